@@ -1,0 +1,18 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default defineConfig(
+  globalIgnores([
+    '.tools/',
+    'dist/',
+    'target/',
+    'test-results/',
+    'www/{generated,public,src/wasm}/',
+    '**/{.docusaurus,build,fixtures}/',
+  ]),
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+);

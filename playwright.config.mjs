@@ -1,0 +1,23 @@
+import { defineConfig } from '@playwright/test';
+import { chromiumOptions } from './scripts/lib/browsers.mjs';
+
+const LLAMA = '**/*.llama.spec.mjs';
+const EVAL = '**/*.eval.spec.mjs';
+const PACKAGING = '**/packaging/*.spec.mjs';
+
+export default defineConfig({
+  testDir: 'tests',
+  forbidOnly: Boolean(process.env.CI),
+  // Generous, because a busy machine is no reason to fail.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  workers: 2,
+  reporter: 'list',
+  use: { launchOptions: chromiumOptions() },
+  projects: [
+    { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, PACKAGING] },
+    { name: 'packaging', testMatch: PACKAGING, timeout: 900_000 },
+    { name: 'llama', testMatch: LLAMA, timeout: 300_000, workers: 1 },
+    { name: 'eval', testMatch: EVAL, timeout: 900_000, workers: 1 },
+  ],
+});

@@ -1,0 +1,43 @@
+/** The system's browsers, and how tests start them. */
+import { existsSync } from 'node:fs';
+import { which } from './process.mjs';
+
+/** These keep Chromium from calling home, which is slow and noisy on a closed network. */
+export const CHROMIUM_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-sync',
+  '--no-first-run',
+];
+
+export function findChromium() {
+  return (
+    process.env.CHROMIUM_BIN ||
+    which('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable') ||
+    [
+      '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+      'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
+    ].find(existsSync)
+  );
+}
+
+export function findChromeDriver() {
+  return process.env.CHROMEDRIVER || which('chromedriver');
+}
+
+export function findFirefox() {
+  return (
+    process.env.FIREFOX_BIN ||
+    which('firefox', 'firefox-esr') ||
+    ['/Applications/Firefox.app/Contents/MacOS/firefox', 'C:\\Program Files\\Mozilla Firefox\\firefox.exe'].find(
+      existsSync,
+    )
+  );
+}
+
+/** Options for Playwright's `launch` and `launchPersistentContext`. */
+export function chromiumOptions() {
+  return { executablePath: findChromium(), args: CHROMIUM_FLAGS };
+}

@@ -1,0 +1,99 @@
+/** Compiles the crates that run as WebAssembly. */
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
+import { minifyFile } from './minify.mjs';
+import { ROOT, TARGET } from './paths.mjs';
+import { ScriptError, output, run, runPackage } from './process.mjs';
+import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
+
+/** @typedef {{ crate: string, profile: string[], wasmOpt: string[] }} WasmModule */
+
+const SMALL = { profile: [], wasmOpt: ['-Oz'] };
+
+/** @type {Record<string, WasmModule>} */
+export const WASM_MODULES = {
+  client: { crate: 'askbook-client', ...SMALL },
+  widget: { crate: 'askbook-widget', ...SMALL },
+  // No reader downloads the indexer, so only its speed counts.
+  indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], wasmOpt: [] },
+};
+
+/** What rustc turns on for the target, plus SIMD. Naming them keeps wasm-opt from using newer instructions. */
+const FEATURES = [
+  'bulk-memory',
+  'multivalue',
+  'mutable-globals',
+  'nontrapping-float-to-int',
+  'reference-types',
+  'sign-ext',
+  'simd',
+];
+
+/**
+ * The folders of a crate and of the workspace crates that it is built from.
+ * @param {string} crate
+ */
+export function crateFolders(crate) {
+  const metadata = output('cargo', ['metadata', '--no-deps', '--format-version', '1']);
+  if (!metadata) throw new ScriptError('Cargo cannot read the workspace. `cargo metadata --no-deps` shows why.');
+  /** @type {{ name: string, manifest_path: string, dependencies: { name: string, kind: string | null }[] }[]} */
+  const members = JSON.parse(metadata).packages;
+  const used = new Set(members.filter(({ name }) => name === crate));
+  for (const member of used) {
+    const names = member.dependencies.filter(({ kind }) => kind !== 'dev').map(({ name }) => name);
+    for (const other of members) if (names.includes(other.name)) used.add(other);
+  }
+  return [...used].map((member) => dirname(member.manifest_path));
+}
+
+/** Panic messages name source files; these flags keep the build machine's folders out of them. */
+function remapFlags() {
+  const folders = {
+    cargo: process.env.CARGO_HOME || join(homedir(), '.cargo'),
+    rust: output('rustc', ['--print', 'sysroot']),
+    target: TARGET,
+  };
+  const flags = Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`);
+  return ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+}
+
+/**
+ * @param {string} name
+ * @param {WasmModule} module
+ * @param {boolean} dev
+ * @param {string} folder
+ */
+async function compile(name, { crate, profile, wasmOpt }, dev, folder) {
+  const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
+  const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
+  run('cargo', ['build', '--package', crate, '--lib', '--target', WASM_TARGET, ...flags]);
+
+  const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
+  const strip = dev ? [] : ['--remove-name-section', '--remove-producers-section'];
+  run('wasm-bindgen', [compiled, '--target', 'web', '--out-dir', folder, '--out-name', name, ...strip]);
+  if (dev) return;
+
+  const wasm = join(folder, `${name}_bg.wasm`);
+  const features = FEATURES.map((feature) => `--enable-${feature}`);
+  if (wasmOpt.length > 0) runPackage('binaryen/bin/wasm-opt', [wasm, '--output', wasm, ...wasmOpt, ...features]);
+  for (const path of listFiles(folder)) if (path.endsWith('.js')) await minifyFile(join(folder, path));
+}
+
+/**
+ * Builds `wasm/NAME.js` and `wasm/NAME_bg.wasm` in `out`.
+ * @param {string} name
+ * @param {{ dev: boolean, out: string }} options
+ */
+export async function buildWasm(name, { dev, out }) {
+  const module = /** @type {WasmModule} */ (WASM_MODULES[name]);
+  ensureWasmBindgen();
+  const recipe = ['Cargo.toml', 'Cargo.lock', '.cargo', 'scripts/lib/build-wasm.mjs', 'scripts/lib/minify.mjs'];
+  const inputs = [...recipe.map((path) => join(ROOT, path)), ...crateFolders(module.crate)];
+  const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
+  const built = await cached(name, key, (folder) => compile(name, module, dev, folder));
+  publish(built, join(out, 'wasm'), (path) => new RegExp(`^snippets/${module.crate}-[0-9a-f]+/`).test(path));
+  // The TypeScript sources import the bindings from here.
+  writeAtomically(join(ROOT, 'www/src/wasm', `${name}.d.ts`), readFileSync(join(built, `${name}.d.ts`)));
+}

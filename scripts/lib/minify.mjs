@@ -1,0 +1,19 @@
+/** Shrinks the JavaScript that readers download. */
+import { readFileSync, writeFileSync } from 'node:fs';
+
+/**
+ * Minifies one module in place. Modules are not merged, and bundlers' hints stay,
+ * so an application's bundler can still follow each worker, wasm file and lazy import.
+ * @param {string} path
+ */
+export async function minifyFile(path) {
+  // Imported late, since node_modules may have been installed by this very process.
+  const { minify } = await import('terser');
+  const { code = '' } = await minify(readFileSync(path, 'utf8'), {
+    module: true,
+    ecma: 2020,
+    compress: { passes: 2 },
+    format: { comments: /webpack[A-Z]\w+:|@vite-ignore/ },
+  });
+  writeFileSync(path, code);
+}
