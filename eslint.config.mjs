@@ -9,10 +9,10 @@ export default defineConfig(
     'dist/',
     'target/',
     'test-results/',
-    'www/{generated,public,src/wasm}/',
+    'www/{public,src/wasm}/',
     '**/{.docusaurus,build,fixtures}/',
   ]),
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
-  { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
+  { files: ['**/*.{ts,cts}'], extends: [typescript.configs.recommended] },
 );

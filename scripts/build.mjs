@@ -1,7 +1,7 @@
 /**
  * Builds the npm package's files.
  *
- *     node scripts/build.mjs [--dev] [--out DIR] [ts|client|widget|indexer ...]
+ *     node scripts/build.mjs [--dev] [--out DIR] [ts|client|widget|indexer|notices ...]
  *
  * `--dev` compiles quickly and leaves the output large. A part whose input has not changed is not built again.
  */
@@ -9,23 +9,29 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildTypeScript } from './lib/build-ts.mjs';
 import { WASM_MODULES, buildWasm } from './lib/build-wasm.mjs';
+import { buildNotices } from './lib/notices.mjs';
 import { DIST } from './lib/paths.mjs';
 import { ScriptError, main, step } from './lib/process.mjs';
 import { ensurePackages } from './lib/toolchain.mjs';
 
-const PARTS = [...Object.keys(WASM_MODULES), 'ts'];
+/** @type {Record<string, (options: { dev: boolean, out: string }) => Promise<void>>} */
+const PARTS = {
+  ...Object.fromEntries(Object.keys(WASM_MODULES).map((name) => [name, buildWasm.bind(null, name)])),
+  ts: buildTypeScript,
+  notices: buildNotices,
+};
 
 await main(async () => {
   const { values, positionals } = parseArgs({
     options: { dev: { type: 'boolean' }, out: { type: 'string' } },
     allowPositionals: true,
   });
-  const unknown = positionals.find((part) => !PARTS.includes(part));
-  if (unknown) throw new ScriptError(`There is no part "${unknown}". Choose from ${PARTS.join(', ')}.`);
+  const unknown = positionals.find((part) => !Object.hasOwn(PARTS, part));
+  if (unknown) throw new ScriptError(`There is no part "${unknown}". Choose from ${Object.keys(PARTS).join(', ')}.`);
 
   ensurePackages();
   const options = { dev: values.dev ?? false, out: resolve(values.out ?? DIST) };
-  for (const part of PARTS.filter((name) => positionals.length === 0 || positionals.includes(name))) {
-    await step(`build ${part}`, () => (part === 'ts' ? buildTypeScript(options) : buildWasm(part, options)));
+  for (const [part, build] of Object.entries(PARTS)) {
+    if (positionals.length === 0 || positionals.includes(part)) await step(`build ${part}`, () => build(options));
   }
 });

@@ -1,12 +1,13 @@
 /** Compiles the crates that run as WebAssembly. */
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
 import { minifyFile } from './minify.mjs';
 import { ROOT, TARGET } from './paths.mjs';
-import { ScriptError, output, run, runPackage } from './process.mjs';
+import { output, run, runPackage } from './process.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
+import { crateFolders } from './workspace.mjs';
 
 /** @typedef {{ crate: string, profile: string[], wasmOpt: string[] }} WasmModule */
 
@@ -30,23 +31,6 @@ const FEATURES = [
   'sign-ext',
   'simd',
 ];
-
-/**
- * The folders of a crate and of the workspace crates that it is built from.
- * @param {string} crate
- */
-export function crateFolders(crate) {
-  const metadata = output('cargo', ['metadata', '--no-deps', '--format-version', '1']);
-  if (!metadata) throw new ScriptError('Cargo cannot read the workspace. `cargo metadata --no-deps` shows why.');
-  /** @type {{ name: string, manifest_path: string, dependencies: { name: string, kind: string | null }[] }[]} */
-  const members = JSON.parse(metadata).packages;
-  const used = new Set(members.filter(({ name }) => name === crate));
-  for (const member of used) {
-    const names = member.dependencies.filter(({ kind }) => kind !== 'dev').map(({ name }) => name);
-    for (const other of members) if (names.includes(other.name)) used.add(other);
-  }
-  return [...used].map((member) => dirname(member.manifest_path));
-}
 
 /** Panic messages name source files; these flags keep the build machine's folders out of them. */
 function remapFlags() {

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = resolve(fileURLToPath(new URL('../..', import.meta.url)));
 export const DIST = join(ROOT, 'dist');
 export const SAMPLE_BOOK = join(ROOT, 'www', 'book');
+export const PREBUILT_INDEX = join(ROOT, 'prebuilt-index');
 
 /** Several checkouts can share these two folders through their variables. */
 export const TOOLS = resolve(ROOT, process.env.ASKBOOK_TOOLS || '.tools');

@@ -60,6 +60,15 @@ export function runPackage(path, args, options) {
 }
 
 /**
+ * Runs another of these scripts.
+ * @param {string} name Such as `build`.
+ * @param {string[]} args
+ */
+export function runScript(name, ...args) {
+  run(process.execPath, [join(ROOT, 'scripts', `${name}.mjs`), ...args], { stdio: 'inherit' });
+}
+
+/**
  * Does one named piece of work and prints how long it took.
  * @param {string} name
  * @param {() => unknown} work
@@ -71,6 +80,22 @@ export async function step(name, work) {
   } finally {
     console.error(`[${((performance.now() - start) / 1000).toFixed(1).padStart(6)} s] ${name}`);
   }
+}
+
+/**
+ * Does every step, even after one has failed, so that one run shows all that is wrong.
+ * @param {[name: string, work: () => unknown][]} steps
+ */
+export async function everyStep(steps) {
+  /** @type {string[]} */
+  const failed = [];
+  for (const [name, work] of steps) {
+    await step(name, work).catch((error) => {
+      console.error(error instanceof ScriptError ? error.message : error);
+      failed.push(name);
+    });
+  }
+  if (failed.length > 0) throw new ScriptError(`These steps failed: ${failed.join('; ')}.`);
 }
 
 /**

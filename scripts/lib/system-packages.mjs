@@ -1,0 +1,59 @@
+/** Installs the browsers and fonts that tests need where apt can, and otherwise says what is missing. */
+import { findChromeDriver, findChromium, findFirefox } from './browsers.mjs';
+import { ScriptError, output, run, which } from './process.mjs';
+
+/** @typedef {{ present: () => unknown, apt: string[], remedy: string }} Need */
+
+/** Only Linux may lack fonts for Urdu and Chinese, and only there is fontconfig asked. */
+function hasFonts() {
+  return process.platform !== 'linux' || ['ur', 'zh-cn'].every((language) => output('fc-list', [`:lang=${language}`]));
+}
+
+/** @satisfies {Record<string, Need>} */
+const NEEDS = {
+  chromium: {
+    present: findChromium,
+    apt: ['chromium'],
+    remedy: 'Install Chromium or Chrome, or set CHROMIUM_BIN to its path.',
+  },
+  chromedriver: {
+    present: findChromeDriver,
+    apt: ['chromium-driver'],
+    remedy: "Install the ChromeDriver of your browser's version, or set CHROMEDRIVER to its path.",
+  },
+  firefox: { present: findFirefox, apt: ['firefox-esr'], remedy: 'Install Firefox, or set FIREFOX_BIN to its path.' },
+  fonts: {
+    present: hasFonts,
+    apt: ['fontconfig', 'fonts-liberation', 'fonts-noto-core', 'fonts-noto-cjk'],
+    remedy: 'Install fonts for Latin, Arabic and Chinese script, such as Noto.',
+  },
+};
+
+/** @param {string[]} packages */
+function aptInstall(packages) {
+  const isRoot = process.getuid?.() === 0;
+  if (!which('apt-get') || (!isRoot && output('sudo', ['--non-interactive', 'true']) === undefined)) return;
+  console.error(`Installing ${packages.join(', ')} with apt-get.`);
+  for (const args of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]]) {
+    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
+    run(isRoot ? 'env' : 'sudo', command, { stdio: ['ignore', 'ignore', 2] });
+  }
+}
+
+/** @param {(keyof typeof NEEDS)[]} names */
+export function ensureSystem(names) {
+  const missing = () => names.map((name) => NEEDS[name]).filter((need) => !need.present());
+  const packages = missing().flatMap((need) => need.apt);
+  if (packages.length === 0) return;
+  try {
+    aptInstall(packages);
+  } catch (error) {
+    console.error(/** @type {Error} */ (error).message);
+  }
+  const remedies = missing().map((need) => `\n  ${need.remedy}`);
+  if (remedies.length > 0) {
+    throw new ScriptError(
+      `The tests need more than this machine has.${remedies.join('')}\nOn Debian: sudo apt-get install ${packages.join(' ')}`,
+    );
+  }
+}

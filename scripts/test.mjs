@@ -1,0 +1,122 @@
+/**
+ * Installs and builds what the chosen suites need, then runs them.
+ *
+ *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|eval ...]
+ *
+ * With no argument it runs the first five. A failed suite does not stop the others.
+ */
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CHROMIUM_FLAGS, findChromeDriver, findChromium } from './lib/browsers.mjs';
+import { listFiles, writeAtomically } from './lib/files.mjs';
+import { ensureModel } from './lib/model.mjs';
+import { EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
+import { ScriptError, everyStep, main, run, runPackage, runScript, step } from './lib/process.mjs';
+import { ensureSystem } from './lib/system-packages.mjs';
+import { WASM_TARGET, ensurePackages, ensureRust, ensureTrunk, ensureWasmBindgen } from './lib/toolchain.mjs';
+import { listCrates } from './lib/workspace.mjs';
+
+/** The command and the Rust tests are built with the same flags, so that no crate is compiled twice. */
+const NATIVE = ['--workspace', '--all-features'];
+
+/** @type {import('node:child_process').SpawnSyncOptions} */
+const SHOW = { stdio: ['ignore', 'inherit', 'inherit'] };
+
+/** What a suite may need, in the order in which it is made ready. */
+const PREPARATIONS = {
+  evalSets() {
+    if (!existsSync(EVAL_SETS))
+      throw new ScriptError(`${EVAL_SETS} is missing. Set ASKBOOK_EVAL_SETS to the evaluation sets.`);
+  },
+  chromium: () => ensureSystem(['chromium', 'chromedriver', 'fonts']),
+  firefox: () => ensureSystem(['firefox', 'fonts']),
+  model: ensureModel,
+  wasmBindgen: ensureWasmBindgen,
+  trunk: ensureTrunk,
+  llama: () => runScript('llama'),
+  command: () => run('cargo', ['build', ...NATIVE, '--bins', '--tests']),
+  dist: () => runScript('build'),
+};
+
+/**
+ * The files of Node's test runner that belong to a suite: `x.llama.test.mjs` to `llama`, and `x.test.mjs` to `node`.
+ * @param {string} suite
+ */
+function nodeTestFiles(suite) {
+  return listFiles(join(ROOT, 'tests'))
+    .filter((path) => path.endsWith('.test.mjs'))
+    .filter((path) => (/\.(llama|firefox|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
+    .map((path) => join('tests', path));
+}
+
+/** @param {string} suite */
+function nodeTests(suite) {
+  const files = nodeTestFiles(suite);
+  // Given no file, Node would look for tests all over the repository.
+  if (files.length === 0) throw new ScriptError(`The suite "${suite}" has no test files.`);
+  run(process.execPath, ['--test', '--test-reporter=spec', ...files], SHOW);
+}
+
+/** @param {string} project */
+function playwright(project) {
+  runPackage('@playwright/test/cli.js', ['test', '--project', project], SHOW);
+}
+
+function cargoTests() {
+  run('cargo', ['test', ...NATIVE, '--no-fail-fast'], SHOW);
+}
+
+function wasmTests() {
+  const capabilities = join(TARGET, 'webdriver.json');
+  const chrome = { binary: findChromium(), args: CHROMIUM_FLAGS };
+  writeAtomically(capabilities, JSON.stringify({ 'goog:chromeOptions': chrome }));
+  const env = {
+    ...process.env,
+    CHROMEDRIVER: findChromeDriver(),
+    WASM_BINDGEN_USE_BROWSER: '1',
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilities,
+    WASM_BINDGEN_TEST_DRIVER_TIMEOUT: '60',
+    WASM_BINDGEN_TEST_TIMEOUT: '300',
+  };
+  const crates = listCrates().filter(({ dependencies }) =>
+    dependencies.some(({ name }) => name === 'wasm-bindgen-test'),
+  );
+  const packages = crates.flatMap(({ name }) => ['--package', name]);
+  run('cargo', ['test', ...packages, '--target', WASM_TARGET, '--tests'], { ...SHOW, env });
+}
+
+/** @typedef {keyof typeof PREPARATIONS} Need */
+
+/** @type {Need[]} */
+const PRODUCT = ['model', 'command', 'dist'];
+
+/** @type {Record<string, { needs: Need[], runs: ((suite: string) => void)[] }>} */
+const SUITES = {
+  rust: { needs: ['model', 'command'], runs: [cargoTests] },
+  wasm: { needs: ['chromium', 'wasmBindgen'], runs: [wasmTests] },
+  node: { needs: PRODUCT, runs: [nodeTests] },
+  browser: { needs: [...PRODUCT, 'chromium', 'trunk'], runs: [playwright] },
+  packaging: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
+  llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
+  firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },
+  eval: { needs: [...PRODUCT, 'chromium', 'evalSets'], runs: [nodeTests, playwright] },
+};
+
+await main(async () => {
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['rust', 'wasm', 'node', 'browser', 'packaging'];
+  const suites = chosen.map((name) => {
+    const suite = SUITES[name];
+    if (!suite) throw new ScriptError(`There is no suite "${name}". Choose from ${Object.keys(SUITES).join(', ')}.`);
+    return { name, ...suite };
+  });
+
+  process.env.ASKBOOK_TOOLS = TOOLS;
+  ensurePackages();
+  ensureRust();
+  const needs = new Set(/** @type {string[]} */ (suites.flatMap((suite) => suite.needs)));
+  for (const [need, prepare] of Object.entries(PREPARATIONS))
+    if (needs.has(need)) await step(`prepare ${need}`, prepare);
+
+  const runs = suites.flatMap(({ name, runs }) => runs.map((runner) => ({ name, runner })));
+  await everyStep(runs.map(({ name, runner }) => [`test ${name} (${runner.name})`, () => runner(name)]));
+});
