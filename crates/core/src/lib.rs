@@ -1,1 +1,45 @@
-//! The core crate.
+//! Cuts documents into passages, writes them as an index of static files, and finds the passages that answer a
+//! question. The crate takes bytes and text and returns values: files, network and clock belong to its callers.
+//!
+//! ```
+//! use askbook_core::{ChunkOptions, Document, MemoryIndex, NoEmbedder, SearchOptions};
+//!
+//! let mut index = MemoryIndex::new(None, ChunkOptions::default())?;
+//! index.upsert(Document::new("lidar", "A lidar measures distance by timing pulses of light."), Vec::new())?;
+//! index.upsert(Document::new("imu", "An inertial unit measures acceleration and rotation."), Vec::new())?;
+//!
+//! let (book, options) = (index.snapshot()?, SearchOptions::default());
+//! let result = pollster::block_on(book.search("How is distance measured?", &options, None::<&NoEmbedder>))?;
+//! assert_eq!(result.hits[0].passage.document_id, "lidar");
+//! # Ok::<(), askbook_core::IndexError>(())
+//! ```
+
+#![warn(missing_docs)]
+// Indexes are read on one thread, so their futures need not be `Send`.
+#![allow(async_fn_in_trait)]
+
+mod builder;
+mod chunk;
+mod document;
+mod error;
+mod format;
+mod index;
+mod join;
+mod memory;
+mod search;
+mod slug;
+mod text;
+
+pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, IndexFile, build_index};
+pub use chunk::{ChunkOptions, chunk};
+pub use document::{Document, Heading, Metadata, PageRange, Passage};
+pub use error::{IndexError, Problem};
+pub use format::container::{check_file, content_hash, is_index_file_name};
+pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
+pub use format::vectors::QuantizedVector;
+pub use index::{FileRole, Index, PassageStatus, ReadError, Source};
+pub use join::try_join_all;
+pub use memory::{MemoryFiles, MemoryIndex};
+pub use search::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, SearchResult};
+pub use slug::Slugger;
+pub use text::{Analyzer, detect_language, is_unspaced, primary_language, sentences};

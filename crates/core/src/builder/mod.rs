@@ -1,0 +1,222 @@
+//! Turns passages and their vectors into the files of an index. Equal input gives equal bytes, in any order.
+
+mod inverter;
+
+use crate::document::passage_id;
+use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
+use crate::format::container::{Compressor, deflate, seal};
+use crate::format::manifest::FORMAT_NAME;
+use crate::format::{FORMAT_VERSION, texts, vectors};
+use crate::{
+    ChunkOptions, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry, Passage,
+    QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
+};
+use inverter::Inverter;
+pub(crate) use inverter::PROSE_WEIGHT;
+
+const TOPICS: usize = 8;
+
+/// A document, ready to be indexed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChunkedDocument {
+    /// The document.
+    pub document: Document,
+    /// Its passages. A caller with a tokenizer sets their `token_count`.
+    pub passages: Vec<Passage>,
+    /// One for each passage's [`embedding_text`](Passage::embedding_text), or none in an index of keywords only.
+    pub vectors: Vec<QuantizedVector>,
+}
+
+impl ChunkedDocument {
+    /// Cuts `document` into passages, which have no vectors yet.
+    pub fn new(document: Document, options: &ChunkOptions) -> Self {
+        Self { passages: chunk(&document, options), document, vectors: Vec::new() }
+    }
+
+    /// Refuses a document without an id, or without a vector of `dimensions` for each passage.
+    pub(crate) fn validate(&self, dimensions: Option<usize>) -> Result<(), IndexError> {
+        let id = &self.document.id;
+        if id.is_empty() {
+            return Err(IndexError::invalid("A document has no id. Give each one a unique, non-empty id."));
+        }
+        let expected = if dimensions.is_some() { self.passages.len() } else { 0 };
+        if self.vectors.len() != expected || self.vectors.iter().any(|vector| Some(vector.dimensions()) != dimensions) {
+            return Err(IndexError::invalid(format!(
+                "The vectors of \"{id}\" do not fit the index. Embed every passage, or none, with one model."
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// A file of the query encoder, which the index carries without looking inside.
+#[derive(Clone, Debug)]
+pub struct EncoderPart {
+    /// Unique among the parts, and fit to start a file's name.
+    pub name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+    /// Whether the encoder needs it to start.
+    pub eager: bool,
+}
+
+/// The model that made the vectors.
+#[derive(Clone, Debug, Default)]
+pub struct Embeddings {
+    /// Its name.
+    pub model: String,
+    /// Present if it runs on a server.
+    pub remote: Option<RemoteEncoder>,
+    /// Its files, if it runs in the browser.
+    pub parts: Vec<EncoderPart>,
+    /// Where those go, relative to the index. When empty, `model`. Indexes may share one, such as `../model`.
+    pub folder: String,
+}
+
+/// What an index records besides its documents.
+#[derive(Clone, Debug, Default)]
+pub struct BuildOptions {
+    /// A language code or locale; see [`detect_language`](crate::detect_language).
+    pub language: String,
+    /// Seconds since 1970.
+    pub indexed_at: Option<u64>,
+    /// Absent for an index of keywords only.
+    pub embeddings: Option<Embeddings>,
+}
+
+/// A file to write.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IndexFile {
+    /// Relative to the index's folder, with `/` between folders.
+    pub path: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
+
+/// The files of an index. The manifest comes last: write it last, and readers never see half an index.
+pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Result<Vec<IndexFile>, IndexError> {
+    let (mut files, manifest) = build(documents, options, deflate)?;
+    files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
+    Ok(files)
+}
+
+pub(crate) fn build(
+    documents: &[ChunkedDocument],
+    options: &BuildOptions,
+    compress: Compressor,
+) -> Result<(Vec<IndexFile>, Manifest), IndexError> {
+    let first_vector = documents.iter().find_map(|document| document.vectors.first());
+    let dimensions = options.embeddings.as_ref().map(|_| first_vector.map_or(1, QuantizedVector::dimensions));
+    let documents = in_id_order(documents, dimensions)?;
+    let passages: Vec<&Passage> = documents.iter().flat_map(|document| &document.passages).collect();
+    let language = primary_language(&options.language);
+    let mut output = Output { files: Vec::new(), compress };
+
+    let mut inverter = Inverter::new(&language);
+    let mut catalog = Catalog { language: language.clone(), ..Catalog::default() };
+    for ChunkedDocument { document, passages, .. } in &documents {
+        let start = catalog.passage_count();
+        for passage in passages {
+            catalog.length_roots.push(inverter.add(passage));
+            catalog.block_flags.push(block_flags(&passage.metadata));
+        }
+        catalog.documents.push(DocumentEntry {
+            id: document.id.clone(),
+            path: document.path_or_id().to_owned(),
+            url: document.url.clone(),
+            tags: document.tags.clone(),
+            metadata: document.metadata.clone(),
+            passages: start..catalog.passage_count(),
+        });
+    }
+    catalog.lexicon = output.shard(LEXICON_STEM, &inverter.lexicon());
+    for (first_term, payload) in inverter.posting_shards() {
+        catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, &payload)));
+    }
+    for (first_passage, payload) in texts::write(&passages) {
+        catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, &payload)));
+    }
+
+    let catalog = output.file("catalog", &catalog.write());
+    let encoder = options.embeddings.as_ref().zip(dimensions).map(|(embeddings, dimensions)| {
+        let rows: Vec<_> = documents.iter().flat_map(|document| &document.vectors).collect();
+        let vectors = output.file("vectors", &vectors::write(dimensions, &rows));
+        output.encoder(embeddings, dimensions, vectors)
+    });
+    let names: String = output.files.iter().map(|file| file.path.as_str()).collect();
+    let manifest = Manifest {
+        format: FORMAT_NAME.to_owned(),
+        format_version: FORMAT_VERSION,
+        version: format!("{:016x}", content_hash(names.as_bytes())),
+        language,
+        documents: documents.len() as u32,
+        passages: passages.len() as u32,
+        indexed_at: options.indexed_at,
+        topics: topics(&documents),
+        catalog,
+        encoder,
+    };
+    Ok((output.files, manifest))
+}
+
+/// Sorted so that the order of passage numbers is that of passage ids.
+fn in_id_order(documents: &[ChunkedDocument], dimensions: Option<usize>) -> Result<Vec<&ChunkedDocument>, IndexError> {
+    let mut by_id = std::collections::BTreeMap::new();
+    for (at, chunked) in documents.iter().enumerate() {
+        chunked.validate(dimensions)?;
+        let id = &chunked.document.id;
+        if by_id.insert(passage_id(id, 0), at).is_some() {
+            return Err(IndexError::invalid(format!("Two documents have the id \"{id}\". Give each its own.")));
+        }
+    }
+    Ok(by_id.values().map(|&at| &documents[at]).collect())
+}
+
+/// The title of the longest document in each stretch of the book. Prefaces and lists of links are short.
+fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
+    let mut titles = Vec::new();
+    for stretch in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {
+        let longest = stretch.iter().max_by_key(|document| document.passages.len());
+        match longest.and_then(|document| document.passages.first()) {
+            Some(Passage { title, document_id, .. }) if title != document_id && !titles.contains(title) => {
+                titles.push(title.clone());
+            }
+            _ => {}
+        }
+    }
+    titles
+}
+
+struct Output {
+    files: Vec<IndexFile>,
+    compress: Compressor,
+}
+
+impl Output {
+    fn shard(&mut self, stem: &str, payload: &[u8]) -> Shard {
+        let (file, hash) = seal(stem, payload, self.compress);
+        let bytes = file.bytes.len() as u32;
+        self.files.push(file);
+        Shard { hash, bytes }
+    }
+
+    fn file(&mut self, stem: &str, payload: &[u8]) -> FileEntry {
+        self.shard(stem, payload).entry(stem)
+    }
+
+    fn encoder(&mut self, embeddings: &Embeddings, dimensions: usize, vectors: FileEntry) -> EncoderInfo {
+        let folder = if embeddings.folder.is_empty() { "model" } else { embeddings.folder.trim_end_matches('/') };
+        let entry = |part: &EncoderPart| PartEntry {
+            name: part.name.clone(),
+            eager: part.eager,
+            file: self.file(&format!("{folder}/{}", part.name), &part.bytes),
+        };
+        EncoderInfo {
+            model: embeddings.model.clone(),
+            dimensions: dimensions as u32,
+            remote: embeddings.remote.clone(),
+            vectors,
+            parts: embeddings.parts.iter().map(entry).collect(),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The lexicon: the book's words as they are spelt, for mending a question's. It is fetched only when one is unknown.
+
+use super::codec::{Reader, Writer};
+
+/// Only the commonest words of a very large book are kept, so that the file stays near 100 kB.
+const MOST_WORDS: usize = 30_000;
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub word: String,
+    /// The base-2 logarithm of how often the book uses it.
+    pub commonness: u8,
+    /// Its length in characters, and [`letter_set`]. They rule out most words without a comparison.
+    pub length: usize,
+    pub letters: u32,
+}
+
+/// One bit for each letter that the word has. Alphabets longer than 32 share bits.
+pub(crate) fn letter_set(word: &str) -> u32 {
+    word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % 32))
+}
+
+/// From sorted words and their counts.
+pub(crate) fn write(words: &[(&str, u32)]) -> Vec<u8> {
+    let mut least = 1;
+    while words.iter().filter(|&&(_, count)| count >= least).count() > MOST_WORDS {
+        least += least.div_ceil(4);
+    }
+    let kept: Vec<_> = words.iter().filter(|&&(_, count)| count >= least).collect();
+    let mut writer = Writer::default();
+    writer.count(kept.len());
+    let mut previous = "";
+    for &(word, count) in kept {
+        writer.next_word(previous, word).number(count.ilog2());
+        previous = word;
+    }
+    writer.0
+}
+
+pub(crate) fn read(payload: &[u8]) -> Option<Vec<Entry>> {
+    let mut word = String::new();
+    Reader(payload).list(|reader| {
+        reader.next_word(&mut word)?;
+        let (length, letters) = (word.chars().count(), letter_set(&word));
+        Some(Entry { word: word.clone(), commonness: reader.number()?, length, letters })
+    })
+}

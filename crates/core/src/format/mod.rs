@@ -1,0 +1,14 @@
+//! The files of an index. Each module holds one file's layout, writer and reader; `docs/index-format.md` lists them.
+
+pub(crate) mod catalog;
+pub(crate) mod codec;
+pub(crate) mod container;
+pub(crate) mod lexicon;
+pub(crate) mod manifest;
+pub(crate) mod postings;
+pub(crate) mod snapshot;
+pub(crate) mod texts;
+pub(crate) mod vectors;
+
+/// Covers the layout of every file and the terms that the analyzer makes.
+pub(crate) const FORMAT_VERSION: u32 = 1;

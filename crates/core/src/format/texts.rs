@@ -1,0 +1,61 @@
+//! Text shards: runs of passages, fetched only when one of them is a hit.
+
+use super::codec::{Reader, Writer};
+use crate::{Heading, PageRange, Passage};
+
+/// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
+const SHARD_BYTES: usize = 16_000;
+
+/// The payloads for the index's passages, each with the number of its first.
+pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
+    let mut shards = Vec::new();
+    let (mut first, mut size) = (0, 0);
+    for (at, passage) in passages.iter().enumerate() {
+        size += passage.text.len();
+        if size >= SHARD_BYTES || at + 1 == passages.len() {
+            let mut writer = Writer::default();
+            writer.count(at + 1 - first);
+            passages[first..=at].iter().for_each(|passage| write_passage(passage, &mut writer));
+            shards.push((first, writer.0));
+            (first, size) = (at + 1, 0);
+        }
+    }
+    shards
+}
+
+fn write_passage(passage: &Passage, writer: &mut Writer) {
+    let (first_page, last_page) = passage.pages.map_or((0, 0), |pages| (pages.first, pages.last));
+    writer.text(&passage.title).text(&passage.chapter).text(&passage.section).text(&passage.url);
+    writer.number(passage.start).number(passage.end).number(passage.token_count).number(first_page).number(last_page);
+    write_headings(&passage.inner_headings, writer.text(&passage.text));
+}
+
+pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
+    writer.count(headings.len());
+    for heading in headings {
+        writer.count(heading.offset).number(heading.level).text(&heading.title).text(&heading.anchor);
+    }
+}
+
+/// The passages of a shard, less what the catalog says of their documents.
+pub(crate) fn read(payload: &[u8]) -> Option<Vec<Passage>> {
+    Reader(payload).list(|reader| {
+        Some(Passage {
+            title: reader.text()?,
+            chapter: reader.text()?,
+            section: reader.text()?,
+            url: reader.text()?,
+            start: reader.number()?,
+            end: reader.number()?,
+            token_count: reader.number()?,
+            pages: Some(PageRange { first: reader.number()?, last: reader.number()? }).filter(|pages| pages.first > 0),
+            text: reader.text()?,
+            inner_headings: reader.list(read_heading)?,
+            ..Passage::default()
+        })
+    })
+}
+
+pub(super) fn read_heading(reader: &mut Reader) -> Option<Heading> {
+    Some(Heading { offset: reader.number()?, level: reader.number()?, title: reader.text()?, anchor: reader.text()? })
+}

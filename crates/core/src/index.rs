@@ -1,0 +1,274 @@
+//! An open index: it fetches each file when it is first needed, checks it, and keeps it.
+
+use crate::document::{passage_id, split_passage_id};
+use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
+use crate::format::container::unseal;
+use crate::format::postings::PostingShard;
+use crate::format::vectors::Vectors;
+use crate::format::{lexicon, texts};
+use crate::search::Collection;
+use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, Passage, try_join_all};
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// About 2 MB of text. A long session must not come to hold a whole large book.
+const KEPT_TEXT_SHARDS: usize = 128;
+
+/// Why a [`Source`] has no bytes for a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ReadError {
+    /// There is no such file.
+    NotFound,
+    /// It could not be read, for this reason.
+    Failed(String),
+}
+
+/// Where the files of an index come from.
+pub trait Source {
+    /// The bytes of the file at `path`, which is relative to the manifest.
+    async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
+}
+
+/// When a reader downloads a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileRole {
+    /// On opening.
+    Catalog,
+    /// When a question has one of its terms, or a misspelt word.
+    Keywords,
+    /// When one of its passages is a hit.
+    Text,
+    /// For hybrid search.
+    Vectors,
+    /// For hybrid search.
+    Encoder,
+    /// When a question has one of its rare tokens.
+    EncoderOnDemand,
+}
+
+/// How a passage that was stored earlier compares with the index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PassageStatus {
+    /// Its document still has that very text, though perhaps in another place.
+    Unchanged,
+    /// Its document has something like it.
+    Changed,
+    /// Its document is gone, or has nothing like it.
+    Gone,
+}
+
+/// An index, ready to be searched.
+pub struct Index<S> {
+    source: S,
+    manifest: Manifest,
+    pub(crate) catalog: Catalog,
+    pub(crate) collection: Collection,
+    analyzer: Analyzer,
+    postings: Vec<OnceCell<PostingShard>>,
+    lexicon: OnceCell<Vec<lexicon::Entry>>,
+    vectors: OnceCell<Vectors>,
+    texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
+}
+
+async fn read(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
+    source.read(path).await.map_err(|error| match error {
+        ReadError::NotFound => IndexError::Missing { file: path.to_owned() },
+        ReadError::Failed(reason) => IndexError::Unreachable { file: path.to_owned(), reason },
+    })
+}
+
+async fn payload(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
+    unseal(path, read(source, path).await?)
+}
+
+impl<S: Source> Index<S> {
+    /// Reads the manifest and the catalog.
+    pub async fn open(source: S) -> Result<Self, IndexError> {
+        let manifest = Manifest::parse(&read(&source, MANIFEST_NAME).await?)?;
+        let catalog = payload(&source, &manifest.catalog.path).await?;
+        Self::from_catalog(source, manifest, &catalog)
+    }
+
+    pub(crate) fn from_catalog(source: S, manifest: Manifest, catalog: &[u8]) -> Result<Self, IndexError> {
+        let catalog = Catalog::read(catalog).ok_or_else(|| IndexError::corrupt(&manifest.catalog.path))?;
+        Ok(Self {
+            source,
+            manifest,
+            analyzer: Analyzer::new(&catalog.language),
+            collection: Collection::new(&catalog),
+            postings: catalog.posting_shards.iter().map(|_| OnceCell::new()).collect(),
+            catalog,
+            lexicon: OnceCell::new(),
+            vectors: OnceCell::new(),
+            texts: RefCell::default(),
+        })
+    }
+
+    /// What the index holds.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The analyzer for the book's language.
+    pub fn analyzer(&self) -> &Analyzer {
+        &self.analyzer
+    }
+
+    /// Where the files come from.
+    pub fn source(&self) -> &S {
+        &self.source
+    }
+
+    /// Every file but the manifest.
+    pub fn files(&self) -> Vec<(FileRole, FileEntry)> {
+        let catalog = &self.catalog;
+        let mut files = vec![(FileRole::Catalog, self.manifest.catalog.clone())];
+        files.push((FileRole::Keywords, catalog.lexicon.entry(LEXICON_STEM)));
+        files.extend(catalog.posting_shards.iter().map(|(_, shard)| (FileRole::Keywords, shard.entry(POSTINGS_STEM))));
+        files.extend(catalog.text_shards.iter().map(|(_, shard)| (FileRole::Text, shard.entry(TEXTS_STEM))));
+        if let Some(encoder) = &self.manifest.encoder {
+            files.push((FileRole::Vectors, encoder.vectors.clone()));
+            for part in &encoder.parts {
+                files.push((if part.eager { FileRole::Encoder } else { FileRole::EncoderOnDemand }, part.file.clone()));
+            }
+        }
+        files
+    }
+
+    /// Fetches the passages' vectors, if there are any, ahead of the first hybrid search.
+    pub async fn load_vectors(&self) -> Result<(), IndexError> {
+        self.vectors().await.map(drop)
+    }
+
+    /// The checked content of one of the query encoder's files.
+    pub async fn encoder_part(&self, name: &str) -> Result<Vec<u8>, IndexError> {
+        let part = self.manifest.encoder.iter().flat_map(|encoder| &encoder.parts).find(|part| part.name == name);
+        payload(&self.source, &part.ok_or_else(|| IndexError::corrupt(MANIFEST_NAME))?.file.path).await
+    }
+
+    /// Every passage, in the order of their ids. This fetches the whole book.
+    pub async fn all_passages(&self) -> Result<Vec<Passage>, IndexError> {
+        self.passages(&(0..self.catalog.passage_count()).collect::<Vec<_>>()).await
+    }
+
+    /// Compares a passage from an earlier index, given by its id and text, with this one.
+    pub async fn check_passage(&self, id: &str, text: &str) -> Result<PassageStatus, IndexError> {
+        let document_id = split_passage_id(id).map_or(id, |(document_id, _)| document_id);
+        let Some(document) = self.catalog.documents.iter().find(|document| document.id == document_id) else {
+            return Ok(PassageStatus::Gone);
+        };
+        let passages = self.passages(&document.passages.clone().collect::<Vec<_>>()).await?;
+        // An edit above a passage can move its boundaries without touching its words.
+        let letters = |text: &str| text.split_whitespace().collect::<String>();
+        let whole: String = passages.iter().map(|passage| letters(&passage.text)).collect();
+        if whole.contains(&letters(text)) {
+            return Ok(PassageStatus::Unchanged);
+        }
+        let terms = self.analyzer.terms(text);
+        let shares_half = |passage: &Passage| {
+            let now = self.analyzer.terms(&passage.text);
+            2 * terms.iter().filter(|term| now.contains(term)).count() >= terms.len()
+        };
+        let is_changed = passages.iter().any(|passage| passage.id == id || shares_half(passage));
+        Ok(if is_changed { PassageStatus::Changed } else { PassageStatus::Gone })
+    }
+
+    /// The value in `cell`, which is first read from `path` if it is not there yet.
+    async fn cached<'a, T>(
+        &self,
+        cell: &'a OnceCell<T>,
+        path: impl FnOnce() -> String,
+        decode: impl FnOnce(Vec<u8>) -> Option<T>,
+    ) -> Result<&'a T, IndexError> {
+        if let Some(value) = cell.get() {
+            return Ok(value);
+        }
+        let path = path();
+        let value = decode(payload(&self.source, &path).await?).ok_or_else(|| IndexError::corrupt(&path))?;
+        Ok(cell.get_or_init(|| value))
+    }
+
+    pub(crate) async fn vectors(&self) -> Result<Option<&Vectors>, IndexError> {
+        let Some(encoder) = &self.manifest.encoder else {
+            return Ok(None);
+        };
+        let decode = |payload| Vectors::read(payload, self.catalog.passage_count());
+        self.cached(&self.vectors, || encoder.vectors.path.clone(), decode).await.map(Some)
+    }
+
+    pub(crate) async fn lexicon(&self) -> Result<&[lexicon::Entry], IndexError> {
+        let path = || self.catalog.lexicon.entry(LEXICON_STEM).path;
+        Ok(self.cached(&self.lexicon, path, |payload| lexicon::read(&payload)).await?)
+    }
+
+    fn posting_shard_of(&self, term: &str) -> Option<usize> {
+        self.catalog.posting_shards.partition_point(|(first_term, _)| first_term.as_str() <= term).checked_sub(1)
+    }
+
+    /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
+    pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
+        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
+        let load = |at: usize| {
+            let path = move || self.catalog.posting_shards[at].1.entry(POSTINGS_STEM).path;
+            self.cached(&self.postings[at], path, |payload| PostingShard::read(&payload, self.catalog.passage_count()))
+        };
+        try_join_all(shards.into_iter().map(load)).await.map(drop)
+    }
+
+    pub(crate) fn postings(&self, term: &str) -> &[(u32, u8)] {
+        let shard = self.posting_shard_of(term).and_then(|at| self.postings[at].get());
+        shard.map_or(&[], |shard| shard.postings(term))
+    }
+
+    /// The passages with these numbers, whose shards are fetched all at once.
+    pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
+        let shard_of =
+            |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
+        let needed = distinct(numbers.iter().map(|&number| shard_of(number)));
+        let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
+        let passage = |&number: &usize| {
+            let at = shard_of(number);
+            let (first, shard) = self.catalog.text_shards[at];
+            let stored = needed.binary_search(&at).ok().and_then(|place| shards[place].get(number.checked_sub(first)?));
+            let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
+            Ok(self.with_document(stored.clone(), number))
+        };
+        numbers.iter().map(passage).collect()
+    }
+
+    async fn text_shard(&self, at: usize) -> Result<Rc<Vec<Passage>>, IndexError> {
+        if let Some((_, shard)) = self.texts.borrow().iter().find(|(kept, _)| *kept == at) {
+            return Ok(shard.clone());
+        }
+        let path = self.catalog.text_shards[at].1.entry(TEXTS_STEM).path;
+        let shard =
+            Rc::new(texts::read(&payload(&self.source, &path).await?).ok_or_else(|| IndexError::corrupt(&path))?);
+        let mut kept = self.texts.borrow_mut();
+        kept.truncate(KEPT_TEXT_SHARDS - 1);
+        kept.push_front((at, shard.clone()));
+        Ok(shard)
+    }
+
+    fn with_document(&self, stored: Passage, number: usize) -> Passage {
+        let document = &self.catalog.documents[self.catalog.document_of(number)];
+        let index = (number - document.passages.start) as u32;
+        let mut metadata = document.metadata.clone();
+        for key in block_keys(self.catalog.block_flags[number]) {
+            metadata.insert(key.to_owned(), "true".to_owned());
+        }
+        let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.tags.clone());
+        Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, ..stored }
+    }
+}
+
+/// In ascending order.
+fn distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut found = Vec::new();
+    for number in numbers {
+        if let Err(place) = found.binary_search(&number) {
+            found.insert(place, number);
+        }
+    }
+    found
+}

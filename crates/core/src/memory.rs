@@ -1,0 +1,133 @@
+//! An index of documents that arrive at run time.
+
+use crate::builder::build;
+use crate::format::container::{seal, unseal};
+use crate::format::snapshot::Snapshot;
+use crate::{
+    BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, Index, IndexError, IndexFile, QuantizedVector,
+    ReadError, Source, detect_language,
+};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// How errors name the bytes given to [`MemoryIndex::deserialize`].
+const SNAPSHOT_NAME: &str = "(serialized index)";
+
+/// The files of an index, held in memory.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(pub Vec<IndexFile>);
+
+impl MemoryFiles {
+    fn get(&self, path: &str) -> Option<Vec<u8>> {
+        self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone())
+    }
+}
+
+impl Source for MemoryFiles {
+    async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.get(path).ok_or(ReadError::NotFound)
+    }
+}
+
+/// Documents that can be added and removed between searches.
+///
+/// The first search after a change builds an ordinary index in memory, so ranking is exactly that of a fresh build.
+/// Documents are cut and embedded only once.
+pub struct MemoryIndex {
+    state: Snapshot,
+    built: OnceCell<Rc<Index<MemoryFiles>>>,
+}
+
+impl MemoryIndex {
+    /// An empty index. Without a `language`, it is detected from the documents.
+    pub fn new(language: Option<&str>, options: ChunkOptions) -> Result<Self, IndexError> {
+        options.validate()?;
+        let language = language.unwrap_or_default().to_owned();
+        Ok(Self { state: Snapshot { language, options, documents: Vec::new() }, built: OnceCell::new() })
+    }
+
+    /// Cuts a document with this index's options, so that its passages can be embedded for [`Self::upsert_many`].
+    pub fn chunk(&self, document: Document) -> ChunkedDocument {
+        ChunkedDocument::new(document, &self.state.options)
+    }
+
+    /// Adds a document, or replaces the one with its id. `vectors` has one for each passage, or is empty.
+    pub fn upsert(&mut self, document: Document, vectors: Vec<QuantizedVector>) -> Result<(), IndexError> {
+        self.upsert_many(vec![ChunkedDocument { vectors, ..self.chunk(document) }])
+    }
+
+    /// Adds or replaces documents from [`Self::chunk`]: all of them or, if one is refused, none.
+    pub fn upsert_many(&mut self, documents: Vec<ChunkedDocument>) -> Result<(), IndexError> {
+        let dimensions = dimensions(self.state.documents.iter().chain(&documents));
+        documents.iter().try_for_each(|document| document.validate(dimensions))?;
+        for document in documents {
+            match self.find(&document.document.id) {
+                Ok(at) => self.state.documents[at] = document,
+                Err(at) => self.state.documents.insert(at, document),
+            }
+        }
+        self.built.take();
+        Ok(())
+    }
+
+    /// Removes a document, and says whether it was there.
+    pub fn remove(&mut self, id: &str) -> bool {
+        let Ok(at) = self.find(id) else {
+            return false;
+        };
+        self.state.documents.remove(at);
+        self.built.take();
+        true
+    }
+
+    /// The index of the documents as they are now. Later changes do not affect it.
+    pub fn snapshot(&self) -> Result<Rc<Index<MemoryFiles>>, IndexError> {
+        if let Some(index) = self.built.get() {
+            return Ok(index.clone());
+        }
+        let index = Rc::new(self.build_over(|files| files)?);
+        Ok(self.built.get_or_init(|| index).clone())
+    }
+
+    /// Like [`Self::snapshot`], but built anew and read through the caller's own kind of [`Source`].
+    /// A program that also opens indexes from files then holds one copy of the search code, not two.
+    pub fn build_over<S: Source>(&self, source: impl FnOnce(MemoryFiles) -> S) -> Result<Index<S>, IndexError> {
+        let Snapshot { language, documents, .. } = &self.state;
+        let options = BuildOptions {
+            language: match language.as_str() {
+                "" => detect_language(documents.iter().map(|chunked| &chunked.document)),
+                given => given.to_owned(),
+            },
+            indexed_at: None,
+            embeddings: dimensions(documents.iter()).map(|_| Embeddings::default()),
+        };
+        let (files, manifest) = build(documents, &options, |_| None)?;
+        let files = MemoryFiles(files);
+        let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
+        Index::from_catalog(source(files), manifest, &catalog)
+    }
+
+    /// The options, documents and vectors, for [`Self::deserialize`].
+    pub fn serialize(&self) -> Vec<u8> {
+        seal("", &self.state.write(), |_| None).0.bytes
+    }
+
+    /// The index that [`Self::serialize`] wrote.
+    pub fn deserialize(bytes: &[u8]) -> Result<Self, IndexError> {
+        let payload = unseal(SNAPSHOT_NAME, bytes.to_vec())?;
+        let mut state = Snapshot::read(&payload).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
+        let documents = std::mem::take(&mut state.documents);
+        let mut index = Self { state, built: OnceCell::new() };
+        index.upsert_many(documents).map_err(|_| IndexError::corrupt(SNAPSHOT_NAME))?;
+        Ok(index)
+    }
+
+    fn find(&self, id: &str) -> Result<usize, usize> {
+        self.state.documents.binary_search_by(|chunked| chunked.document.id.as_str().cmp(id))
+    }
+}
+
+/// The first document that has passages decides whether the index has vectors, and of what width.
+fn dimensions<'a>(mut documents: impl Iterator<Item = &'a ChunkedDocument>) -> Option<usize> {
+    documents.find(|document| !document.passages.is_empty())?.vectors.first().map(QuantizedVector::dimensions)
+}

@@ -1,0 +1,48 @@
+//! Which passages a search may return, and which document the reader is on.
+
+use crate::Filter;
+use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
+
+/// For each passage, whether it meets the filter; `None` if the filter is empty.
+pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
+    if *filter == Filter::default() {
+        return None;
+    }
+    let mut allowed = Vec::with_capacity(catalog.passage_count());
+    for document in &catalog.documents {
+        let is_wanted = (filter.paths.is_empty() || filter.paths.iter().any(|path| is_within(&document.path, path)))
+            && (filter.tags.is_empty() || filter.tags.iter().any(|tag| document.tags.contains(tag)));
+        for &flags in &catalog.block_flags[document.passages.clone()] {
+            let has = |(key, value): (&String, &String)| match block_keys(flags).any(|set| set == key) {
+                true => value == "true",
+                false if block_keys(u8::MAX).any(|known| known == key) => value == "false",
+                false => document.metadata.get(key) == Some(value),
+            };
+            allowed.push(is_wanted && filter.metadata.iter().all(has));
+        }
+    }
+    Some(allowed)
+}
+
+fn is_within(path: &str, file_or_folder: &str) -> bool {
+    let prefix = file_or_folder.trim_start_matches("./").trim_matches('/');
+    let rest = path.trim_start_matches('/').strip_prefix(prefix);
+    prefix.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The place of the document that has `page` as its path, or whose link is the longest ending of it.
+pub(super) fn document_at(page: &str, documents: &[DocumentEntry]) -> Option<usize> {
+    let address = route(page);
+    let fit = |document: &DocumentEntry| match route(&document.url) {
+        _ if document.path == page => usize::MAX,
+        link if address.strip_suffix(link).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')) => link.len(),
+        _ => 0,
+    };
+    documents.iter().map(fit).enumerate().filter(|&(_, fit)| fit > 0).max_by_key(|&(_, fit)| fit).map(|(at, _)| at)
+}
+
+/// A link without the parts that differ between ways of writing it.
+fn route(link: &str) -> &str {
+    let path = link.split(['#', '?']).next().unwrap_or_default();
+    path.trim_end_matches(".html").trim_end_matches("/index").trim_matches('/')
+}

@@ -1,0 +1,48 @@
+//! Heading anchors as GitHub and Docusaurus make them.
+
+use crate::text::is_mark;
+
+/// Makes the anchors of one page. It remembers them, so that a repeated heading gets `-1`, `-2` and so on.
+#[derive(Debug, Default)]
+pub struct Slugger {
+    /// Each anchor given out, in sorted order, and how often it has been asked for again.
+    taken: Vec<(String, u32)>,
+}
+
+impl Slugger {
+    /// The anchor of the page's next heading.
+    pub fn slug(&mut self, heading: &str) -> String {
+        let base: String = heading
+            .to_lowercase()
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || is_mark(c) || matches!(c, ' ' | '-' | '_'))
+            .map(|c| if c == ' ' { '-' } else { c })
+            .collect();
+        let mut slug = base.clone();
+        loop {
+            if let Err(place) = self.find(&slug) {
+                self.taken.insert(place, (slug.clone(), 0));
+                return slug;
+            }
+            let (Ok(first) | Err(first)) = self.find(&base);
+            self.taken[first].1 += 1;
+            slug = format!("{base}-{}", self.taken[first].1);
+        }
+    }
+
+    fn find(&self, slug: &str) -> Result<usize, usize> {
+        self.taken.binary_search_by(|(taken, _)| taken.as_str().cmp(slug))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_are_numbered_past_taken_names() {
+        let mut slugger = Slugger::default();
+        let slugs = ["Set up", "Set up 1", "Set up", "C++ & `Rc<T>`?", "हिन्दी पाठ"].map(|title| slugger.slug(title));
+        assert_eq!(slugs, ["set-up", "set-up-1", "set-up-2", "c--rct", "हिन्दी-पाठ"]);
+    }
+}

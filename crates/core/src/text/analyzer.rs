@@ -1,0 +1,227 @@
+//! The one path from text to search terms, for books and questions alike.
+
+use super::code_terms::{case_parts, scan};
+use super::normalize::{lower, normalize};
+use super::script::Script;
+use super::stem::{borrows_english, stem};
+use super::word_lists::{WORD_LISTS, WordSet};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Longer runs are hashes or encoded data. Their start identifies them well enough.
+const LONGEST_TERM_CHARS: usize = 64;
+/// Stemming takes most of the time of analysis, and books repeat their words.
+const REMEMBERED_STEMS: usize = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TermKind {
+    Word,
+    StopWord,
+    /// A compound name or an operator, whole.
+    Name,
+    /// A piece of a compound name.
+    Part,
+    /// Neighbouring characters of a script without spaces.
+    Gram,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Prose,
+    InlineCode,
+    CodeBlock,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Term<'a> {
+    /// What the index stores.
+    pub text: &'a str,
+    /// As it was written, in lower case.
+    pub surface: &'a str,
+    pub kind: TermKind,
+    pub place: Place,
+}
+
+/// Turns text into the terms under which it is indexed and searched.
+#[derive(Clone, Debug)]
+pub struct Analyzer {
+    language: String,
+    stop_words: WordSet,
+    back_references: WordSet,
+    stems: RefCell<BTreeMap<String, String>>,
+}
+
+impl Analyzer {
+    /// An analyzer for a language code or locale. Any code is accepted: an unknown one gets no stop words.
+    pub fn new(language: &str) -> Self {
+        let language = super::primary_language(language);
+        let (mut stop_words, mut back_references) = (String::new(), String::new());
+        for lists in &WORD_LISTS {
+            if lists.language == language || (lists.language == "en" && borrows_english(&language)) {
+                stop_words = stop_words + " " + lists.stop_words;
+                back_references = back_references + " " + lists.back_references;
+            }
+        }
+        let (stop_words, back_references) = (WordSet::new(&stop_words), WordSet::new(&back_references));
+        Self { language, stop_words, back_references, stems: RefCell::default() }
+    }
+
+    /// The terms of `text`, repeats included and stop words left out.
+    pub fn terms(&self, text: &str) -> Vec<String> {
+        let mut terms = Vec::new();
+        self.visit(text, false, &mut |term| {
+            if term.kind != TermKind::StopWord {
+                terms.push(term.text.to_owned());
+            }
+        });
+        terms
+    }
+
+    pub(crate) fn refers_back(&self, word: &str) -> bool {
+        self.back_references.contains(word)
+    }
+
+    pub(crate) fn stem(&self, word: &str) -> String {
+        let mut stems = self.stems.borrow_mut();
+        if let Some(known) = stems.get(word) {
+            return known.clone();
+        }
+        if stems.len() >= REMEMBERED_STEMS {
+            stems.clear();
+        }
+        let found = stem(word, &self.language);
+        stems.insert(word.to_owned(), found.clone());
+        found
+    }
+
+    /// Calls `found` with every term of `text`. Readers seldom mark code, so a question's lone symbols count too.
+    pub(crate) fn visit(&self, text: &str, is_question: bool, found: &mut dyn FnMut(Term)) {
+        let text = normalize(text);
+        for (stretch, between_fences) in text.split("```").enumerate() {
+            for (span, text) in between_fences.split('`').enumerate() {
+                let place = match (stretch % 2, span % 2) {
+                    (1, _) => Place::CodeBlock,
+                    (_, 1) => Place::InlineCode,
+                    _ => Place::Prose,
+                };
+                let mut emit = |text: &str, surface: &str, kind: TermKind| {
+                    let end = text.char_indices().nth(LONGEST_TERM_CHARS).map_or(text.len(), |(at, _)| at);
+                    found(Term { text: &text[..end], surface, kind, place });
+                };
+                self.visit_runs(text, &mut emit);
+                let lone_symbols = place == Place::InlineCode || (is_question && place == Place::Prose);
+                scan(text, lone_symbols, &mut |name| {
+                    let name = name.to_ascii_lowercase();
+                    emit(&name, &name, TermKind::Name);
+                });
+            }
+        }
+    }
+
+    /// Parts `text` into runs of spaced and unspaced scripts.
+    fn visit_runs(&self, mut text: &str, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+        while let Some(first) = text.chars().next() {
+            let length = gram_length(first);
+            let (run, rest) = text.split_at(text.find(|c| gram_length(c) != length).unwrap_or(text.len()));
+            match length {
+                Some(length) => visit_grams(run, length, emit),
+                None => run.unicode_words().for_each(|word| self.visit_word(word, emit)),
+            }
+            text = rest;
+        }
+    }
+
+    fn visit_word(&self, word: &str, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+        let whole = lower(word);
+        if self.stop_words.contains(&whole) {
+            return emit(&whole, &whole, TermKind::StopWord);
+        }
+        if word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.' || byte == b',') {
+            return emit(&whole.replace(',', ""), &whole, TermKind::Word);
+        }
+        let kind = if word.contains(['.', '_', ':']) { TermKind::Part } else { TermKind::Word };
+        for piece in word.strip_suffix("'s").unwrap_or(word).split(['.', '_', ':', '\'', ',', ';']) {
+            self.visit_piece(piece, kind, emit);
+            case_parts(piece).into_iter().for_each(|part| self.visit_piece(part, TermKind::Part, emit));
+        }
+    }
+
+    fn visit_piece(&self, piece: &str, kind: TermKind, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+        let surface = lower(piece);
+        if self.stop_words.contains(&surface) {
+            emit(&surface, &surface, TermKind::StopWord);
+        } else if !surface.is_empty() {
+            emit(&self.stem(&surface), &surface, kind);
+        }
+    }
+}
+
+/// How many characters make a term, for scripts whose words spaces do not mark. Korean glues particles to its words.
+fn gram_length(c: char) -> Option<usize> {
+    match Script::of(c) {
+        Script::Han | Script::Kana | Script::Hangul => Some(2),
+        Script::Thai => Some(3),
+        _ => None,
+    }
+}
+
+fn visit_grams(run: &str, length: usize, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+    let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
+    let length = length.min(bounds.len() - 1);
+    for window in bounds.windows(length + 1) {
+        let gram = &run[window[0]..window[length]];
+        emit(gram, gram, TermKind::Gram);
+    }
+    // One Chinese character is often a word.
+    for (at, c) in run.char_indices().filter(|&(_, c)| length > 1 && Script::of(c) == Script::Han) {
+        let character = &run[at..at + c.len_utf8()];
+        emit(character, character, TermKind::Part);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(language: &str, text: &str, expected: &str) {
+        assert_eq!(Analyzer::new(language).terms(text).join(" "), expected);
+    }
+
+    fn check_same(language: &str, one: &str, other: &str) {
+        let analyzer = Analyzer::new(language);
+        assert!(!analyzer.terms(one).is_empty());
+        assert_eq!(analyzer.terms(one), analyzer.terms(other));
+    }
+
+    #[test]
+    fn names_are_kept_whole_and_in_parts() {
+        check("en", "string.startswith", "string startswith string.startswith");
+        check("en", "check_tool_call", "check tool call check_tool_call");
+        check("en", "camelCase HTTPServer GPUs", "camelcas camel case httpserver http server gpus");
+        check("en", "Rc<T>, C++ or C#", "rc t c c rc<t> c++ c#");
+        check("en", "1..=5 gives E0382", "1 5 give e0382 ..=");
+        check("en", "std::mem::drop", "std mem drop std::mem::drop mem::drop");
+        check("en", "Why? The `?` operator... **really**", "oper ?");
+        check("en", "--release 'static 'quoted' vec![]", "releas static quot vec --release 'static vec!");
+    }
+
+    #[test]
+    fn spellings_of_one_word_meet() {
+        check_same("en", "The robot’s wheels", "robot wheel");
+        check_same("fr", "l'e\u{301}cole", "Ecole");
+        check_same("de", "Straßen", "STRASSE");
+        check_same("en", "ＲＯＳ ﬁle 1,000", "ros file 1000");
+        check_same("ar", "الإِنْسَان ١٢", "الانسان 12");
+        check_same("ur", "كتاب علي", "کتاب علی");
+        check_same("hi", "लड़कों", "लडका");
+        check_same("xx", "roboticky", "robotika");
+    }
+
+    #[test]
+    fn unspaced_and_mixed_scripts() {
+        check("zh", "机器人ROS节点", "机器 器人 机 器 人 ros 节点 节 点");
+        check("th", "ภาษา", "ภาษ าษา");
+        check("ur", "ذہانت اور sensors", "ذهانت sensor");
+    }
+}

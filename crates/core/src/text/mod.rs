@@ -1,0 +1,19 @@
+//! Turns text in any script into sentences and search terms.
+
+mod analyzer;
+mod code_terms;
+mod language;
+mod normalize;
+mod script;
+mod sentence;
+mod stem;
+mod word_lists;
+
+pub use analyzer::Analyzer;
+pub(crate) use analyzer::{Place, Term, TermKind};
+pub use language::{detect_language, primary_language};
+pub(crate) use normalize::fold;
+pub(crate) use script::is_mark;
+pub use script::is_unspaced;
+pub use sentence::sentences;
+pub(crate) use sentence::trimmed;

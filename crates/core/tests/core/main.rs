@@ -1,0 +1,8 @@
+//! The crate as its callers use it. One binary links faster than several.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod chunking;
+mod damage;
+mod memory;
+mod searching;
+mod support;

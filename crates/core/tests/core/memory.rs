@@ -1,0 +1,82 @@
+//! Building: from files, in memory, and again after a change.
+
+use crate::support::*;
+use askbook_core::*;
+use proptest::prelude::*;
+
+#[test]
+fn equal_input_gives_equal_bytes_in_any_order() {
+    assert_eq!(files_of(robot_book()), files_of(robot_book().into_iter().rev().collect()));
+}
+
+#[test]
+fn passages_come_back_as_they_went_in() {
+    let mut documents = robot_book();
+    documents.push(page("paged.txt", &"A line of the manual, set on its own page.\n\n\u{C}".repeat(900)));
+    documents.sort_by(|a, b| a.id.cmp(&b.id));
+    let passages = documents.iter().flat_map(|document| chunk(document, &ChunkOptions::default()));
+    let expected: Vec<_> = passages.map(|passage| Passage { trail: Vec::new(), ..passage }).collect();
+    assert_eq!(pollster::block_on(open(documents).all_passages()).unwrap(), expected);
+}
+
+#[test]
+fn unusable_documents_are_refused_and_change_nothing() {
+    let twins = [embedded(page("a", "One.")), embedded(page("a", "Two."))];
+    let options = BuildOptions { embeddings: Some(Embeddings::default()), ..BuildOptions::default() };
+    assert!(build_index(&twins, &options).unwrap_err().to_string().contains("Two documents have the id \"a\""));
+
+    let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
+    let without_vectors = index.chunk(page("b", "Two."));
+    assert!(index.upsert_many(vec![embedded(page("a", "One.")), without_vectors]).is_err());
+    assert!(index.upsert(page("", "Nameless."), Vec::new()).is_err());
+    let result = keyword_search(&index.snapshot().unwrap(), "one", &SearchOptions::default());
+    assert_eq!((result.covered, result.hits.len()), (false, 0));
+}
+
+#[test]
+fn an_old_passage_is_unchanged_changed_or_gone() {
+    let old = pollster::block_on(open(robot_book()).all_passages()).unwrap();
+    let mut book = robot_book();
+    let news = "# Lidar\n\nThis paragraph is new, and long enough to be a passage of its own, which moves the later ones \
+                down by one place.\n\n## Basics";
+    book[0].content = book[0].content.replace("# Lidar", news).replace("cheap", "affordable");
+    book.pop();
+    let index = open(book);
+    let status = |id: &str| {
+        let passage = old.iter().find(|passage| passage.id == id).unwrap();
+        pollster::block_on(index.check_passage(id, &passage.text)).unwrap()
+    };
+    assert_eq!(status("sensors/gyroscope.md:0001"), PassageStatus::Unchanged);
+    assert_eq!(status("sensors/lidar.md:0000"), PassageStatus::Unchanged);
+    assert_eq!(status("sensors/lidar.md:0001"), PassageStatus::Changed);
+    assert_eq!(status("power.md:0000"), PassageStatus::Gone);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn a_memory_index_ranks_as_a_fresh_build(steps in prop::collection::vec((0..5u8, 0..5usize), 1..12)) {
+        let texts = robot_book();
+        let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
+        let mut current = std::collections::BTreeMap::new();
+        let options = SearchOptions { top_k: 20, ..SearchOptions::default() };
+        let question = "is a battery or a lidar cheap to check";
+        for (id, text) in steps {
+            let id = format!("page-{id}");
+            if let Some(text) = texts.get(text) {
+                let document = Document { id: id.clone(), ..text.clone() };
+                index.upsert_many(vec![embedded(document.clone())]).unwrap();
+                current.insert(id, document);
+            } else {
+                prop_assert_eq!(index.remove(&id), current.remove(&id).is_some());
+            }
+            if !current.is_empty() {
+                let fresh = hybrid_search(&open(current.values().cloned().collect()), question, &options);
+                prop_assert_eq!(&hybrid_search(&index.snapshot().unwrap(), question, &options), &fresh);
+                let restored = MemoryIndex::deserialize(&index.serialize()).unwrap();
+                prop_assert_eq!(&hybrid_search(&restored.snapshot().unwrap(), question, &options), &fresh);
+            }
+        }
+    }
+}
