@@ -1,1 +1,35 @@
-//! The chat crate.
+//! Everything between retrieved passages and a finished, cited answer.
+//!
+//! With a model, [`build_prompt`] numbers the passages and [`generate`] streams the answer. Without one, [`quote`]
+//! answers in the book's own words. [`RemoteEmbeddings`] and [`SignIn`] talk to the same kind of service.
+//!
+//! The crate does no I/O and has no clock: callers lend it both through [`Transport`].
+
+#![warn(missing_docs)]
+
+mod answer;
+mod ask;
+mod citations;
+mod embeddings;
+mod llm;
+mod prompt;
+mod quote;
+mod service;
+mod sign_in;
+#[cfg(test)]
+mod testing;
+mod text;
+
+pub use answer::{Answer, AnswerWriter, Claim, Ending, Event, Incomplete, Span};
+pub use ask::{Ask, Exchange, Selection, Source};
+pub use citations::find_claims;
+pub use embeddings::{Embedded, RemoteEmbeddings};
+pub use llm::{Endpoint, Provider, Sampling, generate};
+pub use prompt::{ChatMessage, Prompt, PromptOptions, Role, build_prompt};
+pub use quote::quote;
+pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport};
+pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
+pub use text::{one_line, shorten};
+
+/// The text of a turn whose question the book does not answer.
+pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";

@@ -33,3 +33,10 @@ export type LlmFunction = (
 ) => AsyncIterable<string> | Promise<string | AsyncIterable<string>> | string;
 
 export type Llm = LlmEndpoint | LlmFunction;
+
+/** A sign-in that has begun. Keep it in `sessionStorage`, and send the reader to `url`. */
+export interface PendingSignIn {
+  url: string;
+  verifier: string;
+  endpoint: string;
+}

@@ -1,0 +1,232 @@
+//! An answer, and the writer that makes one from a model's raw text.
+
+use std::ops::Range;
+
+use askbook_core::Problem;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::citations::{Citable, Placed, Scanner, Token, claims_at, needs_space};
+use crate::prompt::{Format, Prompt};
+use crate::text::chars;
+
+/// A stretch of text, counted in characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    /// The first character.
+    pub start: usize,
+    /// The character after the last.
+    pub end: usize,
+}
+
+impl Span {
+    /// Converts a byte range of `text`.
+    pub(crate) fn of(text: &str, bytes: Range<usize>) -> Self {
+        let start = chars(&text[..bytes.start]);
+        Self { start, end: start + chars(&text[bytes]) }
+    }
+}
+
+/// One citation marker of an answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claim {
+    /// The source that it cites.
+    pub number: usize,
+    /// Where `[number]` stands in the answer.
+    pub marker: Span,
+    /// The sentence of the source that best supports the claim.
+    pub support: Span,
+    /// Whether the source says little of what is claimed.
+    pub weak: bool,
+}
+
+/// Why an answer stops early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Incomplete {
+    /// The reader stopped it.
+    Stopped,
+    /// The model or the connection failed.
+    Failed,
+    /// The page was closed or reloaded.
+    Interrupted,
+    /// The model reached its output limit.
+    Length,
+}
+
+/// What came of a question. A failed answer keeps the text written so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answer {
+    /// Markdown (or JSON, if that was asked for), with citations written as `[n]`.
+    pub text: String,
+    /// The citations, in order. A number in `text` without a claim is only text.
+    pub claims: Vec<Claim>,
+    /// Why `text` stops early, if it does.
+    pub incomplete: Option<Incomplete>,
+    /// What went wrong.
+    pub error: Option<Problem>,
+    /// The model that wrote it.
+    pub model: Option<String>,
+    /// Tokens of prompt and answer together, if the provider said.
+    pub token_count: Option<u32>,
+    /// The `confidence` of a JSON answer, if it is from 0 to 1.
+    pub confidence: Option<f32>,
+    /// A JSON answer, parsed.
+    pub structured: Option<Value>,
+}
+
+impl Answer {
+    /// Whether the answer cites this source.
+    pub fn cites(&self, number: usize) -> bool {
+        self.claims.iter().any(|claim| claim.number == number)
+    }
+}
+
+/// Progress of an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event<'a> {
+    /// The model has begun to reason. This comes at most once.
+    Thinking,
+    /// The answer grew. It starts again from "" if a late `</think>` shows that it was reasoning.
+    Text {
+        /// What was added.
+        piece: &'a str,
+        /// All of it so far.
+        text: &'a str,
+    },
+}
+
+/// How a model's output ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Ending {
+    /// The model finished.
+    Complete,
+    /// The model reached its output limit.
+    Length,
+    /// The reader stopped it.
+    Stopped,
+    /// Something failed.
+    Failed(Problem),
+}
+
+/// Turns raw model output, in pieces of any size, into an [`Answer`]: reasoning is dropped and citations become `[n]`.
+pub struct AnswerWriter<'a> {
+    prompt: &'a Prompt,
+    scanner: Scanner<'a>,
+    text: String,
+    placed: Vec<Placed>,
+    thinking: bool,
+}
+
+impl<'a> AnswerWriter<'a> {
+    /// Starts the answer to `prompt`.
+    pub fn new(prompt: &'a Prompt) -> Self {
+        let sources = if prompt.citations { prompt.sources.as_slice() } else { &[] };
+        let scanner = Scanner::for_model(Citable::Sources(sources), prompt.format != Format::Text);
+        Self { prompt, scanner, text: String::new(), placed: Vec::new(), thinking: false }
+    }
+
+    /// Whether the reader has been shown any of the answer.
+    pub(crate) fn has_text(&self) -> bool {
+        !self.text.is_empty()
+    }
+
+    /// Forgets what was held back from an attempt that failed before its first text.
+    pub(crate) fn restart(&mut self) {
+        *self = Self { thinking: self.thinking, ..Self::new(self.prompt) };
+    }
+
+    /// Notes that the model is reasoning.
+    pub(crate) fn think(&mut self, on_event: &mut dyn FnMut(Event)) {
+        if !std::mem::replace(&mut self.thinking, true) {
+            on_event(Event::Thinking);
+        }
+    }
+
+    /// Takes the next piece. What might be the start of a citation, tag or code span is held back until that is clear.
+    pub fn push(&mut self, piece: &str, on_event: &mut dyn FnMut(Event)) {
+        self.write(piece, false, on_event);
+    }
+
+    fn write(&mut self, piece: &str, last: bool, on_event: &mut dyn FnMut(Event)) {
+        let Self { scanner, text, placed, .. } = self;
+        let mut shown = text.len();
+        let (mut reasoned, mut retracted) = (false, false);
+        scanner.push(piece, last, &mut |token| match token {
+            Token::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
+            Token::Citation { numbers, .. } => {
+                if needs_space(text, placed.last()) {
+                    text.push(' ');
+                }
+                placed.extend(numbers.iter().map(|&number| Placed::append(text, number)));
+            }
+            Token::Reasoning => reasoned = true,
+            Token::AllWasReasoning => {
+                (reasoned, retracted, shown) = (true, shown > 0, 0);
+                text.clear();
+                placed.clear();
+            }
+        });
+        if retracted {
+            on_event(Event::Text { piece: "", text: "" });
+        }
+        if reasoned {
+            self.think(on_event);
+        }
+        if self.text.len() > shown {
+            on_event(Event::Text { piece: &self.text[shown..], text: &self.text });
+        }
+    }
+
+    /// Releases what was held back, and finds the support of each citation.
+    pub fn finish(mut self, ending: Ending, on_event: &mut dyn FnMut(Event)) -> Answer {
+        self.write("", true, on_event);
+        let Self { prompt, text, mut placed, .. } = self;
+        placed.retain(|it| prompt.sources.iter().any(|source| source.number == it.number));
+        let claims = claims_at(&text, &placed, &prompt.sources, &prompt.language);
+        let mut answer = Answer { text, claims, ..Answer::default() };
+        let empty = answer.text.is_empty();
+        match ending {
+            Ending::Stopped => answer.incomplete = Some(Incomplete::Stopped),
+            Ending::Failed(problem) => {
+                answer.incomplete = (!empty).then_some(Incomplete::Failed);
+                answer.error = Some(problem);
+            }
+            _ if empty => answer.error = Some(empty_answer(ending == Ending::Length, self.thinking)),
+            _ => {
+                answer.incomplete = (ending == Ending::Length).then_some(Incomplete::Length);
+                if prompt.format != Format::Text {
+                    read_json(&mut answer);
+                }
+            }
+        }
+        answer
+    }
+}
+
+fn empty_answer(at_limit: bool, reasoned: bool) -> Problem {
+    let message = match (at_limit, reasoned) {
+        (true, true) => "The model spent its whole output limit on reasoning. Raise maxTokens or choose another model.",
+        (true, false) => "The model reached its output limit before it wrote anything. Raise maxTokens.",
+        (false, _) => "The model sent an empty answer. Try again, or reword the question.",
+    };
+    Problem::new("llm_empty_answer", message)
+}
+
+/// Models often wrap their JSON in a code fence or a sentence.
+fn read_json(answer: &mut Answer) {
+    let text = answer.text.as_str();
+    let inner = text.find(['{', '[']).zip(text.rfind(['}', ']'])).and_then(|(start, end)| text.get(start..=end));
+    answer.structured = [Some(text), inner].into_iter().flatten().find_map(|json| serde_json::from_str(json).ok());
+    match &answer.structured {
+        Some(value) => {
+            let confidence = value["confidence"].as_f64().filter(|it| (0.0..=1.0).contains(it));
+            answer.confidence = confidence.map(|it| it as f32);
+        }
+        None => {
+            let remedy = if answer.incomplete.is_some() { "Raise maxTokens" } else { "Try again" };
+            let message = format!("The model's answer is not valid JSON. {remedy}, or choose another model.");
+            answer.error = Some(Problem::new("llm_invalid_json", message));
+        }
+    }
+}

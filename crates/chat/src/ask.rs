@@ -1,0 +1,103 @@
+//! What an answer is made from: a question, its passages and its conversation.
+
+use askbook_core::Hit;
+use serde::Serialize;
+use serde_json::Value;
+
+/// A question, with everything that may go into its answer.
+#[derive(Clone, Copy, Default)]
+pub struct Ask<'a> {
+    /// The question as the reader wrote it.
+    pub question: &'a str,
+    /// The retrieved passages, best first.
+    pub hits: &'a [Hit],
+    /// Text that the reader asks about. It becomes source 1.
+    pub selection: Option<Selection<'a>>,
+    /// The earlier turns, oldest first.
+    pub history: &'a [Exchange],
+    /// The book's language tag, or "" if it is unknown.
+    pub language: &'a str,
+    /// Leaves the passages out, so that the model answers from what it knows.
+    pub no_retrieval: bool,
+    /// Asks for an answer without citations.
+    pub no_citations: bool,
+    /// `true` or `{"schema": …}` asks for JSON.
+    pub json: Option<&'a Value>,
+}
+
+/// Selected text, and where it stands.
+#[derive(Clone, Copy, Default)]
+pub struct Selection<'a> {
+    /// The text, which is never cut.
+    pub text: &'a str,
+    /// The page's title, or "".
+    pub title: &'a str,
+    /// The nearest heading, or "".
+    pub section: &'a str,
+}
+
+/// An earlier turn of the conversation, as it was stored.
+#[derive(Clone, Debug, Default)]
+pub struct Exchange {
+    /// What the reader asked.
+    pub question: String,
+    /// What the reader had selected.
+    pub selected_text: Option<String>,
+    /// The answer, with its `[n]` citations.
+    pub answer: String,
+}
+
+/// A passage or selection that an answer may cite.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Source {
+    /// Its number in this answer, from 1.
+    pub number: usize,
+    /// The passage's id, or `selection`.
+    pub chunk_id: String,
+    /// What the model is told to write in order to cite it.
+    pub marker: String,
+    /// Its position in [`Ask::hits`], or `None` for the selection.
+    #[serde(skip)]
+    pub hit: Option<usize>,
+    /// Its whole text, even if the prompt holds only the start.
+    #[serde(skip)]
+    pub text: String,
+    /// The title of its page.
+    #[serde(skip)]
+    pub title: String,
+    /// Its nearest heading.
+    #[serde(skip)]
+    pub section: String,
+}
+
+impl Source {
+    /// Gives the source its number, and the default marker.
+    pub(crate) fn numbered(self, number: usize) -> Self {
+        Self { number, marker: format!("[{number}]"), ..self }
+    }
+}
+
+impl Ask<'_> {
+    /// The selection, then each distinct passage that has text. None has a number yet.
+    pub(crate) fn candidates(&self) -> Vec<Source> {
+        let source = |hit, id: &str, text: &str, title: &str, section: &str| Source {
+            hit,
+            chunk_id: id.into(),
+            text: text.into(),
+            title: title.into(),
+            section: section.into(),
+            ..Source::default()
+        };
+        let mut sources: Vec<Source> =
+            self.selection.iter().map(|it| source(None, "selection", it.text, it.title, it.section)).collect();
+        let hits = if self.no_retrieval { &[] } else { self.hits };
+        for (at, Hit { passage, .. }) in hits.iter().enumerate() {
+            if !sources.iter().any(|other| other.hit.is_some() && other.chunk_id == passage.id) {
+                sources.push(source(Some(at), &passage.id, &passage.text, &passage.title, &passage.section));
+            }
+        }
+        sources.retain(|source| !source.text.trim().is_empty());
+        sources
+    }
+}

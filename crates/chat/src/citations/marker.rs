@@ -1,0 +1,246 @@
+//! The ways in which models write a citation, and how to tell one from a subscript or a list of numbers.
+
+use super::ahead::{Ahead, Look};
+use crate::Source;
+
+/// Each opening with its closing. An opening comes before any other that it starts with.
+const BRACKETS: [(&str, &str); 9] = [
+    ("[[", "]]"),
+    ("[", "]"),
+    ("\\[", "\\]"),
+    ("【", "】"),
+    ("［", "］"),
+    ("〔", "〕"),
+    ("(source", ")"),
+    ("<sup>[", "]</sup>"),
+    ("<sup>", "</sup>"),
+];
+const LABELS: [&str; 12] =
+    ["source", "src", "doc", "document", "ref", "reference", "cite", "citation", "passage", "id", "see", ""];
+const MAX_MARKER_BYTES: usize = 240;
+/// A number past the sources but up to this is a wrong citation. A larger one is data.
+const PLAUSIBLE: usize = 20;
+
+/// Which numbers count as citations.
+#[derive(Clone, Copy)]
+pub(crate) enum Citable<'a> {
+    /// Those of a prompt.
+    Sources(&'a [Source]),
+    /// Any that might have been in some prompt.
+    Any,
+}
+
+/// What stands before a marker.
+pub(super) struct Behind<'a> {
+    /// The line so far.
+    pub line: &'a str,
+    /// Whether it ends with another marker.
+    pub marker: bool,
+    /// Whether this text has put a space before a citation, as it then presumably always does.
+    pub spaced: bool,
+}
+
+/// Something shaped like a citation.
+pub(super) struct Marker {
+    pub length: usize,
+    /// Empty if it names nothing that can be cited.
+    pub numbers: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Numbers {
+    values: Vec<usize>,
+    /// Code would not be written this way.
+    labelled: bool,
+    has_range: bool,
+}
+
+impl<'a> Citable<'a> {
+    fn sources(self) -> &'a [Source] {
+        match self {
+            Self::Sources(sources) => sources,
+            Self::Any => &[],
+        }
+    }
+
+    fn has(self, number: usize) -> bool {
+        match self {
+            Self::Sources(sources) => sources.iter().any(|source| source.number == number),
+            Self::Any => (1..100).contains(&number),
+        }
+    }
+
+    /// The sources that are cited in a format of the author's own.
+    fn custom(self) -> impl Iterator<Item = &'a Source> {
+        self.sources().iter().filter(|source| {
+            let inside = source.marker.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            !source.marker.is_empty() && inside.is_none_or(|digits| digits.parse() != Ok(source.number))
+        })
+    }
+
+    /// Reads the marker that starts here, if one does.
+    pub(super) fn marker(self, ahead: Ahead, behind: &Behind) -> Look<Option<Marker>> {
+        if let Some(marker) = self.custom_marker(ahead)? {
+            return Ok(Some(marker));
+        }
+        for (open, close) in BRACKETS {
+            if !ahead.starts_with(open)? {
+                continue;
+            }
+            let Some(inside) = ahead.skip(open.len()).find(close, MAX_MARKER_BYTES)? else { return Ok(None) };
+            let body = &ahead.text[open.len()..][..inside];
+            let length = open.len() + inside + close.len();
+            if let Some(source) = self.custom().find(|source| ends_with_id(body, &source.chunk_id)) {
+                return Ok(Some(Marker { length, numbers: vec![source.number] }));
+            }
+            let Some(mut numbers) = parse(body, open == "(source") else {
+                // The rows of a matrix are not citations either.
+                return Ok((open == "[[").then_some(Marker { length, numbers: Vec::new() }));
+            };
+            numbers.labelled |= !matches!(open, "[" | "[[" | "\\[" | "<sup>");
+            let exponent = open == "<sup>" && behind.line.ends_with(|c: char| c.is_ascii_digit());
+            if exponent || !(numbers.labelled || self.stands_apart(behind, ahead.skip(length), &numbers)?) {
+                return Ok(None);
+            }
+            return Ok(Some(Marker { length, numbers: self.resolve(numbers) }));
+        }
+        Ok(None)
+    }
+
+    fn custom_marker(self, ahead: Ahead) -> Look<Option<Marker>> {
+        let mut longest: Option<Marker> = None;
+        for Source { marker, number, .. } in self.custom() {
+            if !ahead.starts_with(marker)? {
+                continue;
+            }
+            // `doc-1` is not cited by `doc-12`.
+            let runs_on = marker.ends_with(char::is_alphanumeric)
+                && ahead.skip(marker.len()).first()?.is_some_and(char::is_alphanumeric);
+            if !runs_on && longest.as_ref().is_none_or(|other| other.length < marker.len()) {
+                longest = Some(Marker { length: marker.len(), numbers: vec![*number] });
+            }
+        }
+        Ok(longest)
+    }
+
+    /// Keeps a list that cites something real. `[0, 1]`, `[1, 100]`, `[2, 2]` and `[1-9]` are data.
+    fn resolve(self, Numbers { values, has_range, .. }: Numbers) -> Vec<usize> {
+        let fits = |(at, number): (usize, &usize)| {
+            let wrong_citation = !has_range && (1..=PLAUSIBLE).contains(number);
+            (self.has(*number) || wrong_citation) && !values[..at].contains(number)
+        };
+        let cites = values.iter().any(|&number| self.has(number)) && values.iter().enumerate().all(fits);
+        if cites { values } else { Vec::new() }
+    }
+
+    /// Whether plain brackets are a citation here, and not part of an expression.
+    fn stands_apart(self, behind: &Behind, after: Ahead, numbers: &Numbers) -> Look<bool> {
+        let line = behind.line;
+        if behind.marker {
+            return Ok(true);
+        }
+        let (before, word) = line.split_at(line.trim_end_matches(is_name).len());
+        if word.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Ok(!word.is_empty() || !ends_in_code(line));
+        }
+        // Some models write `torque[1].` That is a citation only where the sources use the word as prose.
+        let sources = self.sources();
+        let prose = !behind.spaced
+            && word.len() >= 4
+            && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !before.ends_with(['.', ':', '$'])
+            && sources.iter().any(|it| numbers.values.contains(&it.number) && it.text.contains(word))
+            && !sources.iter().any(|it| is_code_in(&it.text, word));
+        Ok(prose && ends_sentence(after)?)
+    }
+}
+
+fn is_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// Whether a bracket after `line` continues an expression, as in `f(x)[1]`, `f([1])`, `x = [1]` or `vec![1]`.
+fn ends_in_code(line: &str) -> bool {
+    let call = match line.strip_suffix(')') {
+        Some(inside) => inside.rsplit_once('(').map(|(callee, _)| callee),
+        None => line.strip_suffix('('),
+    };
+    call.is_some_and(|callee| callee.ends_with(is_name))
+        || line.ends_with([']', '[', '&', '#'])
+        || line.ends_with("vec!")
+        || line.trim_end().ends_with('=')
+}
+
+fn is_code_in(text: &str, word: &str) -> bool {
+    text.split(word).skip(1).any(|after| after.starts_with(['[', '`', '(', '=']) || after.starts_with(" ="))
+}
+
+/// Whether the sentence ends here, after any further markers.
+fn ends_sentence(mut ahead: Ahead) -> Look<bool> {
+    while ahead.starts_with("[")? {
+        let Some(end) = ahead.find("]", 4)? else { return Ok(false) };
+        ahead = ahead.skip(end + 1);
+    }
+    Ok(match ahead.first()? {
+        Some('.') => !ahead.skip(1).first()?.is_some_and(is_name),
+        next => next.is_none_or(|it| "\n!?。".contains(it)),
+    })
+}
+
+/// A model may garble the title in a custom marker and still get the id right.
+fn ends_with_id(body: &str, id: &str) -> bool {
+    id.len() >= 4 && body.strip_suffix(id).is_some_and(|rest| rest.is_empty() || rest.ends_with([':', '#', ' ']))
+}
+
+fn digit(character: char) -> Option<usize> {
+    let zeros = ['0', '０', '٠', '۰', '०'];
+    zeros.iter().map(|&zero| (character as usize).wrapping_sub(zero as usize)).find(|&value| value < 10)
+}
+
+/// Reads what stands between the brackets: `1`, `^1`, `1, 2`, `1-3`, `Sources 1 and 2`, `1†L4` or `4:1†source`.
+fn parse(body: &str, labelled: bool) -> Option<Numbers> {
+    let mut numbers = Numbers { labelled, ..Numbers::default() };
+    let mut rest = body;
+    if let Some((front, note)) = body.split_once('†') {
+        numbers.labelled = true;
+        rest = front.rsplit(':').next().filter(|_| !note.contains(['"', '\\']))?;
+    }
+    let (mut expects_number, mut in_range) = (true, false);
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        if digit(first).is_some() && expects_number {
+            length = rest.find(|it| digit(it).is_none()).unwrap_or(rest.len());
+            let mut digits = rest[..length].chars().filter_map(digit);
+            let value = digits.try_fold(0, |sum, next| Some(sum * 10 + next).filter(|&it| it < 1000))?;
+            let start = if in_range { numbers.values.last()? + 1 } else { value };
+            if start > value || numbers.values.len() + (value - start) > PLAUSIBLE {
+                return None;
+            }
+            numbers.values.extend(start..=value);
+            (expects_number, in_range) = (false, false);
+        } else if first.is_ascii_alphabetic() {
+            length = rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len());
+            let word = rest[..length].to_ascii_lowercase();
+            if word == "and" {
+                expects_number = true;
+            } else if expects_number && LABELS.contains(&word.strip_suffix('s').unwrap_or(&word)) {
+                numbers.labelled = true;
+            } else {
+                return None;
+            }
+        } else {
+            match first {
+                ' ' => {}
+                ',' | ';' | '&' | '，' | '、' | '،' => expects_number = true,
+                '-' | '–' | '—' | '‑' if !expects_number => {
+                    (expects_number, in_range, numbers.has_range) = (true, true, true)
+                }
+                '^' | '#' => numbers.labelled = true,
+                ':' | '_' | '.' if numbers.labelled && expects_number => {}
+                _ => return None,
+            }
+        }
+        rest = &rest[length..];
+    }
+    (!expects_number).then_some(numbers)
+}

@@ -1,0 +1,81 @@
+//! Citations: finding them in text that arrives in pieces, and finding what supports them.
+
+mod ahead;
+mod marker;
+mod scanner;
+mod support;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use ahead::{code_span, inline_maths};
+pub(crate) use marker::Citable;
+pub(crate) use scanner::{Scanner, Token};
+pub(crate) use support::claims_at;
+
+use crate::{Claim, Source};
+
+/// Where an `[n]` stands in an answer, in bytes.
+pub(crate) struct Placed {
+    pub number: usize,
+    pub bytes: Range<usize>,
+}
+
+impl Placed {
+    /// Writes `[number]` at the end of `text`.
+    pub fn append(text: &mut String, number: usize) -> Self {
+        let start = text.len();
+        text.push_str(&format!("[{number}]"));
+        Self { number, bytes: start..text.len() }
+    }
+}
+
+/// Whether an `[n]` straight after `text` would be mistaken for a subscript.
+pub(crate) fn needs_space(text: &str, last: Option<&Placed>) -> bool {
+    last.is_none_or(|it| it.bytes.end != text.len())
+        && text.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | ')' | ']' | '\\'))
+}
+
+/// Finds the claims of text whose citations are already `[n]`, such as an answer that is still being written.
+pub fn find_claims(text: &str, sources: &[Source], language: &str) -> Vec<Claim> {
+    let mut placed = Vec::new();
+    let mut at = 0;
+    Scanner::for_text(Citable::Sources(sources)).push(text, true, &mut |token| match token {
+        Token::Text(plain) => at += plain.len(),
+        Token::Citation { written, numbers } => {
+            if let &[number] = numbers {
+                placed.push(Placed { number, bytes: at..at + written.len() });
+            }
+            at += written.len();
+        }
+        Token::Reasoning | Token::AllWasReasoning => {}
+    });
+    claims_at(text, &placed, sources, language)
+}
+
+/// Drops the citations of an earlier turn, whose numbers mean other passages now.
+pub(crate) fn remove_citations(text: &str) -> String {
+    rewrite(text, &|kept, _, _| kept.truncate(kept.trim_end_matches(' ').len()))
+}
+
+/// Writes a passage's own footnotes as `(n)`, so that a model neither copies them as citations nor takes them for the
+/// start of another source. A list such as `[1, 2]` is more often data, and stays.
+pub(crate) fn defuse_citations(text: &str) -> String {
+    rewrite(text, &|kept, written, numbers| match numbers {
+        [number] => kept.push_str(&format!("({number})")),
+        _ => kept.push_str(written),
+    })
+}
+
+type Replacement<'a> = &'a dyn Fn(&mut String, &str, &[usize]);
+
+fn rewrite(text: &str, replace: Replacement) -> String {
+    let mut kept = String::new();
+    Scanner::for_text(Citable::Any).push(text, true, &mut |token| match token {
+        Token::Text(plain) => kept.push_str(plain),
+        Token::Citation { written, numbers } => replace(&mut kept, written, numbers),
+        Token::Reasoning | Token::AllWasReasoning => {}
+    });
+    kept
+}

@@ -1,0 +1,245 @@
+//! Splits text that arrives in pieces into citations, reasoning and everything else. Code and maths are never searched.
+
+use super::ahead::{Ahead, Look};
+use super::marker::{Behind, Citable};
+
+const THINK_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
+const MAX_LOOKAHEAD_BYTES: usize = 400;
+
+pub(crate) enum Token<'a> {
+    Text(&'a str),
+    /// At least one of the numbers can be cited.
+    Citation {
+        written: &'a str,
+        numbers: &'a [usize],
+    },
+    /// A think tag opened. What it holds is dropped.
+    Reasoning,
+    /// A think tag closed that the server had opened in the prompt.
+    AllWasReasoning,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Region {
+    Prose,
+    /// A fenced code block, with its fence's character and length.
+    Fence(char, usize),
+    /// A display formula, with what closes it.
+    Maths(&'static str),
+    /// A think tag, with what closes it.
+    Reasoning(&'static str),
+    /// A JSON answer outside its strings, where brackets are arrays.
+    Structure,
+}
+
+/// What the last token was.
+#[derive(Clone, Copy, PartialEq)]
+enum Last {
+    Text,
+    /// A marker with a wrong number.
+    Marker,
+    Citation,
+}
+
+pub(crate) struct Scanner<'a> {
+    citable: Citable<'a>,
+    from_model: bool,
+    json: bool,
+    /// Text that cannot be classified yet.
+    pending: String,
+    /// The current line as it was written.
+    line: String,
+    region: Region,
+    last: Last,
+    spaced: bool,
+    reasoned: bool,
+}
+
+type Emit<'a> = &'a mut dyn FnMut(Token);
+
+impl<'a> Scanner<'a> {
+    /// For a passage or a stored answer. Every byte comes out in some token.
+    pub fn for_text(citable: Citable<'a>) -> Self {
+        Self {
+            citable,
+            from_model: false,
+            json: false,
+            pending: String::new(),
+            line: String::new(),
+            region: Region::Prose,
+            last: Last::Text,
+            spaced: false,
+            reasoned: false,
+        }
+    }
+
+    /// For a model's output. Reasoning is dropped, and so is any link that the model puts on a citation.
+    pub fn for_model(citable: Citable<'a>, json: bool) -> Self {
+        let region = if json { Region::Structure } else { Region::Prose };
+        Self { from_model: true, json, region, ..Self::for_text(citable) }
+    }
+
+    /// Takes the next piece. `complete` says that it is the last.
+    pub fn push(&mut self, piece: &str, complete: bool, emit: Emit) {
+        let text = std::mem::take(&mut self.pending) + piece;
+        let mut ahead = Ahead { text: &text, complete };
+        while let Some(first) = ahead.text.chars().next() {
+            let Ok(length) = self.step(first, ahead, emit) else { break };
+            ahead = ahead.skip(length);
+        }
+        self.pending = ahead.text.into();
+    }
+
+    /// Consumes some text and returns its length. It changes nothing if it needs more text first.
+    fn step(&mut self, first: char, ahead: Ahead, emit: Emit) -> Look<usize> {
+        let mut length = first.len_utf8();
+        match self.region {
+            Region::Reasoning(close) => {
+                if ahead.starts_with(close)? {
+                    self.region = self.outermost();
+                    length = close.len();
+                }
+                return Ok(length);
+            }
+            Region::Fence(mark, opening) if first == mark && self.at_line_start() => {
+                length = ahead.run(mark)?;
+                if length >= opening && ahead.skip(length).first()?.is_none_or(char::is_whitespace) {
+                    self.region = Region::Prose;
+                }
+            }
+            Region::Fence(..) => {}
+            Region::Maths(close) if ahead.starts_with(close)? => (self.region, length) = (Region::Prose, close.len()),
+            // A formula that is never closed must not hide the rest of the answer.
+            Region::Maths(_) if first == '\n' && self.line.trim().is_empty() => self.region = Region::Prose,
+            Region::Maths(_) => {}
+            Region::Structure if first == '"' => self.region = Region::Prose,
+            Region::Structure => {
+                if let Some(length) = self.think_tag(ahead, emit)? {
+                    return Ok(length);
+                }
+            }
+            Region::Prose => {
+                if let Some(length) = self.think_tag(ahead, emit)? {
+                    return Ok(length);
+                }
+                if let Some(length) = self.citation(ahead, emit)? {
+                    return Ok(length);
+                }
+                length = if self.json { self.json_text(first, ahead)? } else { self.markdown_text(first, ahead)? };
+            }
+        }
+        let text = &ahead.text[..length];
+        match text {
+            "\n" => self.line.clear(),
+            "\\n" if self.json => self.line.clear(),
+            _ => self.line.push_str(text),
+        }
+        self.last = Last::Text;
+        emit(Token::Text(text));
+        Ok(length)
+    }
+
+    fn outermost(&self) -> Region {
+        if self.json { Region::Structure } else { Region::Prose }
+    }
+
+    /// Whether the line holds only indentation and the marks of quotes and lists.
+    fn at_line_start(&self) -> bool {
+        self.line.bytes().rev().all(|byte| b" \t>-*+.0123456789".contains(&byte))
+    }
+
+    fn think_tag(&mut self, ahead: Ahead, emit: Emit) -> Look<Option<usize>> {
+        for (open, close) in THINK_TAGS.into_iter().filter(|_| self.from_model) {
+            // Inside a sentence, the tag is being talked about.
+            if ahead.starts_with(open)? && self.line.trim().is_empty() {
+                (self.region, self.reasoned) = (Region::Reasoning(close), true);
+                emit(Token::Reasoning);
+                return Ok(Some(open.len()));
+            }
+            if !self.reasoned && ahead.starts_with(close)? && !self.line.contains(open) {
+                *self = Self { reasoned: true, ..Self::for_model(self.citable, self.json) };
+                emit(Token::AllWasReasoning);
+                return Ok(Some(close.len()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn citation(&mut self, ahead: Ahead, emit: Emit) -> Look<Option<usize>> {
+        if self.from_model
+            && self.last == Last::Citation
+            && let Some(length) = link_target(ahead)?
+        {
+            return Ok(Some(length));
+        }
+        let behind = Behind { line: &self.line, marker: self.last != Last::Text, spaced: self.spaced };
+        let Some(marker) = self.citable.marker(ahead, &behind)? else { return Ok(None) };
+        let written = &ahead.text[..marker.length];
+        if marker.numbers.is_empty() {
+            if self.json && written.contains('"') {
+                return Ok(None);
+            }
+            self.last = Last::Marker;
+            emit(Token::Text(written));
+        } else {
+            self.last = Last::Citation;
+            self.spaced |= self.line.ends_with(' ');
+            emit(Token::Citation { written, numbers: &marker.numbers });
+        }
+        self.line.push_str(written);
+        Ok(Some(marker.length))
+    }
+
+    /// The length of the plain text here: a character, an escape, a code span or a formula.
+    fn markdown_text(&mut self, first: char, ahead: Ahead) -> Look<usize> {
+        Ok(match first {
+            '`' | '~' => {
+                let run = ahead.run(first)?;
+                let span = if first == '`' { ahead.code_span()? } else { None };
+                if span.is_none() && run >= 3 && self.at_line_start() {
+                    self.region = Region::Fence(first, run);
+                }
+                span.unwrap_or(run)
+            }
+            '$' if ahead.starts_with("$$")? => {
+                self.region = Region::Maths("$$");
+                2
+            }
+            '$' => ahead.inline_maths()?.unwrap_or(1),
+            '\\' => match ahead.skip(1).first()? {
+                Some('[') if ahead.skip(2).first()?.is_some_and(char::is_whitespace) => {
+                    self.region = Region::Maths("\\]");
+                    2
+                }
+                Some('(') => ahead.find("\\)", MAX_LOOKAHEAD_BYTES)?.map_or(2, |end| end + 2),
+                next => 1 + usize::from(next.is_some_and(|it| it.is_ascii_punctuation())),
+            },
+            _ => first.len_utf8(),
+        })
+    }
+
+    /// The same inside a JSON string.
+    fn json_text(&mut self, first: char, ahead: Ahead) -> Look<usize> {
+        Ok(match first {
+            '"' => {
+                self.region = Region::Structure;
+                1
+            }
+            '\\' => 1 + usize::from(ahead.skip(1).first()?.is_some_and(|it| it.is_ascii_graphic())),
+            '`' => ahead.code_span()?.filter(|&length| !ahead.text[..length].contains(['"', '\\'])).unwrap_or(1),
+            _ => first.len_utf8(),
+        })
+    }
+}
+
+/// The length of the `(url)` that would make `[1](url)` a link. Only a passage says where a citation leads.
+fn link_target(ahead: Ahead) -> Look<Option<usize>> {
+    if !ahead.starts_with("(")? {
+        return Ok(None);
+    }
+    let end = ahead.find(")", MAX_LOOKAHEAD_BYTES)?.filter(|&end| {
+        let target = &ahead.text[1..end];
+        !target.contains([' ', '"']) && target.contains(['/', '#', '.', ':'])
+    });
+    Ok(end.map(|end| end + 1))
+}

@@ -1,0 +1,95 @@
+//! Asks a model over HTTP and follows its answer as it streams.
+
+mod endpoint;
+mod reply;
+mod request;
+mod sse;
+#[cfg(test)]
+mod tests;
+
+pub use endpoint::{Endpoint, Provider, Sampling};
+use reply::{Output, Reply};
+
+use crate::service::{self, Failure, Fault, HttpRequest, Retries, Service, Transport};
+use crate::{Answer, AnswerWriter, Ending, Event, Prompt};
+
+/// Keep-alive comments show that the server lives, but not that the model does. They buy this many timeouts.
+const TIMEOUTS_WITHOUT_TEXT: f64 = 3.0;
+/// How long a finished answer waits for its token count.
+const USAGE_WAIT_MS: u32 = 1500;
+/// The longest `Retry-After` that a reader is made to sit through.
+const PATIENCE_MS: u32 = 10_000;
+
+/// Streams the answer to `prompt`, retrying passing failures until the first text. `sampling` overrides the
+/// endpoint's own. A failure comes back inside the [`Answer`], with whatever text came before it.
+pub async fn generate(
+    transport: &impl Transport,
+    endpoint: &Endpoint,
+    prompt: &Prompt,
+    sampling: &Sampling,
+    on_event: &mut dyn FnMut(Event),
+) -> Answer {
+    let mut writer = AnswerWriter::new(prompt);
+    let target = match endpoint.target(sampling) {
+        Ok(target) => target,
+        Err(problem) => return writer.finish(Ending::Failed(problem), on_event),
+    };
+    let mut retries = Retries::new(endpoint.max_retries.unwrap_or(2), PATIENCE_MS);
+    let timeout_ms = endpoint.timeout_ms.unwrap_or(Endpoint::DEFAULT_TIMEOUT_MS);
+    let mut ask_for_usage = true;
+    let mut reply;
+    let outcome = loop {
+        reply = Reply::default();
+        let request = request::build(&target, prompt, ask_for_usage);
+        let mut on_output = |output: Output| match output {
+            Output::Text(piece) => writer.push(piece, on_event),
+            Output::Reasoning => writer.think(on_event),
+        };
+        let failure = match attempt(transport, &request, timeout_ms, &mut reply, &mut on_output).await {
+            Err(failure) if !writer.has_text() => failure,
+            outcome => break outcome,
+        };
+        // The token count is not worth the answer, and the author never asked for it.
+        if ask_for_usage && failure.blames("stream_options") {
+            ask_for_usage = false;
+        } else if let Err(failure) = retries.pause(transport, failure).await {
+            break Err(failure);
+        }
+        writer.restart();
+    };
+    let ending = outcome.unwrap_or_else(|failure| match failure.is_stop() {
+        true => Ending::Stopped,
+        false => Ending::Failed(failure.problem(Service::Llm, target.address.origin, target.key)),
+    });
+    let model = reply.model.clone().or_else(|| target.model.map(String::from));
+    Answer { model, token_count: reply.token_count(), ..writer.finish(ending, on_event) }
+}
+
+async fn attempt(
+    transport: &impl Transport,
+    request: &HttpRequest,
+    timeout_ms: u32,
+    reply: &mut Reply,
+    on_output: &mut dyn FnMut(Output),
+) -> Result<Ending, Failure> {
+    let mut body = service::open(transport, request, timeout_ms).await?;
+    let mut last_output = transport.now_ms();
+    while !reply.is_closed() {
+        let patience = last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms) - transport.now_ms();
+        let limit = if reply.is_finished() { USAGE_WAIT_MS.min(timeout_ms) } else { timeout_ms };
+        let read = match limit.min(patience as u32) {
+            0 => Err(Fault::TimedOut),
+            wait => transport.read(&mut body, wait).await,
+        };
+        match read {
+            Ok(Some(bytes)) => reply.push(&bytes, &mut |output| {
+                last_output = transport.now_ms();
+                on_output(output);
+            })?,
+            Ok(None) => reply.close(on_output)?,
+            Err(_) if reply.is_finished() => break,
+            Err(fault) => return Err(Failure::during_reply(fault)),
+        }
+    }
+    reply.ending()
+}

@@ -1,0 +1,137 @@
+//! Writes the sources of a prompt, each in a tag that its text cannot close or imitate.
+
+use askbook_core::Problem;
+
+use crate::citations::defuse_citations;
+use crate::text::{chars, fill, one_line, shorten, starts_like};
+use crate::{Ask, Source};
+
+const MAX_LABEL_CHARS: usize = 80;
+/// Our own tag, and those with which chat templates start a turn or a thought.
+const RESERVED_TAGS: [&str; 6] = ["source", "start_of_turn", "end_of_turn", "think", "im_", "<sys>"];
+
+/// How a source is cited.
+pub(super) struct CitationFormat(String);
+
+impl CitationFormat {
+    pub fn new(template: Option<&str>) -> Result<Self, Problem> {
+        let template = template.map(str::trim).filter(|&it| it != "[n]").unwrap_or("[{n}]");
+        let names_source = template.contains("{n}") || template.contains("{chunkId}");
+        let known = |name: &str| ["n", "chunkId", "title", "section"].contains(&name).then(String::new);
+        let literal = fill(template, &known);
+        let has_unknown = literal.split('{').skip(1).any(|rest| {
+            rest.split_once('}').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphanumeric))
+        });
+        if names_source && !has_unknown && !literal.trim().is_empty() && !literal.contains(['"', '\n']) {
+            return Ok(Self(template.into()));
+        }
+        let message = "citationFormat must be \"[n]\" or a one-line template such as \"[doc:{title}#{chunkId}]\", \
+                       without double quotes. It needs {n} or {chunkId}, and may also use {title} and {section}.";
+        Err(Problem::new("invalid_option", message))
+    }
+
+    pub fn marker(&self, source: &Source) -> String {
+        fill(&self.0, &|name| match name {
+            "n" => Some(source.number.to_string()),
+            "chunkId" => Some(label(&source.chunk_id, usize::MAX)),
+            "title" => Some(label(&source.title, MAX_LABEL_CHARS)),
+            "section" => Some(label(&source.section, MAX_LABEL_CHARS)),
+            _ => None,
+        })
+    }
+}
+
+/// The sources that fitted.
+#[derive(Default)]
+pub(super) struct Packed {
+    pub sources: Vec<Source>,
+    pub text: String,
+    /// How many characters of `text` count against the budget.
+    pub counted: usize,
+}
+
+/// Takes the selection, then each passage that fits whole. The best passage is cut if it must be.
+pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget: usize) -> Result<Packed, Problem> {
+    let mut packed = Packed::default();
+    let mut passages = 0;
+    for source in ask.candidates() {
+        let mut source = source.numbered(packed.sources.len() + 1);
+        source.marker = format.marker(&source);
+        let cite = if ask.no_citations { String::new() } else { attribute("cite", &source.marker) };
+        let labelled = cite.clone() + &labels(&source);
+        let text = seal(&defuse_citations(source.text.trim()));
+        let mut block = tag(&labelled, &text);
+
+        if source.hit.is_some() {
+            let room = budget - packed.counted;
+            if passages == max_chunks || (passages > 0 && chars(&block) > room) {
+                continue;
+            }
+            if chars(&block) > room {
+                let attributes = if chars(&labelled) * 2 < room { labelled } else { cite };
+                let room = room.checked_sub(chars(&tag(&attributes, ""))).filter(|&room| room > 1);
+                block = tag(&attributes, &shorten(&text, room.ok_or_else(no_room)?));
+            }
+            passages += 1;
+            packed.counted += chars(&block);
+        }
+        packed.text.push_str(&block);
+        packed.sources.push(source);
+    }
+    Ok(packed)
+}
+
+fn no_room() -> Problem {
+    Problem::new("invalid_option", "maxContextChars leaves no room for any passage. Raise it; the default is 4000.")
+}
+
+fn tag(attributes: &str, text: &str) -> String {
+    format!("<source{attributes}>\n{text}\n</source>\n\n")
+}
+
+fn attribute(name: &str, value: &str) -> String {
+    if value.is_empty() { String::new() } else { format!(" {name}=\"{value}\"") }
+}
+
+fn labels(source: &Source) -> String {
+    let section = if source.section == source.title { "" } else { &source.section };
+    attribute("kind", if source.hit.is_none() { "selection" } else { "" })
+        + &attribute("title", &label(&source.title, MAX_LABEL_CHARS))
+        + &attribute("section", &label(section, MAX_LABEL_CHARS))
+}
+
+/// Makes a title fit for an attribute or a marker, neither of which it can then end.
+fn label(text: &str, limit: usize) -> String {
+    let harmless = |character| match character {
+        '"' => '\'',
+        '\\' => '/',
+        '<' | '[' => '(',
+        '>' | ']' => ')',
+        other => other,
+    };
+    shorten(&one_line(text), limit).chars().map(harmless).collect()
+}
+
+/// Escapes whatever could end a source, start another, or be read as one of a model's control tokens.
+pub(super) fn seal(text: &str) -> String {
+    let mut sealed = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let rest = &text[at + character.len_utf8()..];
+        match character {
+            '<' | '＜' if is_reserved(rest) => sealed.push_str("&lt;"),
+            '[' if ["INST]", "SYSTEM_PROMPT]"].iter().any(|it| rest.trim_start_matches('/').starts_with(it)) => {
+                sealed.push_str("&#91;");
+            }
+            _ => sealed.push(character),
+        }
+    }
+    sealed
+}
+
+fn is_reserved(after_bracket: &str) -> bool {
+    let invisible = |it: char| matches!(it, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}');
+    let visible = after_bracket.chars().take(64).filter(|&it| !invisible(it));
+    let name: String = visible.skip_while(|&it| it == '/' || it.is_whitespace()).collect();
+    let control_token = name.strip_prefix(['|', '｜']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    control_token || name.starts_with("s>") || RESERVED_TAGS.iter().any(|tag| starts_like(&name, tag))
+}

@@ -1,0 +1,134 @@
+//! Chooses what to quote from a passage: the unit that best matches the question, and enough around it to make sense.
+
+use std::ops::Range;
+
+use super::blocks::{Block, Kind, Unit};
+use crate::text::{chars, one_line};
+
+/// How far the quotation of a block grows around its key unit, in characters.
+const PROSE_CHARS: usize = 420;
+const OTHER_CHARS: usize = 600;
+/// Prose shorter than this seldom answers anything, so the next block comes with it.
+const SHORT_CHARS: usize = 140;
+/// Each sentence is compared with every term, and a selection can have hundreds.
+const MAX_TERMS: usize = 64;
+
+/// The question's terms, each weighed by how few of the retrieved units hold it.
+pub(super) struct Query(Vec<(String, f32)>);
+
+/// Consecutive units of a block.
+pub(super) struct Part<'a> {
+    pub block: &'a Block,
+    pub units: Range<usize>,
+}
+
+pub(super) struct Excerpt<'a> {
+    pub parts: Vec<Part<'a>>,
+    /// The bytes of the unit that matched best.
+    pub key: Range<usize>,
+    /// The weight of the question's terms that the excerpt holds.
+    pub matched: f32,
+}
+
+impl<'a> Part<'a> {
+    pub fn units(&self) -> &'a [Unit] {
+        &self.block.units[self.units.clone()]
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.block.units[self.units.start].bytes.start..self.block.units[self.units.end - 1].bytes.end
+    }
+
+    /// Grows from one unit while there is room. What follows a match usually explains it, so that comes first;
+    /// but one unit before it says what "it" and "this" are.
+    fn around(text: &str, block: &'a Block, key: usize, is_new: &dyn Fn(&Unit) -> bool) -> Self {
+        let limit = if block.kind == Kind::Prose { PROSE_CHARS } else { OTHER_CHARS };
+        let mut part = Self { block, units: key..key + 1 };
+        for forwards in [true, false].into_iter().chain([true; 16]).chain([false; 16]) {
+            let Range { start, end } = part.units;
+            let (added, units) =
+                if forwards { (end, start..end + 1) } else { (start.wrapping_sub(1), start.wrapping_sub(1)..end) };
+            let wider = Self { block, units };
+            let may_add = block.units.get(added).is_some_and(|unit| block.kind == Kind::Code || is_new(unit));
+            if may_add && chars(&text[wider.bytes()]) <= limit {
+                part = wider;
+            }
+        }
+        part
+    }
+
+    fn ends_block(&self) -> bool {
+        self.units.end == self.block.units.len()
+    }
+}
+
+fn introduces(text: &str) -> bool {
+    text.trim_end().ends_with([':', '：'])
+}
+
+impl Query {
+    pub fn new(terms: Vec<String>, passages: &[Vec<Block>]) -> Self {
+        let units = || passages.iter().flatten().flat_map(|block| &block.units);
+        let weigh = |term: String| {
+            let holders = units().filter(|unit| unit.terms.contains(&term)).count();
+            (term, 1.0 / (1.0 + holders as f32).sqrt())
+        };
+        Self(terms.into_iter().take(MAX_TERMS).map(weigh).collect())
+    }
+
+    fn matched(&self, units: &[&Unit]) -> f32 {
+        let held = self.0.iter().filter(|(term, _)| units.iter().any(|unit| unit.terms.contains(term)));
+        held.map(|(_, weight)| weight).sum()
+    }
+
+    /// The best excerpt that does not repeat `seen`. With no term in common, that is the first prose.
+    pub fn best_excerpt<'a>(&self, text: &str, blocks: &'a [Block], seen: &str) -> Option<Excerpt<'a>> {
+        let is_new = |unit: &Unit| !seen.contains(&one_line(&text[unit.bytes.clone()]));
+        let mut best = None;
+        let mut best_score = -1.0;
+        for (block_at, block) in blocks.iter().enumerate() {
+            for (unit_at, unit) in block.units.iter().enumerate().filter(|(_, unit)| is_new(unit)) {
+                let neighbours: Vec<_> = block.units.iter().take(unit_at + 2).skip(unit_at.saturating_sub(1)).collect();
+                let score = (0.01 + self.matched(&[unit]) + self.matched(&neighbours) / 2.0) * readability(block.kind);
+                if score > best_score {
+                    (best, best_score) = (Some((block_at, unit_at)), score);
+                }
+            }
+        }
+        let (at, key) = best?;
+        let parts = with_context(text, blocks, at, Part::around(text, &blocks[at], key, &is_new), &is_new);
+        let units: Vec<_> = parts.iter().flat_map(Part::units).collect();
+        Some(Excerpt { matched: self.matched(&units), key: blocks[at].units[key].bytes.clone(), parts })
+    }
+}
+
+/// Of two units that match equally, the one that explains more.
+fn readability(kind: Kind) -> f32 {
+    match kind {
+        Kind::Prose => 1.0,
+        Kind::List | Kind::Table => 0.95,
+        Kind::Code | Kind::Maths => 0.6,
+        Kind::Heading => 0.0,
+    }
+}
+
+/// Adds the sentence that introduces a list or code, or what a sentence introduces.
+fn with_context<'a>(
+    text: &str,
+    blocks: &'a [Block],
+    at: usize,
+    part: Part<'a>,
+    is_new: &dyn Fn(&Unit) -> bool,
+) -> Vec<Part<'a>> {
+    if part.block.kind != Kind::Prose {
+        let before = blocks[..at].last().filter(|block| block.kind == Kind::Prose);
+        let lead = before.map(|block| Part { block, units: block.units.len() - 1..block.units.len() });
+        return lead.filter(|lead| introduces(&text[lead.bytes()])).into_iter().chain([part]).collect();
+    }
+    let quoted = &text[part.bytes()];
+    let next = blocks.get(at + 1).filter(|next| {
+        let continues = introduces(quoted) || next.kind == Kind::Maths || chars(quoted) < SHORT_CHARS;
+        part.ends_block() && continues && next.kind != Kind::Heading && is_new(&next.units[0])
+    });
+    [part].into_iter().chain(next.map(|block| Part::around(text, block, 0, is_new))).collect()
+}

@@ -1,0 +1,125 @@
+//! Writes an excerpt as a Markdown block quote, in which the book's text can be neither a link, HTML nor a citation.
+
+use super::blocks::{Kind, bullet_length};
+use super::excerpt::Part;
+use crate::citations::{code_span, inline_maths};
+use crate::text::{one_line, run_length, shorten};
+
+/// Text without sentence marks can make one unit of a whole passage.
+const MAX_UNIT_CHARS: usize = 700;
+
+/// The block quote, split where its citation goes: after the last words that are not code, maths or a table.
+pub(super) fn block_quote(text: &str, parts: &[Part]) -> (String, String) {
+    let in_words = |part: &Part| matches!(part.block.kind, Kind::Prose | Kind::List | Kind::Heading);
+    let words = parts.iter().rposition(in_words);
+    let (mut before, mut after) = (String::new(), String::new());
+    for (at, part) in parts.iter().enumerate() {
+        let quote = if words.is_some_and(|words| at > words) { &mut after } else { &mut before };
+        quote.push_str(if at == 0 { "> " } else { "\n>\n> " });
+        quote.push_str(&markdown(text, part).replace('\n', "\n> "));
+    }
+    before.push_str(if words.is_some() { " " } else { "\n>\n> " });
+    (before, after)
+}
+
+fn markdown(text: &str, part: &Part) -> String {
+    let whole = &text[part.bytes()];
+    let head = &text[part.block.head.clone()];
+    let units = part.units().iter().map(|unit| &text[unit.bytes.clone()]);
+    match part.block.kind {
+        Kind::Prose | Kind::Heading => paragraph(whole),
+        Kind::List => {
+            let indent = |item: &str| run_length(item, ' ');
+            let margin = indent(whole);
+            let item = |item: &str| {
+                let (bullet, words) = item.split_at(bullet_length(item).unwrap_or(0));
+                format!("{}{}", &bullet[margin.min(indent(bullet))..], paragraph(words))
+            };
+            units.map(item).collect::<Vec<_>>().join("\n")
+        }
+        Kind::Table => {
+            let row = |row: &str| escape(&shorten(&one_line(row), MAX_UNIT_CHARS));
+            let first = if head.is_empty() { whole.lines().next().unwrap_or_default() } else { head };
+            let columns = first.replace("\\|", "").trim().trim_matches('|').split('|').count();
+            let header = if head.is_empty() { format!("|{}", "  |".repeat(columns)) } else { row(head) };
+            let rule = format!("|{}", " --- |".repeat(columns));
+            [header, rule].into_iter().chain(units.map(row)).collect::<Vec<_>>().join("\n")
+        }
+        Kind::Maths => {
+            let formula = one_line(whole.trim_matches('$'));
+            let sound = whole.len() > 4 && whole.ends_with("$$") && !formula.contains('$') && is_inert(&formula);
+            if sound { format!("$${formula}$$") } else { code("tex", whole) }
+        }
+        Kind::Code => {
+            let start = if part.units.start > 0 { "…\n" } else { "" };
+            let end = if part.units.end < part.block.units.len() { "\n…" } else { "" };
+            code(head, &format!("{start}{}{end}", shorten(whole, MAX_UNIT_CHARS)))
+        }
+    }
+}
+
+fn code(info: &str, code: &str) -> String {
+    let language = info.split(|c: char| !c.is_ascii_alphanumeric() && !"+#-".contains(c)).next().unwrap_or_default();
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}", code.replace('\r', ""))
+}
+
+/// One line of prose, which must not start a heading, quote or list of its own.
+fn paragraph(words: &str) -> String {
+    let line = one_line(words);
+    let mut line = escape(&shorten(line.trim_start_matches("> "), MAX_UNIT_CHARS));
+    let digits = line.len() - line.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let starts_block = match digits {
+        0 => line.starts_with(['#', '>', '-', '+', '=']),
+        _ => line[digits..].starts_with(['.', ')']) && line[digits + 1..].chars().next().is_none_or(|it| it == ' '),
+    };
+    if starts_block {
+        line.insert(digits, '\\');
+    }
+    line
+}
+
+/// Whether a formula would be harmless in a renderer that reads it as Markdown.
+fn is_inert(formula: &str) -> bool {
+    !formula.contains("](") && !formula.contains('`') && !formula.split('<').skip(1).any(opens_tag)
+}
+
+fn opens_tag(after_bracket: &str) -> bool {
+    after_bracket.starts_with(|c: char| c.is_ascii_alphanumeric() || "/!?".contains(c)) && after_bracket.contains('>')
+}
+
+/// Escapes only what would change meaning, so that the text also reads well unrendered. Code spans and formulas stay.
+fn escape(line: &str) -> String {
+    let mut escaped = String::new();
+    let mut at = 0;
+    while let Some(first) = line[at..].chars().next() {
+        let (before, here) = line.split_at(at);
+        let after = &here[first.len_utf8()..];
+        let verbatim = match first {
+            '`' if !before.ends_with('`') => code_span(here),
+            '$' if !before.ends_with('$') => inline_maths(here).filter(|&length| is_inert(&here[..length])),
+            '\\' if after.starts_with('|') => Some(2),
+            _ => None,
+        };
+        let special = match first {
+            '\\' | '`' | '$' | '*' | '~' => true,
+            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            '<' => opens_tag(after),
+            '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+            // Escaping the opening bracket instead would write TeX's `\[`.
+            ']' => {
+                let inside = before.rsplit('[').next().unwrap_or_default();
+                after.starts_with(['(', '[', ':']) || inside.contains(|c: char| c.is_numeric() || c == '^')
+            }
+            _ => false,
+        };
+        if special && verbatim.is_none() {
+            escaped.push('\\');
+        }
+        let length = verbatim.unwrap_or(first.len_utf8());
+        escaped.push_str(&here[..length]);
+        at += length;
+    }
+    escaped
+}

@@ -1,0 +1,157 @@
+//! What every call to an outside service shares: the transport, addresses and keys, failures and retries.
+
+mod address;
+mod failure;
+
+pub use address::Address;
+pub(crate) use address::clean_key;
+pub(crate) use failure::{Failure, Service};
+use serde_json::{Map, Value};
+
+/// The most that is read of one reply. The largest honest one, a batch of wide embeddings, is about 3 MB.
+pub(crate) const MAX_REPLY_BYTES: usize = 32 << 20;
+const FIRST_BACKOFF_MS: u32 = 500;
+const MAX_BACKOFF_MS: u32 = 8000;
+
+/// A POST request. Its header values are visible ASCII.
+#[derive(Clone)]
+pub struct HttpRequest {
+    /// Where it goes.
+    pub url: String,
+    /// Lower-case names, with their values. One may hold the API key.
+    pub headers: Vec<(&'static str, String)>,
+    /// JSON.
+    pub body: String,
+}
+
+/// The head of a response, of any status.
+pub struct HttpResponse<Body> {
+    /// The HTTP status.
+    pub status: u16,
+    /// The `Retry-After` header.
+    pub retry_after: Option<String>,
+    /// What [`Transport::read`] reads. Dropping it must end the request.
+    pub body: Body,
+}
+
+/// Why a transport gave nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The caller cancelled.
+    Stopped,
+    /// The time ran out.
+    TimedOut,
+    /// The connection failed. The text gives the cause, or the likely ones.
+    Network(String),
+}
+
+/// The network and the clock.
+#[expect(async_fn_in_trait, reason = "no caller moves these futures between threads")]
+pub trait Transport {
+    /// A response body that is being read.
+    type Body;
+
+    /// Posts the request and waits for the head of its response. It must not follow redirects, which could pass the key on.
+    async fn send(&self, request: &HttpRequest, timeout_ms: u32) -> Result<HttpResponse<Self::Body>, Fault>;
+
+    /// The next bytes, or `None` at the end.
+    async fn read(&self, body: &mut Self::Body, timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault>;
+
+    /// Waits between attempts.
+    async fn sleep(&self, ms: u32) -> Result<(), Fault>;
+
+    /// Milliseconds since any fixed moment.
+    fn now_ms(&self) -> f64;
+}
+
+impl HttpRequest {
+    /// A JSON request, with the key as a bearer token if there is one.
+    pub(crate) fn json(url: String, key: Option<&str>, body: &Value) -> Self {
+        let mut headers = vec![("content-type", "application/json".into())];
+        headers.extend(key.map(|key| ("authorization", format!("Bearer {key}"))));
+        Self { url, headers, body: body.to_string() }
+    }
+}
+
+/// A JSON object of the fields that are not null.
+pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    let mut map = Map::new();
+    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+        map.insert(name.into(), value);
+    }
+    Value::Object(map)
+}
+
+/// Sends a request, and returns the body of a successful response.
+pub(crate) async fn open<T: Transport>(
+    transport: &T,
+    request: &HttpRequest,
+    timeout_ms: u32,
+) -> Result<T::Body, Failure> {
+    let response = transport.send(request, timeout_ms).await.map_err(Failure::before_reply)?;
+    let HttpResponse { status, retry_after, mut body } = response;
+    if (200..300).contains(&status) {
+        return Ok(body);
+    }
+    // The status says enough even if its explanation never arrives.
+    let explanation = match read_to_end(transport, &mut body, timeout_ms.min(5000)).await {
+        Err(failure) if failure.is_stop() => return Err(failure),
+        other => other.unwrap_or_default(),
+    };
+    Err(Failure::from_status(status, &explanation, retry_after.as_deref()))
+}
+
+async fn read_to_end<T: Transport>(transport: &T, body: &mut T::Body, timeout_ms: u32) -> Result<Vec<u8>, Failure> {
+    let deadline = transport.now_ms() + 3.0 * f64::from(timeout_ms);
+    let mut all = Vec::new();
+    while let Some(bytes) = transport.read(body, timeout_ms).await.map_err(Failure::during_reply)? {
+        all.extend(bytes);
+        if all.len() > MAX_REPLY_BYTES {
+            return Err(Failure::bad_reply());
+        }
+        if transport.now_ms() > deadline {
+            return Err(Failure::during_reply(Fault::TimedOut));
+        }
+    }
+    Ok(all)
+}
+
+/// Sends a request whose reply is one JSON value.
+pub(crate) async fn fetch_json<T: Transport>(
+    transport: &T,
+    request: &HttpRequest,
+    timeout_ms: u32,
+) -> Result<Value, Failure> {
+    let mut body = open(transport, request, timeout_ms).await?;
+    let bytes = read_to_end(transport, &mut body, timeout_ms).await?;
+    let reply = serde_json::from_slice(&bytes).map_err(|_| Failure::bad_reply())?;
+    Failure::inside(&reply).map_or(Ok(reply), Err)
+}
+
+/// Decides whether to try again, and waits first.
+pub(crate) struct Retries {
+    left: u32,
+    backoff_ms: u32,
+    /// A server that asks for a longer pause is not waited for.
+    patience_ms: u32,
+}
+
+impl Retries {
+    pub fn new(count: u32, patience_ms: u32) -> Self {
+        Self { left: count, backoff_ms: FIRST_BACKOFF_MS, patience_ms }
+    }
+
+    /// Waits if `failure` may pass, and gives it back if there is to be no further attempt.
+    pub async fn pause(&mut self, transport: &impl Transport, failure: Failure) -> Result<(), Failure> {
+        let asked_ms = failure.retry_after_seconds.unwrap_or(0).saturating_mul(1000);
+        if !failure.passing || self.left == 0 || asked_ms > self.patience_ms {
+            return Err(failure);
+        }
+        // The clock's last digits keep readers who failed together from returning together.
+        let jitter = (transport.now_ms() as u64 % u64::from(self.backoff_ms / 4)) as u32;
+        let wait = asked_ms.max(self.backoff_ms + jitter);
+        self.left -= 1;
+        self.backoff_ms = MAX_BACKOFF_MS.min(self.backoff_ms * 2);
+        transport.sleep(wait).await.map_err(Failure::before_reply)
+    }
+}

@@ -1,0 +1,68 @@
+//! Small text helpers that prompts, citations and quotations share.
+
+use std::ops::Range;
+
+use askbook_core::Analyzer;
+
+/// The length in characters, which is what every limit and span counts.
+pub(crate) fn chars(text: &str) -> usize {
+    text.chars().count()
+}
+
+/// Turns each run of white space and control characters into one space.
+pub fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Cuts `text` to at most `limit` characters, the ellipsis included, between words if any end nearby.
+pub fn shorten(text: &str, limit: usize) -> String {
+    if chars(text) <= limit {
+        return text.into();
+    }
+    let Some((end, _)) = limit.checked_sub(1).and_then(|kept| text.char_indices().nth(kept)) else {
+        return String::new();
+    };
+    let end = text[..end].rfind(char::is_whitespace).filter(|space| space * 4 >= end * 3).unwrap_or(end);
+    format!("{}…", text[..end].trim_end())
+}
+
+/// Narrows a byte range of `text` to leave out white space at its ends.
+pub(crate) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = range.end - text[range.clone()].trim_start().len();
+    start..start + text[range].trim().len()
+}
+
+/// The search terms of `text`, each once.
+pub(crate) fn distinct_terms(analyzer: &Analyzer, text: &str) -> Vec<String> {
+    let mut distinct = Vec::new();
+    for term in analyzer.terms(text) {
+        if !distinct.contains(&term) {
+            distinct.push(term);
+        }
+    }
+    distinct
+}
+
+/// Like `starts_with`, but blind to ASCII case.
+pub(crate) fn starts_like(text: &str, prefix: &str) -> bool {
+    text.as_bytes().get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
+/// How many times `mark`, an ASCII character, repeats at the start of `text`.
+pub(crate) fn run_length(text: &str, mark: char) -> usize {
+    text.len() - text.trim_start_matches(mark).len()
+}
+
+/// Replaces each `{name}` for which `value` has an answer. Values are not searched for further names.
+pub(crate) fn fill(template: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
+    let mut parts = template.split('{');
+    let mut filled = String::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+            Some((value, rest)) => filled.extend([value.as_str(), rest]),
+            None => filled.extend(["{", part]),
+        }
+    }
+    filled
+}

@@ -1,0 +1,125 @@
+//! The chat crate's transport, over `fetch`.
+
+use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport};
+use gloo_net::http::Request;
+use js_sys::{Function, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, AbortSignal, ReadableStreamDefaultReader, RequestRedirect};
+
+use super::hints;
+use crate::js;
+
+/// `setTimeout` fires at once for anything longer.
+const MAX_TIMER_MS: u32 = i32::MAX as u32;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Unlike `Date.now`, it does not jump when the clock is set.
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn performance_now() -> f64;
+}
+
+/// Ends a piece of work when dropped. It never gives a reason: gloo-net panics on one that is not an `Error`,
+/// which is also why a caller's signal is never handed to it.
+pub struct AbortOnDrop(AbortController);
+
+impl AbortOnDrop {
+    pub fn new() -> Result<Self, Fault> {
+        AbortController::new().map(Self).map_err(|error| Fault::Network(js::describe(&error)))
+    }
+
+    pub fn signal(&self) -> AbortSignal {
+        self.0.signal()
+    }
+}
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// Stops listening when dropped: one signal outlasts hundreds of reads.
+struct AbortListener<'a>(&'a AbortSignal, Function);
+
+impl Drop for AbortListener<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.remove_event_listener_with_callback("abort", &self.1);
+        // Only a promise that settles frees the callbacks that were waiting for it.
+        let _ = self.1.call0(&JsValue::UNDEFINED);
+    }
+}
+
+/// Runs `work`, and gives `None` if `signal` fires first or has already.
+pub async fn unless_aborted<T>(signal: &AbortSignal, work: impl Future<Output = T>) -> Option<T> {
+    if signal.aborted() {
+        return None;
+    }
+    let (aborted, resolve) = js::deferred();
+    let listener = AbortListener(signal, resolve);
+    let _ = signal.add_event_listener_with_callback("abort", &listener.1);
+    js::until(async { drop(JsFuture::from(aborted).await) }, work).await.filter(|_| !signal.aborted())
+}
+
+pub struct Body {
+    reader: Option<ReadableStreamDefaultReader>,
+    _request: AbortOnDrop,
+}
+
+/// Requests that all end when the caller's signal fires.
+pub struct Fetch<'a> {
+    signal: Option<&'a AbortSignal>,
+}
+
+impl<'a> Fetch<'a> {
+    pub fn new(signal: Option<&'a AbortSignal>) -> Self {
+        Self { signal }
+    }
+
+    /// Runs `work` until the time is up or the caller stops it.
+    pub async fn within<T>(&self, ms: u32, work: impl Future<Output = T>) -> Result<T, Fault> {
+        let work = js::timeout(ms.min(MAX_TIMER_MS), work);
+        let outcome = match self.signal {
+            Some(signal) => unless_aborted(signal, work).await.ok_or(Fault::Stopped)?,
+            None => work.await,
+        };
+        outcome.ok_or(Fault::TimedOut)
+    }
+}
+
+impl Transport for Fetch<'_> {
+    type Body = Body;
+
+    async fn send(&self, request: &HttpRequest, timeout_ms: u32) -> Result<HttpResponse<Body>, Fault> {
+        let abort = AbortOnDrop::new()?;
+        let mut builder =
+            Request::post(&request.url).redirect(RequestRedirect::Manual).abort_signal(Some(&abort.signal()));
+        // gloo-net panics on a value that the browser refuses. The chat crate makes none.
+        for (name, value) in &request.headers {
+            builder = builder.header(name, value);
+        }
+        let sending = async { builder.body(request.body.as_str())?.send().await };
+        let response = self.within(timeout_ms, sending).await?;
+        let response = response.map_err(|_| Fault::Network(hints::likely_causes(&request.url)))?;
+        let reader = response.body().map(|stream| stream.get_reader().unchecked_into());
+        let retry_after = response.headers().get("retry-after");
+        Ok(HttpResponse { status: response.status(), retry_after, body: Body { reader, _request: abort } })
+    }
+
+    async fn read(&self, body: &mut Body, timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault> {
+        let Some(reader) = &body.reader else { return Ok(None) };
+        let step = self.within(timeout_ms, JsFuture::from(reader.read())).await?;
+        let step = step.map_err(|error| Fault::Network(js::describe(&error)))?;
+        let done = js::get(&step, "done").is_truthy();
+        Ok((!done).then(|| js::get(&step, "value").unchecked_into::<Uint8Array>().to_vec()))
+    }
+
+    async fn sleep(&self, ms: u32) -> Result<(), Fault> {
+        self.within(MAX_TIMER_MS, js::sleep(ms)).await
+    }
+
+    fn now_ms(&self) -> f64 {
+        performance_now()
+    }
+}
