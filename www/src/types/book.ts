@@ -1,6 +1,6 @@
 /** An open book, and what it is opened with. */
 import type { Json, Reference, Sessions, Turn } from './history.js';
-import type { Llm, Sampling } from './llm.js';
+import type { Llm, LlmEndpoint, PendingSignIn, Sampling } from './llm.js';
 import type {
   BookDocument,
   ChunkOptions,
@@ -11,7 +11,17 @@ import type {
   SearchResult,
 } from './search.js';
 
-export interface BookOptions {
+/** The wasm's address (or its path, in Node), its bytes, or the compiled module. */
+export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
+
+export interface RuntimeOptions {
+  /** By default, `wasm/client_bg.wasm` beside this module. */
+  wasm?: WasmSource;
+  /** False runs everything on the calling thread. That also happens if no worker can start. */
+  worker?: boolean;
+}
+
+export interface BookOptions extends RuntimeOptions {
   /** The index folder's URL, or its path in Node. Optional only with `retriever`. */
   index?: string | URL;
   /** Without one, answers are quotations from the book. */
@@ -105,17 +115,28 @@ export interface Book {
    * whose `state` is `failed` and whose `error` says why if no full answer came.
    */
   ask(question: string, options?: AskOptions): Promise<Turn>;
-  /** Answers a stored question again, in its place: a retry, a regeneration or, with `force`, an insistence. */
-  regenerate(turnId: string, options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource'>): Promise<Turn>;
+  /**
+   * Answers a stored question again, in its place: a retry, a regeneration or, with `force`, an insistence.
+   * If that fails or is stopped, the earlier answer is kept, and resolves with `error` saying why.
+   */
+  regenerate(
+    turnId: string,
+    options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource'>,
+  ): Promise<Turn>;
   /** Compares a stored reference with the book as it is now. */
   checkReference(reference: Reference): Promise<'unchanged' | 'changed' | 'gone' | 'unknown'>;
   /** Downloads the vectors and the encoder. Search uses keywords until they arrive. */
   loadEncoder(options?: { force?: boolean }): Promise<void>;
   setLlm(llm: Llm | undefined): void;
+  /** Begins OpenRouter's sign-in. Keep the result in `sessionStorage`, then go to its `url`. */
+  startSignIn(options: { returnUrl: string; endpoint?: string }): Promise<PendingSignIn>;
+  /** Trades the code in the address that the reader came back to for the reader's own key. */
+  finishSignIn(pending: PendingSignIn, returnedUrl: string): Promise<LlmEndpoint>;
+  /** Stops and stores any running answer, and frees the worker. */
   close(): Promise<void>;
 }
 
-export interface MemoryIndexOptions {
+export interface MemoryIndexOptions extends RuntimeOptions {
   language?: string;
   chunking?: ChunkOptions;
   /** Adds meaning to keywords: an OpenAI-compatible service, or the encoder of a built index. */

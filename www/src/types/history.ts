@@ -63,6 +63,8 @@ export interface Turn {
   question: string;
   selectedText?: string;
   mode: Mode;
+  /** The options that shaped the answer, such as `retrieval` and `search`. `regenerate` starts from them. */
+  options?: Record<string, Json>;
   askedAt: number;
   state: 'submitted' | 'processing' | 'completed' | 'failed';
   processingMs?: number;
@@ -116,9 +118,7 @@ export interface Sessions {
   list(options?: ListOptions): Promise<Session[]>;
   get(id: string): Promise<Conversation | undefined>;
   /** `ask` makes a session when given none. A temporary one is never written to disk, listed or exported. */
-  create(
-    options?: Partial<Pick<Session, 'title' | 'metadata' | 'state'>> & { temporary?: boolean },
-  ): Promise<Session>;
+  create(options?: Partial<Pick<Session, 'title' | 'metadata' | 'state'>> & { temporary?: boolean }): Promise<Session>;
   update(id: string, changes: Partial<Pick<Session, 'metadata' | 'state'>>): Promise<void>;
   rename(id: string, title: string): Promise<void>;
   archive(id: string, archived?: boolean): Promise<void>;

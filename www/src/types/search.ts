@@ -129,6 +129,15 @@ export interface PromptOptions {
   citationFormat?: string;
 }
 
+export interface BuildPromptOptions extends PromptOptions {
+  /** Earlier questions with their answers, oldest first. Stored turns fit. */
+  history?: { question: string; text: string; selectedText?: string }[];
+  /** Text that the question is about. It becomes source 1. */
+  selectedText?: string;
+  /** Default true. */
+  citations?: boolean;
+}
+
 export interface ChatMessage {
   role: 'system' | 'user' | 'assistant';
   content: string;

@@ -2,7 +2,7 @@
 
 use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport};
 use gloo_net::http::Request;
-use js_sys::{Function, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal, ReadableStreamDefaultReader, RequestRedirect};
@@ -40,28 +40,6 @@ impl Drop for AbortOnDrop {
     }
 }
 
-/// Stops listening when dropped: one signal outlasts hundreds of reads.
-struct AbortListener<'a>(&'a AbortSignal, Function);
-
-impl Drop for AbortListener<'_> {
-    fn drop(&mut self) {
-        let _ = self.0.remove_event_listener_with_callback("abort", &self.1);
-        // Only a promise that settles frees the callbacks that were waiting for it.
-        let _ = self.1.call0(&JsValue::UNDEFINED);
-    }
-}
-
-/// Runs `work`, and gives `None` if `signal` fires first or has already.
-pub async fn unless_aborted<T>(signal: &AbortSignal, work: impl Future<Output = T>) -> Option<T> {
-    if signal.aborted() {
-        return None;
-    }
-    let (aborted, resolve) = js::deferred();
-    let listener = AbortListener(signal, resolve);
-    let _ = signal.add_event_listener_with_callback("abort", &listener.1);
-    js::until(async { drop(JsFuture::from(aborted).await) }, work).await.filter(|_| !signal.aborted())
-}
-
 pub struct Body {
     reader: Option<ReadableStreamDefaultReader>,
     _request: AbortOnDrop,
@@ -81,7 +59,7 @@ impl<'a> Fetch<'a> {
     pub async fn within<T>(&self, ms: u32, work: impl Future<Output = T>) -> Result<T, Fault> {
         let work = js::timeout(ms.min(MAX_TIMER_MS), work);
         let outcome = match self.signal {
-            Some(signal) => unless_aborted(signal, work).await.ok_or(Fault::Stopped)?,
+            Some(signal) => js::unless_aborted(signal, work).await.ok_or(Fault::Stopped)?,
             None => work.await,
         };
         outcome.ok_or(Fault::TimedOut)

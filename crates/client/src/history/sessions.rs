@@ -1,0 +1,220 @@
+//! Creating, listing, changing and deleting sessions.
+
+use std::cell::Cell;
+
+use askbook_core::Problem;
+use serde::Deserialize;
+
+use super::records::is_id;
+use super::rows::{self, ordered, parse_session, put_session, session_key};
+use super::{History, Json, Session, Status, Turn, session_not_found};
+use crate::store::{Row, Store, Table};
+use crate::text::preview;
+
+const IDLE_MS: u64 = 30 * 60 * 1000;
+const DEFAULT_PAGE: usize = 50;
+const TITLE_CHARS: usize = 80;
+
+/// Which sessions to list.
+#[derive(Debug, Default, Deserialize)]
+pub struct ListOptions {
+    /// How many; 50 by default.
+    pub limit: Option<usize>,
+    /// How many to skip.
+    pub offset: Option<usize>,
+    /// Lists the archived sessions instead of the others.
+    pub archived: Option<bool>,
+    /// Keeps the sessions whose title, questions or answers hold this text, in any letter case.
+    pub search: Option<String>,
+}
+
+/// Fields of a session to set. The others stay as they are.
+#[derive(Debug, Default, Deserialize)]
+pub struct SessionChanges {
+    /// Its title.
+    pub title: Option<String>,
+    /// Whether it is left out of the usual list.
+    pub archived: Option<bool>,
+    /// Ends it, or reopens it.
+    pub ended: Option<bool>,
+    /// A JSON object.
+    pub metadata: Option<String>,
+    /// Any JSON.
+    pub state: Option<String>,
+}
+
+impl SessionChanges {
+    fn apply(&self, session: &mut Session, now: u64) {
+        if let Some(title) = &self.title {
+            session.title = title.trim().into();
+        }
+        session.archived = self.archived.unwrap_or(session.archived);
+        match self.ended {
+            Some(true) => session.status = Status::Ended,
+            Some(false) => session.touch(now),
+            None => {}
+        }
+        if let Some(metadata) = self.metadata.as_deref().and_then(Json::parse) {
+            session.metadata = metadata;
+        }
+        if let Some(state) = self.state.as_deref().and_then(Json::parse) {
+            session.state = Some(state);
+        }
+    }
+}
+
+impl Session {
+    /// Records activity, which reopens the session.
+    pub(super) fn touch(&mut self, now: u64) {
+        self.last_activity_at = self.last_activity_at.max(now);
+        self.status = Status::Active;
+    }
+
+    /// Records a new question.
+    pub(super) fn count(&mut self, turn: &Turn) {
+        if self.title.is_empty() {
+            self.title = preview(&turn.question, TITLE_CHARS);
+        }
+        self.mode = turn.mode;
+        self.query_count = self.query_count.saturating_add(1);
+        self.touch(turn.asked_at);
+    }
+}
+
+impl History {
+    /// Starts a session. A temporary one stays in memory, and is never listed or exported.
+    pub async fn create(&self, fields: &SessionChanges, temporary: bool) -> Result<Session, Problem> {
+        let now = self.stamp();
+        let mut session = self.blank_session(self.surroundings.new_id(), now);
+        fields.apply(&mut session, now);
+        let store: &dyn Store = if temporary { &self.temporary } else { &self.store };
+        store.write(&[put_session(&session)]).await?;
+        self.announce(&session.id);
+        Ok(session)
+    }
+
+    /// A page of sessions, the most recently active first.
+    pub async fn list(&self, options: &ListOptions) -> Result<Vec<Session>, Problem> {
+        let wanted = options.search.as_deref().unwrap_or_default().trim().to_lowercase();
+        let holds = |text: &str| text.to_lowercase().contains(&wanted);
+        let mut to_skip = options.offset.unwrap_or(0);
+        let mut page = Vec::new();
+        for session in self.sessions().await? {
+            if page.len() >= options.limit.unwrap_or(DEFAULT_PAGE) {
+                break;
+            }
+            if session.archived != options.archived.unwrap_or(false) {
+                continue;
+            }
+            if holds(&session.title)
+                || self.stored_turns(&session.id).await?.0.iter().any(|turn| holds(&turn.question) || holds(&turn.text))
+            {
+                match to_skip {
+                    0 => page.push(session),
+                    _ => to_skip -= 1,
+                }
+            }
+        }
+        Ok(page)
+    }
+
+    /// Changes a session, without undoing what another tab writes at the same time.
+    pub async fn update(&self, id: &str, changes: &SessionChanges) -> Result<(), Problem> {
+        self.session(id).await?.ok_or_else(session_not_found)?;
+        let (key, now, found) = (session_key(id), self.stamp(), Cell::new(false));
+        let plan = |json: Option<&str>| {
+            let Some(mut session) = json.and_then(|json| parse_session(&key, json)) else { return Vec::new() };
+            found.set(true);
+            changes.apply(&mut session, now);
+            vec![put_session(&session)]
+        };
+        self.store_of(id).transact(Table::Sessions, &key, &plan).await?;
+        self.announce(id);
+        found.get().then_some(()).ok_or_else(session_not_found)
+    }
+
+    /// Deletes a session and its turns. Deleting one that is not there is no error.
+    pub async fn delete(&self, id: &str) -> Result<(), Problem> {
+        if is_id(id) {
+            let shared = !self.is_temporary(id);
+            self.store_of(id).write(&rows::delete(&session_key(id))).await?;
+            self.surroundings.changed(Some(id), shared);
+        }
+        Ok(())
+    }
+
+    /// Deletes every session, temporary ones too.
+    pub async fn clear(&self) -> Result<(), Problem> {
+        self.temporary.apply(rows::delete("").into());
+        self.lasting().write(&rows::delete("")).await?;
+        self.surroundings.changed(None, true);
+        Ok(())
+    }
+
+    /// Deletes the sessions that have been idle for longer than `idle_ms`.
+    pub async fn expire(&self, idle_ms: u64) -> Result<(), Problem> {
+        let cutoff = self.surroundings.now().saturating_sub(idle_ms);
+        let mut deletions = Vec::new();
+        for session in self.sessions().await?.iter().filter(|session| session.last_activity_at < cutoff) {
+            deletions.extend(rows::delete(&session_key(&session.id)));
+        }
+        if !deletions.is_empty() {
+            self.lasting().write(&deletions).await?;
+            self.surroundings.changed(None, true);
+        }
+        Ok(())
+    }
+
+    pub(super) fn blank_session(&self, id: String, now: u64) -> Session {
+        Session { id, user_id: self.user_id.clone(), started_at: now, last_activity_at: now, ..Session::default() }
+    }
+
+    /// Every lasting session, the most recently active first.
+    pub(super) async fn sessions(&self) -> Result<Vec<Session>, Problem> {
+        let mut sessions = Vec::new();
+        for row in self.store.read(Table::Sessions, "").await? {
+            sessions.extend(self.read_session(&row).await?);
+        }
+        Ok(ordered(sessions, |session| u64::MAX - session.last_activity_at))
+    }
+
+    pub(super) async fn session(&self, id: &str) -> Result<Option<Session>, Problem> {
+        if !is_id(id) {
+            return Ok(None);
+        }
+        match self.store_of(id).read(Table::Sessions, &session_key(id)).await?.first() {
+            Some(row) => self.read_session(row).await,
+            None => Ok(None),
+        }
+    }
+
+    async fn read_session(&self, row: &Row) -> Result<Option<Session>, Problem> {
+        let mut session = match parse_session(&row.key, &row.json) {
+            Some(session) => Some(session),
+            None => self.rebuild_session(&row.key).await?,
+        };
+        // Nothing runs when a reader walks away, so this status is worked out on reading.
+        if let Some(session) = &mut session
+            && session.status == Status::Active
+            && self.surroundings.now().saturating_sub(session.last_activity_at) >= IDLE_MS
+        {
+            session.status = Status::Abandoned;
+        }
+        Ok(session)
+    }
+
+    /// Replaces a damaged session record with one made from its turns, which would otherwise be out of reach.
+    async fn rebuild_session(&self, key: &str) -> Result<Option<Session>, Problem> {
+        let Some(id) = key.strip_suffix('/').filter(|id| is_id(id)) else { return Ok(None) };
+        let (turns, _) = self.stored_turns(id).await?;
+        let Some(first) = turns.first() else { return Ok(None) };
+        let mut session = self.blank_session(id.into(), first.asked_at);
+        turns.iter().for_each(|turn| session.count(turn));
+        let plan = |json: Option<&str>| match json.map(|json| parse_session(key, json)) {
+            Some(None) => vec![put_session(&session)],
+            _ => Vec::new(),
+        };
+        self.store.transact(Table::Sessions, key, &plan).await?;
+        Ok(Some(session))
+    }
+}

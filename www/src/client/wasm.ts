@@ -1,0 +1,52 @@
+/** Fetches and compiles the wasm once, and says why if that cannot be done. */
+import type { WasmSource } from '../types/book.js';
+import { AskbookError, describe } from './error.js';
+import { absolute, readFile } from './platform.js';
+
+const DOWNLOAD_TIMEOUT_MS = 120_000;
+/** An empty module. Only a policy can keep it from compiling. */
+const EMPTY = [0, 97, 115, 109, 1, 0, 0, 0];
+/** A type section with one function that returns a SIMD value. */
+const SIMD_TYPE = [1, 5, 1, 96, 0, 1, 123];
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** The compiled module. The first `source` that works serves every later call; a failure is not remembered. */
+export function loadWasm(source?: WasmSource): Promise<WebAssembly.Module> {
+  return (compiled ??= compile(source ?? new URL('../wasm/client_bg.wasm', import.meta.url)).catch((error: unknown) => {
+    compiled = undefined;
+    throw explain(error);
+  }));
+}
+
+async function compile(source: WasmSource): Promise<WebAssembly.Module> {
+  if (source instanceof WebAssembly.Module) return source;
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return WebAssembly.compile(source as BufferSource);
+  const url = await absolute(source, 'wasm');
+  if (url.protocol === 'file:' && globalThis.process) return WebAssembly.compile(await readFile(url.href));
+  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  const type = response.headers.get('content-type');
+  if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
+  if (type?.startsWith('text/html')) throw new Error(`${url.href} is an HTML page`);
+  if (type === 'application/wasm') return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+function explain(cause: unknown): AskbookError {
+  if (cause instanceof AskbookError) return cause;
+  const unsupported = 'This browser lacks WebAssembly with SIMD, or has it switched off. Try a current browser.';
+  if (typeof WebAssembly === 'undefined') return new AskbookError('wasm_unsupported', unsupported, { cause });
+  try {
+    new WebAssembly.Module(new Uint8Array(EMPTY));
+  } catch {
+    const message = "This site's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
+    return new AskbookError('csp_blocked', message, { cause });
+  }
+  if (!WebAssembly.validate(new Uint8Array([...EMPTY, ...SIMD_TYPE]))) {
+    return new AskbookError('wasm_unsupported', unsupported, { cause });
+  }
+  const message =
+    `Askbook's wasm could not be loaded (${describe(cause)}). Check the connection and try again. ` +
+    'The site must serve the file, and allow it in connect-src if it has a Content Security Policy.';
+  return new AskbookError('wasm_unavailable', message, { cause });
+}
