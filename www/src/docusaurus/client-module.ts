@@ -1,0 +1,57 @@
+/** Generates the module through which Docusaurus runs `client.ts` with this site's settings. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { FOLDER, LABELS_FILE, LOADER, writeFile } from './assets.js';
+import type { PageSettings } from './client.js';
+import { type Edition, LATEST } from './editions.js';
+import type { Context } from './host.js';
+import { earlyLabels } from './labels.js';
+import type { Site } from './site.js';
+
+const CLIENT = fileURLToPath(new URL('client.js', import.meta.url));
+
+export function clientModulePath({ generatedFilesDir }: Context): string {
+  return join(generatedFilesDir, FOLDER, 'client.js');
+}
+
+/** Longest route first. The latest edition's routes are listed only where they lie within another's. */
+function routeTable(editions: Edition[]): PageSettings['indexes'] {
+  const all = editions.flatMap(({ name, routes }) => routes.map((route): [string, string] => [route, name]));
+  const older = all.filter(([, name]) => name !== LATEST);
+  const needed = all.filter(([route]) => older.some(([olderRoute]) => route.startsWith(olderRoute)));
+  return [...needed.sort(([a], [b]) => b.length - a.length), ['', LATEST]];
+}
+
+function pageSettings({ context, options, wording, editions }: Site, suffix: string): PageSettings {
+  const base = `${context.baseUrl}${FOLDER}/`;
+  const { llm, prompt, launcher = 'floating', shortcut } = options;
+  const isTranslated = Object.keys(wording.labels).length > 0;
+  return {
+    base,
+    loader: LOADER,
+    indexes: routeTable(editions).map(([route, name]) => [route, name + suffix]),
+    attributes: {
+      // One history for all the versions of a locale.
+      'book-id': base + context.i18n.currentLocale,
+      ...(launcher !== 'floating' && { launcher: 'none' }),
+      ...(shortcut && { shortcut }),
+      ...(isTranslated && { 'labels-url': base + LABELS_FILE }),
+    },
+    properties: {
+      options: llm || prompt ? { llm, prompt } : undefined,
+      labels: isTranslated ? earlyLabels(wording) : undefined,
+      suggestions: wording.suggestions,
+    },
+  };
+}
+
+/** `suffix` ends the name of each index folder. */
+export function writeClientModule(site: Site, suffix = ''): void {
+  const path = clientModulePath(site.context);
+  const source = `import { followRoutes } from ${JSON.stringify(CLIENT)};
+export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))});
+`;
+  // Each write makes the dev server compile again.
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFile(path, source);
+}

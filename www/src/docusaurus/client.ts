@@ -1,0 +1,71 @@
+/** Runs in the reader's browser, on every page, so each byte counts. It keeps one `<ask-book>` in step with the router. */
+import type { AskBookElement, AskBookEventMap } from '../types/widget.js';
+
+/** What the build tells the page. */
+export interface PageSettings {
+  /** The address of the plugin's folder. */
+  base: string;
+  loader: string;
+  /** Each route with its index folder. The first that a page is under decides. */
+  indexes: [route: string, folder: string][];
+  attributes: Record<string, string>;
+  properties: Pick<AskBookElement, 'options' | 'labels' | 'suggestions'>;
+}
+
+/** Holds the address of the loader that a deploy removed, from just before the reload until just after. */
+const STALE = 'askbook:stale';
+
+/** Does as the Back button does, since nothing outside React can reach Docusaurus's history object. */
+function navigate(event: Event): void {
+  event.preventDefault();
+  history.pushState(null, '', (event as AskBookEventMap['askbook:navigate']).detail.url);
+  dispatchEvent(new PopStateEvent('popstate'));
+}
+
+/** The chat's code has failed to load. If a deploy took it away, only the new page knows where it is now. */
+function reloadIfStale(loader: string): void {
+  fetch(loader, { cache: 'no-store' })
+    .then((response) => {
+      // Some hosts answer a missing file with an HTML page and status 200.
+      if (/script/.test(response.headers.get('content-type') ?? '') || response.status >= 500) return;
+      sessionStorage.setItem(STALE, loader);
+      location.reload();
+    })
+    // The widget already shows the failure.
+    .catch(() => {});
+}
+
+function mount({ base, loader, attributes, properties }: PageSettings): AskBookElement {
+  const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
+  const open = () => customElements.whenDefined('ask-book').then(() => element.open());
+  for (const name in attributes) element.setAttribute(name, attributes[name] as string);
+  element.addEventListener('askbook:navigate', navigate);
+  element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
+  addEventListener('click', (event) => {
+    const button = (event.target as Element).closest?.('[data-askbook-open]');
+    if (!button) return;
+    button.closest('.navbar-sidebar')?.querySelector<HTMLElement>('.navbar-sidebar__close')?.click();
+    open().catch(() => {});
+  });
+  // Touching storage throws where the reader has blocked it.
+  try {
+    const stale = sessionStorage.getItem(STALE);
+    sessionStorage.removeItem(STALE);
+    // Reopening on a page that is as stale as before would reload it for ever.
+    if (stale && stale !== base + loader) open().catch(() => {});
+  } catch {
+    // There is then no chat to reopen.
+  }
+  return element;
+}
+
+/** Docusaurus calls the result after each navigation, the first page included, and never while rendering on the server. */
+export function followRoutes(settings: PageSettings): (update: { location: { pathname: string } }) => void {
+  return ({ location: { pathname } }) => {
+    const element = document.querySelector('ask-book') ?? mount(settings);
+    const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;
+    if (element.getAttribute('index') !== index) element.setAttribute('index', index);
+    // Outside React's root, it outlives every page.
+    if (!element.isConnected) document.body.append(element);
+  };
+}

@@ -1,0 +1,60 @@
+/** Connects the plugin's parts to Docusaurus's lifecycle. */
+import { FOLDER, LOADER } from './assets.js';
+import { addToBuild } from './build.js';
+import { clientModulePath } from './client-module.js';
+import { devIndexOf } from './dev-index.js';
+import { findEditions } from './editions.js';
+import type { AllContent, Compiler, Context, TranslationFile } from './host.js';
+import { type Wording, launcherLabel, translate, translationFile } from './labels.js';
+import { addNavbarButton } from './navbar.js';
+import { checkOptions } from './options.js';
+import { pluginError } from './report.js';
+import type { Site } from './site.js';
+
+const NAME = 'askbook';
+
+export function createPlugin(context: Context, givenOptions: unknown) {
+  const options = checkOptions(givenOptions);
+  if (context.siteConfig.future?.experimental_router === 'hash') {
+    throw pluginError(
+      'unsupported_router',
+      'Citations need a page for each route, which the hash router does not build. Use the browser router.',
+    );
+  }
+  const devIndex = devIndexOf(context);
+  const base = `${context.baseUrl}${FOLDER}/`;
+  let site: Site | undefined;
+
+  return {
+    name: NAME,
+
+    loadContent: (): Wording => ({ labels: {}, suggestions: options.suggestions }),
+
+    getTranslationFiles: ({ content }: { content: Wording }) => [translationFile(content)],
+
+    translateContent: ({ content, translationFiles }: { content: Wording; translationFiles: TranslationFile[] }) =>
+      translate(content, translationFiles[0]),
+
+    allContentLoaded({ allContent }: { allContent: AllContent }): void {
+      const wording = allContent[NAME]?.default as Wording;
+      site = { context, options, wording, editions: findEditions(allContent, context) };
+      if (options.launcher === 'navbar') addNavbarButton(context, launcherLabel(wording));
+      devIndex.update(site);
+    },
+
+    getClientModules: () => [clientModulePath(context)],
+
+    injectHtmlTags: () => ({ headTags: [{ tagName: 'script', attributes: { type: 'module', src: base + LOADER } }] }),
+
+    // Lists are merged with those of Docusaurus and of other plugins, where a middleware hook would replace theirs.
+    configureWebpack: () => ({
+      devServer: { static: [{ directory: devIndex.folder, publicPath: base, watch: false, serveIndex: false }] },
+      plugins: [{ apply: (compiler: Compiler) => compiler.hooks.watchRun.tap(NAME, () => devIndex.start()) }],
+    }),
+
+    async postBuild(): Promise<void> {
+      if (!site) throw pluginError('unsupported_docusaurus', 'The plugin needs Docusaurus 3.2 or later. Upgrade it.');
+      await addToBuild(site);
+    },
+  };
+}

@@ -1,0 +1,13 @@
+/** What the plugin's parts share. */
+import type { Edition } from './editions.js';
+import type { Context } from './host.js';
+import type { Wording } from './labels.js';
+import type { PluginOptions } from './options.js';
+
+/** All that is known of a locale once its content has loaded. */
+export interface Site {
+  context: Context;
+  options: PluginOptions;
+  wording: Wording;
+  editions: Edition[];
+}
