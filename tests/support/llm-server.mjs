@@ -9,7 +9,7 @@
  * - After the pieces, `hold` waits for `release(...morePieces)`, and `keepAlive` sends comments meanwhile.
  *   Then `cut` breaks the connection, `unfinished` closes it cleanly but early, or `streamError` sends that error.
  * - `status`, with `error` (the error object) or `body` (the whole body) and `headers`, fails the request.
- * - `silent` never answers. `cors: false` leaves out the CORS headers.
+ * - `silent` never answers, and `hangUp` breaks the connection at once. `cors: false` leaves out the CORS headers.
  * - For embeddings, `width` sets the length of the vectors.
  */
 import { createHash, randomUUID } from 'node:crypto';
@@ -38,7 +38,7 @@ function sendJson(response, status, body, headers) {
 }
 
 class LlmServer {
-  /** Each POST so far, as `{ path, headers, body, aborted, rejected }`. */
+  /** Each POST so far, as `{ path, headers, body, aborted, rejected }`. Its `closed` resolves to `aborted` or `ended`. */
   requests = [];
   #scripts = { chat: [], embeddings: [] };
   #defaults = { chat: {}, embeddings: {} };
@@ -73,6 +73,12 @@ class LlmServer {
     this.#defaults[kind] = script;
   }
 
+  /** Resolves to `requests[index]` once it has come. */
+  async request(index) {
+    while (!this.requests[index]) await once(this.#server, 'recorded');
+    return this.requests[index];
+  }
+
   /** Lets the held streams send `pieces` and end. */
   release(...pieces) {
     for (const resume of this.#held) resume(pieces);
@@ -99,7 +105,11 @@ class LlmServer {
 
     const record = { path, headers: request.headers, body: JSON.parse(await readText(request)), aborted: false };
     this.requests.push(record);
-    response.on('close', () => (record.aborted = !response.writableEnded));
+    record.closed = once(response, 'close').then(() => {
+      record.aborted = !response.writableEnded;
+      return record.aborted ? 'aborted' : 'ended';
+    });
+    this.#server.emit('recorded');
     if (path === '/v1/auth/keys') return this.#tradeCode(record.body, response);
     const kind = { '/v1/chat/completions': 'chat', '/v1/messages': 'chat', '/v1/embeddings': 'embeddings' }[path];
     if (!kind) return refuse(404, 'Not found');
@@ -113,6 +123,7 @@ class LlmServer {
     const script = this.#scripts[kind].shift() ?? this.#defaults[kind];
     if (script.cors === false) response.removeHeader('access-control-allow-origin');
     if (script.silent) return;
+    if (script.hangUp) return response.destroy();
     if (script.status) {
       const error = script.error ?? { code: script.status, message: STATUS_CODES[script.status] };
       const headers = { 'access-control-expose-headers': 'retry-after', ...script.headers };

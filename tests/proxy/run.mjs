@@ -1,0 +1,25 @@
+/** Runs `askbook proxy` as its own process. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { DIST } from '../support/books.mjs';
+
+/** Resolves to `{ endpoint, output, exitCode, close }` once the command listens or has ended. */
+export async function runProxyCommand(args, env = {}) {
+  const argv = [join(DIST, 'cli', 'main.js'), 'proxy', '--port', '0', ...args];
+  const child = spawn(process.execPath, argv, { env: { ...process.env, ASKBOOK_API_KEY: '', ...env } });
+  const proxy = { output: '' };
+  const ended = once(child, 'close').then(([code]) => (proxy.exitCode = code));
+  const listening = new Promise((resolve) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (text) => {
+        proxy.output += text;
+        proxy.endpoint ??= /endpoint to (\S+)\n/.exec(proxy.output)?.[1];
+        if (proxy.endpoint) resolve();
+      });
+    }
+  });
+  proxy.close = () => (child.kill(), ended);
+  await Promise.race([listening, ended]);
+  return proxy;
+}

@@ -1,0 +1,110 @@
+/** `askbook proxy`: the author's proxy as a Node server. */
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { parseArgs } from 'node:util';
+import type { Provider } from '../types/llm.js';
+import { createProxy, type ProxyOptions } from './index.js';
+import { nodeListener } from './node.js';
+
+const USAGE = `Serves a model to a book's readers without giving them the API key.
+
+Usage: askbook proxy --upstream URL --model NAME [options]
+
+The key is read from ASKBOOK_API_KEY, and that of a separate embeddings service from ASKBOOK_EMBEDDINGS_KEY.
+
+Options:
+  --upstream URL             The provider's base URL, such as https://openrouter.ai/api/v1
+  --model NAME               The model that answers
+  --provider NAME            Guessed from the upstream by default
+  --origin URL               A site that may call; repeat for more [default: any port of localhost]
+  --host ADDRESS             [default: 127.0.0.1]
+  --port N                   0 takes a free one [default: 8787]
+  --max-tokens N             The longest answer [default: 1024]
+  --max-body-bytes N         The largest request [default: 65536]
+  --requests-per-minute N    For each client [default: 10]
+  --requests-per-day N       For all clients together [default: 1000]
+  --client-header NAME       The header in which a reverse proxy passes the client's address
+  --embeddings-model NAME    Also forward embeddings, with this model
+  --embeddings-upstream URL  [default: the upstream]
+  -h, --help                 Print this help`;
+
+const text = { type: 'string' } as const;
+const FLAGS = {
+  upstream: text,
+  model: text,
+  provider: text,
+  origin: { type: 'string', multiple: true },
+  host: text,
+  port: text,
+  'max-tokens': text,
+  'max-body-bytes': text,
+  'requests-per-minute': text,
+  'requests-per-day': text,
+  'client-header': text,
+  'embeddings-model': text,
+  'embeddings-upstream': text,
+  help: { type: 'boolean', short: 'h' },
+} as const;
+
+type Flags = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'];
+
+const asFlag = (option: string) => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+
+function proxyOptions(flags: Flags): ProxyOptions {
+  const { upstream, model, 'embeddings-model': embeddingsModel, 'embeddings-upstream': embeddingsUpstream } = flags;
+  if (!upstream || !model) throw new TypeError('--upstream and --model are required.');
+  if (embeddingsUpstream && !embeddingsModel) throw new TypeError('--embeddings-upstream needs --embeddings-model.');
+  const number = (value?: string) => (value === undefined ? undefined : Number(value));
+  return {
+    upstream,
+    model,
+    apiKey: process.env.ASKBOOK_API_KEY,
+    provider: flags.provider as Provider | undefined,
+    origins: flags.origin ?? ['http://localhost:*', 'http://127.0.0.1:*', 'http://[::1]:*'],
+    maxTokens: number(flags['max-tokens']),
+    maxBodyBytes: number(flags['max-body-bytes']),
+    requestsPerMinute: number(flags['requests-per-minute']),
+    requestsPerDay: number(flags['requests-per-day']),
+    client: flags['client-header'],
+    embeddings: embeddingsModel
+      ? { model: embeddingsModel, upstream: embeddingsUpstream, apiKey: process.env.ASKBOOK_EMBEDDINGS_KEY }
+      : undefined,
+  };
+}
+
+async function listen(server: Server, host: string, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    console.error(`error: could not listen (${(error as Error).message}). Choose another --port or --host.`);
+    return 1;
+  }
+  const address = `${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  console.log(`Set the book's endpoint to http://${address}/v1`);
+  if (!process.env.ASKBOOK_API_KEY) console.error('ASKBOOK_API_KEY is not set, so requests go upstream with no key.');
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close().closeAllConnections());
+  await once(server, 'close');
+  return 0;
+}
+
+/** Runs the command with the arguments after `proxy`, and resolves to its exit code once it has stopped. */
+export async function runProxy(argv: string[]): Promise<number> {
+  try {
+    const flags = parseArgs({ args: argv, options: FLAGS }).values;
+    if (flags.help) {
+      console.log(USAGE);
+      return 0;
+    }
+    const { host = '127.0.0.1', port = '8787' } = flags;
+    if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new TypeError('--port must be from 0 to 65535.');
+    // Node would take an empty host to mean every interface.
+    if (!host) throw new TypeError('--host must not be empty.');
+    return await listen(createServer(nodeListener(createProxy(proxyOptions(flags)))), host, Number(port));
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    const message = error.message.replace('askbook proxy: ', '').replace(/^max\w+|^requests\w+/, asFlag);
+    console.error(`error: ${message}\nRun \`askbook proxy --help\` for the options.`);
+    return 2;
+  }
+}

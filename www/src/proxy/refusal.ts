@@ -1,0 +1,16 @@
+/** An error that the proxy answers with, in the shape that OpenAI's clients read. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly headers: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+
+  response(): Response {
+    const error = { code: `askbook_${this.code}`, message: this.message };
+    return Response.json({ error }, { status: this.status, headers: this.headers });
+  }
+}

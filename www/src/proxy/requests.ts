@@ -1,0 +1,106 @@
+/** Reads a reader's request and writes a new one for the provider. Nothing passes that is not named here. */
+import type { Service, Settings } from './options.js';
+import { Refusal } from './refusal.js';
+
+type Fields = Record<string, unknown>;
+
+/** A request for the provider. */
+export interface Outgoing {
+  service: Service;
+  route: string;
+  headers: Record<string, string>;
+  body: Fields;
+}
+
+/** A question needs one or two. */
+const MAX_EMBEDDING_TEXTS = 32;
+
+const isObject = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
+const invalid = (message: string) => new Refusal(400, 'invalid_request', message);
+const bearer = ({ apiKey }: Service): Record<string, string> => (apiKey ? { authorization: `Bearer ${apiKey}` } : {});
+
+/** Counts the bytes as they come, since `Content-Length` may be absent or untrue. */
+export async function readJson(request: Request, maxBytes: number): Promise<Fields> {
+  const reader = request.body?.getReader();
+  const decoder = new TextDecoder();
+  let [text, size] = ['', 0];
+  let body: unknown;
+  try {
+    for (let step; size <= maxBytes && (step = await reader?.read()) && !step.done; size += step.value.length) {
+      text += decoder.decode(step.value, { stream: true });
+    }
+    if (size <= maxBytes) body = JSON.parse(text + decoder.decode());
+  } catch {
+    // A body that broke off is refused below, like one that is not JSON.
+  }
+  if (size > maxBytes) throw new Refusal(413, 'body_too_large', `This site accepts up to ${maxBytes} bytes.`);
+  if (!isObject(body)) throw invalid('The body must be a JSON object.');
+  return body;
+}
+
+/** Text only: an image or file would cost far more than its link's bytes. */
+function readMessages({ system, messages }: Fields): { role: string; content: string }[] {
+  if (!Array.isArray(messages) || messages.length === 0) throw invalid('messages must be a list that is not empty.');
+  return [...(system === undefined ? [] : [{ role: 'system', content: system }]), ...messages].map((message) => {
+    const { role, content } = isObject(message) ? message : ({} as Fields);
+    if ((role === 'system' || role === 'user' || role === 'assistant') && typeof content === 'string') {
+      return { role, content };
+    }
+    throw invalid('Each message needs a role of system, user or assistant, and text as its content.');
+  });
+}
+
+function readNumber(body: Fields, name: string, min: number, max = Number.MAX_SAFE_INTEGER): number | undefined {
+  const value = body[name] ?? undefined;
+  if (value === undefined || (typeof value === 'number' && value >= min && value <= max)) return value;
+  throw invalid(`${name} must be a number from ${min} to ${max}.`);
+}
+
+/** The field names follow crates/chat/src/llm/request.rs. Both are tested against the same strict server. */
+export function chatRequest(body: Fields, { chat, provider, maxTokens }: Settings): Outgoing {
+  const messages = readMessages(body);
+  const asked = readNumber(body, 'max_tokens', 1) ?? readNumber(body, 'max_completion_tokens', 1) ?? maxTokens;
+  const unless = <T>(providers: (typeof provider)[], value: T) => (providers.includes(provider) ? undefined : value);
+  const stream = body.stream === true;
+  const fields = {
+    model: chat.model,
+    stream,
+    [provider === 'openai' ? 'max_completion_tokens' : 'max_tokens']: Math.min(Math.floor(asked), maxTokens),
+    temperature: readNumber(body, 'temperature', 0, 2),
+    top_k: unless(['openai', 'gemini', 'ollama'], readNumber(body, 'top_k', 0)),
+    seed: unless(['anthropic', 'gemini'], readNumber(body, 'seed', 0)),
+  };
+
+  if (provider === 'anthropic') {
+    const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content);
+    const turns = messages.filter(({ role }) => role !== 'system');
+    return {
+      service: chat,
+      route: '/messages',
+      headers: { 'anthropic-version': '2023-06-01', ...(chat.apiKey && { 'x-api-key': chat.apiKey }) },
+      body: { ...fields, system: system.join('\n\n') || undefined, messages: turns },
+    };
+  }
+  const format = isObject(body.response_format) ? body.response_format : undefined;
+  const extras = {
+    // Left to the page, which asks again without it if the provider refuses it.
+    stream_options: unless(['openrouter'], stream && body.stream_options ? { include_usage: true } : undefined),
+    response_format: format && { type: format.type, json_schema: format.json_schema },
+    plugins: provider === 'openrouter' ? [{ id: 'context-compression', enabled: false }] : undefined,
+  };
+  return { service: chat, route: '/chat/completions', headers: bearer(chat), body: { ...fields, ...extras, messages } };
+}
+
+export function embeddingsRequest({ model, input }: Fields, { embeddings }: Settings): Outgoing {
+  if (!embeddings) throw new Refusal(404, 'not_found', 'This proxy has no embeddings model. Its author can set one.');
+  // Vectors from another model than the index's would rank nonsense without any error.
+  if (model !== undefined && model !== embeddings.model) {
+    throw invalid(`This proxy embeds only with ${embeddings.model}. Build the index with that model.`);
+  }
+  const texts = [input].flat();
+  if (texts.length === 0 || texts.length > MAX_EMBEDDING_TEXTS || texts.some((text) => typeof text !== 'string')) {
+    throw invalid(`input must be from 1 to ${MAX_EMBEDDING_TEXTS} texts.`);
+  }
+  const body = { model: embeddings.model, input: texts };
+  return { service: embeddings, route: '/embeddings', headers: bearer(embeddings), body };
+}
