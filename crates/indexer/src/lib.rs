@@ -1,1 +1,39 @@
-//! The indexer crate.
+//! Turns a book into an Askbook index, and holds the `askbook` command.
+//!
+//! All I/O goes through a [`Host`], so the native command and the npm package's wasm run the same code and write the
+//! same bytes.
+//!
+//! ```no_run
+//! use askbook::{Encoder, IndexOptions, Input, LinkStyle, Native, Tree};
+//!
+//! let input = Input::Tree(Tree { root: "docs".into(), base_url: "/docs/".into(), links: LinkStyle::Route });
+//! let options = IndexOptions { encoder: Encoder::None, ..IndexOptions::new(input, "public/askbook") };
+//! let report = pollster::block_on(askbook::index(&Native, &options, &mut |_| {}))?;
+//! println!("{} passages", report.passages);
+//! # Ok::<(), askbook_core::Problem>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod build;
+mod cache;
+mod cli;
+mod embed;
+mod host;
+mod http;
+#[cfg(target_arch = "wasm32")]
+mod job;
+mod model;
+mod output;
+mod paths;
+mod read;
+mod score;
+mod searcher;
+
+pub use build::{IndexOptions, Link, Report, index};
+pub use cli::run;
+pub use embed::{Encoder, Progress, Remote, Stage};
+#[cfg(not(target_arch = "wasm32"))]
+pub use host::Native;
+pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
+pub use read::{Input, LinkStyle, Page, Tree};

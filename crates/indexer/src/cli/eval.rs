@@ -1,0 +1,162 @@
+//! `askbook eval`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use askbook_core::Problem;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::questions::{self, Line};
+use super::search::IndexArguments;
+use super::show;
+use crate::host::Host;
+use crate::score::{Figures, Gold, Outcome, SCORED_HITS, SEEN_HITS};
+
+const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is missed";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    index: IndexArguments,
+    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?}
+    #[arg(value_name = "QUESTIONS.jsonl")]
+    questions: String,
+    /// Print figures and misses as JSON
+    #[arg(long)]
+    json: bool,
+
+    /// The lowest hit@5
+    #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
+    min_hit: Option<f64>,
+    /// The lowest MRR@10
+    #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
+    min_mrr: Option<f64>,
+    /// The lowest share of unanswerable questions that are refused
+    #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
+    min_rightly_refused: Option<f64>,
+    /// The highest share of answerable questions that are refused
+    #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
+    max_wrongly_refused: Option<f64>,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
+}
+
+/// A question that did not fare as its labels say it should.
+#[derive(Serialize)]
+struct Miss<'a> {
+    id: Value,
+    question: &'a str,
+    /// `not_found`, `wrongly_refused` or `not_refused`.
+    reason: &'static str,
+    rank: Option<usize>,
+    expected: BTreeSet<&'a str>,
+    found: Vec<String>,
+}
+
+fn gold(line: &Line) -> Result<Vec<Gold>, Problem> {
+    let gold = line.get("gold").and_then(|gold| serde_json::from_value(gold.clone()).ok());
+    gold.ok_or_else(|| {
+        line.invalid("\"gold\" must be a list of {\"path\", \"text\"?}, or [] if the book does not answer")
+    })
+}
+
+pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
+    let searcher = arguments.index.open(host).await?;
+    let options = arguments.index.options(SCORED_HITS, &[]);
+    let lines = questions::read(host, &arguments.questions)?;
+    let labelled =
+        lines.iter().map(|line| Ok((line, line.query(&options)?, gold(line)?))).collect::<Result<Vec<_>, Problem>>()?;
+    let pages: BTreeSet<String> =
+        searcher.index.all_passages().await?.into_iter().map(|passage| passage.path).collect();
+
+    let (mut outcomes, mut misses) = (Vec::new(), Vec::new());
+    for (line, (question, options), gold) in &labelled {
+        for unknown in gold.iter().filter(|gold| !pages.contains(&gold.path)) {
+            show::log(host, "warning", &format!("{}: the index has no page {}", line.place, unknown.path));
+        }
+        let result = searcher.search(question, options).await?;
+        if let Some(notice) = &result.notice {
+            // Figures for keywords alone must not pass for the index's own.
+            return Err(Problem::new(&notice.code, format!("{notice} Use --keyword to score keywords alone.")));
+        }
+        let outcome = Outcome::new(gold, &result);
+        let reason = match (outcome.is_answerable, outcome.was_refused) {
+            (true, _) if !outcome.is_hit() => Some("not_found"),
+            (true, true) => Some("wrongly_refused"),
+            (false, false) => Some("not_refused"),
+            _ => None,
+        };
+        misses.extend(reason.map(|reason| Miss {
+            id: line.get("id").cloned().unwrap_or_else(|| line.place.clone().into()),
+            question,
+            reason,
+            rank: outcome.rank,
+            expected: gold.iter().map(|gold| gold.path.as_str()).collect(),
+            found: result.hits.into_iter().take(SEEN_HITS).map(|hit| hit.passage.path).collect(),
+        }));
+        outcomes.push((line.get("kind").and_then(Value::as_str), outcome));
+    }
+
+    let of_kind = |kind| Figures::of(outcomes.iter().filter(|(own, _)| *own == Some(kind)).map(|(_, outcome)| outcome));
+    let names: BTreeSet<&str> = outcomes.iter().filter_map(|(kind, _)| *kind).collect();
+    let kinds: BTreeMap<&str, Figures> = names.into_iter().map(|kind| (kind, of_kind(kind))).collect();
+    let all = Figures::of(outcomes.iter().map(|(_, outcome)| outcome));
+    if arguments.json {
+        show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses }));
+    } else {
+        show::text(host, &(misses.iter().map(describe).collect::<String>() + &table(&kinds, &all)));
+    }
+    check_thresholds(&arguments, &all)
+}
+
+fn describe(miss: &Miss) -> String {
+    let reason = match (miss.reason, miss.rank) {
+        ("not_found", Some(rank)) => format!("found only at rank {rank}"),
+        (reason, _) => reason.replace('_', " "),
+    };
+    let id = miss.id.as_str().map_or_else(|| miss.id.to_string(), Into::into);
+    let question = miss.question.split_whitespace().collect::<Vec<_>>().join(" ");
+    let expected =
+        if miss.expected.is_empty() { "a refusal".into() } else { Vec::from_iter(miss.expected.clone()).join(", ") };
+    format!("{id}: {reason}\n  question: {question}\n  expected: {expected}\n  found:    {}\n\n", miss.found.join(", "))
+}
+
+fn table(kinds: &BTreeMap<&str, Figures>, all: &Figures) -> String {
+    let width = kinds.keys().map(|kind| kind.chars().count()).fold(4, usize::max);
+    let mut table =
+        format!("{:width$}  questions  hit@5  MRR@10  wrongly refused  rightly refused  passage chars\n", "kind");
+    for (kind, figures) in kinds.iter().chain([(&"all", all)]) {
+        let cell =
+            |figure: Option<f64>, digits: usize| figure.map_or("-".into(), |figure| format!("{figure:.digits$}"));
+        table += &format!(
+            "{kind:width$}  {:>9}  {:>5}  {:>6}  {:>15}  {:>15}  {:>13}\n",
+            figures.questions,
+            cell(figures.hit_at_5, 3),
+            cell(figures.mrr_at_10, 3),
+            cell(figures.wrongly_refused, 3),
+            cell(figures.rightly_refused, 3),
+            cell(figures.passage_chars, 0),
+        );
+    }
+    table
+}
+
+fn check_thresholds(arguments: &Arguments, all: &Figures) -> Result<(), Problem> {
+    let thresholds = [
+        ("hit@5", all.hit_at_5, "under", arguments.min_hit),
+        ("MRR@10", all.mrr_at_10, "under", arguments.min_mrr),
+        ("rightly refused", all.rightly_refused, "under", arguments.min_rightly_refused),
+        ("wrongly refused", all.wrongly_refused, "over", arguments.max_wrongly_refused),
+    ];
+    let missed = thresholds.into_iter().filter_map(|(name, figure, side, limit)| match (figure, limit?) {
+        (None, _) => Some(format!("{name} has a threshold, but no question that it applies to.")),
+        (Some(figure), limit) => {
+            let is_missed = if side == "under" { figure < limit } else { figure > limit };
+            is_missed.then(|| format!("{name} is {figure:.4}, {side} {limit}."))
+        }
+    });
+    let message = missed.collect::<Vec<_>>().join(" ");
+    if message.is_empty() { Ok(()) } else { Err(Problem::new("threshold_missed", message)) }
+}

@@ -1,0 +1,149 @@
+//! `askbook index`.
+
+use std::num::NonZeroUsize;
+
+use askbook_core::{ChunkOptions, Problem};
+
+use super::progress::ProgressBar;
+use super::show;
+use crate::host::Host;
+use crate::{Encoder, IndexOptions, Input, LinkStyle, Remote, Tree};
+
+const CHUNKING: &str = "Passages";
+const REMOTE: &str = "Embedding service (its key is read from ASKBOOK_EMBEDDINGS_KEY)";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder of pages, or one file
+    docs: String,
+    /// The folder to write the index to
+    #[arg(long, short, value_name = "DIR")]
+    out: String,
+    /// A Hugging Face model, a folder that holds one, or "none" for keywords alone [default: all-MiniLM-L6-v2]
+    #[arg(long, value_name = "NAME|FOLDER|none")]
+    model: Option<String>,
+    /// The book's language, such as en or pt-BR [default: detected]
+    #[arg(long, value_name = "TAG", value_parser = language_tag)]
+    language: Option<String>,
+    /// Where the site serves DOCS, such as /docs/
+    #[arg(long, value_name = "URL", default_value = "/")]
+    base_url: String,
+    /// How a Markdown file's path becomes its link
+    #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
+    links: LinkStyle,
+    /// Leave out matching files and folders; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Where the browser's encoder files go, relative to DIR; indexes can share one [default: model]
+    #[arg(long, value_name = "PATH")]
+    encoder_dir: Option<String>,
+    /// How many threads embed [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Fail, and write nothing, if any file earns a warning
+    #[arg(long)]
+    strict: bool,
+    /// Show only warnings and errors
+    #[arg(long, short)]
+    quiet: bool,
+
+    /// The most characters in a passage
+    #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().max_chars)]
+    max_chars: usize,
+    /// The fewest characters in a passage, unless its page is shorter
+    #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().min_chars)]
+    min_chars: usize,
+    /// How many characters a passage repeats from the one before it
+    #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().overlap_chars)]
+    overlap_chars: usize,
+    /// Let a passage end within a paragraph
+    #[arg(long, help_heading = CHUNKING)]
+    no_prefer_paragraphs: bool,
+    /// Let a passage end within a sentence
+    #[arg(long, help_heading = CHUNKING)]
+    no_prefer_sentences: bool,
+
+    /// The base URL of an OpenAI-compatible /embeddings service, to use in place of a local model
+    #[arg(long, value_name = "URL", help_heading = REMOTE, requires = "embeddings_model", conflicts_with = "model")]
+    embeddings_endpoint: Option<String>,
+    /// The model's name at that service
+    #[arg(long, value_name = "NAME", help_heading = REMOTE, requires = "embeddings_endpoint")]
+    embeddings_model: Option<String>,
+    /// Shorten its vectors to this width
+    #[arg(long, value_name = "N", help_heading = REMOTE, requires = "embeddings_endpoint")]
+    embeddings_dimensions: Option<NonZeroUsize>,
+    /// Put this before each question [default: what the model's family needs]
+    #[arg(long, value_name = "TEXT", help_heading = REMOTE, requires = "embeddings_endpoint")]
+    query_prefix: Option<String>,
+    /// The base URL that readers call instead, such as your proxy
+    #[arg(long, value_name = "URL", help_heading = REMOTE, requires = "embeddings_endpoint")]
+    public_endpoint: Option<String>,
+}
+
+/// "English" would otherwise pass for an unknown language, and quietly cost the book its stemmer and encoder.
+fn language_tag(tag: &str) -> Result<String, &'static str> {
+    let code = tag.split(['-', '_']).next().unwrap_or_default();
+    let is_code = matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if is_code { Ok(tag.into()) } else { Err("give a language code such as en, de or pt-BR") }
+}
+
+impl From<Arguments> for IndexOptions {
+    fn from(given: Arguments) -> Self {
+        let encoder = match given.embeddings_endpoint.zip(given.embeddings_model) {
+            Some((endpoint, model)) => Encoder::Remote(Remote {
+                endpoint,
+                model,
+                dimensions: given.embeddings_dimensions.map(usize::from),
+                query_prefix: given.query_prefix,
+                public_endpoint: given.public_endpoint,
+            }),
+            None => Encoder::named(given.model),
+        };
+        Self {
+            input: Input::Tree(Tree { root: given.docs, base_url: given.base_url, links: given.links }),
+            out: given.out,
+            exclude: given.exclude,
+            language: given.language,
+            chunking: ChunkOptions {
+                max_chars: given.max_chars,
+                min_chars: given.min_chars,
+                overlap_chars: given.overlap_chars,
+                prefer_paragraphs: !given.no_prefer_paragraphs,
+                prefer_sentences: !given.no_prefer_sentences,
+            },
+            encoder,
+            encoder_folder: given.encoder_dir,
+            cache: None,
+            threads: given.threads.map(usize::from),
+            strict: given.strict,
+        }
+    }
+}
+
+pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
+    let (started_ms, is_quiet) = (host.now_ms(), arguments.quiet);
+    let options = IndexOptions::from(arguments);
+    let mut bar = (!is_quiet).then(|| ProgressBar::new(host));
+    let report =
+        crate::index(host, &options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress))).await?;
+    drop(bar);
+    report.warnings.iter().for_each(|warning| show::log(host, "warning", warning));
+    if is_quiet {
+        return Ok(());
+    }
+    report.notes.iter().for_each(|note| show::log(host, "note", note));
+    let vectors = report.model.map_or("keywords alone".into(), |model| {
+        format!("{model}: {} embedded, {} from the cache", report.embedded, report.passages - report.embedded)
+    });
+    let summary = format!(
+        "Indexed {} as {} into {} at {}, in {:.2} s.\nLanguage {}; {vectors}.\n",
+        show::count(report.pages, "page"),
+        show::count(report.passages, "passage"),
+        options.out,
+        show::time(report.indexed_at),
+        (host.now_ms() - started_ms) / 1000.0,
+        report.language,
+    );
+    show::text(host, &summary);
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! The `askbook` command. Results go to standard output; progress, notes and errors go to standard error.
+
+mod ask;
+mod eval;
+mod index;
+mod inspect;
+mod progress;
+mod questions;
+mod search;
+mod show;
+
+use askbook_core::Problem;
+use clap::{Parser, Subcommand};
+
+use crate::host::Host;
+
+/// Index a book, and ask it questions.
+#[derive(Parser)]
+#[command(name = "askbook", version, arg_required_else_help = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Turn Markdown, MDX, HTML, JSONL or text files into an index
+    Index(index::Arguments),
+    /// Find the passages that answer a question, as the browser does
+    Search(search::Arguments),
+    /// Answer a question with quotations, or through an LLM
+    Ask(ask::Arguments),
+    /// Score an index on labelled questions
+    Eval(eval::Arguments),
+    /// Show what an index holds and what readers download
+    Inspect(inspect::Arguments),
+    /// Serve an LLM to readers without revealing its key (npm package only)
+    #[command(disable_help_flag = true)]
+    Proxy {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true, hide = true)]
+        arguments: Vec<String>,
+    },
+}
+
+/// Runs the command with `arguments`, which do not include its name. Gives 0, 1 for a failure or 2 for wrong usage.
+pub async fn run(host: &impl Host, arguments: Vec<String>) -> u8 {
+    let command = match Arguments::try_parse_from(std::iter::once("askbook".into()).chain(arguments)) {
+        Ok(parsed) => parsed.command,
+        Err(error) if error.use_stderr() => {
+            host.log(&error.to_string());
+            return 2;
+        }
+        Err(help) => {
+            host.print(&help.to_string());
+            return 0;
+        }
+    };
+    let result = match command {
+        Command::Index(arguments) => index::run(host, arguments).await,
+        Command::Search(arguments) => search::run(host, arguments).await,
+        Command::Ask(arguments) => ask::run(host, arguments).await,
+        Command::Eval(arguments) => eval::run(host, arguments).await,
+        Command::Inspect(arguments) => inspect::run(host, arguments).await,
+        Command::Proxy { .. } => {
+            Err(Problem::new("npm_only", "The proxy is part of the npm package. Run `npx askbook proxy`."))
+        }
+    };
+    result.inspect_err(|problem| show::log(host, &format!("error[{}]", problem.code), &problem.message)).is_err().into()
+}

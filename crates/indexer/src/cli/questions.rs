@@ -1,0 +1,48 @@
+//! Reads the files of questions that `search --batch` and `eval` take.
+
+use askbook_core::{Problem, SearchOptions};
+use serde_json::{Map, Value};
+
+use crate::host::Files;
+use crate::read::{read_text, records};
+
+/// One line of the file.
+pub struct Line {
+    /// The file and line number, for messages.
+    pub place: String,
+    fields: Result<Map<String, Value>, String>,
+}
+
+/// The lines of `path` that are not blank.
+pub fn read(files: &impl Files, path: &str) -> Result<Vec<Line>, Problem> {
+    let lines = records(&read_text(files, path)?);
+    if lines.is_empty() {
+        return Err(Problem::new("invalid_question", format!("{path} holds no questions.")));
+    }
+    Ok(lines.into_iter().map(|(number, fields)| Line { place: format!("{path}:{number}"), fields }).collect())
+}
+
+impl Line {
+    /// The value of `key`, unless it is missing or null.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.fields.as_ref().ok()?.get(key).filter(|value| !value.is_null())
+    }
+
+    /// A problem with this line.
+    pub fn invalid(&self, cause: &str) -> Problem {
+        Problem::new("invalid_question", format!("{}: {cause}.", self.place))
+    }
+
+    /// The question, and `options` with its history.
+    pub fn query(&self, options: &SearchOptions) -> Result<(&str, SearchOptions), Problem> {
+        self.fields.as_ref().map_err(|cause| self.invalid(cause))?;
+        let question = self.get("question").and_then(Value::as_str).filter(|question| !question.trim().is_empty());
+        let question = question.ok_or_else(|| self.invalid("it needs a \"question\" string"))?;
+        let history = match self.get("history") {
+            Some(history) => serde_json::from_value(history.clone())
+                .map_err(|_| self.invalid("\"history\" must be a list of earlier questions"))?,
+            None => options.history.clone(),
+        };
+        Ok((question, SearchOptions { history, ..options.clone() }))
+    }
+}

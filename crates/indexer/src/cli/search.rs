@@ -1,0 +1,155 @@
+//! `askbook search`, and the options that it shares with `ask` and `eval`.
+
+use std::num::NonZeroUsize;
+
+use askbook_core::{Filter, Problem, SearchOptions, SearchResult};
+use serde_json::Value;
+
+use super::{questions, show};
+use crate::host::Host;
+use crate::searcher::Searcher;
+
+/// An index, and how to search it.
+#[derive(clap::Args)]
+pub struct IndexArguments {
+    /// The index's folder
+    dir: String,
+    /// The most hits from one page [default: 2]
+    #[arg(long, value_name = "N")]
+    max_per_page: Option<NonZeroUsize>,
+    /// Search only this file or folder; may be repeated
+    #[arg(long)]
+    path: Vec<String>,
+    /// Search only pages with this tag; may be repeated
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Search only passages with this metadata; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    metadata: Vec<(String, String)>,
+    /// Search as a reader does before the encoder has arrived
+    #[arg(long)]
+    keyword: bool,
+    /// Embed questions here, and not at the service that the index records
+    #[arg(long, value_name = "URL")]
+    embeddings_endpoint: Option<String>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE")
+}
+
+impl IndexArguments {
+    pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<Searcher<'a, H>, Problem> {
+        Searcher::open(host, &self.dir, self.keyword, self.embeddings_endpoint.as_deref()).await
+    }
+
+    pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
+        let defaults = SearchOptions::default();
+        SearchOptions {
+            top_k,
+            max_chunks_per_document: self.max_per_page.map_or(defaults.max_chunks_per_document, usize::from),
+            filter: Filter {
+                paths: self.path.clone(),
+                tags: self.tag.clone(),
+                metadata: self.metadata.iter().cloned().collect(),
+            },
+            history: history.to_vec(),
+            ..defaults
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    index: IndexArguments,
+    /// The question
+    #[arg(required_unless_present = "batch", conflicts_with = "batch", value_parser = question)]
+    question: Option<String>,
+    /// Search for each line of a JSONL file, or of standard input for "-", and print a line of JSON for each
+    #[arg(long, value_name = "QUESTIONS.jsonl")]
+    batch: Option<String>,
+    /// How many hits to list
+    #[arg(long, value_name = "N", default_value = "5")]
+    top_k: NonZeroUsize,
+    /// An earlier question of the conversation; may be repeated, oldest first
+    #[arg(long, value_name = "QUESTION")]
+    history: Vec<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Refuses a blank question.
+pub fn question(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("the question is empty") } else { Ok(text.into()) }
+}
+
+/// One line of a batch's output.
+#[derive(serde::Serialize)]
+struct BatchResult<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a Value>,
+    #[serde(flatten)]
+    result: SearchResult,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Problem>,
+}
+
+pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
+    let searcher = arguments.index.open(host).await?;
+    let options = arguments.index.options(arguments.top_k.get(), &arguments.history);
+    if let Some(path) = &arguments.batch {
+        return batch(host, &searcher, path, &options).await;
+    }
+    let result = searcher.search(&arguments.question.unwrap_or_default(), &options).await?;
+    warn_of_fallback(host, result.notice.as_ref());
+    if arguments.json {
+        show::json(host, &result);
+        return Ok(());
+    }
+    if result.hits.is_empty() {
+        host.print("No passage matches.\n");
+    } else if !result.covered {
+        host.print("The book does not seem to answer this. These passages are the nearest.\n\n");
+    }
+    for (hit, number) in result.hits.iter().zip(1..) {
+        let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
+        let snippet = hit.snippet.split_whitespace().collect::<Vec<_>>().join(" ");
+        show::text(host, &format!("{number}. {place} ({:.2})\n   {link}\n   {snippet}\n\n", hit.score));
+    }
+    Ok(())
+}
+
+/// Says why a search fell back to keywords, if it did.
+pub fn warn_of_fallback(host: &impl Host, notice: Option<&Problem>) {
+    if let Some(notice) = notice {
+        show::log(host, "warning", &format!("searched by keywords alone: {notice}"));
+    }
+}
+
+/// A line that fails gets a line of output too, so that input and output stay in step.
+async fn batch<H: Host>(
+    host: &H,
+    searcher: &Searcher<'_, H>,
+    path: &str,
+    options: &SearchOptions,
+) -> Result<(), Problem> {
+    let (mut first_error, mut first_notice) = (None, None);
+    for line in questions::read(host, path)? {
+        let outcome = match line.query(options) {
+            Ok((question, options)) => searcher.search(question, &options).await,
+            Err(problem) => Err(problem),
+        };
+        let output = BatchResult {
+            id: line.get("id"),
+            error: outcome.as_ref().err().cloned(),
+            result: outcome.unwrap_or_default(),
+        };
+        show::json(host, &output);
+        first_error = first_error.or(output.error);
+        first_notice = first_notice.or(output.result.notice);
+    }
+    warn_of_fallback(host, first_notice.as_ref());
+    first_error.map_or(Ok(()), Err)
+}

@@ -1,0 +1,63 @@
+//! Writes for people and for programs.
+
+use std::time::{Duration, SystemTime};
+
+use askbook_core::Passage;
+
+use crate::host::Host;
+
+/// Book text and model output must not be able to send commands to the terminal.
+fn harmless(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
+}
+
+/// Prints `text` as it is, less control characters.
+pub fn text(host: &impl Host, text: &str) {
+    host.print(&harmless(text));
+}
+
+/// Prints `value` as one line of JSON.
+pub fn json(host: &impl Host, value: &impl serde::Serialize) {
+    host.print(&(serde_json::to_string(value).unwrap_or_default() + "\n"));
+}
+
+/// Writes a line such as `warning: …` to standard error.
+pub fn log(host: &impl Host, kind: &str, message: &str) {
+    host.log(&format!("{kind}: {}\n", harmless(message)));
+}
+
+/// Where a passage is: its title, section and pages.
+pub fn place(passage: &Passage) -> String {
+    let section = if passage.section == passage.title { String::new() } else { format!(" > {}", passage.section) };
+    let pages = match passage.pages {
+        Some(pages) if pages.first == pages.last => format!(", page {}", pages.first),
+        Some(pages) => format!(", pages {}-{}", pages.first, pages.last),
+        None => String::new(),
+    };
+    format!("{}{section}{pages}", passage.title)
+}
+
+/// A passage's link, or its path if it has none.
+pub fn link(passage: &Passage) -> &str {
+    if passage.url.is_empty() { &passage.path } else { &passage.url }
+}
+
+/// A size in decimal units.
+pub fn bytes(count: u64) -> String {
+    match count {
+        0..1000 => format!("{count} B"),
+        1000..1_000_000 => format!("{:.1} kB", count as f64 / 1e3),
+        _ => format!("{:.1} MB", count as f64 / 1e6),
+    }
+}
+
+/// A number with its noun, such as `1 page` or `2 pages`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Seconds since 1970 as a UTC time.
+pub fn time(seconds: u64) -> String {
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.min(crate::build::LATEST_TIME));
+    humantime::format_rfc3339_seconds(time).to_string()
+}

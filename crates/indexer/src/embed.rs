@@ -1,0 +1,229 @@
+//! Gives every passage its vector: from the cache, from a local model or from a service.
+
+use std::cmp::Reverse;
+
+use askbook_chat::{Address, RemoteEmbeddings};
+use askbook_core::{ChunkedDocument, Embeddings, EncoderPart, Problem, QuantizedVector, RemoteEncoder};
+
+use crate::cache::{self, EncoderCache};
+use crate::host::{EmbeddingJob, Host};
+use crate::http::HostTransport;
+use crate::model::{self, DEFAULT_MODEL, LocalModel};
+use crate::{IndexOptions, Report};
+
+/// The environment variable that holds the key of an embedding service.
+pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";
+/// Its vector shows what an encoder does today, which its name alone does not.
+const PROBE: &str = "Askbook checks its encoder with this sentence.";
+/// Passages between two saves to the cache.
+const REMOTE_STEP: usize = 64;
+
+/// What makes an index's vectors.
+#[derive(Debug, Clone)]
+pub enum Encoder {
+    /// Nothing: the index has keywords alone.
+    None,
+    /// A model that also runs in the browser: its name on Hugging Face, or its folder.
+    Local(String),
+    /// A service.
+    Remote(Remote),
+}
+
+impl Encoder {
+    /// The model of this name or folder, the default one, or none for `none`.
+    pub fn named(name: Option<String>) -> Self {
+        match name {
+            Some(name) if name.eq_ignore_ascii_case("none") => Self::None,
+            name => Self::Local(name.unwrap_or(DEFAULT_MODEL.into())),
+        }
+    }
+}
+
+/// An OpenAI-compatible `/embeddings` service. Its key is read from `ASKBOOK_EMBEDDINGS_KEY`.
+#[derive(Debug, Clone, serde::Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Remote {
+    /// The base URL that the build calls.
+    pub endpoint: String,
+    /// The model's name there.
+    pub model: String,
+    /// The width to shorten vectors to.
+    pub dimensions: Option<usize>,
+    /// Put before each question. By default, what the model's family is known to need.
+    pub query_prefix: Option<String>,
+    /// The base URL that readers call, if it is another.
+    pub public_endpoint: Option<String>,
+}
+
+/// A slow step of a build.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Downloading the model, counted in bytes.
+    Download,
+    /// Embedding, counted in passages.
+    Embed,
+}
+
+/// How far a step has come.
+#[derive(Debug, Clone, Copy)]
+pub struct Progress {
+    /// The step.
+    pub stage: Stage,
+    /// What is done.
+    pub done: usize,
+    /// What there is to do.
+    pub total: usize,
+}
+
+/// The embedding step of one build.
+pub struct Embedding<'a, H> {
+    pub host: &'a H,
+    pub options: &'a IndexOptions,
+    pub report: &'a mut Report,
+    pub progress: &'a mut dyn FnMut(Progress),
+}
+
+impl<'a, H: Host> Embedding<'a, H> {
+    /// Fills in the vectors and token counts of `documents`. `None` if the index is to have keywords alone.
+    pub async fn run(mut self, documents: &mut [ChunkedDocument]) -> Result<Option<Embeddings>, Problem> {
+        let name = match &self.options.encoder {
+            Encoder::None => return Ok(None),
+            Encoder::Remote(remote) => return self.remote(remote, documents).await.map(Some),
+            Encoder::Local(name) => name,
+        };
+        let is_english = self.report.language == "en";
+        match model::obtain(self.host, name, is_english, &self.cache_folder(), self.progress).await? {
+            Some(model) => self.local(name, &model, documents).await.map(Some),
+            None => {
+                let (name, language) = (model::short_name(name), &self.report.language);
+                self.report.notes.push(format!(
+                    "{name} knows only English and the book's language is \"{language}\", so the index has keywords \
+                     alone. Name a multilingual model or an embedding service, or set the language if this one is wrong"
+                ));
+                Ok(None)
+            }
+        }
+    }
+
+    async fn local(
+        &mut self,
+        name: &str,
+        local: &LocalModel,
+        documents: &mut [ChunkedDocument],
+    ) -> Result<Embeddings, Problem> {
+        let LocalModel { model, folder } = local;
+        let encoder = model.passage_encoder();
+        let probe: Vec<u32> = encoder.embed(PROBE).into_iter().map(f32::to_bits).collect();
+        let mut cache = self.open_cache(&format!("{} {probe:x?}", model.fingerprint()));
+        let texts = embedding_texts(documents);
+        let missing = missing(&texts, &mut cache);
+        let threads = self.options.threads.unwrap_or_else(|| self.host.cores()).max(1);
+        let job = EmbeddingJob { encoder: &encoder, model_folder: folder, texts: &missing, threads };
+        let mut done = |at: usize, vector| {
+            cache.insert(missing[at], vector);
+            self.report.embedded += 1;
+            (self.progress)(Progress { stage: Stage::Embed, done: self.report.embedded, total: missing.len() });
+        };
+        self.host.embed(&job, &mut done).await?;
+
+        let mut parts = cache.shared_parts(|| model.shared_parts());
+        parts.push(model.book_part(texts.iter().map(String::as_str)));
+        for passage in documents.iter_mut().flat_map(|document| &mut document.passages) {
+            passage.token_count = model.count_tokens(&passage.text) as u32;
+        }
+        self.assign(cache, &texts, documents)?;
+        Ok(Embeddings {
+            model: model::short_name(name).into(),
+            remote: None,
+            parts: parts
+                .into_iter()
+                .map(|part| EncoderPart { name: part.name, bytes: part.bytes, eager: part.eager })
+                .collect(),
+            folder: self.options.encoder_folder.clone().unwrap_or_default(),
+        })
+    }
+
+    async fn remote(&mut self, remote: &Remote, documents: &mut [ChunkedDocument]) -> Result<Embeddings, Problem> {
+        let transport = HostTransport(self.host);
+        let mut service = RemoteEmbeddings {
+            endpoint: remote.endpoint.clone(),
+            model: remote.model.clone(),
+            api_key: self.host.env(KEY_VARIABLE),
+            dimensions: remote.dimensions,
+            model_width: None,
+            query_prefix: remote.query_prefix.clone(),
+        };
+        let public_endpoint = remote.public_endpoint.as_ref().unwrap_or(&remote.endpoint);
+        check_publishable(public_endpoint, service.api_key.as_deref())?;
+        let model_width = service.embed_passages(&transport, &[PROBE.into()], &mut |_| {}).await?.model_width;
+        service.model_width = Some(model_width);
+
+        let mut cache =
+            self.open_cache(&format!("{} {} {model_width} {:?}", remote.endpoint, remote.model, remote.dimensions));
+        let texts = embedding_texts(documents);
+        let missing = missing(&texts, &mut cache);
+        for step in missing.chunks(REMOTE_STEP) {
+            let step: Vec<String> = step.iter().map(|&text| text.into()).collect();
+            let (before, total) = (self.report.embedded, missing.len());
+            let mut progress = |done| (self.progress)(Progress { stage: Stage::Embed, done: before + done, total });
+            let embedded = service.embed_passages(&transport, &step, &mut progress).await?;
+            step.iter().zip(embedded.vectors).for_each(|(text, vector)| cache.insert(text, vector));
+            cache.flush();
+            self.report.embedded += step.len();
+        }
+        self.assign(cache, &texts, documents)?;
+        let (endpoint, query_prefix) = (public_endpoint.trim().into(), service.query_prefix().into());
+        let record = RemoteEncoder { endpoint, query_prefix, model_width: model_width as u32 };
+        Ok(Embeddings { model: service.model, remote: Some(record), ..Embeddings::default() })
+    }
+
+    fn cache_folder(&self) -> String {
+        self.options.cache.clone().unwrap_or_else(|| cache::default_folder(self.host))
+    }
+
+    fn open_cache(&self, identity: &str) -> EncoderCache<'a, H> {
+        EncoderCache::open(self.host, &self.cache_folder(), identity, self.host.now_ms())
+    }
+
+    fn assign(
+        &mut self,
+        mut cache: EncoderCache<H>,
+        texts: &[String],
+        documents: &mut [ChunkedDocument],
+    ) -> Result<(), Problem> {
+        let mut texts = texts.iter();
+        for document in documents {
+            let own = texts.by_ref().take(document.passages.len());
+            document.vectors =
+                own.filter_map(|text| cache.get(text).map(QuantizedVector::new)).collect::<Result<_, _>>()?;
+        }
+        self.report.warnings.extend(cache.close());
+        Ok(())
+    }
+}
+
+fn embedding_texts(documents: &[ChunkedDocument]) -> Vec<String> {
+    documents.iter().flat_map(|document| &document.passages).map(|passage| passage.embedding_text()).collect()
+}
+
+/// The distinct texts that have no vector yet. The longest come first, so that the threads end together.
+fn missing<'t>(texts: &'t [String], cache: &mut EncoderCache<impl Host>) -> Vec<&'t str> {
+    let mut missing: Vec<&str> = texts.iter().map(String::as_str).filter(|text| cache.get(text).is_none()).collect();
+    missing.sort_unstable_by_key(|&text| (Reverse(text.len()), text));
+    missing.dedup();
+    missing
+}
+
+/// The index is public, so the address that it records must hold no secret.
+fn check_publishable(endpoint: &str, key: Option<&str>) -> Result<(), Problem> {
+    Address::parse(endpoint)?;
+    let query = endpoint.split_once('?').unwrap_or_default().1.to_lowercase();
+    let holds_key = key.map(str::trim).is_some_and(|key| key.len() >= 8 && endpoint.contains(key));
+    if holds_key || ["key=", "token=", "secret="].iter().any(|name| query.contains(name)) {
+        let message = format!(
+            "The embedding endpoint is written into the index, so it must hold no key. Put the key in {KEY_VARIABLE}."
+        );
+        return Err(Problem::new("invalid_option", message));
+    }
+    Ok(())
+}

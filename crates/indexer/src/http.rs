@@ -1,0 +1,117 @@
+//! The HTTP rules that both hosts share: which proxy to use, and where a redirect leads.
+
+use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport};
+
+use crate::host::{Host, Request, Response};
+
+/// Sends a request through the proxy that the environment names for it.
+pub async fn send<H: Host>(
+    host: &H,
+    url: &str,
+    headers: &[(&'static str, String)],
+    body: Option<&str>,
+    timeout_ms: u32,
+) -> Result<Response<H::Body>, Fault> {
+    let proxy = proxy_for(url, |name| host.env(&name.to_lowercase()).or_else(|| host.env(name)));
+    let mut headers = headers.to_vec();
+    headers.push(("user-agent", concat!("askbook/", env!("CARGO_PKG_VERSION")).into()));
+    host.send(&Request { url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms }).await
+}
+
+/// The scheme, host and port that `url` starts with.
+pub fn origin(url: &str) -> &str {
+    let start = url.find("://").map_or(0, |scheme| scheme + 3);
+    &url[..url[start..].find(['/', '?', '#']).map_or(url.len(), |end| start + end)]
+}
+
+/// Where a `Location` header in the reply from `url` points.
+pub fn resolve(url: &str, location: &str) -> String {
+    if location.starts_with("http://") || location.starts_with("https://") {
+        location.into()
+    } else if location.starts_with("//") {
+        format!("{}:{location}", url.split(':').next().unwrap_or_default())
+    } else if location.starts_with('/') {
+        format!("{}{location}", origin(url))
+    } else {
+        format!("{}/{location}", crate::paths::parent(url.split('?').next().unwrap_or(url)))
+    }
+}
+
+fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let (scheme, authority) = origin(url).split_once("://")?;
+    let authority = authority.rsplit('@').next().unwrap_or(authority).to_lowercase();
+    let name = authority
+        .rsplit_once(':')
+        .filter(|(_, port)| !port.ends_with(']'))
+        .map_or(authority.as_str(), |(name, _)| name);
+    let exceptions = env("NO_PROXY").unwrap_or_default().to_lowercase();
+    let is_excepted = exceptions.split([',', ' ']).chain(["localhost", "127.0.0.1", "[::1]"]).any(|exception| {
+        let domain = exception.trim_start_matches(['*', '.']);
+        let is_within = name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        exception == "*" || exception == authority || (!domain.is_empty() && is_within)
+    });
+    let proxy = env(if scheme == "https" { "HTTPS_PROXY" } else { "HTTP_PROXY" }).or_else(|| env("ALL_PROXY"));
+    proxy.filter(|_| !is_excepted).map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") })
+}
+
+/// Lets `askbook-chat` reach LLM and embedding services through a host.
+pub struct HostTransport<'a, H>(pub &'a H);
+
+impl<H: Host> Transport for HostTransport<'_, H> {
+    type Body = H::Body;
+
+    async fn send(&self, request: &HttpRequest, timeout_ms: u32) -> Result<HttpResponse<H::Body>, Fault> {
+        let reply = send(self.0, &request.url, &request.headers, Some(&request.body), timeout_ms).await?;
+        Ok(HttpResponse {
+            status: reply.status,
+            retry_after: reply.header("retry-after").map(Into::into),
+            body: reply.body,
+        })
+    }
+
+    async fn read(&self, body: &mut H::Body, _timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault> {
+        // The request's own timeout goes on limiting each silence.
+        self.0.receive(body).await
+    }
+
+    async fn sleep(&self, ms: u32) -> Result<(), Fault> {
+        self.0.sleep(ms).await;
+        Ok(())
+    }
+
+    fn now_ms(&self) -> f64 {
+        self.0.now_ms()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_proxy_follows_the_scheme_and_the_exceptions() {
+        let env = |name: &str| match name {
+            "HTTPS_PROXY" => Some("secure.test:3128".into()),
+            "ALL_PROXY" => Some("http://any.test".into()),
+            "NO_PROXY" => Some(".inner.test, Other.test:8080".into()),
+            _ => None,
+        };
+        let check = |url, expected| assert_eq!(proxy_for(url, env).as_deref(), expected, "{url}");
+        check("https://hub.test/a", Some("http://secure.test:3128"));
+        check("http://hub.test/a", Some("http://any.test"));
+        check("https://winner.test", Some("http://secure.test:3128"));
+        check("https://a.inner.test:444/a", None);
+        check("http://other.test:8080/", None);
+        check("http://localhost:11434/v1", None);
+        check("http://[::1]/v1", None);
+    }
+
+    #[test]
+    fn redirects_may_be_relative() {
+        let check = |location, expected| assert_eq!(resolve("https://a.test/x/y?z=1/2", location), expected);
+        check("http://b.test/f", "http://b.test/f");
+        check("//b.test/f", "https://b.test/f");
+        check("/f", "https://a.test/f");
+        check("f", "https://a.test/x/f");
+    }
+}

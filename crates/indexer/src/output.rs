@@ -1,0 +1,101 @@
+//! Writes an index over the previous one, so that the folder holds a whole index at every moment.
+//!
+//! New files have new names, since names hold a hash. The manifest is swapped last, and old files go after that.
+
+use std::collections::BTreeSet;
+
+use askbook_core::{IndexError, IndexFile, MANIFEST_NAME, Manifest, Problem, check_file, is_index_file_name};
+
+use crate::host::{Entry, Files, TEMPORARY_SUFFIX, write_whole};
+use crate::paths;
+
+const DEFAULT_ENCODER_FOLDER: &str = "model";
+
+/// A folder that is fit to take an index.
+pub struct Output<'a, F> {
+    files: &'a F,
+    folder: &'a str,
+    /// The folders that only this index writes to, relative to it. An encoder folder outside it may be shared.
+    own_folders: Vec<String>,
+}
+
+impl<'a, F: Files> Output<'a, F> {
+    /// Checks the folder before any slow work is done.
+    pub fn open(files: &'a F, folder: &'a str, encoder_folder: Option<&str>) -> Result<Self, Problem> {
+        let encoder_folder = encoder_folder.unwrap_or(DEFAULT_ENCODER_FOLDER);
+        if encoder_folder.starts_with(['/', ' ']) || encoder_folder.contains([':', '\\', '?', '#', '%']) {
+            let message =
+                format!("The encoder folder must be relative to the index, such as ../model, not {encoder_folder}.");
+            return Err(Problem::new("invalid_option", message));
+        }
+        let mut own_folders = vec![String::new(), DEFAULT_ENCODER_FOLDER.into()];
+        own_folders.extend(Some(paths::clean(encoder_folder)).filter(|folder| !folder.starts_with("..")));
+        let output = Self { files, folder, own_folders };
+        let refuse = |cause: &str| {
+            Problem::new("output_unwritable", format!("cannot write to {folder}: {cause}. Choose another folder."))
+        };
+        if folder.is_empty() || files.entry(folder).is_ok_and(|entry| entry != Entry::Folder) {
+            return Err(refuse("it is not a folder"));
+        }
+        if files.read(&output.path(MANIFEST_NAME)).is_ok_and(|bytes| !output.is_own_manifest(&bytes)) {
+            return Err(refuse("it holds a manifest.json that is not Askbook's"));
+        }
+        Ok(output)
+    }
+
+    /// Writes the files, of which the manifest is the last, and deletes those of earlier indexes.
+    pub fn write(&self, index: &[IndexFile]) -> Result<(), Problem> {
+        let current: BTreeSet<String> = index.iter().map(|file| paths::clean(&file.path)).collect();
+        // Listed first, so that the files of a build that starts meanwhile are not among them.
+        let earlier = self.candidates();
+        index.iter().try_for_each(|file| self.write_file(file))?;
+        for path in earlier.difference(&current).filter(|path| self.is_own_file(path)) {
+            // A file that stays behind only wastes space, and the next build tries again.
+            drop(self.files.remove(&self.path(path)));
+        }
+        Ok(())
+    }
+
+    fn write_file(&self, file: &IndexFile) -> Result<(), Problem> {
+        let path = self.path(&file.path);
+        if self.files.read(&path).is_ok_and(|bytes| bytes == file.bytes) {
+            return Ok(());
+        }
+        write_whole(self.files, &path, &file.bytes).map_err(|error| {
+            Problem::new("output_unwritable", format!("cannot write {path}: {error}. The previous index is unchanged."))
+        })
+    }
+
+    /// Files with the names that the indexer gives.
+    fn candidates(&self) -> BTreeSet<String> {
+        let list = |folder: &String| {
+            let names = self.files.list(&self.path(folder)).unwrap_or_default();
+            names.iter().map(|name| paths::join(folder, name)).collect::<Vec<_>>()
+        };
+        self.own_folders
+            .iter()
+            .flat_map(list)
+            .filter(|path| is_index_file_name(path) || path.ends_with(TEMPORARY_SUFFIX))
+            .collect()
+    }
+
+    /// A name is no proof, so the file must also start with the index's magic number and match its hash.
+    fn is_own_file(&self, path: &str) -> bool {
+        path.ends_with(TEMPORARY_SUFFIX)
+            || self.files.read(&self.path(path)).is_ok_and(|bytes| check_file(path, &bytes).is_ok())
+    }
+
+    /// Web apps have a `manifest.json` too. One that is cut short among our files is a damaged one of ours.
+    fn is_own_manifest(&self, bytes: &[u8]) -> bool {
+        match Manifest::parse(bytes) {
+            Ok(_) => true,
+            Err(_) if String::from_utf8_lossy(bytes).contains("\"askbook-index\"") => true,
+            Err(IndexError::Truncated { .. }) => self.candidates().iter().any(|path| self.is_own_file(path)),
+            Err(_) => false,
+        }
+    }
+
+    fn path(&self, path: &str) -> String {
+        paths::within(self.folder, path)
+    }
+}

@@ -1,0 +1,60 @@
+//! Paths as text. `std::path` would follow Unix rules in wasm even on Windows, where both slashes part folders.
+
+const SLASHES: [char; 2] = ['/', '\\'];
+
+/// `path` inside `folder`, unless it starts with a slash.
+pub fn join(folder: &str, path: &str) -> String {
+    if folder.is_empty() || path.starts_with('/') {
+        path.into()
+    } else {
+        format!("{}/{path}", folder.trim_end_matches(SLASHES))
+    }
+}
+
+/// All but the last segment; empty if there is only one.
+pub fn parent(path: &str) -> &str {
+    path.rfind(SLASHES).map_or("", |slash| &path[..slash.max(1)])
+}
+
+/// The last segment.
+pub fn name(path: &str) -> &str {
+    path.rsplit(SLASHES).next().unwrap_or(path)
+}
+
+/// The last segment without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The extension in lower case.
+pub fn extension(path: &str) -> String {
+    name(path).rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_ascii_lowercase())
+}
+
+/// Resolves `.` and `..` as a browser does, without looking at the disk.
+pub fn clean(path: &str) -> String {
+    let is_absolute = path.starts_with('/');
+    let mut segments = Vec::new();
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." if is_absolute || segments.last().is_some_and(|last| *last != "..") => drop(segments.pop()),
+            _ => segments.push(segment),
+        }
+    }
+    format!("{}{}", if is_absolute { "/" } else { "" }, segments.join("/"))
+}
+
+/// The file that an index in `folder` calls `path`. A leading `..` is resolved as in a URL, before the folder exists.
+pub fn within(folder: &str, path: &str) -> String {
+    let (mut folder, mut path) = (folder, path);
+    while let Some(rest) = path.strip_prefix("../") {
+        let trimmed = folder.trim_end_matches(SLASHES);
+        if matches!(name(trimmed), "" | "." | "..") {
+            break;
+        }
+        (folder, path) = (parent(trimmed), rest);
+    }
+    join(folder, path)
+}

@@ -1,0 +1,107 @@
+//! Turns a file's bytes into text in one form: NFC, with LF line ends and no control characters.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// Decoded text, and the doubt about it if the encoding had to be guessed.
+pub struct Decoded {
+    pub text: String,
+    pub doubt: Option<String>,
+}
+
+/// Decodes `bytes`. The `declared` encoding counts only if they have no byte-order mark and are not UTF-8.
+pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decoded, String> {
+    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
+        return Err("it is UTF-32; save it as UTF-8".into());
+    }
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(bytes));
+    let (encoding, mut doubt) = match (marked, declared) {
+        (Some(encoding), _) => (encoding, None),
+        _ if is_mostly_utf8(bytes) => (encoding_rs::UTF_8, None),
+        (_, Some(encoding)) if encoding.output_encoding() != encoding_rs::UTF_8 => (encoding, None),
+        _ => (WINDOWS_1252, Some("it is not UTF-8 and was read as Windows-1252; save it as UTF-8".into())),
+    };
+    let (text, damaged) = encoding.decode_with_bom_removal(bytes);
+    if text.trim_end_matches('\0').contains('\0') {
+        return Err("it holds binary data, not text".into());
+    }
+    if damaged {
+        doubt = Some(format!("some bytes are not valid {} and were replaced; save it as UTF-8", encoding.name()));
+    }
+    Ok(Decoded { text: normalize(&text), doubt })
+}
+
+/// Brings text into the form that the readers expect.
+pub fn normalize(text: &str) -> String {
+    let mut clean = text.replace("\r\n", "\n").replace(['\r', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    // The Markdown reader uses these noncharacters as markers.
+    clean.retain(|c| {
+        matches!(c, '\t' | '\n' | '\x0c') || !(c.is_control() || matches!(c, '\u{feff}' | '\u{fdd0}'..='\u{fdef}'))
+    });
+    if is_nfc_quick(clean.chars()) == IsNormalized::Yes { clean } else { clean.nfc().collect() }
+}
+
+/// UTF-16 has a zero in every space, digit and Latin letter, always on the same side.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let sample = &bytes[..bytes.len().min(4096)];
+    let units = sample.len() / 2;
+    let ascii_units = |zero: usize| {
+        let printable = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+        sample.chunks_exact(2).filter(|unit| unit[zero] == 0 && printable(unit[1 - zero])).count()
+    };
+    match (ascii_units(0), ascii_units(1)) {
+        (big, little) if little * 16 > units && little > big * 4 => Some(UTF_16LE),
+        (big, little) if big * 16 > units && big > little * 4 => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// One stray byte should not turn every accent of a UTF-8 file into two wrong letters.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut sound, mut broken) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        sound += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+        broken += usize::from(!chunk.invalid().is_empty());
+    }
+    sound >= broken
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(bytes: &[u8], expected: &str, doubted: bool) {
+        let decoded = decode(bytes, None).unwrap();
+        assert_eq!((decoded.text.as_str(), decoded.doubt.is_some()), (expected, doubted));
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let text = "Café “au” lait\nnext";
+        check(text.as_bytes(), text, false);
+        check("\u{feff}Cafe\u{301} “au” lait\r\nnext\x1a".as_bytes(), text, false);
+        check("Café “au” lait\rnext".as_bytes(), text, false);
+        check(&WINDOWS_1252.encode(text).0, text, true);
+        for mark in ["", "\u{feff}"] {
+            let units = || mark.encode_utf16().chain(text.encode_utf16());
+            check(&units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), text, false);
+            check(&units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), text, false);
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_spoils_only_itself() {
+        check(b"d\xc3\xa9j\xc3\xa0 \xff vu", "déjà \u{fffd} vu", true);
+    }
+
+    #[test]
+    fn binary_data_is_refused() {
+        assert!(
+            decode(
+                b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x11\x12\x13\x14\x15\x16",
+                None
+            )
+            .is_err()
+        );
+    }
+}

@@ -1,0 +1,291 @@
+//! Prepares what starts a line: code blocks, admonitions, imports and exports.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser};
+
+use super::prepare::{Piece, Preparer, excerpt};
+use super::script;
+use super::tag::{Tag, split_name};
+
+/// MyST directives whose body is code. The argument, if any, is the language.
+const CODE_DIRECTIVES: &[&str] =
+    &["code", "code-block", "code-cell", "doctest", "eval-rst", "mermaid", "sourcecode", "testcode", "testoutput"];
+/// MyST directives whose argument is a file or a format, not a title.
+const UNTITLED_DIRECTIVES: &[&str] = &[
+    "button-link",
+    "button-ref",
+    "contents",
+    "figure",
+    "grid",
+    "image",
+    "include",
+    "literalinclude",
+    "raw",
+    "tab-set",
+];
+const ADMONITIONS: &[&str] = &[
+    "attention",
+    "caution",
+    "danger",
+    "error",
+    "example",
+    "hint",
+    "important",
+    "info",
+    "note",
+    "success",
+    "tip",
+    "warning",
+];
+
+/// Where CommonMark sees indented code, last first.
+pub fn indented_code(source: &str) -> Vec<Range<usize>> {
+    if !source.contains("    ") && !source.contains('\t') {
+        return Vec::new();
+    }
+    let is_code =
+        |event: &Event| matches!(event, Event::Start(pulldown_cmark::Tag::CodeBlock(CodeBlockKind::Indented)));
+    let events = Parser::new_ext(source, Options::ENABLE_FOOTNOTES).into_offset_iter();
+    let mut ranges: Vec<_> = events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect();
+    ranges.reverse();
+    ranges
+}
+
+/// A line, parted into the marks of the quotes and lists that it is in, and the rest.
+struct Line<'a> {
+    prefix: &'a str,
+    text: &'a str,
+    /// With the line end.
+    length: usize,
+}
+
+impl<'a> Line<'a> {
+    fn first_of(source: &'a str) -> Self {
+        let line = source.split_inclusive('\n').next().unwrap_or_default();
+        let mut text = line;
+        loop {
+            text = text.trim_start_matches([' ', '\t', '>']);
+            let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+            let marks: &[char] = if after_number.len() < text.len() { &['.', ')'] } else { &['-', '*', '+'] };
+            match after_number.strip_prefix(marks).filter(|rest| rest.starts_with([' ', '\t'])) {
+                Some(rest) => text = rest,
+                None => {
+                    return Self {
+                        prefix: &line[..line.len() - text.len()],
+                        text: text.trim_end(),
+                        length: line.len(),
+                    };
+                }
+            }
+        }
+    }
+}
+
+impl Preparer {
+    /// Prepares the block that starts at `at`, if it is one of ours, and returns its length.
+    pub(super) fn block(&mut self, source: &str, at: usize) -> Option<usize> {
+        let rest = &source[at..];
+        let line = Line::first_of(rest);
+        if line.text.is_empty() {
+            return None;
+        }
+        self.indented_container.take_if(|indent| line.prefix.len() <= *indent);
+        if line.prefix.is_empty() && script::starts_statement(rest) {
+            return self.statement(rest);
+        }
+        self.fence(&line, rest)
+            .or_else(|| self.indented(&line, source, at))
+            .or_else(|| self.admonition(&line))
+            .or_else(|| self.label_or_definition(&line))
+    }
+
+    fn statement(&mut self, rest: &str) -> Option<usize> {
+        let mut scope = std::mem::take(&mut self.scope);
+        let length = self.search(|| scope.read_statement(rest));
+        self.scope = scope;
+        self.has_statements |= length.is_some();
+        if length.is_none() {
+            self.fault(format!("\"{}\" never ends and was read as text", excerpt(rest)));
+        }
+        length
+    }
+
+    fn indented(&mut self, line: &Line, source: &str, at: usize) -> Option<usize> {
+        if self.depth > 0 {
+            return None;
+        }
+        while self.indented_code.pop_if(|range| range.start < at).is_some() {}
+        let range = self.indented_code.pop_if(|range| range.start < at + line.length)?;
+        let is_markup =
+            line.text.starts_with(":::") || (line.text.starts_with('<') && self.starts_closed_tag(line.text));
+        if self.open_containers > 0 || self.indented_container.is_some() || is_markup {
+            return None;
+        }
+        let quotes = line.prefix.matches('>').count();
+        let lines: Vec<&str> =
+            source[at..range.end].lines().map(|line| unquote(line, quotes).unwrap_or(line)).collect();
+        self.standalone(&source[at..range.start], |this| {
+            this.mark(Piece::Code { language: String::new(), code: dedent(&lines) })
+        });
+        Some(range.end - at)
+    }
+
+    /// Whether `text` starts with a component, which plain Markdown would not show as code.
+    fn starts_closed_tag(&self, text: &str) -> bool {
+        Tag::parse(text).is_ok_and(|tag| {
+            tag.name.starts_with(char::is_uppercase) && self.closed_names.contains(&tag.name.to_lowercase())
+        })
+    }
+
+    fn fence(&mut self, line: &Line, rest: &str) -> Option<usize> {
+        let mark = line.text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+        let info = line.text.trim_start_matches(mark);
+        let fence = &line.text[..line.text.len() - info.len()];
+        if fence.len() < 3 || (mark == '`' && info.contains('`')) {
+            return None;
+        }
+        let quotes = line.prefix.matches('>').count();
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let opening_indent = line.prefix.rsplit('>').next().unwrap_or_default().len();
+        let (mut lines, mut length, mut is_closed) = (Vec::new(), line.length, false);
+        for next in rest[line.length..].split_inclusive('\n') {
+            let Some(code) = unquote(next, quotes) else { break };
+            length += next.len();
+            let is_fence = code.trim().starts_with(fence) && code.trim().trim_start_matches(mark).is_empty();
+            is_closed = is_fence && (self.is_mdx || indent(code) < opening_indent + 4);
+            if is_closed {
+                break;
+            }
+            lines.push(code.trim_end_matches('\n'));
+        }
+        if !is_closed && quotes == 0 {
+            self.fault(format!(
+                "the code block that starts \"{}\" is never closed",
+                excerpt(lines.first().unwrap_or(&line.text))
+            ));
+        }
+        self.standalone(line.prefix, |this| this.fenced_content(info.trim(), &lines));
+        Some(length)
+    }
+
+    fn fenced_content(&mut self, info: &str, lines: &[&str]) {
+        let directive = info
+            .strip_prefix('{')
+            .and_then(|info| info.split_once('}'))
+            .filter(|(name, _)| split_name(name, "-:").1.is_empty());
+        let Some((name, argument)) =
+            directive.filter(|(name, _)| name.len() > 2 && name.starts_with(char::is_alphabetic))
+        else {
+            return match split_name(info.trim_start_matches(['{', '.']), "+#-_").0 {
+                "mdx-code-block" => self.markdown_body(lines),
+                "math" => self.mark(Piece::Math { tex: dedent(lines), display: true }),
+                language => {
+                    if let Some(title) = code_title(info) {
+                        self.mark(Piece::Break);
+                        self.mark(Piece::Literal(title.into()));
+                    }
+                    self.mark(Piece::Code { language: language.into(), code: dedent(lines) });
+                }
+            };
+        };
+        let options = lines.iter().take_while(|line| is_directive_option(line.trim())).count();
+        let body = &lines[options..];
+        if name == "math" {
+            self.mark(Piece::Math { tex: format!("{argument}\n{}", dedent(body)), display: true });
+        } else if CODE_DIRECTIVES.contains(&name) {
+            let language = if name == "mermaid" { name } else { split_name(argument.trim(), "+#-_").0 };
+            self.mark(Piece::Code { language: language.into(), code: dedent(body) });
+        } else if name != "toctree" {
+            self.title(name, argument);
+            self.markdown_body(body);
+        }
+    }
+
+    fn markdown_body(&mut self, lines: &[&str]) {
+        self.copy("\n\n");
+        self.nested(&dedent(lines), true);
+    }
+
+    /// Docusaurus's `:::note[Title]`, MyST's `:::{note}`, and MkDocs's `!!! note "Title"` and `=== "Tab"`.
+    fn admonition(&mut self, line: &Line) -> Option<usize> {
+        let (kind, title) = if line.text.starts_with(":::") {
+            let opening = line.text.trim_start_matches(':').trim_start();
+            self.open_containers = self.open_containers.saturating_add_signed(if opening.is_empty() { -1 } else { 1 });
+            let (kind, title) = split_name(opening.trim_start_matches('{'), "-_");
+            let title = title.trim_start_matches('}').trim_end_matches(':');
+            let title = title
+                .rsplit_once('{')
+                .filter(|(_, classes)| classes.starts_with(['.', '#']))
+                .map_or(title, |(title, _)| title);
+            (kind, title.strip_prefix('[').and_then(|title| title.trim_end().strip_suffix(']')).unwrap_or(title))
+        } else {
+            let opening =
+                ["!!! ", "??? ", "???+ ", "=== ", "===+ "].iter().find_map(|mark| line.text.strip_prefix(mark))?;
+            let (kind, title) = split_name(opening, "-");
+            let is_quoted = title.trim_start().starts_with('"') && title.ends_with('"');
+            if !is_quoted && (!title.is_empty() || line.text.starts_with('=')) {
+                return None;
+            }
+            self.indented_container.get_or_insert(line.prefix.len());
+            (kind, title.trim().trim_matches('"'))
+        };
+        self.standalone(line.prefix, |this| this.title(kind, title));
+        Some(line.length)
+    }
+
+    /// Writes what an admonition shows on top: its title, or else its kind.
+    pub(super) fn title(&mut self, kind: &str, title: &str) {
+        self.mark(Piece::Break);
+        if !title.trim().is_empty() && !UNTITLED_DIRECTIVES.contains(&kind) {
+            self.nested(title.trim(), false);
+        } else if ADMONITIONS.contains(&kind) {
+            self.copy(&(kind[..1].to_uppercase() + &kind[1..]));
+        }
+        self.mark(Piece::Break);
+    }
+
+    /// Drops a MyST label or option, and keeps a link definition's `<address>` from being read as a tag.
+    fn label_or_definition(&mut self, line: &Line) -> Option<usize> {
+        let is_label = line.text.starts_with('(') && line.text.ends_with(")=") && !line.text.contains(' ');
+        if is_label
+            || (self.open_containers > 0 && is_directive_option(line.text) && line.text.matches(' ').count() < 2)
+        {
+            return Some(line.length);
+        }
+        let is_definition = line.text.starts_with('[') && !line.text.starts_with("[^") && line.text.contains("]: <");
+        is_definition.then(|| self.copy(line.prefix) + self.copy(line.text))
+    }
+
+    /// Writes a paragraph of its own inside the quotes and lists of `prefix`.
+    fn standalone(&mut self, prefix: &str, write: impl FnOnce(&mut Self)) {
+        let blank: String = prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect();
+        self.out.text.extend([&blank, "\n", prefix]);
+        write(self);
+        self.out.text.extend(["\n", &blank, "\n"]);
+    }
+}
+
+fn is_directive_option(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix(':') else { return false };
+    let (name, after) = split_name(rest, "-_");
+    !name.is_empty() && (after == ":" || after.starts_with(": ")) && !matches!(name, "alt" | "caption")
+}
+
+fn code_title(info: &str) -> Option<&str> {
+    let value = info.split_once("title=")?.1;
+    let quote = value.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
+    value[1..].split(quote).next()
+}
+
+/// `line` without the marks of `depth` quotes; `None` if it is outside them.
+fn unquote(line: &str, depth: usize) -> Option<&str> {
+    (0..depth).try_fold(line, |line, _| line.trim_start_matches([' ', '\t']).strip_prefix('>'))
+}
+
+/// Joins lines without the indentation that they share.
+pub fn dedent(lines: &[&str]) -> String {
+    let indent = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let shared = lines.iter().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    lines.iter().map(|line| &line[shared.min(indent(line))..]).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,305 @@
+//! Takes everything that is not CommonMark out of a page, so that a CommonMark parser can read the rest.
+//!
+//! An MDX parser stops at the first mistake, and a CommonMark parser reads JSX as text or as opaque HTML. This pass
+//! does neither: it swaps each construct for a numbered marker, and leaves as text whatever it cannot make out.
+//! `blocks` handles what starts a line, `elements` handles tags, and this module the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::script::{self, Scope};
+use super::tag::split_name;
+
+/// Stands before the number of a [`Piece`] in the prepared text.
+pub const MARKER_START: char = '\u{fdd0}';
+/// Stands after it.
+pub const MARKER_END: char = '\u{fdd1}';
+/// How deep directives and expressions may nest before their content counts as plain text.
+const MAX_DEPTH: usize = 32;
+/// How many searches for a missing end a page may cost. Each scans the rest of it.
+const MAX_FAILED_SEARCHES: usize = 64;
+
+/// Something that was taken out of the text.
+pub enum Piece {
+    /// Markup that shows nothing.
+    Nothing,
+    Space,
+    /// The edge of a block.
+    Break,
+    PageBreak,
+    /// Text to take as it is.
+    Literal(String),
+    /// The value of an expression. A heading's anchor is made from the code.
+    Computed {
+        value: String,
+        code: String,
+    },
+    Code {
+        language: String,
+        code: String,
+    },
+    /// A code block whose text is in another file.
+    CodeFile {
+        language: String,
+        source: String,
+    },
+    Math {
+        tex: String,
+        display: bool,
+    },
+    Partial {
+        source: String,
+        props: BTreeMap<String, String>,
+    },
+    /// The id that a heading asks for.
+    Anchor(String),
+    StartHeading(u8),
+    EndHeading(String),
+    StartCode,
+    EndCode,
+    StartList {
+        ordered: bool,
+    },
+    Item,
+    EndList,
+    Row,
+    Cell,
+    EndTable,
+}
+
+/// A page as CommonMark with markers.
+#[derive(Default)]
+pub struct Prepared {
+    pub text: String,
+    pub pieces: Vec<Piece>,
+    pub faults: BTreeSet<String>,
+}
+
+/// Prepares `source`. A page with imports or exports is MDX, whatever `is_mdx` says.
+pub fn prepare(source: &str, scope: Scope, is_mdx: bool) -> Prepared {
+    let first = Preparer::run(source, scope, is_mdx);
+    // Names may be used above their import, so the second pass starts with all of them.
+    if first.has_statements { Preparer::run(source, first.scope, true).out } else { first.out }
+}
+
+/// The state of one pass.
+#[derive(Default)]
+pub(super) struct Preparer {
+    pub out: Prepared,
+    pub scope: Scope,
+    pub is_mdx: bool,
+    pub has_statements: bool,
+    /// The names of the tags that the page closes somewhere.
+    pub closed_names: BTreeSet<String>,
+    /// How many elements and `:::` blocks are open. Inside them, indentation does not make code.
+    pub open_containers: usize,
+    /// The indentation of the open MkDocs admonition or tab.
+    pub indented_container: Option<usize>,
+    /// Where CommonMark sees indented code, last first.
+    pub indented_code: Vec<Range<usize>>,
+    /// Labels that a `<Tabs>` gave for the values of its items.
+    pub tab_labels: BTreeMap<String, String>,
+    /// The id of the open HTML heading.
+    pub heading_id: String,
+    pub depth: usize,
+    pub failed_searches: usize,
+}
+
+impl Preparer {
+    fn run(source: &str, scope: Scope, is_mdx: bool) -> Self {
+        let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_lowercase()).collect();
+        let indented_code = if is_mdx { Vec::new() } else { super::blocks::indented_code(source) };
+        let mut preparer = Self { scope, is_mdx, closed_names, indented_code, ..Self::default() };
+        preparer.scan(source, true);
+        preparer
+    }
+
+    /// Prepares text that was found inside another construct.
+    pub fn nested(&mut self, source: &str, has_blocks: bool) {
+        if self.depth == MAX_DEPTH {
+            self.fault(format!("markup nested more than {MAX_DEPTH} deep was read as plain text"));
+            return self.mark(Piece::Literal(source.into()));
+        }
+        self.depth += 1;
+        self.scan(source, has_blocks);
+        self.depth -= 1;
+    }
+
+    fn scan(&mut self, source: &str, has_blocks: bool) {
+        let mut at = 0;
+        while at < source.len() {
+            let starts_line = at == 0 || source.as_bytes()[at - 1] == b'\n';
+            if has_blocks
+                && starts_line
+                && let Some(length) = self.block(source, at)
+            {
+                at += length;
+                continue;
+            }
+            let rest = &source[at..];
+            let taken = match rest.as_bytes()[0] {
+                b'`' => Some(self.copy(&rest[..code_span_length(rest)])),
+                b'\\' if rest[1..].starts_with("{#") => self.heading_id(&rest[1..]).map(|length| length + 1),
+                b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => Some(self.copy(&rest[..2])),
+                b'$' => self.math(rest),
+                b'<' => Some(self.angle_bracket(rest)),
+                b'{' => self.heading_id(rest).or_else(|| self.expression(rest)),
+                b'\x0c' => Some(self.replace(1, Piece::PageBreak)),
+                b'\n' => Some(self.copy("\n")),
+                _ => None,
+            };
+            at += taken.unwrap_or_else(|| {
+                let plain = rest.bytes().skip(1).take_while(|byte| !b"`\\$<{\x0c\n".contains(byte)).count();
+                self.copy(&rest[..=plain])
+            });
+        }
+    }
+
+    /// Passes `text` on unchanged and returns its length.
+    pub fn copy(&mut self, text: &str) -> usize {
+        self.out.text.push_str(text);
+        text.len()
+    }
+
+    pub fn mark(&mut self, piece: Piece) {
+        self.out.text.push_str(&format!("{MARKER_START}{}{MARKER_END}", self.out.pieces.len()));
+        self.out.pieces.push(piece);
+    }
+
+    /// Marks `piece` and returns `length`, the bytes that it stands for.
+    pub fn replace(&mut self, length: usize, piece: Piece) -> usize {
+        self.mark(piece);
+        length
+    }
+
+    pub fn fault(&mut self, fault: String) {
+        self.out.faults.insert(fault);
+    }
+
+    /// Runs a search that may scan the rest of the page, unless too many have failed.
+    pub fn search<T>(&mut self, search: impl FnOnce() -> Option<T>) -> Option<T> {
+        if !self.may_search() {
+            return None;
+        }
+        let found = search();
+        self.failed_searches += usize::from(found.is_none());
+        found
+    }
+
+    pub fn may_search(&self) -> bool {
+        self.failed_searches < MAX_FAILED_SEARCHES
+    }
+
+    fn math(&mut self, rest: &str) -> Option<usize> {
+        if let Some(after) = rest.strip_prefix("$$") {
+            let fenced = after.trim_start_matches(' ').starts_with('\n');
+            let is_formula =
+                |tex: &&str| !tex.contains('`') && (fenced || !tex.contains("\n\n")) && !tex.trim().is_empty();
+            let Some(tex) = after.split_once("$$").map(|(tex, _)| tex).filter(is_formula) else {
+                return Some(self.copy("$$"));
+            };
+            let is_quoted = tex.lines().skip(1).all(|line| line.trim_start().starts_with('>'));
+            let lines = tex.lines().map(|line| if is_quoted { line.trim_start_matches(['>', ' ']) } else { line });
+            let formula = lines.collect::<Vec<_>>().join("\n");
+            return Some(self.replace(tex.len() + 4, Piece::Math { tex: formula, display: true }));
+        }
+        let (tex, after) = rest[1..].split_at(rest[1..].find(['$', '\n', '`'])?);
+        // Prices, as in "$5 to $10", and variables, as in "$HOME/$USER", are not formulas.
+        let is_tight = tex.trim() == tex && !tex.ends_with(['\\', '/']);
+        let is_padded_tex = tex.starts_with(' ') && tex.ends_with(' ') && tex.contains(['\\', '^', '_']);
+        let closes = after.strip_prefix('$').is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
+        (closes && (is_tight || is_padded_tex) && !tex.contains("]("))
+            .then(|| self.replace(tex.len() + 2, Piece::Math { tex: tex.into(), display: false }))
+    }
+
+    /// Reads `{#id}`, `{/* #id */}` or `<!-- #id -->` at the end of a heading.
+    pub fn heading_id(&mut self, rest: &str) -> Option<usize> {
+        let (inner, close) =
+            [("{/*", "*/}"), ("<!--", "-->"), ("{:", "}"), ("{", "}")].iter().find_map(|(open, close)| {
+                Some((rest.strip_prefix(open)?.trim_start_matches(' ').strip_prefix('#')?, close))
+            })?;
+        let (line_end, _) = inner.char_indices().chain([(inner.len(), '\n')]).take(300).find(|&(_, c)| c == '\n')?;
+        let (line, below) = inner.split_at(line_end);
+        let id = line.trim_end().strip_suffix(close)?.split_whitespace().next()?.trim_end_matches('\\');
+        let written = self.out.text.rsplit('\n').next().unwrap_or_default().trim_start_matches([' ', '\t', '>']);
+        let is_heading = written.starts_with('#') || below.starts_with("\n==") || below.starts_with("\n--");
+        is_heading.then(|| self.replace(rest.len() - below.len(), Piece::Anchor(id.into())))
+    }
+
+    fn expression(&mut self, rest: &str) -> Option<usize> {
+        let is_jsx = self.is_mdx || self.open_containers > 0;
+        let is_known =
+            ["{/*", "{' '}", "{\" \"}", "{frontMatter.", "{props."].iter().any(|start| rest.starts_with(start));
+        if rest.starts_with("{{#include") || rest.starts_with("{{#rustdoc_include") {
+            self.fault("mdBook includes are not expanded; index the built HTML to get their text".into());
+        }
+        if !is_jsx && !is_known {
+            return None;
+        }
+        let Some(code) = self.search(|| script::braced(rest)) else {
+            if self.is_mdx {
+                self.fault(format!("the brace in \"{}\" is never closed and was read as text", excerpt(rest)));
+            }
+            return None;
+        };
+        if self.show_expression(code) {
+            return Some(code.len() + 2);
+        }
+        if self.is_mdx {
+            self.fault(format!(
+                "\"{}\" is no expression with a known value and was read as text",
+                excerpt(&rest[..code.len() + 2])
+            ));
+        }
+        self.failed_searches += usize::from(code.len() > 1000);
+        None
+    }
+
+    /// Writes what `code` shows, as far as that is known without running it. False if it is likelier to be prose.
+    pub fn show_expression(&mut self, code: &str) -> bool {
+        let name = code.trim();
+        let jsx = code.find('<').zip(code.rfind('>')).and_then(|(start, end)| code.get(start..=end));
+        if script::is_comment(code) && (self.is_mdx || !name.is_empty()) {
+            self.mark(Piece::Nothing);
+        } else if let Some(value) = self.scope.evaluate(code) {
+            self.mark(Piece::Computed { value, code: code.into() });
+        } else if let Some(jsx) = jsx.filter(|jsx| jsx.contains("</") || jsx.contains("/>")) {
+            self.nested(jsx, false);
+        } else {
+            let (first_name, after) = split_name(name, "_$");
+            let is_code = after.starts_with(['.', '(', '[']) || name.starts_with("new ") || name.contains("=>");
+            if !self.is_mdx || !(is_code || self.scope.imports.contains_key(first_name)) {
+                return false;
+            }
+            self.mark(Piece::Computed { value: String::new(), code: code.into() });
+        }
+        true
+    }
+}
+
+/// The length of the code span that `text` starts with, or of its backticks if nothing in the paragraph closes them.
+fn code_span_length(text: &str) -> usize {
+    let run = |at: usize| text[at..].bytes().take_while(|&byte| byte == b'`').count();
+    let opening = run(0);
+    let mut at = opening;
+    while let Some(next) = text[at..].find(['`', '\n']) {
+        at += next;
+        if text[at..].starts_with('\n') {
+            at += 1;
+            let line = text[at..].trim_start_matches([' ', '\t', '>']);
+            if ["\n", "```", "~~~", ":::", "|", "#", "- ", "* "].iter().any(|start| line.starts_with(start)) {
+                break;
+            }
+        } else if run(at) == opening {
+            return at + opening;
+        } else {
+            at += run(at);
+        }
+    }
+    opening
+}
+
+/// The start of `text`, to show in a warning.
+pub fn excerpt(text: &str) -> String {
+    text.chars().take_while(|&c| c != '\n').take(40).collect()
+}

@@ -1,0 +1,154 @@
+//! Writes a prepared page: CommonMark through its parser, and each marker's piece in its place.
+
+use askbook_core::Slugger;
+use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::blocks::dedent;
+use super::prepare::{MARKER_END, MARKER_START, Piece};
+use super::{PageReader, Site};
+use crate::read::code::without_noise;
+
+/// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
+const MAX_INDENT_DEPTH: usize = 32;
+
+/// What a Markdown heading's anchor is made from.
+#[derive(Default)]
+struct OpenHeading {
+    text: String,
+    id: Option<String>,
+}
+
+/// Writes one file. A partial gets its own, since Docusaurus numbers the equal headings of each file apart.
+pub(super) struct Renderer<'a, 'b, S> {
+    page: &'a mut PageReader<'b, S>,
+    pieces: &'a [Piece],
+    slugger: Slugger,
+    heading: Option<OpenHeading>,
+}
+
+impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
+    pub fn new(page: &'a mut PageReader<'b, S>, pieces: &'a [Piece]) -> Self {
+        let slugger = if page.site.maintains_case() {
+            Slugger::default() /*KC*/
+        } else {
+            Slugger::default()
+        };
+        Self { page, pieces, slugger, heading: None }
+    }
+
+    pub fn render(&mut self, text: &str, depth: usize) {
+        let options = Options::ENABLE_TABLES
+            | Options::ENABLE_FOOTNOTES
+            | Options::ENABLE_STRIKETHROUGH
+            | Options::ENABLE_TASKLISTS
+            | Options::ENABLE_GFM;
+        // [`Name`] is a link whose definition lives elsewhere, as in rustdoc; a[1] and a[i][j] are text.
+        let code_link = |link: BrokenLink| {
+            (link.link_type == LinkType::Shortcut && link.reference.starts_with('`'))
+                .then_some((CowStr::from(""), CowStr::from("")))
+        };
+        let mut block: Option<String> = None;
+        for event in Parser::new_with_broken_link_callback(text, options, Some(code_link)) {
+            match (event, &mut block) {
+                (Event::Start(Tag::CodeBlock(_)), _) => block = Some(String::new()),
+                (Event::Text(text), Some(block)) => block.push_str(&text),
+                // Real code was taken out before, so this is text that was indented inside a tag.
+                (Event::End(TagEnd::CodeBlock), _) => {
+                    let inner = dedent(&block.take().unwrap_or_default().lines().collect::<Vec<_>>());
+                    self.page.writer.end_block();
+                    if depth < MAX_INDENT_DEPTH { self.render(&inner, depth + 1) } else { self.text(&inner) }
+                }
+                (event, _) => self.event(event),
+            }
+        }
+    }
+
+    fn event(&mut self, event: Event) {
+        let writer = &mut self.page.writer;
+        match event {
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
+            Event::Code(code) => {
+                writer.start_code();
+                self.text(&code);
+                self.page.writer.end_code();
+            }
+            Event::SoftBreak | Event::HardBreak => writer.text(" "),
+            Event::Start(Tag::Heading { level, .. }) => {
+                writer.start_heading(level as u8);
+                self.heading = Some(OpenHeading::default());
+            }
+            Event::End(TagEnd::Heading(level)) => {
+                let OpenHeading { text, id } = self.heading.take().unwrap_or_default();
+                let anchor = id.unwrap_or_else(|| self.slugger.slug(&text));
+                // Docusaurus counts a first-level heading among the equal ones, but gives it no id.
+                writer.end_heading(if level as u8 == 1 { "" } else { &anchor });
+            }
+            Event::Start(Tag::List(first)) => writer.start_list(first),
+            Event::Start(Tag::Item) => writer.start_item(),
+            Event::End(TagEnd::List(_)) => writer.end_list(),
+            Event::Start(Tag::TableHead | Tag::TableRow) => writer.start_row(),
+            Event::Start(Tag::TableCell) => writer.start_cell(),
+            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => writer.flush(),
+            Event::Start(Tag::BlockQuote(Some(kind))) => writer.label(&format!("{kind:?}")),
+            Event::Start(Tag::Paragraph)
+            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock)
+            | Event::Rule => {
+                writer.end_block();
+            }
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, mut text: &str) {
+        while let Some((before, marked)) = text.split_once(MARKER_START) {
+            self.show(before, before);
+            let (number, after) = marked.split_once(MARKER_END).unwrap_or(("", marked));
+            if let Some(piece) = number.parse().ok().and_then(|number: usize| self.pieces.get(number)) {
+                self.piece(piece);
+            }
+            text = after;
+        }
+        self.show(text, text);
+    }
+
+    fn show(&mut self, text: &str, in_anchor: &str) {
+        self.page.writer.text(text);
+        if let Some(heading) = &mut self.heading {
+            heading.text.push_str(in_anchor);
+        }
+    }
+
+    fn piece(&mut self, piece: &Piece) {
+        let writer = &mut self.page.writer;
+        match piece {
+            Piece::Nothing => {}
+            Piece::Space => writer.text(" "),
+            Piece::Break => writer.end_block(),
+            Piece::PageBreak => writer.page_break(),
+            Piece::Literal(text) => writer.text(text),
+            Piece::Computed { value, code } => self.show(value, code),
+            Piece::Code { language, code } => writer.code_block(language, &without_noise(language, code)),
+            Piece::CodeFile { language, source } => self.page.code_file(language, source),
+            Piece::Math { tex, display } => {
+                writer.math(tex, *display);
+                self.show("", tex);
+            }
+            Piece::Partial { source, props } => self.page.partial(source, props),
+            Piece::Anchor(id) => {
+                if let Some(heading) = &mut self.heading {
+                    heading.id = Some(id.clone());
+                }
+            }
+            Piece::StartHeading(level) => writer.start_heading(*level),
+            Piece::EndHeading(id) => writer.end_heading(id),
+            Piece::StartCode => writer.start_code(),
+            Piece::EndCode => writer.end_code(),
+            Piece::StartList { ordered } => writer.start_list(ordered.then_some(1)),
+            Piece::Item => writer.start_item(),
+            Piece::EndList => writer.end_list(),
+            Piece::Row => writer.start_row(),
+            Piece::Cell => writer.start_cell(),
+            Piece::EndTable => writer.flush(),
+        }
+    }
+}

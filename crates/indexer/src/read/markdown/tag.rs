@@ -1,0 +1,90 @@
+//! Reads one HTML or JSX tag.
+
+use super::script;
+
+/// The value of an attribute.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Text(&'a str),
+    Expression(&'a str),
+}
+
+/// An opening, closing or self-closing tag. A JSX fragment has an empty name.
+pub struct Tag<'a> {
+    pub name: &'a str,
+    /// Only the attributes that have a value.
+    pub attributes: Vec<(&'a str, Value<'a>)>,
+    pub closes: bool,
+    pub self_closing: bool,
+    /// Bytes from `<` to `>`.
+    pub length: usize,
+}
+
+/// Why some text is no tag.
+pub enum NotATag {
+    Prose,
+    /// Finding this out cost a scan of the rest of the page.
+    UnclosedBrace,
+}
+
+impl<'a> Tag<'a> {
+    /// Reads the tag that `text` starts with.
+    pub fn parse(text: &'a str) -> Result<Self, NotATag> {
+        let closes = text.starts_with("</");
+        let (name, mut rest) = split_name(&text[1 + usize::from(closes)..], "-_.");
+        let starts_well = name.starts_with(char::is_alphabetic) || (name.is_empty() && rest.starts_with('>'));
+        if !starts_well || !rest.starts_with(|c: char| c.is_whitespace() || c == '/' || c == '>') {
+            return Err(NotATag::Prose);
+        }
+        let mut attributes = Vec::new();
+        loop {
+            rest = rest.trim_start();
+            if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
+                let self_closing = rest.starts_with('/');
+                return Ok(Self { name, attributes, closes, self_closing, length: text.len() - after.len() });
+            }
+            if rest.starts_with('{') {
+                rest = split_value(rest)?.1;
+                continue;
+            }
+            let (key, after) = split_name(rest, "-_.:@");
+            // Prose such as "if a <b then ..." must not swallow the paragraphs up to the next `>`.
+            if key.is_empty() || after.starts_with("\n\n") {
+                return Err(NotATag::Prose);
+            }
+            rest = after;
+            if let Some(value) = after.trim_start().strip_prefix('=') {
+                let (value, after) = split_value(value.trim_start())?;
+                attributes.push((key, value));
+                rest = after;
+            }
+        }
+    }
+
+    /// The value of the attribute `name`.
+    pub fn attribute(&self, name: &str) -> Option<Value<'a>> {
+        self.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
+    }
+}
+
+/// Splits off letters, digits and the given punctuation.
+pub fn split_name<'a>(text: &'a str, punctuation: &str) -> (&'a str, &'a str) {
+    text.split_at(text.find(|c: char| !c.is_alphanumeric() && !punctuation.contains(c)).unwrap_or(text.len()))
+}
+
+fn split_value(text: &str) -> Result<(Value<'_>, &str), NotATag> {
+    match text.chars().next() {
+        Some('{') => {
+            let code = script::braced(text).ok_or(NotATag::UnclosedBrace)?;
+            Ok((Value::Expression(code), &text[code.len() + 2..]))
+        }
+        Some(quote @ ('"' | '\'')) => {
+            let (value, rest) = text[1..].split_once(quote).ok_or(NotATag::Prose)?;
+            Ok((Value::Text(value), rest))
+        }
+        _ => {
+            let end = text.find(|c: char| c.is_whitespace() || c == '>' || c == '<').ok_or(NotATag::Prose)?;
+            Ok((Value::Text(&text[..end]), &text[end..]))
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Reads plain text, in which form feeds mark pages as `pdftotext` writes them.
+
+use super::Content;
+
+/// Trims the padding that page layout leaves, and keeps every form feed so that page numbers stay true.
+pub fn read(source: &str) -> Content {
+    let pages: Vec<String> = source.trim_end().split('\x0c').map(tidy).collect();
+    Content { text: pages.join("\n\n\x0c\n\n"), ..Content::default() }
+}
+
+fn tidy(page: &str) -> String {
+    let lines: Vec<String> = page.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+}

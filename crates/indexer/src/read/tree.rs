@@ -1,0 +1,244 @@
+//! Reads a folder: decides which files are pages, and what each one's link and chapter are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use askbook_core::{Document, Problem};
+
+use super::decode::normalize;
+use super::front_matter::FrontMatter;
+use super::route::{self, LinkStyle};
+use super::walk::walk;
+use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, Reader, html, jsonl, text};
+use crate::host::{Entry, Files};
+use crate::paths;
+
+/// Pages that site generators add beside the book, and text files that are meant for programs.
+const NOT_PAGES: &[&str] = &[
+    "404.html",
+    "genindex.html",
+    "print.html",
+    "py-modindex.html",
+    "search.html",
+    "toc.html",
+    "llms.txt",
+    "llms-full.txt",
+    "requirements.txt",
+    "robots.txt",
+];
+
+/// A book in a folder, or in one file.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    /// The folder or file.
+    pub root: String,
+    /// Where the site serves `root`.
+    pub base_url: String,
+    /// How the links of Markdown files are made.
+    pub links: LinkStyle,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Markdown,
+    Html,
+    Jsonl,
+    Text,
+}
+
+fn format_of(path: &str) -> Option<Format> {
+    match paths::extension(path).as_str() {
+        "md" | "mdx" | "markdown" => Some(Format::Markdown),
+        "html" | "htm" | "xhtml" => Some(Format::Html),
+        "jsonl" | "ndjson" => Some(Format::Jsonl),
+        "txt" | "text" => Some(Format::Text),
+        _ => None,
+    }
+}
+
+struct TreeReader<'a, 'b, F> {
+    reader: &'a mut Reader<'b, F>,
+    tree: &'a Tree,
+    folder: &'a str,
+    /// Chapter names by top folder.
+    chapters: BTreeMap<String, String>,
+    /// HTML pages wait, since `noindex` hides one only if others lack it.
+    html_pages: Vec<(Document, bool)>,
+}
+
+impl<F: Files> Reader<'_, F> {
+    /// Reads every page of `tree`.
+    pub(crate) fn tree(&mut self, tree: &Tree) -> Result<(), Problem> {
+        let missing = |cause: String| Problem::new("docs_unreadable", format!("cannot read {}: {cause}.", tree.root));
+        let (folder, files) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
+            Entry::Folder => (tree.root.as_str(), self.list(&tree.root)),
+            _ if format_of(&tree.root).is_some() => {
+                (paths::parent(&tree.root), vec![paths::name(&tree.root).to_owned()])
+            }
+            _ => return Err(missing("it is neither a folder nor a .md, .mdx, .html, .jsonl or .txt file".into())),
+        };
+        self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
+        let mut reader = TreeReader { reader: self, tree, folder, chapters: BTreeMap::new(), html_pages: Vec::new() };
+        for path in files {
+            if let Err(cause) = reader.file(&path) {
+                reader.reader.skip(&path, &cause);
+            }
+        }
+        reader.add_html_pages();
+        Ok(())
+    }
+
+    fn list(&mut self, root: &str) -> Vec<String> {
+        let listing = walk(self.files, root, &mut |path, is_folder| {
+            let name = paths::name(path).to_lowercase();
+            if name.starts_with('.') || name == "node_modules" || !(is_folder || format_of(path).is_some()) {
+                return true;
+            }
+            // Docusaurus keeps partials under such names, and Sphinx its sources. Hugo's `_index.md` is a page.
+            let is_private = name.starts_with('_') && name != "_index.md";
+            let is_left_out = is_private
+                || NOT_PAGES.contains(&name.as_str())
+                || name.ends_with(".js.license.txt")
+                || self.excludes(path);
+            if is_left_out {
+                self.book.left_out.push(path.into());
+            }
+            is_left_out
+        });
+        for (path, cause) in &listing.faults {
+            self.skip(if path.is_empty() { root } else { path }, cause);
+        }
+        listing.files
+    }
+}
+
+/// What `@site/` stands for: the nearest folder above the docs with a Docusaurus config, or else their parent.
+fn find_site(files: &impl Files, docs: &str) -> String {
+    let docs = files.real_path(if docs.is_empty() { "." } else { docs }).unwrap_or_default();
+    let mut folders =
+        std::iter::successors(Some(docs.as_str()), |folder| Some(paths::parent(folder)).filter(|up| up != folder));
+    let is_site = |folder: &&str| {
+        files.list(folder).is_ok_and(|names| names.iter().any(|name| name.starts_with("docusaurus.config.")))
+    };
+    folders.find(is_site).unwrap_or(paths::parent(&docs)).into()
+}
+
+impl<F: Files> TreeReader<'_, '_, F> {
+    fn file(&mut self, path: &str) -> Result<(), String> {
+        let file = paths::join(self.folder, path);
+        let format = format_of(path);
+        let limit = if format == Some(Format::Jsonl) { MAX_JSONL_BYTES } else { MAX_PAGE_BYTES };
+        let source = self.reader.text(&file, path, limit)?;
+        let link = |route: &str| route::link(&self.tree.base_url, route);
+        match format {
+            Some(Format::Markdown) => {
+                let Some((mut document, front_matter)) = self.reader.markdown(&file, path, &source) else {
+                    return Ok(());
+                };
+                document.url = link(&route::markdown_route(path, &front_matter, self.tree.links));
+                self.name_chapter(&mut document, path);
+                self.reader.add(document);
+            }
+            Some(Format::Html) => {
+                let page = html::read(&source)?;
+                if page.is_hidden {
+                    self.reader.book.left_out.push(path.into());
+                    return Ok(());
+                }
+                let heading = page
+                    .content
+                    .headings
+                    .iter()
+                    .find(|heading| heading.level == 1)
+                    .map(|heading| heading.title.clone());
+                let title =
+                    heading.or_else(|| page.content.title()).or(Some(page.title).filter(|title| !title.is_empty()));
+                let mut document = page.content.into_document(path, title);
+                document.url = link(
+                    path.strip_suffix("index.html")
+                        .filter(|rest| rest.is_empty() || rest.ends_with('/'))
+                        .unwrap_or(path),
+                );
+                document.metadata.extend(page.description.map(|text| ("description".into(), text)));
+                self.html_pages.push((document, page.no_index));
+            }
+            Some(Format::Jsonl) => self.records(path, &source)?,
+            _ => {
+                let mut document = text::read(&source).into_document(path, None);
+                let pdf = paths::join(paths::parent(path), &format!("{}.pdf", paths::stem(path)));
+                document.url =
+                    link(if self.reader.files.entry(&paths::join(self.folder, &pdf)).is_ok() { &pdf } else { path });
+                self.name_chapter(&mut document, path);
+                self.reader.add(document);
+            }
+        }
+        Ok(())
+    }
+
+    fn records(&mut self, path: &str, source: &str) -> Result<(), String> {
+        let records = jsonl::records(source);
+        if records.is_empty() {
+            return Err("it has no text".into());
+        }
+        for (line, record) in records {
+            let place = format!("{path}:{line}");
+            match record.and_then(|record| jsonl::document(&record, normalize(&place))) {
+                Ok((document, _)) if self.reader.excludes(&document.path) => {
+                    self.reader.book.left_out.push(document.path)
+                }
+                Ok((document, faults)) => {
+                    self.reader.warn(&place, faults);
+                    self.reader.add_from(&place, document);
+                }
+                Err(cause) => self.reader.skip(&place, &cause),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_html_pages(&mut self) {
+        let mut pages = std::mem::take(&mut self.html_pages);
+        let whole_site_opts_out = pages.iter().all(|&(_, no_index)| no_index);
+        // mdBook copies its first chapter to index.html, and the chapter's own address is the better link.
+        pages.sort_by_key(|(document, _)| document.path == "index.html");
+        let mut seen = BTreeSet::new();
+        for (mut document, no_index) in pages {
+            let path = document.path.clone();
+            let hash = xxhash_rust::xxh3::xxh3_128(document.content.as_bytes());
+            if (no_index && !whole_site_opts_out) || (!seen.insert(hash) && path == "index.html") {
+                self.reader.book.left_out.push(path);
+            } else {
+                self.name_chapter(&mut document, path.strip_suffix("/index.html").unwrap_or(&path));
+                self.reader.add(document);
+            }
+        }
+    }
+
+    /// A page's chapter is its top folder. A page outside any folder is a chapter itself.
+    fn name_chapter(&mut self, document: &mut Document, path: &str) {
+        if !document.chapter.is_empty() {
+            return;
+        }
+        let Some((top, _)) = path.split_once('/') else {
+            return document.chapter.clone_from(&document.title);
+        };
+        if !self.chapters.contains_key(top) {
+            let label = self.category_label(top).unwrap_or_else(|| normalize(route::without_number_prefix(top)));
+            self.chapters.insert(top.into(), label);
+        }
+        document.chapter.clone_from(&self.chapters[top]);
+    }
+
+    fn category_label(&mut self, folder: &str) -> Option<String> {
+        let mut candidates =
+            ["json", "yml", "yaml"].into_iter().map(|extension| format!("{folder}/_category_.{extension}"));
+        let path = candidates.find(|path| self.reader.files.entry(&paths::join(self.folder, path)).is_ok())?;
+        let source = self.reader.text(&paths::join(self.folder, &path), &path, MAX_PAGE_BYTES);
+        match source.and_then(|source| FrontMatter::parse(&source.replace('\t', " "))) {
+            Ok(category) => category.get("label").map(Into::into),
+            Err(cause) => {
+                self.reader.skip(&path, &cause);
+                None
+            }
+        }
+    }
+}

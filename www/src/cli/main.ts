@@ -1,0 +1,21 @@
+#!/usr/bin/env node
+/** The `askbook` command of the npm package. All but `proxy` is the native command's code, run as wasm. */
+
+import { createHost } from '../indexer/host.js';
+import { loadWasm } from '../indexer/wasm.js';
+import { runCommand } from '../wasm/indexer.js';
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // The reader, such as `head`, has seen enough.
+  if (error.code === 'EPIPE') process.exit(0);
+  console.error(`error: cannot write the output: ${error.message}`);
+  process.exit(1);
+});
+
+const argv = process.argv.slice(2);
+if (argv[0] === 'proxy') {
+  const { runProxy } = await import('../proxy/command.js');
+  process.exitCode = await runProxy(argv.slice(1));
+} else {
+  process.exitCode = await runCommand(createHost(await loadWasm()), argv);
+}

@@ -1,0 +1,50 @@
+/** Gives the indexer's wasm what it needs from Node. `crates/indexer/src/host/node.rs` is the other half. */
+
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { embedOnWorkers } from './pool.js';
+import { send } from './request.js';
+
+/** Values that arrive one by one. `next` gives undefined after the last. */
+export interface Stream<T> {
+  next(): Promise<T | undefined>;
+  close(): void;
+}
+
+function userCacheFolder(): string {
+  const folders: Partial<Record<NodeJS.Platform, string>> = { win32: 'AppData/Local', darwin: 'Library/Caches' };
+  return path.join(os.homedir(), folders[process.platform] ?? '.cache');
+}
+
+/** `wasm` is the compiled indexer, for the workers that embed. */
+export function createHost(wasm: WebAssembly.Module): object {
+  return {
+    sizeOf(file: string): number | 'folder' | 'other' {
+      const found = fs.statSync(file);
+      if (found.isFile()) return found.size;
+      return found.isDirectory() ? 'folder' : 'other';
+    },
+    list: (folder: string) => fs.readdirSync(folder),
+    realPath: (file: string) => fs.realpathSync.native(file),
+    read: (file: string) => fs.readFileSync(file === '-' ? 0 : file),
+    write(file: string, bytes: Uint8Array): void {
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, bytes);
+    },
+    rename: fs.renameSync,
+    remove: fs.unlinkSync,
+    env: (name: string) => process.env[name],
+    userCacheFolder,
+    cores: os.availableParallelism,
+    print: (text: string) => process.stdout.write(text),
+    log: (text: string) => process.stderr.write(text),
+    logIsTerminal: () => process.stderr.isTTY,
+    sleep,
+    send,
+    embed: (modelFolder: string, texts: string[], workers: number) =>
+      embedOnWorkers({ wasm, modelFolder }, texts, workers),
+  };
+}
