@@ -1,0 +1,148 @@
+//! Finds a stored passage in the text of a page.
+//!
+//! The two differ: the passage is Markdown with TeX, and the page may have been edited. So the passage is cut into
+//! phrases, both sides are reduced to their letters and digits, and phrases that the page lacks are passed over.
+
+use std::ops::Range;
+
+use super::is_word_char;
+
+/// A phrase this long, in bytes, does not match by chance.
+const DISTINCT: usize = 20;
+/// How much text the page may hold between phrases that follow each other: captions, tab labels, new sentences.
+const GAP: usize = 400;
+/// Bounds the work on pages that repeat a phrase.
+const MAX_TRIES: usize = 40;
+
+/// Where a passage stands, in bytes of the folded page.
+#[derive(Debug, PartialEq)]
+pub struct Place {
+    pub passage: Range<usize>,
+    pub sentence: Option<Range<usize>>,
+}
+
+struct Phrase {
+    source: Range<usize>,
+    folded: String,
+}
+
+/// The letters and digits of `text`.
+pub fn fold(text: &str) -> String {
+    text.chars().filter(|&c| is_word_char(c)).collect()
+}
+
+/// Looks for `passage`, and for its bytes `sentence`, in a folded `page`.
+/// Of equal matches it takes the first after `anchor`, where the passage's heading stands.
+pub fn locate(page: &str, passage: &str, sentence: Range<usize>, anchor: usize) -> Option<Place> {
+    let phrases = phrases(passage);
+    let total: usize = phrases.iter().map(|phrase| phrase.folded.len()).sum();
+    let present = (0..phrases.len()).filter(|&index| page.contains(&phrases[index].folded));
+    let seed = present.max_by_key(|&index| phrases[index].folded.len())?;
+
+    let (above, below) = page.split_at_checked(anchor).unwrap_or(("", page));
+    let needle = phrases[seed].folded.as_str();
+    let starts = below.match_indices(needle).map(|(at, _)| above.len() + at).chain(page.find(needle));
+    let (mut best, mut best_length) = (Vec::new(), 0);
+    for start in starts.take(MAX_TRIES) {
+        let found = grow(page, &phrases, seed, start);
+        let length = found.iter().map(|(_, at)| at.len()).sum();
+        if length > best_length {
+            (best, best_length) = (found, length);
+        }
+    }
+    if best_length < (total / 2).min(2 * DISTINCT) {
+        return None;
+    }
+    let passage = cover(best.iter())?;
+    let in_sentence = |source: &Range<usize>| source.start < sentence.end && sentence.start < source.end;
+    Some(Place { passage, sentence: cover(best.iter().filter(|(index, _)| in_sentence(&phrases[*index].source))) })
+}
+
+type Match = (usize, Range<usize>);
+
+fn cover<'m>(mut matches: impl Iterator<Item = &'m Match>) -> Option<Range<usize>> {
+    let first = matches.next()?;
+    Some(first.1.start..matches.last().unwrap_or(first).1.end)
+}
+
+/// Matches phrases outwards from `seed`, which stands at `start`. The result is in the page's order.
+fn grow(page: &str, phrases: &[Phrase], seed: usize, start: usize) -> Vec<Match> {
+    let reach = |phrase: &str| if phrase.len() < DISTINCT { phrase.len() * 3 } else { phrase.len() + GAP };
+    let mut found = Vec::new();
+    let mut edge = start;
+    for (index, Phrase { folded, .. }) in phrases[..seed].iter().enumerate().rev() {
+        let mut nearby = (edge.saturating_sub(reach(folded))..edge).rev();
+        if let Some(at) = nearby.find(|&at| page.as_bytes()[at..edge].starts_with(folded.as_bytes())) {
+            found.insert(0, (index, at..at + folded.len()));
+            edge = at;
+        }
+    }
+    edge = start;
+    for (index, Phrase { folded, .. }) in phrases.iter().enumerate().skip(seed) {
+        let mut nearby = edge..page.len().min(edge + reach(folded));
+        if let Some(at) = nearby.find(|&at| page.as_bytes()[at..].starts_with(folded.as_bytes())) {
+            edge = at + folded.len();
+            found.push((index, at..edge));
+        }
+    }
+    found
+}
+
+fn phrases(passage: &str) -> Vec<Phrase> {
+    let (mut phrases, mut offset) = (Vec::new(), 0);
+    let breaks = ['\n', '$', '|', '.', ':', '!', '?', '。', '۔', '؟', '।'];
+    for piece in passage.split_inclusive(breaks) {
+        let source = offset..offset + piece.len();
+        offset = source.end;
+        let folded = fold(piece);
+        if !folded.is_empty() && !piece.trim_start().starts_with("```") {
+            phrases.push(Phrase { source, folded });
+        }
+    }
+    phrases
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn found(page: &str, passage: &str, sentence: &str) -> Option<(String, String)> {
+        let (page, start) = (fold(page), passage.find(sentence).unwrap());
+        let place = locate(&page, passage, start..start + sentence.len(), 0)?;
+        Some((page[place.passage].to_owned(), page[place.sentence.unwrap_or_default()].to_owned()))
+    }
+
+    #[test]
+    fn looks_past_markup_and_formulas() {
+        let passage = "## Gains\n\n1. The error $e_k$ is “scaled”.\n2. Then it is summed.\n\n```python\nrun(x)\n```";
+        let page = "Intro. Gains# The error is \"scaled\". Then it is summed. run(x) Copy Next";
+        let expected = ("GainsTheerrorisscaledThenitissummedrunx".into(), "Thenitissummed".into());
+        assert_eq!(found(page, passage, "Then it is summed."), Some(expected));
+    }
+
+    #[test]
+    fn survives_an_edit_but_not_a_rewrite() {
+        let passage = "A lidar measures range by light. It is costly. Its returns form a cloud of points.";
+        let edited = "A lidar measures range by light. It is now cheap. Its returns form a cloud of points.";
+        assert_eq!(found(edited, passage, "It is costly."), Some((fold(edited), String::new())));
+        assert_eq!(found("Radar is different. It is costly.", passage, "It is costly."), None);
+    }
+
+    #[test]
+    fn a_repeated_passage_is_taken_under_its_heading() {
+        let page = fold("One: run the setup script. Two: run the setup script.");
+        let anchor = page.find("Two").unwrap();
+        assert_eq!(locate(&page, "run the setup script.", 0..0, anchor).unwrap().passage.start, anchor + 3);
+    }
+
+    proptest! {
+        #![proptest_config(crate::text::seeded())]
+        #[test]
+        fn finds_any_passage_that_is_there(before in "[x-z .]{0,40}", passage in "[a-hé語][a-hé語 .$\n]{0,120}") {
+            let page = fold(&format!("{before}{passage} zzz"));
+            let place = locate(&page, &passage, 0..1, 0).unwrap();
+            prop_assert_eq!(&page[place.passage], fold(&passage));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Pure functions on text. They know nothing of the browser, so their tests run natively.
+
+pub mod direction;
+pub mod locate;
+pub mod markdown;
+pub mod markers;
+pub mod sentence;
+pub mod streaming;
+pub mod syntax;
+pub mod tree;
+
+/// The byte offset of the character numbered `chars`, or the text's length if it has fewer.
+pub fn byte_offset(text: &str, chars: usize) -> usize {
+    text.char_indices().nth(chars).map_or(text.len(), |(offset, _)| offset)
+}
+
+/// Replaces each `{name}` of a label. Values are not searched for further names.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut parts = template.split('{');
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let known = part.split_once('}').and_then(|(name, rest)| Some((values.iter().find(|v| v.0 == name)?.1, rest)));
+        let (value, rest) = known.unwrap_or(("{", part));
+        filled.push_str(value);
+        filled.push_str(rest);
+    }
+    filled
+}
+
+/// Whether `c` belongs to a word. It goes by Unicode blocks, which spares readers the full tables.
+pub fn is_word_char(c: char) -> bool {
+    let is_sign = matches!(c,
+        '\u{80}'..='\u{bf}' | '،' | '؛' | '؟' | '۔' | '।' | '\u{2000}'..='\u{2e7f}' | '\u{3000}'..='\u{303f}'
+        | '\u{fe00}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff20}' | '\u{1f000}'..='\u{1faff}');
+    c.is_ascii_alphanumeric() || !(c.is_ascii() || is_sign)
+}
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fills_each_name_once() {
+        assert_eq!(fill("{a} and {b}", &[("a", "{b}"), ("b", "2")]), "{b} and 2");
+        assert_eq!(fill("{unknown} { {a}", &[("a", "1")]), "{unknown} { 1");
+    }
+
+    #[test]
+    fn offsets_count_characters() {
+        assert_eq!(byte_offset("é🤖x", 2), 6);
+        assert_eq!(byte_offset("é", 9), 2);
+    }
+}

@@ -1,0 +1,248 @@
+/**
+ * Defines `<ask-book>`. This file is all that a page pays for until a reader shows interest,
+ * so it imports nothing and draws only the launcher and the button on code blocks.
+ */
+import type { Turn } from './types/history.js';
+import type { AskBookElement } from './types/widget.js';
+import type { Panel } from './wasm/widget.js';
+
+export type { AskBookElement, AskBookEventMap } from './types/widget.js';
+
+/** The labels that are needed before the panel is, as crates/widget/labels.json has them. */
+const LABELS = {
+  launcher: 'Ask the book',
+  askAboutCode: 'Ask about code',
+  loadFailed: 'The chat could not be loaded. Check your connection and try again.',
+  loadBlocked: 'This site’s Content Security Policy blocks the chat. It needs {directive}.',
+};
+
+// The launcher stands beside the corner, which belongs to the page's back-to-top button.
+const STYLES =
+  ':host{display:contents}' +
+  '.base{color:color-mix(in lab,currentColor,currentColor)}' +
+  '.base>*{position:fixed;z-index:var(--askbook-z-index,300);margin:0;padding:0 16px;' +
+  'border:1px solid #8885;border-radius:var(--askbook-radius,22px);box-shadow:0 4px 16px #0002;' +
+  'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
+  'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif));cursor:pointer}' +
+  'div{--bg:#fff;--fg:#1c1e21}.dark,.dark~div{--bg:var(--ifm-background-surface-color,#202124);--fg:#e8eaed}' +
+  '.launcher,.base>p{bottom:var(--askbook-launcher-bottom,24px);inset-inline-end:var(--askbook-launcher-end,84px)}' +
+  '.launcher{display:flex;align-items:center;gap:8px}' +
+  '.launcher svg{width:18px;fill:none;stroke:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));' +
+  'stroke-width:2;stroke-linejoin:round}' +
+  '.base>[aria-busy=true]{cursor:progress;opacity:.7}' +
+  '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
+  '.base>.on-code{z-index:99;padding:0 10px;font-size:12px;line-height:26px;translate:-100% -100%}' +
+  '[hidden],.base>:empty,:host([open]) .launcher,:host([launcher=none]) .launcher{display:none!important}' +
+  '@media print{div{display:none}}';
+
+const BOOK_ICON = 'M12 7c-2-2-5-2.5-9-2.5v13c4 0 7 .5 9 2.5 2-2 5-2.5 9-2.5v-13c-4 0-7 .5-9 2.5v13';
+const PROPERTIES = ['options', 'labels', 'suggestions'] as const;
+
+let failedImport: string | undefined;
+
+async function importPanel(): Promise<typeof import('./widget/panel.js')> {
+  try {
+    // Browsers may remember that a module failed, so a second try needs a new address.
+    return await (failedImport
+      ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${failedImport}?${Date.now()}`)
+      : import('./widget/panel.js'));
+  } catch (error) {
+    failedImport = /imported module: (http[^\s?]+)/.exec(`${error}`)?.[1];
+    throw error;
+  }
+}
+
+function add(parent: Node, tag: string, className = '', part = ''): HTMLElement {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className, part }));
+}
+
+function define(): void {
+  class AskBook extends HTMLElement implements AskBookElement {
+    static observedAttributes = 'index endpoint model provider user-id book-id labels-url theme overlay'.split(' ');
+
+    declare options?: AskBookElement['options'];
+    declare labels?: AskBookElement['labels'];
+    declare suggestions?: AskBookElement['suggestions'];
+
+    #root = this.attachShadow({ mode: 'open' });
+    #base = add(this.#root, 'div', 'base');
+    #launcher = add(this.#base, 'button', 'launcher', 'launcher');
+    #codeButton = add(this.#base, 'button', 'on-code', 'code-button');
+    #failure = add(this.#base, 'p');
+    #code?: Element;
+    #panel?: Promise<Panel>;
+    #connection?: AbortController;
+    #theme = new MutationObserver(() => this.#paint());
+
+    constructor() {
+      super();
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(STYLES);
+      this.#root.adoptedStyleSheets = [sheet];
+
+      const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+      svg!.setAttribute('viewBox', '0 0 24 24');
+      svg!.ariaHidden = 'true';
+      svg!.appendChild(path!).setAttribute('d', BOOK_ICON);
+      this.#launcher.append(svg!, '');
+      this.#launcher.ariaHasPopup = 'dialog';
+      this.#failure.role = 'alert';
+      this.#codeButton.hidden = true;
+
+      for (const button of [this.#launcher, this.#codeButton]) button.onpointerenter = button.onfocus = this.#prefetch;
+      this.#launcher.onclick = () => this.#act((panel) => panel.open());
+      this.#codeButton.onclick = () => {
+        const code = this.#code!;
+        this.#codeButton.hidden = true;
+        this.#act((panel) => panel.askAboutCode(code));
+      };
+
+      // Defined on the instance, these also take over values that were set before the element was upgraded.
+      for (const name of PROPERTIES) {
+        let value = this[name];
+        Object.defineProperty(this, name, {
+          get: () => value,
+          set: (next: typeof value) => {
+            value = next;
+            this.attributeChangedCallback();
+          },
+        });
+      }
+    }
+
+    connectedCallback(): void {
+      const options = { signal: (this.#connection = new AbortController()).signal, capture: true };
+      const on = <Type extends keyof DocumentEventMap>(type: Type, handle: (event: DocumentEventMap[Type]) => void) =>
+        document.addEventListener(type, handle, options);
+      on('selectionchange', () => getSelection()?.isCollapsed || this.#panel || this.#prefetch());
+      on('keydown', this.#onKey);
+      on('pointerover', this.#onPoint);
+      on('focusin', this.#onPoint);
+      on('scroll', () => this.#placeCodeButton());
+      on('transitionend', ({ target }) => (target as Node).contains(this) && this.#paint());
+      matchMedia('(prefers-color-scheme:dark)').addEventListener('change', () => this.#paint(), options);
+      for (const element of [document.documentElement, document.body]) {
+        if (element) this.#theme.observe(element, { attributes: true });
+      }
+      this.attributeChangedCallback();
+      try {
+        // The panel picks up both: a question in the link, and the note that it left before a page load.
+        if (/[?&]ask=/.test(location.search) || sessionStorage['askbook:resume']) this.#act(() => {});
+      } catch {
+        // Storage is blocked, so there is no note.
+      }
+    }
+
+    disconnectedCallback(): void {
+      this.#connection?.abort();
+      this.#theme.disconnect();
+      this.attributeChangedCallback();
+    }
+
+    attributeChangedCallback(): void {
+      this.#launcher.lastChild!.textContent = this.#label('launcher');
+      this.#codeButton.textContent = this.#label('askAboutCode');
+      this.#paint();
+      this.#ifLoaded((panel) => panel.refresh());
+    }
+
+    async open(): Promise<void> {
+      (await this.#need()).open();
+    }
+
+    close(): void {
+      this.#ifLoaded((panel) => panel.close());
+    }
+
+    async ask(question: string, options?: { selectedText?: string }): Promise<Turn> {
+      return (await this.#need()).ask(`${question ?? ''}`, options?.selectedText?.toString());
+    }
+
+    #label(key: keyof typeof LABELS): string {
+      return this.labels?.[key] || LABELS[key];
+    }
+
+    /** Light text means a dark page, however the page switches its theme. */
+    #paint(): void {
+      const theme = this.getAttribute('theme');
+      const lightness = parseFloat(getComputedStyle(this.#base).color.slice(4));
+      const dark = theme ? theme === 'dark' : lightness > 55 || !!this.closest('[data-theme=dark],html.dark');
+      this.#base.classList.toggle('dark', dark);
+    }
+
+    #load(): Promise<Panel> {
+      return (this.#panel ??= importPanel()
+        .then(({ createPanel }) => createPanel(this, this.#root))
+        .catch((error: unknown) => {
+          this.#panel = undefined;
+          throw error;
+        }));
+    }
+
+    #prefetch = (): void => void this.#load().catch(() => {});
+
+    #ifLoaded(action: (panel: Panel) => void): void {
+      void this.#panel?.then(action, () => {});
+    }
+
+    /** Loads the panel for a reader who is waiting for it, and tells them if that fails. */
+    async #need(): Promise<Panel> {
+      this.#failure.textContent = '';
+      this.#launcher.ariaBusy = 'true';
+      try {
+        return await this.#load();
+      } catch (error) {
+        const { directive = '' } = error as { directive?: string };
+        this.#failure.textContent = this.#label(directive ? 'loadBlocked' : 'loadFailed').replace(
+          '{directive}',
+          directive,
+        );
+        this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
+        throw error;
+      } finally {
+        this.#launcher.ariaBusy = null;
+      }
+    }
+
+    #act(action: (panel: Panel) => void): void {
+      this.#need().then(action, () => {});
+    }
+
+    #onKey = (event: KeyboardEvent): void => {
+      if (event.key === 'Escape') this.#failure.textContent = '';
+      const keys = (this.getAttribute('shortcut') ?? 'mod+i').toLowerCase().split('+');
+      const key = keys.pop()!;
+      const matches =
+        // On a keyboard for another script, the letter's place stands in for the letter.
+        (event.key?.toLowerCase() === key || (event.key > '~' && event.code.toLowerCase() === `key${key}`)) &&
+        keys.includes('mod') === (event.ctrlKey || event.metaKey) &&
+        keys.includes('alt') === event.altKey &&
+        keys.includes('shift') === event.shiftKey;
+      const target = event.composedPath()[0] as HTMLElement;
+      // Editors have their own uses for chords, and any field for plain keys.
+      if (matches && !target.isContentEditable && (keys.includes('mod') || !target.matches('input,textarea'))) {
+        event.preventDefault();
+        this.#act((panel) => panel.shortcut());
+      }
+    };
+
+    #onPoint = ({ target }: Event): void => {
+      if (target === this) return;
+      const code = (target as Element).closest?.('pre');
+      this.#code = code?.closest(this.getAttribute('content') ?? '*') ? code : undefined;
+      this.#placeCodeButton();
+    };
+
+    /** One button floats over whichever block is pointed at, so the page's own DOM is never changed. */
+    #placeCodeButton(): void {
+      const box = this.#code?.getBoundingClientRect();
+      this.#codeButton.hidden = !box?.height;
+      // The top corner usually has a copy button.
+      if (box) this.#codeButton.style.inset = `${Math.min(box.bottom, innerHeight) - 8}px auto auto ${box.right - 8}px`;
+    }
+  }
+  customElements.define('ask-book', AskBook);
+}
+
+// There is no registry in server rendering.
+if (globalThis.customElements && !customElements.get('ask-book')) define();

@@ -1,0 +1,142 @@
+/** Starts the panel's wasm, and gives it what only JavaScript can: the library, lazy imports and `Intl`. */
+import { openBook } from '../index.js';
+import type { Book, BookEvent, BookOptions } from '../types/book.js';
+import type { Llm, Provider } from '../types/llm.js';
+import type { AskBookElement } from '../types/widget.js';
+import init, { Panel } from '../wasm/widget.js';
+
+let started: Promise<unknown> | undefined;
+
+/** Compiles the wasm. If the page's policy forbids that, the error's `directive` says what the policy lacks. */
+async function start(): Promise<void> {
+  const wasm = new URL('../wasm/widget_bg.wasm', import.meta.url);
+  let directive: string | undefined;
+  const onViolation = ({ blockedURI, disposition }: SecurityPolicyViolationEvent): void => {
+    if (disposition === 'report') return;
+    if (blockedURI === 'wasm-eval') directive = "script-src 'wasm-unsafe-eval'";
+    if (blockedURI === wasm.href) directive = `connect-src ${wasm.origin === origin ? "'self'" : wasm.origin}`;
+  };
+  document.addEventListener('securitypolicyviolation', onViolation);
+  try {
+    await init({ module_or_path: wasm });
+  } catch (error) {
+    started = undefined;
+    // The violation is reported in a task of its own, after the failure.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    if (/unsafe-eval|CSP/.test(`${error}`)) directive = "script-src 'wasm-unsafe-eval'";
+    throw Object.assign(new Error(`Askbook could not start: ${error}`, { cause: error }), { directive });
+  } finally {
+    document.removeEventListener('securitypolicyviolation', onViolation);
+  }
+}
+
+/** The counterpart of `Bridge` in crates/widget/src/api.rs. */
+class Bridge {
+  #opened?: { names: string; options?: BookOptions };
+  #labelsUrl: string | null = null;
+  #fetchedLabels: unknown;
+  onLabels?: () => void;
+
+  constructor(
+    readonly host: AskBookElement,
+    readonly root: ShadowRoot,
+  ) {}
+
+  /** Fetches `labels-url` if it has changed. Without it the labels are English. */
+  async fetchLabels(): Promise<void> {
+    const url = this.host.getAttribute('labels-url');
+    if (url === this.#labelsUrl) return;
+    this.#labelsUrl = url;
+    const fetched = url && fetch(url, { signal: AbortSignal.timeout(10_000) }).then((response) => response.json());
+    const labels: unknown = await Promise.resolve(fetched).catch(() => undefined);
+    if (url !== this.#labelsUrl) return;
+    this.#fetchedLabels = labels;
+    this.onLabels?.();
+  }
+
+  labels(): object {
+    void this.fetchLabels();
+    return { ...(this.#fetchedLabels as object), ...this.host.labels };
+  }
+
+  addStyles(panel: string, page: string): void {
+    const sheet = this.root.adoptedStyleSheets[0]!;
+    sheet.replaceSync(Array.from(sheet.cssRules, (rule) => rule.cssText).join('') + panel);
+    const pageSheet = new CSSStyleSheet();
+    pageSheet.replaceSync(page);
+    document.adoptedStyleSheets = [...document.adoptedStyleSheets, pageSheet];
+  }
+
+  #attribute(name: string): string | undefined {
+    return this.host.getAttribute(name) || undefined;
+  }
+
+  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId'> {
+    const { index, userId, bookId } = this.host.options ?? {};
+    return {
+      index: this.#attribute('index') ?? index,
+      userId: this.#attribute('user-id') ?? userId,
+      bookId: this.#attribute('book-id') ?? bookId,
+    };
+  }
+
+  siteLlm(): Llm | undefined {
+    const llm = this.host.options?.llm;
+    const settings = typeof llm === 'function' ? undefined : llm;
+    const endpoint = this.#attribute('endpoint') ?? settings?.endpoint;
+    if (!endpoint) return llm;
+    const provider = (this.#attribute('provider') as Provider | undefined) ?? settings?.provider;
+    return { ...settings, endpoint, provider, model: this.#attribute('model') ?? settings?.model };
+  }
+
+  bookChanged(): boolean {
+    const opened = this.#opened;
+    return !!opened && (opened.names !== JSON.stringify(this.#names()) || opened.options !== this.host.options);
+  }
+
+  async openBook(llm: Llm | undefined, onEvent: (event: BookEvent) => void): Promise<Book> {
+    const { options } = this.host;
+    const opened = (this.#opened = { names: JSON.stringify(this.#names()), options });
+    return openBook({
+      ...options,
+      ...this.#names(),
+      llm,
+      onEvent: (event) => {
+        if (opened === this.#opened) onEvent(event);
+        options?.onEvent?.(event);
+      },
+    });
+  }
+
+  renderMaths(element: HTMLElement): void {
+    // If the renderer does not arrive, the formula stays readable as TeX.
+    import('./maths.js').then(({ renderMaths }) => renderMaths(element)).catch(() => {});
+  }
+
+  highlight(name: string, range?: Range): void {
+    if (range) CSS.highlights?.set(name, new Highlight(range));
+    else CSS.highlights?.delete(name);
+  }
+
+  formatTime(time: number): string {
+    const format = (language?: string): string =>
+      new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
+    try {
+      return format(this.host.closest('[lang]')?.getAttribute('lang') || undefined);
+    } catch {
+      return format();
+    }
+  }
+}
+
+/** @internal */
+export async function createPanel(host: AskBookElement, root: ShadowRoot): Promise<Panel> {
+  const bridge = new Bridge(host, root);
+  await Promise.all([(started ??= start()), bridge.fetchLabels()]);
+  // Drawing gets a task of its own, apart from the one that instantiated the module.
+  await new Promise((resolve) => setTimeout(resolve));
+  const panel = new Panel(bridge);
+  bridge.onLabels = () => panel.refresh();
+  panel.refresh();
+  return panel;
+}
