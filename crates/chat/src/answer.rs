@@ -6,7 +6,7 @@ use askbook_core::Problem;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::citations::{Citable, Placed, Scanner, Token, claims_at, needs_space};
+use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::text::chars;
 
@@ -154,8 +154,8 @@ impl<'a> AnswerWriter<'a> {
         let (mut reasoned, mut retracted) = (false, false);
         scanner.push(piece, last, &mut |token| match token {
             Token::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
-            Token::Citation { numbers, .. } => {
-                if needs_space(text, placed.last()) {
+            Token::Citation { numbers, like_subscript, .. } => {
+                if like_subscript {
                     text.push(' ');
                 }
                 placed.extend(numbers.iter().map(|&number| Placed::append(text, number)));

@@ -1,1 +1,138 @@
+//! What the crate's tests share: passages, seeded generators and a scripted transport with its own clock.
 
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use askbook_core::{Hit, Passage};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+use crate::{Ask, Fault, HttpRequest, HttpResponse, Prompt, PromptOptions, Span, Transport, build_prompt};
+
+pub const PASSAGES: [&str; 3] = [
+    "Robots need sensors. A lidar measures distance by timing pulses of light. Its range is 120 metres.",
+    "A gearbox multiplies torque. It also adds backlash. Read `joints[1]` for the elbow.",
+    "Integral windup happens when the actuator saturates.",
+];
+
+/// One hit for each text, with ids from `page-1`.
+pub fn hits(texts: &[impl AsRef<str>]) -> Vec<Hit> {
+    let hit = |(text, number): (&str, usize)| Hit {
+        passage: Passage {
+            id: format!("page-{number}"),
+            title: "Guide".into(),
+            text: text.into(),
+            ..Passage::default()
+        },
+        score: 0.8,
+        ..Hit::default()
+    };
+    texts.iter().map(AsRef::as_ref).zip(1..).map(hit).collect()
+}
+
+/// A prompt over [`PASSAGES`].
+pub fn prompt_with(ask: Ask, options: &PromptOptions) -> Prompt {
+    build_prompt(&Ask { question: "How does it work?", hits: &hits(&PASSAGES), language: "en", ..ask }, options)
+        .unwrap()
+}
+
+pub fn prompt() -> Prompt {
+    prompt_with(Ask::default(), &PromptOptions::default())
+}
+
+pub fn slice(text: &str, span: Span) -> String {
+    text.chars().take(span.end).skip(span.start).collect()
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    let config = Config::default();
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { config.cases } else { cases };
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..config }
+}
+
+/// Text made of `fragments`, which `|` parts.
+pub fn text_of(fragments: &'static str, most: usize) -> impl Strategy<Value = String> {
+    let fragment = proptest::sample::select(fragments.split('|').collect::<Vec<_>>());
+    proptest::collection::vec(fragment, 0..most).prop_map(|parts| parts.concat())
+}
+
+/// What a read of a body meets.
+#[derive(Clone)]
+pub enum Step {
+    Bytes(Vec<u8>),
+    /// Silence for this many milliseconds.
+    Wait(u32),
+    Fail(Fault),
+}
+
+pub type Scripted = Result<HttpResponse<VecDeque<Step>>, Fault>;
+
+pub fn bytes(text: &str) -> Step {
+    Step::Bytes(text.into())
+}
+
+pub fn streaming(steps: impl IntoIterator<Item = Step>) -> Scripted {
+    Ok(HttpResponse { status: 200, retry_after: None, body: steps.into_iter().collect() })
+}
+
+pub fn status(status: u16, body: &str) -> Scripted {
+    streaming([bytes(body)]).map(|response| HttpResponse { status, ..response })
+}
+
+#[derive(Default)]
+pub struct Server {
+    replies: RefCell<VecDeque<Scripted>>,
+    pub requests: RefCell<Vec<HttpRequest>>,
+    pub pauses: RefCell<Vec<u32>>,
+    pub clock: Cell<u32>,
+}
+
+impl Server {
+    pub fn new(replies: impl IntoIterator<Item = Scripted>) -> Self {
+        Self { replies: RefCell::new(replies.into_iter().collect()), ..Self::default() }
+    }
+
+    pub fn bodies(&self) -> Vec<Value> {
+        self.requests.borrow().iter().map(|request| serde_json::from_str(&request.body).unwrap()).collect()
+    }
+
+    fn pass(&self, ms: u32) {
+        self.clock.set(self.clock.get() + ms);
+    }
+}
+
+impl Transport for Server {
+    type Body = VecDeque<Step>;
+
+    async fn send(&self, request: &HttpRequest, _: u32) -> Scripted {
+        self.requests.borrow_mut().push(request.clone());
+        self.replies.borrow_mut().pop_front().expect("one request too many")
+    }
+
+    async fn read(&self, body: &mut Self::Body, timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault> {
+        if let Some(&Step::Wait(ms)) = body.front() {
+            body.pop_front();
+            self.pass(ms.min(timeout_ms));
+            if ms >= timeout_ms {
+                return Err(Fault::TimedOut);
+            }
+        }
+        match body.pop_front() {
+            Some(Step::Bytes(bytes)) => Ok(Some(bytes)),
+            Some(Step::Fail(fault)) => Err(fault),
+            Some(Step::Wait(_)) | None => Ok(None),
+        }
+    }
+
+    async fn sleep(&self, ms: u32) -> Result<(), Fault> {
+        self.pauses.borrow_mut().push(ms);
+        self.pass(ms);
+        Ok(())
+    }
+
+    fn now_ms(&self) -> f64 {
+        self.clock.get().into()
+    }
+}

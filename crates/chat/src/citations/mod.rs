@@ -31,19 +31,13 @@ impl Placed {
     }
 }
 
-/// Whether an `[n]` straight after `text` would be mistaken for a subscript.
-pub(crate) fn needs_space(text: &str, last: Option<&Placed>) -> bool {
-    last.is_none_or(|it| it.bytes.end != text.len())
-        && text.ends_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | ')' | ']' | '\\'))
-}
-
 /// Finds the claims of text whose citations are already `[n]`, such as an answer that is still being written.
 pub fn find_claims(text: &str, sources: &[Source], language: &str) -> Vec<Claim> {
     let mut placed = Vec::new();
     let mut at = 0;
     Scanner::for_text(Citable::Sources(sources)).push(text, true, &mut |token| match token {
         Token::Text(plain) => at += plain.len(),
-        Token::Citation { written, numbers } => {
+        Token::Citation { written, numbers, .. } => {
             if let &[number] = numbers {
                 placed.push(Placed { number, bytes: at..at + written.len() });
             }
@@ -74,7 +68,7 @@ fn rewrite(text: &str, replace: Replacement) -> String {
     let mut kept = String::new();
     Scanner::for_text(Citable::Any).push(text, true, &mut |token| match token {
         Token::Text(plain) => kept.push_str(plain),
-        Token::Citation { written, numbers } => replace(&mut kept, written, numbers),
+        Token::Citation { written, numbers, .. } => replace(&mut kept, written, numbers),
         Token::Reasoning | Token::AllWasReasoning => {}
     });
     kept

@@ -12,6 +12,8 @@ pub(crate) enum Token<'a> {
     Citation {
         written: &'a str,
         numbers: &'a [usize],
+        /// Whether a plain `[n]` here would need a space before it, so as not to look like code.
+        like_subscript: bool,
     },
     /// A think tag opened. What it holds is dropped.
     Reasoning,
@@ -119,7 +121,9 @@ impl<'a> Scanner<'a> {
                 }
             }
             Region::Prose => {
-                if let Some(length) = self.think_tag(ahead, emit)? {
+                if !self.json
+                    && let Some(length) = self.think_tag(ahead, emit)?
+                {
                     return Ok(length);
                 }
                 if let Some(length) = self.citation(ahead, emit)? {
@@ -182,9 +186,11 @@ impl<'a> Scanner<'a> {
             self.last = Last::Marker;
             emit(Token::Text(written));
         } else {
+            let ends_operand = |it: char| it.is_ascii_alphanumeric() || "_)]\\".contains(it);
+            let like_subscript = self.last == Last::Text && self.line.ends_with(ends_operand);
             self.last = Last::Citation;
             self.spaced |= self.line.ends_with(' ');
-            emit(Token::Citation { written, numbers: &marker.numbers });
+            emit(Token::Citation { written, numbers: &marker.numbers, like_subscript });
         }
         self.line.push_str(written);
         Ok(Some(marker.length))
@@ -221,7 +227,8 @@ impl<'a> Scanner<'a> {
     /// The same inside a JSON string.
     fn json_text(&mut self, first: char, ahead: Ahead) -> Look<usize> {
         Ok(match first {
-            '"' => {
+            // No string holds a line break, so that was a stray quotation mark in some reasoning.
+            '"' | '\n' => {
                 self.region = Region::Structure;
                 1
             }

@@ -82,19 +82,17 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    fn or(&self, other: &Self) -> Self {
+    /// Fills the gaps from `defaults`, and spells `deterministic` out. It outranks a default temperature.
+    fn over(&self, defaults: &Self) -> Self {
+        let deterministic = self.deterministic.or(defaults.deterministic) == Some(true);
+        let default_temperature = defaults.temperature.filter(|_| self.deterministic != Some(true));
         Self {
-            max_tokens: self.max_tokens.or(other.max_tokens),
-            temperature: self.temperature.or(other.temperature),
-            top_k: self.top_k.or(other.top_k),
-            seed: self.seed.or(other.seed),
-            deterministic: self.deterministic.or(other.deterministic),
+            max_tokens: self.max_tokens.or(defaults.max_tokens),
+            temperature: self.temperature.or(default_temperature).or(deterministic.then_some(0.0)),
+            top_k: self.top_k.or(defaults.top_k),
+            seed: self.seed.or(defaults.seed).or(deterministic.then_some(0)),
+            deterministic: None,
         }
-    }
-
-    fn expanded(&self) -> Self {
-        let fixed = Self { temperature: Some(0.0), seed: Some(0), ..Self::default() };
-        if self.deterministic == Some(true) { self.or(&fixed) } else { *self }
     }
 
     fn check(&self) -> Result<(), Problem> {
@@ -144,8 +142,7 @@ impl Endpoint {
 
     pub(super) fn target(&self, overrides: &Sampling) -> Result<Target<'_>, Problem> {
         let address = Address::parse(&self.endpoint)?;
-        // A question's `deterministic` outranks the endpoint's temperature.
-        let sampling = overrides.expanded().or(&self.sampling).expanded();
+        let sampling = overrides.over(&self.sampling);
         sampling.check()?;
         Ok(Target {
             provider: self.provider.unwrap_or_else(|| Provider::guess(&address)),

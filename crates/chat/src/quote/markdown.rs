@@ -82,11 +82,13 @@ fn paragraph(words: &str) -> String {
 
 /// Whether a formula would be harmless in a renderer that reads it as Markdown.
 fn is_inert(formula: &str) -> bool {
-    !formula.contains("](") && !formula.contains('`') && !formula.split('<').skip(1).any(opens_tag)
+    let has_tag =
+        formula.split('<').skip(1).any(|rest| opens_tag(rest) && (rest.contains('>') || rest.starts_with(['!', '?'])));
+    !has_tag && !formula.contains("](") && !formula.contains('`')
 }
 
 fn opens_tag(after_bracket: &str) -> bool {
-    after_bracket.starts_with(|c: char| c.is_ascii_alphanumeric() || "/!?".contains(c)) && after_bracket.contains('>')
+    after_bracket.starts_with(|c: char| c.is_ascii_alphanumeric() || "/!?".contains(c))
 }
 
 /// Escapes only what would change meaning, so that the text also reads well unrendered. Code spans and formulas stay.

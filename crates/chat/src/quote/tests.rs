@@ -1,1 +1,126 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::*;
+use crate::Selection;
+use crate::testing::{PASSAGES, hits, seeded, slice, text_of};
+
+fn answer(question: &str, passages: &[impl AsRef<str>]) -> Answer {
+    quote(&Ask { question, hits: &hits(passages), language: "en", ..Ask::default() }).1
+}
+
+#[track_caller]
+fn check(question: &str, passages: &[&str], expected: &str) {
+    assert_eq!(answer(question, passages).text, expected);
+}
+
+fn filler(sentences: usize) -> String {
+    (0..sentences).map(|at| format!("This is sentence {at}, which is about something else entirely. ")).collect()
+}
+
+#[test]
+fn quotes_the_passages_that_match_and_lists_the_rest() {
+    let found = hits(&PASSAGES);
+    let (sources, answer) = quote(&Ask { question: "lidar distance and windup", hits: &found, ..Ask::default() });
+    assert_eq!(answer.text, format!("> {} [1]\n\n> {} [3]", PASSAGES[0], PASSAGES[2]));
+    assert_eq!((sources.len(), answer.cites(2), answer.cites(3)), (3, false, true));
+    assert_eq!(slice(PASSAGES[0], answer.claims[0].support), "A lidar measures distance by timing pulses of light.");
+}
+
+#[test]
+fn finds_the_sentence_in_a_long_paragraph_and_keeps_its_neighbours() {
+    let passage = format!("{}Gears mesh. They have backlash. It is slack.\n\n{}", filler(20), filler(9));
+    let text = answer("What is backlash?", &[passage]).text;
+    assert!(text.ends_with("Gears mesh. They have backlash. It is slack. [1]") && text.len() < 450, "{text}");
+}
+
+#[test]
+fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
+    check(
+        "stop",
+        &["## Halt\n\nTo stop, run:\n\n```sh\nhalt [1]\n```"],
+        "> To stop, run: [1]\n>\n> ```sh\n> halt [1]\n> ```",
+    );
+    check(
+        "wheel",
+        &["Intro. Parts:\n\n- a wheel\n  on a hub\n- a leg"],
+        "> Parts:\n>\n> - a wheel on a hub\n> - a leg [1]",
+    );
+    check(
+        "sonar",
+        &["| Kind | Range |\n|-|-|\n| Sonar | 4 |"],
+        "> | Kind | Range |\n> | --- | --- |\n> | Sonar | 4 |\n>\n> [1]",
+    );
+    check("force", &["The force is\n\n$$\nF = m_1 a\n$$"], "> The force is [1]\n>\n> $$F = m_1 a$$");
+    check("halt", &["    halt()\n```\n\nNext."], "> ```\n>     halt()\n> ```\n>\n> [1]");
+}
+
+#[test]
+fn reads_any_script() {
+    let chinese = format!("{}\n\n激光雷达通过光脉冲测量距离。", "机器人需要许多不同的传感器。".repeat(40));
+    check("激光雷达如何测量距离？", &[&chinese], "> 激光雷达通过光脉冲测量距离。 [1]");
+    check("مصنوعی ذہانت کیا ہے؟", &["روبوٹ چلتا ہے۔\n\nمصنوعی ذہانت ایک علم ہے۔"], "> مصنوعی ذہانت ایک علم ہے۔ [1]");
+}
+
+#[test]
+fn never_gives_nothing_and_never_repeats() {
+    check("unrelated", &["# Title\n\nThe first sentence.", "Another."], "> The first sentence. [1]");
+    check("unrelated", &["# Title"], "> Title [1]");
+    check("gears", &["Gears mesh.", "Gears mesh."], "> Gears mesh. [1]");
+    check("gears", &[], NOT_COVERED);
+}
+
+#[test]
+fn a_selection_comes_first_and_finds_related_sentences() {
+    let selection = Some(Selection { text: "A gearbox multiplies torque.", ..Selection::default() });
+    let found = hits(&["A gearbox multiplies torque. The gearbox trades speed for it.", "Unrelated."]);
+    let ask = Ask { question: "Explain this", selection, hits: &found, language: "en", ..Ask::default() };
+    assert_eq!(quote(&ask).1.text, "> A gearbox multiplies torque. [1]\n\n> The gearbox trades speed for it. [2]");
+    let plain = quote(&Ask { hits: &[], no_citations: true, ..ask }).1;
+    assert_eq!((plain.text.as_str(), plain.claims.len()), ("> A gearbox multiplies torque.", 0));
+}
+
+#[test]
+fn escapes_only_what_would_change_meaning() {
+    check(
+        "see",
+        &["See [2], ![x](y), <b>, *, snake_case, a[i], a < b, `a[1]` and $x_1$."],
+        "> See [2\\], ![x\\](y), \\<b>, \\*, snake_case, a[i], a < b, `a[1]` and $x_1$. [1]",
+    );
+}
+
+const FRAGMENTS: &str = "[|]|[2]|[1]|(|)|(http://a.example)|!|: |<|>|<b>|<a@b.example>|<!--|*|_|`|```|~~~|$|$$|\\|&amp;|# |- |1. |\
+                         \n|\n\n|\r| | |    |.|word|Gears mesh. |语。|---|\n--- a";
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn book_text_is_only_ever_text(passages in vec(text_of(FRAGMENTS, 24), 1..3), table: bool, maths: bool) {
+        let passages: Vec<_> = passages.iter().map(|text| if table { text.replace("---", "|") } else { text.clone() }).collect();
+        let answer = answer("gears word", &passages);
+        prop_assume!(answer.text != NOT_COVERED);
+        let options = if maths { Options::ENABLE_TABLES | Options::ENABLE_MATH } else { Options::ENABLE_TABLES };
+        let (mut in_code, mut quotes, mut prose) = (false, 0, Vec::new());
+        for (event, bytes) in Parser::new_ext(&answer.text, options).into_offset_iter() {
+            match event {
+                Event::Start(Tag::CodeBlock(_)) => in_code = true,
+                Event::End(TagEnd::CodeBlock) => in_code = false,
+                Event::Start(Tag::BlockQuote(_)) => quotes += 1,
+                Event::Text(_) if !in_code => prose.push(bytes),
+                Event::Html(_) | Event::InlineHtml(_) | Event::Rule
+                | Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::Heading { .. }) => {
+                    prop_assert!(false, "{event:?} in {:?}", answer.text);
+                }
+                _ => {}
+            }
+        }
+        prop_assert_eq!(quotes, answer.claims.len(), "{:?}", answer.text);
+        for claim in &answer.claims {
+            prop_assert_eq!(slice(&answer.text, claim.marker), format!("[{}]", claim.number));
+            let at = answer.text.char_indices().nth(claim.marker.start).unwrap().0;
+            prop_assert!(prose.iter().any(|bytes| bytes.contains(&at)), "a marker is hidden in {:?}", answer.text);
+        }
+    }
+}

@@ -205,9 +205,14 @@ impl Failure {
             400..=499 | 501 => Kind::BadRequest,
             _ => Kind::Unavailable,
         };
-        let detail = [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
+        let detail = match [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str) {
+            Some(words) => words.into(),
+            // Servers that validate against a schema list what they refused, in no common form.
+            None if kind == Kind::BadRequest && !error.is_null() => error.to_string(),
+            None => String::new(),
+        };
         let passing = matches!(kind, Kind::Timeout | Kind::RateLimited | Kind::Unavailable);
-        Self { passing, ..Self::new(kind, detail.unwrap_or_default()) }
+        Self { passing, ..Self::new(kind, &detail) }
     }
 
     pub fn is_stop(&self) -> bool {
