@@ -2,7 +2,7 @@
 
 use crate::matrix::{GROUP, Linear, Matrix};
 use crate::ops::{AddAndNormalize, Attend, Gelu, Multiply, Norm, Quantize, QuantizedRows};
-use crate::simd::{Block, LANES, floats, floats_mut, run, zeroed};
+use crate::simd::{Block, LANES, floats, floats_mut, ones, run, zeroed};
 
 /// How the vectors of a window's tokens become one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,7 @@ impl Shape {
         let fits = |size: usize, limit: usize| (1..=limit).contains(&size) && size.is_multiple_of(GROUP);
         fits(self.hidden, 2048)
             && fits(self.intermediate, 8192)
-            && self.hidden.is_multiple_of(self.heads)
+            && (self.hidden / 2).is_multiple_of(self.heads)
             && (1..=48).contains(&self.layers)
             && (8..=Self::MAX_WINDOW).contains(&self.window)
             && (0.0..1.0).contains(&self.epsilon)
@@ -127,7 +127,8 @@ impl Network {
         }
         run(AddAndNormalize { rows: &mut states, addend: &update, norm: &self.embeddings.norm, epsilon });
 
-        let mut quantized = QuantizedRows::default();
+        let (mut quantized, mut projections, unscaled) =
+            (QuantizedRows::default(), QuantizedRows::default(), ones(hidden));
         let mut apply = |linear: &Linear, input: &[Block], output: &mut [Block]| {
             observe(input);
             run(Quantize { input, column_scales: &linear.input_scales, output: &mut quantized });
@@ -137,7 +138,8 @@ impl Network {
         for Layer { linears: [project, merge, expand, contract], norms } in &self.layers {
             let projected = &mut wide[..3 * states.len()];
             apply(project, &states, projected);
-            run(Attend { input: projected, width: hidden, heads, output: &mut update });
+            run(Quantize { input: projected, column_scales: &unscaled, output: &mut projections });
+            run(Attend { input: &projections, heads, output: &mut update });
             let merged = &mut wide[..states.len()];
             apply(merge, &update, merged);
             run(AddAndNormalize { rows: &mut states, addend: merged, norm: &norms[0], epsilon });

@@ -74,6 +74,16 @@ impl QueryEncoder {
         self.network.shape.hidden
     }
 
+    /// How many tokens `text` has, without the opening and closing tokens.
+    pub fn count_tokens(&self, text: &str) -> usize {
+        self.tokenizer.encode(text).len()
+    }
+
+    /// Whether the model has `word` as a single token.
+    pub fn knows_word(&self, word: &str) -> bool {
+        matches!(self.tokenizer.encode(word)[..], [id] if id != self.tokenizer.unknown)
+    }
+
     fn windows(&self, text: &str) -> Vec<Vec<u32>> {
         let mut windows = self.frame.windows(&self.tokenizer.encode(text), self.network.shape.window);
         if windows.len() > MAX_WINDOWS {
@@ -122,9 +132,9 @@ impl QueryEncoder {
             let (table, row) = self.locate(id).expect("the shards were just fetched");
             table.rows.read_row(row, output);
         });
-        // Weights that are wrong but well formed show only here, by overflowing.
-        let finite = vector.iter().all(|value| value.is_finite());
-        finite.then_some(vector).ok_or_else(|| DamagedPart { name: MODEL_PART.into() })
+        // Weights that are wrong but well formed show only here, when they overflow.
+        let is_unit = (0.99..1.01).contains(&vector.iter().map(|value| value * value).sum::<f32>());
+        is_unit.then_some(vector).ok_or_else(|| DamagedPart { name: MODEL_PART.into() })
     }
 }
 

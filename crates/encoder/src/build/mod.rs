@@ -5,7 +5,7 @@ mod config;
 mod files;
 mod model;
 mod passage;
-mod quantize;
+pub mod quantize;
 mod query_parts;
 mod tensors;
 mod unicode;

@@ -1,12 +1,13 @@
 //! A checked model, from which both encoders are made.
 
+use std::sync::Arc;
+
 use super::config::Config;
 use super::files::{Files, ModelError, WEIGHTS};
 use super::tensors::Tensors;
 use super::wordpiece::{frame, has_only_english, read_tokenizer};
 use crate::network::{Frame, Shape};
 use crate::tokenizer::Tokenizer;
-use std::sync::Arc;
 
 /// Raise this whenever a change alters any vector or part, so that caches are not reused.
 const ARITHMETIC_VERSION: u8 = 1;

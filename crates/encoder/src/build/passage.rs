@@ -7,7 +7,7 @@ use super::quantize::widen;
 use super::tensors::{Affine, Tensor};
 use crate::matrix::{Linear, Matrix};
 use crate::network::{Embeddings, Frame, Layer, Network};
-use crate::simd::{Block, LANES};
+use crate::simd::{LANES, ones};
 use crate::tokenizer::Tokenizer;
 
 /// The build-time encoder. Share one between threads, and give each thread its own passages.
@@ -68,7 +68,7 @@ impl Model {
             firsts.map(|first| self.tensors.rows(&affine.weight, first..first + LANES))
         });
         Linear {
-            input_scales: vec![Block([1.0; LANES]); columns / LANES],
+            input_scales: ones(columns),
             matrix: widen(panels, rows, columns),
             bias: self.tensors.stack(stacked.iter().map(|affine| &affine.bias)),
         }

@@ -5,7 +5,7 @@ use half::bf16;
 use super::calibrate::InputStatistics;
 use crate::matrix::{GROUP, Linear, Matrix, PackedGroup, Weights, code_position};
 use crate::ops::{Quantize, QuantizedRows};
-use crate::simd::{Block, CODEBOOK, LANES, Pairs, ROUNDER, floats, floats_mut, run, zeroed};
+use crate::simd::{Block, CODEBOOK, LANES, Pairs, ROUNDER, floats, floats_mut, ones, run, zeroed};
 
 /// The Euclidean length that a packed row's integers aim for: under 2^16 with room for the rounding error.
 const PACKED_LENGTH: f32 = 56_000.0;
@@ -15,11 +15,11 @@ const MULTIPLIER_TRIALS: [f32; 6] = [1.0, 0.94, 1.06, 0.88, 1.14, -1.1];
 
 /// Rounds panels of sixteen rows to 16 bits. Taking one at a time keeps the floats in the cache.
 pub fn widen(panels: impl Iterator<Item = Vec<Block>>, rows: usize, columns: usize) -> Matrix {
-    let ones = vec![Block([1.0; LANES]); columns / LANES];
+    let unscaled = ones(columns);
     let (mut scales, mut pairs) = (Vec::new(), Vec::with_capacity(rows.div_ceil(LANES) * columns / 2));
     let mut quantized = QuantizedRows::default();
     for panel in panels {
-        run(Quantize { input: &panel, column_scales: &ones, output: &mut quantized });
+        run(Quantize { input: &panel, column_scales: &unscaled, output: &mut quantized });
         scales.push(Block(std::array::from_fn(|lane| quantized.scales[lane])));
         let values = quantized.values.as_flattened().as_chunks().0;
         pairs.extend((0..columns / 2).map(|step| Pairs(std::array::from_fn(|lane| values[lane * columns / 2 + step]))));

@@ -12,8 +12,8 @@ use crate::tokenizer::CONTINUATION;
 /// How many token rows a reader downloads up front: 0.95 MB at 384 dimensions.
 const BOOK_ROWS: usize = 4608;
 
-/// How many of those go to the language's commonest words, whether or not the book uses them.
-const COMMON_ROWS: usize = 600;
+/// One row in this many goes to the language's commonest words, whether or not the book uses them.
+const COMMON_SHARE: usize = 8;
 
 /// A named byte string for the index to store and hand back.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -61,6 +61,7 @@ impl Model {
     /// The part named [`BOOK_PART`]: the rows of the commonest tokens and of those that the book uses most.
     pub fn book_part<'a>(&self, book: impl IntoIterator<Item = &'a str>) -> Part {
         let vocabulary = &self.tokenizer.vocabulary;
+        let rows = BOOK_ROWS.min(vocabulary.len() / 2);
         let mut counts = vec![0_u64; vocabulary.len()];
         for id in book.into_iter().flat_map(|text| self.tokenize(text)) {
             counts[id as usize] += 1;
@@ -71,7 +72,7 @@ impl Model {
         let is_word = |id: u32| piece(id).chars().nth(1).is_some() && !piece(id).starts_with('[');
         let mut ids: Vec<u32> = (0..vocabulary.len() as u32).collect();
         let typed = ids.iter().copied().filter(|&id| piece(id).len() == 1);
-        let common = ids.iter().copied().filter(|&id| is_word(id)).take(COMMON_ROWS);
+        let common = ids.iter().copied().filter(|&id| is_word(id)).take(rows / COMMON_SHARE);
         let framing =
             self.query_frame.opening.iter().copied().chain([self.query_frame.closing, self.tokenizer.unknown]);
         for id in typed.chain(common).chain(framing) {
@@ -79,7 +80,7 @@ impl Model {
         }
 
         ids.sort_by_cached_key(|&id| (Reverse(counts[id as usize]), !is_word(id)));
-        ids.truncate(BOOK_ROWS.min(vocabulary.len() / 2));
+        ids.truncate(rows);
         ids.sort_unstable();
         Part { name: BOOK_PART.into(), bytes: self.token_rows(ids), eager: true }
     }

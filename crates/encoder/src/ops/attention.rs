@@ -3,14 +3,17 @@
 use std::f32::consts::LOG2_E;
 
 use super::elementwise::exp2;
+use super::multiply::QuantizedRows;
 use super::tile::products;
-use crate::simd::{Block, Job, LANES, Vector, floats, floats_mut, zeroed};
+use crate::simd::{Block, Job, LANES, Pairs, Vector, floats_mut, zeroed};
+
+/// What a query's attention weights add up to, at most, as integers. Their products with values then fit in an `i32`.
+const TOTAL_WEIGHT: f32 = 32_000.0;
 
 /// Mixes each token's values by how well its query matches their keys.
 pub struct Attend<'a> {
-    /// For each token, its queries, keys and values, each `width` long.
-    pub input: &'a [Block],
-    pub width: usize,
+    /// Three rows for each token: its queries, keys and values.
+    pub input: &'a QuantizedRows,
     pub heads: usize,
     pub output: &'a mut [Block],
 }
@@ -18,29 +21,18 @@ pub struct Attend<'a> {
 impl Job for Attend<'_> {
     #[inline(always)]
     fn run<V: Vector, const ROWS: usize>(self) {
-        let Self { input, width, heads, output } = self;
-        let (input, output) = (floats(input), floats_mut(output));
-        let (tokens, size) = (output.len() / width, width / heads);
-        let sharpness = LOG2_E / (size as f32).sqrt();
-
-        let (mut keys, mut values) = (vec![0.0; tokens * size], vec![0.0; size * tokens]);
-        let (mut queries, mut mixed, mut scores) = (zeroed(size * LANES), zeroed(size * LANES), zeroed(tokens * LANES));
-        for head in (0..width).step_by(size) {
-            for (token, row) in input.chunks_exact(3 * width).enumerate() {
-                keys[token * size..][..size].copy_from_slice(&row[width + head..][..size]);
-                for (dimension, &value) in row[2 * width + head..][..size].iter().enumerate() {
-                    values[dimension * tokens + token] = value;
-                }
-            }
-            for (inputs, outputs) in input.chunks(LANES * 3 * width).zip(output.chunks_mut(LANES * width)) {
-                for (lane, row) in (0..LANES).zip(inputs.chunks_exact(3 * width)) {
-                    for (block, &query) in queries.iter_mut().zip(&row[head..]) {
-                        block.0[lane] = query * sharpness;
-                    }
-                }
-                mix::<V, ROWS>(&queries, &keys, &values, &mut scores, &mut mixed);
-                for (lane, row) in (0..LANES).zip(outputs.chunks_exact_mut(width)) {
-                    for (block, value) in mixed.iter().zip(&mut row[head..]) {
+        let (scales, output) = (self.input.scales.as_chunks().0, floats_mut(self.output));
+        let (input, width) = (self.input.pairs(), output.len() / scales.len());
+        let (size, token_length) = (width / self.heads, 3 * width / 2);
+        let mut head = Head::new(scales, size);
+        for start in (0..width).step_by(size) {
+            head.load_keys_and_values(&input[start / 2..], width / 2);
+            let blocks = input.chunks(LANES * token_length).zip(scales.chunks(LANES));
+            for ((input, scales), output) in blocks.zip(output.chunks_mut(LANES * width)) {
+                head.load_queries(&input[start / 2..], token_length, scales);
+                head.mix::<V, ROWS>();
+                for (lane, row) in (0..LANES).zip(output.chunks_exact_mut(width)) {
+                    for (block, value) in head.mixed.iter().zip(&mut row[start..]) {
                         *value = block.0[lane];
                     }
                 }
@@ -49,36 +41,92 @@ impl Job for Attend<'_> {
     }
 }
 
-/// One head for sixteen queries. `keys` has a row for each token, and `values` a row for each dimension.
-#[inline(always)]
-fn mix<V: Vector, const ROWS: usize>(
-    queries: &[Block],
-    keys: &[f32],
-    values: &[f32],
-    scores: &mut [Block],
-    mixed: &mut [Block],
-) {
-    products::<V, ROWS, Block>(
-        keys,
-        queries,
-        #[inline(always)]
-        |token, score| scores[token] = score.store(),
-    );
-    let mut highest = V::splat(f32::MIN);
-    for score in &*scores {
-        highest = highest.max(V::load(score));
+/// The working memory for one head and sixteen queries. Tokens are padded to an even count with a value of zero.
+struct Head<'a> {
+    /// The query, key and value scale of each token.
+    scales: &'a [[f32; 3]],
+    largest_value_scale: f32,
+    queries: Vec<Pairs>,
+    query_scales: Block,
+    /// A row for each token.
+    keys: Vec<[i16; 2]>,
+    /// A row for each dimension.
+    values: Vec<i16>,
+    scores: Vec<Block>,
+    weights: Vec<Pairs>,
+    /// The result: a block for each dimension.
+    mixed: Vec<Block>,
+}
+
+impl<'a> Head<'a> {
+    fn new(scales: &'a [[f32; 3]], size: usize) -> Self {
+        let padded = scales.len().next_multiple_of(2);
+        Self {
+            scales,
+            largest_value_scale: scales.iter().fold(0.0, |largest, &[_, _, scale]| scale.max(largest)),
+            queries: vec![Pairs::default(); size / 2],
+            query_scales: Block::default(),
+            keys: Vec::new(),
+            values: vec![0; size * padded],
+            scores: zeroed(padded * LANES),
+            weights: vec![Pairs::default(); padded / 2],
+            mixed: zeroed(size * LANES),
+        }
     }
-    let mut total = V::splat(0.0);
-    for score in &mut *scores {
-        let weight = exp2(V::load(score).sub(highest));
-        total = total.add(weight);
-        *score = weight.store();
+
+    /// `input` starts at this head's part of the first query, and its rows are `row_length` pairs long.
+    fn load_keys_and_values(&mut self, input: &[[i16; 2]], row_length: usize) {
+        let (pairs, padded) = (self.queries.len(), self.scores.len());
+        self.keys.clear();
+        for (token, rows) in input.chunks(3 * row_length).enumerate() {
+            self.keys.extend_from_slice(&rows[row_length..][..pairs]);
+            for (dimension, &value) in rows[2 * row_length..][..pairs].as_flattened().iter().enumerate() {
+                self.values[dimension * padded + token] = value;
+            }
+        }
     }
-    let share = Block(total.store().0.map(f32::recip));
-    products::<V, ROWS, Block>(
-        values,
-        scores,
-        #[inline(always)]
-        |dimension, sums| mixed[dimension] = sums.mul(V::load(&share)).store(),
-    );
+
+    fn load_queries(&mut self, input: &[[i16; 2]], token_length: usize, scales: &[[f32; 3]]) {
+        let sharpness = LOG2_E / (self.mixed.len() as f32).sqrt();
+        for (lane, (row, [scale, ..])) in (0..LANES).zip(input.chunks(token_length).zip(scales)) {
+            self.query_scales.0[lane] = scale * sharpness;
+            for (step, &pair) in self.queries.iter_mut().zip(row) {
+                step.0[lane] = pair;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn mix<V: Vector, const ROWS: usize>(&mut self) {
+        let (scales, scores) = (self.scales, &mut self.scores[..]);
+        products::<V, ROWS>(
+            &self.keys,
+            &self.queries,
+            #[inline(always)]
+            |token, dots| scores[token] = dots.mul(V::load(&self.query_scales)).mul(V::splat(scales[token][1])).store(),
+        );
+        let mut highest = V::splat(f32::MIN);
+        for score in &scores[..scales.len()] {
+            highest = highest.max(V::load(score));
+        }
+        // Each value's scale moves into its weight, so that one integer sum covers all the tokens.
+        let mut total = V::splat(0.0);
+        for (score, &[_, _, value_scale]) in scores.iter_mut().zip(scales) {
+            let weight = exp2(V::load(score).sub(highest));
+            total = total.add(weight);
+            *score = weight.mul(V::splat(value_scale)).store();
+        }
+        let unit = self.largest_value_scale / TOTAL_WEIGHT;
+        let factor = V::load(&Block(total.store().0.map(|total| (total * unit).recip())));
+        for ([even, odd], weights) in scores.as_chunks().0.iter().zip(&mut self.weights) {
+            *weights = V::load(even).mul(factor).round_with(V::load(odd).mul(factor));
+        }
+        let mixed = &mut self.mixed[..];
+        products::<V, ROWS>(
+            self.values.as_chunks().0,
+            &self.weights,
+            #[inline(always)]
+            |dimension, sums| mixed[dimension] = sums.mul(V::splat(unit)).store(),
+        );
+    }
 }

@@ -14,6 +14,13 @@ pub struct QuantizedRows {
     pub scales: Vec<f32>,
 }
 
+impl QuantizedRows {
+    /// The values, as the kernels take them.
+    pub fn pairs(&self) -> &[[i16; 2]] {
+        self.values.as_flattened().as_chunks().0
+    }
+}
+
 /// Multiplies each row of `input` by `column_scales` and rounds it to integers.
 pub struct Quantize<'a> {
     pub input: &'a [Block],
@@ -56,7 +63,6 @@ impl Job for Multiply<'_> {
     #[inline(always)]
     fn run<V: Vector, const ROWS: usize>(self) {
         let Self { input, linear: Linear { matrix, bias, .. }, output } = self;
-        let inputs = input.values.as_flattened().as_chunks().0;
         let (depth, groups_per_panel) = (matrix.columns / 2, matrix.columns / GROUP);
         let mut unpacked = Vec::new();
         for (index, (scales, panel_bias)) in matrix.scales.iter().zip(bias).enumerate() {
@@ -69,14 +75,13 @@ impl Job for Multiply<'_> {
                 #[cfg(feature = "build")]
                 Weights::Wide(pairs) => &pairs[index * depth..][..depth],
             };
-            products::<V, ROWS, Pairs>(
-                inputs,
+            products::<V, ROWS>(
+                input.pairs(),
                 panel,
                 #[inline(always)]
                 |row, sums| {
                     let scale = V::load(scales).mul(V::splat(input.scales[row]));
-                    let value = sums.integers_to_floats().mul(scale).add(V::load(panel_bias));
-                    output[row * bias.len() + index] = value.store();
+                    output[row * bias.len() + index] = sums.mul(scale).add(V::load(panel_bias)).store();
                 },
             );
         }

@@ -1,1 +1,199 @@
-//! Tests.
+//! Each operation, on seeded random shapes and values: the fastest kernel must give the portable kernel's bits, and
+//! both must be close to the textbook formula in `f64`.
+
+use fastrand::Rng;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
+
+use super::*;
+use crate::matrix::{GROUP, Linear, Matrix, Weights};
+use crate::simd::{Block, LANES, floats, floats_mut, ones, run, run_portable, zeroed};
+
+#[cfg(target_arch = "wasm32")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+
+/// Runs a job on both kernels, each with its own copy of `$start`, and gives the output that they agree on.
+macro_rules! on_both {
+    ($start:expr, |$output:ident| $job:expr) => {{
+        let (mut fast, mut portable) = ($start, $start);
+        let $output = &mut fast;
+        run($job);
+        let $output = &mut portable;
+        run_portable($job);
+        // Debug output tells apart all floats, the two zeros included.
+        assert!(format!("{fast:?}") == format!("{portable:?}"), "the kernels disagree");
+        fast
+    }};
+}
+
+fn for_each_seed(check: impl Fn(&mut Rng)) {
+    (0..60).for_each(|seed| check(&mut Rng::with_seed(seed)));
+}
+
+/// Values within `size` of zero, but for a few zeros and a few outliers.
+fn random(rng: &mut Rng, count: usize, size: f32) -> Vec<Block> {
+    let mut blocks = zeroed(count);
+    floats_mut(&mut blocks).fill_with(|| {
+        let stretch = [0.0, 8.0].get(rng.usize(..50)).unwrap_or(&1.0);
+        (2.0 * rng.f32() - 1.0) * size * stretch
+    });
+    blocks
+}
+
+fn rows(blocks: &[Block], width: usize) -> Vec<Vec<f64>> {
+    floats(blocks).chunks(width).map(|row| row.iter().copied().map(f64::from).collect()).collect()
+}
+
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(left, right)| left * right).sum()
+}
+
+#[track_caller]
+fn assert_close(actual: f64, expected: f64, tolerance: f64) {
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}
+
+fn quantize(input: &[Block], column_scales: &[Block]) -> QuantizedRows {
+    on_both!(QuantizedRows::default(), |output| Quantize { input, column_scales, output })
+}
+
+fn check_product(input: &[Block], linear: &Linear) {
+    let (columns, outputs) = (linear.matrix.columns, linear.bias.len() * LANES);
+    let quantized = quantize(input, &linear.input_scales);
+    let size = quantized.scales.len() * outputs;
+    let actual = rows(&on_both!(zeroed(size), |output| Multiply { input: &quantized, linear, output }), outputs);
+
+    let mut weights = zeroed(outputs * columns);
+    for (index, row) in weights.chunks_mut(columns / LANES).enumerate() {
+        linear.matrix.read_row(index, row);
+    }
+    let weights = rows(&weights, columns);
+    for (input, actual) in rows(input, columns).iter().zip(actual) {
+        let input: Vec<f64> = input.iter().zip(floats(&linear.input_scales)).map(|(a, &b)| a * f64::from(b)).collect();
+        for ((weights, &bias), actual) in weights.iter().zip(floats(&linear.bias)).zip(actual) {
+            // Rounding moves each input by at most half of one part in 32,000 of the row's length.
+            let rounding = (columns as f64).sqrt() / 60_000.0;
+            let tolerance = rounding * (dot(&input, &input) * dot(weights, weights)).sqrt() + 1e-6;
+            assert_close(actual, dot(&input, weights) + f64::from(bias), tolerance);
+        }
+    }
+}
+
+fn packed(rng: &mut Rng, outputs: usize, columns: usize, largest_multiplier: i8) -> Linear {
+    let group = |_| {
+        let mut group = std::array::from_fn(|_| rng.u8(..));
+        group[..LANES].fill_with(|| rng.i8(-largest_multiplier..=largest_multiplier) as u8);
+        group
+    };
+    let weights = Weights::Packed((0..outputs * columns / (LANES * GROUP)).map(group).collect());
+    Linear {
+        input_scales: random(rng, columns, 2.0),
+        matrix: Matrix { columns, scales: random(rng, outputs, 0.001), weights },
+        bias: random(rng, outputs, 1.0),
+    }
+}
+
+#[test]
+fn packed_products_are_right() {
+    for_each_seed(|rng| {
+        let (tokens, outputs, columns) = (rng.usize(1..20), LANES * rng.usize(1..4), GROUP * rng.usize(1..8));
+        let mut input = random(rng, tokens * columns, 3.0);
+        floats_mut(&mut input)[..columns].fill(0.0);
+        check_product(&input, &packed(rng, outputs, columns, 32));
+    });
+}
+
+#[test]
+fn kernels_agree_when_damaged_weights_overflow() {
+    for_each_seed(|rng| {
+        let linear = packed(rng, LANES, 1024, 127);
+        let mut input = zeroed(1024);
+        linear.matrix.read_row(0, &mut input);
+        let input = quantize(&input, &ones(1024));
+        on_both!(zeroed(LANES), |output| Multiply { input: &input, linear: &linear, output });
+    });
+}
+
+/// A row times itself is the largest sum that the integers can be asked to hold.
+#[cfg(feature = "build")]
+#[test]
+fn quantized_weights_never_overflow() {
+    use crate::build::quantize::{pack_table, widen};
+    for_each_seed(|rng| {
+        let columns = GROUP << rng.usize(..7);
+        let size = 10_f32.powi(rng.i32(-3..3));
+        let mut weights = random(rng, LANES * columns, size);
+        floats_mut(&mut weights)[..columns].fill(size);
+        floats_mut(&mut weights)[columns + 1..2 * columns].fill(0.0);
+        for (matrix, error) in
+            [(widen([weights.clone()].into_iter(), LANES, columns), 1e-3), (pack_table(&weights, columns), 0.16)]
+        {
+            let mut rounded = zeroed(columns);
+            for (index, exact) in rows(&weights, columns).iter().enumerate() {
+                matrix.read_row(index, &mut rounded);
+                let errors: Vec<f64> = exact.iter().zip(floats(&rounded)).map(|(a, &b)| a - f64::from(b)).collect();
+                assert_close(dot(&errors, &errors).sqrt(), 0.0, error * dot(exact, exact).sqrt() + 1e-12);
+            }
+            check_product(&weights, &Linear { input_scales: ones(columns), matrix, bias: zeroed(LANES) });
+        }
+    });
+}
+
+#[test]
+fn attention_is_right() {
+    for_each_seed(|rng| {
+        let (tokens, width, heads) = (rng.usize(1..40), GROUP * rng.usize(1..4), 1 << rng.usize(..4));
+        let input = random(rng, tokens * 3 * width, 2.0);
+        let quantized = quantize(&input, &ones(width));
+        let actual = on_both!(zeroed(tokens * width), |output| Attend { input: &quantized, heads, output });
+
+        let (input, size) = (rows(&input, 3 * width), width / heads);
+        for (query, actual) in input.iter().zip(rows(&actual, width)) {
+            for (dimension, actual) in actual.into_iter().enumerate() {
+                let head = dimension / size * size;
+                let score = |key: &[f64]| dot(&query[head..][..size], &key[width + head..]) / (size as f64).sqrt();
+                let weights: Vec<f64> = input.iter().map(|token| score(token).exp()).collect();
+                let values: Vec<f64> = input.iter().map(|token| token[2 * width + dimension]).collect();
+                assert_close(actual, dot(&weights, &values) / weights.iter().sum::<f64>(), 0.01);
+            }
+        }
+    });
+}
+
+#[test]
+fn layer_normalisation_is_right() {
+    for_each_seed(|rng| {
+        let (tokens, width) = (rng.usize(1..6), GROUP * rng.usize(1..8));
+        let (input, addend) = (random(rng, tokens * width, 5.0), random(rng, tokens * width, 5.0));
+        let norm = &Norm { weight: random(rng, width, 1.0), bias: random(rng, width, 1.0) };
+        let actual = on_both!(input.clone(), |rows| AddAndNormalize { rows, addend: &addend, norm, epsilon: 0.5 });
+
+        for ((input, addend), actual) in rows(&input, width).iter().zip(rows(&addend, width)).zip(rows(&actual, width))
+        {
+            let mean = input.iter().chain(&addend).sum::<f64>() / width as f64;
+            let centred: Vec<f64> = input.iter().zip(addend).map(|(a, b)| a + b - mean).collect();
+            let deviation = (dot(&centred, &centred) / width as f64 + 0.5).sqrt();
+            for (index, actual) in actual.into_iter().enumerate() {
+                let [weight, bias] = [&norm.weight, &norm.bias].map(|blocks| f64::from(floats(blocks)[index]));
+                assert_close(actual, centred[index] / deviation * weight + bias, 1e-4);
+            }
+        }
+    });
+}
+
+#[test]
+fn gelu_is_right() {
+    // The midpoint rule on the normal density, since the standard library has no `erf`.
+    let distribution = |x: f64| {
+        let step = x / 1000.0;
+        let density = |index: u32| (-((f64::from(index) + 0.5) * step).powi(2) / 2.0).exp();
+        0.5 + (0..1000).map(density).sum::<f64>() * step / std::f64::consts::TAU.sqrt()
+    };
+    for_each_seed(|rng| {
+        let input = random(rng, 64, 6.0);
+        let actual = on_both!(input.clone(), |output| Gelu(output));
+        for (&x, &actual) in floats(&input).iter().zip(floats(&actual)) {
+            assert_close(actual.into(), f64::from(x) * distribution(x.into()), 2e-4);
+        }
+    });
+}

@@ -94,6 +94,12 @@ impl Vector for Avx2 {
         cast(avx2!(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(cast(low), cast(high)))))
     }
     #[inline(always)]
+    fn round_with(self, second: Self) -> Pairs {
+        let (first, second) = (halves!(_mm256_cvtps_epi32, self), halves!(_mm256_cvtps_epi32, second));
+        let second = halves!(_mm256_slli_epi32::<16>, second);
+        Pairs(cast(halves!(_mm256_or_si256, first, second).0))
+    }
+    #[inline(always)]
     fn splat_pair(pair: [i16; 2]) -> Self {
         Self([cast(avx2!(_mm256_set1_epi32(cast(pair)))); 2])
     }

@@ -40,6 +40,11 @@ pub fn zeroed(count: usize) -> Vec<Block> {
     vec![Block::default(); count.div_ceil(LANES)]
 }
 
+/// `count` floats, rounded up to whole blocks, all one.
+pub fn ones(count: usize) -> Vec<Block> {
+    vec![Block([1.0; LANES]); count.div_ceil(LANES)]
+}
+
 /// The floats in `blocks`.
 pub fn floats(blocks: &[Block]) -> &[f32] {
     bytemuck::cast_slice(blocks)
@@ -66,6 +71,8 @@ pub trait Vector: Copy {
     fn shift_to_exponent(self) -> Self;
     /// Rounds floats that fit in 16 bits to the nearest integer, ties to even.
     fn round(self) -> [i16; LANES];
+    /// Rounds floats from 0 to 32,767 likewise, and pairs each lane with the same lane of `second`.
+    fn round_with(self, second: Self) -> Pairs;
 
     fn splat_pair(pair: [i16; 2]) -> Self;
     fn load_pairs(pairs: &Pairs) -> Self;

@@ -66,6 +66,11 @@ impl Vector for Portable {
         self.add(Self::splat(ROUNDER)).0.map(|bits| bits as i16)
     }
     #[inline(always)]
+    fn round_with(self, second: Self) -> Pairs {
+        let (first, second) = (self.round(), second.round());
+        Pairs(from_fn(|lane| [first[lane], second[lane]]))
+    }
+    #[inline(always)]
     fn splat_pair(pair: [i16; 2]) -> Self {
         Self([bytemuck::cast(pair); LANES])
     }

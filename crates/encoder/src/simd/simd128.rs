@@ -85,6 +85,13 @@ impl Vector for Simd128 {
         cast([i16x8_narrow_i32x4(a, b), i16x8_narrow_i32x4(c, d)])
     }
     #[inline(always)]
+    fn round_with(self, second: Self) -> Pairs {
+        let rounder = Self::splat(ROUNDER);
+        let (first, second) = (self.add(rounder), second.add(rounder));
+        let (first, second) = (quarters!(i32x4_sub, first, rounder), quarters!(|bits| i32x4_shl(bits, 16), second));
+        Pairs(cast(quarters!(v128_or, first, second).0))
+    }
+    #[inline(always)]
     fn splat_pair(pair: [i16; 2]) -> Self {
         Self([i32x4_splat(cast(pair)); 4])
     }
