@@ -11,11 +11,23 @@ import { crateFolders } from './workspace.mjs';
 
 /** @typedef {{ crate: string, profile: string[], wasmOpt: string[] }} WasmModule */
 
-const SMALL = { profile: [], wasmOpt: ['-Oz'] };
+/** Plain -Oz shortens the file but makes it compress worse. These flags keep like code alike, and together. */
+const SMALL = {
+  profile: [],
+  wasmOpt: [
+    '--one-caller-inline-max-function-size=40',
+    '--skip-pass=memory-packing',
+    '--skip-pass=reorder-functions',
+    '-Oz',
+    '--reorder-functions-by-name',
+    '--strip-debug',
+  ],
+};
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
   client: { crate: 'askbook-client', ...SMALL },
+  extras: { crate: 'askbook-extras', ...SMALL },
   widget: { crate: 'askbook-widget', ...SMALL },
   // No reader downloads the indexer, so only its speed counts.
   indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], wasmOpt: [] },
@@ -55,7 +67,9 @@ async function compile(name, { crate, profile, wasmOpt }, dev, folder) {
   run('cargo', ['build', '--package', crate, '--lib', '--target', WASM_TARGET, ...flags]);
 
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
-  const strip = dev ? [] : ['--remove-name-section', '--remove-producers-section'];
+  // wasm-opt sorts functions by their names, and then strips those itself.
+  const names = wasmOpt.length > 0 ? [] : ['--remove-name-section'];
+  const strip = dev ? [] : [...names, '--remove-producers-section'];
   run('wasm-bindgen', [compiled, '--target', 'web', '--out-dir', folder, '--out-name', name, ...strip]);
   if (dev) return;
 
