@@ -18,6 +18,8 @@ const SMALL = {
     '--one-caller-inline-max-function-size=40',
     '--skip-pass=memory-packing',
     '--skip-pass=reorder-functions',
+    // Rust puts the end of its stack there, so constant offsets can be folded into loads.
+    '--low-memory-unused',
     '-Oz',
     '--reorder-functions-by-name',
     '--strip-debug',

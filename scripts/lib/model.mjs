@@ -17,27 +17,32 @@ const FILES = [
 ];
 const TIMEOUT_MS = 15 * 60_000;
 
-const missingFiles = () => FILES.filter((path) => !existsSync(join(MODEL, path)));
-
-export const hasModel = () => missingFiles().length === 0;
-
-/** Fetches whichever of the model's files are missing. */
-export async function ensureModel() {
+/**
+ * Fetches whichever of a model's files are missing from a folder.
+ * @param {string} name
+ * @param {string[]} files
+ * @param {string} folder
+ */
+export async function downloadModel(name, files, folder) {
   const hub = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/$/, '');
-  for (const file of missingFiles()) {
-    const url = `${hub}/${NAME}/resolve/main/${file}`;
+  for (const file of files.filter((path) => !existsSync(join(folder, path)))) {
+    const url = `${hub}/${name}/resolve/main/${file}`;
     console.error(`Downloading ${url}`);
     try {
       const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
       if (!response.ok) throw new Error(`HTTP ${response.status}`);
       // A captive portal answers everything with its own page, which must not be kept as the model.
       if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('it is an HTML page');
-      writeAtomically(join(MODEL, file), new Uint8Array(await response.arrayBuffer()));
+      writeAtomically(join(folder, file), new Uint8Array(await response.arrayBuffer()));
     } catch (error) {
       const cause = /** @type {Error} */ (error).message;
       throw new ScriptError(
-        `Cannot download ${url} (${cause}). Set HF_ENDPOINT to a mirror, or put ${FILES.join(', ')} in ${MODEL}.`,
+        `Cannot download ${url} (${cause}). Set HF_ENDPOINT to a mirror, or put ${files.join(', ')} in ${folder}.`,
       );
     }
   }
 }
+
+export const ensureModel = () => downloadModel(NAME, FILES, MODEL);
+
+export const hasModel = () => FILES.every((path) => existsSync(join(MODEL, path)));
