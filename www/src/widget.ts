@@ -24,7 +24,8 @@ const STYLES =
   'border:1px solid #8885;border-radius:var(--askbook-radius,22px);box-shadow:0 4px 16px #0002;' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
   'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif));cursor:pointer}' +
-  'div{--bg:#fff;--fg:#1c1e21}.dark,.dark~div{--bg:var(--ifm-background-surface-color,#202124);--fg:#e8eaed}' +
+  ':host>div{--bg:#fff;--fg:#1c1e21}' +
+  'div.dark,.dark~div{--bg:var(--ifm-background-surface-color,#202124);--fg:#e8eaed}' +
   '.launcher,.base>p{bottom:var(--askbook-launcher-bottom,24px);inset-inline-end:var(--askbook-launcher-end,84px)}' +
   '.launcher{display:flex;align-items:center;gap:8px}' +
   '.launcher svg{width:18px;fill:none;stroke:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));' +
@@ -220,15 +221,15 @@ function define(): void {
         keys.includes('shift') === event.shiftKey;
       const target = event.composedPath()[0] as HTMLElement;
       // Editors have their own uses for chords, and any field for plain keys.
-      if (matches && !target.isContentEditable && (keys.includes('mod') || !target.matches('input,textarea'))) {
+      if (matches && !target.isContentEditable && (/mod|alt/.test(`${keys}`) || !target.matches('input,textarea'))) {
         event.preventDefault();
         this.#act((panel) => panel.shortcut());
       }
     };
 
-    #onPoint = ({ target }: Event): void => {
-      if (target === this) return;
-      const code = (target as Element).closest?.('pre');
+    #onPoint = (event: Event): void => {
+      if (event.composedPath()[0] === this.#codeButton) return;
+      const code = (event.target as Element).closest?.('pre');
       this.#code = code?.closest(this.getAttribute('content') ?? '*') ? code : undefined;
       this.#placeCodeButton();
     };

@@ -61,7 +61,8 @@ pub fn is_here(url: &Url) -> bool {
         let path = url.pathname();
         url.origin() + path.trim_end_matches(".html").trim_end_matches("/index").trim_end_matches('/')
     };
-    page(url) == page(&dom::here())
+    let here = dom::here();
+    page(url) == page(&here) && (url.search().is_empty() || url.search() == here.search())
 }
 
 /// Lands on a passage as soon as the page shows it, and highlights it anew whenever the page redraws it.

@@ -38,7 +38,6 @@ pub fn listen(app: App, signal: &AbortSignal) {
     }
     on(&window, "keydown keypress keyup", shield_typing);
     on(&window, "selectionchange pointerdown pointerup pointercancel scroll resize", selection::on_event);
-    selection::update(app);
 }
 
 /// Keeps typed characters from the page's hotkeys, even those that listen in the capture phase.

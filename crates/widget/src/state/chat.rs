@@ -107,6 +107,9 @@ impl State {
     /// Brings back this tab's conversation, or the latest one.
     pub(super) async fn restore_chat(&'static self, book: &Book) -> Result<(), JsValue> {
         let generation = self.chat.generation.get();
+        if self.chat.temporary.get_untracked() {
+            return Ok(());
+        }
         let remembered = Store::Tab.read(SESSION_KEY).and_then(|id| id.as_string());
         if let Some(id) = remembered
             && (id.is_empty() || self.load_session(book, id, generation).await?)

@@ -159,6 +159,7 @@ impl State {
         let Some(dialog) = self.find("dialog").map(JsCast::unchecked_into::<HtmlDialogElement>) else { return };
         let (is_open, is_phone) = (self.frame.is_open(), dom::media(PHONE));
         let is_modal = is_open && is_phone && !self.frame.peeking.get_untracked();
+        let was_open = self.host.has_attribute("open");
         dom::set_attribute(&self.host, "open", is_open.then_some(""));
         if dialog.open() && (!is_open || dom::matches(&dialog, ":modal") != is_modal) {
             dialog.close();
@@ -181,6 +182,16 @@ impl State {
         let width = if is_open { dialog.offset_width() } else { 0 };
         self.frame.width.set(width);
 
+        // Another `<ask-book>` may be the one that is open.
+        if is_open || was_open {
+            self.make_room(width, is_phone, is_modal);
+        }
+        self.frame.offline.set(js::get(&window().navigator(), "onLine") == false);
+    }
+
+    /// Tells `page.css` where the panel is.
+    fn make_room(&self, width: i32, is_phone: bool, is_modal: bool) {
+        let is_open = self.frame.is_open();
         let has_room = dom::viewport().0 - f64::from(width) >= MIN_PAGE_WIDTH && !self.host.has_attribute("overlay");
         let layout = match (is_open, is_phone) {
             (false, _) => None,
@@ -193,6 +204,5 @@ impl State {
         } else {
             _ = dom::html().unchecked_ref::<web_sys::HtmlElement>().style().remove_property("--askbook-inset");
         }
-        self.frame.offline.set(js::get(&window().navigator(), "onLine") == false);
     }
 }

@@ -74,6 +74,8 @@ fn selection_button(app: App) -> El {
     let shortcut = app.host.get_attribute("shortcut").unwrap_or_else(|| "mod+i".into());
     let is_apple = ["Mac", "iP"].iter().any(|name| js::string(&window().navigator(), "platform").starts_with(name));
     let hint = shortcut.replace("mod+", if is_apple { "⌘" } else { "ctrl+" });
+    // The selection may well be what loaded the panel.
+    js::after(0, move || selection::update(app));
     button
         .child(icon(icons::BOOK))
         .label(app, "askAboutSelection")

@@ -1,0 +1,56 @@
+/** A small site with the widget on it, under a strict CSP. Its pages in `site/` say what `book/` says. */
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { DIST, sharedIndex } from '../support/books.mjs';
+import { serve } from '../support/server.mjs';
+
+export const BOOK = fileURLToPath(new URL('book', import.meta.url));
+const PAGES = fileURLToPath(new URL('site', import.meta.url));
+
+export const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+
+const spell = (attributes) =>
+  Object.entries(attributes)
+    .map(([name, value]) => `${name}="${value}"`)
+    .join(' ');
+
+/** Serves `/gears` and `/sensors`. Change `attributes`, `html` or `csp` on the result before loading a page. */
+export async function startSite(llm) {
+  const index = await sharedIndex(BOOK, { model: 'none' });
+  const site = Object.assign(await serve({ '/dist/': DIST, '/askbook/': index, '/': PAGES }), {
+    attributes: { index: '/askbook/', ...(llm && { endpoint: llm.endpoint, model: 'scripted' }) },
+    html: { lang: 'en' },
+    csp: `${STRICT}; connect-src 'self' ${llm?.origin ?? ''}`,
+  });
+  site.route(/^\/(gears|sensors)$/, ({ path }) => ({
+    headers: { 'content-security-policy': site.csp },
+    body: `<!doctype html><html ${spell(site.html)}><meta charset="utf-8"><title>Machines</title>
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <link rel="stylesheet" href="/site.css">
+      <script type="module" src="/site.js"></script><script type="module" src="/dist/widget.js"></script>
+      <nav><input id="site-search" aria-label="Search the site"></nav>
+      <main>${readFileSync(`${PAGES}${path}.html`, 'utf8')}</main>
+      <footer>Made for tests</footer>
+      <button class="theme-back-to-top-button">Top</button>
+      <ask-book ${spell(site.attributes)}></ask-book>`,
+  }));
+  return site;
+}
+
+/** Runs in the page: selects from the start of one piece of text to the end of another. */
+export function selectText([first, last = first]) {
+  const find = (text) => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) if (walker.currentNode.data.includes(text)) return walker.currentNode;
+    throw new Error(`The page lacks "${text}".`);
+  };
+  const [start, end] = [find(first), find(last)];
+  getSelection().setBaseAndExtent(start, start.data.indexOf(first), end, end.data.indexOf(last) + last.length);
+}
+
+/** Runs in the page: the text of the highlighted sentence, if it is on screen. */
+export function highlightedSentence() {
+  const [range] = CSS.highlights.get('askbook-sentence') ?? [];
+  const box = range?.getBoundingClientRect();
+  return box?.height && box.top >= 0 && box.bottom <= innerHeight ? range.toString().replace(/\s+/g, ' ') : null;
+}
