@@ -22,6 +22,7 @@ async fn fetch(name: &str) -> Result<Vec<u8>, String> {
         "model" => fixture!("model"),
         "layer-0" => fixture!("layer-0"),
         "book-tokens" => fixture!("book-tokens"),
+        "tokens-0" => fixture!("tokens-0"),
         "tokens-2" => fixture!("tokens-2"),
         _ => return Err(format!("no {name}")),
     };

@@ -88,8 +88,6 @@ proptest! {
     #[test]
     fn parts_of_the_wrong_length_are_named(part in any::<Index>(), length in any::<Index>(), grow: bool) {
         let mut parts = PARTS.clone();
-        // The first shard's tokens are all in the book's part, so it is never fetched.
-        parts.retain(|part| part.name != "tokens-0");
         let Part { name, bytes, .. } = part.get_mut(&mut parts);
         bytes.resize(length.index(bytes.len()) + if grow { bytes.len() + 1 } else { 0 }, 0);
         let name = name.clone();
