@@ -16,7 +16,7 @@ export default defineConfig({
   use: { launchOptions: chromiumOptions() },
   projects: [
     { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, PACKAGING] },
-    { name: 'packaging', testMatch: PACKAGING, timeout: 900_000 },
+    { name: 'packaging', testMatch: PACKAGING, timeout: 900_000, workers: 1 },
     { name: 'llama', testMatch: LLAMA, timeout: 300_000, workers: 1 },
     { name: 'eval', testMatch: EVAL, timeout: 900_000, workers: 1 },
   ],

@@ -12,8 +12,8 @@ export interface PageSettings {
   properties: Pick<AskBookElement, 'options' | 'labels' | 'suggestions'>;
 }
 
-/** Holds the address of the loader that a deploy removed, from just before the reload until just after. */
-const STALE = 'askbook:stale';
+/** The widget reopens the chat when it finds this note, and then removes it. */
+const RESUME = 'askbook:resume';
 
 /** Does as the Back button does, since nothing outside React can reach Docusaurus's history object. */
 function navigate(event: Event): void {
@@ -27,8 +27,10 @@ function reloadIfStale(loader: string): void {
   fetch(loader, { cache: 'no-store' })
     .then((response) => {
       // Some hosts answer a missing file with an HTML page and status 200.
-      if (/script/.test(response.headers.get('content-type') ?? '') || response.status >= 500) return;
-      sessionStorage.setItem(STALE, loader);
+      const isGone = response.ok ? /html/.test(`${response.headers.get('content-type')}`) : response.status < 500;
+      // A note that is still here shows that reloading did not help.
+      if (!isGone || sessionStorage[RESUME]) return;
+      sessionStorage[RESUME] = JSON.stringify({ at: Date.now() });
       location.reload();
     })
     // The widget already shows the failure.
@@ -37,7 +39,6 @@ function reloadIfStale(loader: string): void {
 
 function mount({ base, loader, attributes, properties }: PageSettings): AskBookElement {
   const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
-  const open = () => customElements.whenDefined('ask-book').then(() => element.open());
   for (const name in attributes) element.setAttribute(name, attributes[name] as string);
   element.addEventListener('askbook:navigate', navigate);
   element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
@@ -45,17 +46,8 @@ function mount({ base, loader, attributes, properties }: PageSettings): AskBookE
     const button = (event.target as Element).closest?.('[data-askbook-open]');
     if (!button) return;
     button.closest('.navbar-sidebar')?.querySelector<HTMLElement>('.navbar-sidebar__close')?.click();
-    open().catch(() => {});
+    customElements.whenDefined('ask-book').then(() => element.open().catch(() => {}));
   });
-  // Touching storage throws where the reader has blocked it.
-  try {
-    const stale = sessionStorage.getItem(STALE);
-    sessionStorage.removeItem(STALE);
-    // Reopening on a page that is as stale as before would reload it for ever.
-    if (stale && stale !== base + loader) open().catch(() => {});
-  } catch {
-    // There is then no chat to reopen.
-  }
   return element;
 }
 

@@ -2,6 +2,7 @@
 import { join, posix, sep } from 'node:path';
 import type { Page } from '../indexer/types.js';
 import type { AllContent, Context, Doc, SidebarItem, Version } from './host.js';
+import type { PluginOptions } from './options.js';
 import { pluginError } from './report.js';
 
 /** What a reader of one docs version searches: that version, and the latest of every other docs instance. */
@@ -61,12 +62,16 @@ function sourcesOf(version: Version, folder: string, context: Context): Source[]
   });
 }
 
-function languageOf(sources: Source[], { i18n }: Context): string | undefined {
+function isMostlyTranslated(sources: Source[]): boolean {
+  return sources.filter(({ translated }) => translated).length * 2 >= sources.length;
+}
+
+/** Docusaurus fills a locale's gaps with the default locale's pages, so a locale may not be in its own language. */
+function languageOf(isTranslated: boolean, { i18n }: Context, { language }: PluginOptions): string | undefined {
+  const locale = isTranslated ? i18n.currentLocale : i18n.defaultLocale;
+  if (language && locale === i18n.defaultLocale) return language;
   // A site that says nothing of its language is "en" to Docusaurus, whatever it is written in.
-  if (i18n.locales.length === 1 && i18n.defaultLocale === 'en') return undefined;
-  // Docusaurus fills a locale's gaps with the default locale's pages.
-  const mostlyTranslated = sources.filter(({ translated }) => translated).length * 2 >= sources.length;
-  const locale = mostlyTranslated ? i18n.currentLocale : i18n.defaultLocale;
+  if (i18n.locales.length === 1 && locale === 'en') return undefined;
   return i18n.localeConfigs[locale]?.htmlLang ?? locale;
 }
 
@@ -77,7 +82,7 @@ function editionName(instance: string, version: string): string {
 }
 
 /** The latest edition comes first. */
-export function findEditions(content: AllContent, context: Context): Edition[] {
+export function findEditions(content: AllContent, context: Context, options: PluginOptions): Edition[] {
   const instances = content['docusaurus-plugin-content-docs'] ?? {};
   const versions = Object.entries(instances).flatMap(([instance, { loadedVersions }]) => {
     const folder = instance === 'default' && !('docs' in instances) ? 'docs' : instance;
@@ -90,12 +95,13 @@ export function findEditions(content: AllContent, context: Context): Edition[] {
   const latest = versions.filter(({ version }) => version.isLast);
   const edition = (name: string, own: typeof versions): Edition => {
     const others = latest.filter((other) => own.every(({ instance }) => instance !== other.instance));
-    const sources = [...own, ...others].flatMap((member) => member.sources);
+    const ownSources = own.flatMap((member) => member.sources);
+    const sources = [...ownSources, ...others.flatMap((member) => member.sources)];
     return {
       name,
       routes: own.map(({ version }) => withSlash(version.path)),
       pages: sources.map(({ file, path, url, title, chapter, tags }) => ({ file, path, url, title, chapter, tags })),
-      language: languageOf(sources, context),
+      language: languageOf([ownSources, sources].some(isMostlyTranslated), context, options),
     };
   };
   const older = versions.filter(({ version }) => !version.isLast);

@@ -10,7 +10,7 @@ import type { Site } from './site.js';
 
 /** What the indexer's messages cannot know: the remedy in the plugin's terms. */
 const REMEDIES: Record<string, string> = {
-  no_pages: 'Every page is a draft, unlisted, empty, marked "askbook: false" or matched by the option "exclude".',
+  no_pages: 'Check the option "exclude", and the front matter: draft, unlisted and "askbook: false" leave a page out.',
   model_unreachable: `In the plugin's options, that is model: 'FOLDER', or model: 'none' for keywords alone.`,
 };
 
@@ -30,7 +30,7 @@ function progressLog(name: string): (progress: IndexProgress) => void {
 /** A page's path starts with its docs instance. A glob may leave that out, unless it starts with `/`. */
 function expandGlob(glob: string): string[] {
   const bare = glob.replace(/^\.\//, '');
-  return bare.startsWith('/') ? [bare.slice(1)] : [bare, `*/${bare}`];
+  return bare.startsWith('/') ? [bare] : [bare, `*/${bare}`];
 }
 
 function modelOf({ model }: PluginOptions, siteDir: string): string | undefined {
@@ -61,7 +61,7 @@ export async function indexEdition(
     return await buildIndex(job, { signal, onProgress: progressLog(name) });
   } catch (error) {
     const { code = 'index_failed', message } = error as { code?: string; message: string };
-    throw pluginError(code, `Cannot build the index "${name}": ${message} ${REMEDIES[code] ?? ''}`.trim());
+    throw pluginError(code, `Cannot build the index "${name}": ${message}\n${REMEDIES[code] ?? ''}`.trim());
   }
 }
 

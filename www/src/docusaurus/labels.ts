@@ -10,7 +10,7 @@ export interface Wording {
 }
 
 /** A page needs these before the chat opens. The rest load with the panel. */
-const EARLY_LABELS = ['launcher', 'askAboutSelection', 'askAboutCode', 'loadFailed', 'loadBlocked'];
+const EARLY_LABELS = ['launcher', 'askAboutCode', 'loadFailed', 'loadBlocked'];
 
 const ENGLISH: Record<string, string> = JSON.parse(readFileSync(new URL('labels.json', import.meta.url), 'utf8'));
 

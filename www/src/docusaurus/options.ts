@@ -13,6 +13,8 @@ export interface PluginOptions {
   model?: string;
   /** An embedding service to use in place of `model`. */
   embeddings?: RemoteEmbeddings;
+  /** The language of the default locale's pages, such as `de`. By default the site's `i18n` says, or it is detected. */
+  language?: string;
   chunking?: ChunkOptions;
   /** Globs for the source files to leave out, such as `internal/**`. */
   exclude?: string[];
@@ -97,6 +99,7 @@ const RULES = object<PluginOptions & { id: string }>({
     preferParagraphs: flag,
     preferSentences: flag,
   }),
+  language: text,
   exclude: texts,
   cacheDir: text,
   launcher: oneOf('floating', 'navbar', 'none'),
@@ -119,7 +122,7 @@ function refuseSecrets(value: unknown, path: string): void {
     throw pluginError(
       'key_in_options',
       `The option "${path}" holds a key, and every reader can see a plugin's options. Remove it. ` +
-        'Keep an LLM key in askbook/proxy and point llm.endpoint there; give an embedding key in ASKBOOK_EMBEDDING_KEY.',
+        'Keep an LLM key in askbook/proxy and point llm.endpoint there; give an embedding key in ASKBOOK_EMBEDDINGS_KEY.',
     );
   }
   if (typeof value !== 'object' || value === null) return;

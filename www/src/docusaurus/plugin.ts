@@ -37,7 +37,7 @@ export function createPlugin(context: Context, givenOptions: unknown) {
 
     allContentLoaded({ allContent }: { allContent: AllContent }): void {
       const wording = allContent[NAME]?.default as Wording;
-      site = { context, options, wording, editions: findEditions(allContent, context) };
+      site = { context, options, wording, editions: findEditions(allContent, context, options) };
       if (options.launcher === 'navbar') addNavbarButton(context, launcherLabel(wording));
       devIndex.update(site);
     },

@@ -1,0 +1,203 @@
+// The plugin's edge cases, driven through its lifecycle without a bundler. tests/packaging builds real sites.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeEach, describe, mock, test } from 'node:test';
+import askbook from '../../dist/docusaurus/index.js';
+import { openBook } from '../../dist/index.js';
+import { writeAtomically } from '../../scripts/lib/files.mjs';
+import { MODEL, tempFolder } from '../support/books.mjs';
+import { serve } from '../support/server.mjs';
+
+const PAGE = '# Bread\n\n## Rye & spelt\n\nRye bread is dense, and it keeps for a week in a cloth bag.\n';
+const BUILT = '<h1>Bread</h1><h2 class="anchor" id="rye--spelt">Rye &amp; spelt</h2>';
+
+process.env.ASKBOOK_CACHE_DIR = tempFolder();
+mock.method(console, 'log', () => {});
+const warnings = mock.method(console, 'warn', () => {}).mock;
+beforeEach(() => warnings.resetCalls());
+const warned = () => warnings.calls.map((call) => call.arguments[0]).join('\n');
+
+function contextOf({ markdown = PAGE, locale = 'en', outDir = tempFolder(), ...siteConfig } = {}) {
+  const siteDir = tempFolder({ 'docs/bread.md': markdown });
+  return {
+    siteDir,
+    outDir,
+    generatedFilesDir: join(siteDir, '.docusaurus'),
+    baseUrl: locale === 'en' ? '/site/' : `/site/${locale}/`,
+    i18n: { currentLocale: locale, defaultLocale: 'en', locales: ['en', 'de'], localeConfigs: {} },
+    siteConfig: { onBrokenLinks: 'throw', onBrokenAnchors: 'warn', themeConfig: {}, ...siteConfig },
+  };
+}
+
+function versionOf(path, { frontMatter = {}, ...version } = {}) {
+  const doc = { id: 'bread', title: 'Bread', source: '@site/docs/bread.md', sourceDirName: '.', tags: [], frontMatter };
+  const docs = [{ ...doc, permalink: `${path}/bread` }];
+  return { versionName: 'current', path, isLast: true, sidebars: {}, docs, ...version };
+}
+
+async function load(context, options, instances = { default: [versionOf(`${context.baseUrl}docs`)] }) {
+  const plugin = await askbook(context, { id: 'default', ...options });
+  const docs = Object.fromEntries(Object.entries(instances).map(([id, loadedVersions]) => [id, { loadedVersions }]));
+  const allContent = { askbook: { default: plugin.loadContent() }, 'docusaurus-plugin-content-docs': docs };
+  plugin.allContentLoaded({ allContent });
+  return plugin;
+}
+
+async function build(context, options = {}, { html = BUILT, instances } = {}) {
+  if (html) writeAtomically(join(context.outDir, 'docs/bread/index.html'), html);
+  await (await load(context, { model: 'none', ...options }, instances)).postBuild();
+}
+
+describe('options', () => {
+  const KEY = `sk-or-v1-${'0123456789'.repeat(3)}`;
+
+  for (const [path, options] of [
+    ['apiKey', { apiKey: KEY }],
+    ['llm.apiKey', { llm: { endpoint: '/v1', apiKey: undefined } }],
+    ['llm.api_key', { llm: { endpoint: '/v1', api_key: KEY } }],
+    ['llm.headers.Authorization', { llm: { endpoint: '/v1', headers: { Authorization: `Bearer ${KEY}` } } }],
+    ['llm.model', { llm: { endpoint: '/v1', model: KEY } }],
+    ['llm.endpoint', { llm: { endpoint: 'https://example.org/v1?key=0123456789' } }],
+    ['embeddings.endpoint', { embeddings: { endpoint: 'https://me:0123456789@example.org/v1', model: 'm' } }],
+  ]) {
+    test(`a key in ${path} is refused, and not repeated`, async () => {
+      const error = await load(contextOf(), options).catch((thrown) => thrown);
+      assert.equal(error.code, 'key_in_options');
+      assert.ok(error.message.includes(`"${path}"`));
+      assert.doesNotMatch(error.message, /0123456789/);
+    });
+  }
+
+  for (const [options, message] of [
+    [{ exlude: [] }, /no option "exlude". Choose from .*exclude/],
+    [{ constructor: 1 }, /no option "constructor"/],
+    [{ exclude: 'internal/**' }, /"exclude" must be a list of strings/],
+    [{ llm: { model: 'small' } }, /"llm.endpoint" is required/],
+    [{ llm: { endpoint: 'example.org/v1' } }, /"llm.endpoint" must be an http\(s\) URL/],
+    [{ llm: () => 'answer' }, /"llm" must be an object/],
+    [{ chunking: { maxChars: NaN } }, /"chunking.maxChars" must be a whole number/],
+    [{ launcher: 'left' }, /one of floating, navbar, none/],
+    [{ model: 'none', embeddings: { endpoint: 'https://example.org/v1', model: 'm' } }, /alternatives/],
+    [{ id: 'second' }, /one instance/],
+  ]) {
+    test(`${message.source}`, () => assert.rejects(load(contextOf(), options), { code: 'invalid_option', message }));
+  }
+
+  test('words such as "key" and "token" are no keys', async () => {
+    const llm = { endpoint: 'https://example.org/v1', maxTokens: 300, topK: 5 };
+    const plugin = await load(contextOf(), { llm, suggestions: ['Where is my API key?'], exclude: ['secret/**'] });
+    assert.match(readFileSync(plugin.getClientModules()[0], 'utf8'), /"maxTokens":300/);
+  });
+
+  test('the hash router is refused', () =>
+    assert.rejects(load(contextOf({ future: { experimental_router: 'hash' } }), {}), { code: 'unsupported_router' }));
+});
+
+describe('indexing nothing is an error', () => {
+  const NO_PAGES = { code: 'no_pages' };
+
+  test('with no docs plugin', () => assert.rejects(load(contextOf(), {}, {}), NO_PAGES));
+
+  for (const glob of ['bread.md', './*.md', 'docs/**', '/docs/*.md']) {
+    test(`with the glob ${glob}`, () => assert.rejects(build(contextOf(), { exclude: [glob] }), NO_PAGES));
+  }
+
+  test('but not with a glob that is anchored elsewhere', async () => {
+    const context = contextOf();
+    await build(context, { exclude: ['/bread.md'] });
+    assert.ok(existsSync(join(context.outDir, 'askbook/latest/manifest.json')));
+  });
+
+  test("with front matter that the site's own parser has added", () => {
+    const instances = { default: [versionOf('/site/docs', { frontMatter: { unlisted: true } })] };
+    return assert.rejects(build(contextOf(), {}, { instances }), NO_PAGES);
+  });
+});
+
+describe('the link check', () => {
+  for (const attribute of ['id="rye--spelt"', 'id=rye--spelt', "id='rye--spelt'"]) {
+    test(`finds ${attribute}`, async () => {
+      await build(contextOf(), {}, { html: `<h2 class=anchor ${attribute}>Rye</h2>` });
+      assert.equal(warned(), '');
+    });
+  }
+
+  test('warns of a missing anchor, even if the text or another attribute mentions it', async () => {
+    await build(contextOf(), {}, { html: '<h2 data-id="rye--spelt">Rye</h2><code> id="rye--spelt"</code>' });
+    assert.match(warned(), /\/site\/docs\/bread#rye--spelt \(from docs\/bread.md\)/);
+  });
+
+  test('obeys onBrokenAnchors', () =>
+    assert.rejects(build(contextOf({ onBrokenAnchors: 'throw' }), {}, { html: '<p>' }), {
+      code: 'broken_citation_anchor',
+    }));
+
+  test('fails on a page that was not built', () =>
+    assert.rejects(build(contextOf(), {}, { html: null }), {
+      code: 'broken_citation_link',
+      message: /docs\/bread.md/,
+    }));
+
+  test('agrees with anchors that keep their case', async () => {
+    const context = { ...contextOf({ onBrokenAnchors: 'throw' }) };
+    context.siteConfig.markdown = { anchors: { maintainCase: true } };
+    await build(context, {}, { html: '<h2 id="Rye--spelt">Rye</h2>' });
+    assert.ok(existsSync(join(context.outDir, 'askbook/latest/manifest.json')));
+  });
+});
+
+describe('models', () => {
+  test('an unreachable one fails the build with the remedy in the options', async () => {
+    const hub = await serve({});
+    process.env.HF_ENDPOINT = hub.url;
+    const built = build(contextOf(), { model: undefined }).finally(hub.close);
+    await assert.rejects(built, { code: 'model_unreachable', message: /model: 'none'/ });
+  });
+
+  test("an untranslated locale is searched in the default one's language, with the same encoder files", async () => {
+    const english = contextOf();
+    const german = contextOf({ locale: 'de', outDir: join(english.outDir, 'de') });
+    for (const context of [english, german]) await build(context, { model: MODEL });
+    assert.ok(!existsSync(join(german.outDir, 'askbook/model')));
+
+    const book = await openBook({ index: join(german.outDir, 'askbook/latest') });
+    await book.loadEncoder();
+    const { retrieval, hits } = await book.search('How long does rye bread keep?');
+    assert.deepEqual([book.info.language, retrieval, hits[0].url], ['en', 'hybrid', '/site/de/docs/bread#rye--spelt']);
+    await book.close();
+  });
+
+  test("the option `language` overrides the default locale's", async () => {
+    const context = contextOf();
+    await build(context, { language: 'fr' });
+    const manifest = readFileSync(join(context.outDir, 'askbook/latest/manifest.json'), 'utf8');
+    assert.equal(JSON.parse(manifest).language, 'fr');
+  });
+
+  test('a locale that is built alone has its own encoder files', async () => {
+    const german = contextOf({ locale: 'de', outDir: join(tempFolder(), 'de') });
+    await build(german, { model: MODEL });
+    assert.ok(existsSync(join(german.outDir, 'askbook/model')));
+  });
+});
+
+test('the route table puts each nested route before the one that holds it', async () => {
+  const older = (path, versionName) => versionOf(path, { versionName, isLast: false });
+  const plugin = await load(
+    contextOf(),
+    {},
+    {
+      default: [older('/site', '1.0'), older('/site/next', 'Next β'), versionOf('/site/2.0')],
+      api: [versionOf('/site/api')],
+    },
+  );
+  const [, settings] = /followRoutes\((.*)\);/.exec(readFileSync(plugin.getClientModules()[0], 'utf8'));
+  assert.deepEqual(JSON.parse(settings).indexes, [
+    ['/site/next/', 'default-_4eext_20_3b2'],
+    ['/site/2.0/', 'latest'],
+    ['/site/api/', 'latest'],
+    ['/site/', 'default-1.0'],
+    ['', 'latest'],
+  ]);
+});

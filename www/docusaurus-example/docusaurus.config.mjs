@@ -1,0 +1,28 @@
+// The sample book as a Docusaurus site. In this folder, run `npm install` and then `npm start`.
+import rehypeKatex from 'rehype-katex';
+import remarkMath from 'remark-math';
+
+export default {
+  title: 'A Small Book of Robotics',
+  url: 'https://example.org',
+  baseUrl: '/robotics/',
+  future: { v4: { removeLegacyPostBuildHeadAttribute: true }, faster: true },
+
+  // This line is all that Askbook needs.
+  plugins: ['askbook/docusaurus'],
+
+  presets: [
+    [
+      'classic',
+      {
+        docs: { path: '../book', remarkPlugins: [remarkMath], rehypePlugins: [rehypeKatex] },
+        blog: false,
+      },
+    ],
+  ],
+  clientModules: ['./src/katex.css'],
+  themeConfig: {
+    navbar: { title: 'A Small Book of Robotics', items: [{ type: 'doc', docId: 'introduction', label: 'Read' }] },
+    colorMode: { respectPrefersColorScheme: true },
+  },
+};
