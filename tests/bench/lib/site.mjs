@@ -1,0 +1,79 @@
+/** A static host as readers meet one, with gzip and revalidation, and browsers with a profile on disk. */
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { chromium } from '@playwright/test';
+import { chromiumOptions } from '../../../scripts/lib/browsers.mjs';
+import { tempFolder } from '../../support/books.mjs';
+import { serve } from '../../support/server.mjs';
+import { sum } from './report.mjs';
+
+/** Askbook does not need isolation, but fine timers and `measureUserAgentSpecificMemory` do. */
+export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
+
+const HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Book</title>';
+const PAGES = {
+  '/blank': HEAD,
+  '/widget': `${HEAD}<script type="module" src="/dist/widget.js"></script>
+    <ask-book index="/askbook/"></ask-book><main><h1>A page</h1><p>Some text to read.</p></main>`,
+};
+
+const compressed = new Map();
+
+/**
+ * Serves `mounts`, `/blank` and `/widget`. `link`, from `slowLink`, paces the responses.
+ * `bytes(pattern)` counts the gzipped bodies sent, pages aside, since the last `forget()`.
+ */
+export async function startSite(mounts, { headers, link } = {}) {
+  const server = await serve(mounts, { headers });
+  server.route(/./, async ({ request, file }) => {
+    if (!file) return undefined;
+    const etag = `"${createHash('sha1').update(file).digest('hex')}"`;
+    if (request.headers['if-none-match'] === etag) return { status: 304, headers: { etag } };
+    if (!compressed.has(etag)) compressed.set(etag, gzipSync(file));
+    const body = compressed.get(etag);
+    await link?.(body.length, request);
+    return { body, headers: { etag, 'cache-control': 'no-cache', 'content-encoding': 'gzip' } };
+  });
+  for (const [path, html] of Object.entries(PAGES)) server.route(path, html);
+
+  const sent = (pattern = /./) => server.requests.filter(({ path }) => !(path in PAGES) && pattern.test(path));
+  return {
+    url: server.url,
+    close: server.close,
+    paths: (pattern) => sent(pattern).map(({ path }) => path),
+    bytes: (pattern) => sum(sent(pattern).map(({ body }) => body?.length ?? 0)),
+    forget: () => void (server.requests.length = 0),
+    /** Resolves once a second has passed with no new request. */
+    async settled() {
+      for (let count; count !== server.requests.length; await sleep(1000)) count = server.requests.length;
+    },
+  };
+}
+
+/** Runs `work` with a site, and closes it afterwards. */
+export async function withSite(mounts, options, work) {
+  const site = await startSite(mounts, options);
+  return work(site).finally(site.close);
+}
+
+/** Runs `work` as a new reader: it is given `visit(url)`, which closes the last page and opens another. */
+export async function withReader(work) {
+  const options = chromiumOptions();
+  const args = [...options.args, '--enable-blink-features=ForceEagerMeasureMemory'];
+  const context = await chromium.launchPersistentContext(tempFolder(), { ...options, args });
+  let page;
+  async function visit(url) {
+    await page?.close();
+    page = await context.newPage();
+    page.on('pageerror', (error) => console.error(error));
+    await page.goto(url);
+    return page;
+  }
+  return work(visit).finally(() => context.close());
+}
+
+/** The bytes that an isolated page holds after a garbage collection, wasm memory included. */
+export function memoryOf(page) {
+  return page.evaluate(async () => (await performance.measureUserAgentSpecificMemory()).bytes);
+}
