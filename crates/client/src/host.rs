@@ -21,6 +21,10 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readFile)]
     pub fn read_file(this: &Host, url: &str) -> Result<Promise, JsValue>;
 
+    /// Resolves to the exports of the second wasm, which is fetched on the first call.
+    #[wasm_bindgen(method)]
+    pub fn extras(this: &Host) -> Promise;
+
     /// Lasts for one call.
     pub type Caller;
 

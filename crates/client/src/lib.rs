@@ -17,6 +17,8 @@ mod book;
 #[cfg(target_arch = "wasm32")]
 mod engine;
 #[cfg(target_arch = "wasm32")]
+mod extras;
+#[cfg(target_arch = "wasm32")]
 mod host;
 #[cfg(target_arch = "wasm32")]
 mod js;
@@ -29,7 +31,4 @@ mod status;
 #[cfg(target_arch = "wasm32")]
 mod tabs;
 
-/// Writing to a string cannot fail for our types, whose maps all have text for keys.
-fn to_json(value: &(impl serde::Serialize + ?Sized)) -> String {
-    serde_json::to_string(value).unwrap_or_default()
-}
+use askbook_core::to_json;

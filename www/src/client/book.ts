@@ -14,7 +14,15 @@ import { createSessions, withCitations, type StoredTurn } from './sessions.js';
  * If it rejects, calling it again tries again.
  */
 export async function openBook(bookOptions: BookOptions): Promise<Book> {
-  const { retriever, onEvent, wasm, worker, llm: firstLlm, ...settings } = check(options.book, bookOptions, 'options');
+  const {
+    retriever,
+    onEvent,
+    wasm,
+    extrasWasm,
+    worker,
+    llm: firstLlm,
+    ...settings
+  } = check(options.book, bookOptions, 'options');
   if (settings.index === undefined && !retriever) {
     throw new AskbookError('invalid_option', "Give options.index, the index folder's address, or options.retriever.");
   }
@@ -25,11 +33,14 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
   let isOpen = false;
 
   const emit = (event: BookEvent) => guarded(() => isOpen && onEvent?.(event));
-  const engine = await Connection.open({ wasm, worker }, (event: BookEvent | { type: 'info'; info: BookInfo }) => {
-    if (event.type === 'info') return void (info = event.info);
-    if (event.type === 'status') status = event.status;
-    emit(event);
-  });
+  const engine = await Connection.open(
+    { wasm, extrasWasm, worker },
+    (event: BookEvent | { type: 'info'; info: BookInfo }) => {
+      if (event.type === 'info') return void (info = event.info);
+      if (event.type === 'status') status = event.status;
+      emit(event);
+    },
+  );
   const llmForEngine = () => (typeof llm === 'function' ? 'function' : withAbsoluteEndpoint(llm));
 
   try {
@@ -52,7 +63,8 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
 
   async function answer(method: string, target: object, askOptions: AskOptions) {
     const { signal, onText, onTurn, onThinking, ...request } = askOptions;
-    const approach = JSON.stringify(check(data(options.approach), request, 'options'));
+    const remembered = check(data(options.approach), request, 'options');
+    const approach = Object.keys(remembered).length > 0 ? remembered : undefined;
     const hooks = {
       text: onText && (([piece, all]: [string, string]) => onText(piece, all)),
       turn: onTurn && ((turn: StoredTurn) => onTurn(withCitations(turn))),
@@ -60,7 +72,7 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       retrieve: retrieveHook(retriever, request.search),
       generate: typeof llm === 'function' ? generateHook(llm) : undefined,
     };
-    const args = { ...request, ...target, json: JSON.stringify(request.json), approach, llm: llmForEngine() };
+    const args = { ...request, ...target, approach, llm: llmForEngine() };
     const turn = withCitations(await engine.call<StoredTurn>(method, args, hooks, signal));
     emit({ type: 'answer', turn });
     return turn;

@@ -3,6 +3,7 @@ import type { RuntimeOptions } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
 import { launch } from './launch.js';
 import type { FromEngine, Port } from './protocol.js';
+import { loadWasm } from './wasm.js';
 
 /** How long `close` lets running calls store what they have. */
 const CLOSE_GRACE_MS = 3000;
@@ -36,10 +37,13 @@ export class Connection {
   #ended?: AskbookError;
   #closing?: Promise<void>;
 
-  private constructor(private readonly onEvent?: (event: never) => void) {}
+  private constructor(
+    private readonly options: RuntimeOptions,
+    private readonly onEvent?: (event: never) => void,
+  ) {}
 
   static async open(options: RuntimeOptions, onEvent?: (event: never) => void): Promise<Connection> {
-    const connection = new Connection(onEvent);
+    const connection = new Connection(options, onEvent);
     connection.#port = await launch(options, (message) => connection.#receive(message));
     return connection;
   }
@@ -102,6 +106,7 @@ export class Connection {
       return this.#end(new AskbookError('engine_failed', text));
     }
     if (message.type === 'event') return guarded(() => this.onEvent?.(JSON.parse(message.json) as never));
+    if (message.type === 'extras') return this.#reply(message.ticket, () => loadWasm('extrasWasm', this.options));
     const call = this.#calls.get(message.id);
     if (!call) return;
     if (message.type === 'result') {
@@ -111,7 +116,11 @@ export class Connection {
     }
     const { name, json, ticket } = message;
     const run = () => call.hooks[name]?.(JSON.parse(json) as never, call.controller.signal);
-    if (ticket === undefined) return guarded(run);
+    if (ticket === undefined) guarded(run);
+    else this.#reply(ticket, run);
+  }
+
+  #reply(ticket: number, run: () => unknown): void {
     Promise.resolve()
       .then(run)
       .then((value) => this.#port?.send({ type: 'reply', ticket, value }))

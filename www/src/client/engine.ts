@@ -1,6 +1,7 @@
 /** Connects the wasm engine to the messages of `protocol.ts`. */
 import type { Problem } from '../types/search.js';
 import init, { Engine, onPanic } from '../wasm/client.js';
+import initExtras, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
 import type { FromEngine, Port } from './protocol.js';
 
 type Post = (message: FromEngine) => void;
@@ -8,6 +9,7 @@ type Post = (message: FromEngine) => void;
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
 let instance: Promise<unknown> | undefined;
+let extrasInstance: Promise<unknown> | undefined;
 
 /** Starts an engine. `readFile` gives it `file:` addresses, in Node. */
 export async function startEngine(
@@ -17,22 +19,32 @@ export async function startEngine(
 ): Promise<Port> {
   await (instance ??= instantiate(module));
   running.add(post);
-  const engine = new Engine({ emit: (json: string) => post({ type: 'event', json }), readFile });
+  const engine = new Engine({ emit: (json: string) => post({ type: 'event', json }), readFile, extras });
   const calls = new Map<number, AbortController>();
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let tickets = 0;
+
+  const replyTo = (ticket: number) => new Promise((resolve, reject) => waiting.set(ticket, { resolve, reject }));
+
+  async function extras() {
+    if (!extrasInstance) {
+      const compiled = replyTo(++tickets);
+      post({ type: 'extras', ticket: tickets });
+      const module_or_path = (await compiled) as WebAssembly.Module;
+      extrasInstance ??= initExtras({ module_or_path });
+    }
+    await extrasInstance;
+    return { chunkDocument, openDocuments, stem };
+  }
 
   async function call(id: number, method: string, args: object): Promise<void> {
     const controller = new AbortController();
     let lastTicket = 0;
     const notify = (name: string, json: string) => post({ type: 'hook', id, name, json });
-    const request = (name: string, json: string) =>
-      new Promise((resolve, reject) => {
-        const ticket = ++tickets;
-        waiting.set(ticket, { resolve, reject });
-        lastTicket = ticket;
-        post({ type: 'hook', id, name, json, ticket });
-      });
+    const request = (name: string, json: string) => {
+      post({ type: 'hook', id, name, json, ticket: (lastTicket = ++tickets) });
+      return replyTo(lastTicket);
+    };
     calls.set(id, controller);
     try {
       const caller = { signal: controller.signal, notify, request, llm: relayLlm(request) };

@@ -11,7 +11,7 @@ type Receive = (message: FromEngine) => void;
 
 /** Resolves once the engine takes calls. */
 export async function launch(options: RuntimeOptions, receive: Receive): Promise<Port> {
-  const compiling = loadWasm(options.wasm);
+  const compiling = loadWasm('wasm', options);
   // The worker's scripts load while the wasm does.
   const port = options.worker === false || isServer() ? undefined : await inWorker(compiling, receive);
   if (port) return port;

@@ -3,13 +3,12 @@ import * as is from './rules.js';
 
 const metadata = is.recordOf(is.text);
 
-const runtime = {
-  wasm: is.when(
-    'a URL, bytes or a WebAssembly.Module',
-    (value) => typeof value === 'string' || /URL|Array\w*]|Module/.test(Object.prototype.toString.call(value)),
-  ),
-  worker: is.flag,
-};
+const wasm = is.when(
+  'a URL, bytes or a WebAssembly.Module',
+  (value) => typeof value === 'string' || /URL|Array\w*]|Module/.test(Object.prototype.toString.call(value)),
+);
+
+const runtime = { wasm, extrasWasm: wasm, worker: is.flag };
 
 const sampling = {
   maxTokens: is.whole(1),
@@ -163,10 +162,10 @@ export const buildPrompt = is.options({
   history: is.listOf(is.data({ question: is.text, text: is.text, selectedText: is.text }, 'question', 'text')),
   selectedText: is.text,
   citations: is.flag,
-  wasm: runtime.wasm,
+  wasm,
 });
 
-export const chunkDocument = is.options({ ...chunking, wasm: runtime.wasm });
+export const chunkDocument = is.options({ ...chunking, wasm, extrasWasm: wasm });
 
 const builtEncoder = is.options({ index: is.address }, 'index');
 const remoteEncoder = is.options(

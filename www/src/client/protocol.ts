@@ -11,6 +11,8 @@ export type FromEngine =
   | { type: 'result'; id: number; value?: unknown; problem?: Problem }
   /** Runs one of a call's hooks. With a `ticket`, the engine waits for the reply. */
   | { type: 'hook'; id: number; name: string; json: string; ticket?: number }
+  /** Asks for the second wasm, compiled. */
+  | { type: 'extras'; ticket: number }
   | { type: 'event'; json: string }
   /** The engine cannot go on. */
   | { type: 'failure'; message: string };

@@ -22,8 +22,11 @@ export function when(wanted: string, test: (value: unknown) => boolean): Rule {
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   Object.prototype.toString.call(value) === '[object Object]';
 
-export const text = when('text', (value) => typeof value === 'string');
-export const name = when('text that is not empty', (value) => typeof value === 'string' && value.trim() !== '');
+/** Half of a surrogate pair, as left by cutting a string, is replaced: Rust's strings cannot hold one. */
+export const text: Rule = (value, name) =>
+  typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\uFFFD') : refuse(name, 'text', value);
+export const name: Rule = (value, label) =>
+  typeof value === 'string' && value.trim() ? text(value, label) : refuse(label, 'text that is not empty', value);
 export const flag = when('true or false', (value) => typeof value === 'boolean');
 export const callback = when('a function', (value) => typeof value === 'function');
 export const object = when('an object', isRecord);
@@ -55,15 +58,24 @@ export function listOf(rule: Rule): Rule {
 
 export function recordOf(rule: Rule): Rule {
   return (value, name) =>
-    Object.fromEntries(Object.entries(object(value, name) as object).map(([k, v]) => [k, rule(v, `${name}.${k}`)]));
+    Object.fromEntries(
+      Object.entries(object(value, name) as object).map(([k, v]) => [text(k, name) as string, rule(v, `${name}.${k}`)]),
+    );
 }
+
+const MAX_JSON_DEPTH = 64;
+
+const fits = (value: unknown, depth: number): boolean =>
+  typeof value !== 'object' || !value || (depth > 0 && Object.values(value).every((item) => fits(item, depth - 1)));
 
 export const json: Rule = (value, name) => {
   try {
-    return JSON.parse(JSON.stringify(value)) as unknown;
+    const copy = JSON.parse(JSON.stringify(value)) as unknown;
+    if (fits(copy, MAX_JSON_DEPTH)) return copy;
   } catch {
-    return refuse(name, 'a value that JSON can hold', value);
+    // It holds a cycle, a BigInt or nothing.
   }
+  return refuse(name, `JSON of at most ${MAX_JSON_DEPTH} levels`, value);
 };
 
 /** An object of data. Only the named fields are copied, and `null` counts as absent. */

@@ -3,7 +3,7 @@ import type { BookEvent } from '../types/book.js';
 import type { Session, Sessions, Turn } from '../types/history.js';
 import type { Connection } from './connection.js';
 import * as options from './options.js';
-import { check, flag, name, oneOf, text } from './rules.js';
+import { check, flag, name, oneOf, text, type Rule } from './rules.js';
 
 /** A turn as the engine sends it. */
 export type StoredTurn = Omit<Turn, 'citations'>;
@@ -14,10 +14,9 @@ export function withCitations(turn: StoredTurn): Turn {
   return { ...turn, citations: cited.length > 0 ? cited : [...turn.references] };
 }
 
-/** The engine keeps an application's data as JSON text. A `state` of `null` is a value, unlike other options. */
-function asText(given: Partial<Session> | undefined, checked: Partial<Session> | undefined) {
-  const state = given?.state === null ? null : checked?.state;
-  return { metadata: JSON.stringify(checked?.metadata), state: JSON.stringify(state) };
+/** Checks a session's fields. Unlike other options, a `state` of `null` is a value. */
+function checkFields<T extends Partial<Session> | undefined>(rule: Rule, given: T, name: string): T {
+  return { ...check(rule, given, name), ...(given?.state === null && { state: null }) };
 }
 
 export function createSessions(engine: Connection, emit: (event: BookEvent) => void): Sessions {
@@ -33,11 +32,9 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
       return { ...stored.session, turns: stored.turns.map(withCitations), damagedTurns: stored.damagedTurns };
     },
     async create(given) {
-      const checked = check(options.newSession, given, 'options');
-      const changes = { title: checked?.title, ...asText(given, checked) };
-      return engine.call('sessions.create', { changes, temporary: checked?.temporary });
+      return engine.call('sessions.create', checkFields(options.newSession, given ?? {}, 'options'));
     },
-    update: async (id, changes) => update(id, asText(changes, check(options.sessionChanges, changes, 'changes'))),
+    update: async (id, changes) => update(id, checkFields(options.sessionChanges, changes, 'changes')),
     rename: async (id, title) => update(id, { title: check(name, title, 'title') }),
     archive: async (id, archived = true) => update(id, { archived: check(flag, archived, 'archived') }),
     end: (id) => update(id, { ended: true }),

@@ -1,5 +1,5 @@
 /** Fetches and compiles the wasm once, and says why if that cannot be done. */
-import type { WasmSource } from '../types/book.js';
+import type { RuntimeOptions, WasmSource } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
 import { absolute, readFile } from './platform.js';
 
@@ -9,12 +9,18 @@ const EMPTY = [0, 97, 115, 109, 1, 0, 0, 0];
 /** A type section with one function that returns a SIMD value. */
 const SIMD_TYPE = [1, 5, 1, 96, 0, 1, 123];
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** Written out in full, so that bundlers find the files. */
+const BUNDLED = {
+  wasm: () => new URL('../wasm/client_bg.wasm', import.meta.url),
+  extrasWasm: () => new URL('../wasm/extras_bg.wasm', import.meta.url),
+};
 
-/** The compiled module. The first `source` that works serves every later call; a failure is not remembered. */
-export function loadWasm(source?: WasmSource): Promise<WebAssembly.Module> {
-  return (compiled ??= compile(source ?? new URL('../wasm/client_bg.wasm', import.meta.url)).catch((error: unknown) => {
-    compiled = undefined;
+const compiled: Partial<Record<keyof typeof BUNDLED, Promise<WebAssembly.Module>>> = {};
+
+/** A compiled module. The first source that works serves every later call; a failure is not remembered. */
+export function loadWasm(name: keyof typeof BUNDLED, options: RuntimeOptions): Promise<WebAssembly.Module> {
+  return (compiled[name] ??= compile(options[name] ?? BUNDLED[name]()).catch((error: unknown) => {
+    compiled[name] = undefined;
     throw explain(error);
   }));
 }

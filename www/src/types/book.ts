@@ -17,6 +17,8 @@ export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssem
 export interface RuntimeOptions {
   /** By default, `wasm/client_bg.wasm` beside this module. */
   wasm?: WasmSource;
+  /** By default, `wasm/extras_bg.wasm`. It is fetched only for chunking, `createIndex` and other languages' stemmers. */
+  extrasWasm?: WasmSource;
   /** False runs everything on the calling thread. That also happens if no worker can start. */
   worker?: boolean;
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use wasm_bindgen::JsValue;
 
 use super::Book;
-use crate::history::{AnswerKind, Json, Reference, ReferenceKind, State, Turn};
+use crate::history::{AnswerKind, Reference, ReferenceKind, State, Turn};
 use crate::host::{Caller, cancelled};
 use crate::llm::Llm;
 use crate::question::accept_selection;
@@ -28,7 +28,7 @@ pub(super) struct Request<'a> {
     wants_citations: bool,
     force: bool,
     json: Option<Value>,
-    approach: Option<Json>,
+    approach: Option<Value>,
     /// The answer that this one is to replace.
     pub previous: Option<Turn>,
 }
@@ -47,8 +47,8 @@ impl<'a> Request<'a> {
             selection_only: flag("selectionOnly", false),
             wants_citations: flag("citations", true),
             force: flag("force", false),
-            json: serde_json::from_str(&js::text(args, "json")).ok(),
-            approach: Json::parse(&js::text(args, "approach")).filter(|approach| *approach != Json::default()),
+            json: js::field(args, "json")?,
+            approach: js::field(args, "approach")?,
             previous: None,
         })
     }
@@ -137,7 +137,12 @@ impl Book {
         {
             let refusal =
                 || Problem::new("not_covered", "The book no longer seems to cover this, so the earlier answer stays.");
-            return Ok(Turn { error: turn.error.or_else(|| Some(refusal())), ..previous });
+            let kept = Turn { error: turn.error.or_else(|| Some(refusal())), ..previous };
+            // A complete answer stays free of the error. A partial one may have been stored over by a longer draft.
+            if kept.state != State::Completed {
+                self.history.save(&kept).await?;
+            }
+            return Ok(kept);
         }
         self.history.save(&turn).await?;
         Ok(turn)
@@ -241,7 +246,7 @@ impl Turn {
         self.state = if self.error.is_some() { State::Failed } else { State::Completed };
         (self.incomplete, self.model) = (answer.incomplete, answer.model);
         (self.token_count, self.confidence) = (answer.token_count, answer.confidence);
-        self.structured = answer.structured.and_then(|value| Json::parse(&to_json(&value)));
+        self.structured = answer.structured;
         self.set_text(answer.text, answer.claims);
     }
 }

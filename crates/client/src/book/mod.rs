@@ -6,7 +6,7 @@ mod stream;
 
 use std::rc::Rc;
 
-use askbook_chat::PromptOptions;
+use askbook_chat::{Ask, PromptOptions, build_prompt};
 use askbook_core::{PassageStatus, Problem};
 pub use retrieve::read_hits;
 use serde::Deserialize;
@@ -56,6 +56,8 @@ impl Book {
         let settings: Settings = js::from_js(args)?;
         let limit = |name| js::get(&js::get(args, "questionChars"), name).as_f64().map(|chars| chars as usize);
         let limits = QuestionLimits::new(limit("min"), limit("max"))?;
+        // Mistakes in the options are the author's, so they are reported before any reader asks.
+        build_prompt(&Ask::default(), &settings.prompt)?;
         let llm = js::get(args, "llm");
         if llm.is_object() {
             Llm::from_js(&llm)?;
@@ -70,7 +72,8 @@ impl Book {
             if is_lasting { Box::new(IndexedDbStore::new(&name)) } else { Box::new(MemoryStore::default()) };
         let board = status.clone();
         let store = FallbackStore::new(disk, Box::new(move |problem| board.set_storage(is_lasting, problem)));
-        let tabs = Rc::new(Tabs::new(&name, is_lasting, host.clone()));
+        let is_shared = is_lasting && js::get(&js_sys::global(), "indexedDB").is_object();
+        let tabs = Rc::new(Tabs::new(&name, is_shared, host.clone()));
         let history = History::new(store, settings.user_id, Box::new(tabs.clone()));
 
         let policy = EncoderPolicy {

@@ -4,17 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use askbook_chat::{Ask, Exchange, Selection, build_prompt};
-use askbook_core::{
-    ChunkOptions, Document, Index, MemoryIndex, Passage, Problem, QuantizedVector, SearchResult, chunk,
-};
-use js_sys::{Array, Uint8Array};
+use askbook_core::{Index, Problem, SearchResult, parse_json};
+use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::{Reply, json, unknown};
 use crate::book::read_hits;
+use crate::extras::{Documents, Extras, problem};
 use crate::host::{Caller, Host};
 use crate::js;
-use crate::link::safe_link;
 use crate::llm::RemoteEmbedder;
 use crate::loader::{Edition, Encoder, Files, Folder};
 use crate::sources::tidy;
@@ -39,17 +37,15 @@ pub fn prompt(args: &JsValue) -> Reply {
     json(&build_prompt(&ask, &js::from_js(args)?)?)
 }
 
-pub fn passages(args: &JsValue) -> Reply {
-    let options: ChunkOptions = js::field(args, "chunking")?;
-    options.validate()?;
-    let mut passages = chunk(&js::field(args, "document")?, &options);
-    passages.iter_mut().for_each(|passage| passage.url = safe_link(&passage.url));
-    json(&passages)
+pub async fn passages(args: &JsValue, host: &Host) -> Reply {
+    let extras = Extras::load(host).await?;
+    let passages = extras.chunk_document(&js::text(args, "document"), &js::text(args, "chunking")).map_err(problem)?;
+    Ok(passages.into())
 }
 
 /// Documents that arrive at run time, and the encoder that embeds them.
 pub struct RuntimeIndex {
-    documents: RefCell<MemoryIndex>,
+    documents: Documents,
     /// Built by the first search after a change.
     built: RefCell<Option<Rc<Index<Files>>>>,
     encoder: Option<Encoder>,
@@ -57,16 +53,6 @@ pub struct RuntimeIndex {
 
 impl RuntimeIndex {
     pub async fn create(args: &JsValue, host: &Host) -> Result<Self, Problem> {
-        let language = js::get(args, "language").as_string();
-        let chunking: Option<ChunkOptions> = js::field(args, "chunking")?;
-        let documents = match js::get(args, "from") {
-            bytes if bytes.is_undefined() => MemoryIndex::new(language.as_deref(), chunking.unwrap_or_default())?,
-            _ if language.is_some() || chunking.is_some() => {
-                let message = "options.from holds its own language and chunking. Leave those options out.";
-                return Err(Problem::new("invalid_option", message));
-            }
-            bytes => MemoryIndex::deserialize(&Uint8Array::new(&bytes).to_vec())?,
-        };
         let encoder = match js::get(args, "encoderIndex").as_string() {
             Some(url) => {
                 let edition = Edition::open(&Folder::new(&url, host.clone()).await).await?;
@@ -75,47 +61,52 @@ impl RuntimeIndex {
             }
             None => js::field::<Option<_>>(args, "remote")?.map(|service| Encoder::Remote(RemoteEmbedder(service))),
         };
-        Ok(Self { documents: RefCell::new(documents), built: RefCell::default(), encoder })
+        let (from, language, chunking) = (js::get(args, "from"), js::get(args, "language"), js::text(args, "chunking"));
+        let documents = Extras::load(host).await?.open_documents(&from, &language, &chunking).map_err(problem)?;
+        Ok(Self { documents, built: RefCell::default(), encoder })
     }
 
     pub async fn call(&self, method: &str, args: &JsValue, caller: &Caller) -> Reply {
         match method {
-            "index.upsert" => json(&caller.unless_cancelled(self.upsert(js::field(args, "documents")?)).await?),
+            "index.upsert" => json(&caller.unless_cancelled(self.upsert(&js::text(args, "documents"))).await?),
             "index.remove" => {
                 self.built.take();
-                json(&self.documents.borrow_mut().remove(&js::text(args, "id")))
+                json(&self.documents.remove(&js::text(args, "id")))
             }
             "index.search" => json(&caller.unless_cancelled(self.search(args)).await?),
-            "index.serialize" => Ok(Uint8Array::from(&self.documents.borrow().serialize()[..]).into()),
+            "index.serialize" => Ok(self.documents.serialize()),
             _ => Err(unknown(method)),
         }
     }
 
-    async fn upsert(&self, documents: Vec<Document>) -> Result<(), Problem> {
-        let mut documents: Vec<_> =
-            documents.into_iter().map(|document| self.documents.borrow().chunk(document)).collect();
-        if let Some(encoder) = &self.encoder {
-            let passages = documents.iter().flat_map(|document| &document.passages);
-            let texts: Vec<String> = passages.map(Passage::embedding_text).collect();
-            let mut vectors =
-                encoder.embed_passages(&texts).await?.into_iter().map(|vector| QuantizedVector::new(&vector));
-            for document in &mut documents {
-                document.vectors = vectors.by_ref().take(document.passages.len()).collect::<Result<_, _>>()?;
+    async fn upsert(&self, documents: &str) -> Result<(), Problem> {
+        let batch = self.documents.chunk(documents).map_err(problem)?;
+        let texts = |for_embedding| parse_json::<Vec<String>>(&batch.texts(for_embedding)).unwrap_or_default();
+        let (vectors, token_counts) = match &self.encoder {
+            Some(encoder) => {
+                (encoder.embed_passages(&texts(true)).await?.concat(), encoder.count_tokens(&texts(false)))
             }
-        }
+            None => Default::default(),
+        };
         self.built.take();
-        Ok(self.documents.borrow_mut().upsert_many(documents)?)
+        self.documents.upsert(batch, &vectors, &token_counts).map_err(problem)
     }
 
     async fn search(&self, args: &JsValue) -> Result<SearchResult, Problem> {
         let index = match self.built.take() {
             Some(index) => index,
-            None => Rc::new(self.documents.borrow().build_over(Files::Memory)?),
+            None => Rc::new(Index::open(Files::Memory(self.documents.build().map_err(problem)?)).await?),
         };
         self.built.replace(Some(index.clone()));
         let mut result =
             index.search(&js::text(args, "question"), &js::field(args, "search")?, self.encoder.as_ref()).await?;
         result.hits.iter_mut().for_each(tidy);
         Ok(result)
+    }
+}
+
+impl Drop for RuntimeIndex {
+    fn drop(&mut self) {
+        self.documents.free();
     }
 }

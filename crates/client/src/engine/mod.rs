@@ -68,7 +68,7 @@ impl State {
             ("open", ..) => json(&self.book.set(Book::open(args, &self.host).await?).is_ok()),
             ("index.create", ..) => json(&self.index.set(RuntimeIndex::create(args, &self.host).await?).is_ok()),
             ("buildPrompt", ..) => library::prompt(args),
-            ("chunkDocument", ..) => library::passages(args),
+            ("chunkDocument", ..) => library::passages(args, &self.host).await,
             (_, Some(book), _) => call_book(book, method, args, caller).await,
             (_, _, Some(index)) => index.call(method, args, caller).await,
             _ => Err(unknown(method)),

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::pin::Pin;
 
 use askbook_core::Problem;
-pub use records::{AnswerKind, Json, Mode, Rating, Reference, ReferenceKind, Session, State, Status, Turn};
+pub use records::{AnswerKind, Mode, Rating, Reference, ReferenceKind, Session, State, Status, Turn};
 use serde::Serialize;
 pub use sessions::{ListOptions, SessionChanges};
 pub use summary::{CitedPassage, Summary, UncoveredQuestion};

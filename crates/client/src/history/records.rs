@@ -5,7 +5,7 @@
 use askbook_chat::{Claim, Incomplete, Span};
 use askbook_core::{PageRange, Problem, Retrieval};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde_json::Value;
 
 use crate::link::safe_link;
 
@@ -13,43 +13,9 @@ use crate::link::safe_link;
 const LAST_TIME: u64 = 8_640_000_000_000_000;
 const MAX_ID_BYTES: usize = 128;
 
-/// JSON that belongs to the application. It is kept as text, so that no number is rounded.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Json(Box<RawValue>);
-
-impl Json {
-    /// Wraps `text`, if it is JSON.
-    pub fn parse(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok()
-    }
-
-    /// The JSON, as it was written.
-    pub fn text(&self) -> &str {
-        self.0.get()
-    }
-
-    fn is_object(&self) -> bool {
-        self.text().starts_with('{')
-    }
-}
-
-impl Default for Json {
-    /// The empty object.
-    fn default() -> Self {
-        Self::parse("{}").unwrap_or_else(|| Self(Box::default()))
-    }
-}
-
-impl PartialEq for Json {
-    fn eq(&self, other: &Self) -> bool {
-        self.text() == other.text()
-    }
-}
-
 /// Tells a stored `null` from a field that is absent.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
-    Json::deserialize(deserializer).map(Some)
+pub(super) fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(deserializer).map(Some)
 }
 
 /// What a question is about.
@@ -140,9 +106,9 @@ pub struct Session {
     pub status: Status,
     pub archived: bool,
     pub query_count: usize,
-    pub metadata: Json,
+    pub metadata: Value,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub state: Option<Json>,
+    pub state: Option<Value>,
 }
 
 /// A full copy of a source as it was when the question was answered. `docs/history.md` describes each field.
@@ -183,7 +149,7 @@ pub struct Turn {
     pub selected_text: Option<String>,
     pub mode: Mode,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub options: Option<Json>,
+    pub options: Option<Value>,
     pub asked_at: u64,
     pub state: State,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -205,9 +171,9 @@ pub struct Turn {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answered_at: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub confidence: Option<f32>,
+    pub confidence: Option<f64>,
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    pub structured: Option<Json>,
+    pub structured: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<Rating>,
     pub references: Vec<Reference>,
@@ -239,7 +205,7 @@ impl Turn {
             && is_id(&self.session_id)
             && self.asked_at.max(self.answered_at.unwrap_or(0)) <= LAST_TIME
             && (self.mode == Mode::SelectedText) == self.selected_text.is_some()
-            && self.options.as_ref().is_none_or(Json::is_object)
+            && self.options.as_ref().is_none_or(Value::is_object)
     }
 
     /// Removes from an outside record what a page must not act on: unsafe links, and claims that point nowhere.

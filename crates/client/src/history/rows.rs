@@ -1,5 +1,7 @@
 //! Turns records into rows and back. A row that does not hold a sound record reads as `None`.
 
+use askbook_core::parse_json;
+
 use super::records::{Session, Turn};
 use crate::store::{Change, Row, Table};
 use crate::to_json;
@@ -26,11 +28,11 @@ pub fn delete(prefix: &str) -> [Change; 2] {
 }
 
 pub fn parse_session(key: &str, json: &str) -> Option<Session> {
-    serde_json::from_str::<Session>(json).ok().filter(|session| session.is_sound() && session_key(&session.id) == key)
+    parse_json::<Session>(json).ok().filter(|session| session.is_sound() && session_key(&session.id) == key)
 }
 
 pub fn parse_turn(key: &str, json: &str) -> Option<Turn> {
-    let mut turn = serde_json::from_str::<Turn>(json).ok().filter(|turn| turn.is_sound() && turn_key(turn) == key)?;
+    let mut turn = parse_json::<Turn>(json).ok().filter(|turn| turn.is_sound() && turn_key(turn) == key)?;
     turn.disarm();
     Some(turn)
 }

@@ -4,10 +4,11 @@ use std::cell::Cell;
 
 use askbook_core::Problem;
 use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use super::records::is_id;
+use super::records::{is_id, present};
 use super::rows::{self, ordered, parse_session, put_session, session_key};
-use super::{History, Json, Session, Status, Turn, session_not_found};
+use super::{History, Session, Status, Turn, session_not_found};
 use crate::store::{Row, Store, Table};
 use crate::text::preview;
 
@@ -38,9 +39,10 @@ pub struct SessionChanges {
     /// Ends it, or reopens it.
     pub ended: Option<bool>,
     /// A JSON object.
-    pub metadata: Option<String>,
+    pub metadata: Option<Value>,
     /// Any JSON.
-    pub state: Option<String>,
+    #[serde(default, deserialize_with = "present")]
+    pub state: Option<Value>,
 }
 
 impl SessionChanges {
@@ -54,10 +56,10 @@ impl SessionChanges {
             Some(false) => session.touch(now),
             None => {}
         }
-        if let Some(metadata) = self.metadata.as_deref().and_then(Json::parse) {
+        if let Some(metadata) = self.metadata.clone().filter(Value::is_object) {
             session.metadata = metadata;
         }
-        if let Some(state) = self.state.as_deref().and_then(Json::parse) {
+        if let Some(state) = self.state.clone() {
             session.state = Some(state);
         }
     }
@@ -166,7 +168,8 @@ impl History {
     }
 
     pub(super) fn blank_session(&self, id: String, now: u64) -> Session {
-        Session { id, user_id: self.user_id.clone(), started_at: now, last_activity_at: now, ..Session::default() }
+        let (user_id, metadata) = (self.user_id.clone(), Value::Object(Map::new()));
+        Session { id, user_id, metadata, started_at: now, last_activity_at: now, ..Session::default() }
     }
 
     /// Every lasting session, the most recently active first.

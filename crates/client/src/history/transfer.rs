@@ -1,10 +1,10 @@
 //! The export file, and reading it back.
 
-use askbook_core::Problem;
+use askbook_core::{Problem, parse_json};
 use serde::{Deserialize, Serialize};
 
 use super::rows::{self, put_session, put_turn, session_key};
-use super::{Conversation, History, Json, Session, Turn, markdown, session_not_found};
+use super::{Conversation, History, Session, Turn, markdown, session_not_found};
 use crate::store::Change;
 use crate::to_json;
 
@@ -28,15 +28,17 @@ pub struct Imported {
     pub turns: usize,
 }
 
-/// The records stay unread until the version is known, since a later one may shape them otherwise.
+/// It is read before the records, since a later version may shape them otherwise.
 #[derive(Deserialize)]
-struct File {
+struct Header {
     format: String,
     version: u32,
-    #[serde(default)]
-    sessions: Json,
-    #[serde(default)]
-    turns: Json,
+}
+
+#[derive(Deserialize)]
+struct Records {
+    sessions: Vec<Session>,
+    turns: Vec<Turn>,
 }
 
 impl History {
@@ -108,8 +110,8 @@ fn write(conversations: &[Conversation]) -> String {
 
 /// The file's sessions, each with its turns.
 fn read(json: &str) -> Result<Vec<(Session, Vec<Turn>)>, Problem> {
-    let file: File =
-        serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| invalid(&error.to_string()))?;
+    let json = json.trim_start_matches('\u{feff}');
+    let file: Header = parse_json(json).map_err(|reason| invalid(&reason))?;
     if file.format != FORMAT || file.version == 0 {
         return Err(invalid("it is in another format"));
     }
@@ -120,10 +122,7 @@ fn read(json: &str) -> Result<Vec<(Session, Vec<Turn>)>, Problem> {
         );
         return Err(Problem::new("import_too_new", message));
     }
-    let sessions: Vec<Session> =
-        serde_json::from_str(file.sessions.text()).map_err(|error| invalid(&format!("sessions: {error}")))?;
-    let turns: Vec<Turn> =
-        serde_json::from_str(file.turns.text()).map_err(|error| invalid(&format!("turns: {error}")))?;
+    let Records { sessions, turns } = parse_json(json).map_err(|reason| invalid(&reason))?;
 
     let mut conversations: Vec<(Session, Vec<Turn>)> = Vec::new();
     for (session, number) in sessions.into_iter().zip(1usize..) {

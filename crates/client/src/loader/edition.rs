@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use askbook_chat::RemoteEmbeddings;
-use askbook_core::{Index, IndexError, MANIFEST_NAME, Problem, ReadError};
+use askbook_core::{Index, IndexError, MANIFEST_NAME, Problem, ReadError, needs_stemmer};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::RequestCache;
 
-use super::{Encoder, Files, Folder};
+use super::{Encoder, Files, Folder, concerns_files};
+use crate::extras::Extras;
 use crate::llm::RemoteEmbedder;
 
 /// Where the application wants questions embedded, in place of the endpoint that the index names.
@@ -56,10 +57,10 @@ impl Edition {
             };
             match Self::read(folder, manifest).await {
                 // A deploy may have come between the manifest and the catalog, or the browser's copy may be damaged.
-                Err(error) if cache == RequestCache::NoCache && !matches!(error, IndexError::Unreachable { .. }) => {
+                Err(problem) if cache == RequestCache::NoCache && is_damage(&problem) => {
                     cache = RequestCache::Reload;
                 }
-                outcome => return Ok(outcome?),
+                outcome => return outcome,
             }
         }
     }
@@ -73,8 +74,11 @@ impl Edition {
         Self::read(folder, manifest).await.ok()
     }
 
-    async fn read(folder: &Rc<Folder>, manifest: Vec<u8>) -> Result<Self, IndexError> {
+    async fn read(folder: &Rc<Folder>, manifest: Vec<u8>) -> Result<Self, Problem> {
         let index = Index::open(Files::Folder(folder.clone(), manifest.clone())).await?;
+        if needs_stemmer(&index.manifest().language) {
+            Extras::load(&folder.host).await?;
+        }
         let (folder, paths) = (folder.clone(), index.files().into_iter().map(|(_, file)| file.path).collect());
         spawn_local(async move { folder.remember(&manifest, paths).await });
         Ok(Self { index: Rc::new(index), encoder: OnceCell::new() })
@@ -107,4 +111,9 @@ impl Edition {
             topics: &manifest.topics,
         }
     }
+}
+
+/// Whether the server sent something wrong, as opposed to nothing at all.
+fn is_damage(problem: &Problem) -> bool {
+    concerns_files(problem) && problem.code != "index_unreachable"
 }

@@ -22,6 +22,14 @@ impl Encoder {
         Ok(Self::Local(Box::new(model), index.clone()))
     }
 
+    /// The model's tokens in each of `texts`, or nothing if the model is remote.
+    pub fn count_tokens(&self, texts: &[String]) -> Vec<u32> {
+        match self {
+            Self::Local(model, _) => texts.iter().map(|text| model.count_tokens(text) as u32).collect(),
+            Self::Remote(_) => Vec::new(),
+        }
+    }
+
     /// A vector for each of `texts`.
     pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Problem> {
         if let Self::Remote(service) = self {

@@ -3,17 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use askbook_core::{FileEntry, MANIFEST_NAME, MemoryFiles, ReadError, Source, check_file};
+use askbook_core::{FileEntry, MANIFEST_NAME, ReadError, Source, check_file};
 use web_sys::{RequestCache, Url};
 
 use super::cache::FileCache;
 use super::download::Download;
 use super::traffic::Traffic;
+use crate::extras::Built;
 use crate::host::Host;
 
 /// The one kind of [`Source`], so that readers download one copy of the search code.
 pub enum Files {
-    Memory(MemoryFiles),
+    Memory(Built),
     /// With the manifest that was read from it.
     Folder(Rc<Folder>, Vec<u8>),
 }
@@ -21,9 +22,18 @@ pub enum Files {
 impl Source for Files {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self {
-            Self::Memory(files) => files.read(path).await,
+            Self::Memory(files) => files.read(path).ok_or(ReadError::NotFound),
             Self::Folder(_, manifest) if path == MANIFEST_NAME => Ok(manifest.clone()),
             Self::Folder(folder, _) => Box::pin(folder.read(path)).await,
+        }
+    }
+}
+
+impl Drop for Files {
+    /// The garbage collector cannot see how much of the second wasm's memory an index holds.
+    fn drop(&mut self) {
+        if let Self::Memory(files) = self {
+            files.free();
         }
     }
 }
@@ -38,7 +48,7 @@ struct Background {
 pub struct Folder {
     /// Absolute, and ending in `/`.
     url: String,
-    host: Host,
+    pub(super) host: Host,
     cache: Option<FileCache>,
     traffic: Traffic,
     background: RefCell<Option<Background>>,

@@ -31,16 +31,18 @@ enum Connection {
     Failed(Problem),
 }
 
-/// Rows in one IndexedDB database. It is opened on first use, and again if the browser closes it.
+/// Rows in one IndexedDB database. It is opened again if the browser closes it.
 pub struct IndexedDbStore {
     name: String,
     connection: Rc<RefCell<Connection>>,
 }
 
 impl IndexedDbStore {
-    /// The store in the database called `name`.
+    /// Starts to open the database called `name`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), connection: Rc::new(RefCell::new(Connection::Closed)) }
+        let store = Self { name: name.into(), connection: Rc::new(RefCell::new(Connection::Closed)) };
+        store.start_opening();
+        store
     }
 
     fn start_opening(&self) {

@@ -1,0 +1,7 @@
+//! History's behaviour, on a store in memory.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod resilience;
+mod sessions;
+mod support;
+mod transfer;
