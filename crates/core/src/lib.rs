@@ -25,6 +25,7 @@ mod error;
 mod format;
 mod index;
 mod join;
+mod json;
 mod memory;
 mod search;
 mod slug;
@@ -39,7 +40,10 @@ pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, Part
 pub use format::vectors::QuantizedVector;
 pub use index::{FileRole, Index, PassageStatus, ReadError, Source};
 pub use join::try_join_all;
+pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
 pub use search::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, SearchResult};
 pub use slug::Slugger;
-pub use text::{Analyzer, detect_language, is_unspaced, primary_language, sentences};
+#[cfg(all(feature = "browser", target_arch = "wasm32"))]
+pub use text::lend_stemmer;
+pub use text::{Analyzer, detect_language, is_unspaced, needs_stemmer, primary_language, sentences};

@@ -7,13 +7,19 @@ use crate::text::is_mark;
 pub struct Slugger {
     /// Each anchor given out, in sorted order, and how often it has been asked for again.
     taken: Vec<(String, u32)>,
+    keeps_case: bool,
 }
 
 impl Slugger {
+    /// A slugger whose anchors keep the case of their headings.
+    pub fn keeping_case() -> Self {
+        Self { keeps_case: true, ..Self::default() }
+    }
+
     /// The anchor of the page's next heading.
     pub fn slug(&mut self, heading: &str) -> String {
+        let heading = if self.keeps_case { heading.to_owned() } else { heading.to_lowercase() };
         let base: String = heading
-            .to_lowercase()
             .chars()
             .filter(|&c| c.is_alphanumeric() || is_mark(c) || matches!(c, ' ' | '-' | '_'))
             .map(|c| if c == ' ' { '-' } else { c })

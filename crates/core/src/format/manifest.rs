@@ -2,7 +2,7 @@
 
 use super::FORMAT_VERSION;
 use super::container::{is_index_file_name, is_web_page};
-use crate::IndexError;
+use crate::{IndexError, parse_json};
 use serde::{Deserialize, Serialize};
 
 /// The name of the file that a reader fetches first.
@@ -96,12 +96,14 @@ impl Manifest {
             return Err(IndexError::WebPage { file });
         }
         let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-        match serde_json::from_slice(bytes) {
+        let text = std::str::from_utf8(bytes).unwrap_or_default();
+        let is_cut_short = bytes.first().is_none_or(|first| *first == b'{') && !text.ends_with("}\n");
+        match parse_json(text) {
             Ok(Version { format_version: found }) if found > FORMAT_VERSION => {
                 Err(IndexError::TooNew { file, found, known: FORMAT_VERSION })
             }
-            Err(error) if error.is_eof() => Err(IndexError::Truncated { file }),
-            _ => serde_json::from_slice(bytes).ok().filter(Self::is_sound).ok_or(IndexError::Corrupt { file }),
+            Err(_) if is_cut_short => Err(IndexError::Truncated { file }),
+            _ => parse_json(text).ok().filter(Self::is_sound).ok_or(IndexError::Corrupt { file }),
         }
     }
 

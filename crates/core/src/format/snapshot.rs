@@ -1,10 +1,11 @@
-//! A serialized [`MemoryIndex`](crate::MemoryIndex): its options, then each document with its passages' vectors.
+//! A serialized [`MemoryIndex`](crate::MemoryIndex): its options, then each document with its passages and vectors.
 //!
-//! Passages are cut again on reading, so a change to how documents are cut needs a new format version.
+//! The passages are stored, not cut again, so that they still match their vectors if the chunker changes.
 
 use super::codec::{Reader, Writer};
-use super::texts::{read_heading, write_headings};
-use crate::{ChunkOptions, ChunkedDocument, Document, QuantizedVector, chunk};
+use super::texts::{read_heading, read_passage, write_headings, write_passage};
+use crate::document::passage_id;
+use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
 
 pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.
@@ -27,7 +28,8 @@ impl Snapshot {
             write_headings(document.headings.as_deref().unwrap_or_default(), &mut writer);
             writer.count(passages.len());
             for passage in passages {
-                writer.number(passage.token_count);
+                write_passage(passage, &mut writer);
+                writer.labels(&passage.trail, &passage.metadata);
             }
             writer.count(vectors.len());
             vectors.iter().for_each(|vector| vector.write(&mut writer));
@@ -46,19 +48,22 @@ impl Snapshot {
             prefer_sentences: reader.number::<u8>()? == 1,
         };
         options.validate().ok()?;
-        let documents = reader.list(|reader| read_document(reader, &options))?;
+        let documents = reader.list(read_document)?;
         Some(Self { language, options, documents })
     }
 }
 
-fn read_document(reader: &mut Reader, options: &ChunkOptions) -> Option<ChunkedDocument> {
+fn read_document(reader: &mut Reader) -> Option<ChunkedDocument> {
     let (id, path, title, chapter) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;
     let headings = Some(reader.list(read_heading)?).filter(|_| has_headings);
     let document = Document { id, path, title, chapter, url, content, tags, metadata, headings };
-    let mut passages = chunk(&document, options);
-    let token_counts = reader.list(Reader::number).filter(|counts| counts.len() == passages.len())?;
-    passages.iter_mut().zip(token_counts).for_each(|(passage, count)| passage.token_count = count);
+    let mut indexes = 0..;
+    let passages = reader.list(|reader| {
+        let (stored, (trail, metadata), index) = (read_passage(reader)?, reader.labels()?, indexes.next()?);
+        let (document_id, path, tags) = (document.id.clone(), document.path_or_id().to_owned(), document.tags.clone());
+        Some(Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, trail, ..stored })
+    })?;
     Some(ChunkedDocument { document, passages, vectors: reader.list(QuantizedVector::read)? })
 }

@@ -23,7 +23,7 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
     shards
 }
 
-fn write_passage(passage: &Passage, writer: &mut Writer) {
+pub(super) fn write_passage(passage: &Passage, writer: &mut Writer) {
     let (first_page, last_page) = passage.pages.map_or((0, 0), |pages| (pages.first, pages.last));
     writer.text(&passage.title).text(&passage.chapter).text(&passage.section).text(&passage.url);
     writer.number(passage.start).number(passage.end).number(passage.token_count).number(first_page).number(last_page);
@@ -39,20 +39,22 @@ pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
 
 /// The passages of a shard, less what the catalog says of their documents.
 pub(crate) fn read(payload: &[u8]) -> Option<Vec<Passage>> {
-    Reader(payload).list(|reader| {
-        Some(Passage {
-            title: reader.text()?,
-            chapter: reader.text()?,
-            section: reader.text()?,
-            url: reader.text()?,
-            start: reader.number()?,
-            end: reader.number()?,
-            token_count: reader.number()?,
-            pages: Some(PageRange { first: reader.number()?, last: reader.number()? }).filter(|pages| pages.first > 0),
-            text: reader.text()?,
-            inner_headings: reader.list(read_heading)?,
-            ..Passage::default()
-        })
+    Reader(payload).list(read_passage)
+}
+
+pub(super) fn read_passage(reader: &mut Reader) -> Option<Passage> {
+    Some(Passage {
+        title: reader.text()?,
+        chapter: reader.text()?,
+        section: reader.text()?,
+        url: reader.text()?,
+        start: reader.number()?,
+        end: reader.number()?,
+        token_count: reader.number()?,
+        pages: Some(PageRange { first: reader.number()?, last: reader.number()? }).filter(|pages| pages.first > 0),
+        text: reader.text()?,
+        inner_headings: reader.list(read_heading)?,
+        ..Passage::default()
     })
 }
 

@@ -12,7 +12,7 @@ const B: f32 = 0.75;
 /// What BM25 needs of the whole book, worked out once.
 pub(crate) struct Collection {
     /// For each passage, the place of its document.
-    pub document_of: Vec<u32>,
+    document_of: Vec<u32>,
     passage_damping: Vec<f32>,
     document_damping: Vec<f32>,
 }
@@ -28,6 +28,7 @@ impl Collection {
         Self { document_of, passage_damping: damping(&lengths), document_damping: damping(&document_lengths) }
     }
 
+    /// From near 0, for a term in every passage, to 1, for a term in none.
     pub(super) fn rarity(&self, passages_with_term: usize) -> f32 {
         rarity(passages_with_term, self.document_of.len())
     }
@@ -39,42 +40,48 @@ fn damping(lengths: &[f32]) -> Vec<f32> {
     lengths.iter().map(|length| f32::from(PROSE_WEIGHT) * K1 * (1.0 - B + B * length / mean)).collect()
 }
 
+/// Inverse document frequency, as a share of the greatest that a book of this size allows.
 fn rarity(with_term: usize, all: usize) -> f32 {
-    ((all as f32 + 1.0) / (with_term as f32 + 0.5)).ln()
+    let inverse_frequency = |with_term: f32| ((all as f32 + 1.0) / (with_term + 0.5)).ln();
+    inverse_frequency(with_term as f32) / inverse_frequency(0.0)
 }
 
+/// Scores are divided by the root of the question's weight. They then compare between questions and books, and a
+/// long question that matches well still counts for more than a short one.
 pub(super) struct KeywordScores {
     pub passages: Vec<f32>,
     pub documents: Vec<f32>,
-    /// What a passage would score if it were full of every term, those that the book lacks included.
-    pub ceiling: f32,
+    /// For each passage, the share of the question's weight that it holds at all.
+    pub shares: Vec<f32>,
 }
 
-/// Scores the book for terms given by their weight and postings.
-pub(super) fn score<'a>(collection: &Collection, terms: impl Iterator<Item = (f32, &'a [Posting])>) -> KeywordScores {
+/// Scores the book for terms given by their weight and postings. Terms that the book lacks lower every score.
+pub(super) fn score(collection: &Collection, terms: &[(f32, &[Posting])]) -> KeywordScores {
     let Collection { document_of, passage_damping, document_damping } = collection;
-    let mut scores = KeywordScores {
-        passages: vec![0.0; document_of.len()],
-        documents: vec![0.0; document_damping.len()],
-        ceiling: 0.0,
-    };
+    let total = terms.iter().map(|(weight, postings)| weight * collection.rarity(postings.len())).sum::<f32>();
+    let (mut passages, mut shares) = (vec![0.0; document_of.len()], vec![0.0; document_of.len()]);
+    let (mut documents, mut document_total) = (vec![0.0; document_damping.len()], 0.0);
     let mut in_documents: Vec<(usize, f32)> = Vec::new();
-    for (weight, postings) in terms {
+    for &(weight, postings) in terms {
         let worth = weight * collection.rarity(postings.len());
-        scores.ceiling += worth;
+        let (greatest, share) = (worth / total.sqrt(), worth / total);
         in_documents.clear();
         for &(passage, count) in postings {
             let (passage, count) = (passage as usize, f32::from(count));
-            scores.passages[passage] += worth * count / (count + passage_damping[passage]);
+            passages[passage] += greatest * count / (count + passage_damping[passage]);
+            shares[passage] += share;
             match in_documents.last_mut() {
-                Some((document, total)) if *document == document_of[passage] as usize => *total += count,
+                Some((document, sum)) if *document == document_of[passage] as usize => *sum += count,
                 _ => in_documents.push((document_of[passage] as usize, count)),
             }
         }
-        let worth = weight * rarity(in_documents.len(), document_damping.len());
+        let worth = weight * rarity(in_documents.len(), documents.len());
+        document_total += worth;
         for &(document, count) in &in_documents {
-            scores.documents[document] += worth * count / (count + document_damping[document]);
+            documents[document] += worth * count / (count + document_damping[document]);
         }
     }
-    scores
+    let scale = 1.0 / f32::max(document_total, f32::MIN_POSITIVE).sqrt();
+    documents.iter_mut().for_each(|score| *score *= scale);
+    KeywordScores { passages, documents, shares }
 }

@@ -1,19 +1,23 @@
 //! Answers "which passages best fit this question?". `docs/retrieval.md` explains the method.
 
+mod conversation;
+mod evidence;
 mod filter;
-mod fusion;
 mod keyword;
 mod query;
 mod request;
+mod selection;
 mod snippet;
 mod spelling;
 
 use crate::text::TermKind;
 use crate::{Index, IndexError, Passage, Problem, Source};
-use fusion::{Evidence, top};
+use conversation::Dependence;
+use evidence::Evidence;
 pub(crate) use keyword::Collection;
 use query::Query;
 pub use request::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, SearchResult};
+use snippet::Needle;
 
 impl<S: Source> Index<S> {
     /// Finds the passages that best answer `question`: by keywords and meaning with an embedder, else by keywords.
@@ -27,63 +31,44 @@ impl<S: Source> Index<S> {
         if question.trim().is_empty() {
             return Err(IndexError::invalid("The question is empty. Give some words to search for."));
         }
-        let mut query = Query::new(question, self.analyzer());
-        self.load_postings(&query.term_texts().collect::<Vec<_>>()).await?;
-        for at in 0..query.terms.len() {
-            let term = &mut query.terms[at];
-            if term.kind == TermKind::Word
-                && self.postings(&term.text).is_empty()
-                && spelling::may_be_misspelt(&term.surface)
-                && !embedder.is_some_and(|e| e.knows_word(&term.surface))
-                && let Some(word) = spelling::mend(&term.surface, self.lexicon().await?)
-            {
-                query.text = crate::text::fold(&query.text).replace(&term.surface, word);
-                (term.text, term.surface) = (self.analyzer().stem(word), word.to_owned());
-            }
-        }
-        self.load_postings(&query.term_texts().collect::<Vec<_>>()).await?;
+        let is_known = |word: &str| embedder.is_some_and(|embedder| embedder.knows_word(word));
+        let allowed = filter::allowed(&options.filter, &self.catalog);
+
+        let query = Query::prepare(question, self, &is_known).await?;
         let (cosines, notice) = match self.cosines(&query.text, embedder).await {
             Ok(cosines) => (cosines, None),
             Err(problem) => (None, Some(problem)),
         };
-        let terms = query.terms.iter().map(|term| (term.weight, self.postings(&term.text)));
-        let evidence = Evidence { keywords: keyword::score(&self.collection, terms), cosines };
-        let mut fused = evidence.fuse(&self.collection);
-        if let Some(document) =
-            options.current_page.as_ref().and_then(|page| filter::document_at(page, &self.catalog.documents))
-        {
-            fused[self.catalog.documents[document].passages.clone()].iter_mut().for_each(|score| *score *= 1.03);
-        }
-        let allowed = filter::allowed(&options.filter, &self.catalog);
-        let mut chosen: Vec<usize> = Vec::new();
-        for passage in
-            top(&fused, 200 + options.top_k.min(10_000), |at| fused[at] > 0.0 && allowed.as_ref().is_none_or(|a| a[at]))
-        {
-            let of = &self.collection.document_of;
-            if chosen.len() < options.top_k
-                && chosen.iter().filter(|&&c| of[c] == of[passage]).count() < options.max_chunks_per_document
-            {
-                chosen.push(passage);
+        let retrieval = if cosines.is_some() { Retrieval::Hybrid } else { Retrieval::Keyword };
+        let mut evidence = Evidence::gather(self, &query, cosines, allowed.as_deref(), &is_known);
+        let mut needles = self.needles(&query, 1.0);
+
+        let subject = conversation::subject(&options.history, self.analyzer());
+        if !subject.is_empty() {
+            let dependence = Dependence::of(question, self.analyzer());
+            let leans = dependence != Dependence::Slight;
+            let subject = Query::prepare(&subject, self, &is_known).await?;
+            // A slight lean is not worth a second run of the encoder, and the search can do without if it fails.
+            let embedder = embedder.filter(|_| leans && retrieval == Retrieval::Hybrid);
+            let cosines = self.cosines(&subject.text, embedder).await.unwrap_or_default();
+            let earlier = Evidence::gather(self, &subject, cosines, allowed.as_deref(), &is_known);
+            for (strength, &before) in evidence.strengths.iter_mut().zip(&earlier.strengths) {
+                *strength = dependence.blend(*strength, before);
+            }
+            if leans {
+                evidence.covered |= earlier.covered;
+                needles.extend(self.needles(&subject, 0.5));
             }
         }
-        let strength = chosen.first().map_or(0.0, |&best| evidence.strength(best));
-        let needles: Vec<_> = query
-            .terms
-            .iter()
-            .map(|t| {
-                (snippet::needle(&t.surface, &t.text), t.weight * self.collection.rarity(self.postings(&t.text).len()))
-            })
-            .collect();
-        let hits = self.passages(&chosen).await?.into_iter().zip(&chosen).map(|(passage, &at)| {
-            hit(passage, strength * fused[at] / fused[chosen[0]], &needles, options.snippet_chars)
-        });
-        let retrieval = if evidence.cosines.is_some() { Retrieval::Hybrid } else { Retrieval::Keyword };
-        Ok(SearchResult {
-            covered: strength > 0.15 || (query.refers_back && !options.history.is_empty()),
-            retrieval,
-            hits: hits.collect(),
-            notice,
-        })
+
+        for (strength, &is_allowed) in evidence.strengths.iter_mut().zip(allowed.iter().flatten()) {
+            *strength = if is_allowed { *strength } else { 0.0 };
+        }
+        let (numbers, strengths): (Vec<_>, Vec<_>) =
+            selection::select(evidence.strengths, &self.catalog, options).into_iter().unzip();
+        let passages = self.passages(&numbers).await?.into_iter().zip(strengths);
+        let hits: Vec<_> = passages.map(|(passage, strength)| hit(passage, strength, &needles, options)).collect();
+        Ok(SearchResult { covered: evidence.covered && !hits.is_empty(), retrieval, hits, notice })
     }
 
     /// Each passage's cosine to `text`, or `None` if there is no embedder or the index has no vectors.
@@ -104,15 +89,27 @@ impl<S: Source> Index<S> {
             Problem::new("embedding_mismatch", message)
         })
     }
+
+    fn needles(&self, query: &Query, share: f32) -> Vec<Needle> {
+        let mut needles = Vec::new();
+        for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
+            let passages = self.postings(&term.text).len();
+            if passages > 0 {
+                let worth = share * term.weight * self.collection.rarity(passages);
+                needles.push((snippet::needle(&term.surface, &term.text), worth));
+            }
+        }
+        needles
+    }
 }
 
-fn hit(mut passage: Passage, score: f32, needles: &[snippet::Needle], snippet_chars: usize) -> Hit {
-    let focus = snippet::best_match(&passage.text, needles, snippet_chars);
+fn hit(mut passage: Passage, strength: f32, needles: &[Needle], options: &SearchOptions) -> Hit {
+    let focus = snippet::best_match(&passage.text, needles, options.snippet_chars);
     // Short sections share a passage. The hit is named for the one that matched.
     let place = focus.unwrap_or(passage.text.len() / 2);
     if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= place) {
         (passage.url, passage.section) = (passage.link_to(&heading.anchor), heading.title.clone());
     }
-    let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
-    Hit { passage, score: f64::from(score), snippet }
+    let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), options.snippet_chars);
+    Hit { passage, score: evidence::score(strength), snippet }
 }

@@ -1,6 +1,7 @@
 //! Picks the stretch of a passage that shows why it was found.
 
 use crate::sentences;
+use crate::text::lower_in_place;
 
 /// Text to look for, and what finding it is worth.
 pub(super) type Needle = (String, f32);
@@ -40,15 +41,6 @@ pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Op
         }
     }
     best
-}
-
-/// Lower case wherever that keeps every offset the same.
-fn lower_in_place(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c);
-    text.chars().map(lower).collect()
 }
 
 /// At most `max_chars` of `text` around the byte `focus`, on one line, with `…` where it is cut.

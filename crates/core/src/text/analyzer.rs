@@ -3,7 +3,7 @@
 use super::code_terms::{case_parts, scan};
 use super::normalize::{lower, normalize};
 use super::script::Script;
-use super::stem::{borrows_english, stem};
+use super::stem::{borrows_english, fragments, stem};
 use super::word_lists::{WORD_LISTS, WordSet};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -24,6 +24,8 @@ pub(crate) enum TermKind {
     Part,
     /// Neighbouring characters of a script without spaces.
     Gram,
+    /// A piece of a stem, which related words and compounds share.
+    Fragment,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,7 @@ impl Analyzer {
     pub fn terms(&self, text: &str) -> Vec<String> {
         let mut terms = Vec::new();
         self.visit(text, false, &mut |term| {
-            if term.kind != TermKind::StopWord {
+            if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) {
                 terms.push(term.text.to_owned());
             }
         });
@@ -82,7 +84,8 @@ impl Analyzer {
         self.back_references.contains(word)
     }
 
-    pub(crate) fn stem(&self, word: &str) -> String {
+    /// The stem of a lower-case word.
+    pub fn stem(&self, word: &str) -> String {
         let mut stems = self.stems.borrow_mut();
         if let Some(known) = stems.get(word) {
             return known.clone();
@@ -98,7 +101,10 @@ impl Analyzer {
     /// Calls `found` with every term of `text`. Readers seldom mark code, so a question's lone symbols count too.
     pub(crate) fn visit(&self, text: &str, is_question: bool, found: &mut dyn FnMut(Term)) {
         let text = normalize(text);
-        for (stretch, between_fences) in text.split("```").enumerate() {
+        // The last passage of a long code block has only the closing fence.
+        let starts_in_code = text.matches("```").count() % 2 == 1
+            && text.split_once("```").is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with("\n\n"));
+        for (stretch, between_fences) in (usize::from(starts_in_code)..).zip(text.split("```")) {
             for (span, text) in between_fences.split('`').enumerate() {
                 let place = match (stretch % 2, span % 2) {
                     (1, _) => Place::CodeBlock,
@@ -152,7 +158,9 @@ impl Analyzer {
         if self.stop_words.contains(&surface) {
             emit(&surface, &surface, TermKind::StopWord);
         } else if !surface.is_empty() {
-            emit(&self.stem(&surface), &surface, kind);
+            let stem = self.stem(&surface);
+            emit(&stem, &surface, kind);
+            fragments(&stem, &self.language).iter().for_each(|fragment| emit(fragment, &surface, TermKind::Fragment));
         }
     }
 }
@@ -202,7 +210,7 @@ mod tests {
         check("en", "Rc<T>, C++ or C#", "rc t c c rc<t> c++ c#");
         check("en", "1..=5 gives E0382", "1 5 give e0382 ..=");
         check("en", "std::mem::drop", "std mem drop std::mem::drop mem::drop");
-        check("en", "Why? The `?` operator... **really**", "oper ?");
+        check("en", "Why? The `?` operator... **really**", "? oper");
         check("en", "--release 'static 'quoted' vec![]", "releas static quot vec --release 'static vec!");
     }
 

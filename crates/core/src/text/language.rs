@@ -130,7 +130,7 @@ mod tests {
     fn odd_books_get_a_usable_answer() {
         check("", "en");
         check("lidar odometry gyroscope", "en");
-        check("Robot zatáčí, když se jedno kolo točí rychleji.", "und");
+        check("Robot zatáčí, když se jedno kolo točí rychleji než druhé kolo.", "und");
         check("Der Roboter ist schnell.\n```\nif the value is in the list then it is the one\n```", "de");
         assert_eq!(["pt-BR", "zh_Hans", "NB", ""].map(primary_language), ["pt", "zh", "no", "und"]);
     }

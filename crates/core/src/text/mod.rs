@@ -12,8 +12,11 @@ mod word_lists;
 pub use analyzer::Analyzer;
 pub(crate) use analyzer::{Place, Term, TermKind};
 pub use language::{detect_language, primary_language};
-pub(crate) use normalize::fold;
+pub(crate) use normalize::{lower_in_place, normalize};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;
 pub use sentence::sentences;
 pub(crate) use sentence::trimmed;
+pub use stem::needs_stemmer;
+#[cfg(all(feature = "browser", target_arch = "wasm32"))]
+pub use stem::snowball::lend_stemmer;

@@ -55,6 +55,15 @@ pub(crate) fn lower(word: &str) -> String {
     word.to_lowercase().replace("i\u{307}", "i")
 }
 
+/// Lower case wherever that keeps every offset the same.
+pub(crate) fn lower_in_place(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c);
+    text.chars().map(lower).collect()
+}
+
 /// Readers often type Latin and Greek without accents. In other scripts a mark makes another letter.
 pub(crate) fn strip_accents(word: String) -> String {
     if word.is_ascii() || !word.chars().all(|c| matches!(Script::of(c), Script::Latin | Script::Greek)) {

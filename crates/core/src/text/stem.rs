@@ -2,10 +2,11 @@
 
 use super::normalize::strip_accents;
 use super::script::Script;
-use rust_stemmers::{Algorithm, Stemmer};
+use rust_stemmers::Algorithm;
 
 /// Where no stemmer exists, words that start alike for this long count as one word.
 const TRUNCATED_CHARS: usize = 6;
+const FRAGMENT_CHARS: usize = 5;
 
 /// Endings of number, case and gender, longest first.
 const HINDI_ENDINGS: &str = "ियों ियां ाओं ाएं ाये ओं एं ों ें ां ता ती ते ना नी ने कर ा ि ी ु ू े ो";
@@ -21,18 +22,68 @@ pub(crate) fn stem(word: &str, language: &str) -> String {
     }
     let algorithm = match (script, language) {
         (Script::Latin, _) => latin_algorithm(language),
-        (Script::Cyrillic, "ru" | "en") => Some(Algorithm::Russian),
-        (Script::Greek, _) => Some(Algorithm::Greek),
-        (Script::Tamil, _) => Some(Algorithm::Tamil),
+        (Script::Cyrillic, "ru") => Some(Algorithm::Russian),
+        (Script::Greek, "el") => Some(Algorithm::Greek),
+        (Script::Tamil, "ta") => Some(Algorithm::Tamil),
         (Script::Arabic, "ar") => Some(Algorithm::Arabic),
         (Script::Arabic, _) => return strip_ending(word, URDU_ENDINGS),
         (Script::Devanagari, _) => return strip_ending(word, HINDI_ENDINGS),
         _ => None,
     };
     strip_accents(match algorithm {
-        Some(algorithm) => Stemmer::create(algorithm).stem(word).into_owned(),
+        Some(algorithm) => snowball::stem(word, language, algorithm),
         None => word.chars().take(TRUNCATED_CHARS).collect(),
     })
+}
+
+/// Whether a book in `language` uses a Snowball stemmer other than English, which a browser must fetch first.
+pub fn needs_stemmer(language: &str) -> bool {
+    matches!(language, "ar" | "el" | "ru" | "ta")
+        || latin_algorithm(language).is_some_and(|it| it != Algorithm::English)
+}
+
+#[cfg(not(all(feature = "browser", target_arch = "wasm32")))]
+mod snowball {
+    use rust_stemmers::{Algorithm, Stemmer};
+
+    pub fn stem(word: &str, _language: &str, algorithm: Algorithm) -> String {
+        Stemmer::create(algorithm).stem(word).into_owned()
+    }
+}
+
+/// The other stemmers are 48 kB, gzipped, so only their own readers download them.
+#[cfg(all(feature = "browser", target_arch = "wasm32"))]
+pub(crate) mod snowball {
+    use rust_stemmers::{Algorithm, Stemmer};
+    use std::cell::Cell;
+
+    thread_local!(static LENT: Cell<fn(&str, &str) -> String> = const { Cell::new(|word, _| word.to_owned()) });
+
+    /// Supplies the stem of a word, given the book's language, for where [`needs_stemmer`](crate::needs_stemmer) holds.
+    pub fn lend_stemmer(stem: fn(&str, &str) -> String) {
+        LENT.set(stem);
+    }
+
+    pub(super) fn stem(word: &str, language: &str, algorithm: Algorithm) -> String {
+        match algorithm {
+            Algorithm::English => Stemmer::create(Algorithm::English).stem(word).into_owned(),
+            _ => LENT.get()(word, language),
+        }
+    }
+}
+
+/// Pieces of `stem` that find the relatives which a stemmer misses. English has few, and an encoder to find them.
+pub(crate) fn fragments(stem: &str, language: &str) -> Vec<String> {
+    if (stem.is_ascii() && borrows_english(language)) || stem.bytes().any(|byte| byte.is_ascii_digit()) {
+        return Vec::new();
+    }
+    // Arabic changes a word at both ends and inside. Other languages mostly add to its end.
+    if language == "ar" {
+        let letters: Vec<char> = ['_'].into_iter().chain(stem.chars()).chain(['_']).collect();
+        return letters.windows(3).map(|three| three.iter().chain(&['*']).collect()).collect();
+    }
+    let start = stem.char_indices().nth(FRAGMENT_CHARS - 1).map(|(at, c)| &stem[..at + c.len_utf8()]);
+    start.map(|start| format!("{start}*")).into_iter().collect()
 }
 
 /// Whether Latin words in a book in `language` are taken for English.

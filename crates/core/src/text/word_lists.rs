@@ -14,7 +14,7 @@ const fn lists(language: &'static str, stop_words: &'static str, back_references
     WordLists { language, stop_words, back_references }
 }
 
-pub(crate) static WORD_LISTS: [WordLists; 23] = [
+pub(crate) static WORD_LISTS: [WordLists; 27] = [
     lists(
         "en",
         "a about actually also am an and any are as at be because been being but by can cannot could did do does \
@@ -104,6 +104,10 @@ pub(crate) static WORD_LISTS: [WordLists; 23] = [
          से है हैं",
         "यह वह इसे इसका इसकी इसके उसका",
     ),
+    lists("zh", "", "它 这 這 那 他 她 该 該"),
+    lists("ja", "", "それ その これ この"),
+    lists("ko", "", "그것 그거 이것 이거"),
+    lists("th", "", "มัน นี้"),
 ];
 
 /// Words in the form that [`fold`] gives.

@@ -58,7 +58,8 @@ fn each_kind_of_damage_has_its_own_error() {
     check_each_file(|file| file.bytes.clear(), "index_truncated");
     check_each_file(|file| file.bytes.truncate(file.bytes.len() - 2), "index_truncated");
     check_each_file(|file| file.bytes = b"\n<!DOCTYPE html><title>Home</title>".to_vec(), "index_is_html");
-    check_each_file(|file| *file.bytes.last_mut().unwrap() ^= 0x40, "index_corrupt");
+    // Byte 24 is the first of a payload, and in the manifest the quote that ends the format's name.
+    check_each_file(|file| file.bytes[24] ^= 0x40, "index_corrupt");
     let make_newer = |file: &mut IndexFile| match file.path.as_str() {
         MANIFEST_NAME => file.bytes = br#"{"format":"askbook-index","formatVersion":2,"layout":"new"}"#.to_vec(),
         _ => file.bytes[4] = 2,

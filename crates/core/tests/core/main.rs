@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod chunking;
+mod compatibility;
 mod damage;
 mod memory;
 mod searching;

@@ -1,0 +1,59 @@
+//! Chooses the hits from the passages' strengths.
+
+use super::filter::document_at;
+use crate::SearchOptions;
+use crate::format::catalog::Catalog;
+
+/// A document's opening usually says what its subject is.
+const OPENING_FACTOR: f32 = 1.03;
+/// Enough to break a near tie, and no more.
+const CURRENT_PAGE_FACTOR: f32 = 1.03;
+/// Further passages of one document mostly repeat its best, so another document is worth more to a reader.
+const FURTHER_PASSAGE_FACTOR: f32 = 0.85;
+
+/// The greatest few of the values offered, greatest first. Lower numbers win ties.
+struct Leaders {
+    room: usize,
+    entries: Vec<(usize, f32)>,
+}
+
+impl Leaders {
+    fn of(room: usize, candidates: impl Iterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
+        let mut leaders = Self { room, entries: Vec::new() };
+        candidates.filter(|&(_, value)| value > 0.0).for_each(|(number, value)| leaders.offer(number, value));
+        leaders.entries
+    }
+
+    fn offer(&mut self, number: usize, value: f32) {
+        let is_ahead = |&(other, its_value): &(usize, f32)| its_value > value || (its_value == value && other < number);
+        if self.entries.len() < self.room || !self.entries.last().is_some_and(is_ahead) {
+            self.entries.insert(self.entries.partition_point(is_ahead), (number, value));
+            self.entries.truncate(self.room);
+        }
+    }
+}
+
+/// The numbers and final strengths of the hits, best first.
+pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &SearchOptions) -> Vec<(usize, f32)> {
+    let documents = &catalog.documents;
+    if let Some(open) = options.current_page.as_ref().and_then(|page| document_at(page, documents)) {
+        strengths[documents[open].passages.clone()].iter_mut().for_each(|strength| *strength *= CURRENT_PAGE_FACTOR);
+    }
+    let best_of_each = documents.iter().map(|document| {
+        let strengths = &mut strengths[document.passages.clone()];
+        if let Some(opening) = strengths.first_mut() {
+            *opening *= OPENING_FACTOR;
+        }
+        strengths.iter().fold(0.0, |best, &strength| if strength > best { strength } else { best })
+    });
+    // Every hit comes from one of the documents with the best passages.
+    let mut candidates = Vec::new();
+    for (document, _) in Leaders::of(options.top_k, best_of_each.enumerate()) {
+        let passages = documents[document].passages.clone().map(|number| (number, strengths[number]));
+        let leaders = Leaders::of(options.max_chunks_per_document.min(options.top_k), passages);
+        for (place, (number, strength)) in leaders.into_iter().enumerate() {
+            candidates.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
+        }
+    }
+    Leaders::of(options.top_k, candidates.into_iter())
+}
