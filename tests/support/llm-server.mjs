@@ -95,6 +95,8 @@ class LlmServer {
     const url = new URL(request.url, this.origin);
     const path = url.pathname;
     const provider = path.endsWith('/messages') ? 'anthropic' : this.#options.provider;
+    // On a reused connection, Chromium repeats a request by itself after a 408 or a hang-up.
+    response.setHeader('connection', 'close');
     if (this.#options.cors) response.setHeader('access-control-allow-origin', '*');
     if (request.method === 'OPTIONS') {
       return response.writeHead(204, { 'access-control-allow-headers': allowedHeaders(provider) }).end();

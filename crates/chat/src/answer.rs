@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use askbook_core::Problem;
+use askbook_core::{Problem, parse_json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -70,7 +70,7 @@ pub struct Answer {
     /// Tokens of prompt and answer together, if the provider said.
     pub token_count: Option<u32>,
     /// The `confidence` of a JSON answer, if it is from 0 to 1.
-    pub confidence: Option<f32>,
+    pub confidence: Option<f64>,
     /// A JSON answer, parsed.
     pub structured: Option<Value>,
 }
@@ -216,12 +216,13 @@ fn empty_answer(at_limit: bool, reasoned: bool) -> Problem {
 /// Models often wrap their JSON in a code fence or a sentence.
 fn read_json(answer: &mut Answer) {
     let text = answer.text.as_str();
-    let inner = text.find(['{', '[']).zip(text.rfind(['}', ']'])).and_then(|(start, end)| text.get(start..=end));
-    answer.structured = [Some(text), inner].into_iter().flatten().find_map(|json| serde_json::from_str(json).ok());
+    let fenced = text.split("```").nth(1).map(|block| block.trim_start_matches("json"));
+    let object = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
+    answer.structured = [Some(text), fenced, object].into_iter().flatten().find_map(|json| parse_json(json).ok());
     match &answer.structured {
         Some(value) => {
             let confidence = value["confidence"].as_f64().filter(|it| (0.0..=1.0).contains(it));
-            answer.confidence = confidence.map(|it| it as f32);
+            answer.confidence = confidence;
         }
         None => {
             let remedy = if answer.incomplete.is_some() { "Raise maxTokens" } else { "Try again" };

@@ -151,8 +151,8 @@ fn json_keeps_its_arrays_and_cites_inside_its_strings() {
     assert_eq!(answer.structured, Some(json!({"answer": "A \"gear\" [2].\n[1][3]", "ids": [1, 2], "confidence": 0.5})));
     assert_eq!((numbers(&answer.claims), answer.confidence), (vec![2, 1, 3], Some(0.5)));
     assert_eq!(answer_to(&prompt, "{\"confidence\": 80}").confidence, None);
-    let prose = answer_to(&prompt, "Sorry, no.");
-    assert_eq!((prose.text.as_str(), prose.error.unwrap().code.as_str()), ("Sorry, no.", "llm_invalid_json"));
+    let prose = answer_to(&prompt, "Sorry, no [1].");
+    assert_eq!((prose.text.as_str(), prose.error.unwrap().code.as_str()), ("Sorry, no [1].", "llm_invalid_json"));
 }
 
 #[track_caller]

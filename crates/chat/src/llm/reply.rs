@@ -2,6 +2,7 @@
 //!
 //! The reply's own shape says which it is, so a proxy may pass either through.
 
+use askbook_core::parse_json;
 use serde_json::Value;
 
 use super::sse::{SseEvent, SseParser};
@@ -73,14 +74,14 @@ impl Reply {
         if let Some(stream) = &mut self.stream {
             // Some servers leave out the last blank line. An event that was cut short is no JSON, and is dropped.
             for event in stream.push(b"\n\n\n") {
-                if event.data == "[DONE]" || serde_json::from_str::<Value>(&event.data).is_ok() {
+                if event.data == "[DONE]" || parse_json::<Value>(&event.data).is_ok() {
                     self.event(&event, on_output)?;
                 }
             }
         } else if !self.whole.trim_ascii().is_empty() {
-            match serde_json::from_slice(&self.whole) {
+            match parse_json(&String::from_utf8_lossy(&self.whole)) {
                 Ok(reply) => self.read(&reply, on_output)?,
-                Err(error) if error.is_eof() => return Err(cut_off()),
+                Err(_) if !matches!(self.whole.trim_ascii_end().last(), Some(b'}' | b']')) => return Err(cut_off()),
                 Err(_) => return Err(Failure::bad_reply()),
             }
             if !self.understood {
@@ -115,7 +116,7 @@ impl Reply {
         if self.closed {
             return Ok(());
         }
-        match serde_json::from_str::<Value>(data) {
+        match parse_json::<Value>(data) {
             Ok(value) if name == "error" => Err(Failure::inside(&value).unwrap_or_else(|| Failure::in_stream(&value))),
             Ok(value) => self.read(&value, on_output),
             Err(_) if name == "error" => Err(Failure::in_stream(&data.as_str().into())),

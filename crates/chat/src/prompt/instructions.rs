@@ -4,6 +4,7 @@ use super::sources::{CitationFormat, seal};
 use super::{Format, Prompt, PromptOptions};
 use crate::text::fill;
 use crate::{Ask, Source};
+use askbook_core::to_json;
 
 const ROLE: &str = "You answer a reader's questions about a book.";
 const GROUNDING: &str = "Use only the sources in the reader's last message. If they do not hold the answer, say so. \
@@ -33,7 +34,9 @@ pub(super) fn system(ask: &Ask, prompt: &Prompt, options: &PromptOptions, format
     }
     match &prompt.format {
         Format::Json => rules.push(JSON.into()),
-        Format::Schema(schema) => rules.push(format!("Reply with JSON and nothing else, in this schema: {schema}")),
+        Format::Schema(schema) => {
+            rules.push(format!("Reply with JSON and nothing else, in this schema: {}", to_json(schema)))
+        }
         Format::Text if prompt.citations => {
             let list_sources = options.sources_section == Some(true);
             if list_sources {

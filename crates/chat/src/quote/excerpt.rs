@@ -12,6 +12,13 @@ const OTHER_CHARS: usize = 600;
 const SHORT_CHARS: usize = 140;
 /// Each sentence is compared with every term, and a selection can have hundreds.
 const MAX_TERMS: usize = 64;
+/// A unit is in the snippet if this much of its start is. That counts for less than any term.
+const OPENING_CHARS: usize = 30;
+const SNIPPET_WEIGHT: f32 = 0.03;
+/// A passage usually states its subject first and qualifies it later.
+const LATENESS_COST: f32 = 0.15;
+/// Shorter prose with no closing mark is a label or a caption.
+const LABEL_CHARS: usize = 40;
 
 /// The question's terms, each weighed by how few of the retrieved units hold it.
 pub(super) struct Query(Vec<(String, f32)>);
@@ -39,24 +46,6 @@ impl<'a> Part<'a> {
         self.block.units[self.units.start].bytes.start..self.block.units[self.units.end - 1].bytes.end
     }
 
-    /// Grows from one unit while there is room. What follows a match usually explains it, so that comes first;
-    /// but one unit before it says what "it" and "this" are.
-    fn around(text: &str, block: &'a Block, key: usize, is_new: &dyn Fn(&Unit) -> bool) -> Self {
-        let limit = if block.kind == Kind::Prose { PROSE_CHARS } else { OTHER_CHARS };
-        let mut part = Self { block, units: key..key + 1 };
-        for forwards in [true, false].into_iter().chain([true; 16]).chain([false; 16]) {
-            let Range { start, end } = part.units;
-            let (added, units) =
-                if forwards { (end, start..end + 1) } else { (start.wrapping_sub(1), start.wrapping_sub(1)..end) };
-            let wider = Self { block, units };
-            let may_add = block.units.get(added).is_some_and(|unit| block.kind == Kind::Code || is_new(unit));
-            if may_add && chars(&text[wider.bytes()]) <= limit {
-                part = wider;
-            }
-        }
-        part
-    }
-
     fn ends_block(&self) -> bool {
         self.units.end == self.block.units.len()
     }
@@ -81,30 +70,62 @@ impl Query {
         held.map(|(_, weight)| weight).sum()
     }
 
-    /// The best excerpt that does not repeat `seen`. With no term in common, that is the first prose.
-    pub fn best_excerpt<'a>(&self, text: &str, blocks: &'a [Block], seen: &str) -> Option<Excerpt<'a>> {
+    /// Grows from one unit while there is room, towards more of the question's terms. Failing that it grows forwards,
+    /// since what follows a match usually explains it; but one unit before it says what "it" and "this" are.
+    fn around<'a>(&self, text: &str, block: &'a Block, key: usize, is_new: &dyn Fn(&Unit) -> bool) -> Part<'a> {
+        let limit = if block.kind == Kind::Prose { PROSE_CHARS } else { OTHER_CHARS };
+        let matched = |part: &Part| self.matched(&part.units().iter().collect::<Vec<_>>());
+        let mut part = Part { block, units: key..key + 1 };
+        loop {
+            let Range { start, end } = part.units;
+            let with = |added: usize| {
+                block.units.get(added).filter(|unit| block.kind == Kind::Code || is_new(unit))?;
+                Some(Part { block, units: start.min(added)..end.max(added + 1) })
+                    .filter(|wider| chars(&text[wider.bytes()]) <= limit)
+            };
+            let (forwards, backwards) = (with(end), start.checked_sub(1).and_then(with));
+            let (usual, other) =
+                if start == key && end > key + 1 { (backwards, forwards) } else { (forwards, backwards) };
+            part = match (usual, other) {
+                (Some(usual), Some(other)) if matched(&other) > matched(&usual) => other,
+                (Some(wider), _) | (None, Some(wider)) => wider,
+                (None, None) => return part,
+            };
+        }
+    }
+
+    /// The best excerpt that does not repeat `seen`. With no term in common, that is the prose in the search's
+    /// `snippet`, which knows of mended typos and earlier questions, or else the first prose.
+    pub fn best_excerpt<'a>(&self, text: &str, blocks: &'a [Block], snippet: &str, seen: &str) -> Option<Excerpt<'a>> {
         let is_new = |unit: &Unit| !seen.contains(&one_line(&text[unit.bytes.clone()]));
         let mut best = None;
         let mut best_score = -1.0;
         for (block_at, block) in blocks.iter().enumerate() {
             for (unit_at, unit) in block.units.iter().enumerate().filter(|(_, unit)| is_new(unit)) {
                 let neighbours: Vec<_> = block.units.iter().take(unit_at + 2).skip(unit_at.saturating_sub(1)).collect();
-                let score = (0.01 + self.matched(&[unit]) + self.matched(&neighbours) / 2.0) * readability(block.kind);
+                let words = one_line(&text[unit.bytes.clone()]);
+                let opening = words.chars().take(OPENING_CHARS).collect::<String>();
+                let hint = if snippet.contains(&opening) { SNIPPET_WEIGHT } else { 0.01 };
+                let lateness = unit.bytes.start as f32 / text.len() as f32;
+                let score = (hint + self.matched(&[unit]) + self.matched(&neighbours) / 2.0)
+                    * readability(block.kind, &words)
+                    * (1.0 - LATENESS_COST * lateness);
                 if score > best_score {
                     (best, best_score) = (Some((block_at, unit_at)), score);
                 }
             }
         }
         let (at, key) = best?;
-        let parts = with_context(text, blocks, at, Part::around(text, &blocks[at], key, &is_new), &is_new);
+        let parts = with_context(self, text, blocks, at, key, &is_new);
         let units: Vec<_> = parts.iter().flat_map(Part::units).collect();
         Some(Excerpt { matched: self.matched(&units), key: blocks[at].units[key].bytes.clone(), parts })
     }
 }
 
 /// Of two units that match equally, the one that explains more.
-fn readability(kind: Kind) -> f32 {
+fn readability(kind: Kind, words: &str) -> f32 {
     match kind {
+        Kind::Prose if chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric) => 0.3,
         Kind::Prose => 1.0,
         Kind::List | Kind::Table => 0.95,
         Kind::Code | Kind::Maths => 0.6,
@@ -112,23 +133,37 @@ fn readability(kind: Kind) -> f32 {
     }
 }
 
-/// Adds the sentence that introduces a list or code, or what a sentence introduces.
+/// What to quote for one unit: its neighbours, and the sentence before a list or code, or what a sentence introduces.
 fn with_context<'a>(
+    query: &Query,
     text: &str,
     blocks: &'a [Block],
     at: usize,
-    part: Part<'a>,
+    key: usize,
     is_new: &dyn Fn(&Unit) -> bool,
 ) -> Vec<Part<'a>> {
+    let part = query.around(text, &blocks[at], key, is_new);
     if part.block.kind != Kind::Prose {
         let before = blocks[..at].last().filter(|block| block.kind == Kind::Prose);
         let lead = before.map(|block| Part { block, units: block.units.len() - 1..block.units.len() });
-        return lead.filter(|lead| introduces(&text[lead.bytes()])).into_iter().chain([part]).collect();
+        return lead
+            .filter(|lead| part.block.kind != Kind::Heading && is_new(&lead.units()[0]))
+            .into_iter()
+            .chain([part])
+            .collect();
     }
     let quoted = &text[part.bytes()];
     let next = blocks.get(at + 1).filter(|next| {
         let continues = introduces(quoted) || next.kind == Kind::Maths || chars(quoted) < SHORT_CHARS;
         part.ends_block() && continues && next.kind != Kind::Heading && is_new(&next.units[0])
     });
-    [part].into_iter().chain(next.map(|block| Part::around(text, block, 0, is_new))).collect()
+    let mut parts: Vec<_> = [part].into_iter().chain(next.map(|block| query.around(text, block, 0, is_new))).collect();
+    // A quotation should not end by announcing what it leaves out.
+    if let Some(last) = parts.last_mut().filter(|last| last.block.kind == Kind::Prose && last.units.len() > 1)
+        && introduces(&text[last.bytes()])
+        && last.bytes().end != blocks[at].units[key].bytes.end
+    {
+        last.units.end -= 1;
+    }
+    parts
 }

@@ -36,7 +36,8 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
     let mut seen = String::new();
     let (mut quotations, mut best_match) = (0, 0.0_f32);
     for (source, blocks) in sources.iter().zip(&passages) {
-        let Some(excerpt) = query.best_excerpt(&source.text, blocks, &seen) else { continue };
+        let snippet = source.hit.map_or_else(String::new, |at| one_line(&ask.hits[at].snippet));
+        let Some(excerpt) = query.best_excerpt(&source.text, blocks, &snippet, &seen) else { continue };
         let adds_enough = excerpt.matched > 0.0
             && excerpt.matched >= MIN_MATCH_SHARE * best_match
             && excerpt.parts.iter().any(|part| part.block.kind != Kind::Heading)

@@ -57,6 +57,21 @@ fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
 }
 
 #[test]
+fn neither_starts_with_a_label_nor_ends_with_an_announcement() {
+    check("gears", &["Gears\n\nGears mesh. Here is an example:"], "> Gears mesh. [1]");
+}
+
+#[test]
+fn follows_the_snippet_when_the_question_has_a_typo() {
+    let mut found = hits(&[format!("{}\n\nGears have backlash.", filler(4))]);
+    found[0].snippet = "… Gears have backlash.".into();
+    assert_eq!(
+        quote(&Ask { question: "baklash", hits: &found, ..Ask::default() }).1.text,
+        "> Gears have backlash. [1]"
+    );
+}
+
+#[test]
 fn reads_any_script() {
     let chinese = format!("{}\n\n激光雷达通过光脉冲测量距离。", "机器人需要许多不同的传感器。".repeat(40));
     check("激光雷达如何测量距离？", &[&chinese], "> 激光雷达通过光脉冲测量距离。 [1]");

@@ -1,6 +1,6 @@
 //! Sorts what went wrong with a service into stable codes, each with advice, and keeps the key out of messages.
 
-use askbook_core::Problem;
+use askbook_core::{Problem, parse_json, to_json};
 use serde_json::Value;
 
 use super::Fault;
@@ -154,7 +154,7 @@ impl Failure {
         }
         let text = String::from_utf8_lossy(body);
         let plain = || Value::from(if text.trim_start().starts_with('<') { "" } else { &text });
-        let reply = serde_json::from_slice(body).unwrap_or_else(|_| plain());
+        let reply = parse_json(&String::from_utf8_lossy(body)).unwrap_or_else(|_| plain());
         let retry_after_seconds = retry_after.and_then(|seconds| seconds.trim().parse().ok());
         Self { status: Some(status), retry_after_seconds, ..Self::classify(status, error_of(&reply).unwrap_or(&reply)) }
     }
@@ -187,7 +187,7 @@ impl Failure {
     }
 
     fn classify(status: u16, error: &Value) -> Self {
-        let whole = error.to_string().to_ascii_lowercase();
+        let whole = to_json(error).to_ascii_lowercase();
         let says = |signs: &[&str]| signs.iter().any(|sign| whole.contains(sign));
         let kind = match status {
             ..400 => Kind::BadReply,
@@ -208,7 +208,7 @@ impl Failure {
         let detail = match [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str) {
             Some(words) => words.into(),
             // Servers that validate against a schema list what they refused, in no common form.
-            None if kind == Kind::BadRequest && !error.is_null() => error.to_string(),
+            None if kind == Kind::BadRequest && !error.is_null() => to_json(error),
             None => String::new(),
         };
         let passing = matches!(kind, Kind::Timeout | Kind::RateLimited | Kind::Unavailable);

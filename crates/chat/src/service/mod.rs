@@ -5,6 +5,7 @@ mod failure;
 
 pub use address::Address;
 pub(crate) use address::clean_key;
+use askbook_core::{parse_json, to_json};
 pub(crate) use failure::{Failure, Service};
 use serde_json::{Map, Value};
 
@@ -69,7 +70,7 @@ impl HttpRequest {
     pub(crate) fn json(url: String, key: Option<&str>, body: &Value) -> Self {
         let mut headers = vec![("content-type", "application/json".into())];
         headers.extend(key.map(|key| ("authorization", format!("Bearer {key}"))));
-        Self { url, headers, body: body.to_string() }
+        Self { url, headers, body: to_json(&body) }
     }
 }
 
@@ -124,7 +125,7 @@ pub(crate) async fn fetch_json<T: Transport>(
 ) -> Result<Value, Failure> {
     let mut body = open(transport, request, timeout_ms).await?;
     let bytes = read_to_end(transport, &mut body, timeout_ms).await?;
-    let reply = serde_json::from_slice(&bytes).map_err(|_| Failure::bad_reply())?;
+    let reply = parse_json(&String::from_utf8_lossy(&bytes)).map_err(|_| Failure::bad_reply())?;
     Failure::inside(&reply).map_or(Ok(reply), Err)
 }
 
