@@ -95,9 +95,13 @@ impl<'a, H: Host> Embedding<'a, H> {
         match model::obtain(self.host, name, is_english, &self.cache_folder(), self.progress).await? {
             Some(model) => self.local(name, &model, documents).await.map(Some),
             None => {
-                let (name, language) = (model::short_name(name), &self.report.language);
+                let name = model::short_name(name);
+                let language = match self.report.language.as_str() {
+                    "und" => "unknown".into(),
+                    code => format!("\"{code}\""),
+                };
                 self.report.notes.push(format!(
-                    "{name} knows only English and the book's language is \"{language}\", so the index has keywords \
+                    "{name} knows only English and the book's language is {language}, so the index has keywords \
                      alone. Name a multilingual model or an embedding service, or set the language if this one is wrong"
                 ));
                 Ok(None)

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_core::{IndexError, IndexFile, MANIFEST_NAME, Manifest, Problem, check_file, is_index_file_name};
+use askbook_core::{IndexFile, MANIFEST_NAME, Problem, check_file, is_index_file_name};
 
 use crate::host::{Entry, Files, TEMPORARY_SUFFIX, write_whole};
 use crate::paths;
@@ -85,13 +85,11 @@ impl<'a, F: Files> Output<'a, F> {
             || self.files.read(&self.path(path)).is_ok_and(|bytes| check_file(path, &bytes).is_ok())
     }
 
-    /// Web apps have a `manifest.json` too. One that is cut short among our files is a damaged one of ours.
+    /// Web apps have a `manifest.json` too. One that is not even JSON and lies among our files is a damaged one of ours.
     fn is_own_manifest(&self, bytes: &[u8]) -> bool {
-        match Manifest::parse(bytes) {
-            Ok(_) => true,
-            Err(_) if String::from_utf8_lossy(bytes).contains("\"askbook-index\"") => true,
-            Err(IndexError::Truncated { .. }) => self.candidates().iter().any(|path| self.is_own_file(path)),
-            Err(_) => false,
+        match serde_json::from_slice::<serde_json::Value>(bytes) {
+            Ok(manifest) => manifest["format"] == "askbook-index",
+            Err(_) => self.candidates().iter().any(|path| self.is_own_file(path)),
         }
     }
 

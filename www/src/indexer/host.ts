@@ -19,6 +19,12 @@ function userCacheFolder(): string {
   return path.join(os.homedir(), folders[process.platform] ?? '.cache');
 }
 
+/** A worker needs about 250 MB for its copy of the model, so a container with many cores may not fit one on each. */
+function cores(): number {
+  const memory = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(1, Math.min(os.availableParallelism(), Math.floor(memory / 500e6)));
+}
+
 /** `wasm` is the compiled indexer, for the workers that embed. */
 export function createHost(wasm: WebAssembly.Module): object {
   return {
@@ -38,7 +44,7 @@ export function createHost(wasm: WebAssembly.Module): object {
     remove: fs.unlinkSync,
     env: (name: string) => process.env[name],
     userCacheFolder,
-    cores: os.availableParallelism,
+    cores,
     print: (text: string) => process.stdout.write(text),
     log: (text: string) => process.stderr.write(text),
     logIsTerminal: () => process.stderr.isTTY,

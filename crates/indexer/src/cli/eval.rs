@@ -117,7 +117,7 @@ fn describe(miss: &Miss) -> String {
         (reason, _) => reason.replace('_', " "),
     };
     let id = miss.id.as_str().map_or_else(|| miss.id.to_string(), Into::into);
-    let question = miss.question.split_whitespace().collect::<Vec<_>>().join(" ");
+    let question = askbook_chat::one_line(miss.question);
     let expected =
         if miss.expected.is_empty() { "a refusal".into() } else { Vec::from_iter(miss.expected.clone()).join(", ") };
     format!("{id}: {reason}\n  question: {question}\n  expected: {expected}\n  found:    {}\n\n", miss.found.join(", "))

@@ -115,7 +115,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     }
     for (hit, number) in result.hits.iter().zip(1..) {
         let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
-        let snippet = hit.snippet.split_whitespace().collect::<Vec<_>>().join(" ");
+        let snippet = askbook_chat::one_line(&hit.snippet);
         show::text(host, &format!("{number}. {place} ({:.2})\n   {link}\n   {snippet}\n\n", hit.score));
     }
     Ok(())

@@ -22,7 +22,7 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decod
         _ => (WINDOWS_1252, Some("it is not UTF-8 and was read as Windows-1252; save it as UTF-8".into())),
     };
     let (text, damaged) = encoding.decode_with_bom_removal(bytes);
-    if text.trim_end_matches('\0').contains('\0') {
+    if is_binary(text.trim_end_matches('\0')) {
         return Err("it holds binary data, not text".into());
     }
     if damaged {
@@ -33,12 +33,31 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decod
 
 /// Brings text into the form that the readers expect.
 pub fn normalize(text: &str) -> String {
-    let mut clean = text.replace("\r\n", "\n").replace(['\r', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    let mut clean = without_colour_codes(text)
+        .replace("\r\n", "\n")
+        .replace(['\r', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
     // The Markdown reader uses these noncharacters as markers.
     clean.retain(|c| {
         matches!(c, '\t' | '\n' | '\x0c') || !(c.is_control() || matches!(c, '\u{feff}' | '\u{fdd0}'..='\u{fdef}'))
     });
     if is_nfc_quick(clean.chars()) == IsNormalized::Yes { clean } else { clean.nfc().collect() }
+}
+
+/// Text may hold a stray zero. Other data is full of control characters.
+fn is_binary(text: &str) -> bool {
+    let controls =
+        || text.bytes().filter(|&byte| byte.is_ascii_control() && !byte.is_ascii_whitespace() && byte != 0x1b).count();
+    text.contains('\0') && controls() > 2 + text.len() / 100
+}
+
+/// Pasted terminal output has sequences such as `ESC[32m`, whose rest would stick to the next word.
+fn without_colour_codes(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |clean, piece| {
+        let after_numbers = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        clean + after_numbers.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece)
+    })
 }
 
 /// UTF-16 has a zero in every space, digit and Latin letter, always on the same side.
@@ -90,8 +109,9 @@ mod tests {
     }
 
     #[test]
-    fn a_stray_byte_spoils_only_itself() {
+    fn stray_bytes_spoil_only_themselves() {
         check(b"d\xc3\xa9j\xc3\xa0 \xff vu", "déjà \u{fffd} vu", true);
+        check(b"\x1b[1;32mgreen\x1b[0m and ze\0ro", "green and zero", false);
     }
 
     #[test]

@@ -54,7 +54,9 @@ pub fn split(source: &str) -> Split<'_> {
             let (block, body) = (&rest[..length], &rest[length + line.len()..]);
             let parsed = if fence == "+++" { Ok(FrontMatter::by_line(block)) } else { FrontMatter::parse(block) };
             return match parsed {
-                Ok(keys) if !keys.0.is_empty() || block.trim().is_empty() || first_line == Some(fence) => {
+                Ok(keys)
+                    if !keys.0.is_empty() || has_keys || first_line.is_some_and(|line| line.trim_end() == fence) =>
+                {
                     Split { front_matter: keys, body, fault: None }
                 }
                 Err(cause) if has_keys => {

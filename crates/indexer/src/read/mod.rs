@@ -16,6 +16,7 @@ mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use askbook_chat::one_line;
 use askbook_core::{Document, Heading, Problem};
 use decode::normalize;
 use front_matter::FrontMatter;
@@ -28,6 +29,7 @@ use crate::paths;
 
 const MAX_PAGE_BYTES: u64 = 20_000_000;
 const MAX_JSONL_BYTES: u64 = 200_000_000;
+const MAX_WARNINGS_PER_FILE: usize = 10;
 
 /// A Markdown or MDX file, with what the site generator knows about it.
 #[derive(Debug, Clone, Default, serde::Deserialize)]
@@ -92,7 +94,22 @@ pub fn read_book(files: &impl Files, input: &Input, exclude: &[String]) -> Resul
         }
     }
     reader.book.documents.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(reader.book)
+    Ok(Book { warnings: abridged(&reader.book.warnings), ..reader.book })
+}
+
+/// One broken file must not bury the warnings about the others.
+fn abridged(warnings: &[String]) -> Vec<String> {
+    fn file(warning: &str) -> &str {
+        warning.split(':').next().unwrap_or_default()
+    }
+    let mut kept = Vec::new();
+    for group in warnings.chunk_by(|a, b| file(a) == file(b)) {
+        kept.extend(group.iter().take(MAX_WARNINGS_PER_FILE).cloned());
+        if group.len() > MAX_WARNINGS_PER_FILE {
+            kept.push(format!("{}: and {} more", file(&group[0]), group.len() - MAX_WARNINGS_PER_FILE));
+        }
+    }
+    kept
 }
 
 /// The text of a file that the user named, such as a list of questions.
@@ -215,7 +232,9 @@ impl<F: Files> Reader<'_, F> {
     }
 
     /// Adds a document, which warnings call `place`.
-    fn add_from(&mut self, place: &str, document: Document) {
+    fn add_from(&mut self, place: &str, mut document: Document) {
+        document.title = one_line(&document.title);
+        document.chapter = one_line(&document.chapter);
         if document.content.trim().is_empty() {
             self.skip(place, "it has no text");
         } else if !self.ids.insert(document.id.clone()) {

@@ -88,6 +88,8 @@ impl<F: Files> Reader<'_, F> {
     }
 
     fn list(&mut self, root: &str) -> Vec<String> {
+        // The text files of a built site are licences and other assets.
+        let is_built_site = self.files.entry(&paths::join(root, "index.html")).is_ok();
         let listing = walk(self.files, root, &mut |path, is_folder| {
             let name = paths::name(path).to_lowercase();
             if name.starts_with('.') || name == "node_modules" || !(is_folder || format_of(path).is_some()) {
@@ -97,7 +99,7 @@ impl<F: Files> Reader<'_, F> {
             let is_private = name.starts_with('_') && name != "_index.md";
             let is_left_out = is_private
                 || NOT_PAGES.contains(&name.as_str())
-                || name.ends_with(".js.license.txt")
+                || (is_built_site && name.ends_with(".txt"))
                 || self.excludes(path);
             if is_left_out {
                 self.book.left_out.push(path.into());

@@ -189,7 +189,7 @@ impl<'a> Converter<'a> {
     }
 
     fn code_block(&mut self, element: ElementRef) {
-        let outer = element.ancestors().take(3).filter_map(ElementRef::wrap);
+        let outer = element.ancestors().take(7).filter_map(ElementRef::wrap);
         let mut classes =
             element.child_elements().take(2).chain([element]).chain(outer).flat_map(|near| near.value().classes());
         let language = classes.find_map(|class| {
@@ -231,7 +231,7 @@ fn is_furniture(element: ElementRef) -> bool {
          .visually-hidden, .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
          .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
          .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
-         .footnote-reference, .footnote-ref"
+         .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-']"
     );
     let is_permalink = || {
         selector!("a[href^='#']").matches(&element) && !element.text().any(|text| text.contains(char::is_alphanumeric))

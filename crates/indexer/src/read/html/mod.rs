@@ -52,7 +52,7 @@ pub struct Page {
     pub description: Option<String>,
     /// It asks search engines to leave it out, which a whole site may do as well.
     pub no_index: bool,
-    /// It is a draft, unlisted or a redirect.
+    /// It is a draft, unlisted, a list of other pages or a redirect.
     pub is_hidden: bool,
 }
 
@@ -70,14 +70,17 @@ pub fn read(source: &str) -> Result<Page, String> {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let has_banner = document.select(selector!(".theme-unlisted-banner, .theme-draft-banner")).next().is_some();
+    // Docusaurus's banners, and the classes of its pages that only list other pages.
+    let marks =
+        selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
+    let is_marked = document.select(marks).next().is_some();
     let title: String = document.select(selector!("head > title")).take(1).flat_map(|title| title.text()).collect();
     Ok(Page {
         content: convert::convert(&main_content(&document)),
-        title: title.split_whitespace().collect::<Vec<_>>().join(" "),
+        title: askbook_chat::one_line(&title),
         description: Some(meta("description")).filter(|text| !text.trim().is_empty()),
         no_index: meta("robots").to_lowercase().contains("noindex"),
-        is_hidden: has_banner || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
+        is_hidden: is_marked || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
     })
 }
 

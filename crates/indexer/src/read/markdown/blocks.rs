@@ -53,15 +53,15 @@ pub fn indented_code(source: &str) -> Vec<Range<usize>> {
 }
 
 /// A line, parted into the marks of the quotes and lists that it is in, and the rest.
-struct Line<'a> {
+pub struct Line<'a> {
     prefix: &'a str,
-    text: &'a str,
+    pub text: &'a str,
     /// With the line end.
     length: usize,
 }
 
 impl<'a> Line<'a> {
-    fn first_of(source: &'a str) -> Self {
+    pub fn first_of(source: &'a str) -> Self {
         let line = source.split_inclusive('\n').next().unwrap_or_default();
         let mut text = line;
         loop {
@@ -90,6 +90,7 @@ impl Preparer {
         if line.text.is_empty() {
             return None;
         }
+        self.quotes = line.prefix.matches('>').count();
         self.indented_container.take_if(|indent| line.prefix.len() <= *indent);
         if line.prefix.is_empty() && script::starts_statement(rest) {
             return self.statement(rest);
@@ -122,7 +123,7 @@ impl Preparer {
         if self.open_containers > 0 || self.indented_container.is_some() || is_markup {
             return None;
         }
-        let quotes = line.prefix.matches('>').count();
+        let quotes = self.quotes;
         let lines: Vec<&str> =
             source[at..range.end].lines().map(|line| unquote(line, quotes).unwrap_or(line)).collect();
         self.standalone(&source[at..range.start], |this| {
@@ -133,7 +134,7 @@ impl Preparer {
 
     /// Whether `text` starts with a component, which plain Markdown would not show as code.
     fn starts_closed_tag(&self, text: &str) -> bool {
-        Tag::parse(text).is_ok_and(|tag| {
+        Tag::parse(text, self.quotes).is_ok_and(|tag| {
             tag.name.starts_with(char::is_uppercase) && self.closed_names.contains(&tag.name.to_lowercase())
         })
     }
@@ -145,7 +146,7 @@ impl Preparer {
         if fence.len() < 3 || (mark == '`' && info.contains('`')) {
             return None;
         }
-        let quotes = line.prefix.matches('>').count();
+        let quotes = self.quotes;
         let indent = |text: &str| text.len() - text.trim_start().len();
         let opening_indent = line.prefix.rsplit('>').next().unwrap_or_default().len();
         let (mut lines, mut length, mut is_closed) = (Vec::new(), line.length, false);
@@ -279,7 +280,7 @@ fn code_title(info: &str) -> Option<&str> {
 }
 
 /// `line` without the marks of `depth` quotes; `None` if it is outside them.
-fn unquote(line: &str, depth: usize) -> Option<&str> {
+pub fn unquote(line: &str, depth: usize) -> Option<&str> {
     (0..depth).try_fold(line, |line, _| line.trim_start_matches([' ', '\t']).strip_prefix('>'))
 }
 

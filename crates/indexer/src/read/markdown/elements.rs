@@ -1,5 +1,7 @@
 //! Prepares what starts with `<`: comments, HTML elements and JSX components.
 
+use askbook_chat::one_line;
+
 use super::blocks::dedent;
 use super::prepare::{Piece, Preparer, excerpt};
 use super::script;
@@ -29,14 +31,15 @@ impl Preparer {
         } else if self.out.text.ends_with("](") || is_autolink(rest) {
             return self.copy("<");
         } else if self.may_search() {
-            match Tag::parse(rest) {
+            match Tag::parse(rest, self.quotes) {
                 Ok(tag) if self.is_markup(&tag) => return self.element(&tag, rest),
-                Ok(_) | Err(NotATag::UnclosedBrace) if self.is_mdx => {
-                    self.fault(format!("the tag in \"{}\" is never closed and was read as text", excerpt(rest)));
-                    self.failed_searches += usize::from(Tag::parse(rest).is_err());
+                Err(NotATag::Prose) => {}
+                unclosed => {
+                    self.failed_searches += usize::from(unclosed.is_err());
+                    if self.is_mdx {
+                        self.fault(format!("the tag in \"{}\" is never closed and was read as text", excerpt(rest)));
+                    }
                 }
-                Err(NotATag::UnclosedBrace) => self.failed_searches += 1,
-                _ => {}
             }
         }
         self.copy("\\<");
@@ -105,7 +108,9 @@ impl Preparer {
             self.structure(&name, tag, after).unwrap_or(if stands_apart { Piece::Break } else { Piece::Nothing });
         self.mark(piece);
         if !tag.closes && (is_component || name == "img") {
+            self.mark(Piece::Props { starts: true });
             self.props(&name, tag, is_alone);
+            self.mark(Piece::Props { starts: false });
         }
         if is_alone && stands_apart {
             self.out.text.extend(["\n", &line_prefix]);
@@ -169,7 +174,7 @@ impl Preparer {
         let is_block = is_alone || matches!(name, "TabItem" | "Details" | "Admonition");
         for value in shown.iter().filter_map(|prop| tag.attribute(prop)) {
             self.mark(Piece::Space);
-            let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+
             match value {
                 Value::Text(text) => {
                     // Braces in a quoted prop are text.

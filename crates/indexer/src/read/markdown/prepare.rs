@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::blocks::Line;
 use super::script::{self, Scope};
 use super::tag::split_name;
 
@@ -53,6 +54,10 @@ pub enum Piece {
     },
     /// The id that a heading asks for.
     Anchor(String),
+    /// Text from a component's props starts or ends. It shows, but is no part of a heading's anchor.
+    Props {
+        starts: bool,
+    },
     StartHeading(u8),
     EndHeading(String),
     StartCode,
@@ -101,6 +106,8 @@ pub(super) struct Preparer {
     pub tab_labels: BTreeMap<String, String>,
     /// The id of the open HTML heading.
     pub heading_id: String,
+    /// How many block quotes the current line is in.
+    pub quotes: usize,
     pub depth: usize,
     pub failed_searches: usize,
 }
@@ -143,7 +150,7 @@ impl Preparer {
                 b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => Some(self.copy(&rest[..2])),
                 b'$' => self.math(rest),
                 b'<' => Some(self.angle_bracket(rest)),
-                b'{' => self.heading_id(rest).or_else(|| self.expression(rest)),
+                b'{' => self.heading_id(rest).or_else(|| self.role(rest)).or_else(|| self.expression(rest)),
                 b'\x0c' => Some(self.replace(1, Piece::PageBreak)),
                 b'\n' => Some(self.copy("\n")),
                 _ => None,
@@ -221,9 +228,21 @@ impl Preparer {
         let (line_end, _) = inner.char_indices().chain([(inner.len(), '\n')]).take(300).find(|&(_, c)| c == '\n')?;
         let (line, below) = inner.split_at(line_end);
         let id = line.trim_end().strip_suffix(close)?.split_whitespace().next()?.trim_end_matches('\\');
-        let written = self.out.text.rsplit('\n').next().unwrap_or_default().trim_start_matches([' ', '\t', '>']);
+        let written = Line::first_of(self.out.text.rsplit('\n').next().unwrap_or_default()).text;
         let is_heading = written.starts_with('#') || below.starts_with("\n==") || below.starts_with("\n--");
         is_heading.then(|| self.replace(rest.len() - below.len(), Piece::Anchor(id.into())))
+    }
+
+    /// Reads a MyST role, such as {ref}`the guide <guide-label>`, of which only the text shows.
+    fn role(&mut self, rest: &str) -> Option<usize> {
+        let (name, after) = split_name(&rest[1..], ":-");
+        let (text, after) = after.strip_prefix("}`").filter(|_| !self.is_mdx && !name.is_empty())?.split_once('`')?;
+        let shown = text.strip_suffix('>').and_then(|text| text.rsplit_once(" <")).map_or(text, |(shown, _)| shown);
+        let piece = match name {
+            "math" => Piece::Math { tex: text.into(), display: false },
+            _ => Piece::Literal(shown.trim_start_matches('~').into()),
+        };
+        (!text.contains("\n\n")).then(|| self.replace(rest.len() - after.len(), piece))
     }
 
     fn expression(&mut self, rest: &str) -> Option<usize> {

@@ -10,6 +10,8 @@ use crate::read::code::without_noise;
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
+/// Each anchor costs more than the one before, since it must differ from them all.
+const MAX_ANCHORS: usize = 20_000;
 
 /// What a Markdown heading's anchor is made from.
 #[derive(Default)]
@@ -24,16 +26,14 @@ pub(super) struct Renderer<'a, 'b, S> {
     pieces: &'a [Piece],
     slugger: Slugger,
     heading: Option<OpenHeading>,
+    headings: usize,
+    in_props: bool,
 }
 
 impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
     pub fn new(page: &'a mut PageReader<'b, S>, pieces: &'a [Piece]) -> Self {
-        let slugger = if page.site.maintains_case() {
-            Slugger::default() /*KC*/
-        } else {
-            Slugger::default()
-        };
-        Self { page, pieces, slugger, heading: None }
+        let slugger = if page.site.maintains_case() { Slugger::keeping_case() } else { Slugger::default() };
+        Self { page, pieces, slugger, heading: None, headings: 0, in_props: false }
     }
 
     pub fn render(&mut self, text: &str, depth: usize) {
@@ -79,9 +79,15 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             }
             Event::End(TagEnd::Heading(level)) => {
                 let OpenHeading { text, id } = self.heading.take().unwrap_or_default();
-                let anchor = id.unwrap_or_else(|| self.slugger.slug(&text));
+                self.headings += 1;
+                let anchor =
+                    id.or_else(|| (self.headings <= MAX_ANCHORS).then(|| self.slugger.slug(&text))).unwrap_or_default();
                 // Docusaurus counts a first-level heading among the equal ones, but gives it no id.
                 writer.end_heading(if level as u8 == 1 { "" } else { &anchor });
+                if self.headings == MAX_ANCHORS + 1 {
+                    self.page
+                        .fault(format!("headings after the first {MAX_ANCHORS} link to the top of the page; split it"));
+                }
             }
             Event::Start(Tag::List(first)) => writer.start_list(first),
             Event::Start(Tag::Item) => writer.start_item(),
@@ -113,7 +119,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
 
     fn show(&mut self, text: &str, in_anchor: &str) {
         self.page.writer.text(text);
-        if let Some(heading) = &mut self.heading {
+        if let Some(heading) = self.heading.as_mut().filter(|_| !self.in_props) {
             heading.text.push_str(in_anchor);
         }
     }
@@ -139,6 +145,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                     heading.id = Some(id.clone());
                 }
             }
+            Piece::Props { starts } => self.in_props = *starts,
             Piece::StartHeading(level) => writer.start_heading(*level),
             Piece::EndHeading(id) => writer.end_heading(id),
             Piece::StartCode => writer.start_code(),

@@ -1,5 +1,6 @@
 //! Reads one HTML or JSX tag.
 
+use super::blocks::unquote;
 use super::script;
 
 /// The value of an attribute.
@@ -28,8 +29,8 @@ pub enum NotATag {
 }
 
 impl<'a> Tag<'a> {
-    /// Reads the tag that `text` starts with.
-    pub fn parse(text: &'a str) -> Result<Self, NotATag> {
+    /// Reads the tag that `text` starts with, whose further lines start with the marks of `quotes` block quotes.
+    pub fn parse(text: &'a str, quotes: usize) -> Result<Self, NotATag> {
         let closes = text.starts_with("</");
         let (name, mut rest) = split_name(&text[1 + usize::from(closes)..], "-_.");
         let starts_well = name.starts_with(char::is_alphabetic) || (name.is_empty() && rest.starts_with('>'));
@@ -38,7 +39,8 @@ impl<'a> Tag<'a> {
         }
         let mut attributes = Vec::new();
         loop {
-            rest = rest.trim_start();
+            let next_line = rest.trim_start_matches([' ', '\t']).strip_prefix('\n');
+            rest = next_line.and_then(|line| unquote(line, quotes)).unwrap_or(rest).trim_start();
             if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
                 let self_closing = rest.starts_with('/');
                 return Ok(Self { name, attributes, closes, self_closing, length: text.len() - after.len() });

@@ -1,0 +1,118 @@
+/** `askbook ask` and remote embeddings, against the scripted LLM server. */
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { tempFolder } from '../support/books.mjs';
+import { startLlmServer } from '../support/llm-server.mjs';
+import { BOOK, forBoth, native, numberedBook, snapshot } from './commands.mjs';
+
+const KEY = 'sk-very-secret-key';
+const QUESTION = 'How does a lidar measure distance?';
+const { out: index } = await native.index(BOOK);
+
+async function startService(t) {
+  const service = await startLlmServer({ apiKey: KEY });
+  t.after(() => service.close());
+  return service;
+}
+
+forBoth((askbook) => {
+  test('without an LLM, ask quotes the book', async () => {
+    const { stdout } = await askbook.run(['ask', index, QUESTION]);
+    assert.match(stdout, /^Quotations from the book:[^]*timing pulses.*\[1\][^]*Sources:\n\[1\] Lidar\n +\/lidar\n$/);
+    const { kind, citations } = await askbook.json(['ask', index, QUESTION]);
+    assert.deepEqual([kind, citations[0].chunkId, citations[0].cited], ['quotations', 'lidar.md:0000', true]);
+  });
+
+  test('ask streams an answer, and keeps its escape codes from the terminal', async (t) => {
+    const llm = await startService(t);
+    llm.reply({ pieces: ['It times \x1bc', 'pulses of light'], hold: true });
+    const args = ['ask', index, QUESTION, '--endpoint', llm.endpoint, '--model', 'm'];
+    const { child, output, done } = askbook.start(args, { env: { ASKBOOK_API_KEY: KEY } });
+    while (!output.stdout.includes('pulses') && child.exitCode === null)
+      await Promise.race([once(child.stdout, 'data'), done]);
+    assert.equal(child.exitCode, null);
+    llm.release(' [1].');
+    const { code, stdout } = await done;
+    assert.equal(code, 0);
+    assert.match(stdout, /^It times .*pulses of light \[1\]\.\n\nSources:\n\[1\] Lidar/);
+    assert.ok(!stdout.includes('\x1b'));
+    assert.match(JSON.stringify(llm.requests[0].body.messages), /bounce off an obstacle/);
+  });
+
+  test('ask pays for no uncovered question, and reports failures without the key', async (t) => {
+    const llm = await startService(t);
+    const ask = (question) => ['ask', index, question, '--endpoint', llm.endpoint, '--model', 'm'];
+    const env = { ASKBOOK_API_KEY: KEY };
+    const uncovered = ask('Which pope hired Michelangelo to paint a chapel ceiling in cold Rome?');
+    assert.equal((await askbook.json(uncovered, { env })).kind, 'not_covered');
+    assert.equal(llm.requests.length, 0);
+    assert.equal((await askbook.json([...uncovered, '--insist'], { env })).kind, 'generated');
+
+    const refused = await askbook.fails(ask(QUESTION), 'llm_unauthorized', [], {
+      env: { ASKBOOK_API_KEY: `${KEY}-2` },
+    });
+    assert.ok(!refused.stderr.includes(KEY));
+    llm.reply({ text: 'It times the', cut: true });
+    assert.match((await askbook.fails(ask(QUESTION), 'llm_connection_lost', [], { env })).stdout, /^It times/);
+  });
+
+  test('an embedding service builds and searches an index that never holds its key', async (t) => {
+    const service = await startService(t);
+    const env = { ASKBOOK_EMBEDDINGS_KEY: KEY };
+    const flags = [
+      '--embeddings-endpoint',
+      service.endpoint,
+      '--embeddings-model',
+      'm',
+      '--embeddings-dimensions',
+      '48',
+    ];
+    service.replyToEmbeddings({ status: 429, headers: { 'retry-after': '0' } });
+    const { out, stdout, stderr } = await askbook.index(BOOK, [...flags, '--query-prefix', 'Q: '], { env });
+    const written = Object.keys(snapshot(out)).map((path) => readFileSync(join(out, path), 'latin1'));
+    assert.ok(![stdout, stderr, ...written].some((text) => text.includes(KEY)));
+    const { model, dimensions, endpoint } = await askbook.json(['inspect', out]);
+    assert.deepEqual([model, dimensions, endpoint], ['m', 48, service.endpoint]);
+
+    const search = () => askbook.json(['search', out, QUESTION], { env });
+    const found = await search();
+    assert.deepEqual([found.retrieval, found.hits[0].path], ['hybrid', 'lidar.md']);
+    assert.deepEqual([service.requests.at(-1).body.input].flat(), [`Q: ${QUESTION}`]);
+    service.always({ width: 96 }, 'embeddings');
+    const swapped = await search();
+    assert.deepEqual([swapped.retrieval, swapped.notice.code], ['keyword', 'embeddings_wrong_width']);
+  });
+});
+
+test('a build that the service breaks off resumes where it stopped', async (t) => {
+  const service = await startService(t);
+  const env = { ASKBOOK_EMBEDDINGS_KEY: KEY };
+  const flags = [
+    '--embeddings-endpoint',
+    service.endpoint,
+    '--embeddings-model',
+    'm',
+    '--public-endpoint',
+    '/proxy/v1',
+  ];
+  const docs = tempFolder(numberedBook(100));
+  service.replyToEmbeddings({}, {}, {}, { status: 402 });
+  await native.fails(['index', docs, '--out', tempFolder(), ...flags], 'embeddings_payment_required', [], { env });
+  const { out, stdout } = await native.index(docs, flags, { env });
+  assert.match(stdout, /36 embedded, 64 from the cache/);
+  assert.equal((await native.json(['inspect', out])).endpoint, '/proxy/v1');
+  assert.equal(
+    (await native.json(['search', out, 'hinge', '--embeddings-endpoint', service.endpoint], { env })).retrieval,
+    'hybrid',
+  );
+});
+
+test('an endpoint that holds a key is not written into an index', async (t) => {
+  const service = await startService(t);
+  const flags = ['--embeddings-endpoint', `${service.endpoint}?api_key=${KEY}`, '--embeddings-model', 'm'];
+  const { stderr } = await native.fails(['index', tempFolder(BOOK), '--out', tempFolder(), ...flags], 'invalid_option');
+  assert.ok(!stderr.includes(KEY));
+});
