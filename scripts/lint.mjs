@@ -1,28 +1,21 @@
 /** Checks formatting, lints and types in both languages. It installs what it needs. */
 import { everyStep, main, output, run, runPackage, runScript } from './lib/process.mjs';
 import { WASM_TARGET, ensurePackages, ensureRust } from './lib/toolchain.mjs';
+import { cratesWithWasmTests } from './lib/workspace.mjs';
 
 /** @param {string[]} flags */
 function clippy(...flags) {
-  run('cargo', [
-    'clippy',
-    '--locked',
-    '--workspace',
-    '--all-targets',
-    '--all-features',
-    ...flags,
-    '--',
-    '-D',
-    'warnings',
-  ]);
+  run('cargo', ['clippy', '--locked', '--all-features', ...flags, '--', '-D', 'warnings']);
 }
 
 const CHECKS = {
   rustfmt: () => run('cargo', ['fmt', '--all', '--check']),
   prettier: () => runPackage('prettier/bin/prettier.cjs', ['--check', '.']),
   eslint: () => runPackage('eslint/bin/eslint.js', ['--max-warnings', '0', '.']),
-  'clippy, native': () => clippy(),
-  'clippy, wasm': () => clippy('--target', WASM_TARGET),
+  'clippy, native': () => clippy('--workspace', '--all-targets'),
+  'clippy, wasm': () => clippy('--workspace', '--lib', '--target', WASM_TARGET),
+  'clippy, wasm tests': () =>
+    clippy(...cratesWithWasmTests().map((crate) => `--package=${crate}`), '--tests', '--target', WASM_TARGET),
   tsc() {
     // The declarations of the wasm bindings come out of the build.
     runScript('build');

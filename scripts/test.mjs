@@ -14,7 +14,7 @@ import { EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
 import { ScriptError, everyStep, main, run, runPackage, runScript, step } from './lib/process.mjs';
 import { ensureSystem } from './lib/system-packages.mjs';
 import { WASM_TARGET, ensurePackages, ensureRust, ensureTrunk, ensureWasmBindgen } from './lib/toolchain.mjs';
-import { listCrates } from './lib/workspace.mjs';
+import { cratesWithWasmTests } from './lib/workspace.mjs';
 
 /** The command and the Rust tests are built with the same flags, so that no crate is compiled twice. */
 const NATIVE = ['--workspace', '--all-features'];
@@ -78,11 +78,10 @@ function wasmTests() {
     WASM_BINDGEN_TEST_DRIVER_TIMEOUT: '60',
     WASM_BINDGEN_TEST_TIMEOUT: '300',
   };
-  const crates = listCrates().filter(({ dependencies }) =>
-    dependencies.some(({ name }) => name === 'wasm-bindgen-test'),
-  );
-  const packages = crates.flatMap(({ name }) => ['--package', name]);
-  run('cargo', ['test', ...packages, '--target', WASM_TARGET, '--tests'], { ...SHOW, env });
+  // One at a time, so that no crate's tests get the features that another turns on.
+  for (const crate of cratesWithWasmTests()) {
+    run('cargo', ['test', '--package', crate, '--target', WASM_TARGET, '--tests'], { ...SHOW, env });
+  }
 }
 
 /** @typedef {keyof typeof PREPARATIONS} Need */

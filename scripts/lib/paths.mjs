@@ -7,7 +7,6 @@ export const DIST = join(ROOT, 'dist');
 export const SAMPLE_BOOK = join(ROOT, 'www', 'book');
 export const PREBUILT_INDEX = join(ROOT, 'prebuilt-index');
 
-/** Several checkouts can share these two folders through their variables. */
 export const TOOLS = resolve(ROOT, process.env.ASKBOOK_TOOLS || '.tools');
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR || 'target');
 

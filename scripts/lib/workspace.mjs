@@ -38,3 +38,10 @@ export function crateFolders(crate) {
   }
   return [...used].map((member) => dirname(member.manifest_path));
 }
+
+/** The names of the crates whose tests also run in a browser. */
+export function cratesWithWasmTests() {
+  return listCrates()
+    .filter(({ dependencies }) => dependencies.some(({ name }) => name === 'wasm-bindgen-test'))
+    .map(({ name }) => name);
+}
