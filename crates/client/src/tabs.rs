@@ -34,12 +34,14 @@ extern "C" {
     fn fill_randomly(bytes: &Uint8Array);
 }
 
+type Listener = Closure<dyn Fn(MessageEvent)>;
+
 /// This tab's link to the others.
 pub struct Tabs {
     name: String,
     host: Host,
     /// Absent when history is not shared.
-    channel: Option<(BroadcastChannel, Closure<dyn Fn(MessageEvent)>)>,
+    channel: Option<(BroadcastChannel, Listener)>,
     /// Absent on pages that are not secure.
     locks: Option<LockManager>,
     answering: RefCell<Vec<String>>,
@@ -65,7 +67,7 @@ impl Tabs {
     pub fn new(name: &str, is_shared: bool, host: Host) -> Self {
         let channel = is_shared.then(|| BroadcastChannel::new(name).ok()).flatten().map(|channel| {
             let host = host.clone();
-            let listener = Closure::<dyn Fn(_)>::new(move |message: MessageEvent| {
+            let listener = Listener::new(move |message: MessageEvent| {
                 host.history_changed(message.data().as_string().as_deref(), true);
             });
             channel.set_onmessage(Some(listener.as_ref().unchecked_ref()));

@@ -1,5 +1,7 @@
 //! Turns records into rows and back. A row that does not hold a sound record reads as `None`.
 
+use std::collections::BinaryHeap;
+
 use askbook_core::parse_json;
 
 use super::records::{Session, Turn};
@@ -39,10 +41,9 @@ pub fn parse_turn(key: &str, json: &str) -> Option<Turn> {
 
 /// Orders `items` by `rank`, lowest first, and keeps ties as they were.
 ///
-/// Only the ranks are sorted, so the browser downloads one copy of the sorting code for every kind of record.
+/// Only the ranks are sorted, and by a heap, so the browser downloads one small sort for every kind of record.
 pub fn ordered<T>(items: Vec<T>, rank: impl Fn(&T) -> u64) -> Vec<T> {
-    let mut ranks: Vec<(u64, usize)> = items.iter().map(rank).zip(0..).collect();
-    ranks.sort_unstable();
+    let ranks: BinaryHeap<(u64, usize)> = items.iter().map(rank).zip(0..).collect();
     let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
-    ranks.into_iter().filter_map(|(_, place)| items[place].take()).collect()
+    ranks.into_sorted_vec().into_iter().filter_map(|(_, place)| items[place].take()).collect()
 }

@@ -14,7 +14,7 @@ use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use super::{Change, FULL, Pending, Plan, Row, Store, TOO_NEW, Table, UNAVAILABLE};
+use super::{Change, Pending, Plan, Row, Store, TOO_NEW, Table, UNAVAILABLE};
 use crate::js;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -219,7 +219,7 @@ fn failed(error: Error) -> Problem {
 const KEEP: &str = "New chats last only as long as this page: export them to keep them.";
 
 fn full() -> Problem {
-    Problem::new(FULL, format!("The browser's storage is full. {KEEP} Deleting old chats makes room."))
+    Problem::new("storage_full", format!("The browser's storage is full. {KEEP} Deleting old chats makes room."))
 }
 
 fn unavailable(reason: &str) -> Problem {

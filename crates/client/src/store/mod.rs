@@ -69,8 +69,6 @@ impl dyn Store + '_ {
     }
 }
 
-/// The code for a store that is out of space.
-const FULL: &str = "storage_full";
 /// The code for a store that cannot be opened at all.
 const UNAVAILABLE: &str = "storage_unavailable";
 /// The code for a database that a later release has upgraded.
