@@ -34,7 +34,7 @@ impl State {
         let typed = self.draft.get_untracked().trim().to_owned();
         let focus = quotes::focus(&self.quotes.get_untracked());
         if typed.is_empty() {
-            self.focus_field();
+            self.focus("textarea");
         } else if focus.is_empty() || typed.contains(&focus) {
             self.submit(typed, true);
         } else {

@@ -66,7 +66,9 @@ impl State {
         self.frame.peeking.set(false);
         self.frame.screen.set(Screen::Chat);
         self.lay_out();
-        self.focus_field();
+        // At once, for keys that are already on their way, and again in case the field has yet to be drawn.
+        self.find("textarea").inspect(dom::focus);
+        self.focus("textarea");
         if !was_open {
             self.frame.following.set(true);
             self.wake_book();
@@ -120,9 +122,10 @@ impl State {
         }
     }
 
-    /// Puts the caret in the question field.
+    /// Puts the caret in the question field. On a touch screen the conversation takes the focus,
+    /// or the keyboard would cover the answer.
     pub fn focus_field(&'static self) {
-        self.focus("textarea");
+        self.focus(if dom::media("(pointer: coarse)") { ".scroller" } else { "textarea" });
     }
 
     /// Whether the focus is inside the panel.

@@ -39,9 +39,8 @@ pub fn locate(page: &str, passage: &str, sentence: Range<usize>, anchor: usize) 
     let present = (0..phrases.len()).filter(|&index| page.contains(&phrases[index].folded));
     let seed = present.max_by_key(|&index| phrases[index].folded.len())?;
 
-    let (above, below) = page.split_at_checked(anchor).unwrap_or(("", page));
-    let needle = phrases[seed].folded.as_str();
-    let starts = below.match_indices(needle).map(|(at, _)| above.len() + at).chain(page.find(needle));
+    let needle = phrases[seed].folded.as_bytes();
+    let starts = (anchor..page.len()).chain(0..anchor).filter(|&at| page.as_bytes()[at..].starts_with(needle));
     let (mut best, mut best_length) = (Vec::new(), 0);
     for start in starts.take(MAX_TRIES) {
         let found = grow(page, &phrases, seed, start);

@@ -35,6 +35,25 @@ pub fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || !(c.is_ascii() || is_sign)
 }
 
+/// The run of one ASCII character that opens `text`.
+fn run(text: &str) -> &str {
+    &text[..text.bytes().take_while(|&b| b.is_ascii() && b == text.as_bytes()[0]).count()]
+}
+
+/// The length of the code span or fenced block that opens `text`, if it is closed.
+fn code_span(text: &str) -> Option<usize> {
+    let ticks = run(text).len();
+    let mut at = ticks;
+    loop {
+        at += text[at..].find('`')?;
+        let closing = run(&text[at..]).len();
+        at += closing;
+        if closing == ticks {
+            return Some(at);
+        }
+    }
+}
+
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

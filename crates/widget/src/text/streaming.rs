@@ -1,5 +1,7 @@
 //! Prepares a model's Markdown for the parser, so that half-written markup never flashes on screen.
 
+use super::{code_span, run};
+
 /// Rewrites the `\(…\)` and `\[…\]` that models write as `$…$` and `$$…$$`, outside code.
 pub fn dollar_maths(text: &str) -> String {
     let (mut out, mut rest) = (String::new(), text);
@@ -124,17 +126,6 @@ fn bracket(text: &str) -> Option<usize> {
         None => text.len() < 60 && !text.contains('\n'),
     };
     (!is_unfinished).then_some(1)
-}
-
-/// The run of one ASCII character that opens `text`.
-fn run(text: &str) -> &str {
-    &text[..text.bytes().take_while(|&b| b == text.as_bytes()[0]).count()]
-}
-
-/// The length of the code span or fenced block that opens `text`, if it is closed.
-fn code_span(text: &str) -> Option<usize> {
-    let ticks = run(text);
-    Some(text[ticks.len()..].find(ticks)? + 2 * ticks.len())
 }
 
 /// The length of the backslash that opens `text`, with the character that it escapes.

@@ -1,89 +1,193 @@
-//! The leaves of rendered Markdown: text with its badges and highlight, code and maths.
+//! The markup inside a block: emphasis, code spans, formulas, links and escapes.
 
-use std::ops::Range;
+use super::{MAX_DEPTH, Renderer};
+use crate::text::tree::{Element, Node};
+use crate::text::{code_span, is_word_char, run};
 
-use super::Builder;
-use crate::text::tree::Element;
-use crate::text::{markers, syntax};
+/// A link's text or address that is longer than this stays text, which keeps unclosed brackets cheap.
+const MAX_LINK_BYTES: usize = 1000;
+const ENTITIES: [(&str, &str); 6] =
+    [("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&nbsp;", "\u{a0}")];
 
-impl Builder<'_> {
-    pub(super) fn text(&mut self, mut text: &str, at: Range<usize>) {
-        let markers = self.answer.markers;
-        while let Some((before, index, after)) = markers::next_token(text, markers) {
-            let marker = &markers[index];
-            let number = marker.number.to_string();
-            let badge = Element::new("button", if marker.weak { "badge weak" } else { "badge" })
-                .attr("type", "button")
-                .attr("part", "badge")
-                .attr("aria-label", &marker.name)
-                .attr("data-source", &number)
-                .attr("data-claim", &index.to_string());
-            // One unbreakable piece, so that neither the badge nor the full stop starts a line.
-            let (words, rest) = (before.trim_end_matches(' '), after.trim_start_matches(['.', ',', ';', '۔', '。']));
-            let cite = Element::new("span", "cite").text(&before[words.len()..]).child(badge.text(&number));
-            self.current.push_text(words);
-            self.current.push(cite.text(&after[..after.len() - rest.len()]));
-            text = rest;
-        }
-        for (piece, is_marked) in self.split_marked(text, at) {
-            match is_marked && !piece.is_empty() {
-                true => self.current.push(Element::new("mark", "").text(piece)),
-                false => self.current.push_text(piece),
-            }
-        }
+/// A run of `*`, `_` or `~` that may yet be closed, and what has followed it.
+struct Open<'t> {
+    signs: &'t str,
+    content: Element,
+}
+
+/// The block itself, and the emphasis that is open in it.
+struct Stack<'t> {
+    block: Element,
+    open: Vec<Open<'t>>,
+}
+
+impl<'t> Stack<'t> {
+    fn top(&mut self) -> &mut Element {
+        self.open.last_mut().map_or(&mut self.block, |open| &mut open.content)
     }
 
-    pub(super) fn code(&mut self, code: &str, at: Range<usize>) {
-        let language = self.current.get("data-language").unwrap_or_default().to_owned();
-        let code = markers::restore(code, self.answer.markers);
-        for (piece, is_marked) in self.split_marked(&code, at) {
-            if is_marked && !piece.is_empty() {
-                self.current.push(Element::new("mark", "").text(piece));
-                continue;
-            }
-            for (class, token) in syntax::tokens(piece, &language) {
-                match class {
-                    "" => self.current.push_text(token),
-                    _ => self.current.push(Element::new("span", class).text(token)),
+    /// Turns all but the first `keep` open runs back into text.
+    fn abandon(&mut self, keep: usize) {
+        for Open { signs, content } in self.open.split_off(keep) {
+            self.top().push_text(signs);
+            for child in content.children {
+                match child {
+                    Node::Text(text) => self.top().push_text(&text),
+                    Node::Element(element) => self.top().push(element),
                 }
             }
         }
     }
 
-    pub(super) fn inline_code(&mut self, code: &str, at: Range<usize>) {
-        let element = Element::new("code", "").text(&markers::restore(code, self.answer.markers));
-        self.push_whole(element, at);
-    }
-
-    /// A formula holds its TeX as text until the renderer arrives.
-    pub(super) fn maths(&mut self, tex: &str, display: bool, at: Range<usize>) {
-        let is_price_range = !display && self.source[at.end..].starts_with(|c: char| c.is_ascii_digit());
-        if is_price_range {
-            return self.text(&self.source[at.clone()], at);
+    /// Takes a run of signs, which stands between `before` and `after`.
+    fn emphasis(&mut self, before: &str, mut signs: &'t str, after: &str) {
+        let (may_open, may_close) = flanks(before.chars().next_back(), signs, after.chars().next());
+        // In `**a*b*c**`, the inner runs must not close the outer one.
+        let pairs_with =
+            |open: &str, signs: &str| open[..1] == signs[..1] && !(may_open && open.len() + signs.len() == 3);
+        while may_close
+            && !signs.is_empty()
+            && let Some(at) = self.open.iter().rposition(|open| pairs_with(open.signs, signs))
+        {
+            self.abandon(at + 1);
+            let Some(mut open) = self.open.pop() else { break };
+            let width = open.signs.len().min(signs.len()).min(2);
+            open.content.tag = if signs.starts_with('~') { "del" } else { ["em", "strong"][width - 1] };
+            if open.signs.len() > width {
+                self.begin(&open.signs[width..]);
+            }
+            self.top().push(open.content);
+            signs = &signs[width..];
         }
-        let tex = markers::restore(tex.trim(), self.answer.markers);
-        let element =
-            if display { self.scrollable("span", "maths display", "formula") } else { Element::new("span", "maths") };
-        self.push_whole(element.attr("data-tex", &tex).text(&tex), at);
+        if may_open && !signs.is_empty() && self.open.len() < MAX_DEPTH {
+            self.begin(signs);
+        } else {
+            self.top().push_text(signs);
+        }
     }
 
-    /// Adds code or maths, which keeps its direction and is marked whole or not at all.
-    fn push_whole(&mut self, element: Element, at: Range<usize>) {
-        let element = element.attr("dir", "ltr").attr("translate", "no");
-        self.current.push(if self.is_marked(&at) { Element::new("mark", "").child(element) } else { element });
+    fn begin(&mut self, signs: &'t str) {
+        self.open.push(Open { signs, content: Element::new("span", "") });
     }
+}
 
-    fn is_marked(&self, at: &Range<usize>) -> bool {
-        at.start.max(self.marked.start) < at.end.min(self.marked.end)
-    }
-
-    /// The parts of `text` before, inside and after the highlight, given that it was parsed from the bytes `at`.
-    fn split_marked<'t>(&self, text: &'t str, at: Range<usize>) -> [(&'t str, bool); 3] {
-        let inside = match self.is_marked(&at) {
-            false => 0..0,
-            true if self.source[at.clone()] != *text => 0..text.len(),
-            true => self.marked.start.saturating_sub(at.start)..self.marked.end.min(at.end) - at.start,
+/// Whether a run may open emphasis, and whether it may close it.
+fn flanks(before: Option<char>, signs: &str, after: Option<char>) -> (bool, bool) {
+    let leans = |outer: Option<char>, inner: Option<char>| {
+        let (outer, inner) = (outer.unwrap_or(' '), inner.unwrap_or(' '));
+        // `snake_case` and `a*(b + c)` hold no emphasis.
+        let is_part_of_word = match signs.starts_with('_') {
+            true => is_word_char(outer),
+            false => outer.is_ascii_alphanumeric() && inner.is_ascii_punctuation(),
         };
-        [(&text[..inside.start], false), (&text[inside.clone()], true), (&text[inside.end..], false)]
+        let is_delimiter = if signs.starts_with('~') { signs.len() == 2 } else { signs.len() <= 3 };
+        is_delimiter && !inner.is_whitespace() && !is_part_of_word
+    };
+    (leans(before, after), leans(after, before))
+}
+
+/// Splits text that opens with the first of `pair` into what the brackets hold and what follows them.
+fn bracketed(text: &str, pair: [u8; 2]) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let close = text.bytes().take(MAX_LINK_BYTES).position(|b| {
+        depth += i32::from(b == pair[0]) - i32::from(b == pair[1]);
+        depth <= 0
+    });
+    close.filter(|&close| close > 0).map(|close| (&text[1..close], &text[close + 1..]))
+}
+
+/// The length of the formula that opens `text`. The rules for one dollar keep prices out.
+fn formula(text: &str) -> Option<usize> {
+    let dollars = Some(run(text)).filter(|dollars| dollars.len() <= 2)?;
+    let (tex, after) = text[dollars.len()..].split_once(dollars)?;
+    let is_tight = tex.trim() == tex && !tex.contains('`') && !after.starts_with(|c: char| c.is_ascii_digit());
+    (dollars.len() == 2 || is_tight).then_some(text.len() - after.len())
+}
+
+impl Renderer<'_> {
+    /// Fills `block` with a slice of the source, which may run over several lines.
+    pub(super) fn inline(&self, block: Element, text: &str, depth: usize) -> Element {
+        let mut stack = Stack { block, open: Vec::new() };
+        // The book's text has no emphasis, links or entities, so their signs stand for themselves.
+        let signs: &[u8] = if self.answer.quoted { b"\n`$\\" } else { b"\n`$\\*_~[!<&" };
+        let (mut plain, mut at) = (0, 0);
+        while let Some(found) = text[at..].bytes().position(|b| signs.contains(&b)) {
+            at += found;
+            self.text(stack.top(), &text[plain..at]);
+            let (before, rest) = text.split_at(at);
+            plain = at;
+            if rest.starts_with(['*', '_', '~']) {
+                at += run(rest).len();
+                stack.emphasis(before, run(rest), &text[at..]);
+                plain = at;
+            } else if let Some(length) = self.span(stack.top(), before, rest, depth) {
+                at += length;
+                plain = at;
+            } else {
+                at += if rest.starts_with(['`', '$']) { run(rest).len() } else { 1 };
+            }
+        }
+        self.text(stack.top(), &text[plain..]);
+        stack.abandon(0);
+        stack.block
+    }
+
+    /// Adds the markup that opens `rest`, if any does, and returns its length.
+    fn span(&self, parent: &mut Element, before: &str, rest: &str, depth: usize) -> Option<usize> {
+        match rest.as_bytes()[0] {
+            b'\n' => {
+                self.text(parent, &rest[..1]);
+                if before.ends_with("  ") {
+                    parent.push(Element::new("br", ""));
+                }
+                // What opens the next line belongs to the quote or the list around this block.
+                Some(rest.len() - rest[1..].trim_start_matches([' ', '\t', '>']).len())
+            }
+            b'`' => code_span(rest).inspect(|&length| self.inline_code(parent, &rest[..length])),
+            b'$' => formula(rest).inspect(|&length| self.maths(parent, &rest[..length])),
+            b'\\' if rest[1..].starts_with('\n') && !self.answer.quoted => {
+                parent.push(Element::new("br", ""));
+                Some(1)
+            }
+            b'\\' => {
+                let escapes = |c: char| if self.answer.quoted { "[]|".contains(c) } else { c.is_ascii_punctuation() };
+                rest[1..].starts_with(escapes).then(|| self.text(parent, &rest[1..2])).and(Some(2))
+            }
+            b'&' => {
+                let (entity, character) = ENTITIES.iter().find(|(entity, _)| rest.starts_with(entity))?;
+                parent.push_text(character);
+                Some(entity.len())
+            }
+            b'<' => {
+                let (inside, _) = bracketed(rest, *b"<>")?;
+                parent.push(match inside.trim_end_matches([' ', '/']) {
+                    "br" => Element::new("br", ""),
+                    _ if inside.starts_with("http") => self.link_to(inside).text(inside),
+                    _ => return None,
+                });
+                Some(inside.len() + 2)
+            }
+            _ => self.link(parent, rest, depth),
+        }
+    }
+
+    fn link(&self, parent: &mut Element, rest: &str, depth: usize) -> Option<usize> {
+        let image = rest.strip_prefix('!');
+        let (words, after) = bracketed(image.unwrap_or(rest), *b"[]").filter(|_| depth < 2)?;
+        let (target, after) = bracketed(after, *b"()")?;
+        let (address, title) = target.split_once(' ').unwrap_or((target, "\""));
+        title.starts_with('"').then_some(())?;
+        let link = if image.is_some() { Element::new("span", "") } else { self.link_to(address) };
+        parent.push(self.inline(link, words, depth + 1));
+        Some(rest.len() - after.len())
+    }
+
+    fn link_to(&self, address: &str) -> Element {
+        match (self.answer.link)(address) {
+            Some(url) => {
+                Element::new("a", "").attr("href", &url).attr("target", "_blank").attr("rel", "noopener noreferrer")
+            }
+            None => Element::new("span", ""),
+        }
     }
 }

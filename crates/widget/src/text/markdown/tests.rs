@@ -1,6 +1,7 @@
 //! Rendering, checked through a compact spelling of the tree.
 
 use proptest::prelude::*;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::*;
 use crate::text::markers::tests::markers_of;
@@ -71,13 +72,14 @@ fn each_block_has_its_direction() {
 #[test]
 fn a_passage_keeps_its_symbols_and_marks_its_sentence() {
     let text = "One. Call `go` now. See __init__.";
-    let expected = "<p One. <mark Call ><mark <code go>><mark  now.> See __<span init>__.>";
+    let expected = "<p One. <mark Call ><mark <code go>><mark  now.> See __init__.>";
     assert_eq!(spell(&passage(text, 5..19, &str::to_owned)), expected);
 }
 
 #[test]
-fn deep_nesting_is_flattened() {
-    assert_eq!(elements(&rendered(&format!("{} deep", ">".repeat(5000)), false)).len(), MAX_DEPTH);
+fn deep_nesting_stays_text() {
+    assert_eq!(elements(&rendered(&format!("{} deep", ">".repeat(5000)), false)).len(), MAX_DEPTH + 1);
+    assert!(elements(&rendered(&format!("{}a{}", "*a ".repeat(5000), " b*".repeat(5000)), false)).len() < 5000);
 }
 
 #[test]
@@ -89,11 +91,100 @@ fn no_prefix_of_an_answer_shows_raw_markup() {
     }
 }
 
+#[test]
+fn sloppy_lists_and_formulas_keep_their_shape() {
+    check("1. a\n  - b\n\t- c\n2. d", "<ol <li <p a><ul <li <p b>><li <p c>>>><li <p d>>>");
+    check("> $$\n> a\n> - b\n> $$", "<blockquote <p <span.maths display a\n- b>>>");
+    check("It was\n1984. Then", "<p It was\n1984. Then>");
+}
+
+/// The tags and text of a tree, less what the two parsers frame differently: paragraphs, wrappers and colours.
+fn outline(nodes: &[Node]) -> String {
+    let of = |node: &Node| match node {
+        Node::Text(text) => text.clone(),
+        Node::Element(element) => match (element.tag, element.get("class")) {
+            (_, Some("code-bar")) => String::new(),
+            (_, Some("maths" | "maths display")) => format!("<maths {}>", outline(&element.children)),
+            ("p" | "div" | "pre" | "span", _) => outline(&element.children),
+            ("th", _) => format!("<td {}>", outline(&element.children)),
+            (tag, _) => format!("<{tag} {}>", outline(&element.children)),
+        },
+    };
+    nodes.iter().map(of).collect()
+}
+
+/// The same outline, as pulldown-cmark reads the text.
+fn reference_outline(text: &str) -> String {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_MATH;
+    let name = |tag| match tag {
+        Tag::Heading { .. } => "h3",
+        Tag::BlockQuote(_) => "blockquote",
+        Tag::CodeBlock(_) => "code",
+        Tag::List(Some(_)) => "ol",
+        Tag::List(None) => "ul",
+        Tag::Item => "li",
+        Tag::Table(_) => "table",
+        Tag::TableHead | Tag::TableRow => "tr",
+        Tag::TableCell => "td",
+        Tag::Emphasis => "em",
+        Tag::Strong => "strong",
+        Tag::Strikethrough => "del",
+        _ => "a",
+    };
+    let of = |event| match event {
+        Event::Start(Tag::Paragraph) | Event::End(TagEnd::Paragraph) => String::new(),
+        Event::Start(tag) => format!("<{} ", name(tag)),
+        Event::End(_) => ">".into(),
+        Event::Text(text) => text.into_string(),
+        Event::Code(code) => format!("<code {code}>"),
+        Event::InlineMath(tex) | Event::DisplayMath(tex) => format!("<maths {}>", tex.trim()),
+        Event::SoftBreak => "\n".into(),
+        Event::Rule => "<hr >".into(),
+        other => panic!("unexpected {other:?}"),
+    };
+    Parser::new_ext(text, options).map(of).collect()
+}
+
+/// A line of prose with nested markup, and with signs that only look like it.
+fn prose() -> impl Strategy<Value = String> {
+    let word = r"[a-c]{1,3}|é語|a_b_c|a \* b|a\*\(b\)|`\*x`|``a`b``|\$a_1\*b_2\$|a\\\*|a&amp;b|a\[b\]c|\[a\]\(/known\)";
+    let phrase = word.prop_recursive(2, 8, 3, |inner| {
+        let signs = prop::sample::select(vec!["*", "**", "***", "_", "__", "~~", ""]);
+        (signs, prop::collection::vec(inner, 1..3))
+            .prop_map(|(signs, words)| format!("{signs}a {} c{signs}", words.join(" ")))
+    });
+    prop::collection::vec(phrase, 1..4).prop_map(|phrases| phrases.join(" "))
+}
+
+fn document() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof![
+        (prose(), prose()).prop_map(|(a, b)| format!("{a}\n{b}")),
+        prose().prop_map(|title| format!("## {title}")),
+        prose().prop_map(|title| format!("{title}\n===")),
+        (prose(), prose()).prop_map(|(a, b)| format!("| {a} | x |\n|:--|--:|\n| `\\|` | {b} |")),
+        "[a-c*# ]{0,5}x".prop_map(|code| format!("```py\n{code}\n\n- if y\n```")),
+        Just("$$\nx^2\n$$".to_owned()),
+        Just("___".to_owned()),
+    ];
+    leaf.prop_recursive(3, 12, 3, |inner| {
+        let frames = vec![("> ", "> "), ("- ", "  "), ("1. ", "   "), ("10) ", "    "), ("", "")];
+        (prop::sample::select(frames), prop::collection::vec(inner, 1..4)).prop_map(|((first, rest), blocks)| {
+            let framed = |block: &String| format!("{first}{}", block.replace('\n', &format!("\n{rest}")));
+            blocks.iter().map(framed).collect::<Vec<_>>().join("\n\n")
+        })
+    })
+}
+
 proptest! {
     #![proptest_config(crate::text::seeded())]
     #[test]
+    fn reads_documents_as_pulldown_cmark_does(text in document()) {
+        prop_assert_eq!(outline(&rendered(&text, false)), reference_outline(&text));
+    }
+
+    #[test]
     fn any_text_renders_without_a_stray_link(
-        text in r"(\[1\]|\]\(x:y\)|```|\$\$|<a href=x>|&amp;|[a é⸨⸩0*_`$|>#!\[\\\n\t-]){0,50}",
+        text in r"(\[1\]|\]\(x:y\)|```|\$\$|<a href=x>|&amp;|[a é⸨⸩0*_~.=`$|<>()#!\[\]\\\r\n\t-]){0,50}",
         marked in (0..60usize, 0..60usize),
     ) {
         let marked = crate::text::byte_offset(&text, marked.0)..crate::text::byte_offset(&text, marked.1);

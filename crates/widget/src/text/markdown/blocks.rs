@@ -1,0 +1,207 @@
+//! The block structure of Markdown: paragraphs, headings, quotes, lists, tables and code.
+
+use super::{MAX_DEPTH, Renderer};
+use crate::text::direction::direction;
+use crate::text::run;
+use crate::text::tree::Element;
+
+/// How a line opens a block.
+#[derive(Clone, Copy, PartialEq)]
+enum Opener<'t> {
+    Blank,
+    Fence(&'t str),
+    Heading(&'t str),
+    Rule,
+    Quote,
+    /// `sign` is the bullet, or what follows the number. The item's text starts `width` bytes into the line.
+    Item {
+        sign: u8,
+        number: Option<u32>,
+        width: usize,
+    },
+    Text,
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+fn unindent(line: &str, most: usize) -> &str {
+    &line[indent(line).min(most)..]
+}
+
+fn opener(line: &str) -> Opener<'_> {
+    let text = &line[indent(line)..];
+    let Some(&first) = text.as_bytes().first() else { return Opener::Blank };
+    let (signs, after) = text.split_at(run(text).len());
+    let is_rule = text.bytes().all(|b| b == first || b == b' ') && text.bytes().filter(|&b| b == first).count() >= 3;
+    match first {
+        b'`' | b'~' if signs.len() >= 3 && !after.contains('`') => Opener::Fence(signs),
+        b'#' if signs.len() <= 6 && after.starts_with(' ') => Opener::Heading(after.trim()),
+        b'-' | b'*' | b'_' if is_rule => Opener::Rule,
+        b'>' => Opener::Quote,
+        _ => item(line, text).unwrap_or(Opener::Text),
+    }
+}
+
+fn item<'t>(line: &str, text: &str) -> Option<Opener<'t>> {
+    let digits = text.bytes().take(9).take_while(u8::is_ascii_digit).count();
+    let signs: &[u8] = if digits == 0 { b"-*+" } else { b".)" };
+    let sign = *text.as_bytes().get(digits).filter(|sign| signs.contains(sign))?;
+    let after = &text[digits + 1..];
+    let width = line.len() - after.len() + indent(after).min(4);
+    (indent(after) > 0 || after.is_empty()).then(|| Opener::Item { sign, number: text[..digits].parse().ok(), width })
+}
+
+fn cells(row: &str) -> Vec<&str> {
+    let row = row.trim();
+    let row = row.strip_prefix('|').unwrap_or(row);
+    let (mut cells, mut start) = (Vec::new(), 0);
+    for (at, _) in row.match_indices('|').filter(|&(at, _)| !row[..at].ends_with('\\')) {
+        cells.push(row[start..at].trim());
+        start = at + 1;
+    }
+    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    cells
+}
+
+/// The rulers of a table's columns, if `lines` open with its header.
+fn columns<'t>(lines: &[&'t str]) -> Option<Vec<&'t str>> {
+    let [header, rulers, ..] = lines else { return None };
+    let is_ruler = rulers.contains('|') && rulers.contains('-') && rulers.bytes().all(|b| b"|-: \t".contains(&b));
+    is_ruler.then(|| cells(rulers)).filter(|rulers| rulers.len() == cells(header).len())
+}
+
+/// Gives a block the direction of its prose.
+fn directed(block: Element) -> Element {
+    let mut prose = String::new();
+    block.prose(&mut prose);
+    match direction(&prose) {
+        Some(direction) => block.attr("dir", direction),
+        None => block,
+    }
+}
+
+impl Renderer<'_> {
+    /// Adds the blocks of `lines` to `parent`.
+    pub(super) fn blocks(&self, parent: &mut Element, mut lines: &[&str], depth: usize) {
+        while let Some(&line) = lines.first() {
+            let (block, used) = match opener(line) {
+                Opener::Blank => {
+                    lines = &lines[1..];
+                    continue;
+                }
+                Opener::Text if depth == 0 && indent(line) >= 4 && !self.answer.quoted => self.indented_code(lines),
+                Opener::Fence(fence) => self.fenced_code(lines, fence),
+                Opener::Heading(title) => (self.text_block("h3", "", title), 1),
+                Opener::Rule => (Element::new("hr", ""), 1),
+                Opener::Quote if depth < MAX_DEPTH => self.quote(lines, depth),
+                Opener::Item { sign, number, .. } if depth < MAX_DEPTH => self.list(lines, sign, number, depth),
+                _ => self.table(lines).unwrap_or_else(|| self.paragraph(lines)),
+            };
+            parent.push(block);
+            lines = &lines[used..];
+        }
+    }
+
+    fn text_block(&self, tag: &'static str, class: &str, text: &str) -> Element {
+        directed(self.inline(Element::new(tag, class), text, 0))
+    }
+
+    fn paragraph(&self, lines: &[&str]) -> (Element, usize) {
+        let is_underline =
+            |line: &str| ["==", "--"].iter().any(|s| line.starts_with(s)) && run(line) == line.trim_end();
+        let (mut count, mut in_formula) = (1, false);
+        while let Some(&line) = lines.get(count) {
+            // The lines of a formula may open with `-`, `+` or `|`.
+            in_formula ^= lines[count - 1].matches("$$").count() % 2 == 1;
+            let goes_on = match opener(line) {
+                Opener::Blank => false,
+                _ if in_formula => true,
+                // A line that a year happens to open is no list.
+                Opener::Item { number: Some(number), .. } => number != 1,
+                Opener::Text => !is_underline(line) && columns(&lines[count..]).is_none(),
+                _ => false,
+            };
+            if !goes_on {
+                break;
+            }
+            count += 1;
+        }
+        let last = lines[count - 1];
+        let text = self.source[self.offset(lines[0])..self.offset(last) + last.len()].trim();
+        let is_heading = lines.get(count).is_some_and(|next| is_underline(next));
+        (self.text_block(if is_heading { "h3" } else { "p" }, "", text), count + usize::from(is_heading))
+    }
+
+    fn indented_code(&self, lines: &[&str]) -> (Element, usize) {
+        let inside = lines.iter().take_while(|line| indent(line) >= 4 || opener(line) == Opener::Blank);
+        let code: Vec<_> = inside.map(|line| unindent(line, 4)).collect();
+        (self.code_block(&code, ""), code.len())
+    }
+
+    fn fenced_code(&self, lines: &[&str], fence: &str) -> (Element, usize) {
+        let closes = |line: &str| line.starts_with(fence) && run(line) == line;
+        let inside = lines[1..].iter().take_while(|line| !closes(line.trim()));
+        let code: Vec<_> = inside.map(|line| unindent(line, indent(lines[0]))).collect();
+        let info = lines[0].trim()[fence.len()..].trim();
+        let language = info.split([' ', ',', '{']).next().unwrap_or_default();
+        (self.code_block(&code, language), lines.len().min(code.len() + 2))
+    }
+
+    fn quote(&self, lines: &[&str], depth: usize) -> (Element, usize) {
+        let inside: Vec<_> =
+            lines.iter().map_while(|line| Some(unindent(line.trim_start().strip_prefix('>')?, 1))).collect();
+        let mut quote = Element::new("blockquote", "");
+        self.blocks(&mut quote, &inside, depth + 1);
+        (directed(quote), inside.len())
+    }
+
+    fn list(&self, lines: &[&str], list_sign: u8, first: Option<u32>, depth: usize) -> (Element, usize) {
+        let mut list = match first {
+            Some(first) => Element::new("ol", "").attr("start", &first.to_string()),
+            None => Element::new("ul", ""),
+        };
+        let mut used = 0;
+        while let Some(Opener::Item { sign, width, .. }) = lines.get(used).map(|line| opener(line))
+            && sign == list_sign
+        {
+            let margin = indent(lines[used]);
+            let mut inside = vec![&lines[used][width..]];
+            for (&above, &line) in lines[used..].iter().zip(&lines[used + 1..]) {
+                // Models indent by two spaces or by a tab, whatever the marker's width.
+                let is_indented = indent(line) >= margin + 2 || (indent(line) > margin && line.starts_with('\t'));
+                let is_run_on = opener(line) == Opener::Text && opener(above) != Opener::Blank;
+                if !(is_indented || is_run_on || opener(line) == Opener::Blank) {
+                    break;
+                }
+                inside.push(unindent(line, if line.starts_with('\t') { margin + 1 } else { width }));
+            }
+            let mut item = Element::new("li", "");
+            self.blocks(&mut item, &inside, depth + 1);
+            list.push(item);
+            used += inside.len();
+        }
+        (directed(list), used)
+    }
+
+    fn table(&self, lines: &[&str]) -> Option<(Element, usize)> {
+        let rulers = columns(lines)?;
+        let body = lines[2..].iter().take_while(|line| opener(line) != Opener::Blank && line.contains('|'));
+        let mut table = Element::new("table", "");
+        for line in lines[..1].iter().chain(body) {
+            let mut row = Element::new("tr", "");
+            for (cell, ruler) in cells(line).into_iter().zip(&rulers) {
+                let align = match (ruler.starts_with(':'), ruler.ends_with(':')) {
+                    (true, true) => "center",
+                    (false, true) => "end",
+                    _ => "",
+                };
+                row.push(self.text_block(if table.children.is_empty() { "th" } else { "td" }, align, cell));
+            }
+            table.push(row);
+        }
+        let used = table.children.len() + 1;
+        Some((self.scrollable("div", "table", "table").child(directed(table)), used))
+    }
+}
