@@ -85,8 +85,9 @@ impl<'a> Packer<'a> {
     fn overlap_start(&self, previous: &Range<usize>, range: &Range<usize>) -> usize {
         let room = self.options.max_chars.saturating_sub(self.length(range)).min(self.options.overlap_chars);
         let before = &self.content[previous.start..range.start];
-        let Some((at, _)) = before.char_indices().skip(1).collect::<Vec<_>>().into_iter().rev().take(room).last()
-        else {
+        // Repeating all of the previous passage would make it redundant.
+        let room = room.min(before.chars().count().saturating_sub(1));
+        let Some((at, _)) = room.checked_sub(1).and_then(|back| before.char_indices().nth_back(back)) else {
             return range.start;
         };
         let word_start = before[at..].trim_end().find(char::is_whitespace).map_or(at, |gap| at + gap);

@@ -60,11 +60,14 @@ impl Evidence {
         };
         let documents = index.catalog.documents.iter().map(|document| document.passages.clone()).zip(&scores.documents);
 
+        // A book that has the very name asked about has something to say, however vague the rest of the question.
+        let has_name = query.terms.iter().zip(&terms).any(|(term, (_, found))| term.is_code() && !found.is_empty());
+
         let Some(mut strengths) = cosines.map(from_natural_floor) else {
             let words = query.terms.iter().zip(&terms).filter(|(term, _)| term.kind != TermKind::Fragment);
             let found_beyond_absent: f32 =
                 words.map(|(_, &(weight, postings))| if postings.is_empty() { -weight } else { weight }).sum();
-            let covered = found_beyond_absent >= 0.0 || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
+            let covered = has_name || found_beyond_absent >= 0.0 || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
             let mut strengths = scores.passages;
             for (passages, document_score) in documents.filter(|&(_, &score)| score > 0.0) {
                 for strength in strengths[passages].iter_mut().filter(|strength| **strength > 0.0) {
@@ -74,7 +77,7 @@ impl Evidence {
             return Self { strengths, covered };
         };
 
-        let covered = best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
+        let covered = has_name || best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
         for (passages, document_score) in documents {
             let of_document = DOCUMENT_KEYWORDS * document_score + document_meaning(&strengths[passages.clone()]);
             for (strength, keywords) in strengths[passages.clone()].iter_mut().zip(&scores.passages[passages]) {

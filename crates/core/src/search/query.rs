@@ -25,6 +25,15 @@ pub(super) struct QueryTerm {
     pub is_exact: bool,
 }
 
+impl QueryTerm {
+    /// Whether it can only be a technical name, as `max_speed` and `E0382` can, but not `well-known` or `1984`.
+    pub(super) fn is_code(&self) -> bool {
+        let has = |wanted: fn(&u8) -> bool| self.text.as_bytes().iter().any(wanted);
+        let is_numbered = self.text.starts_with(|c: char| c.is_ascii_alphabetic()) && has(u8::is_ascii_digit);
+        self.is_exact && (is_numbered || has(|byte| b"_:<=".contains(byte)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Query {
     /// What the encoder reads.

@@ -26,7 +26,10 @@ fn open_folder(folder: &str) -> Index<MemoryFiles> {
 }
 
 fn check_is_the_robot_book(index: &Index<MemoryFiles>) {
-    assert_eq!(pollster::block_on(index.all_passages()).unwrap(), expected::<Vec<Passage>>("passages.json"));
+    let mut passages = pollster::block_on(index.all_passages()).unwrap();
+    let inner_headings: Vec<_> = passages.iter_mut().flat_map(|passage| passage.inner_headings.drain(..)).collect();
+    assert_eq!(inner_headings, [Heading { offset: 24, level: 2, title: "Wheels".into(), anchor: "tyres".into() }]);
+    assert_eq!(passages, expected::<Vec<Passage>>("passages.json"));
     let options = SearchOptions::default();
     assert_eq!(ids(&keyword_search(index, "check_tool_call", &options))[0], "software/checks.md:0000");
     assert_eq!(ids(&keyword_search(index, "gyorscope drift", &options))[0], "sensors/gyroscope.md:0000");
@@ -54,49 +57,4 @@ fn the_analyzer_gives_the_terms_that_it_gave() {
     for [language, text, terms] in samples {
         assert_eq!(Analyzer::new(&language).terms(&text).join(" "), terms);
     }
-}
-
-#[test]
-#[ignore]
-fn zz_generate() {
-    use crate::support::*;
-    let write = |p: &str, b: &[u8]| {
-        std::fs::create_dir_all(fixture(p).parent().unwrap()).unwrap();
-        std::fs::write(fixture(p), b).unwrap()
-    };
-    let mut book = robot_book();
-    book.push(page("manual.txt", "# Manual\n\nFirst page.\n\n\u{C}## Wheels {#tyres}\n\nSecond page, with $x^2$."));
-    for f in files_of(book.clone()) {
-        write(&format!("built/{}", f.path), &f.bytes);
-    }
-    let mut m = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
-    m.upsert_many(book.iter().cloned().map(embedded).collect()).unwrap();
-    write("memory-index.bin", &m.serialize());
-    write(
-        "passages.json",
-        &serde_json::to_vec_pretty(&pollster::block_on(open(book).all_passages()).unwrap()).unwrap(),
-    );
-    let s = [
-        (
-            "en",
-            "The robot's wheels aren't turning: call os.path.join, check_tool_call or maxSpeed with Rc<T>, C++ and 1..=5.",
-        ),
-        ("de", "Die Räder der größeren Roboter drehen sich schneller."),
-        ("es", "Las ruedas de los robots giran rápidamente."),
-        ("fr", "L'école enseigne la robotique aux élèves."),
-        ("ru", "Колёса роботов вращаются быстрее."),
-        ("ar", "تدور عجلات الروبوتات بسرعة ١٢ دورة."),
-        ("ur", "روبوٹوں کے پہیے اور sensors کی ذہانت۔"),
-        ("hi", "रोबोटों के पहिये तेज़ घूमते हैं।"),
-        ("zh", "机器人的ROS节点。"),
-        ("ja", "ロボットの車輪。"),
-        ("ko", "로봇의 바퀴"),
-        ("th", "ล้อของหุ่นยนต์"),
-        ("cs", "Robotická kolečka se otáčejí."),
-    ];
-    write(
-        "terms.json",
-        &serde_json::to_vec_pretty(&s.map(|(l, t)| [l.to_owned(), t.to_owned(), Analyzer::new(l).terms(t).join(" ")]))
-            .unwrap(),
-    );
 }

@@ -49,7 +49,7 @@ impl Thesaurus {
         let mut vector = vec![0.0; 256];
         for term in Analyzer::new("en").terms(&text.replace("accumulator", "battery").replace("blaze", "fire")) {
             for (at, value) in vector.iter_mut().enumerate() {
-                *value += if content_hash(format!("{term}{at}").as_bytes()) % 2 == 0 { 1.0 } else { -1.0 };
+                *value += if content_hash(format!("{term}{at}").as_bytes()).is_multiple_of(2) { 1.0 } else { -1.0 };
             }
         }
         vector[0] += 0.01;
