@@ -50,7 +50,8 @@ export default async function (book) {
     Encoder: name,
     'Ready, files cached': time(typical(script, 'ready')),
     'First question': time(typical(script, 'firstQuestion')),
-    'Later questions': time(median(times)),
+    'Later questions, median': time(median(times)),
+    Fastest: time(Math.min(...times)),
   });
   printTable('The encoder in the browser', [row('Askbook', 'askbook', ours), row('onnxruntime-web', 'onnx', theirs)]);
   faster(`Embed a ${tokenIds(QUESTION).length}-token question`, median(ours), 'onnxruntime-web', median(theirs), 2);
