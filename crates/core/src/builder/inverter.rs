@@ -4,7 +4,7 @@ use crate::format::postings::Posting;
 use crate::format::{lexicon, postings};
 use crate::text::{Place, Term, TermKind};
 use crate::{Analyzer, Passage};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 /// What one use of a term in running text counts for. The other weights are relative to it.
 pub(crate) const PROSE_WEIGHT: u8 = 4;
@@ -19,9 +19,9 @@ pub(super) struct Inverter {
     analyzer: Analyzer,
     passage_count: u32,
     /// Each term's place in `postings`.
-    terms: BTreeMap<String, usize>,
+    terms: HashMap<String, usize>,
     postings: Vec<Vec<Posting>>,
-    word_counts: BTreeMap<String, usize>,
+    word_counts: HashMap<String, usize>,
 }
 
 impl Inverter {
@@ -71,12 +71,15 @@ impl Inverter {
     }
 
     pub(super) fn posting_shards(&self) -> Vec<(String, Vec<u8>)> {
-        let terms: Vec<_> = self.terms.iter().map(|(term, &slot)| (term.as_str(), &self.postings[slot][..])).collect();
+        let mut terms: Vec<_> =
+            self.terms.iter().map(|(term, &slot)| (term.as_str(), &self.postings[slot][..])).collect();
+        terms.sort_unstable_by_key(|&(term, _)| term);
         postings::write(&terms)
     }
 
     pub(super) fn lexicon(&self) -> Vec<u8> {
-        let words: Vec<_> = self.word_counts.iter().map(|(word, &count)| (word.as_str(), count as u32)).collect();
+        let mut words: Vec<_> = self.word_counts.iter().map(|(word, &count)| (word.as_str(), count as u32)).collect();
+        words.sort_unstable();
         lexicon::write(&words)
     }
 }

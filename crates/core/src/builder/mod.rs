@@ -206,10 +206,13 @@ impl Output {
 
     fn encoder(&mut self, embeddings: &Embeddings, dimensions: usize, vectors: FileEntry) -> EncoderInfo {
         let folder = if embeddings.folder.is_empty() { "model" } else { embeddings.folder.trim_end_matches('/') };
-        let entry = |part: &EncoderPart| PartEntry {
-            name: part.name.clone(),
-            eager: part.eager,
-            file: self.file(&format!("{folder}/{}", part.name), &part.bytes),
+        let entry = |part: &EncoderPart| {
+            // The many small parts are quantized rows, which do not deflate. Trying would slow every rebuild.
+            let compress: Compressor = if part.eager { self.compress } else { |_| None };
+            let (file, _) = seal(&format!("{folder}/{}", part.name), &part.bytes, compress);
+            let entry = FileEntry { path: file.path.clone(), bytes: file.bytes.len() as u32 };
+            self.files.push(file);
+            PartEntry { name: part.name.clone(), eager: part.eager, file: entry }
         };
         EncoderInfo {
             model: embeddings.model.clone(),

@@ -73,7 +73,9 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
         let (end, last) = cursor.move_to(range.end);
         let mut metadata = document.metadata.clone();
         for (key, kind) in BLOCK_KEYS.into_iter().zip([Kind::Code, Kind::Table, Kind::Math]) {
-            if blocks.iter().any(|block| block.kind == kind || (kind == Kind::Math && has_inline_math(content, block)))
+            if blocks
+                .iter()
+                .any(|block| block.kind == kind || (kind == Kind::Math && has_inline_math(content, block, &range)))
             {
                 metadata.insert(key.to_owned(), "true".to_owned());
             }
@@ -124,8 +126,9 @@ fn inner_headings(outline: &Outline, blocks: &[Block], body_start: usize, text_s
 }
 
 /// Prices also come between dollar signs, but with a space before the second.
-fn has_inline_math(content: &str, block: &Block) -> bool {
-    let parts: Vec<&str> = content[block.range.clone()].split('$').collect();
+fn has_inline_math(content: &str, block: &Block, within: &Range<usize>) -> bool {
+    let text = &content[block.range.start.max(within.start)..block.range.end.min(within.end)];
+    let parts: Vec<&str> = text.split('$').collect();
     let is_formula = |part: &&str| !part.is_empty() && part.trim() == *part && !part.contains('`');
     block.kind != Kind::Code && parts[..parts.len() - 1].iter().skip(1).step_by(2).any(is_formula)
 }

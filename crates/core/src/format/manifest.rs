@@ -102,7 +102,9 @@ impl Manifest {
             Ok(Version { format_version: found }) if found > FORMAT_VERSION => {
                 Err(IndexError::TooNew { file, found, known: FORMAT_VERSION })
             }
-            Err(_) if is_cut_short => Err(IndexError::Truncated { file }),
+            Err(_) if is_cut_short && parse_json::<serde::de::IgnoredAny>(text).is_err() => {
+                Err(IndexError::Truncated { file })
+            }
             _ => parse_json(text).ok().filter(Self::is_sound).ok_or(IndexError::Corrupt { file }),
         }
     }

@@ -45,19 +45,26 @@ pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Op
 
 /// At most `max_chars` of `text` around the byte `focus`, on one line, with `…` where it is cut.
 pub(super) fn snippet(text: &str, focus: usize, max_chars: usize) -> String {
-    let back =
-        |from: usize, chars: usize| text[..from].char_indices().rev().take(chars).last().map_or(from, |(at, _)| at);
-    // Start at the sentence if that is near, and early enough to use the room if the passage ends soon.
-    let earliest = back(focus, max_chars / 3).min(back(text.len(), max_chars.saturating_sub(1)));
-    let start = match sentences(&text[earliest..]).get(1) {
+    let back = |from: usize, chars: usize| text[..from].char_indices().nth_back(chars).map_or(0, |(at, _)| at);
+    // Start at a sentence if one is near, and early enough to use the room if the passage ends soon.
+    let earliest = back(focus, max_chars / 3).min(back(text.len(), max_chars.saturating_sub(2)));
+    let lead = &text[earliest..focus + text[focus..].chars().next().map_or(0, char::len_utf8)];
+    let start = match sentences(lead).get(1) {
         _ if earliest == 0 || text.chars().count() <= max_chars => 0,
-        Some(sentence) if earliest + sentence.start <= focus => earliest + sentence.start,
-        _ => text[earliest..focus].find(' ').map_or(earliest, |gap| earliest + gap),
+        Some(sentence) => earliest + sentence.start,
+        None => text[earliest..focus].find(' ').map_or(earliest, |gap| earliest + gap),
     };
     let mut snippet = String::from(if start > 0 { "…" } else { "" });
-    for (at, word) in text[start..].split_whitespace().take(max_chars).enumerate() {
-        snippet.push_str(if at > 0 { " " } else { "" });
+    let mut length = 0;
+    for word in text[start..].split_whitespace() {
+        if length > 0 {
+            snippet.push(' ');
+        }
         snippet.push_str(word);
+        length += 1 + if word.is_ascii() { word.len() } else { word.chars().count() };
+        if length - 1 > max_chars {
+            break;
+        }
     }
     if snippet.chars().count() <= max_chars {
         return snippet;
