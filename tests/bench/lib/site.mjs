@@ -8,7 +8,7 @@ import { tempFolder } from '../../support/books.mjs';
 import { serve } from '../../support/server.mjs';
 import { sum } from './report.mjs';
 
-/** Askbook does not need isolation, but fine timers and `measureUserAgentSpecificMemory` do. */
+/** Askbook does not need isolation, but fine timers do. */
 export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 const HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Book</title>';
@@ -59,9 +59,7 @@ export async function withSite(mounts, options, work) {
 
 /** Runs `work` as a new reader: it is given `visit(url)`, which closes the last page and opens another. */
 export async function withReader(work) {
-  const options = chromiumOptions();
-  const args = [...options.args, '--enable-blink-features=ForceEagerMeasureMemory'];
-  const context = await chromium.launchPersistentContext(tempFolder(), { ...options, args });
+  const context = await chromium.launchPersistentContext(tempFolder(), chromiumOptions());
   let page;
   async function visit(url) {
     await page?.close();
@@ -73,7 +71,19 @@ export async function withReader(work) {
   return work(visit).finally(() => context.close());
 }
 
-/** The bytes that an isolated page holds after a garbage collection, wasm memory included. */
-export function memoryOf(page) {
-  return page.evaluate(async () => (await performance.measureUserAgentSpecificMemory()).bytes);
+/** The bytes that a page's own thread holds after a garbage collection: objects, buffers and wasm memories. */
+export async function memoryOf(page) {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await devTools.send('Runtime.getHeapUsage');
+  // No count that the browser offers includes wasm memories.
+  const prototype = await devTools.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
+  const { objects } = await devTools.send('Runtime.queryObjects', { prototypeObjectId: prototype.result.objectId });
+  const { result } = await devTools.send('Runtime.callFunctionOn', {
+    objectId: objects.objectId,
+    functionDeclaration: 'function () { return this.map((memory) => memory.buffer.byteLength); }',
+    returnByValue: true,
+  });
+  await devTools.detach();
+  return usedSize + backingStorageSize + sum(result.value);
 }

@@ -3,7 +3,7 @@ import { score } from '../lib/questions.mjs';
 import { median, printTable, size, time } from '../lib/report.mjs';
 import { ISOLATED, memoryOf, withReader, withSite } from '../lib/site.mjs';
 
-/** All run on the page's own thread, since the browser's count of memory leaves out workers. */
+/** All run on the page's own thread, so that their memory can be counted. */
 const SYSTEMS = {
   'Askbook, hybrid': ['askbook', { retrieval: 'hybrid', worker: false }],
   'Askbook, keywords': ['askbook', { retrieval: 'keyword', worker: false }],
