@@ -1,7 +1,7 @@
 /* global book, start */
 /**
  * Measures, in Chromium, how long a conversation takes to load from a large history, and how memory grows over
- * many questions. Run `npm run build`, then `node tests/client/history.bench.mjs`.
+ * many questions. Run `npm run build`, then `node tests/client/history.bench.mjs [DIST]`.
  */
 import { cpus } from 'node:os';
 import { chromium } from '@playwright/test';
@@ -88,6 +88,7 @@ async function measureMemory(page, site) {
 }
 
 const site = await startSite(await sampleIndex());
+if (process.argv[2]) site.mounts['/dist/'] = process.argv[2];
 const profile = tempFolder();
 async function inBrowser(run) {
   const context = await chromium.launchPersistentContext(profile, chromiumOptions());

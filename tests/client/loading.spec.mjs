@@ -102,7 +102,7 @@ const DAMAGE = {
   index_unreachable: () => ({ status: 503 }),
   index_is_html: () => '<!DOCTYPE html><html><body>Not found</body></html>',
   index_truncated: ({ file }) => file.subarray(0, file.length >> 1),
-  index_corrupt: ({ path, file }) => (path === MANIFEST ? '{"hello":"world"}' : flipLastByte(file)),
+  index_corrupt: ({ path, file }) => (path === MANIFEST ? String(file).replace(':', ';') : flipLastByte(file)),
   index_too_new: ({ path, file }) =>
     path === MANIFEST ? JSON.stringify({ ...JSON.parse(file), formatVersion: 99 }) : Buffer.from(file).fill(99, 4, 5),
 };
