@@ -44,7 +44,7 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
   test.beforeAll(async () => {
     llm = await startLlmServer();
     const options = {
-      model: MODEL,
+      model: '../model',
       exclude: ['internal/**'],
       llm: { endpoint: llm.endpoint, model: 'baker' },
       launcher: 'navbar',
@@ -175,15 +175,19 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
       server.mounts['/handbook/'] = out;
       server.reset();
       const page = await browser.newPage();
-      // Docusaurus prefetches other pages when it sees fit, and those requests have the type "other".
-      const bodies = [];
-      page.on('response', (response) => response.request().resourceType() !== 'other' && bodies.push(response.body()));
-      await page.goto(server.url + path, { waitUntil: 'networkidle' });
-      const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+      await page.goto(server.url + path);
+      await expect(page.locator('html')).toHaveAttribute('data-has-hydrated', 'true');
+      await page.waitForLoadState('networkidle');
       await page.close();
       expect(server.requests.filter(({ path }) => /\.(wasm|bin|json)$/.test(path))).toEqual([]);
-      return sizes.reduce((sum, size) => sum + size);
+      // Which pages' chunks Docusaurus prefetches varies from run to run, and the plugin adds nothing to them.
+      const counted = server.requests.filter(({ path }) => !/\/assets\/js\/(?!main\.|runtime~main\.)/.test(path));
+      return [...new Map(counted.map(({ path, body }) => [path, gzipSync(body).length])).values()].reduce(
+        (a, b) => a + b,
+      );
     }
+    const chunks = (out) => listFiles(join(out, 'assets/js')).length;
+    expect(chunks((await built()).out)).toBe(chunks(bare.out));
     for (const path of ['/handbook/docs/baking/oven/', '/handbook/ur/docs/baking/oven/']) {
       const added = (await bytesOf((await built()).out, path)) - (await bytesOf(bare.out, path));
       console.log(`The plugin adds ${added} bytes to ${path}`);

@@ -1,8 +1,8 @@
 /** Docusaurus sites that use the packed package. They share one installation, since that is slow to make. */
-import { cpSync, mkdtempSync } from 'node:fs';
+import { cpSync, mkdtempSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { ROOT, tempFolder } from '../support/books.mjs';
+import { MODEL, ROOT, tempFolder } from '../support/books.mjs';
 import { freePort, startProgram } from '../support/programs.mjs';
 import { copyFixture, editFile, install, run, shared, userOptions } from './project.mjs';
 
@@ -22,6 +22,7 @@ export const workspace = shared(() => {
       ),
     );
   }
+  symlinkSync(MODEL, join(folder, 'model'));
   return install(folder);
 });
 
