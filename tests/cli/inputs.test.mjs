@@ -101,7 +101,7 @@ test('noindex hides one HTML page, but not a whole site', async () => {
 
 test('JSONL gives a document for each sound line, and a warning for each other', async () => {
   const lines = toJsonLines([
-    { id: 7, title: 'Seven', content: 'A **bold** line.', url: '/7', tags: ['a'], metadata: { year: 2020 } },
+    { id: 7, title: 'Seven', content: 'A **bold**\u2028line.', url: '/7', tags: ['a'], metadata: { year: 2020 } },
     { text: 'One\fTwo' },
     { id: 7, content: 'Again.' },
     { id: 'none' },

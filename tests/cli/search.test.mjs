@@ -119,6 +119,7 @@ test('search takes filters, and can leave the encoder out', async () => {
   assert.deepEqual(await paths('--metadata', 'level=easy'), ['drive/gears.md']);
   assert.ok((await paths('--path', 'lidar.md')).every((path) => path === 'lidar.md'));
   assert.equal((await native.json(['search', hybrid, 'motor', '--keyword'])).retrieval, 'keyword');
+  assert.equal((await native.json(['search', keywords, '--torque, what is it?'])).hits[0].path, 'drive/gears.md');
   await native.run(['search', hybrid, ' '], { code: 2 });
 });
 

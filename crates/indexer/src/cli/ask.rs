@@ -21,7 +21,7 @@ pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
     /// The question
-    #[arg(value_parser = search::question)]
+    #[arg(allow_hyphen_values = true, value_parser = search::question)]
     question: String,
     /// How many passages to answer from
     #[arg(long, value_name = "N", default_value = "5")]

@@ -64,7 +64,7 @@ pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
     /// The question
-    #[arg(required_unless_present = "batch", conflicts_with = "batch", value_parser = question)]
+    #[arg(required_unless_present = "batch", conflicts_with = "batch", allow_hyphen_values = true, value_parser = question)]
     question: Option<String>,
     /// Search for each line of a JSONL file, or of standard input for "-", and print a line of JSON for each
     #[arg(long, value_name = "QUESTIONS.jsonl")]

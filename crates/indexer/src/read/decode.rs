@@ -33,9 +33,19 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decod
 
 /// Brings text into the form that the readers expect.
 pub fn normalize(text: &str) -> String {
-    let mut clean = without_colour_codes(text)
-        .replace("\r\n", "\n")
-        .replace(['\r', '\x0b', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    // Most lines need nothing, and a rebuild reads every one of them.
+    let is_plain = |line: &str| line.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t' | b'\n'));
+    let mut clean = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if is_plain(line) { clean.push_str(line) } else { clean.push_str(&normalize_line(line)) }
+    }
+    clean
+}
+
+fn normalize_line(text: &str) -> String {
+    let mut clean = without_colour_codes(text).replace("\r\n", "\n").replace('\r', "\n");
+    // These end no line in Markdown or JSONL, but they do part words.
+    clean = clean.replace(['\x0b', '\u{85}', '\u{2028}', '\u{2029}'], " ");
     // The Markdown reader uses these noncharacters as markers.
     clean.retain(|c| {
         matches!(c, '\t' | '\n' | '\x0c') || !(c.is_control() || matches!(c, '\u{feff}' | '\u{fdd0}'..='\u{fdef}'))
@@ -68,9 +78,10 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
         let printable = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
         sample.chunks_exact(2).filter(|unit| unit[zero] == 0 && printable(unit[1 - zero])).count()
     };
+    let is_usual = |count: usize, other_side: usize| count > 2 && count * 16 > units && count > other_side * 4;
     match (ascii_units(0), ascii_units(1)) {
-        (big, little) if little * 16 > units && little > big * 4 => Some(UTF_16LE),
-        (big, little) if big * 16 > units && big > little * 4 => Some(UTF_16BE),
+        (big, little) if is_usual(little, big) => Some(UTF_16LE),
+        (big, little) if is_usual(big, little) => Some(UTF_16BE),
         _ => None,
     }
 }

@@ -57,6 +57,9 @@ const BLOCKS: &[&str] = &[
 const INLINES: &[&str] =
     &["a", "abbr", "b", "br", "code", "em", "i", "kbd", "mark", "s", "small", "span", "strong", "sub", "sup", "u"];
 
+/// Each list of tabs whose panels cannot be found may cost a scan of the whole page.
+const MAX_UNPAIRED_TAB_LISTS: usize = 64;
+
 /// Whether the HTML element `name` starts a new paragraph.
 pub fn is_block(name: &str) -> bool {
     BLOCKS.contains(&name)
@@ -70,7 +73,8 @@ pub fn is_inline(name: &str) -> bool {
 /// The text of `roots`, in order.
 pub fn convert(roots: &[ElementRef]) -> Content {
     let is_whole_body = roots.first().is_some_and(|root| root.value().name() == "body");
-    let mut converter = Converter { writer: Writer::default(), is_whole_body, tab_labels: Vec::new() };
+    let mut converter =
+        Converter { writer: Writer::default(), is_whole_body, tab_labels: Vec::new(), unpaired_tab_lists: 0 };
     for root in roots {
         converter.element(*root);
         converter.writer.flush();
@@ -85,6 +89,7 @@ struct Converter<'a> {
     is_whole_body: bool,
     /// Panels that are still to come, each with its tab.
     tab_labels: Vec<(ElementRef<'a>, ElementRef<'a>)>,
+    unpaired_tab_lists: usize,
 }
 
 impl<'a> Converter<'a> {
@@ -92,8 +97,7 @@ impl<'a> Converter<'a> {
         for child in element.children() {
             match (child.value(), ElementRef::wrap(child)) {
                 // Entities can spell what decoding has already cleared from the file.
-                (Node::Text(text), _) if !text.is_ascii() => self.writer.text(&normalize(text)),
-                (Node::Text(text), _) => self.writer.text(text),
+                (Node::Text(text), _) => self.writer.text(&normalize(text)),
                 (_, Some(child)) => self.element(child),
                 _ => {}
             }
@@ -170,7 +174,8 @@ impl<'a> Converter<'a> {
         }
         let tabs: Vec<_> = element.select(selector!("[role=tab], label")).collect();
         let panel = selector!("[role=tabpanel], .tabbed-block");
-        for group in element.ancestors().take(2).filter_map(ElementRef::wrap) {
+        let levels = if self.unpaired_tab_lists < MAX_UNPAIRED_TAB_LISTS { 2 } else { 0 };
+        for group in element.ancestors().take(levels).filter_map(ElementRef::wrap) {
             let is_own = |found: &ElementRef| {
                 !found
                     .ancestors()
@@ -184,6 +189,7 @@ impl<'a> Converter<'a> {
                 return true;
             }
         }
+        self.unpaired_tab_lists += 1;
         tabs.iter().for_each(|tab| self.block(*tab));
         !tabs.is_empty()
     }

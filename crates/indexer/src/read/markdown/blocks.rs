@@ -87,6 +87,10 @@ impl Preparer {
     pub(super) fn block(&mut self, source: &str, at: usize) -> Option<usize> {
         let rest = &source[at..];
         let line = Line::first_of(rest);
+        if std::mem::take(&mut self.expects_options) && is_directive_option(line.text) {
+            self.expects_options = true;
+            return Some(line.length);
+        }
         if line.text.is_empty() {
             return None;
         }
@@ -134,9 +138,8 @@ impl Preparer {
 
     /// Whether `text` starts with a component, which plain Markdown would not show as code.
     fn starts_closed_tag(&self, text: &str) -> bool {
-        Tag::parse(text, self.quotes).is_ok_and(|tag| {
-            tag.name.starts_with(char::is_uppercase) && self.closed_names.contains(&tag.name.to_lowercase())
-        })
+        Tag::parse(text, self.quotes)
+            .is_ok_and(|tag| tag.name.starts_with(char::is_uppercase) && self.closed_names.contains(tag.name))
     }
 
     fn fence(&mut self, line: &Line, rest: &str) -> Option<usize> {
@@ -213,6 +216,7 @@ impl Preparer {
         let (kind, title) = if line.text.starts_with(":::") {
             let opening = line.text.trim_start_matches(':').trim_start();
             self.open_containers = self.open_containers.saturating_add_signed(if opening.is_empty() { -1 } else { 1 });
+            self.expects_options = opening.starts_with('{');
             let (kind, title) = split_name(opening.trim_start_matches('{'), "-_");
             let title = title.trim_start_matches('}').trim_end_matches(':');
             let title = title
@@ -246,12 +250,10 @@ impl Preparer {
         self.mark(Piece::Break);
     }
 
-    /// Drops a MyST label or option, and keeps a link definition's `<address>` from being read as a tag.
+    /// Drops a MyST label, and keeps a link definition's `<address>` from being read as a tag.
     fn label_or_definition(&mut self, line: &Line) -> Option<usize> {
         let is_label = line.text.starts_with('(') && line.text.ends_with(")=") && !line.text.contains(' ');
-        if is_label
-            || (self.open_containers > 0 && is_directive_option(line.text) && line.text.matches(' ').count() < 2)
-        {
+        if is_label {
             return Some(line.length);
         }
         let is_definition = line.text.starts_with('[') && !line.text.starts_with("[^") && line.text.contains("]: <");

@@ -51,7 +51,7 @@ impl Preparer {
         let name = tag.name.to_lowercase();
         tag.self_closing
             || !tag.attributes.is_empty()
-            || self.closed_names.contains(&name)
+            || self.closed_names.contains(tag.name)
             || (UNCLOSED_ELEMENTS.contains(&name.as_str()) && tag.length == name.len() + 2 && tag.name != "P")
     }
 
@@ -90,7 +90,7 @@ impl Preparer {
         }
         let is_void = VOID_ELEMENTS.contains(&name.as_str()) || UNCLOSED_ELEMENTS.contains(&name.as_str());
         if !is_void && !tag.self_closing {
-            if self.closed_names.contains(&name.to_lowercase()) {
+            if self.closed_names.contains(tag.name) {
                 self.open_containers = self.open_containers.saturating_add_signed(if opens { 1 } else { -1 });
             } else if self.is_mdx {
                 self.fault(format!("<{name}> is never closed"));

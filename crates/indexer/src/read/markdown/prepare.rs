@@ -106,6 +106,8 @@ pub(super) struct Preparer {
     pub tab_labels: BTreeMap<String, String>,
     /// The id of the open HTML heading.
     pub heading_id: String,
+    /// The line above opened a MyST directive or gave one of its options.
+    pub expects_options: bool,
     /// How many block quotes the current line is in.
     pub quotes: usize,
     pub depth: usize,
@@ -114,7 +116,7 @@ pub(super) struct Preparer {
 
 impl Preparer {
     fn run(source: &str, scope: Scope, is_mdx: bool) -> Self {
-        let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_lowercase()).collect();
+        let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned()).collect();
         let indented_code = if is_mdx { Vec::new() } else { super::blocks::indented_code(source) };
         let mut preparer = Self { scope, is_mdx, closed_names, indented_code, ..Self::default() };
         preparer.scan(source, true);
@@ -279,7 +281,7 @@ impl Preparer {
         let name = code.trim();
         let jsx = code.find('<').zip(code.rfind('>')).and_then(|(start, end)| code.get(start..=end));
         if script::is_comment(code) && (self.is_mdx || !name.is_empty()) {
-            self.mark(Piece::Nothing);
+            self.mark(Piece::Computed { value: String::new(), code: code.into() });
         } else if let Some(value) = self.scope.evaluate(code) {
             self.mark(Piece::Computed { value, code: code.into() });
         } else if let Some(jsx) = jsx.filter(|jsx| jsx.contains("</") || jsx.contains("/>")) {

@@ -22,6 +22,7 @@ fn opaque_length(code: &[u8], at: usize) -> Option<usize> {
         // JSX text may hold an address or an apostrophe.
         [b'/', b'/', ..] if before != b':' => Some(rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())),
         [b'\'', ..] if before.is_ascii_alphanumeric() => None,
+        _ if before == b'\\' => None,
         [quote @ (b'"' | b'\'' | b'`'), ..] => {
             let mut end = 1;
             loop {

@@ -134,7 +134,8 @@ fn nested_details_part_their_words() {
 
 #[test]
 fn admonitions_show_their_title_or_kind() {
-    check(":::tip\nOil it.\n:::", "Tip\n\nOil it.");
+    check(":::tip\n:wrench: Oil.\n:::", "Tip\n\n:wrench: Oil.");
+    check(":::{tip}\n:class: a b\nOil it.\n:::", "Tip\n\nOil it.");
     check(
         "::::danger[Mind **the** gap]{.wide}\n\n:::note Old style\nInner\n:::\n\n::::",
         "Mind the gap\n\nOld style\n\nInner",
