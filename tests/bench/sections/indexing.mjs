@@ -1,5 +1,5 @@
 /** Build times: the native command, the npm package's wasm, and a rebuild. */
-import { appendFileSync, chmodSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -25,7 +25,6 @@ async function native(book) {
   faster(`Native indexing of ${book.name}, ${availableParallelism()} cores`, first.ms, 'onnxruntime f32', theirs, 1.5);
 
   const page = join(docs, book.passages[book.passages.length >> 1].path);
-  chmodSync(page, 0o644);
   appendFileSync(page, '\n\nThis paragraph is new, so the page must be read and its end embedded again.\n');
   const { ms } = await buildIndex(docs, options);
   atMost(`Rebuild after editing one page (${time(ms)})`, (100 * ms) / first.ms, 5, (share) => `${share.toFixed(1)}%`);

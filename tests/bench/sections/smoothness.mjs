@@ -1,6 +1,5 @@
 /** The main thread's longest task while the widget works, and memory over many questions. */
 import { startLlmServer } from '../../support/llm-server.mjs';
-import { ask, askWithEncoder, openChat } from '../../support/reader.mjs';
 import { sample } from '../lib/questions.mjs';
 import { atMost, printTable, size } from '../lib/report.mjs';
 import { ISOLATED, memoryOf, withReader, withSite } from '../lib/site.mjs';
@@ -27,6 +26,9 @@ fn longest<'a>(left: &'a str, right: &'a str) -> &'a str {
 const LONG_ANSWER = SECTION.repeat(20);
 const CHECKPOINTS = [10, 250, 500, 750, 1000];
 
+/** Through the element's own method, since finding controls by role would add Playwright's work to the thread. */
+const ask = (page, question) => page.evaluate((question) => document.querySelector('ask-book').ask(question), question);
+
 async function longTasks(page, llm, questions) {
   await page.evaluate((endpoint) => {
     window.tasks = [];
@@ -44,8 +46,10 @@ async function longTasks(page, llm, questions) {
 
   let covered;
   await during('loading', async () => {
-    await openChat(page);
-    await askWithEncoder(page, questions[0]);
+    for (let attempt = 0; (await ask(page, questions[0])).retrieval !== 'hybrid'; attempt++) {
+      if (attempt === 60) throw new Error('The encoder did not load.');
+      await page.waitForTimeout(1000);
+    }
   });
   await during('searching', async () => {
     for (const question of questions) if ((await ask(page, question)).covered) covered = question;
