@@ -6,7 +6,7 @@ import { EXE, TARGET, TOOLS } from '../../scripts/lib/paths.mjs';
 import { ROOT, SAMPLE_BOOK, tempFolder } from '../support/books.mjs';
 import { newProject, plainEnv, run, shared } from './project.mjs';
 
-/** These installs compile from source. They share the checkout's tools and build cache to stay affordable. */
+/** These installs share the checkout's tools and build cache, so what it has compiled is not compiled again. */
 const env = () => ({ ...plainEnv(), ASKBOOK_TOOLS: TOOLS, CARGO_TARGET_DIR: TARGET });
 
 /** A repository of the working tree as it stands: no ignored file, and so no node_modules and no dist/. */
@@ -47,5 +47,8 @@ test('cargo installs the command from a git URL', async () => {
   const root = tempFolder();
   const source = ['--git', pathToFileURL(await repository()).href, '--locked'];
   await run(root, ['cargo', 'install', ...source, '--debug', '--root', root, '--target-dir', TARGET], env());
-  await expectToIndexAndSearch(root, [join(root, 'bin', `askbook${EXE}`)]);
+  const installed = join(root, 'bin', `askbook${EXE}`);
+  // Cargo moves the command out of the build cache, where other tests expect it.
+  cpSync(installed, join(TARGET, 'debug', `askbook${EXE}`), { force: false });
+  await expectToIndexAndSearch(root, [installed]);
 });

@@ -1,4 +1,4 @@
-// The sample book as a Docusaurus site. In this folder, run `npm install` and then `npm start`.
+// The sample book as a Docusaurus site. Run `npm run build` in the repository, then `npm install` and `npm start` here.
 import rehypeKatex from 'rehype-katex';
 import remarkMath from 'remark-math';
 
