@@ -27,7 +27,7 @@ pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{Endpoint, Provider, Sampling, generate};
 pub use prompt::{ChatMessage, Prompt, PromptOptions, Role, build_prompt};
 pub use quote::quote;
-pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport};
+pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
 pub use text::{one_line, shorten};
 

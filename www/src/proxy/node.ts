@@ -24,7 +24,7 @@ async function serve(handler: ProxyHandler, incoming: IncomingMessage, outgoing:
   const chunks = incoming.iterator({ destroyOnReturn: false });
   const request = new Request(`http://localhost${incoming.url}`, {
     method: incoming.method,
-    headers: Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
+    headers: Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]),
     body: bodyOf(incoming, chunks),
     signal: left.signal,
     duplex: 'half',

@@ -43,7 +43,7 @@ impl<'a> Address<'a> {
     }
 
     /// Whether the host is the machine that asks, or one on its private network.
-    pub fn is_local(&self) -> bool {
+    pub(crate) fn is_local(&self) -> bool {
         let octets: Vec<_> = self.host.split('.').map(|part| part.parse::<u8>().ok()).collect();
         matches!(self.host, "localhost" | "[::1]")
             || [".localhost", ".local"].iter().any(|suffix| self.host.ends_with(suffix))
@@ -52,7 +52,7 @@ impl<'a> Address<'a> {
     }
 
     /// Whether this is the port on which Ollama listens by default.
-    pub fn is_ollama(&self) -> bool {
+    pub(crate) fn is_ollama(&self) -> bool {
         self.origin.ends_with(":11434")
     }
 

@@ -2,11 +2,13 @@
 
 mod address;
 mod failure;
+mod hints;
 
 pub use address::Address;
 pub(crate) use address::clean_key;
 use askbook_core::{parse_json, to_json};
 pub(crate) use failure::{Failure, Service};
+pub use hints::likely_causes;
 use serde_json::{Map, Value};
 
 /// The most that is read of one reply. The largest honest one, a batch of wide embeddings, is about 3 MB.

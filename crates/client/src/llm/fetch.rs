@@ -1,13 +1,12 @@
 //! The chat crate's transport, over `fetch`.
 
-use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport};
+use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 use gloo_net::http::Request;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal, ReadableStreamDefaultReader, RequestRedirect};
 
-use super::hints;
 use crate::js;
 
 /// `setTimeout` fires at once for anything longer.
@@ -66,6 +65,14 @@ impl<'a> Fetch<'a> {
     }
 }
 
+fn explain_failure(url: &str) -> String {
+    let read = |object, key| js::get(&js::get(&js_sys::global(), object), key);
+    match read("location", "origin").as_string() {
+        Some(page) => likely_causes(url, &page, read("navigator", "onLine").as_bool() == Some(false)),
+        None => "The server may not be running.".into(),
+    }
+}
+
 impl Transport for Fetch<'_> {
     type Body = Body;
 
@@ -79,7 +86,7 @@ impl Transport for Fetch<'_> {
         }
         let sending = async { builder.body(request.body.as_str())?.send().await };
         let response = self.within(timeout_ms, sending).await?;
-        let response = response.map_err(|_| Fault::Network(hints::likely_causes(&request.url)))?;
+        let response = response.map_err(|_| Fault::Network(explain_failure(&request.url)))?;
         let reader = response.body().map(|stream| stream.get_reader().unchecked_into());
         let retry_after = response.headers().get("retry-after");
         Ok(HttpResponse { status: response.status(), retry_after, body: Body { reader, _request: abort } })

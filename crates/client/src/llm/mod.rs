@@ -2,7 +2,6 @@
 
 mod fetch;
 mod function;
-mod hints;
 mod sign_in;
 
 use askbook_chat::{Answer, Embedded, Endpoint, Event, Prompt, RemoteEmbeddings, Sampling};
