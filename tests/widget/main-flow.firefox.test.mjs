@@ -12,8 +12,9 @@ test('ask, cite, reload and select in Firefox', { timeout: 240_000 }, async (t) 
   const executablePath = findFirefox();
   assert.ok(executablePath, 'Firefox is missing. Install it, or set FIREFOX_BIN.');
   const llm = await startLlmServer();
+  t.after(() => llm.close());
   const site = await startSite(llm);
-  t.after(() => Promise.all([site.close(), llm.close()]));
+  t.after(() => site.close());
   const defaultViewport = { width: 1280, height: 800 };
   const browser = await puppeteer.launch({ browser: 'firefox', executablePath, defaultViewport, timeout: 120_000 });
   t.after(() => browser.close());

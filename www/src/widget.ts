@@ -32,7 +32,8 @@ const STYLES =
   'stroke-width:2;stroke-linejoin:round}' +
   '.base>[aria-busy=true]{cursor:progress;opacity:.7}' +
   '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
-  '.base>.on-code{z-index:99;padding:0 10px;font-size:12px;line-height:26px;translate:-100% -100%}' +
+  '.base>.on-code{z-index:99;padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
+  'translate:-100% -100%}' +
   '[hidden],.base>:empty,:host([open]) .launcher,:host([launcher=none]) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 

@@ -26,6 +26,8 @@ function draw(element: HTMLElement): void {
     });
     moveStyles(tree);
     element.replaceChildren(tree.toNode());
+    // Laying a formula out costs more than making it, so that too is done now, within the budget.
+    element.getBoundingClientRect();
   } catch {
     // TeX that does not parse stays as it was written.
   }

@@ -7,6 +7,10 @@ import init, { Panel } from '../wasm/widget.js';
 
 let started: Promise<unknown> | undefined;
 
+function pause(ms = 0): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 /** Compiles the wasm. If the page's policy forbids that, the error's `directive` says what the policy lacks. */
 async function start(): Promise<void> {
   const wasm = new URL('../wasm/widget_bg.wasm', import.meta.url);
@@ -22,7 +26,7 @@ async function start(): Promise<void> {
   } catch (error) {
     started = undefined;
     // The violation is reported in a task of its own, after the failure.
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await pause(50);
     if (/unsafe-eval|CSP/.test(`${error}`)) directive = "script-src 'wasm-unsafe-eval'";
     throw Object.assign(new Error(`Askbook could not start: ${error}`, { cause: error }), { directive });
   } finally {
@@ -133,10 +137,12 @@ class Bridge {
 export async function createPanel(host: AskBookElement, root: ShadowRoot): Promise<Panel> {
   const bridge = new Bridge(host, root);
   await Promise.all([(started ??= start()), bridge.fetchLabels()]);
-  // Drawing gets a task of its own, apart from the one that instantiated the module.
-  await new Promise((resolve) => setTimeout(resolve));
+  // Starting, drawing and opening each get a task of their own, so that none holds up the page.
+  await pause();
   const panel = new Panel(bridge);
   bridge.onLabels = () => panel.refresh();
+  await pause();
   panel.refresh();
+  await pause();
   return panel;
 }

@@ -51,7 +51,7 @@ fn field(app: App) -> El {
         .bind("placeholder", move || {
             Some(app.label(if app.quotes.with(Vec::is_empty) { "placeholder" } else { "placeholderQuote" }))
         })
-        .bind("dir", move || direction(&app.draft.get()).map(str::to_owned))
+        .bind("dir", move || direction(&app.draft.get()).or(direction(&app.label("placeholder"))).map(str::to_owned))
         .on("input", move |event| app.draft.set(dom::value(&event)))
         .on("keydown", move |event| {
             if dom::key(&event) == "Enter" && !js::get(&event, "shiftKey").is_truthy() {

@@ -49,7 +49,12 @@ pub fn icon(outline: &'static str) -> El {
 impl El {
     /// Adds a label's text.
     pub fn label(self, app: App, key: &str) -> Self {
-        self.text(&app.label(key))
+        self.wording(&app.label(key))
+    }
+
+    /// Adds the widget's own words. Those that a right-to-left site has not translated keep their punctuation in place.
+    pub fn wording(self, text: &str) -> Self {
+        self.child(el("bdi").prose(text))
     }
 
     /// Sets the accessible name to a label.
@@ -87,11 +92,11 @@ pub fn icon_button(app: App, key: &str, outline: &'static str) -> El {
 pub fn message(app: App, notice: &Notice) -> El {
     let mut words = el("div.words");
     if notice.detail.is_empty() {
-        words = words.text(&notice.title);
+        words = words.wording(&notice.title);
     } else {
         let detail = el("p").attr("lang", "en").attr("dir", "ltr").text(&notice.detail);
         let folded = |detail| el("details").child(el("summary").label(app, "details")).child(detail);
-        words = words.child(el("strong").text(&notice.title)).child(if notice.translated {
+        words = words.child(el("strong").wording(&notice.title)).child(if notice.translated {
             folded(detail)
         } else {
             detail

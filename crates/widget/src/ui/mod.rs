@@ -22,7 +22,7 @@ use crate::page::selection;
 use crate::state::{App, Screen};
 use crate::{dom, js};
 use controls::{icon, icons};
-use el::{El, el, row};
+use el::{El, Row, el, row};
 
 /// The panel and the selection's button.
 pub fn widget(app: App) -> El {
@@ -35,13 +35,18 @@ pub fn widget(app: App) -> El {
             event.prevent_default();
             app.close();
         })
-        .one(move || Some(row(app.wording.get(), move || contents(app))));
+        .one(move || worded(app, contents));
     el("div.widget")
         .on("keydown", move |event| on_key(app, &event))
         .on("keypress", |event| event.stop_propagation())
         .on("keyup", |event| event.stop_propagation())
-        .one(move || Some(row(app.wording.get(), move || selection_button(app))))
+        .one(move || worded(app, selection_button))
         .child(panel)
+}
+
+/// Draws a view once the labels are known, and again whenever they change.
+fn worded(app: App, draw: fn(App) -> El) -> Option<Row> {
+    Some(app.wording.get()).filter(|wording| !wording.is_empty()).map(|wording| row(wording, move || draw(app)))
 }
 
 fn on_key(app: App, event: &Event) {

@@ -41,7 +41,7 @@ fn change(form: &Live<Settings>, edit: &dyn Fn(&mut Settings)) {
 }
 
 fn choice(app: App, input: El, is_checked: bool, key: &str, note: &str) -> El {
-    let note = el("span.hint").text(&app.fill(note, &[("origin", &dom::here().origin())]));
+    let note = el("span.hint").wording(&app.fill(note, &[("origin", &dom::here().origin())]));
     let words = el("span.names").child(el("span.name").label(app, key)).text(" ").child(note);
     el("label.choice").child(if is_checked { input.attr("checked", "") } else { input }).child(words)
 }
@@ -122,5 +122,5 @@ fn local_server(app: App, form: &Live<Settings>) -> El {
     el("div.fields")
         .child(field(app, form, "serverUrl", "url", "http://localhost:11434/v1", |settings| &mut settings.server_url))
         .child(field(app, form, "model", "text", "", |settings| &mut settings.model))
-        .child(el("p.hint").text(&app.fill("localNote", &[("origin", &dom::here().origin())])))
+        .child(el("p.hint").wording(&app.fill("localNote", &[("origin", &dom::here().origin())])))
 }

@@ -41,7 +41,7 @@ fn groups(app: App, entry: &Arc<Entry>, heading: &str, cited: Vec<Reference>, co
     if consulted.is_empty() {
         return groups;
     }
-    let summary = el("summary").text(&app.fill("consulted", &[("count", &consulted.len().to_string())]));
+    let summary = el("summary").wording(&app.fill("consulted", &[("count", &consulted.len().to_string())]));
     groups.child(el("details").child(summary).child(list(app, entry, consulted, false)))
 }
 

@@ -24,11 +24,14 @@ fn spell(nodes: &[Node]) -> String {
 }
 
 fn elements(nodes: &[Node]) -> Vec<&Element> {
-    let of = |node| match node {
-        &Node::Element(ref element) => [vec![element], elements(&element.children)].concat(),
-        Node::Text(_) => vec![],
-    };
-    nodes.iter().flat_map(of).collect()
+    let mut all = Vec::new();
+    for node in nodes {
+        if let Node::Element(element) = node {
+            all.push(element);
+            all.extend(elements(&element.children));
+        }
+    }
+    all
 }
 
 #[track_caller]
