@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../support/books.mjs';
-import { BACKLASH, PHONE, ask, button, expect, launcher, log, openChat, panel } from './harness.mjs';
+import { BACKLASH, PHONE, ask, attach, button, expect, launcher, log, openChat, panel } from './harness.mjs';
 import { questionField, test } from './harness.mjs';
 
 const width = async (page) => Math.round((await panel(page).boundingBox()).width);
@@ -83,6 +83,7 @@ test('each block has its own direction, and code and maths run left to right', a
   llm.reply({
     text: 'Backlash دانتوں کے درمیان 2 ملی میٹر `free_play()` ہے $a-b$ [1]۔\n\nAn English line.\n\n- پہلا gear',
   });
+  await attach(chat, 'A gearbox trades speed');
   await ask(chat, 'Backlash کیا ہے اور gearbox میں کیوں ہوتا ہے؟');
   const directions = { '.question': 'rtl', '.prose p >> nth=0': 'rtl', '.prose p >> nth=1': 'ltr', '.prose li': 'rtl' };
   for (const [selector, direction] of Object.entries({ ...directions, code: 'ltr', math: 'ltr' })) {

@@ -44,7 +44,7 @@ pub fn listen(app: App, signal: &AbortSignal) {
 /// The panel stops all other keys as they bubble, once it has seen them itself.
 fn shield_typing(app: App, event: &Event) {
     let is_character = js::string(event, "key").chars().count() == 1;
-    let is_chord = js::get(event, "ctrlKey").is_truthy() || js::get(event, "metaKey").is_truthy();
+    let is_chord = ["ctrlKey", "metaKey", "altKey"].iter().any(|held| js::get(event, held).is_truthy());
     if is_character && !is_chord && app.find("textarea:focus,input:focus").is_some() {
         event.stop_immediate_propagation();
     }

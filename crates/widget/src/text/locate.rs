@@ -65,23 +65,28 @@ fn cover<'m>(mut matches: impl Iterator<Item = &'m Match>) -> Option<Range<usize
 }
 
 /// Matches phrases outwards from `seed`, which stands at `start`. The result is in the page's order.
+///
+/// Distinct phrases go first and short ones only fill the gaps. Otherwise a short one that the page lacks,
+/// such as a tab's label, could match inside a sentence and take its place.
 fn grow(page: &str, phrases: &[Phrase], seed: usize, start: usize) -> Vec<Match> {
-    let reach = |phrase: &str| if phrase.len() < DISTINCT { phrase.len() * 3 } else { phrase.len() + GAP };
-    let mut found = Vec::new();
-    let mut edge = start;
-    for (index, Phrase { folded, .. }) in phrases[..seed].iter().enumerate().rev() {
-        let mut nearby = (edge.saturating_sub(reach(folded))..edge).rev();
-        if let Some(at) = nearby.find(|&at| page.as_bytes()[at..edge].starts_with(folded.as_bytes())) {
-            found.insert(0, (index, at..at + folded.len()));
-            edge = at;
-        }
-    }
-    edge = start;
-    for (index, Phrase { folded, .. }) in phrases.iter().enumerate().skip(seed) {
-        let mut nearby = edge..page.len().min(edge + reach(folded));
-        if let Some(at) = nearby.find(|&at| page.as_bytes()[at..].starts_with(folded.as_bytes())) {
-            edge = at + folded.len();
-            found.push((index, at..edge));
+    let mut found = vec![(seed, start..start + phrases[seed].folded.len())];
+    for distinct in [true, false] {
+        let outwards = (0..seed).rev().chain(seed + 1..phrases.len());
+        for index in outwards.filter(|&index| (phrases[index].folded.len() >= DISTINCT) == distinct) {
+            let Phrase { source, folded } = &phrases[index];
+            let slot = found.partition_point(|(other, _)| *other < index);
+            let low = found[..slot].last().map_or(0, |(_, at)| at.end);
+            let high = found.get(slot).map_or(page.len(), |(_, at)| at.start);
+            let neighbour = &phrases[found[if index < seed { slot } else { slot - 1 }].0].source;
+            let reach = if distinct { GAP + source.start.abs_diff(neighbour.start) } else { folded.len() * 3 };
+            let fits = |&at: &usize| page.as_bytes()[at..high].starts_with(folded.as_bytes());
+            let at = match index < seed {
+                true => (low.max(high.saturating_sub(reach))..high).rfind(fits),
+                false => (low..high.min(low + reach)).find(fits),
+            };
+            if let Some(at) = at {
+                found.insert(slot, (index, at..at + folded.len()));
+            }
         }
     }
     found
@@ -126,6 +131,15 @@ mod tests {
         let edited = "A lidar measures range by light. It is now cheap. Its returns form a cloud of points.";
         assert_eq!(found(edited, passage, "It is costly."), Some((fold(edited), String::new())));
         assert_eq!(found("Radar is different. It is costly.", passage, "It is costly."), None);
+    }
+
+    #[test]
+    fn a_tab_label_does_not_hide_a_sentence_that_repeats_it() {
+        let (long, short) = ("Raise the gain by hand until the response is quick.", "The relay method uses a relay.");
+        for (first, second) in [(long, short), (short, long)] {
+            let passage = format!("{first}\n\nrelay\n\n{second}");
+            assert_eq!(found(&format!("{first} {second}"), &passage, short).unwrap().1, fold(short));
+        }
     }
 
     #[test]
