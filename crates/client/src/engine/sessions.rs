@@ -11,7 +11,7 @@ pub async fn call(history: &History, method: &str, args: &JsValue) -> Reply {
     match method {
         "turn" => json(&history.turn(&id).await?),
         "sessions.list" => json(&history.list(&js::from_js(args)?).await?),
-        "sessions.get" => json(&history.conversation(&id).await?),
+        "sessions.get" => Ok(history.conversation(&id).await?.map_or(JsValue::NULL, |found| found.to_json().into())),
         "sessions.create" => json(&history.create(&js::from_js(args)?, js::get(args, "temporary").is_truthy()).await?),
         "sessions.update" => json(&history.update(&id, &js::field(args, "changes")?).await?),
         "sessions.rate" => json(&history.rate(&id, js::field(args, "rating")?).await?),

@@ -11,9 +11,8 @@ mod turns;
 use std::cell::Cell;
 use std::pin::Pin;
 
-use askbook_core::Problem;
+use askbook_core::{Problem, to_json};
 pub use records::{AnswerKind, Mode, Rating, Reference, ReferenceKind, Session, State, Status, Turn};
-use serde::Serialize;
 pub use sessions::{ListOptions, SessionChanges};
 pub use summary::{CitedPassage, Summary, UncoveredQuestion};
 pub use transfer::{ExportFormat, Imported};
@@ -36,8 +35,7 @@ pub trait Surroundings {
 }
 
 /// A session with its turns, oldest first.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Conversation {
     /// The session.
     pub session: Session,
@@ -45,6 +43,16 @@ pub struct Conversation {
     pub turns: Vec<Turn>,
     /// How many could not.
     pub damaged_turns: usize,
+    /// The turns as JSON. Most are their stored text, since writing a turn out again takes as long as reading it.
+    turns_json: Vec<String>,
+}
+
+impl Conversation {
+    /// `{ session, turns, damagedTurns }`, as they were read.
+    pub fn to_json(&self) -> String {
+        let (session, turns) = (to_json(&self.session), self.turns_json.join(","));
+        format!(r#"{{"session":{session},"turns":[{turns}],"damagedTurns":{}}}"#, self.damaged_turns)
+    }
 }
 
 /// One user's conversations about one book.

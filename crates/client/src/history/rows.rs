@@ -34,9 +34,16 @@ pub fn parse_session(key: &str, json: &str) -> Option<Session> {
 }
 
 pub fn parse_turn(key: &str, json: &str) -> Option<Turn> {
+    parse_turn_exactly(key, json).map(|(turn, _)| turn)
+}
+
+/// Also says whether `json` is exactly that turn, with nothing in it that had to be removed.
+pub fn parse_turn_exactly(key: &str, json: &str) -> Option<(Turn, bool)> {
     let mut turn = parse_json::<Turn>(json).ok().filter(|turn| turn.is_sound() && turn_key(turn) == key)?;
+    let stored = turn.clone();
     turn.disarm();
-    Some(turn)
+    let is_exact = turn == stored;
+    Some((turn, is_exact))
 }
 
 /// Orders `items` by `rank`, lowest first, and keeps ties as they were.

@@ -109,7 +109,7 @@ impl History {
                 continue;
             }
             if holds(&session.title)
-                || self.stored_turns(&session.id).await?.0.iter().any(|turn| holds(&turn.question) || holds(&turn.text))
+                || self.stored_turns(&session.id).await?.iter().any(|turn| holds(&turn.question) || holds(&turn.text))
             {
                 match to_skip {
                     0 => page.push(session),
@@ -209,7 +209,7 @@ impl History {
     /// Replaces a damaged session record with one made from its turns, which would otherwise be out of reach.
     async fn rebuild_session(&self, key: &str) -> Result<Option<Session>, Problem> {
         let Some(id) = key.strip_suffix('/').filter(|id| is_id(id)) else { return Ok(None) };
-        let (turns, _) = self.stored_turns(id).await?;
+        let turns = self.stored_turns(id).await?;
         let Some(first) = turns.first() else { return Ok(None) };
         let mut session = self.blank_session(id.into(), first.asked_at);
         turns.iter().for_each(|turn| session.count(turn));

@@ -42,7 +42,7 @@ impl History {
     pub async fn summary(&self) -> Result<Summary, Problem> {
         let (mut cited, mut uncovered) = (Vec::<CitedPassage>::new(), Vec::new());
         for session in self.sessions().await? {
-            for turn in self.stored_turns(&session.id).await?.0 {
+            for turn in self.stored_turns(&session.id).await? {
                 if !turn.covered {
                     uncovered.push(UncoveredQuestion { question: turn.question, asked_at: turn.asked_at });
                 }

@@ -79,7 +79,7 @@ impl History {
         self.temporary.apply(rows::delete(&session_key(&session.id)).into());
         let mut known = Vec::new();
         if let Some(stored) = self.session(&session.id).await? {
-            known = self.stored_turns(&session.id).await?.0;
+            known = self.stored_turns(&session.id).await?;
             if stored.last_activity_at >= session.last_activity_at {
                 session = stored;
             }

@@ -3,12 +3,14 @@
 use std::cell::Cell;
 
 use askbook_chat::Incomplete;
-use askbook_core::Problem;
+use askbook_core::{Problem, to_json};
 
 use super::records::is_id;
-use super::rows::{ordered, parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
+use super::rows::{
+    ordered, parse_session, parse_turn, parse_turn_exactly, put_session, put_turn, session_key, turn_key,
+};
 use super::{Conversation, History, Rating, State, Turn, session_not_found};
-use crate::store::{Store, Table};
+use crate::store::{Row, Store, Table};
 
 /// Where tabs cannot see each other, a turn counts as interrupted once its session has been silent for this long.
 /// A live turn is saved more often than that.
@@ -24,7 +26,7 @@ impl History {
     /// The turns that a new question in this session would follow.
     pub async fn turns_so_far(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
         match self.session(session_id).await? {
-            Some(_) => Ok(self.stored_turns(session_id).await?.0),
+            Some(_) => Ok(self.stored_turns(session_id).await?),
             None if self.store.is_unreachable() && is_id(session_id) => Ok(Vec::new()),
             None => Err(session_not_found()),
         }
@@ -82,21 +84,27 @@ impl History {
     /// A session with its turns. A turn that no tab is answering any more is shown as interrupted.
     pub async fn conversation(&self, id: &str) -> Result<Option<Conversation>, Problem> {
         let Some(session) = self.session(id).await? else { return Ok(None) };
-        let (mut turns, damaged_turns) = self.stored_turns(id).await?;
+        let rows = self.store_of(id).read(Table::Turns, &session_key(id)).await?;
         let recently_active = self.surroundings.now().saturating_sub(session.last_activity_at) < SILENCE_MS;
-        for turn in turns.iter_mut().filter(|turn| turn.is_unfinished()) {
-            if self.surroundings.is_live(turn).await.unwrap_or(recently_active) {
+        let (mut readable, mut damaged_turns) = (Vec::new(), 0);
+        for Row { key, json } in rows {
+            let Some((mut turn, mut is_exact)) = parse_turn_exactly(&key, &json) else {
+                damaged_turns += 1;
                 continue;
+            };
+            if turn.is_unfinished() && !self.surroundings.is_live(&turn).await.unwrap_or(recently_active) {
+                // Its tab may have finished it between the two looks.
+                turn = read_turn(self.store_of(id), &key).await?.unwrap_or(turn);
+                if turn.is_unfinished() {
+                    turn.interrupt();
+                }
+                is_exact = false;
             }
-            // Its tab may have finished it between the two looks.
-            if let Some(latest) = read_turn(self.store_of(id), &turn_key(turn)).await? {
-                *turn = latest;
-            }
-            if turn.is_unfinished() {
-                turn.interrupt();
-            }
+            let json = if is_exact { json } else { to_json(&turn) };
+            readable.push((turn, json));
         }
-        Ok(Some(Conversation { session, turns, damaged_turns }))
+        let (turns, turns_json) = ordered(readable, |(turn, _)| turn.asked_at).into_iter().unzip();
+        Ok(Some(Conversation { session, turns, damaged_turns, turns_json }))
     }
 
     /// The turn with this id, as it is stored.
@@ -125,12 +133,10 @@ impl History {
         Ok(Turn { rating, ..turn })
     }
 
-    /// A session's readable turns, oldest first, and the number of damaged ones.
-    pub(super) async fn stored_turns(&self, session_id: &str) -> Result<(Vec<Turn>, usize), Problem> {
+    /// A session's readable turns, oldest first.
+    pub(super) async fn stored_turns(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
         let rows = self.store_of(session_id).read(Table::Turns, &session_key(session_id)).await?;
-        let turns: Vec<Turn> = rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect();
-        let damaged = rows.len() - turns.len();
-        Ok((ordered(turns, |turn| turn.asked_at), damaged))
+        Ok(ordered(rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect(), |turn| turn.asked_at))
     }
 }
 
