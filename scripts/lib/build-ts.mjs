@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
+import { mergeClientModules } from './merge-modules.mjs';
 import { minifyFile } from './minify.mjs';
 import { ROOT } from './paths.mjs';
 import { runPackage } from './process.mjs';
@@ -31,6 +32,7 @@ async function compile(dev, folder) {
   }
   writeAtomically(join(folder, 'docusaurus', 'labels.json'), readFileSync(LABELS));
   if (dev) return;
+  await mergeClientModules(folder);
   for (const path of listFiles(folder)) {
     if (path.endsWith('.js') && !SERVER_SIDE.test(path)) await minifyFile(join(folder, path));
   }

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
 /**
- * Minifies one module in place. Modules are not merged, and bundlers' hints stay,
+ * Minifies one module in place. Bundlers' hints stay,
  * so an application's bundler can still follow each worker, wasm file and lazy import.
  * @param {string} path
  */

@@ -1,0 +1,34 @@
+/** Joins the library's modules, so that a page with no bundler does not fetch them one import after another. */
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/**
+ * The code of `entry` with its static imports, and the files that it took in. Lazy imports and the wasm bindings stay
+ * apart, and their addresses are left as written.
+ * @param {string} entry
+ */
+async function merged(entry) {
+  const { rollup } = await import('rollup');
+  const bundle = await rollup({
+    input: entry,
+    external: (source) => source.startsWith('../wasm/'),
+    makeAbsoluteExternalsRelative: false,
+    plugins: [{ name: 'keep-lazy-imports', resolveDynamicImport: () => false }],
+  });
+  const [chunk] = (await bundle.generate({ format: 'es' })).output;
+  await bundle.close();
+  return chunk;
+}
+
+/**
+ * The results stay in `client/`, because their code finds the worker and the wasm relative to itself.
+ * @param {string} folder the compiled TypeScript
+ */
+export async function mergeClientModules(folder) {
+  const [index, worker] = [join(folder, 'index.js'), join(folder, 'client', 'worker.js')];
+  writeFileSync(worker, (await merged(worker)).code);
+  const library = await merged(index);
+  for (const module of library.moduleIds) rmSync(module);
+  writeFileSync(join(folder, 'client', 'index.js'), library.code);
+  writeFileSync(index, "export * from './client/index.js';\n");
+}
