@@ -9,11 +9,13 @@ import { output, run, runPackage } from './process.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
 import { crateFolders } from './workspace.mjs';
 
-/** @typedef {{ crate: string, profile: string[], wasmOpt: string[] }} WasmModule */
+/** @typedef {{ crate: string, profile: string[], rustc: string[], wasmOpt: string[] }} WasmModule */
 
 /** Plain -Oz shortens the file but makes it compress worse. These flags keep like code alike, and together. */
 const SMALL = {
   profile: [],
+  // Inlining the smallest functions removes more code than it adds.
+  rustc: ['-C', 'llvm-args=-inline-threshold=20'],
   wasmOpt: [
     '--one-caller-inline-max-function-size=40',
     '--skip-pass=memory-packing',
@@ -32,7 +34,7 @@ export const WASM_MODULES = {
   extras: { crate: 'askbook-extras', ...SMALL },
   widget: { crate: 'askbook-widget', ...SMALL },
   // No reader downloads the indexer, so only its speed counts.
-  indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], wasmOpt: [] },
+  indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], rustc: [], wasmOpt: [] },
 };
 
 /** What rustc turns on for the target, plus SIMD. Naming them keeps wasm-opt from using newer instructions. */
@@ -63,10 +65,12 @@ function remapFlags() {
  * @param {boolean} dev
  * @param {string} folder
  */
-async function compile(name, { crate, profile, wasmOpt }, dev, folder) {
+async function compile(name, { crate, profile, rustc, wasmOpt }, dev, folder) {
   const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
   const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
-  run('cargo', ['build', '--package', crate, '--lib', '--target', WASM_TARGET, ...flags]);
+  // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
+  const library = ['--package', crate, '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET];
+  run('cargo', ['rustc', ...library, ...flags, '--', ...(dev ? [] : rustc)]);
 
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
   // wasm-opt sorts functions by their names, and then strips those itself.
