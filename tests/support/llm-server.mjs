@@ -161,6 +161,8 @@ class LlmServer {
     };
     // Waiting starts before the first byte, so that a test may release as soon as it sees any text.
     const released = script.hold && new Promise((resume) => this.#held.add(resume));
+    // Node's fetch takes the end of a connection that was due to close for the end of the body.
+    if (script.cut) response.setHeader('connection', 'keep-alive');
     response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
     await write(wire.start(model));
     if (script.reasoning) await write(wire.reasoning(model, script.reasoning));
