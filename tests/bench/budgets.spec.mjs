@@ -14,7 +14,9 @@ test('a page on which the reader never asks gets only the loader, and does not s
 });
 
 test('all the code is under its ceiling, and the next visit downloads nothing', async () => {
-  const { first, next } = await twoVisits(DIST, await sampleIndex(), 'How does a lidar measure distance?');
+  // The answer has no formula, so the maths renderer must stay unloaded.
+  const question = 'Why does my controller overshoot after the motor saturates?';
+  const { first, next } = await twoVisits(DIST, await sampleIndex(), question);
   expect(first.code).toBeGreaterThan(BUDGETS.idlePage);
   expect(first.code).toBeLessThanOrEqual(CODE_CEILING);
   expect(next.all).toBe(0);
