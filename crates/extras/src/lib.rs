@@ -5,6 +5,8 @@
 
 #![warn(missing_docs)]
 
+use std::cell::RefCell;
+
 use askbook_core::{
     Analyzer, ChunkOptions, ChunkedDocument, Document, MANIFEST_NAME, MemoryFiles, MemoryIndex, Passage, Problem,
     QuantizedVector, chunk, parse_json, to_json,
@@ -15,7 +17,12 @@ use wasm_bindgen::prelude::*;
 /// The stem of a lower-case word in a book in `language`.
 #[wasm_bindgen]
 pub fn stem(word: &str, language: &str) -> String {
-    Analyzer::new(language).stem(word)
+    // Making an analyzer costs far more than one stem.
+    thread_local!(static LAST: RefCell<Option<(String, Analyzer)>> = const { RefCell::new(None) });
+    LAST.with_borrow_mut(|last| {
+        last.take_if(|(known, _)| known != language);
+        last.get_or_insert_with(|| (language.to_owned(), Analyzer::new(language))).1.stem(word)
+    })
 }
 
 /// A document's passages.
