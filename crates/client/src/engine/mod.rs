@@ -78,7 +78,7 @@ impl State {
 
 async fn call_book(book: &Book, method: &str, args: &JsValue, caller: &Caller) -> Reply {
     match method {
-        "search" => json(&book.search(&js::text(args, "question"), &js::field(args, "search")?, caller).await?.0),
+        "search" => plain(&book.search(&js::text(args, "question"), &js::field(args, "search")?, caller).await?.0),
         "ask" => json(&book.ask(args, caller).await?),
         "regenerate" => json(&book.regenerate(args, caller).await?),
         "checkReference" => json(book.check_reference(args).await),
@@ -91,6 +91,12 @@ async fn call_book(book: &Book, method: &str, args: &JsValue, caller: &Caller) -
 
 fn json(value: &(impl Serialize + ?Sized)) -> Reply {
     Ok(to_json(value).into())
+}
+
+/// Skips the round trip through JSON text, which is a large share of a quick search.
+fn plain(value: &impl Serialize) -> Reply {
+    let serializer = serde_wasm_bindgen::Serializer::json_compatible();
+    value.serialize(&serializer).map_err(|error| Problem::new("engine_failed", error.to_string()))
 }
 
 fn unknown(method: &str) -> Problem {
