@@ -67,7 +67,8 @@ export class Connection {
     } finally {
       this.#calls.delete(id);
       signal?.removeEventListener('abort', stop);
-      call.controller.abort();
+      // Only a hook can be listening.
+      if (Object.values(hooks).some(Boolean)) call.controller.abort();
     }
   }
 

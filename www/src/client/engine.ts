@@ -6,6 +6,9 @@ import type { FromEngine, Port } from './protocol.js';
 
 type Post = (message: FromEngine) => void;
 
+/** Made once: the default reason captures a stack on every call, which shows in a quick search. */
+const CALL_ENDED = new DOMException('The call has ended.', 'AbortError');
+
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
 let instance: Promise<unknown> | undefined;
@@ -54,7 +57,7 @@ export async function startEngine(
       else post({ type: 'result', id, problem: error as Problem });
     } finally {
       calls.delete(id);
-      controller.abort();
+      controller.abort(CALL_ENDED);
       // A hook that never answers must not be held in memory past the end of its call.
       reply(lastTicket, undefined, 'stopped');
     }
