@@ -21,13 +21,17 @@ async function fillStore([questions, sessions]) {
   return ids;
 }
 
-/** The first read of a visit, as when the widget restores a conversation. */
-async function load([id, expected]) {
+/** Times the reads of one visit. The first is the widget's, when it restores a conversation. */
+async function load([ids, expected]) {
   const book = await (await import('/dist/index.js')).openBook({ index: '/askbook/', encoder: 'manual' });
-  const start = performance.now();
-  const { turns } = await book.sessions.get(id);
-  if (turns.length !== expected) throw new Error(`The conversation has ${turns.length} turns.`);
-  return performance.now() - start;
+  const times = [];
+  for (const id of ids) {
+    const start = performance.now();
+    const { turns } = await book.sessions.get(id);
+    if (turns.length !== expected) throw new Error(`The conversation has ${turns.length} turns.`);
+    times.push(performance.now() - start);
+  }
+  return times;
 }
 
 export default async function ({ mounts, questions }) {
@@ -37,11 +41,14 @@ export default async function ({ mounts, questions }) {
   await withSite(mounts, { headers: ISOLATED }, (site) =>
     withReader(async (visit) => {
       const ids = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS]);
-      for (const id of ids.filter((_, index) => index % 30 === 10)) {
-        times.push(await (await visit(`${site.url}/blank`)).evaluate(load, [id, TURNS_IN_SESSION]));
+      for (let first = 10; first < SESSIONS; first += 30) {
+        const page = await visit(`${site.url}/blank`);
+        times.push(await page.evaluate(load, [ids.slice(first, first + 4), TURNS_IN_SESSION]));
       }
     }),
   );
   const stored = (TURNS_IN_SESSION * SESSIONS).toLocaleString('en');
-  atMost(`Load a ${TURNS_IN_SESSION}-turn conversation from a store of ${stored} turns`, median(times), 50, time);
+  const measure = `Load a ${TURNS_IN_SESSION}-turn conversation from a store of ${stored} turns`;
+  atMost(`${measure}, first of a visit`, median(times.map(([first]) => first)), 50, time);
+  atMost(`${measure}, later`, median(times.flatMap(([, ...later]) => later)), 50, time);
 }
