@@ -46,4 +46,4 @@ pub use search::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, Se
 pub use slug::Slugger;
 #[cfg(all(feature = "browser", target_arch = "wasm32"))]
 pub use text::lend_stemmer;
-pub use text::{Analyzer, detect_language, is_unspaced, needs_stemmer, primary_language, sentences};
+pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer, primary_language, sentences};

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use askbook_core::Problem;
+use askbook_core::{Problem, lowercase};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -97,8 +97,8 @@ impl History {
 
     /// A page of sessions, the most recently active first.
     pub async fn list(&self, options: &ListOptions) -> Result<Vec<Session>, Problem> {
-        let wanted = options.search.as_deref().unwrap_or_default().trim().to_lowercase();
-        let holds = |text: &str| text.to_lowercase().contains(&wanted);
+        let wanted = lowercase(options.search.as_deref().unwrap_or_default().trim());
+        let holds = |text: &str| lowercase(text).contains(&wanted);
         let mut to_skip = options.offset.unwrap_or(0);
         let mut page = Vec::new();
         for session in self.sessions().await? {

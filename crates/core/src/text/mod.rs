@@ -12,6 +12,7 @@ mod word_lists;
 pub use analyzer::Analyzer;
 pub(crate) use analyzer::{Place, Term, TermKind};
 pub use language::{detect_language, primary_language};
+pub use normalize::lowercase;
 pub(crate) use normalize::{lower_in_place, normalize};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;

@@ -37,6 +37,23 @@ mod unicode {
     }
 }
 
+/// As [`str::to_lowercase`]. A reader's browser does it, since its tables would add 9 kB to the download.
+pub fn lowercase(text: &str) -> String {
+    if text.is_ascii() { text.to_ascii_lowercase() } else { unicode_lowercase(text) }
+}
+
+#[cfg(all(feature = "browser", target_arch = "wasm32"))]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["String", "prototype", "toLowerCase"], js_name = call)]
+    fn unicode_lowercase(text: &str) -> String;
+}
+
+#[cfg(not(all(feature = "browser", target_arch = "wasm32")))]
+fn unicode_lowercase(text: &str) -> String {
+    text.to_lowercase()
+}
+
 /// NFKC, with one letter for each family of Arabic and Urdu variants, ASCII digits, and no invisible characters.
 pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { unicode::nfkc(text).chars().filter_map(plain_variant).collect() }
@@ -52,16 +69,21 @@ pub(crate) fn lower(word: &str) -> String {
         return word.to_ascii_lowercase();
     }
     // Turkish İ becomes an i with a second dot, which nobody types.
-    word.to_lowercase().replace("i\u{307}", "i")
+    unicode_lowercase(word).replace("i\u{307}", "i")
 }
 
 /// Lower case wherever that keeps every offset the same.
 pub(crate) fn lower_in_place(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+    let mut lower = text.to_ascii_lowercase();
+    if !text.is_ascii() {
+        for (at, capital) in text.match_indices(|c: char| !c.is_ascii() && c.is_uppercase()) {
+            let small = unicode_lowercase(capital);
+            if small.len() == capital.len() {
+                lower.replace_range(at..at + small.len(), &small);
+            }
+        }
     }
-    let lower = |c: char| c.to_lowercase().next().filter(|lower| lower.len_utf8() == c.len_utf8()).unwrap_or(c);
-    text.chars().map(lower).collect()
+    lower
 }
 
 /// Readers often type Latin and Greek without accents. In other scripts a mark makes another letter.
