@@ -3,9 +3,6 @@ import { expect, test } from '@playwright/test';
 import { DIST, sampleIndex } from '../support/books.mjs';
 import { BUDGETS, idlePage, twoVisits } from './lib/downloads.mjs';
 
-/** The code is still over `BUDGETS.code`; docs/performance.md says why. This keeps it from growing. */
-const CODE_CEILING = 490_000;
-
 test('a page on which the reader never asks gets only the loader, and does not shift', async () => {
   const { bytes, paths, layoutShift } = await idlePage(DIST, await sampleIndex());
   expect(paths.filter((path) => path !== '/favicon.ico')).toEqual(['/dist/widget.js']);
@@ -13,11 +10,11 @@ test('a page on which the reader never asks gets only the loader, and does not s
   expect(layoutShift).toBe(0);
 });
 
-test('all the code is under its ceiling, and the next visit downloads nothing', async () => {
+test('all the code is within its budget, and the next visit downloads nothing', async () => {
   // The answer has no formula, so the maths renderer must stay unloaded.
   const question = 'Why does my controller overshoot after the motor saturates?';
   const { first, next } = await twoVisits(DIST, await sampleIndex(), question);
   expect(first.code).toBeGreaterThan(BUDGETS.idlePage);
-  expect(first.code).toBeLessThanOrEqual(CODE_CEILING);
+  expect(first.code).toBeLessThanOrEqual(BUDGETS.code);
   expect(next.all).toBe(0);
 });
