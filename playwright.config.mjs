@@ -3,6 +3,7 @@ import { chromiumOptions } from './scripts/lib/browsers.mjs';
 
 const LLAMA = '**/*.llama.spec.mjs';
 const EVAL = '**/*.eval.spec.mjs';
+const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';
 
 export default defineConfig({
@@ -16,7 +17,9 @@ export default defineConfig({
   use: { launchOptions: chromiumOptions() },
   projects: [
     { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, PACKAGING] },
-    { name: 'packaging', testMatch: PACKAGING, timeout: 900_000, workers: 1 },
+    // These two run side by side. Within the second, `cargo install` replaces a command that another test runs.
+    { name: 'packaging-docusaurus', testMatch: DOCUSAURUS, timeout: 900_000, workers: 1 },
+    { name: 'packaging', testMatch: PACKAGING, testIgnore: DOCUSAURUS, timeout: 900_000, workers: 1 },
     { name: 'llama', testMatch: LLAMA, timeout: 300_000, workers: 1 },
     { name: 'eval', testMatch: EVAL, timeout: 900_000, workers: 1 },
   ],

@@ -57,9 +57,9 @@ function nodeTests(suite) {
   run(process.execPath, ['--test', '--test-reporter=spec', ...files], SHOW);
 }
 
-/** @param {string} project */
-function playwright(project) {
-  runPackage('@playwright/test/cli.js', ['test', '--project', project], SHOW);
+/** @param {string} suite */
+function playwright(suite) {
+  runPackage('@playwright/test/cli.js', ['test', '--project', `${suite}*`], SHOW);
 }
 
 function cargoTests() {

@@ -76,7 +76,9 @@ export function ensureWasmBindgen() {
   const lock = readFileSync(join(ROOT, 'Cargo.lock'), 'utf8');
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
   if (!version) throw new ScriptError('Cargo.lock does not list wasm-bindgen. Run `cargo fetch` to update it.');
-  if (output('wasm-bindgen', ['--version'])?.split(' ')[1] !== version) cargoInstall('wasm-bindgen-cli', version, []);
+  if (output('wasm-bindgen', ['--version'])?.split(' ')[1] === version) return;
+  // The default feature is TLS, which takes minutes to compile and which a local ChromeDriver does not use.
+  cargoInstall('wasm-bindgen-cli', version, ['--no-default-features']);
 }
 
 /** Trunk serves the demo. conda-forge's build saves a long compile where it can be had. */
