@@ -4,7 +4,7 @@ use std::future::poll_fn;
 use std::pin::pin;
 use std::task::Poll;
 
-use askbook_core::Problem;
+use askbook_core::{Problem, parse_json};
 use js_sys::{Function, Promise, Reflect};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -90,10 +90,17 @@ pub fn describe(error: &JsValue) -> String {
     message.or_else(|| stringify(error).ok()).unwrap_or_else(|| "unknown error".into())
 }
 
-/// Reads a JavaScript value as a `T`.
+/// Reads plain JavaScript data as a `T`. Going through JSON text spares the download a second deserializer.
 pub fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T, Problem> {
-    serde_wasm_bindgen::from_value(value.clone())
-        .map_err(|error| Problem::new("invalid_option", format!("An option is not valid: {}", describe(&error.into()))))
+    parse_json(&json_of(value)).map_err(invalid_option)
+}
+
+fn json_of(value: &JsValue) -> String {
+    js_sys::JSON::stringify(value).ok().and_then(|json| json.as_string()).unwrap_or_else(|| "null".into())
+}
+
+fn invalid_option(reason: String) -> Problem {
+    Problem::new("invalid_option", format!("An option is not valid: {reason}"))
 }
 
 /// An object with one property.
