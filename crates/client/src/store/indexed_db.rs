@@ -13,6 +13,7 @@ use indexed_db_futures::transaction::{Transaction, TransactionMode};
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::IdbDatabase;
 
 use super::{Change, Pending, Plan, Row, Store, TOO_NEW, Table, UNAVAILABLE};
 use crate::js;
@@ -134,10 +135,7 @@ impl Drop for IndexedDbStore {
 }
 
 async fn open(name: String) -> Result<Database, Problem> {
-    let request = Database::open(name).with_version(SCHEMA_VERSION).with_on_upgrade_needed(|_, database| {
-        TABLES.iter().try_for_each(|table| database.create_object_store(*table).build().map(drop))
-    });
-    let database = request.await.map_err(|error| match error {
+    let database = connect(name).await.map_err(|error| match error {
         OpenDbError::Base(error) => match thrown(error) {
             cause if is_named(&cause, "VersionError") => Problem::new(
                 TOO_NEW,
@@ -152,6 +150,19 @@ async fn open(name: String) -> Result<Database, Problem> {
     let close: Function = js::get(database.as_sys(), "close").unchecked_into();
     database.as_sys().set_onversionchange(Some(&close));
     Ok(database)
+}
+
+/// The library's own upgrade hook prints its errors, which would add 10 kB to the download for the sake of floats.
+async fn connect(name: String) -> Result<Database, OpenDbError> {
+    let opening = Database::open(name).with_version(SCHEMA_VERSION).build()?;
+    let request = opening.as_sys().clone();
+    // If this throws, the browser aborts the upgrade and the request fails.
+    let create_tables = Closure::<dyn Fn() -> Result<(), JsValue>>::new(move || {
+        let database: IdbDatabase = request.result()?.unchecked_into();
+        TABLES.iter().try_for_each(|table| database.create_object_store(table).map(drop))
+    });
+    opening.as_sys().set_onupgradeneeded(Some(create_tables.as_ref().unchecked_ref()));
+    opening.await
 }
 
 fn begin(database: &Database, mode: TransactionMode) -> Result<Transaction<'_>, Error> {
