@@ -4,6 +4,8 @@ import { ISOLATED, withReader, withSite } from '../lib/site.mjs';
 
 const TURNS_IN_SESSION = 50;
 const SESSIONS = 200;
+const VISITS = 15;
+const READS_IN_VISIT = 5;
 
 /** Holds one real conversation, then imports copies of it under new ids. */
 async function fillStore([questions, sessions]) {
@@ -22,12 +24,23 @@ async function fillStore([questions, sessions]) {
 }
 
 /** Times the reads of one visit. The first is the widget's, when it restores a conversation. */
-async function load([ids, expected]) {
-  const book = await (await import('/dist/index.js')).openBook({ index: '/askbook/', encoder: 'manual' });
+async function load([system, ids, expected]) {
+  async function askbook() {
+    const book = await (await import('/dist/index.js')).openBook({ index: '/askbook/', encoder: 'manual' });
+    return async (id) => (await book.sessions.get(id)).turns;
+  }
+  /** The least that any library could do: no worker, and no check of the records. */
+  async function bare() {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
+    const rows = (range) => result(database.transaction('turns').objectStore('turns').getAll(range));
+    return async (id) => (await rows(IDBKeyRange.bound(`${id}/`, `${id}/\uffff`))).map((json) => JSON.parse(json));
+  }
+  const read = await { askbook, bare }[system]();
   const times = [];
   for (const id of ids) {
     const start = performance.now();
-    const { turns } = await book.sessions.get(id);
+    const turns = await read(id);
     if (turns.length !== expected) throw new Error(`The conversation has ${turns.length} turns.`);
     times.push(performance.now() - start);
   }
@@ -37,18 +50,23 @@ async function load([ids, expected]) {
 export default async function ({ mounts, questions }) {
   const text = (_, number) => questions[number % questions.length].question.slice(0, 500);
   const asked = Array.from({ length: TURNS_IN_SESSION }, text);
-  const times = [];
+  const visits = { askbook: [], bare: [] };
   await withSite(mounts, { headers: ISOLATED }, (site) =>
     withReader(async (visit) => {
-      const ids = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS]);
-      for (let first = 10; first < SESSIONS; first += 30) {
-        const page = await visit(`${site.url}/blank`);
-        times.push(await page.evaluate(load, [ids.slice(first, first + 4), TURNS_IN_SESSION]));
+      const unread = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS]);
+      for (let number = 0; number < VISITS; number++) {
+        for (const [system, times] of Object.entries(visits)) {
+          const page = await visit(`${site.url}/blank`);
+          times.push(await page.evaluate(load, [system, unread.splice(0, READS_IN_VISIT), TURNS_IN_SESSION]));
+        }
       }
     }),
   );
   const stored = (TURNS_IN_SESSION * SESSIONS).toLocaleString('en');
   const measure = `Load a ${TURNS_IN_SESSION}-turn conversation from a store of ${stored} turns`;
-  atMost(`${measure}, first of a visit`, median(times.map(([first]) => first)), 50, time);
-  atMost(`${measure}, later`, median(times.flatMap(([, ...later]) => later)), 50, time);
+  const reads = { 'first of a visit': ([first]) => [first], later: ([, ...later]) => later };
+  for (const [name, pick] of Object.entries(reads)) {
+    const [ours, bare] = Object.values(visits).map((times) => median(times.flatMap(pick)));
+    atMost(`${measure}, ${name} (bare IndexedDB: ${time(bare)})`, ours, 50, time);
+  }
 }

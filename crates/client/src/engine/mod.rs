@@ -20,6 +20,8 @@ use crate::book::Book;
 use crate::host::{Caller, Host};
 use crate::{js, llm, to_json};
 
+const FIRST_HEAP_BYTES: usize = 4 << 20;
+
 type Reply = Result<JsValue, Problem>;
 
 /// One book or one index in memory.
@@ -37,6 +39,8 @@ impl Engine {
     /// An engine that holds nothing until it is sent `open` or `index.create`.
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host) -> Self {
+        // Memory otherwise grows 64 kB at a time, and each step may set off a garbage collection. Unused pages are free.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
         Self(Rc::new(State { host, book: OnceCell::new(), index: OnceCell::new() }))
     }
 

@@ -209,19 +209,26 @@ impl Turn {
     }
 
     /// Removes from an outside record what a page must not act on: unsafe links, and claims that point nowhere.
-    pub(super) fn disarm(&mut self) {
+    /// Says whether there was any.
+    pub(super) fn disarm(&mut self) -> bool {
         let fits = |span: &Span, length: usize| span.start <= span.end && span.end <= length;
+        let (claims, mut changed) = (self.claims.len(), false);
         for reference in &mut self.references {
-            reference.url = safe_link(&reference.url);
-            reference.score = reference.score.clamp(0.0, 1.0);
+            let url = safe_link(&reference.url);
+            changed |= url != reference.url;
+            reference.url = url;
         }
-        self.confidence = self.confidence.map(|confidence| confidence.clamp(0.0, 1.0));
+        for share in self.references.iter_mut().map(|reference| &mut reference.score).chain(&mut self.confidence) {
+            changed |= !(0.0..=1.0).contains(share);
+            *share = share.clamp(0.0, 1.0);
+        }
         let length = self.text.chars().count();
         self.claims.retain(|claim| {
             let cited = self.references.iter().find(|reference| reference.number == claim.number);
             fits(&claim.marker, length)
                 && cited.is_some_and(|cited| fits(&claim.support, cited.full_text.chars().count()))
         });
+        changed || self.claims.len() < claims
     }
 }
 

@@ -40,9 +40,7 @@ pub fn parse_turn(key: &str, json: &str) -> Option<Turn> {
 /// Also says whether `json` is exactly that turn, with nothing in it that had to be removed.
 pub fn parse_turn_exactly(key: &str, json: &str) -> Option<(Turn, bool)> {
     let mut turn = parse_json::<Turn>(json).ok().filter(|turn| turn.is_sound() && turn_key(turn) == key)?;
-    let stored = turn.clone();
-    turn.disarm();
-    let is_exact = turn == stored;
+    let is_exact = !turn.disarm();
     Some((turn, is_exact))
 }
 
