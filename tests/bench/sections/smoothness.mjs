@@ -30,6 +30,8 @@ const CHECKPOINTS = [10, 250, 500, 750, 1000];
 const ask = (page, question) => page.evaluate((question) => document.querySelector('ask-book').ask(question), question);
 
 async function longTasks(page, llm, questions) {
+  // A browser that has just been launched keeps the cores busy with work of its own.
+  await page.waitForTimeout(3000);
   await page.evaluate((endpoint) => {
     window.tasks = [];
     new PerformanceObserver((list) => window.tasks.push(...list.getEntries())).observe({ type: 'longtask' });
