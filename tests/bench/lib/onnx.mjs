@@ -20,6 +20,7 @@ const readJson = (name) => JSON.parse(readFileSync(join(MODEL, name), 'utf8'));
 const tokenizer = new Tokenizer(readJson('tokenizer.json'), readJson('tokenizer_config.json'));
 
 export const tokenIds = (text) => tokenize(tokenizer, text);
+export const uncutTokenCount = (text) => tokenizer.encode(text).ids.length;
 
 /** Embeds lists of token ids in f32, with a session on each core: more work a second than one session on all. */
 export async function embedOnAllCores(inputs) {

@@ -8,10 +8,10 @@ import { publish } from '../../../scripts/lib/files.mjs';
 import { MODEL, tempFolder } from '../../support/books.mjs';
 import { embeddingText } from '../lib/book.mjs';
 import { buildIndex } from '../lib/command.mjs';
-import { INT8_MODEL, embedOnAllCores, tokenIds } from '../lib/onnx.mjs';
+import { INT8_MODEL, embedOnAllCores, tokenIds, uncutTokenCount } from '../lib/onnx.mjs';
 import { RELEASE_DIST } from '../lib/paths.mjs';
 import { sample } from '../lib/questions.mjs';
-import { atMost, faster, mean, time, timed } from '../lib/report.mjs';
+import { atMost, faster, mean, sum, time, timed } from '../lib/report.mjs';
 import { embed } from '../pages/minilm.js';
 
 /** Askbook's whole command with an empty cache, against no more than onnxruntime's forward passes. */
@@ -22,7 +22,9 @@ async function native(book) {
   const first = await buildIndex(docs, options);
   const inputs = book.passages.map((passage) => tokenIds(embeddingText(passage)));
   const theirs = await timed(() => embedOnAllCores(inputs));
-  faster(`Native indexing of ${book.name}, ${availableParallelism()} cores`, first.ms, 'onnxruntime f32', theirs, 1.5);
+  const share = sum(inputs.map((ids) => ids.length)) / sum(book.passages.map(embeddingText).map(uncutTokenCount));
+  const setting = `${availableParallelism()} cores; the peer keeps ${Math.round(100 * share)}% of the tokens`;
+  faster(`Native indexing of ${book.name} (${setting})`, first.ms, 'onnxruntime f32', theirs, 1.5);
 
   const page = join(docs, book.passages[book.passages.length >> 1].path);
   appendFileSync(page, '\n\nThis paragraph is new, so the page must be read and its end embedded again.\n');
