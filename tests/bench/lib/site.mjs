@@ -57,9 +57,24 @@ export async function withSite(mounts, options, work) {
   return work(site).finally(site.close);
 }
 
+/** No count that the browser offers includes wasm memories, and DevTools' search for them can hang. */
+function collectWasmMemories() {
+  window.wasmMemories = new Set();
+  for (const name of ['instantiate', 'instantiateStreaming']) {
+    const instantiate = WebAssembly[name];
+    WebAssembly[name] = async (source, imports = {}) => {
+      const result = await instantiate(source, imports);
+      const linked = [(result.instance ?? result).exports, ...Object.values(imports)].flatMap(Object.values);
+      for (const value of linked) if (value instanceof WebAssembly.Memory) window.wasmMemories.add(value);
+      return result;
+    };
+  }
+}
+
 /** Runs `work` as a new reader: it is given `visit(url)`, which closes the last page and opens another. */
 export async function withReader(work) {
   const context = await chromium.launchPersistentContext(tempFolder(), chromiumOptions());
+  await context.addInitScript(collectWasmMemories);
   let page;
   async function visit(url) {
     await page?.close();
@@ -76,14 +91,7 @@ export async function memoryOf(page) {
   const devTools = await page.context().newCDPSession(page);
   await devTools.send('HeapProfiler.collectGarbage');
   const { usedSize, backingStorageSize } = await devTools.send('Runtime.getHeapUsage');
-  // No count that the browser offers includes wasm memories.
-  const prototype = await devTools.send('Runtime.evaluate', { expression: 'WebAssembly.Memory.prototype' });
-  const { objects } = await devTools.send('Runtime.queryObjects', { prototypeObjectId: prototype.result.objectId });
-  const { result } = await devTools.send('Runtime.callFunctionOn', {
-    objectId: objects.objectId,
-    functionDeclaration: 'function () { return this.map((memory) => memory.buffer.byteLength); }',
-    returnByValue: true,
-  });
   await devTools.detach();
-  return usedSize + backingStorageSize + sum(result.value);
+  const wasm = await page.evaluate(() => [...window.wasmMemories].map((memory) => memory.buffer.byteLength));
+  return usedSize + backingStorageSize + sum(wasm);
 }
