@@ -17,7 +17,8 @@ const SMALL = { profile: [], rustc: ['-C', 'llvm-args=-inline-threshold=20'], is
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
-  client: { crate: 'askbook-client', ...SMALL },
+  // For 8 kB more, a search takes an eighth less time.
+  client: { crate: 'askbook-client', ...SMALL, profile: ['package.askbook-core.opt-level="s"'] },
   extras: { crate: 'askbook-extras', ...SMALL },
   widget: { crate: 'askbook-widget', ...SMALL },
   // No reader downloads the indexer, so only its speed counts.
