@@ -1,6 +1,6 @@
 //! Connects the scanner to serde. Numbers are read as JavaScript reads them, and an enum's variants must be bare names.
 //!
-//! `JSON.parse` would do, but fetching each field from JavaScript took most of the time to load a conversation.
+//! `JSON.parse` would do, but fetching each field from JavaScript makes a conversation slow to load.
 
 use std::fmt::Display;
 
