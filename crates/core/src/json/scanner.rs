@@ -107,7 +107,6 @@ impl<'a> Scanner<'a> {
         let start = self.at;
         self.skip(b"-");
         let mut is_valid = self.skip(b"0") || self.digits();
-        let whole_end = self.at;
         if self.skip(b".") {
             is_valid &= self.digits();
         }
@@ -117,8 +116,8 @@ impl<'a> Scanner<'a> {
         }
         let literal = self.text.get(start..self.at).filter(|_| is_valid).ok_or_else(not_json)?;
         // Most numbers are small and whole, and need no call to JavaScript.
-        let small = literal.parse::<i32>().ok().filter(|_| self.at == whole_end);
-        Some(small.map_or_else(|| parse_float(literal), f64::from)).filter(|n| n.is_finite()).ok_or_else(not_json)
+        let number = literal.parse::<i32>().map_or_else(|_| parse_float(literal), f64::from);
+        Some(number).filter(|n| n.is_finite()).ok_or_else(not_json)
     }
 
     fn byte(&self) -> Option<u8> {
