@@ -48,10 +48,16 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    /// `{ session, turns, damagedTurns }`, as they were read.
+    /// `{ session, damagedTurns, turns }`, as they were read.
     pub fn to_json(&self) -> String {
-        let (session, turns) = (to_json(&self.session), self.turns_json.join(","));
-        format!(r#"{{"session":{session},"turns":[{turns}],"damagedTurns":{}}}"#, self.damaged_turns)
+        let head = format!(r#"{{"session":{},"damagedTurns":{},"turns":["#, to_json(&self.session), self.damaged_turns);
+        // A long conversation is half a megabyte, so it is copied only once.
+        let mut parts = vec![head.as_str()];
+        for (index, turn) in self.turns_json.iter().enumerate() {
+            parts.extend([if index == 0 { "" } else { "," }, turn]);
+        }
+        parts.push("]}");
+        parts.concat()
     }
 }
 
