@@ -40,6 +40,7 @@ test('chats can be searched, renamed, archived, opened and deleted', async ({ ch
   await chat.getByRole('searchbox').clear();
 
   await button(rowOf(chat, BACKLASH), 'Rename').click();
+  await expect(chat.getByRole('textbox', { name: 'Chat title' })).toBeFocused();
   await chat.getByRole('textbox', { name: 'Chat title' }).fill('<i>Play</i>');
   await chat.keyboard.press('Enter');
   await button(rowOf(chat, '<i>Play</i>'), 'Archive').click();
@@ -52,6 +53,7 @@ test('chats can be searched, renamed, archived, opened and deleted', async ({ ch
 
   await button(chat, 'History').click();
   await button(rowOf(chat, '<i>Play</i>'), 'Delete').click();
+  await expect(button(chat, 'Cancel')).toBeFocused();
   await chat.keyboard.press('Escape');
   await expect(button(rowOf(chat, '<i>Play</i>'), 'Delete')).toBeFocused();
   await chat.keyboard.press('Enter');
