@@ -77,7 +77,7 @@ export function ensureWasmBindgen() {
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
   if (!version) throw new ScriptError('Cargo.lock does not list wasm-bindgen. Run `cargo fetch` to update it.');
   if (output('wasm-bindgen', ['--version'])?.split(' ')[1] === version) return;
-  // The default feature is TLS, which takes minutes to compile and which a local ChromeDriver does not use.
+  // The default feature is TLS, which is slow to compile and which a local ChromeDriver does not use.
   cargoInstall('wasm-bindgen-cli', version, ['--no-default-features']);
 }
 
