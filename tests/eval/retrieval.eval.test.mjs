@@ -7,7 +7,7 @@ import { evalIndex } from './indexes.mjs';
 
 /** Each floor is about one question under the figure reached. */
 const SETS = [
-  { book: 'ray-docs', hit: 0.748, mrr: 0.533 },
+  { book: 'ray-docs', hit: 0.735, mrr: 0.545 },
   { book: 'rust-book', hit: 0.87, mrr: 0.694 },
   { book: 'rust-book', questions: 'readers.jsonl', hit: 0.62, mrr: 0.485, rightlyRefused: 0.55 },
   { book: 'ray-docs', flags: ['--keyword'], hit: 0.655, mrr: 0.48 },

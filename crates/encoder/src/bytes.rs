@@ -6,9 +6,9 @@
 //! | text | its length as a number, then UTF-8 |
 //! | ids | their count as a number, then a number each |
 //! | floats | the upper 16 bits of each `f32` (bfloat16); the count is known from the shape |
-//! | matrix | a float for each row, then [`PackedGroup`]s, panel by panel |
+//! | matrix | a float for each row, then [`PackedSpan`]s, panel by panel |
 
-use crate::matrix::{GROUP, Matrix, PackedGroup, Weights};
+use crate::matrix::{Matrix, PackedSpan, SPAN, Weights};
 use crate::simd::{Block, LANES, floats_mut, zeroed};
 
 /// Reads from the front of untrusted bytes. It allocates only in proportion to bytes that it has seen.
@@ -61,8 +61,8 @@ impl<'a> Reader<'a> {
     pub fn matrix(&mut self, rows: usize, columns: usize) -> Option<Matrix> {
         let panels = rows.div_ceil(LANES);
         let scales = self.floats(panels * LANES)?;
-        let groups = self.take(panels.checked_mul(columns / GROUP * size_of::<PackedGroup>())?)?;
-        Some(Matrix { columns, scales, weights: Weights::Packed(groups.as_chunks().0.to_vec()) })
+        let spans = self.take(panels.checked_mul(columns / SPAN * size_of::<PackedSpan>())?)?;
+        Some(Matrix { columns, scales, weights: Weights::Packed(spans.as_chunks().0.to_vec()) })
     }
 }
 
@@ -93,8 +93,8 @@ impl Writer {
     }
 
     pub fn matrix(&mut self, matrix: &Matrix) {
-        let Weights::Packed(groups) = &matrix.weights else { unreachable!("only packed matrices are stored") };
+        let Weights::Packed(spans) = &matrix.weights else { unreachable!("only packed matrices are stored") };
         self.floats(&matrix.scales);
-        self.0.extend(groups.as_flattened());
+        self.0.extend(spans.as_flattened());
     }
 }

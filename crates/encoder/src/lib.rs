@@ -2,7 +2,7 @@
 //!
 //! One tokenizer and one forward pass serve two encoders:
 //!
-//! - `PassageEncoder` (feature `build`) embeds a book at build time, with 16-bit weights.
+//! - `PassageEncoder` (feature `build`) embeds a book at build time, with 7-bit weights.
 //! - [`QueryEncoder`] embeds questions in the browser, from 4-bit parts that `Model::query_parts` writes.
 //!
 //! Every kernel (portable, AVX2, wasm SIMD128) gives the same bits, so equal input gives an equal index on any
@@ -27,3 +27,5 @@ pub use build::{MODEL_FILES, Model, ModelError, ModelFile, Part, PassageEncoder,
 #[cfg(feature = "build")]
 pub use parts::BOOK_PART;
 pub use query::{DamagedPart, QueryEncoder, QueryError};
+#[cfg(all(target_feature = "simd128", feature = "relaxed-simd"))]
+pub use simd::use_relaxed_simd;

@@ -1,32 +1,90 @@
 //! Quantized matrices, laid out as the kernels read them.
 //!
-//! Rows are stored sixteen at a time, as a panel. A weight is an integer times its row's scale. No row's integers are
-//! longer than 2^16 (Euclidean), and no input row's longer than 2^15, so by Cauchy-Schwarz a whole dot product fits in
-//! an `i32` and needs no floating point until its end.
+//! Rows are stored sixteen at a time, as a panel, and a panel 64 columns at a time, as a span. In each row, a span's
+//! columns go by turns, two at a time, to two groups. A weight is a small integer, times its group's multiplier, times
+//! its row's scale. Inputs are rounded in the same way.
+//!
+//! Two limits on Euclidean length keep sums exact, by Cauchy-Schwarz. No group's small integers are longer than 181, or
+//! about 2^7.5, so a group's dot product fits in an `i16`. With their multipliers, no row of weights is longer than
+//! 2^16 and no row of inputs longer than 2^15, so a whole dot product fits in an `i32`.
 
-use crate::simd::{Block, CODEBOOK, LANES, floats, floats_mut};
+use crate::simd::{Block, CODEBOOK, LANES, Pairs, Quads, Vector, floats, floats_mut};
 
-/// How many neighbouring 4-bit weights of a row share an 8-bit multiplier.
-pub const GROUP: usize = 32;
+/// How many neighbouring columns hold two groups.
+pub const SPAN: usize = 64;
 
-/// One group from each row of a panel: sixteen multipliers, then eight runs of codes, four columns to a run.
-pub type PackedGroup = [u8; LANES + LANES * GROUP / 2];
+/// A span is multiplied four columns at a time.
+pub const STEPS: usize = SPAN / 4;
 
-/// Where in a [`PackedGroup`] the code for a row and column is: the byte, and the shift within it.
-pub fn code_position(lane: usize, column: usize) -> (usize, usize) {
-    (LANES + column / 4 * 2 * LANES + 2 * lane + column % 2, (column & 2) * 2)
+/// Which of a span's two groups a column is in.
+pub fn group_of(column: usize) -> usize {
+    column / 2 % 2
 }
 
-/// A matrix's integers, panel after panel.
+/// A span with a byte for each weight.
+#[derive(Clone, Default)]
+pub struct Span {
+    pub multipliers: Pairs,
+    /// Each is [`WEIGHT_OFFSET`](crate::simd::WEIGHT_OFFSET) more than the weight's small integer.
+    pub steps: [Quads; STEPS],
+}
+
+/// A span with four bits for each weight: two multipliers for each row, then the codes of each step.
+pub type PackedSpan = [u8; 2 * LANES * (1 + STEPS)];
+
+/// Where in a [`PackedSpan`] the code for a row and column is: the byte, and the shift within it.
+pub fn code_position(lane: usize, column: usize) -> (usize, usize) {
+    (2 * LANES * (1 + column / 4) + lane % 8 * 4 + column % 4, lane / 8 * 4)
+}
+
+/// A matrix's spans, panel after panel.
 pub enum Weights {
     /// 4.25 bits a weight, for download.
-    Packed(Vec<PackedGroup>),
-    /// 16 bits a weight, for passages.
+    Packed(Vec<PackedSpan>),
+    /// Seven bits a weight, for passages.
     #[cfg(feature = "build")]
-    Wide(Vec<crate::simd::Pairs>),
+    Bytes(Vec<Span>),
 }
 
-/// A matrix whose row count is a multiple of [`LANES`] and whose column count is a multiple of [`GROUP`].
+impl Weights {
+    /// One span, unpacked into `buffer` if need be. There it stays in the cache for all the tokens.
+    #[inline(always)]
+    pub fn span<'a, V: Vector>(&'a self, index: usize, buffer: &'a mut Span) -> &'a Span {
+        match self {
+            Self::Packed(spans) => {
+                let (multipliers, codes) = spans[index].split_at(2 * LANES);
+                for (wide, &narrow) in buffer.multipliers.0.as_flattened_mut().iter_mut().zip(multipliers) {
+                    *wide = i16::from(narrow as i8);
+                }
+                for (step, codes) in buffer.steps.iter_mut().zip(codes.as_chunks().0) {
+                    *step = V::decode(codes);
+                }
+                buffer
+            }
+            #[cfg(feature = "build")]
+            Self::Bytes(spans) => &spans[index],
+        }
+    }
+
+    /// One weight of a span, less its row's scale.
+    fn integer(&self, index: usize, lane: usize, column: usize) -> i16 {
+        match self {
+            Self::Packed(spans) => {
+                let (span, (byte, shift)) = (&spans[index], code_position(lane, column));
+                let multiplier = span[2 * lane + group_of(column)] as i8;
+                i16::from(CODEBOOK[usize::from(span[byte] >> shift & 15)]) * i16::from(multiplier)
+            }
+            #[cfg(feature = "build")]
+            Self::Bytes(spans) => {
+                let Span { multipliers, steps } = &spans[index];
+                let weight = steps[column / 4].0[lane][column % 4] - crate::simd::WEIGHT_OFFSET;
+                i16::from(weight) * multipliers.0[lane][group_of(column)]
+            }
+        }
+    }
+}
+
+/// A matrix whose row count is a multiple of [`LANES`] and whose column count is a multiple of [`SPAN`].
 pub struct Matrix {
     pub columns: usize,
     /// One for each row.
@@ -37,24 +95,9 @@ pub struct Matrix {
 impl Matrix {
     /// Writes one row as floats.
     pub fn read_row(&self, row: usize, output: &mut [Block]) {
-        let (panel, lane, scale) = (row / LANES, row % LANES, floats(&self.scales)[row]);
-        let output = floats_mut(output);
-        match &self.weights {
-            Weights::Packed(groups) => {
-                for (values, group) in output.chunks_exact_mut(GROUP).zip(&groups[panel * self.columns / GROUP..]) {
-                    let step = f32::from(group[lane] as i8) * scale;
-                    for (column, value) in values.iter_mut().enumerate() {
-                        let (byte, shift) = code_position(lane, column);
-                        *value = f32::from(CODEBOOK[usize::from(group[byte] >> shift & 15)]) * step;
-                    }
-                }
-            }
-            #[cfg(feature = "build")]
-            Weights::Wide(pairs) => {
-                for (values, pairs) in output.as_chunks_mut().0.iter_mut().zip(&pairs[panel * self.columns / 2..]) {
-                    *values = pairs.0[lane].map(|weight| f32::from(weight) * scale);
-                }
-            }
+        let (first, lane, scale) = (row / LANES * self.columns / SPAN, row % LANES, floats(&self.scales)[row]);
+        for (column, value) in floats_mut(output).iter_mut().enumerate() {
+            *value = f32::from(self.weights.integer(first + column / SPAN, lane, column % SPAN)) * scale;
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The BERT forward pass, from token ids to one unit vector.
 
-use crate::matrix::{GROUP, Linear, Matrix};
-use crate::ops::{AddAndNormalize, Attend, Gelu, Multiply, Norm, Quantize, QuantizedRows};
-use crate::simd::{Block, LANES, floats, floats_mut, ones, run, zeroed};
+use crate::matrix::{Linear, Matrix, SPAN};
+use crate::ops::{AddAndNormalize, Attend, ByteRows, Gelu, Multiply, Norm, RoundToBytes, RoundWide, WideRows};
+use crate::simd::{Block, LANES, floats, floats_mut, run, run_on_bytes, zeroed};
 
 /// How the vectors of a window's tokens become one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ impl Shape {
 
     /// Whether the kernels can run this shape, in bounded memory.
     pub fn is_supported(&self) -> bool {
-        let fits = |size: usize, limit: usize| (1..=limit).contains(&size) && size.is_multiple_of(GROUP);
+        let fits = |size: usize, limit: usize| (1..=limit).contains(&size) && size.is_multiple_of(SPAN);
         fits(self.hidden, 2048)
             && fits(self.intermediate, 8192)
             && (self.hidden / 2).is_multiple_of(self.heads)
@@ -127,18 +127,17 @@ impl Network {
         }
         run(AddAndNormalize { rows: &mut states, addend: &update, norm: &self.embeddings.norm, epsilon });
 
-        let (mut quantized, mut projections, unscaled) =
-            (QuantizedRows::default(), QuantizedRows::default(), ones(hidden));
+        let (mut rounded, mut projections) = (ByteRows::default(), WideRows::default());
         let mut apply = |linear: &Linear, input: &[Block], output: &mut [Block]| {
             observe(input);
-            run(Quantize { input, column_scales: &linear.input_scales, output: &mut quantized });
-            run(Multiply { input: &quantized, linear, output });
+            run(RoundToBytes { input, column_scales: &linear.input_scales, largest: i8::MAX, output: &mut rounded });
+            run_on_bytes(Multiply { input: &rounded, linear, output });
         };
         let mut wide = zeroed(ids.len() * intermediate.max(3 * hidden));
         for Layer { linears: [project, merge, expand, contract], norms } in &self.layers {
             let projected = &mut wide[..3 * states.len()];
             apply(project, &states, projected);
-            run(Quantize { input: projected, column_scales: &unscaled, output: &mut projections });
+            run(RoundWide { input: projected, width: hidden / LANES, output: &mut projections });
             run(Attend { input: &projections, heads, output: &mut update });
             let merged = &mut wide[..states.len()];
             apply(merge, &update, merged);

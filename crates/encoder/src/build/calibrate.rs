@@ -17,7 +17,7 @@ pub struct InputStatistics {
 
 /// The statistics of every linear layer, in the order that they run.
 pub fn measure(model: &Model) -> Vec<InputStatistics> {
-    let network = model.wide_network();
+    let network = model.byte_network();
     let widths = (0..model.shape.layers).flat_map(|_| model.shape.linear_sizes().map(|(_, columns)| columns));
     let mut moments: Vec<Vec<[f32; 2]>> = widths.map(|columns| vec![[0.0; 2]; columns]).collect();
     let token_rows = |id: u32, output: &mut [_]| {

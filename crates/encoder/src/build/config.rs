@@ -81,7 +81,7 @@ impl Config {
             let Shape { hidden, intermediate, heads, layers, window, .. } = shape;
             format!(
                 "a shape of {layers} layers, {heads} heads, {window} tokens and widths {hidden} and {intermediate} \
-                 (widths must be multiples of 32, up to 2048 and 8192, and each head's share even)"
+                 (widths must be multiples of 64, up to 2048 and 8192, and each head's share even)"
             )
         })?;
         Ok(Self { shape, lowercase: sentence.do_lower_case == Some(true), query_prompt, passage_prompt })

@@ -10,7 +10,7 @@ use crate::network::{Frame, Shape};
 use crate::tokenizer::Tokenizer;
 
 /// Raise this whenever a change alters any vector or part, so that caches are not reused.
-const ARITHMETIC_VERSION: u8 = 1;
+const ARITHMETIC_VERSION: u8 = 2;
 
 /// A BERT sentence model as Hugging Face stores it. It keeps the weights file in memory.
 pub struct Model {

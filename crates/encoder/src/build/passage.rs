@@ -1,9 +1,9 @@
-//! Embeds a book's passages, with 16-bit weights.
+//! Embeds a book's passages, with a byte for each weight.
 
 use std::sync::Arc;
 
 use super::model::Model;
-use super::quantize::widen;
+use super::quantize::round_to_bytes;
 use super::tensors::{Affine, Tensor};
 use crate::matrix::{Linear, Matrix};
 use crate::network::{Embeddings, Frame, Layer, Network};
@@ -32,23 +32,23 @@ impl PassageEncoder {
 }
 
 impl Model {
-    /// Makes the encoder for passages, which outlives the model and takes half its memory.
+    /// Makes the encoder for passages, which outlives the model and takes a quarter of its memory.
     pub fn passage_encoder(&self) -> PassageEncoder {
         PassageEncoder {
             tokenizer: Arc::clone(&self.tokenizer),
             frame: self.passage_frame.clone(),
-            tokens: self.wide_table(&self.tensors.tokens, self.tokenizer.vocabulary.len()),
-            network: self.wide_network(),
+            tokens: self.byte_table(&self.tensors.tokens, self.tokenizer.vocabulary.len()),
+            network: self.byte_network(),
         }
     }
 
-    pub(super) fn wide_network(&self) -> Network {
+    pub(super) fn byte_network(&self) -> Network {
         let (tensors, sizes) = (&self.tensors, self.shape.linear_sizes());
         let layers = tensors.layers.iter().map(|layer| Layer {
-            linears: std::array::from_fn(|index| self.wide_linear(&layer.linears[index], sizes[index])),
+            linears: std::array::from_fn(|index| self.byte_linear(&layer.linears[index], sizes[index])),
             norms: layer.norms.each_ref().map(|norm| tensors.read_norm(norm)),
         });
-        let embeddings = self.embeddings(self.wide_table(&tensors.positions, self.shape.window));
+        let embeddings = self.embeddings(self.byte_table(&tensors.positions, self.shape.window));
         Network { shape: self.shape, embeddings, layers: layers.collect() }
     }
 
@@ -57,19 +57,19 @@ impl Model {
         Embeddings { positions, segment: tensors.stack([&tensors.segment]), norm: tensors.read_norm(&tensors.norm) }
     }
 
-    fn wide_table(&self, table: &Tensor, rows: usize) -> Matrix {
+    fn byte_table(&self, table: &Tensor, rows: usize) -> Matrix {
         let panels = (0..rows).step_by(LANES).map(|first| self.tensors.rows(table, first..rows.min(first + LANES)));
-        widen(panels, rows, self.shape.hidden)
+        round_to_bytes(panels, rows, self.shape.hidden)
     }
 
-    fn wide_linear(&self, stacked: &[Affine], (rows, columns): (usize, usize)) -> Linear {
+    fn byte_linear(&self, stacked: &[Affine], (rows, columns): (usize, usize)) -> Linear {
         let panels = stacked.iter().flat_map(|affine| {
             let firsts = (0..rows / stacked.len()).step_by(LANES);
             firsts.map(|first| self.tensors.rows(&affine.weight, first..first + LANES))
         });
         Linear {
             input_scales: ones(columns),
-            matrix: widen(panels, rows, columns),
+            matrix: round_to_bytes(panels, rows, columns),
             bias: self.tensors.stack(stacked.iter().map(|affine| &affine.bias)),
         }
     }

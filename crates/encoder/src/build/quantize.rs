@@ -1,11 +1,18 @@
-//! Rounds float matrices to 16 bits or to 4.
+//! Rounds float matrices to seven bits or to four.
+
+use std::array::from_fn;
 
 use half::bf16;
 
 use super::calibrate::InputStatistics;
-use crate::matrix::{GROUP, Linear, Matrix, PackedGroup, Weights, code_position};
-use crate::ops::{Quantize, QuantizedRows};
-use crate::simd::{Block, CODEBOOK, LANES, Pairs, ROUNDER, floats, floats_mut, ones, run, zeroed};
+use crate::matrix::{Linear, Matrix, PackedSpan, SPAN, Span, Weights, code_position};
+use crate::ops::{ByteRows, RoundToBytes};
+use crate::simd::{
+    Block, CODEBOOK, LANES, Pairs, Quads, ROUNDER, WEIGHT_OFFSET, floats, floats_mut, ones, run, zeroed,
+};
+
+/// How many weights share a multiplier.
+const GROUP: usize = SPAN / 2;
 
 /// The Euclidean length that a packed row's integers aim for: under 2^16 with room for the rounding error.
 const PACKED_LENGTH: f32 = 56_000.0;
@@ -13,18 +20,20 @@ const PACKED_LENGTH: f32 = 56_000.0;
 /// The multipliers tried for a group, relative to the one that maps its largest weight to the largest code.
 const MULTIPLIER_TRIALS: [f32; 6] = [1.0, 0.94, 1.06, 0.88, 1.14, -1.1];
 
-/// Rounds panels of sixteen rows to 16 bits. Taking one at a time keeps the floats in the cache.
-pub fn widen(panels: impl Iterator<Item = Vec<Block>>, rows: usize, columns: usize) -> Matrix {
+/// Rounds panels of sixteen rows to seven bits. Taking one at a time keeps the floats in the cache.
+pub fn round_to_bytes(panels: impl Iterator<Item = Vec<Block>>, rows: usize, columns: usize) -> Matrix {
     let unscaled = ones(columns);
-    let (mut scales, mut pairs) = (Vec::new(), Vec::with_capacity(rows.div_ceil(LANES) * columns / 2));
-    let mut quantized = QuantizedRows::default();
+    let (mut scales, mut spans) = (Vec::new(), Vec::with_capacity(rows.div_ceil(LANES) * columns / SPAN));
+    let mut rounded = ByteRows::default();
     for panel in panels {
-        run(Quantize { input: &panel, column_scales: &unscaled, output: &mut quantized });
-        scales.push(Block(std::array::from_fn(|lane| quantized.scales[lane])));
-        let values = quantized.values.as_flattened().as_chunks().0;
-        pairs.extend((0..columns / 2).map(|step| Pairs(std::array::from_fn(|lane| values[lane * columns / 2 + step]))));
+        run(RoundToBytes { input: &panel, column_scales: &unscaled, largest: WEIGHT_OFFSET - 1, output: &mut rounded });
+        scales.push(Block(from_fn(|lane| rounded.scales[lane])));
+        spans.extend(rounded.spans.as_chunks::<LANES>().0.iter().map(|lanes| Span {
+            multipliers: Pairs(from_fn(|lane| lanes[lane].multipliers)),
+            steps: from_fn(|step| Quads(from_fn(|lane| lanes[lane].steps[step].map(|weight| weight + WEIGHT_OFFSET)))),
+        }));
     }
-    Matrix { columns, scales, weights: Weights::Wide(pairs) }
+    Matrix { columns, scales, weights: Weights::Bytes(spans) }
 }
 
 /// Rounds a table's rows to 4 bits, each on its own.
@@ -84,22 +93,27 @@ fn pack(values: &[f32], importance: &[f32]) -> Matrix {
     let columns = importance.len();
     let nearest = NearestCodes::new();
     let mut scales = zeroed(values.len() / columns);
-    let mut groups = vec![[0; size_of::<PackedGroup>()]; values.len() / (LANES * GROUP)];
+    let mut spans = vec![[0; size_of::<PackedSpan>()]; values.len() / (LANES * SPAN)];
     for (index, (row, scale)) in values.chunks_exact(columns).zip(floats_mut(&mut scales)).enumerate() {
         let length = row.iter().map(|value| value * value).sum::<f32>().sqrt();
         // The second bound leaves the largest weight a multiplier that fits in a byte.
-        *scale = storable((length / PACKED_LENGTH).max(extreme(row).abs() / (127.0 * 110.0)).max(1e-20));
-        let (lane, panel) = (index % LANES, &mut groups[index / LANES * columns / GROUP..]);
-        for ((values, importance), group) in row.as_chunks().0.iter().zip(importance.as_chunks().0).zip(panel) {
-            let (multiplier, codes) = nearest.best_fit(&values.map(|value| value / *scale), importance);
-            group[lane] = multiplier as u8;
-            for (column, code) in codes.into_iter().enumerate() {
-                let (byte, shift) = code_position(lane, column);
-                group[byte] |= code << shift;
+        *scale =
+            storable((length / PACKED_LENGTH).max((extreme(row) / f32::from(CODEBOOK[0])).abs() / 110.0).max(1e-20));
+        let (lane, panel) = (index % LANES, &mut spans[index / LANES * columns / SPAN..]);
+        for ((values, importance), span) in row.chunks_exact(SPAN).zip(importance.chunks_exact(SPAN)).zip(panel) {
+            for group in 0..2 {
+                let members: [usize; GROUP] = from_fn(|member| member / 2 * 4 + 2 * group + member % 2);
+                let values = members.map(|column| values[column] / *scale);
+                let (multiplier, codes) = nearest.best_fit(&values, &members.map(|column| importance[column]));
+                span[2 * lane + group] = multiplier as u8;
+                for (column, code) in members.into_iter().zip(codes) {
+                    let (byte, shift) = code_position(lane, column);
+                    span[byte] |= code << shift;
+                }
             }
         }
     }
-    Matrix { columns, scales, weights: Weights::Packed(groups) }
+    Matrix { columns, scales, weights: Weights::Packed(spans) }
 }
 
 /// The value furthest from zero.
@@ -107,7 +121,7 @@ fn extreme(values: &[f32]) -> f32 {
     values.iter().fold(0.0, |extreme: f32, &value| if value.abs() > extreme.abs() { value } else { extreme })
 }
 
-/// For each `i8`, by its bits, the nearest code and that code's weight.
+/// For each number of quarters that fits in an `i8`, by its bits, the nearest code and that code's weight.
 struct NearestCodes {
     codes: [u8; 256],
     weights: [f32; 256],
@@ -115,8 +129,10 @@ struct NearestCodes {
 
 impl NearestCodes {
     fn new() -> Self {
-        let codes: [u8; 256] = std::array::from_fn(|bits| {
-            (0..16).min_by_key(|&code| CODEBOOK[usize::from(code)].abs_diff(bits as i8)).unwrap_or_default()
+        let codes: [u8; 256] = from_fn(|bits| {
+            // Each entry stands for the quarter above it.
+            let eighths = 2 * i16::from(bits as i8) + 1;
+            (0..16).min_by_key(|&code| eighths.abs_diff(8 * i16::from(CODEBOOK[usize::from(code)]))).unwrap_or_default()
         });
         Self { codes, weights: codes.map(|code| f32::from(CODEBOOK[usize::from(code)])) }
     }
@@ -127,8 +143,8 @@ impl NearestCodes {
         let mut best = (f32::INFINITY, 0.0, [0; GROUP]);
         for trial in MULTIPLIER_TRIALS {
             let multiplier = ((natural * trial).abs().clamp(1.0, 127.0) + ROUNDER - ROUNDER).copysign(natural * trial);
-            let inverse = multiplier.recip();
-            let levels = values.map(|value| ((value * inverse).clamp(-128.0, 127.0) + ROUNDER).to_bits() as u8);
+            let inverse = 4.0 / multiplier;
+            let levels = values.map(|value| ((value * inverse - 0.5).clamp(-128.0, 127.0) + ROUNDER).to_bits() as u8);
             // Separate sums let the compiler use vector instructions without changing the result.
             let mut errors = [0.0; 4];
             for (column, &level) in levels.iter().enumerate() {

@@ -3,8 +3,8 @@
 use std::f32::consts::LOG2_E;
 
 use super::elementwise::exp2;
-use super::multiply::QuantizedRows;
-use super::tile::products;
+use super::quantize::WideRows;
+use super::tile::Products;
 use crate::simd::{Block, Job, LANES, Pairs, Vector, floats_mut, zeroed};
 
 /// What a query's attention weights add up to, at most, as integers. Their products with values then fit in an `i32`.
@@ -13,7 +13,7 @@ const TOTAL_WEIGHT: f32 = 32_000.0;
 /// Mixes each token's values by how well its query matches their keys.
 pub struct Attend<'a> {
     /// Three rows for each token: its queries, keys and values.
-    pub input: &'a QuantizedRows,
+    pub input: &'a WideRows,
     pub heads: usize,
     pub output: &'a mut [Block],
 }
@@ -30,7 +30,7 @@ impl Job for Attend<'_> {
             let blocks = input.chunks(LANES * token_length).zip(scales.chunks(LANES));
             for ((input, scales), output) in blocks.zip(output.chunks_mut(LANES * width)) {
                 head.load_queries(&input[start / 2..], token_length, scales);
-                head.mix::<V, ROWS>();
+                head.mix::<V>();
                 for (lane, row) in (0..LANES).zip(output.chunks_exact_mut(width)) {
                     for (block, value) in head.mixed.iter().zip(&mut row[start..]) {
                         *value = block.0[lane];
@@ -97,16 +97,12 @@ impl<'a> Head<'a> {
     }
 
     #[inline(always)]
-    fn mix<V: Vector, const ROWS: usize>(&mut self) {
+    fn mix<V: Vector>(&mut self) {
         let (scales, scores) = (self.scales, &mut self.scores[..]);
-        products::<V, ROWS>(
-            &self.keys,
-            &self.queries,
-            #[inline(always)]
-            |token, dots| scores[token] = dots.mul(V::load(&self.query_scales)).mul(V::splat(scales[token][1])).store(),
-        );
+        V::run(Products { inputs: &self.keys, panel: &self.queries, output: scores });
         let mut highest = V::splat(f32::MIN);
-        for score in &scores[..scales.len()] {
+        for (score, &[_, key_scale, _]) in scores.iter_mut().zip(scales) {
+            *score = V::load(score).mul(V::load(&self.query_scales)).mul(V::splat(key_scale)).store();
             highest = highest.max(V::load(score));
         }
         // Each value's scale moves into its weight, so that one integer sum covers all the tokens.
@@ -121,12 +117,9 @@ impl<'a> Head<'a> {
         for ([even, odd], weights) in scores.as_chunks().0.iter().zip(&mut self.weights) {
             *weights = V::load(even).mul(factor).round_with(V::load(odd).mul(factor));
         }
-        let mixed = &mut self.mixed[..];
-        products::<V, ROWS>(
-            self.values.as_chunks().0,
-            &self.weights,
-            #[inline(always)]
-            |dimension, sums| mixed[dimension] = sums.mul(V::splat(unit)).store(),
-        );
+        V::run(Products { inputs: self.values.as_chunks().0, panel: &self.weights, output: &mut self.mixed });
+        for sums in &mut self.mixed {
+            *sums = V::load(sums).mul(V::splat(unit)).store();
+        }
     }
 }

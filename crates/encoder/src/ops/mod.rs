@@ -3,10 +3,12 @@
 mod attention;
 mod elementwise;
 mod multiply;
+mod quantize;
 #[cfg(test)]
 mod tests;
 mod tile;
 
 pub use attention::Attend;
 pub use elementwise::{AddAndNormalize, Gelu, Norm};
-pub use multiply::{Multiply, Quantize, QuantizedRows};
+pub use multiply::Multiply;
+pub use quantize::{ByteRows, RoundToBytes, RoundWide, WideRows};

@@ -1,100 +1,104 @@
-//! Matrix products in integers, which is where nearly all the time goes.
+//! Matrix products in integers, which is where most of the time goes.
+//!
+//! A processor that multiplies bytes sums each group in 16 bits, and applies the multipliers afterwards. Any other
+//! applies them first and multiplies in 16 bits, with twice the instructions. Both reach the same integers.
 
-use super::tile::products;
-use crate::matrix::{GROUP, Linear, PackedGroup, Weights};
-use crate::simd::{Block, Job, LANES, Pairs, Vector};
+use bytemuck::cast;
 
-/// The Euclidean length of a quantized row: under 2^15 with room for rounding, so every value fits in 16 bits too.
-const ROW_LENGTH: f32 = 32_000.0;
+use super::quantize::{ByteRows, RowSpan};
+use super::tile::Products;
+use crate::matrix::{Linear, SPAN, STEPS, Span};
+use crate::simd::{Block, ByteJob, ByteVector, Job, LANES, Pairs, Quads, Vector, WEIGHT_OFFSET, zeroed};
 
-/// Rows of 16-bit integers, each with the scale that turns it back into floats.
-#[derive(Default, Debug, PartialEq)]
-pub struct QuantizedRows {
-    pub values: Vec<[i16; LANES]>,
-    pub scales: Vec<f32>,
-}
-
-impl QuantizedRows {
-    /// The values, as the kernels take them.
-    pub fn pairs(&self) -> &[[i16; 2]] {
-        self.values.as_flattened().as_chunks().0
-    }
-}
-
-/// Multiplies each row of `input` by `column_scales` and rounds it to integers.
-pub struct Quantize<'a> {
-    pub input: &'a [Block],
-    pub column_scales: &'a [Block],
-    pub output: &'a mut QuantizedRows,
-}
-
-impl Job for Quantize<'_> {
-    #[inline(always)]
-    fn run<V: Vector, const ROWS: usize>(self) {
-        let Self { input, column_scales, output: QuantizedRows { values, scales } } = self;
-        let width = column_scales.len();
-        values.resize(input.len(), [0; LANES]);
-        scales.clear();
-        for (row, values) in input.chunks_exact(width).zip(values.chunks_exact_mut(width)) {
-            let mut squares = V::splat(0.0);
-            for (block, scale) in row.iter().zip(column_scales) {
-                let scaled = V::load(block).mul(V::load(scale));
-                squares = squares.add(scaled.mul(scaled));
-            }
-            // The floor keeps a row of zeros from dividing by zero.
-            let length = squares.sum().sqrt().max(1e-15);
-            let factor = V::splat(ROW_LENGTH / length);
-            for ((block, scale), values) in row.iter().zip(column_scales).zip(values) {
-                *values = V::load(block).mul(V::load(scale)).mul(factor).round();
-            }
-            scales.push(length / ROW_LENGTH);
-        }
-    }
-}
-
-/// Applies a linear layer to rows that [`Quantize`] made with its input scales.
+/// Applies a linear layer to rows that were rounded with its input scales.
 pub struct Multiply<'a> {
-    pub input: &'a QuantizedRows,
+    pub input: &'a ByteRows,
     pub linear: &'a Linear,
     pub output: &'a mut [Block],
 }
 
-impl Job for Multiply<'_> {
+impl Multiply<'_> {
+    /// Writes one row's dot products with one panel.
     #[inline(always)]
-    fn run<V: Vector, const ROWS: usize>(self) {
-        let Self { input, linear: Linear { matrix, bias, .. }, output } = self;
-        let (depth, groups_per_panel) = (matrix.columns / 2, matrix.columns / GROUP);
-        let mut unpacked = Vec::new();
-        for (index, (scales, panel_bias)) in matrix.scales.iter().zip(bias).enumerate() {
-            let panel = match &matrix.weights {
-                Weights::Packed(groups) => {
-                    unpacked.resize(depth, Pairs::default());
-                    unpack::<V>(&groups[index * groups_per_panel..][..groups_per_panel], &mut unpacked);
-                    &unpacked[..]
-                }
-                #[cfg(feature = "build")]
-                Weights::Wide(pairs) => &pairs[index * depth..][..depth],
-            };
-            products::<V, ROWS>(
-                input.pairs(),
-                panel,
-                #[inline(always)]
-                |row, sums| {
-                    let scale = V::load(scales).mul(V::splat(input.scales[row]));
-                    output[row * bias.len() + index] = sums.mul(scale).add(V::load(panel_bias)).store();
-                },
-            );
+    fn finish<V: Vector>(&mut self, row: usize, panel: usize, sums: V) {
+        let Linear { matrix, bias, .. } = self.linear;
+        let scale = V::load(&matrix.scales[panel]).mul(V::splat(self.input.scales[row]));
+        self.output[row * bias.len() + panel] = sums.mul(scale).add(V::load(&bias[panel])).store();
+    }
+}
+
+impl ByteJob for Multiply<'_> {
+    #[inline(always)]
+    fn run<V: ByteVector, const ROWS: usize>(mut self) {
+        let (input, Linear { matrix, bias, .. }) = (self.input, self.linear);
+        let (rows, spans) = (input.scales.len(), matrix.columns / SPAN);
+        let (mut totals, mut buffer) = (zeroed(rows * LANES), Span::default());
+        for panel in 0..bias.len() {
+            for (index, inputs) in input.spans.chunks_exact(rows).enumerate() {
+                let span = matrix.weights.span::<V>(panel * spans + index, &mut buffer);
+                let (inputs, totals) = add_tiles::<V, ROWS>(inputs, span, &mut totals);
+                add_tiles::<V, 1>(inputs, span, totals);
+            }
+            for (row, total) in totals.iter_mut().enumerate() {
+                self.finish(row, panel, V::load(&std::mem::take(total)).integers_to_floats());
+            }
         }
     }
 }
 
-/// Widens one panel, which then stays in the cache for all the rows. The matrix itself stays packed.
+/// Adds a span's products to the integers in `totals`, `ROWS` rows at a time. Returns the rows left over.
 #[inline(always)]
-fn unpack<V: Vector>(groups: &[PackedGroup], panel: &mut [Pairs]) {
-    for (group, steps) in groups.iter().zip(panel.as_chunks_mut::<{ GROUP / 2 }>().0) {
-        let multipliers = V::load_pairs(&Pairs(std::array::from_fn(|lane| [i16::from(group[lane] as i8); 2])));
-        for (codes, steps) in group[LANES..].as_chunks().0.iter().zip(steps.as_chunks_mut().0) {
-            *steps = multipliers.decode(codes);
+fn add_tiles<'a, V: ByteVector, const ROWS: usize>(
+    inputs: &'a [RowSpan],
+    span: &Span,
+    totals: &'a mut [Block],
+) -> (&'a [RowSpan], &'a mut [Block]) {
+    let ((inputs, inputs_left), (totals, totals_left)) = (inputs.as_chunks::<ROWS>(), totals.as_chunks_mut::<ROWS>());
+    for (inputs, totals) in inputs.iter().zip(totals) {
+        let mut tile = [V::splat(0.0); ROWS];
+        for (sums, input) in tile.iter_mut().zip(inputs) {
+            *sums = V::splat_pair(input.corrections);
+        }
+        for (step, weights) in span.steps.iter().enumerate() {
+            let weights = V::load_quads(weights);
+            for (sums, input) in tile.iter_mut().zip(inputs) {
+                *sums = sums.add_byte_dots(V::splat_pair(cast(input.steps[step])), weights);
+            }
+        }
+        for ((sums, input), total) in tile.into_iter().zip(inputs).zip(totals) {
+            let multipliers = V::load_pairs(&span.multipliers).multiply_pairs(V::splat_pair(input.multipliers));
+            *total = V::load(total).add_dots(sums, multipliers).store();
+        }
+    }
+    (inputs_left, totals_left)
+}
+
+impl Job for Multiply<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const ROWS: usize>(mut self) {
+        let (input, Linear { matrix, bias, .. }) = (self.input, self.linear);
+        let (rows, spans) = (input.scales.len(), matrix.columns / SPAN);
+        let mut inputs = vec![Pairs::default(); 2 * input.spans.len()];
+        for (index, wide) in inputs.as_chunks_mut().0.iter_mut().enumerate() {
+            let span = &input.spans[index % spans * rows + index / spans];
+            *wide = V::load_quads(&Quads(span.steps)).widen(0, V::splat_pair(span.multipliers));
+        }
+
+        let mut totals = zeroed(rows * LANES);
+        let (mut wide, mut buffer) = (vec![Pairs::default(); 2 * STEPS * spans], Span::default());
+        for panel in 0..bias.len() {
+            for (index, wide) in wide.as_chunks_mut::<{ 2 * STEPS }>().0.iter_mut().enumerate() {
+                let span = matrix.weights.span::<V>(panel * spans + index, &mut buffer);
+                let multipliers = V::load_pairs(&span.multipliers);
+                // As in the inputs, a span's even columns come before its odd ones.
+                for (step, weights) in span.steps.iter().enumerate() {
+                    [wide[step], wide[STEPS + step]] = V::load_quads(weights).widen(WEIGHT_OFFSET, multipliers);
+                }
+            }
+            V::run(Products { inputs: bytemuck::cast_slice(&inputs), panel: &wide, output: &mut totals });
+            for (row, total) in totals.iter().enumerate() {
+                self.finish(row, panel, V::load(total));
+            }
         }
     }
 }

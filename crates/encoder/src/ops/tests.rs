@@ -6,8 +6,8 @@ use fastrand::Rng;
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use super::*;
-use crate::matrix::{GROUP, Linear, Matrix, Weights};
-use crate::simd::{Block, LANES, floats, floats_mut, ones, run, run_portable, zeroed};
+use crate::matrix::{Linear, Matrix, SPAN, Weights, group_of};
+use crate::simd::{Block, LANES, floats, floats_mut, ones, run, run_on_bytes, run_portable, zeroed};
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
@@ -53,39 +53,62 @@ fn assert_close(actual: f64, expected: f64, tolerance: f64) {
     assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
 }
 
-fn quantize(input: &[Block], column_scales: &[Block]) -> QuantizedRows {
-    on_both!(QuantizedRows::default(), |output| Quantize { input, column_scales, output })
+fn round(input: &[Block], column_scales: &[Block]) -> ByteRows {
+    on_both!(ByteRows::default(), |output| RoundToBytes { input, column_scales, largest: i8::MAX, output })
 }
 
+/// The product that the portable, 16-bit and byte kernels agree on.
+fn multiply(input: &ByteRows, linear: &Linear) -> Vec<Block> {
+    #[cfg(target_arch = "wasm32")]
+    crate::simd::use_relaxed_simd();
+    let mut on_bytes = zeroed(input.scales.len() * linear.bias.len() * LANES);
+    let wide = on_both!(on_bytes.clone(), |output| Multiply { input, linear, output });
+    run_on_bytes(Multiply { input, linear, output: &mut on_bytes });
+    assert!(format!("{wide:?}") == format!("{on_bytes:?}"), "the byte kernel disagrees");
+    wide
+}
+
+/// The numbers that a row of bytes stands for.
+fn restored(rounded: &ByteRows, row: usize) -> Vec<f64> {
+    let spans = rounded.spans.iter().skip(row).step_by(rounded.scales.len());
+    let integers = spans.flat_map(|span| {
+        let bytes = span.steps.as_flattened().iter().enumerate();
+        bytes.map(|(column, &byte)| i16::from(byte) * span.multipliers[group_of(column)])
+    });
+    integers.map(|integer| f64::from(integer) * f64::from(rounded.scales[row])).collect()
+}
+
+/// How far `rounded` is from `exact`, as a share of its length.
+fn rounding_error(exact: &[f64], rounded: &[f64]) -> f64 {
+    let errors: Vec<f64> = exact.iter().zip(rounded).map(|(exact, rounded)| exact - rounded).collect();
+    (dot(&errors, &errors) / (dot(exact, exact) + 1e-24)).sqrt()
+}
+
+/// Rounding must move the input little, and the product of what is left must be exact.
 fn check_product(input: &[Block], linear: &Linear) {
     let (columns, outputs) = (linear.matrix.columns, linear.bias.len() * LANES);
-    let quantized = quantize(input, &linear.input_scales);
-    let size = quantized.scales.len() * outputs;
-    let actual = rows(&on_both!(zeroed(size), |output| Multiply { input: &quantized, linear, output }), outputs);
+    let rounded = round(input, &linear.input_scales);
+    let actual = rows(&multiply(&rounded, linear), outputs);
 
     let mut weights = zeroed(outputs * columns);
     for (index, row) in weights.chunks_mut(columns / LANES).enumerate() {
         linear.matrix.read_row(index, row);
     }
     let weights = rows(&weights, columns);
-    for (input, actual) in rows(input, columns).iter().zip(actual) {
-        let input: Vec<f64> = input.iter().zip(floats(&linear.input_scales)).map(|(a, &b)| a * f64::from(b)).collect();
+    for (index, (input, actual)) in rows(input, columns).iter().zip(actual).enumerate() {
+        let exact: Vec<f64> = input.iter().zip(floats(&linear.input_scales)).map(|(a, &b)| a * f64::from(b)).collect();
+        let input = restored(&rounded, index);
+        assert_close(rounding_error(&exact, &input), 0.0, 0.02);
         for ((weights, &bias), actual) in weights.iter().zip(floats(&linear.bias)).zip(actual) {
-            // Rounding moves each input by at most half of one part in 32,000 of the row's length.
-            let rounding = (columns as f64).sqrt() / 60_000.0;
-            let tolerance = rounding * (dot(&input, &input) * dot(weights, weights)).sqrt() + 1e-6;
+            let tolerance = 1e-6 * (1.0 + (dot(&input, &input) * dot(weights, weights)).sqrt());
             assert_close(actual, dot(&input, weights) + f64::from(bias), tolerance);
         }
     }
 }
 
-fn packed(rng: &mut Rng, outputs: usize, columns: usize, largest_multiplier: i8) -> Linear {
-    let group = |_| {
-        let mut group = std::array::from_fn(|_| rng.u8(..));
-        group[..LANES].fill_with(|| rng.i8(-largest_multiplier..=largest_multiplier) as u8);
-        group
-    };
-    let weights = Weights::Packed((0..outputs * columns / (LANES * GROUP)).map(group).collect());
+fn packed(rng: &mut Rng, outputs: usize, columns: usize) -> Linear {
+    let spans = (0..outputs * columns / (LANES * SPAN)).map(|_| std::array::from_fn(|_| rng.u8(..)));
+    let weights = Weights::Packed(spans.collect());
     Linear {
         input_scales: random(rng, columns, 2.0),
         matrix: Matrix { columns, scales: random(rng, outputs, 0.001), weights },
@@ -96,21 +119,20 @@ fn packed(rng: &mut Rng, outputs: usize, columns: usize, largest_multiplier: i8)
 #[test]
 fn packed_products_are_right() {
     for_each_seed(|rng| {
-        let (tokens, outputs, columns) = (rng.usize(1..20), LANES * rng.usize(1..4), GROUP * rng.usize(1..8));
+        let (tokens, outputs, columns) = (rng.usize(1..20), LANES * rng.usize(1..4), SPAN * rng.usize(1..5));
         let mut input = random(rng, tokens * columns, 3.0);
         floats_mut(&mut input)[..columns].fill(0.0);
-        check_product(&input, &packed(rng, outputs, columns, 32));
+        check_product(&input, &packed(rng, outputs, columns));
     });
 }
 
 #[test]
 fn kernels_agree_when_damaged_weights_overflow() {
     for_each_seed(|rng| {
-        let linear = packed(rng, LANES, 1024, 127);
-        let mut input = zeroed(1024);
+        let linear = packed(rng, LANES, 8192);
+        let mut input = zeroed(8192);
         linear.matrix.read_row(0, &mut input);
-        let input = quantize(&input, &ones(1024));
-        on_both!(zeroed(LANES), |output| Multiply { input: &input, linear: &linear, output });
+        multiply(&round(&input, &ones(8192)), &linear);
     });
 }
 
@@ -118,21 +140,19 @@ fn kernels_agree_when_damaged_weights_overflow() {
 #[cfg(feature = "build")]
 #[test]
 fn quantized_weights_never_overflow() {
-    use crate::build::quantize::{pack_table, widen};
+    use crate::build::quantize::{pack_table, round_to_bytes};
     for_each_seed(|rng| {
-        let columns = GROUP << rng.usize(..7);
+        let columns = SPAN << rng.usize(..8);
         let size = 10_f32.powi(rng.i32(-3..3));
         let mut weights = random(rng, LANES * columns, size);
         floats_mut(&mut weights)[..columns].fill(size);
         floats_mut(&mut weights)[columns + 1..2 * columns].fill(0.0);
-        for (matrix, error) in
-            [(widen([weights.clone()].into_iter(), LANES, columns), 1e-3), (pack_table(&weights, columns), 0.16)]
-        {
+        let bytes = round_to_bytes([weights.clone()].into_iter(), LANES, columns);
+        for (matrix, error) in [(bytes, 0.04), (pack_table(&weights, columns), 0.2)] {
             let mut rounded = zeroed(columns);
             for (index, exact) in rows(&weights, columns).iter().enumerate() {
                 matrix.read_row(index, &mut rounded);
-                let errors: Vec<f64> = exact.iter().zip(floats(&rounded)).map(|(a, &b)| a - f64::from(b)).collect();
-                assert_close(dot(&errors, &errors).sqrt(), 0.0, error * dot(exact, exact).sqrt() + 1e-12);
+                assert_close(rounding_error(exact, &rows(&rounded, columns)[0]), 0.0, error);
             }
             check_product(&weights, &Linear { input_scales: ones(columns), matrix, bias: zeroed(LANES) });
         }
@@ -142,9 +162,10 @@ fn quantized_weights_never_overflow() {
 #[test]
 fn attention_is_right() {
     for_each_seed(|rng| {
-        let (tokens, width, heads) = (rng.usize(1..40), GROUP * rng.usize(1..4), 1 << rng.usize(..4));
+        let (tokens, width, heads) = (rng.usize(1..40), 2 * LANES * rng.usize(1..4), 1 << rng.usize(..4));
         let input = random(rng, tokens * 3 * width, 2.0);
-        let quantized = quantize(&input, &ones(width));
+        let quantized =
+            on_both!(WideRows::default(), |output| RoundWide { input: &input, width: width / LANES, output });
         let actual = on_both!(zeroed(tokens * width), |output| Attend { input: &quantized, heads, output });
 
         let (input, size) = (rows(&input, 3 * width), width / heads);
@@ -163,7 +184,7 @@ fn attention_is_right() {
 #[test]
 fn layer_normalisation_is_right() {
     for_each_seed(|rng| {
-        let (tokens, width) = (rng.usize(1..6), GROUP * rng.usize(1..8));
+        let (tokens, width) = (rng.usize(1..6), 2 * LANES * rng.usize(1..8));
         let (input, addend) = (random(rng, tokens * width, 5.0), random(rng, tokens * width, 5.0));
         let norm = &Norm { weight: random(rng, width, 1.0), bias: random(rng, width, 1.0) };
         let actual = on_both!(input.clone(), |rows| AddAndNormalize { rows, addend: &addend, norm, epsilon: 0.5 });

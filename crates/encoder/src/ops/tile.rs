@@ -1,42 +1,48 @@
-//! The innermost loop: integer dot products of many rows with the sixteen lanes of a panel.
+//! The innermost 16-bit loop: integer dot products of many rows with the sixteen lanes of a panel.
 
-use crate::simd::{Pairs, Vector};
+use crate::simd::{Block, Job, Pairs, Vector};
 
-/// Calls `emit` with the number and the sixteen dot products, as floats, of each row of `inputs` in order.
-/// Rows are as long as `panel`.
-#[inline(always)]
-pub fn products<V: Vector, const ROWS: usize>(inputs: &[[i16; 2]], panel: &[Pairs], mut emit: impl FnMut(usize, V)) {
-    let mut row = tiles::<V, ROWS>(0, inputs, panel, &mut emit);
-    if ROWS > 2 {
-        row = tiles::<V, 2>(row, inputs, panel, &mut emit);
-    }
-    tiles::<V, 1>(row, inputs, panel, &mut emit);
+/// Writes the sixteen dot products of each row of `inputs`, as floats. Rows are as long as `panel`.
+///
+/// It is a job of its own, so that browsers download one copy for all its uses.
+pub struct Products<'a> {
+    pub inputs: &'a [[i16; 2]],
+    pub panel: &'a [Pairs],
+    pub output: &'a mut [Block],
 }
 
-/// Takes `ROWS` rows at a time from `row` on, with their sums in registers. Returns the first row left over.
-#[inline(always)]
-fn tiles<V: Vector, const ROWS: usize>(
-    mut row: usize,
-    inputs: &[[i16; 2]],
-    panel: &[Pairs],
-    emit: &mut impl FnMut(usize, V),
-) -> usize {
-    let depth = panel.len();
-    while let Some(rows) = inputs.get(row * depth..(row + ROWS) * depth) {
-        let mut tile = [V::splat(0.0); ROWS];
-        for (step, weights) in panel.iter().enumerate() {
-            let weights = V::load_pairs(weights);
-            for (offset, sums) in tile.iter_mut().enumerate() {
-                // A bounds check here makes V8 spill the sums, which costs a fifth of the speed.
-                // SAFETY: `rows` holds ROWS * depth pairs, `offset` is less than ROWS and `step` is less than `depth`.
-                let input = unsafe { *rows.get_unchecked(offset * depth + step) };
-                *sums = sums.add_dots(V::splat_pair(input), weights);
-            }
+impl Job for Products<'_> {
+    #[inline(always)]
+    fn run<V: Vector, const ROWS: usize>(mut self) {
+        let mut row = self.tiles::<V, ROWS>(0);
+        if ROWS > 2 {
+            row = self.tiles::<V, 2>(row);
         }
-        for sums in tile {
-            emit(row, sums.integers_to_floats());
-            row += 1;
-        }
+        self.tiles::<V, 1>(row);
     }
-    row
+}
+
+impl Products<'_> {
+    /// Takes `ROWS` rows at a time from `row` on, with their sums in registers. Returns the first row left over.
+    #[inline(always)]
+    fn tiles<V: Vector, const ROWS: usize>(&mut self, mut row: usize) -> usize {
+        let (inputs, panel, depth) = (self.inputs, self.panel, self.panel.len());
+        while let Some(rows) = inputs.get(row * depth..(row + ROWS) * depth) {
+            let mut tile = [V::splat(0.0); ROWS];
+            for (step, weights) in panel.iter().enumerate() {
+                let weights = V::load_pairs(weights);
+                for (offset, sums) in tile.iter_mut().enumerate() {
+                    // A bounds check here makes V8 spill the sums, which costs a fifth of the speed.
+                    // SAFETY: `rows` holds ROWS * depth pairs, `offset` is under ROWS and `step` is under `depth`.
+                    let input = unsafe { *rows.get_unchecked(offset * depth + step) };
+                    *sums = sums.add_dots(V::splat_pair(input), weights);
+                }
+            }
+            for (sums, output) in tile.into_iter().zip(&mut self.output[row..row + ROWS]) {
+                *output = sums.integers_to_floats().store();
+            }
+            row += ROWS;
+        }
+        row
+    }
 }

@@ -4,31 +4,33 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, CODEBOOK, Job, LANES, Pairs, Vector};
+use super::{Block, ByteJob, ByteVector, Job, LANES, OFFSET_CODEBOOK, Pairs, Quads, Vector};
 
-/// Runs `job`, or hands it back if the processor lacks AVX2.
-pub fn run<J: Job>(job: J) -> Result<(), J> {
-    #[target_feature(enable = "avx2")]
-    fn with_avx2(job: impl Job) {
-        // Twelve registers of sums, two of weights, one input and one product fill all sixteen.
-        job.run::<Avx2, 6>();
-    }
-
-    if !is_x86_feature_detected!("avx2") {
-        return Err(job);
-    }
-    // SAFETY: the processor has AVX2.
-    unsafe { with_avx2(job) };
-    Ok(())
+/// Whether this processor can run the functions below.
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
 }
 
-/// Private, so that only [`run`] can make one, after it has checked the processor.
+/// Runs `job`.
+#[target_feature(enable = "avx2")]
+pub fn run(job: impl Job) {
+    // Twelve registers of sums, two of weights, one input and one product fill all sixteen.
+    job.run::<Avx2, 6>();
+}
+
+/// Runs `job`, multiplying bytes.
+#[target_feature(enable = "avx2")]
+pub fn run_on_bytes(job: impl ByteJob) {
+    ByteJob::run::<Avx2, 6>(job);
+}
+
+/// Private, so that only the functions above can make one.
 #[derive(Clone, Copy)]
 struct Avx2([__m256; 2]);
 
 macro_rules! avx2 {
     ($body:expr) => {
-        // SAFETY: methods of `Avx2` are only reached through `run`, and no intrinsic here touches memory.
+        // SAFETY: methods of `Avx2` are reached only where the processor has it, and no intrinsic touches memory.
         unsafe { $body }
     };
 }
@@ -40,16 +42,11 @@ macro_rules! halves {
     };
 }
 
-#[inline(always)]
-fn look_up(codes: __m256i) -> Avx2 {
-    avx2!({
-        let book = _mm256_broadcastsi128_si256(cast(CODEBOOK));
-        let [low, high]: [__m128i; 2] = cast(_mm256_shuffle_epi8(book, _mm256_and_si256(codes, _mm256_set1_epi8(15))));
-        Avx2(cast([_mm256_cvtepi8_epi16(low), _mm256_cvtepi8_epi16(high)]))
-    })
-}
-
 impl Vector for Avx2 {
+    #[inline(always)]
+    fn run(job: impl Job) {
+        avx2!(run(job));
+    }
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self([avx2!(_mm256_set1_ps(value)); 2])
@@ -117,9 +114,29 @@ impl Vector for Avx2 {
         halves!(_mm256_cvtepi32_ps, self)
     }
     #[inline(always)]
-    fn decode(self, codes: &[u8; 2 * LANES]) -> [Pairs; 2] {
-        let low = look_up(cast(*codes));
-        let high = look_up(avx2!(_mm256_srli_epi16::<4>(cast(*codes))));
-        [Pairs(cast(halves!(_mm256_mullo_epi16, low, self).0)), Pairs(cast(halves!(_mm256_mullo_epi16, high, self).0))]
+    fn decode(codes: &[u8; 2 * LANES]) -> Quads {
+        let (book, mask) = (Self(cast([OFFSET_CODEBOOK; 4])), Self(cast([15_u8; 64])));
+        let codes = Self([cast(*codes), cast(avx2!(_mm256_srli_epi16::<4>(cast(*codes))))]);
+        let codes = halves!(_mm256_and_si256, codes, mask);
+        Quads(cast(halves!(_mm256_shuffle_epi8, book, codes).0))
+    }
+    #[inline(always)]
+    fn widen(self, offset: i8, multipliers: Self) -> [Pairs; 2] {
+        let odd = halves!(_mm256_sub_epi8, self, Self(cast([offset; 64])));
+        let even = halves!(_mm256_slli_epi16::<8>, odd);
+        let (even, odd) = (halves!(_mm256_srai_epi16::<8>, even), halves!(_mm256_srai_epi16::<8>, odd));
+        cast([even.multiply_pairs(multipliers).0, odd.multiply_pairs(multipliers).0])
+    }
+}
+
+impl ByteVector for Avx2 {
+    #[inline(always)]
+    fn add_byte_dots(self, signed: Self, small: Self) -> Self {
+        let dots = halves!(_mm256_maddubs_epi16, small, signed);
+        halves!(_mm256_add_epi16, self, dots)
+    }
+    #[inline(always)]
+    fn multiply_pairs(self, other: Self) -> Self {
+        halves!(_mm256_mullo_epi16, self, other)
     }
 }

@@ -7,6 +7,8 @@
 mod avx2;
 #[cfg(any(test, not(target_feature = "simd128")))]
 mod portable;
+#[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
+mod relaxed;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 
@@ -15,7 +17,20 @@ pub const LANES: usize = 16;
 
 /// The weights that 4-bit codes stand for: denser near zero, where most weights are. The ends differ so that a
 /// negative scale gives a second set of levels.
-pub const CODEBOOK: [i8; 16] = [-127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113];
+pub const CODEBOOK: [i8; 16] = [-32, -26, -21, -16, -12, -9, -6, -3, 0, 3, 6, 9, 13, 17, 22, 28];
+
+/// Added to each weight, because one side of a byte product must be from 0 to 127.
+pub const WEIGHT_OFFSET: i8 = 64;
+
+/// [`CODEBOOK`] plus [`WEIGHT_OFFSET`].
+const OFFSET_CODEBOOK: [i8; 16] = {
+    let (mut weights, mut code) = (CODEBOOK, 0);
+    while code < weights.len() {
+        weights[code] += WEIGHT_OFFSET;
+        code += 1;
+    }
+    weights
+};
 
 /// Adding this to a small float leaves the nearest integer in the low bits of the sum.
 pub const ROUNDER: f32 = 12_582_912.0;
@@ -30,10 +45,20 @@ unsafe impl bytemuck::Zeroable for Block {}
 // SAFETY: as above.
 unsafe impl bytemuck::Pod for Block {}
 
-/// Two neighbouring weights from each of sixteen matrix rows.
+/// Two 16-bit integers for each lane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(64))]
 pub struct Pairs(pub [[i16; 2]; LANES]);
+
+// SAFETY: 64 bytes of integers with no padding, so every bit pattern is valid.
+unsafe impl bytemuck::Zeroable for Pairs {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Pairs {}
+
+/// Four bytes for each lane.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(64))]
+pub struct Quads(pub [[i8; 4]; LANES]);
 
 /// `count` floats, rounded up to whole blocks, all zero.
 pub fn zeroed(count: usize) -> Vec<Block> {
@@ -41,6 +66,7 @@ pub fn zeroed(count: usize) -> Vec<Block> {
 }
 
 /// `count` floats, rounded up to whole blocks, all one.
+#[cfg(any(test, feature = "build"))]
 pub fn ones(count: usize) -> Vec<Block> {
     vec![Block([1.0; LANES]); count.div_ceil(LANES)]
 }
@@ -55,8 +81,11 @@ pub fn floats_mut(blocks: &mut [Block]) -> &mut [f32] {
     bytemuck::cast_slice_mut(blocks)
 }
 
-/// Sixteen lanes, each a float, an `i32` or a pair of `i16`, as the method says.
+/// Sixteen lanes, each a float, an `i32`, a pair of `i16` or four bytes, as the method says.
 pub trait Vector: Copy {
+    /// Runs another job on this kernel, as a function of its own.
+    fn run(job: impl Job);
+
     fn splat(value: f32) -> Self;
     fn load(block: &Block) -> Self;
     fn store(self) -> Block;
@@ -79,8 +108,15 @@ pub trait Vector: Copy {
     /// Adds the dot product of each pair in `left` and `right` to an integer lane, wrapping.
     fn add_dots(self, left: Self, right: Self) -> Self;
     fn integers_to_floats(self) -> Self;
-    /// Looks up the low nibbles, then the high nibbles, in [`CODEBOOK`], and multiplies by the pairs in `self`.
-    fn decode(self, codes: &[u8; 2 * LANES]) -> [Pairs; 2];
+    /// Looks up the low nibbles, then the high nibbles, in [`CODEBOOK`], and adds [`WEIGHT_OFFSET`].
+    fn decode(codes: &[u8; 2 * LANES]) -> Quads;
+    /// The even bytes, then the odd ones, each less `offset` and times its half of `multipliers`.
+    fn widen(self, offset: i8, multipliers: Self) -> [Pairs; 2];
+
+    #[inline(always)]
+    fn load_quads(quads: &Quads) -> Self {
+        Self::load_pairs(&bytemuck::cast(quads.0))
+    }
 
     /// The sum of the lanes, in a fixed order.
     #[inline(always)]
@@ -97,15 +133,50 @@ pub trait Job {
     fn run<V: Vector, const ROWS: usize>(self);
 }
 
+/// A [`Vector`] that can multiply bytes, twice as many at once as it can 16-bit integers.
+pub trait ByteVector: Vector {
+    /// Adds the dot product of each two bytes in `signed` and `small` to a 16-bit integer, wrapping. No byte of `small`
+    /// may be negative.
+    fn add_byte_dots(self, signed: Self, small: Self) -> Self;
+    /// Multiplies 16-bit integers, wrapping.
+    fn multiply_pairs(self, other: Self) -> Self;
+}
+
+/// A [`Job`] that has a faster way to the same result on a [`ByteVector`].
+pub trait ByteJob: Job {
+    /// As [`Job::run`].
+    #[allow(dead_code, reason = "some targets have no kernel that multiplies bytes")]
+    fn run<V: ByteVector, const ROWS: usize>(self);
+}
+
 /// Runs `job` on the fastest kernel that this processor has.
 pub fn run(job: impl Job) {
     #[cfg(target_arch = "x86_64")]
-    let Err(job) = avx2::run(job) else { return };
+    if avx2::is_available() {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2::run(job) };
+    }
     #[cfg(target_feature = "simd128")]
     simd128::run(job);
     #[cfg(not(target_feature = "simd128"))]
     portable::run(job);
 }
 
+/// Runs `job` on a kernel that multiplies bytes, or else as [`run`] does.
+pub fn run_on_bytes(job: impl ByteJob) {
+    #[cfg(target_arch = "x86_64")]
+    if avx2::is_available() {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2::run_on_bytes(job) };
+    }
+    #[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
+    if relaxed::is_on() {
+        return relaxed::run_on_bytes(job);
+    }
+    run(job);
+}
+
 #[cfg(test)]
 pub use portable::run as run_portable;
+#[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
+pub use relaxed::use_relaxed_simd;

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{Block, CODEBOOK, Job, LANES, Pairs, ROUNDER, Vector};
+use super::{Block, Job, LANES, OFFSET_CODEBOOK, Pairs, Quads, ROUNDER, Vector};
 
 /// Runs `job` without vector instructions, other than those that the compiler finds.
 pub fn run(job: impl Job) {
@@ -25,6 +25,9 @@ impl Portable {
 }
 
 impl Vector for Portable {
+    fn run(job: impl Job) {
+        run(job);
+    }
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self([value.to_bits(); LANES])
@@ -90,11 +93,16 @@ impl Vector for Portable {
         Self(self.0.map(|bits| (bits as i32 as f32).to_bits()))
     }
     #[inline(always)]
-    fn decode(self, codes: &[u8; 2 * LANES]) -> [Pairs; 2] {
-        let weight = |shift: u8, lane: usize, half: usize| {
-            let code = codes[2 * lane + half] >> shift & 15;
-            i16::from(CODEBOOK[usize::from(code)]).wrapping_mul(self.pair(lane)[half])
+    fn decode(codes: &[u8; 2 * LANES]) -> Quads {
+        let weights = [0, 4].map(|shift| codes.map(|codes| OFFSET_CODEBOOK[usize::from(codes >> shift & 15)]));
+        Quads(bytemuck::cast(weights))
+    }
+    #[inline(always)]
+    fn widen(self, offset: i8, multipliers: Self) -> [Pairs; 2] {
+        let product = |shift: u8, lane: usize, half: usize| {
+            let byte = (self.pair(lane)[half] >> shift) as i8;
+            i16::from(byte.wrapping_sub(offset)).wrapping_mul(multipliers.pair(lane)[half])
         };
-        [0, 4].map(|shift| Pairs(from_fn(|lane| from_fn(|half| weight(shift, lane, half)))))
+        [0, 8].map(|shift| Pairs(from_fn(|lane| from_fn(|half| product(shift, lane, half)))))
     }
 }

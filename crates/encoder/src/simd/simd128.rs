@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::{Block, CODEBOOK, Job, LANES, Pairs, ROUNDER, Vector};
+use super::{Block, Job, LANES, OFFSET_CODEBOOK, Pairs, Quads, ROUNDER, Vector};
 
 /// Runs `job`. An engine without SIMD refuses the whole module, so there is nothing to detect.
 #[inline(never)]
@@ -14,7 +14,7 @@ pub fn run(job: impl Job) {
 }
 
 #[derive(Clone, Copy)]
-struct Simd128([v128; 4]);
+pub(super) struct Simd128(pub(super) [v128; 4]);
 
 /// Applies an intrinsic to all four quarters of its operands.
 macro_rules! quarters {
@@ -28,18 +28,11 @@ macro_rules! quarters {
     };
 }
 
-#[inline(always)]
-fn look_up(codes: [v128; 2]) -> Simd128 {
-    let [a, b] = codes.map(|codes| i8x16_swizzle(cast(CODEBOOK), v128_and(codes, u8x16_splat(15))));
-    Simd128([
-        i16x8_extend_low_i8x16(a),
-        i16x8_extend_high_i8x16(a),
-        i16x8_extend_low_i8x16(b),
-        i16x8_extend_high_i8x16(b),
-    ])
-}
-
 impl Vector for Simd128 {
+    #[inline(always)]
+    fn run(job: impl Job) {
+        run(job);
+    }
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self([f32x4_splat(value); 4])
@@ -66,11 +59,12 @@ impl Vector for Simd128 {
     }
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        quarters!(f32x4_pmin, self, other)
+        // Not `pmin` or `pmax`: LLVM makes those relaxed in any module that has the relaxed kernel.
+        quarters!(|a, b| v128_bitselect(b, a, f32x4_lt(b, a)), self, other)
     }
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        quarters!(f32x4_pmax, self, other)
+        quarters!(|a, b| v128_bitselect(b, a, f32x4_gt(b, a)), self, other)
     }
     #[inline(always)]
     fn shift_to_exponent(self) -> Self {
@@ -109,9 +103,16 @@ impl Vector for Simd128 {
         quarters!(f32x4_convert_i32x4, self)
     }
     #[inline(always)]
-    fn decode(self, codes: &[u8; 2 * LANES]) -> [Pairs; 2] {
-        let codes: [v128; 2] = cast(*codes);
-        let (low, high) = (look_up(codes), look_up(codes.map(|codes| u16x8_shr(codes, 4))));
-        [Pairs(cast(quarters!(i16x8_mul, low, self).0)), Pairs(cast(quarters!(i16x8_mul, high, self).0))]
+    fn decode(codes: &[u8; 2 * LANES]) -> Quads {
+        let [first, second] = cast(*codes);
+        let codes = Self([first, second, u16x8_shr(first, 4), u16x8_shr(second, 4)]);
+        Quads(cast(quarters!(|codes| i8x16_swizzle(cast(OFFSET_CODEBOOK), v128_and(codes, u8x16_splat(15))), codes).0))
+    }
+    #[inline(always)]
+    fn widen(self, offset: i8, multipliers: Self) -> [Pairs; 2] {
+        let odd = quarters!(|bytes| i8x16_sub(bytes, i8x16_splat(offset)), self);
+        let even = quarters!(|bytes| i16x8_shl(bytes, 8), odd);
+        let scaled = |bytes, multipliers| i16x8_mul(i16x8_shr(bytes, 8), multipliers);
+        cast([quarters!(scaled, even, multipliers).0, quarters!(scaled, odd, multipliers).0])
     }
 }

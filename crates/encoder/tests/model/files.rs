@@ -34,7 +34,7 @@ fn unsupported_models_are_refused_by_name_before_their_weights_are_read() {
         ("config.json", json!({ "hidden_act": "relu" }), "the relu activation"),
         ("config.json", json!({ "position_embedding_type": "alibi" }), "alibi position embeddings"),
         ("config.json", json!({ "is_decoder": true }), "causal attention"),
-        ("config.json", json!({ "hidden_size": 312 }), "widths 312 and 64"),
+        ("config.json", json!({ "hidden_size": 312 }), "widths 312 and 128"),
         ("config.json", json!({ "num_attention_heads": 0 }), "0 heads"),
         ("config.json", json!({ "num_hidden_layers": 4_000_000_000_u32 }), "4000000000 layers"),
         ("modules.json", json!([{ "type": "sentence_transformers.models.Dense" }]), "a Dense module"),
@@ -65,7 +65,7 @@ fn missing_and_broken_files_are_named() {
 #[test]
 fn weights_must_fit_the_config() {
     check_refused(Folder::tiny().with("config.json", json!({ "num_hidden_layers": 2 })), "no tensor encoder.layer.1");
-    check_refused(Folder::tiny().with("config.json", json!({ "intermediate_size": 32 })), "the shape [64, 32]");
+    check_refused(Folder::tiny().with("config.json", json!({ "intermediate_size": 64 })), "the shape [128, 64]");
     check_refused(Folder::tiny().with_tensors(&tiny_tensors(), Dtype::I32), "I32 weights");
     let mut tensors = tiny_tensors();
     tensors.get_mut("encoder.layer.0.output.dense.weight").unwrap().1[7] = f32::NAN;
@@ -77,7 +77,7 @@ fn half_precision_and_old_tensor_names_give_the_same_vectors() {
     let expected = vector(&Folder::tiny(), "w1 w2 abc");
     for dtype in [Dtype::F16, Dtype::BF16] {
         let actual = vector(&Folder::tiny().with_tensors(&tiny_tensors(), dtype), "w1 w2 abc");
-        assert!(dot(&actual, &expected) > 0.9999, "{dtype}");
+        assert!(dot(&actual, &expected) > 0.999, "{dtype}");
     }
     let rename =
         |name: String| format!("bert.{name}").replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
@@ -144,7 +144,7 @@ fn results_change_only_with_the_arithmetic_version() {
     let (version, digest) = (&model.fingerprint()[..2], xxhash_rust::xxh3::xxh3_64(&bytes));
     assert_eq!(
         (version, digest),
-        ("01", 10_562_855_403_173_237_144),
+        ("02", 15_491_110_931_041_857_074),
         "raise ARITHMETIC_VERSION, then record both anew"
     );
 }

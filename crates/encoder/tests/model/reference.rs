@@ -59,7 +59,7 @@ fn passage_vectors_match() {
     let encoder = FOLDER.model().passage_encoder();
     for (text, expected) in TEXTS.questions.iter().chain(&TEXTS.passages).zip(reference_vectors()) {
         let cosine = dot(&encoder.embed(text), &expected);
-        assert!((0.9995..1.0005).contains(&cosine), "{cosine} for {text}");
+        assert!((0.998..1.0005).contains(&cosine), "{cosine} for {text}");
     }
 }
 
@@ -68,7 +68,7 @@ fn first_token_pooling_matches() {
     let pooling = json!({ "pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false });
     let encoder = FOLDER.clone().with("1_Pooling/config.json", pooling).model().passage_encoder();
     let cosine = dot(&encoder.embed(&TEXTS.questions[0]), reference_vectors().last().unwrap());
-    assert!(cosine > 0.9995, "{cosine}");
+    assert!(cosine > 0.998, "{cosine}");
 }
 
 #[test]

@@ -27,7 +27,7 @@ impl Folder {
     pub fn tiny() -> Self {
         let mut folder = Self(BTreeMap::from([("vocab.txt", tiny_vocabulary().join("\n").into_bytes())]));
         let config = json!({
-            "model_type": "bert", "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2,
+            "model_type": "bert", "hidden_size": 64, "intermediate_size": 128, "num_attention_heads": 2,
             "num_hidden_layers": 1, "max_position_embeddings": 16,
         });
         folder.0.insert("config.json", config.to_string().into_bytes());
@@ -92,19 +92,19 @@ pub fn tiny_tensors() -> Tensors {
     };
     for (name, rows, spread) in [("word", tiny_vocabulary().len(), 1.0), ("position", 16, 0.2), ("token_type", 2, 0.1)]
     {
-        add(format!("embeddings.{name}_embeddings.weight"), &[rows, 32], 0.0, spread);
+        add(format!("embeddings.{name}_embeddings.weight"), &[rows, 64], 0.0, spread);
     }
     for name in ["embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"] {
-        add(format!("{name}.LayerNorm.weight"), &[32], 1.0, 0.2);
-        add(format!("{name}.LayerNorm.bias"), &[32], 0.0, 0.1);
+        add(format!("{name}.LayerNorm.weight"), &[64], 1.0, 0.2);
+        add(format!("{name}.LayerNorm.bias"), &[64], 0.0, 0.1);
     }
     for (name, rows, columns) in [
-        ("attention.self.query", 32, 32),
-        ("attention.self.key", 32, 32),
-        ("attention.self.value", 32, 32),
-        ("attention.output.dense", 32, 32),
-        ("intermediate.dense", 64, 32),
-        ("output.dense", 32, 64),
+        ("attention.self.query", 64, 64),
+        ("attention.self.key", 64, 64),
+        ("attention.self.value", 64, 64),
+        ("attention.output.dense", 64, 64),
+        ("intermediate.dense", 128, 64),
+        ("output.dense", 64, 128),
     ] {
         add(format!("encoder.layer.0.{name}.weight"), &[rows, columns], 0.0, 0.2);
         add(format!("encoder.layer.0.{name}.bias"), &[rows], 0.0, 0.1);
