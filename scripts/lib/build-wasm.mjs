@@ -7,10 +7,13 @@ import { minifyFile } from './minify.mjs';
 import { ROOT, TARGET } from './paths.mjs';
 import { output, run } from './process.mjs';
 import { shrinkWasm } from './shrink/index.mjs';
+import { splitRelaxedSimd } from './shrink/relaxed-simd.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
 import { crateFolders } from './workspace.mjs';
 
-/** @typedef {{ crate: string, profile: string[], rustc: string[], isDownloaded: boolean }} WasmModule */
+/**
+ * @typedef {{ crate: string, profile: string[], rustc: string[], isDownloaded: boolean, isRelaxed?: true }} WasmModule
+ */
 
 /** Inlining the smallest functions removes more code than it adds. */
 const SMALL = { profile: [], rustc: ['-C', 'llvm-args=-inline-threshold=20'], isDownloaded: true };
@@ -18,7 +21,7 @@ const SMALL = { profile: [], rustc: ['-C', 'llvm-args=-inline-threshold=20'], is
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
   // For 8 kB more, a search takes an eighth less time.
-  client: { crate: 'askbook-client', ...SMALL, profile: ['package.askbook-core.opt-level="s"'] },
+  client: { crate: 'askbook-client', ...SMALL, profile: ['package.askbook-core.opt-level="s"'], isRelaxed: true },
   extras: { crate: 'askbook-extras', ...SMALL },
   widget: { crate: 'askbook-widget', ...SMALL },
   // No reader downloads the indexer, so only its speed counts.
@@ -47,7 +50,7 @@ function remapFlags() {
  * @param {boolean} dev
  * @param {string} folder
  */
-async function compile(name, { crate, profile, rustc, isDownloaded }, dev, folder) {
+async function compile(name, { crate, profile, rustc, isDownloaded, isRelaxed }, dev, folder) {
   const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
   const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
   // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
@@ -57,14 +60,16 @@ async function compile(name, { crate, profile, rustc, isDownloaded }, dev, folde
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
   const strip = dev ? [] : ['--remove-name-section', '--remove-producers-section'];
   run('wasm-bindgen', [compiled, '--target', 'web', '--out-dir', folder, '--out-name', name, ...strip]);
+  const wasm = join(folder, `${name}_bg.wasm`);
+  if (isDownloaded && !dev) shrinkWasm(wasm, join(folder, `${name}.js`));
+  if (isRelaxed) splitRelaxedSimd(wasm, join(folder, `${name}_relaxed.wasm`));
   if (dev) return;
 
-  if (isDownloaded) shrinkWasm(join(folder, `${name}_bg.wasm`), join(folder, `${name}.js`));
   for (const path of listFiles(folder)) if (path.endsWith('.js')) await minifyFile(join(folder, path));
 }
 
 /**
- * Builds `wasm/NAME.js` and `wasm/NAME_bg.wasm` in `out`.
+ * Builds `wasm/NAME.js` and `wasm/NAME_bg.wasm` in `out`, and `wasm/NAME_relaxed.wasm` if it has such a kernel.
  * @param {string} name
  * @param {{ dev: boolean, out: string }} options
  */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { askbook, tempFolder } from '../support/books.mjs';
 import { expect, startSite } from './support.mjs';
 
-/** `questions` are lines for `askbook search --batch`. */
+/** `questions` are lines for `askbook search --batch`. Resolves to the wasm files that were fetched. */
 export async function expectSameHits(page, index, questions) {
   const batch = join(
     tempFolder({ 'questions.jsonl': questions.map((line) => JSON.stringify(line)).join('\n') }),
@@ -33,4 +33,8 @@ export async function expectSameHits(page, index, questions) {
   ];
   expect(native.map(({ retrieval }) => retrieval)).toEqual(questions.map(() => 'hybrid'));
   expect(inBrowser.map(outline)).toEqual(native.map(outline));
+  const scores = (results) => results.flatMap(({ hits }) => hits.map(({ score }) => score));
+  // The command prints six decimals.
+  expect(scores(inBrowser)).toEqual(scores(native).map((score) => expect.closeTo(score, 5)));
+  return site.requests.map(({ path }) => path).filter((path) => path.endsWith('.wasm'));
 }

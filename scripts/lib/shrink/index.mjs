@@ -1,20 +1,9 @@
 /** Makes a wasm that readers download as small as it can be once gzipped. */
 import { readFileSync, writeFileSync } from 'node:fs';
-import { runPackage } from '../process.mjs';
 import { namesInSimilarityOrder } from './order-functions.mjs';
 import { shortenBindings } from './shorten-bindings.mjs';
+import { wasmOpt } from './wasm-opt.mjs';
 import { readSections, writeSections } from './wasm-sections.mjs';
-
-/** What rustc turns on for the target, plus SIMD. Naming them keeps wasm-opt from using newer instructions. */
-const FEATURES = [
-  'bulk-memory',
-  'multivalue',
-  'mutable-globals',
-  'nontrapping-float-to-int',
-  'reference-types',
-  'sign-ext',
-  'simd',
-];
 
 /** Plain -Oz shortens the file but makes it compress worse. These flags keep like code alike. */
 const OPTIMIZE = [
@@ -25,15 +14,6 @@ const OPTIMIZE = [
   '--low-memory-unused',
   '-Oz',
 ];
-
-/**
- * @param {string} path
- * @param {string[]} flags
- */
-function wasmOpt(path, flags) {
-  const features = FEATURES.map((feature) => `--enable-${feature}`);
-  runPackage('binaryen/bin/wasm-opt', [path, '--output', path, ...flags, ...features]);
-}
 
 /**
  * Rewrites a wasm and its bindings in place.

@@ -8,10 +8,19 @@ const DOWNLOAD_TIMEOUT_MS = 120_000;
 const EMPTY = [0, 97, 115, 109, 1, 0, 0, 0];
 /** A type section with one function that returns a SIMD value. */
 const SIMD_TYPE = [1, 5, 1, 96, 0, 1, 123];
+/** The rest of that function: `i8x16.relaxed_swizzle` of two vectors of zeros. */
+const RELAXED_BODY = [3, 2, 1, 0, 10, 15, 1, 13, 0, 65, 0, 253, 15, 65, 0, 253, 15, 253, 128, 2, 11];
+
+function supports(...sections: number[]): boolean {
+  return WebAssembly.validate(new Uint8Array([...EMPTY, ...sections]));
+}
 
 /** Written out in full, so that bundlers find the files. */
 const BUNDLED = {
-  wasm: () => new URL('../wasm/client_bg.wasm', import.meta.url),
+  wasm: () =>
+    typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY)
+      ? new URL('../wasm/client_relaxed.wasm', import.meta.url)
+      : new URL('../wasm/client_bg.wasm', import.meta.url),
   extrasWasm: () => new URL('../wasm/extras_bg.wasm', import.meta.url),
 };
 
@@ -48,7 +57,7 @@ function explain(cause: unknown): AskbookError {
     const message = "This site's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
     return new AskbookError('csp_blocked', message, { cause });
   }
-  if (!WebAssembly.validate(new Uint8Array([...EMPTY, ...SIMD_TYPE]))) {
+  if (!supports(...SIMD_TYPE)) {
     return new AskbookError('wasm_unsupported', unsupported, { cause });
   }
   const message =

@@ -15,7 +15,7 @@ import type {
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 
 export interface RuntimeOptions {
-  /** By default, `wasm/client_bg.wasm` beside this module. */
+  /** By default, `wasm/client_bg.wasm` beside this module, or `client_relaxed.wasm` where relaxed SIMD works. */
   wasm?: WasmSource;
   /** By default, `wasm/extras_bg.wasm`. It is fetched only for chunking, `createIndex` and other languages' stemmers. */
   extrasWasm?: WasmSource;

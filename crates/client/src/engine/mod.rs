@@ -39,8 +39,6 @@ impl Engine {
     /// An engine that holds nothing until it is sent `open` or `index.create`.
     #[wasm_bindgen(constructor)]
     pub fn new(host: Host) -> Self {
-        // Memory otherwise grows 64 kB at a time, and each step may set off a garbage collection. Unused pages are free.
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
         Self(Rc::new(State { host, book: OnceCell::new(), index: OnceCell::new() }))
     }
 
@@ -54,9 +52,11 @@ impl Engine {
     }
 }
 
-/// Has `report` called if the code ever panics, since the promise of the call at fault would never settle.
-#[wasm_bindgen(js_name = onPanic)]
-pub fn on_panic(report: Function) {
+/// Readies a new instance. `report` is called if the code panics, since the call at fault would never settle.
+#[wasm_bindgen]
+pub fn prepare(report: Function) {
+    // Memory otherwise grows 64 kB at a time, and each step may set off a garbage collection. Unused pages are free.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
     thread_local!(static REPORT: RefCell<Option<Function>> = const { RefCell::new(None) });
     REPORT.set(Some(report));
     std::panic::set_hook(Box::new(|panic| {
@@ -64,6 +64,12 @@ pub fn on_panic(report: Function) {
             drop(report.as_ref().map(|report| report.call1(&JsValue::NULL, &panic.to_string().into())))
         });
     }));
+}
+
+/// Speeds up the encoder. The build removes this export from the wasm that has no relaxed SIMD.
+#[wasm_bindgen(js_name = useRelaxedSimd)]
+pub fn use_relaxed_simd() {
+    askbook_encoder::use_relaxed_simd();
 }
 
 impl State {
