@@ -1,7 +1,8 @@
 //! What a search takes and gives.
 
 use crate::{IndexError, Metadata, Passage, Problem};
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// Turns a question into a vector like those of the index's passages.
 pub trait Embedder {
@@ -86,7 +87,7 @@ pub enum Retrieval {
 }
 
 /// A passage that was found.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Hit {
     /// The passage.
@@ -96,6 +97,38 @@ pub struct Hit {
     pub score: f64,
     /// The stretch of the passage with the most of the question's words.
     pub snippet: String,
+}
+
+/// What `flatten` would write, but as a struct: a browser then makes each key once, and not again for every hit.
+impl Serialize for Hit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { passage, score, snippet } = self;
+        let mut fields = serializer.serialize_struct("Hit", 16 + usize::from(passage.pages.is_some()))?;
+        for (key, text) in [
+            ("id", &passage.id),
+            ("documentId", &passage.document_id),
+            ("path", &passage.path),
+            ("title", &passage.title),
+            ("chapter", &passage.chapter),
+            ("section", &passage.section),
+            ("url", &passage.url),
+            ("text", &passage.text),
+            ("snippet", snippet),
+        ] {
+            fields.serialize_field(key, text)?;
+        }
+        let Passage { index, start, end, token_count, .. } = passage;
+        for (key, number) in [("index", index), ("start", start), ("end", end), ("tokenCount", token_count)] {
+            fields.serialize_field(key, number)?;
+        }
+        if let Some(pages) = &passage.pages {
+            fields.serialize_field("pages", pages)?;
+        }
+        fields.serialize_field("tags", &passage.tags)?;
+        fields.serialize_field("metadata", &passage.metadata)?;
+        fields.serialize_field("score", score)?;
+        fields.end()
+    }
 }
 
 /// What a search found.

@@ -166,6 +166,18 @@ fn empty_questions_and_limits_are_refused() {
     assert_eq!([code(" ", 5), code("lidar", 0)], ["invalid_input"; 2]);
 }
 
+#[test]
+fn a_hit_is_written_as_its_passage_with_a_score_and_a_snippet() {
+    let mut hit = keyword_search(&open(robot_book()), "gyroscope", &SearchOptions::default()).hits.remove(0);
+    for pages in [None, Some(PageRange { first: 3, last: 4 })] {
+        hit.passage.pages = pages;
+        let mut expected = serde_json::to_value(&hit.passage).unwrap();
+        expected["score"] = hit.score.into();
+        expected["snippet"] = hit.snippet.clone().into();
+        assert_eq!(serde_json::to_value(&hit).unwrap(), expected);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
