@@ -12,20 +12,36 @@ pub(super) fn needle(surface: &str, stem: &str) -> String {
     if shared.chars().count() >= 3 { shared } else { surface.to_owned() }
 }
 
-/// The byte at which the needles are thickest, within `max_chars`, or `None` if there are none.
-pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Option<usize> {
-    let lower = lower_in_place(text);
-    let mut matches: Vec<(usize, usize)> = Vec::new();
-    for (which, (needle, _)) in needles.iter().enumerate() {
-        for (at, _) in lower.match_indices(needle.as_str()) {
-            let is_ascii_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-            // A needle as short as "a" or "rc" is inside many words.
-            let is_inside = needle.len() < 5 && is_ascii_word(lower.as_bytes()[..at].last());
-            if !(is_inside && is_ascii_word(needle.as_bytes().first())) {
-                matches.insert(matches.partition_point(|&(other, _)| other < at), (at, which));
+/// Where each needle is, and which it is, in the order of the text.
+fn find_all(text: &[u8], needles: &[Needle]) -> Vec<(usize, usize)> {
+    // For each first byte, a bit for each byte that can follow it. This rules out most places with one look.
+    let mut openings = [0_u32; 256];
+    for (needle, _) in needles {
+        if let [first, rest @ ..] = needle.as_bytes() {
+            openings[usize::from(*first)] |= rest.first().map_or(u32::MAX, |second| 1 << (second % 32));
+        }
+    }
+    let is_ascii_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    let mut matches = Vec::new();
+    for (at, &byte) in text.iter().enumerate() {
+        if openings[usize::from(byte)] >> (text.get(at + 1).unwrap_or(&0) % 32) & 1 == 0 {
+            continue;
+        }
+        // A needle as short as "a" or "rc" is inside many words.
+        let shortest = if byte.is_ascii_alphanumeric() && is_ascii_word(text[..at].last()) { 5 } else { 1 };
+        for (which, (needle, _)) in needles.iter().enumerate() {
+            let needle = needle.as_bytes();
+            if needle.len() >= shortest && needle[0] == byte && text[at..].starts_with(needle) {
+                matches.push((at, which));
             }
         }
     }
+    matches
+}
+
+/// The byte at which the needles are thickest, within `max_chars`, or `None` if there are none.
+pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Option<usize> {
+    let matches = find_all(lower_in_place(text).as_bytes(), needles);
     let reach = max_chars.saturating_mul(text.len()) / text.chars().count().max(1) * 2 / 3;
     let mut counted_for = vec![usize::MAX; needles.len()];
     let (mut best, mut most) = (None, 0.0);
@@ -72,4 +88,30 @@ pub(super) fn snippet(text: &str, focus: usize, max_chars: usize) -> String {
     let limit = snippet.char_indices().nth(max_chars.saturating_sub(1)).map_or(0, |(at, _)| at);
     snippet.truncate(snippet[..limit].rfind(' ').filter(|&gap| gap > limit * 3 / 4).unwrap_or(limit));
     snippet + if max_chars > 0 { "…" } else { "" }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn one_pass_finds_what_a_look_at_every_byte_does(
+            text in "[ab!é ]{0,60}",
+            needles in prop::collection::vec(("[ab!é]{1,6}", Just(1.0)), 0..5),
+        ) {
+            let bytes = text.as_bytes();
+            let is_in_word = |at: usize| at > 0 && bytes[at - 1..=at].iter().all(u8::is_ascii_alphanumeric);
+            let places = (0..bytes.len()).flat_map(|at| (0..needles.len()).map(move |which| (at, which)));
+            let expected = places.filter(|&(at, which)| {
+                let needle = needles[which].0.as_bytes();
+                bytes[at..].starts_with(needle) && (needle.len() >= 5 || !is_in_word(at))
+            });
+            prop_assert_eq!(find_all(bytes, &needles), expected.collect::<Vec<_>>());
+        }
+    }
 }
