@@ -1,6 +1,9 @@
 /** Joins the library's modules, so that a page with no bundler does not fetch them one import after another. */
 import { rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
+
+/** A relative address in `new URL()` or a lazy import. */
+const ADDRESS = /(?<=(?:new URL|import)\(')\.[^']+/g;
 
 /**
  * The code of `entry` with its static imports, and the files that it took in. Lazy imports and the wasm bindings stay
@@ -20,15 +23,13 @@ async function merged(entry) {
   return chunk;
 }
 
-/**
- * The results stay in `client/`, because their code finds the worker and the wasm relative to itself.
- * @param {string} folder the compiled TypeScript
- */
+/** @param {string} folder the compiled TypeScript */
 export async function mergeClientModules(folder) {
   const [index, worker] = [join(folder, 'index.js'), join(folder, 'client', 'worker.js')];
   writeFileSync(worker, (await merged(worker)).code);
   const library = await merged(index);
   for (const module of library.moduleIds) rmSync(module);
-  writeFileSync(join(folder, 'client', 'index.js'), library.code);
-  writeFileSync(index, "export * from './client/index.js';\n");
+  // The code was written in `client/`, and finds the worker and the wasm relative to that.
+  const fromTop = (/** @type {string} */ address) => `./${posix.join('client', address)}`;
+  writeFileSync(index, library.code.replace(ADDRESS, fromTop));
 }
