@@ -103,6 +103,37 @@ test('across a page load, the tab is opened and the chat and draft come along', 
   await expect(questionField(chat)).toHaveValue('And a draft');
 });
 
+/** Runs in the page: right after the widget's first scroll, goes back to the top. `window.settled` is a second later. */
+function scrollAwayOnLanding(byWheel) {
+  const { scrollIntoView } = Element.prototype;
+  window.settled = new Promise((resolve) => {
+    Element.prototype.scrollIntoView = function (options) {
+      Element.prototype.scrollIntoView = scrollIntoView;
+      this.scrollIntoView(options);
+      queueMicrotask(() => {
+        if (byWheel) document.body.dispatchEvent(new WheelEvent('wheel', { bubbles: true }));
+        scrollTo(0, 0);
+        setTimeout(resolve, 1000);
+      });
+    };
+  });
+}
+
+for (const [title, byWheel, sentence] of [
+  ["a router's scroll just after landing is undone", false, LIDAR],
+  ["a reader's scroll just after landing is left", true, null],
+]) {
+  test(title, async ({ page, site, llm }) => {
+    await page.goto(`${site.url}/sensors`);
+    await openChat(page);
+    await cite(page, llm, 'How does a lidar measure distance?', LIDAR);
+    await page.evaluate(scrollAwayOnLanding, byWheel);
+    await openInBook(page);
+    await page.evaluate(() => window.settled);
+    expect(await page.evaluate(highlightedSentence)).toBe(sentence);
+  });
+}
+
 test('nested details are opened', async ({ chat, llm }) => {
   const sentence = 'A gyroscope drifts because its bias changes with temperature.';
   await cite(chat, llm, 'Why does a gyroscope drift?', sentence);

@@ -56,6 +56,7 @@ test('ask, cite, reload and select in Firefox', { timeout: 240_000 }, async (t) 
   assert.equal(await highlight.jsonValue(), SENTENCE);
   await shown('[role=log]', 'How does a lidar measure distance?');
 
+  await page.goto(`${site.url}/sensors`);
   await page.click('main > p', { count: 3 });
   await click('button', 'Ask about this');
   await shown('.quotes', 'An encoder counts the turns of a shaft.');

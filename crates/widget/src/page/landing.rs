@@ -7,9 +7,9 @@ use std::ops::Range as Bytes;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, MutationObserver, Node, Range, Text, Url};
+use web_sys::{Element, Event, MutationObserver, Node, Range, Text, Url};
 
-use super::{CHROME, FORMULA, content_selector, each_child};
+use super::{CHROME, FORMULA, content_selector, each_child, is_on_widget};
 use crate::state::App;
 use crate::text::is_word_char;
 use crate::text::locate::{fold, locate};
@@ -53,6 +53,7 @@ pub struct Watch {
     has_scrolled: Cell<bool>,
     is_planned: Cell<bool>,
     patience: Cell<i32>,
+    second_scroll: Cell<i32>,
 }
 
 /// Whether a link leads to the page on screen, however the server spells it.
@@ -93,6 +94,13 @@ pub fn clear(app: App) {
     app.bridge.highlight("askbook-sentence", None);
 }
 
+/// A reader who has started to use the page is not pulled back to the passage.
+pub fn on_input(app: App, event: &Event) {
+    if !is_on_widget(app, event) {
+        js::cancel(app.landing.second_scroll.take());
+    }
+}
+
 fn plan(app: App) {
     if !app.landing.is_planned.replace(true) {
         js::after(50, move || {
@@ -131,12 +139,12 @@ fn attempt(app: App) {
     if !watch.has_scrolled.replace(true) {
         reveal(&target);
         scroll_to(&target);
-        js::after(SETTLE_MS, move || {
+        watch.second_scroll.set(js::after(SETTLE_MS, move || {
             if let Some((_, target, _)) = app.landing.shown.borrow().clone() {
                 reveal(&target);
                 scroll_to(&target);
             }
-        });
+        }));
     }
     let found_length = length(&passage, &target);
     watch.shown.replace(Some((passage, target, found_length)));

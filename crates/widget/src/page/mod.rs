@@ -38,6 +38,12 @@ pub fn listen(app: App, signal: &AbortSignal) {
     }
     on(&window, "keydown keypress keyup", shield_typing);
     on(&window, "selectionchange pointerdown pointerup pointercancel scroll resize", selection::on_event);
+    on(&window, "pointerdown wheel keydown", landing::on_input);
+}
+
+/// Whether an event that the page hears came from inside the widget.
+fn is_on_widget(app: App, event: &Event) -> bool {
+    event.target().is_some_and(|target| app.host.is_same_node(target.dyn_ref()))
 }
 
 /// Keeps typed characters from the page's hotkeys, even those that listen in the capture phase.

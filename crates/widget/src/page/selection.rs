@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, Node, Range, Text};
 
-use super::{CHROME, FORMULA, content_selector, extract};
+use super::{CHROME, FORMULA, content_selector, extract, is_on_widget};
 use crate::state::App;
 use crate::{dom, js};
 
@@ -32,10 +32,9 @@ pub fn on_event(app: App, event: &Event) {
         "scroll" | "resize" => return place_button(app),
         "pointerdown" => {
             let by_touch = js::string(event, "pointerType") != "mouse";
-            let on_widget = event.target().is_some_and(|target| app.host.is_same_node(target.dyn_ref()));
             watch.by_touch.set(by_touch);
             // A long press and a right click hand over to the system, and may never report their end.
-            watch.pressed.set(js::count(event, "button") == 0 && (!by_touch || on_widget));
+            watch.pressed.set(js::count(event, "button") == 0 && (!by_touch || is_on_widget(app, event)));
             return;
         }
         "pointerup" | "pointercancel" => watch.pressed.set(false),
