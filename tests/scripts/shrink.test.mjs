@@ -62,6 +62,12 @@ test('the plain wasm has neither the relaxed kernel nor its switch', () => {
   assert.throws(exports.kernel, WebAssembly.RuntimeError);
 });
 
+test('unoptimised code, which Binaryen retypes, is not taken for relaxed SIMD', () => {
+  const endlessLoop = [3, 127, 12, 0, 11];
+  const [plain] = split({ useRelaxedSimd: SEVEN, kernel: RELAXED, other: endlessLoop });
+  assert.deepEqual(Object.keys(link({ wasm: plain, script: '' })), ['kernel', 'other']);
+});
+
 test('relaxed SIMD outside the kernel fails the build', () => {
   assert.throws(() => split({ useRelaxedSimd: SEVEN, kernel: RELAXED, other: RELAXED }), /2 functions use relaxed/);
 });

@@ -6,6 +6,14 @@ import { Reader, SECTION, findSection, list, number, readSections, sized, writeS
 /** The export that turns the kernel on. Without it, nothing can reach the kernel. */
 const SWITCH = 'useRelaxedSimd';
 
+/**
+ * Whether `body` has the bytes of an instruction from 0x100 to 0x17f after the SIMD prefix. A constant may have them too.
+ * @param {Buffer} body
+ */
+function mayBeRelaxed(body) {
+  return body.some((byte, at) => byte === 0xfd && (body[at + 1] ?? 0) >= 0x80 && body[at + 2] === 2);
+}
+
 /** @param {import('./wasm-sections.mjs').Section[]} sections */
 function functionBodies(sections) {
   const reader = new Reader(findSection(sections, SECTION.code).body);
@@ -23,7 +31,8 @@ export function splitRelaxedSimd(path, relaxedPath) {
   wasmOpt(path, ['--debuginfo', '--remove-relaxed-simd']);
   const sections = readSections(readFileSync(path));
   const [before, after] = [functionBodies(readSections(readFileSync(relaxedPath))), functionBodies(sections)];
-  const cut = before.filter((body, index) => !after[index]?.equals(body)).length;
+  // A change alone proves nothing, since the tool also retypes endless loops.
+  const cut = before.filter((body, index) => !after[index]?.equals(body) && mayBeRelaxed(body)).length;
   // LLVM allows an instruction everywhere once one function does. Any but the kernel would now trap.
   if (cut !== 1) throw new Error(`${cut} functions use relaxed SIMD, where only the encoder's kernel should.`);
 
