@@ -5,7 +5,7 @@
 //! - `PassageEncoder` (feature `build`) embeds a book at build time, with 7-bit weights.
 //! - [`QueryEncoder`] embeds questions in the browser, from 4-bit parts that `Model::query_parts` writes.
 //!
-//! Every kernel (portable, AVX2, wasm SIMD128) gives the same bits, so equal input gives an equal index on any
+//! Every kernel (portable, AVX2, both wasm ones) gives the same bits, so equal input gives an equal index on any
 //! machine. The crate does no I/O: callers hand it bytes.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]

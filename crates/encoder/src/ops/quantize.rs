@@ -138,9 +138,7 @@ impl Job for RoundToBytes<'_> {
 /// Combines the lanes of each group, in a fixed order.
 #[inline(always)]
 fn by_group<V: Vector>(lanes: V, combine: impl Fn(f32, f32) -> f32) -> [f32; 2] {
-    let Block(lanes) = lanes.store();
-    let [a, b, c, d] =
-        from_fn(|lane| combine(combine(lanes[lane], lanes[lane + 8]), combine(lanes[lane + 4], lanes[lane + 12])));
+    let [a, b, c, d] = lanes.fold_to_four(&combine);
     [combine(a, b), combine(c, d)]
 }
 

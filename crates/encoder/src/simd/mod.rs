@@ -12,6 +12,8 @@ mod relaxed;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 
+use std::array::from_fn;
+
 /// How many 32-bit values a [`Vector`] holds.
 pub const LANES: usize = 16;
 
@@ -118,12 +120,18 @@ pub trait Vector: Copy {
         Self::load_pairs(&bytemuck::cast(quads.0))
     }
 
+    /// Combines every fourth lane, in a fixed order.
+    #[inline(always)]
+    fn fold_to_four(self, combine: impl Fn(f32, f32) -> f32) -> [f32; 4] {
+        let Block(lanes) = self.store();
+        from_fn(|lane| combine(combine(lanes[lane], lanes[lane + 8]), combine(lanes[lane + 4], lanes[lane + 12])))
+    }
+
     /// The sum of the lanes, in a fixed order.
     #[inline(always)]
     fn sum(self) -> f32 {
-        let Block(lanes) = self.store();
-        let quarter = |lane: usize| (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 4] + lanes[lane + 12]);
-        (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
+        let [a, b, c, d] = self.fold_to_four(|a, b| a + b);
+        (a + c) + (b + d)
     }
 }
 
