@@ -1,58 +1,11 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
-use std::ops::Range;
-
 use askbook_core::{Problem, parse_json};
-use serde::{Deserialize, Serialize};
+use askbook_protocol::{Claim, Incomplete};
 use serde_json::Value;
 
 use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
 use crate::prompt::{Format, Prompt};
-use crate::text::chars;
-
-/// A stretch of text, counted in characters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span {
-    /// The first character.
-    pub start: usize,
-    /// The character after the last.
-    pub end: usize,
-}
-
-impl Span {
-    /// Converts a byte range of `text`.
-    pub(crate) fn of(text: &str, bytes: Range<usize>) -> Self {
-        let start = chars(&text[..bytes.start]);
-        Self { start, end: start + chars(&text[bytes]) }
-    }
-}
-
-/// One citation marker of an answer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Claim {
-    /// The source that it cites.
-    pub number: usize,
-    /// Where `[number]` stands in the answer.
-    pub marker: Span,
-    /// The sentence of the source that best supports the claim.
-    pub support: Span,
-    /// Whether the source says little of what is claimed.
-    pub weak: bool,
-}
-
-/// Why an answer stops early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Incomplete {
-    /// The reader stopped it.
-    Stopped,
-    /// The model or the connection failed.
-    Failed,
-    /// The page was closed or reloaded.
-    Interrupted,
-    /// The model reached its output limit.
-    Length,
-}
 
 /// What came of a question. A failed answer keeps the text written so far.
 #[derive(Clone, Debug, Default, PartialEq)]

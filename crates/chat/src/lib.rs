@@ -20,16 +20,18 @@ mod sign_in;
 mod testing;
 mod text;
 
-pub use answer::{Answer, AnswerWriter, Claim, Ending, Event, Incomplete, Span};
+pub use answer::{Answer, AnswerWriter, Ending, Event};
 pub use ask::{Ask, Exchange, Selection, Source};
+pub use askbook_protocol::{
+    ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,
+};
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
-pub use llm::{Endpoint, Provider, Sampling, generate};
-pub use prompt::{ChatMessage, Prompt, PromptOptions, Role, build_prompt};
+pub use llm::{Endpoint, generate};
+pub use prompt::{Prompt, build_prompt};
 pub use quote::quote;
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
-pub use text::{one_line, shorten};
 
 /// The text of a turn whose question the book does not answer.
 pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";

@@ -3,28 +3,11 @@
 use std::ops::Range;
 
 use askbook_core::Analyzer;
+pub(crate) use askbook_protocol::{one_line, shorten};
 
 /// The length in characters, which is what every limit and span counts.
 pub(crate) fn chars(text: &str) -> usize {
     text.chars().count()
-}
-
-/// Turns each run of white space and control characters into one space.
-pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
-
-/// Cuts `text` to at most `limit` characters, the ellipsis included, between words if any end nearby.
-pub fn shorten(text: &str, limit: usize) -> String {
-    if chars(text) <= limit {
-        return text.into();
-    }
-    let Some((end, _)) = limit.checked_sub(1).and_then(|kept| text.char_indices().nth(kept)) else {
-        return String::new();
-    };
-    let end = text[..end].rfind(char::is_whitespace).filter(|space| space * 4 >= end * 3).unwrap_or(end);
-    format!("{}…", text[..end].trim_end())
 }
 
 /// Narrows a byte range of `text` to leave out white space at its ends.

@@ -5,12 +5,18 @@
 
 #![warn(missing_docs)]
 
-pub mod history;
-pub mod link;
-pub mod question;
-pub mod sources;
+pub use askbook_engine::{history, question};
 pub mod store;
-mod text;
+
+/// Decides which links are safe to hand to a page.
+pub mod link {
+    pub use askbook_protocol::safe_link;
+}
+
+/// Makes hits fit to hand out.
+pub mod sources {
+    pub use askbook_engine::tidy;
+}
 
 #[cfg(target_arch = "wasm32")]
 mod book;
@@ -31,4 +37,5 @@ mod status;
 #[cfg(target_arch = "wasm32")]
 mod tabs;
 
+#[cfg(target_arch = "wasm32")]
 use askbook_core::to_json;

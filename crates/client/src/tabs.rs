@@ -148,7 +148,7 @@ impl Drop for Tabs {
     }
 }
 
-impl Surroundings for Rc<Tabs> {
+impl Surroundings for Tabs {
     fn now(&self) -> u64 {
         Date::now() as u64
     }

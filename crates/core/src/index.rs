@@ -1,12 +1,13 @@
 //! An open index: it fetches each file when it is first needed, checks it, and keeps it.
 
-use crate::document::{passage_id, split_passage_id};
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
 use crate::format::container::unseal;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
 use crate::format::{lexicon, texts};
+use crate::passage::{passage_id, split_passage_id};
 use crate::search::Collection;
+use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
@@ -208,6 +209,7 @@ impl<S: Source> Index<S> {
 
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
+        require_stemmer(&self.catalog.language)?;
         let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
         let load = |at: usize| {
             let path = move || self.catalog.posting_shards[at].1.entry(POSTINGS_STEM).path;

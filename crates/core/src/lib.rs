@@ -20,21 +20,22 @@
 
 mod builder;
 mod chunk;
-mod document;
-mod error;
 mod format;
 mod index;
 mod join;
 mod json;
 mod memory;
+mod passage;
 mod search;
 mod slug;
 mod text;
 
+pub use askbook_protocol::{
+    ChunkOptions, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange, Passage, Problem, Retrieval,
+    SearchResult,
+};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, IndexFile, build_index};
-pub use chunk::{ChunkOptions, chunk};
-pub use document::{Document, Heading, Metadata, PageRange, Passage};
-pub use error::{IndexError, Problem};
+pub use chunk::chunk;
 pub use format::container::{check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
@@ -42,8 +43,8 @@ pub use index::{FileRole, Index, PassageStatus, ReadError, Source};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
-pub use search::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, SearchResult};
+pub use search::{Embedder, NoEmbedder, SearchOptions};
 pub use slug::Slugger;
-#[cfg(all(feature = "browser", target_arch = "wasm32"))]
+#[cfg(feature = "browser")]
 pub use text::lend_stemmer;
 pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer, primary_language, sentences};

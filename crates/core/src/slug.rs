@@ -18,7 +18,7 @@ impl Slugger {
 
     /// The anchor of the page's next heading.
     pub fn slug(&mut self, heading: &str) -> String {
-        let heading = if self.keeps_case { heading.to_owned() } else { crate::lowercase(heading) };
+        let heading = if self.keeps_case { heading.to_owned() } else { heading.to_lowercase() };
         let base: String = heading
             .chars()
             .filter(|&c| c.is_alphanumeric() || is_mark(c) || matches!(c, ' ' | '-' | '_'))

@@ -7,11 +7,11 @@ mod sse;
 #[cfg(test)]
 mod tests;
 
-pub use endpoint::{Endpoint, Provider, Sampling};
+pub use endpoint::Endpoint;
 use reply::{Output, Reply};
 
 use crate::service::{self, Failure, Fault, HttpRequest, Retries, Service, Transport};
-use crate::{Answer, AnswerWriter, Ending, Event, Prompt};
+use crate::{Answer, AnswerWriter, Ending, Event, Prompt, Sampling};
 
 /// Keep-alive comments show that the server lives, but not that the model does. They buy this many timeouts.
 const TIMEOUTS_WITHOUT_TEXT: f64 = 3.0;

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::Provider::{Anthropic, Gemini, LlamaCpp, Ollama, OpenAi, OpenAiCompatible, OpenRouter};
 use super::endpoint::Target;
-use crate::prompt::{Format, Prompt, Role};
+use crate::Provider::{Anthropic, Gemini, LlamaCpp, Ollama, OpenAi, OpenAiCompatible, OpenRouter};
+use crate::Role;
+use crate::prompt::{Format, Prompt};
 use crate::service::{HttpRequest, object};
 
 /// Anthropic requires a cap, and some of OpenRouter's providers keep billing after a stop. It leaves room to reason.

@@ -7,48 +7,12 @@ mod sources;
 mod tests;
 
 use askbook_core::Problem;
-use serde::{Deserialize, Serialize};
+use askbook_protocol::{ChatMessage, PromptOptions, Role};
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::text::chars;
 use crate::{Ask, Source};
-
-/// How a prompt is built. See `docs/answers.md`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct PromptOptions {
-    /// The most characters of passages (with their tags) and earlier turns together. The default is 4,000.
-    pub max_context_chars: Option<usize>,
-    /// The most passages. The default is 5.
-    pub max_chunks: Option<usize>,
-    /// The system message. The built-in rules go at `{rules}`, or else after it.
-    pub system_template: Option<String>,
-    /// Asks the model to end with a list of its sources.
-    pub sources_section: Option<bool>,
-    /// `[n]` by default, or a template such as `[doc:{title}#{chunkId}]`.
-    pub citation_format: Option<String>,
-}
-
-/// Who a message is from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    /// The instructions.
-    System,
-    /// The reader.
-    User,
-    /// The model.
-    Assistant,
-}
-
-/// One message of a prompt.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct ChatMessage {
-    /// Who it is from.
-    pub role: Role,
-    /// What it says.
-    pub content: String,
-}
 
 /// The form of answer that a prompt asks for.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,12 +7,13 @@ use serde_json::Value;
 use wasm_bindgen::JsValue;
 
 use super::Book;
+use super::stream::SetText;
 use crate::history::{AnswerKind, Reference, ReferenceKind, State, Turn};
 use crate::host::{Caller, cancelled};
 use crate::llm::Llm;
 use crate::question::accept_selection;
-use crate::text::preview;
 use crate::{js, to_json};
+use askbook_protocol::preview;
 
 /// How much of a selection joins the question in a search.
 const SEARCHED_SELECTION_CHARS: usize = 400;
@@ -240,7 +241,11 @@ fn say(turn: &mut Turn, answer: Answer, caller: &Caller) -> Answer {
     answer
 }
 
-impl Turn {
+trait Conclude {
+    fn conclude(&mut self, answer: Answer);
+}
+
+impl Conclude for Turn {
     fn conclude(&mut self, answer: Answer) {
         self.error = if answer.incomplete == Some(Incomplete::Stopped) { Some(cancelled()) } else { answer.error };
         self.state = if self.error.is_some() { State::Failed } else { State::Completed };

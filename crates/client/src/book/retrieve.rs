@@ -8,8 +8,8 @@ use wasm_bindgen_futures::JsFuture;
 use super::Book;
 use crate::host::Caller;
 use crate::sources::tidy;
-use crate::text::preview;
 use crate::{js, to_json};
+use askbook_protocol::preview;
 
 const RETRIEVER_TIMEOUT_MS: u32 = 60_000;
 

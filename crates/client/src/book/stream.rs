@@ -60,9 +60,13 @@ impl Book {
     }
 }
 
-impl Turn {
+pub(super) trait SetText {
+    fn set_text(&mut self, text: String, claims: Vec<Claim>);
+}
+
+impl SetText for Turn {
     /// Sets the answer's text, and marks the references that it cites.
-    pub(super) fn set_text(&mut self, text: String, claims: Vec<Claim>) {
+    fn set_text(&mut self, text: String, claims: Vec<Claim>) {
         for reference in &mut self.references {
             reference.cited = claims.iter().any(|claim| claim.number == reference.number);
         }

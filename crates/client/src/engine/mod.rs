@@ -57,6 +57,8 @@ impl Engine {
 pub fn prepare(report: Function) {
     // Memory otherwise grows 64 kB at a time, and each step may set off a garbage collection. Unused pages are free.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
+    #[cfg(feature = "relaxed-simd")]
+    askbook_encoder::use_relaxed_simd();
     thread_local!(static REPORT: RefCell<Option<Function>> = const { RefCell::new(None) });
     REPORT.set(Some(report));
     std::panic::set_hook(Box::new(|panic| {
@@ -64,12 +66,6 @@ pub fn prepare(report: Function) {
             drop(report.as_ref().map(|report| report.call1(&JsValue::NULL, &panic.to_string().into())))
         });
     }));
-}
-
-/// Speeds up the encoder. The build removes this export from the wasm that has no relaxed SIMD.
-#[wasm_bindgen(js_name = useRelaxedSimd)]
-pub fn use_relaxed_simd() {
-    askbook_encoder::use_relaxed_simd();
 }
 
 impl State {

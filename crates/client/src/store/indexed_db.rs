@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use askbook_core::Problem;
+use askbook_protocol::{Problem, code};
 use indexed_db_futures::KeyRange;
 use indexed_db_futures::database::Database;
 use indexed_db_futures::error::{Error, OpenDbError};
@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::IdbDatabase;
 
-use super::{Change, Pending, Plan, Row, Store, TOO_NEW, Table, UNAVAILABLE};
+use super::{Change, Pending, Plan, Row, Store, Table};
 use crate::js;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -138,7 +138,7 @@ async fn open(name: String) -> Result<Database, Problem> {
     let database = connect(name).await.map_err(|error| match error {
         OpenDbError::Base(error) => match thrown(error) {
             cause if is_named(&cause, "VersionError") => Problem::new(
-                TOO_NEW,
+                code::STORAGE_TOO_NEW,
                 "This history was saved by a newer version of the site. Reload the page to see it. Until then, \
                  chats last only as long as this page.",
             ),
@@ -234,5 +234,5 @@ fn full() -> Problem {
 }
 
 fn unavailable(reason: &str) -> Problem {
-    Problem::new(UNAVAILABLE, format!("The browser's storage cannot be used ({reason}). {KEEP}"))
+    Problem::new(code::STORAGE_UNAVAILABLE, format!("The browser's storage cannot be used ({reason}). {KEEP}"))
 }

@@ -2,11 +2,11 @@
 
 mod inverter;
 
-use crate::document::passage_id;
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
 use crate::format::container::{Compressor, deflate, seal};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::{FORMAT_VERSION, texts, vectors};
+use crate::passage::passage_id;
 use crate::{
     ChunkOptions, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry, Passage,
     QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
@@ -110,6 +110,7 @@ pub(crate) fn build(
     let documents = in_id_order(documents, dimensions)?;
     let passages: Vec<&Passage> = documents.iter().flat_map(|document| &document.passages).collect();
     let language = primary_language(&options.language);
+    crate::text::require_stemmer(&language)?;
     let mut output = Output { files: Vec::new(), compress };
 
     let mut inverter = Inverter::new(&language);

@@ -4,50 +4,13 @@ mod blocks;
 mod pack;
 mod split;
 
-use crate::document::{BLOCK_KEYS, link, passage_id};
-use crate::{Document, Heading, IndexError, PageRange, Passage};
+use crate::passage::{BLOCK_KEYS, passage_id};
+use crate::{ChunkOptions, Document, Heading, PageRange, Passage};
 use blocks::{Block, Kind, Outline};
-use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 const PAGE_BREAK: char = '\u{C}';
-
-/// How long passages are. Lengths count characters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ChunkOptions {
-    /// No passage is longer. Code, tables and formulas stay whole up to this length; prose is cut sooner.
-    pub max_chars: usize,
-    /// No passage is shorter, unless its whole document is.
-    pub min_chars: usize,
-    /// How much of the passage before it, in the same section, a passage repeats.
-    pub overlap_chars: usize,
-    /// Keep paragraphs whole. Without it, passages are fuller and may end within a paragraph.
-    pub prefer_paragraphs: bool,
-    /// Cut a paragraph between sentences. Without it, any gap between words will do.
-    pub prefer_sentences: bool,
-}
-
-impl Default for ChunkOptions {
-    fn default() -> Self {
-        Self { max_chars: 2000, min_chars: 100, overlap_chars: 0, prefer_paragraphs: true, prefer_sentences: true }
-    }
-}
-
-impl ChunkOptions {
-    /// Refuses lengths that contradict each other.
-    pub fn validate(&self) -> Result<(), IndexError> {
-        let Self { max_chars: max, min_chars: min, overlap_chars: overlap, .. } = *self;
-        Err(IndexError::invalid(if max == 0 || min > max {
-            format!("The maximum passage length ({max}) must be positive and at least the minimum ({min}). Change one.")
-        } else if overlap > max / 2 {
-            format!("The overlap ({overlap}) may be at most half the maximum passage length ({max}). Lower it.")
-        } else {
-            return Ok(());
-        }))
-    }
-}
 
 /// The passages of a document, in order. All of its text is in them, as `text`, `title` or `section`.
 pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
@@ -93,7 +56,7 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
             token_count: text.unicode_words().count().max(1) as u32,
             pages: has_pages.then_some(PageRange { first, last }),
             // Generators differ on whether a page's title has an anchor, and the top of the page needs none.
-            url: link(&document.url, section.filter(|h| h.level > 1 || h.title != title).map_or("", |h| &h.anchor)),
+            url: document.link_to(section.filter(|h| h.level > 1 || h.title != title).map_or("", |h| &h.anchor)),
             text: text.to_owned(),
             tags: document.tags.clone(),
             metadata,

@@ -2,7 +2,7 @@
 
 use super::codec::{Reader, Writer};
 use super::container::file_name;
-use crate::document::BLOCK_KEYS;
+use crate::passage::BLOCK_KEYS;
 use crate::{FileEntry, Metadata};
 use std::ops::Range;
 

@@ -4,7 +4,7 @@
 
 use super::codec::{Reader, Writer};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
-use crate::document::passage_id;
+use crate::passage::passage_id;
 use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
 
 pub(crate) struct Snapshot {

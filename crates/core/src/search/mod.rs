@@ -11,12 +11,12 @@ mod snippet;
 mod spelling;
 
 use crate::text::TermKind;
-use crate::{Index, IndexError, Passage, Problem, Source};
+use crate::{Hit, Index, IndexError, Passage, Problem, Retrieval, SearchResult, Source};
 use conversation::Dependence;
 use evidence::Evidence;
 pub(crate) use keyword::Collection;
 use query::Query;
-pub use request::{Embedder, Filter, Hit, NoEmbedder, Retrieval, SearchOptions, SearchResult};
+pub use request::{Embedder, NoEmbedder, SearchOptions};
 use snippet::Needle;
 
 impl<S: Source> Index<S> {

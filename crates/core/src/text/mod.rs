@@ -6,6 +6,7 @@ mod language;
 mod normalize;
 mod script;
 mod sentence;
+mod snowball;
 mod stem;
 mod word_lists;
 
@@ -18,6 +19,7 @@ pub(crate) use script::is_mark;
 pub use script::is_unspaced;
 pub use sentence::sentences;
 pub(crate) use sentence::trimmed;
+#[cfg(feature = "browser")]
+pub use snowball::lend_stemmer;
 pub use stem::needs_stemmer;
-#[cfg(all(feature = "browser", target_arch = "wasm32"))]
-pub use stem::snowball::lend_stemmer;
+pub(crate) use stem::require_stemmer;

@@ -37,20 +37,8 @@ mod unicode {
     }
 }
 
-/// As [`str::to_lowercase`]. A reader's browser does it, since its tables would add 9 kB to the download.
+/// As [`str::to_lowercase`].
 pub fn lowercase(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { unicode_lowercase(text) }
-}
-
-#[cfg(all(feature = "browser", target_arch = "wasm32"))]
-#[wasm_bindgen::prelude::wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = ["String", "prototype", "toLowerCase"], js_name = call)]
-    fn unicode_lowercase(text: &str) -> String;
-}
-
-#[cfg(not(all(feature = "browser", target_arch = "wasm32")))]
-fn unicode_lowercase(text: &str) -> String {
     text.to_lowercase()
 }
 
@@ -69,7 +57,7 @@ pub(crate) fn lower(word: &str) -> String {
         return word.to_ascii_lowercase();
     }
     // Turkish İ becomes an i with a second dot, which nobody types.
-    unicode_lowercase(word).replace("i\u{307}", "i")
+    word.to_lowercase().replace("i\u{307}", "i")
 }
 
 /// Lower case wherever that keeps every offset the same.
@@ -77,7 +65,7 @@ pub(crate) fn lower_in_place(text: &str) -> String {
     let mut lower = text.to_ascii_lowercase();
     if !text.is_ascii() {
         for (at, capital) in text.match_indices(|c: char| !c.is_ascii() && c.is_uppercase()) {
-            let small = unicode_lowercase(capital);
+            let small = capital.to_lowercase();
             if small.len() == capital.len() {
                 lower.replace_range(at..at + small.len(), &small);
             }

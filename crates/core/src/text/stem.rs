@@ -2,6 +2,8 @@
 
 use super::normalize::strip_accents;
 use super::script::Script;
+use super::snowball;
+use crate::IndexError;
 use rust_stemmers::Algorithm;
 
 /// Where no stemmer exists, words that start alike for this long count as one word.
@@ -42,34 +44,13 @@ pub fn needs_stemmer(language: &str) -> bool {
         || latin_algorithm(language).is_some_and(|it| it != Algorithm::English)
 }
 
-#[cfg(not(all(feature = "browser", target_arch = "wasm32")))]
-mod snowball {
-    use rust_stemmers::{Algorithm, Stemmer};
-
-    pub fn stem(word: &str, _language: &str, algorithm: Algorithm) -> String {
-        Stemmer::create(algorithm).stem(word).into_owned()
+/// Refuses a language whose stemmer this program lacks: its terms would silently differ from the index's.
+pub(crate) fn require_stemmer(language: &str) -> Result<(), IndexError> {
+    if needs_stemmer(language) && !snowball::has_every_stemmer() {
+        let message = format!("The stemmer for \"{language}\" is missing. Turn on askbook-core's `stemmers` feature.");
+        return Err(IndexError::invalid(message));
     }
-}
-
-/// The other stemmers are 48 kB, gzipped, so only their own readers download them.
-#[cfg(all(feature = "browser", target_arch = "wasm32"))]
-pub(crate) mod snowball {
-    use rust_stemmers::{Algorithm, Stemmer};
-    use std::cell::Cell;
-
-    thread_local!(static LENT: Cell<fn(&str, &str) -> String> = const { Cell::new(|word, _| word.to_owned()) });
-
-    /// Supplies the stem of a word, given the book's language, for where [`needs_stemmer`](crate::needs_stemmer) holds.
-    pub fn lend_stemmer(stem: fn(&str, &str) -> String) {
-        LENT.set(stem);
-    }
-
-    pub(super) fn stem(word: &str, language: &str, algorithm: Algorithm) -> String {
-        match algorithm {
-            Algorithm::English => Stemmer::create(Algorithm::English).stem(word).into_owned(),
-            _ => LENT.get()(word, language),
-        }
-    }
+    Ok(())
 }
 
 /// Pieces of `stem` that find the relatives which a stemmer misses. English has few, and an encoder to find them.

@@ -1,0 +1,101 @@
+//! Conversations: what is recorded, and how it is listed, changed, exported and imported.
+
+mod markdown;
+mod rows;
+mod sessions;
+mod soundness;
+mod summary;
+mod transfer;
+mod turns;
+
+use std::cell::Cell;
+use std::pin::Pin;
+
+use askbook_protocol::Problem;
+pub use askbook_protocol::{
+    AnswerKind, CitedPassage, Conversation, ExportFormat, Imported, ListOptions, Mode, Rating, Reference,
+    ReferenceKind, Session, SessionChanges, State, Status, Summary, Turn, UncoveredQuestion,
+};
+
+use crate::store::{FallbackStore, MemoryStore, Store, Table};
+
+/// What history needs from the program around it.
+pub trait Surroundings {
+    /// Milliseconds since 1970.
+    fn now(&self) -> u64;
+
+    /// A new UUID.
+    fn new_id(&self) -> String;
+
+    /// Whether any tab is answering this turn, if that can be known.
+    fn is_live<'a>(&'a self, turn: &'a Turn) -> Pin<Box<dyn Future<Output = Option<bool>> + 'a>>;
+
+    /// Announces that a session has changed, or any number of them. Other tabs are told if the change is `shared`.
+    fn changed(&self, session_id: Option<&str>, shared: bool);
+}
+
+/// One user's conversations about one book.
+pub struct History {
+    store: FallbackStore,
+    temporary: MemoryStore,
+    user_id: Option<String>,
+    surroundings: Box<dyn Surroundings>,
+    last_stamp: Cell<u64>,
+}
+
+impl History {
+    /// History in `store`, which must hold no other user's or book's.
+    pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
+        Self { store, temporary: MemoryStore::default(), user_id, surroundings, last_stamp: Cell::new(0) }
+    }
+
+    /// Reads from the store once, so that any trouble with it is known before the first question.
+    pub async fn probe(&self) {
+        let _ = self.store.read(Table::Sessions, "/").await;
+    }
+
+    fn is_temporary(&self, session_id: &str) -> bool {
+        !self.temporary.rows(Table::Sessions, &rows::session_key(session_id)).is_empty()
+    }
+
+    fn lasting(&self) -> &dyn Store {
+        &self.store
+    }
+
+    fn store_of(&self, session_id: &str) -> &dyn Store {
+        if self.is_temporary(session_id) { &self.temporary } else { &self.store }
+    }
+
+    /// The time of a reader's action. No two are equal, so that "newest first" is always one order.
+    fn stamp(&self) -> u64 {
+        self.last_stamp.set(self.surroundings.now().max(self.last_stamp.get() + 1));
+        self.last_stamp.get()
+    }
+
+    /// Tells this tab and the others that a session has changed.
+    pub fn announce(&self, session_id: &str) {
+        self.surroundings.changed(Some(session_id), !self.is_temporary(session_id));
+    }
+}
+
+fn session_not_found() -> Problem {
+    Problem::new("session_not_found", "There is no such conversation. It may have been deleted: start a new one.")
+}
+
+impl<T: Surroundings> Surroundings for std::rc::Rc<T> {
+    fn now(&self) -> u64 {
+        T::now(self)
+    }
+
+    fn new_id(&self) -> String {
+        T::new_id(self)
+    }
+
+    fn is_live<'a>(&'a self, turn: &'a Turn) -> Pin<Box<dyn Future<Output = Option<bool>> + 'a>> {
+        T::is_live(self, turn)
+    }
+
+    fn changed(&self, session_id: Option<&str>, shared: bool) {
+        T::changed(self, session_id, shared);
+    }
+}

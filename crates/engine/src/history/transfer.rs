@@ -1,0 +1,141 @@
+//! The export file, and reading it back.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use askbook_core::{parse_json, to_json};
+use askbook_protocol::{Conversation, ExportFormat, Imported, Problem, Session, Turn};
+use serde::Deserialize;
+
+use super::rows::{self, put_session, put_turn, session_key, turn_key};
+use super::soundness::{is_sound_session, is_sound_turn, sanitize};
+use super::{History, markdown, session_not_found};
+use crate::store::Change;
+
+const FORMAT: &str = "askbook-history";
+const VERSION: u32 = 1;
+
+/// It is read before the records, since a later version may shape them otherwise.
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u32,
+}
+
+#[derive(Deserialize)]
+struct Records {
+    sessions: Vec<Session>,
+    turns: Vec<Turn>,
+}
+
+impl History {
+    /// Writes out one session, or all the lasting ones.
+    pub async fn export(&self, format: ExportFormat, session_id: Option<&str>) -> Result<String, Problem> {
+        let mut conversations = Vec::new();
+        if let Some(id) = session_id {
+            conversations.push(self.conversation(id).await?.ok_or_else(session_not_found)?);
+        } else {
+            for session in self.sessions().await? {
+                conversations.extend(self.conversation(&session.id).await?);
+            }
+        }
+        Ok(match format {
+            ExportFormat::Json => write(&conversations),
+            ExportFormat::Markdown => markdown::write(&conversations),
+        })
+    }
+
+    /// Adds an exported file to this user's history: all of it, or none if any of it is not valid.
+    ///
+    /// Where both hold the same session or turn, the later one is kept, so importing twice changes nothing.
+    pub async fn import(&self, json: &str) -> Result<Imported, Problem> {
+        let conversations = read(json)?;
+        let turns = conversations.iter().map(|(_, turns)| turns.len()).sum();
+        let imported = Imported { sessions: conversations.len(), turns };
+        let mut changes = Vec::new();
+        for (session, turns) in conversations {
+            self.merge(session, turns, &mut changes).await?;
+        }
+        self.lasting().write(&changes).await?;
+        self.surroundings.changed(None, true);
+        Ok(imported)
+    }
+
+    async fn merge(&self, mut session: Session, turns: Vec<Turn>, changes: &mut Vec<Change>) -> Result<(), Problem> {
+        // A temporary chat that was exported becomes a lasting one by being imported.
+        self.temporary.apply(rows::delete(&session_key(&session.id)).into());
+        let mut known = Vec::new();
+        if let Some(stored) = self.session(&session.id).await? {
+            known = self.stored_turns(&session.id).await?;
+            if stored.last_activity_at >= session.last_activity_at {
+                session = stored;
+            }
+        }
+        let mut count = known.len();
+        for turn in turns {
+            let stored = known.iter().find(|stored| stored.id == turn.id);
+            count += usize::from(stored.is_none());
+            if stored.is_none_or(|stored| stored.answered_at < turn.answered_at) {
+                changes.push(put_turn(&turn));
+            }
+            session.last_activity_at = session.last_activity_at.max(turn.asked_at);
+        }
+        session.query_count = session.query_count.max(count);
+        session.user_id.clone_from(&self.user_id);
+        changes.push(put_session(&session));
+        Ok(())
+    }
+}
+
+/// One record a line, so that files compare well.
+fn write(conversations: &[Conversation]) -> String {
+    let sessions: Vec<String> = conversations.iter().map(|conversation| to_json(&conversation.session)).collect();
+    let turns: Vec<String> = conversations.iter().flat_map(|conversation| &conversation.turns).map(to_json).collect();
+    let (sessions, turns) = (sessions.join(",\n"), turns.join(",\n"));
+    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"sessions\":[\n{sessions}\n],\"turns\":[\n{turns}\n]}}\n")
+}
+
+/// The file's sessions, each with its turns.
+fn read(json: &str) -> Result<Vec<(Session, Vec<Turn>)>, Problem> {
+    let json = json.trim_start_matches('\u{feff}');
+    let file: Header = parse_json(json).map_err(|reason| invalid(&reason))?;
+    if file.format != FORMAT || file.version == 0 {
+        return Err(invalid("it is in another format"));
+    }
+    if file.version > VERSION {
+        let message = format!(
+            "This history is in format {}, and this version of Askbook reads format {VERSION}. Update Askbook to import it.",
+            file.version
+        );
+        return Err(Problem::new("import_too_new", message));
+    }
+    let Records { sessions, turns } = parse_json(json).map_err(|reason| invalid(&reason))?;
+
+    let mut conversations = BTreeMap::new();
+    for (session, number) in sessions.into_iter().zip(1usize..) {
+        if !is_sound_session(&session) || conversations.insert(session.id.clone(), (session, Vec::new())).is_some() {
+            return Err(invalid(&format!("session {number} is repeated, or has a bad id, time or metadata")));
+        }
+    }
+    let mut keys = BTreeSet::new();
+    for (mut turn, number) in turns.into_iter().zip(1usize..) {
+        let Some((_, siblings)) = conversations.get_mut(&turn.session_id) else {
+            return Err(invalid(&format!("turn {number} has no session")));
+        };
+        if !is_sound_turn(&turn) || !keys.insert(turn_key(&turn)) {
+            return Err(invalid(&format!("turn {number} is repeated, or has a bad id, time or mode")));
+        }
+        sanitize(&mut turn);
+        if turn.is_unfinished() {
+            turn.interrupt();
+        }
+        siblings.push(turn);
+    }
+    Ok(conversations.into_values().collect())
+}
+
+fn invalid(reason: &str) -> Problem {
+    let message = format!(
+        "Nothing was imported, as this is not a valid Askbook history ({reason}). Choose a file exported as JSON."
+    );
+    Problem::new("import_invalid", message)
+}

@@ -1,0 +1,143 @@
+//! Writing turns as they progress, and reading them back.
+
+use std::cell::Cell;
+
+use askbook_protocol::{Conversation, Problem, Rating, Turn};
+
+use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
+use super::sessions::record_question;
+use super::soundness::is_id;
+use super::{History, session_not_found};
+use crate::store::{Row, Store, Table};
+
+/// Where tabs cannot see each other, a turn counts as interrupted once its session has been silent for this long.
+/// A live turn is saved more often than that.
+const SILENCE_MS: u64 = 15_000;
+
+impl History {
+    /// Gives a new turn its id, and a new session's id if it names none. Nothing is stored yet.
+    pub fn identify(&self, turn: &mut Turn, session_id: Option<&str>) {
+        turn.id = self.surroundings.new_id();
+        turn.session_id = session_id.map_or_else(|| self.surroundings.new_id(), str::to_owned);
+    }
+
+    /// The turns that a new question in this session would follow.
+    pub async fn turns_so_far(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
+        match self.session(session_id).await? {
+            Some(_) => Ok(self.stored_turns(session_id).await?),
+            None if self.store.is_unreachable() && is_id(session_id) => Ok(Vec::new()),
+            None => Err(session_not_found()),
+        }
+    }
+
+    /// Stores a new question and counts it in its session, which is made first if it `is_new`.
+    pub async fn begin(&self, turn: &mut Turn, is_new: bool) -> Result<(), Problem> {
+        self.store.recover().await;
+        let (key, now, asked_at) = (session_key(&turn.session_id), self.stamp(), Cell::new(None));
+        let plan = |json: Option<&str>| {
+            let mut session = match json.and_then(|json| parse_session(&key, json)) {
+                Some(session) => session,
+                None if is_new || self.store.is_unreachable() => self.blank_session(turn.session_id.clone(), now),
+                None => return Vec::new(),
+            };
+            // Turns are ordered by time, which must therefore rise even if the clock stands still or goes back.
+            let earliest = session.last_activity_at + u64::from(session.query_count > 0);
+            let turn = Turn { asked_at: now.max(earliest), ..turn.clone() };
+            asked_at.set(Some(turn.asked_at));
+            record_question(&mut session, &turn);
+            vec![put_session(&session), put_turn(&turn)]
+        };
+        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await?;
+        turn.asked_at = asked_at.get().ok_or_else(session_not_found)?;
+        self.announce(&turn.session_id);
+        Ok(())
+    }
+
+    /// Stores a turn as it now stands, with its references. If its session was deleted meanwhile, it stays deleted.
+    pub async fn save(&self, turn: &Turn) -> Result<(), Problem> {
+        self.save_quietly(turn).await?;
+        self.announce(&turn.session_id);
+        Ok(())
+    }
+
+    /// Saves without announcing it, for the many small steps of a stream.
+    pub async fn save_quietly(&self, turn: &Turn) -> Result<(), Problem> {
+        let (key, now) = (session_key(&turn.session_id), self.surroundings.now());
+        let plan = |json: Option<&str>| match json.map(|json| parse_session(&key, json)) {
+            Some(Some(mut session)) => {
+                session.last_activity_at = session.last_activity_at.max(now);
+                vec![put_session(&session), put_turn(turn)]
+            }
+            Some(None) => vec![put_turn(turn)],
+            None if self.store.is_unreachable() => {
+                let mut session = self.blank_session(turn.session_id.clone(), turn.asked_at);
+                record_question(&mut session, turn);
+                vec![put_session(&session), put_turn(turn)]
+            }
+            None => Vec::new(),
+        };
+        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await
+    }
+
+    /// A session with its turns. A turn that no tab is answering any more is shown as interrupted.
+    pub async fn conversation(&self, id: &str) -> Result<Option<Conversation>, Problem> {
+        let Some(session) = self.session(id).await? else { return Ok(None) };
+        let rows = self.store_of(id).read(Table::Turns, &session_key(id)).await?;
+        let recently_active = self.surroundings.now().saturating_sub(session.last_activity_at) < SILENCE_MS;
+        let (mut turns, mut damaged_turns) = (Vec::new(), 0);
+        for Row { key, json } in rows {
+            let Some(mut turn) = parse_turn(&key, &json) else {
+                damaged_turns += 1;
+                continue;
+            };
+            if turn.is_unfinished() && !self.surroundings.is_live(&turn).await.unwrap_or(recently_active) {
+                // Its tab may have finished it between the two looks.
+                turn = read_turn(self.store_of(id), &key).await?.unwrap_or(turn);
+                if turn.is_unfinished() {
+                    turn.interrupt();
+                }
+            }
+            turns.push(turn);
+        }
+        turns.sort_by_key(|turn| turn.asked_at);
+        Ok(Some(Conversation::new(session, turns, damaged_turns)))
+    }
+
+    /// The turn with this id, as it is stored.
+    pub async fn turn(&self, id: &str) -> Result<Turn, Problem> {
+        let ending = format!("/{id}/");
+        for store in [&self.temporary, self.lasting()] {
+            if let Some(key) = store.keys(Table::Turns).await?.iter().find(|key| key.ends_with(&ending))
+                && let Some(turn) = read_turn(store, key).await?
+            {
+                return Ok(turn);
+            }
+        }
+        Err(Problem::new("turn_not_found", "There is no such question in the history. It may have been deleted."))
+    }
+
+    /// Sets or clears the reader's rating of an answer, and returns the turn.
+    pub async fn rate(&self, id: &str, rating: Option<Rating>) -> Result<Turn, Problem> {
+        let turn = self.turn(id).await?;
+        let key = turn_key(&turn);
+        let plan = |json: Option<&str>| match json.and_then(|json| parse_turn(&key, json)) {
+            Some(latest) => vec![put_turn(&Turn { rating, ..latest })],
+            None => Vec::new(),
+        };
+        self.store_of(&turn.session_id).transact(Table::Turns, &key, &plan).await?;
+        self.announce(&turn.session_id);
+        Ok(Turn { rating, ..turn })
+    }
+
+    /// A session's readable turns, oldest first.
+    pub(super) async fn stored_turns(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
+        let rows = self.store_of(session_id).read(Table::Turns, &session_key(session_id)).await?;
+        let mut turns: Vec<_> = rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect();
+        turns.sort_by_key(|turn| turn.asked_at);
+        Ok(turns)
+    }
+}
+
+async fn read_turn(store: &dyn Store, key: &str) -> Result<Option<Turn>, Problem> {
+    Ok(store.read(Table::Turns, key).await?.first().and_then(|row| parse_turn(&row.key, &row.json)))
+}

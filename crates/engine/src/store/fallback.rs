@@ -1,0 +1,128 @@
+//! Keeps a chat going when the browser's storage is full, blocked or gone.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use askbook_protocol::{Problem, code};
+
+use super::{Change, MemoryStore, Pending, Plan, Row, Store, Table};
+
+/// Writes to a lasting store until that fails, and to memory from then on. Reads see both.
+pub struct FallbackStore {
+    disk: Box<dyn Store>,
+    memory: MemoryStore,
+    problem: RefCell<Option<Problem>>,
+    on_change: Box<dyn Fn(Option<Problem>)>,
+}
+
+impl FallbackStore {
+    /// Wraps `disk`. `on_change` is told why writes go to memory, and `None` when they no longer do.
+    pub fn new(disk: Box<dyn Store>, on_change: Box<dyn Fn(Option<Problem>)>) -> Self {
+        Self { disk, memory: MemoryStore::default(), problem: RefCell::new(None), on_change }
+    }
+
+    /// Whether records may exist that cannot be read just now.
+    pub fn is_unreachable(&self) -> bool {
+        self.problem.borrow().as_ref().is_some_and(cannot_open)
+    }
+
+    /// Moves what is held in memory to the lasting store, if that takes writes again.
+    pub async fn recover(&self) {
+        if self.problem.borrow().is_none() {
+            return;
+        }
+        let held = self.held();
+        // A write that came in meanwhile has reached only memory, so the next attempt must carry it.
+        if self.disk.write(&held).await.is_ok() && held == self.held() {
+            self.memory.apply([Table::Sessions, Table::Turns].map(|table| Change::Delete(table, String::new())).into());
+            self.report(None);
+        }
+    }
+
+    fn held(&self) -> Vec<Change> {
+        let mut held = Vec::new();
+        for table in [Table::Sessions, Table::Turns] {
+            held.extend(self.memory.rows(table, "").into_iter().map(|row| Change::Put(table, row)));
+        }
+        held
+    }
+
+    fn report(&self, problem: Option<Problem>) {
+        if self.problem.replace(problem.clone()) != problem {
+            (self.on_change)(problem);
+        }
+    }
+
+    fn or_empty<T>(&self, outcome: Result<Vec<T>, Problem>) -> Vec<T> {
+        outcome.unwrap_or_else(|problem| {
+            self.report(Some(problem));
+            Vec::new()
+        })
+    }
+
+    async fn read_both(&self, table: Table, prefix: &str) -> Vec<Row> {
+        // Memory is read on both sides of the wait, since a recovery may empty it meanwhile.
+        let before = self.memory.rows(table, prefix);
+        let on_disk = self.or_empty(self.disk.read(table, prefix).await);
+        let recovered = self.problem.borrow().is_none();
+        let in_memory = if recovered { before } else { self.memory.rows(table, prefix) };
+        let mut newest = BTreeMap::new();
+        newest.extend(on_disk.into_iter().chain(in_memory).map(|row| (row.key, row.json)));
+        newest.into_iter().map(|(key, json)| Row { key, json }).collect()
+    }
+
+    async fn transact_in_memory(&self, table: Table, key: &str, plan: Plan<'_>) -> Result<(), Problem> {
+        let rows = self.read_both(table, key).await;
+        if self.problem.borrow().is_none() {
+            return self.transact(table, key, plan).await;
+        }
+        let changes = plan(rows.first().map(|row| row.json.as_str()));
+        let deletions: Vec<_> = changes.iter().filter(|change| matches!(change, Change::Delete(..))).cloned().collect();
+        self.memory.apply(changes);
+        if deletions.is_empty() {
+            return Ok(());
+        }
+        // What the reader deletes must leave the disk too, and that may make room for the rest.
+        match self.disk.write(&deletions).await {
+            Ok(()) => self.recover().await,
+            Err(problem) if cannot_open(&problem) => {}
+            Err(_) => {
+                let message = "The browser could not delete this history. Try again, or clear this site's data.";
+                return Err(Problem::new("storage_failed", message));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Store for FallbackStore {
+    fn read<'a>(&'a self, table: Table, prefix: &'a str) -> Pending<'a, Vec<Row>> {
+        Box::pin(async move { Ok(self.read_both(table, prefix).await) })
+    }
+
+    fn keys(&self, table: Table) -> Pending<'_, Vec<String>> {
+        Box::pin(async move {
+            let mut keys = self.or_empty(self.disk.keys(table).await);
+            keys.extend(self.memory.keys(table).await?);
+            keys.sort();
+            keys.dedup();
+            Ok(keys)
+        })
+    }
+
+    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
+        Box::pin(async move {
+            if self.problem.borrow().is_none() {
+                match self.disk.transact(table, key, plan).await {
+                    Ok(()) => return Ok(()),
+                    Err(problem) => self.report(Some(problem)),
+                }
+            }
+            self.transact_in_memory(table, key, plan).await
+        })
+    }
+}
+
+fn cannot_open(problem: &Problem) -> bool {
+    problem.code == code::STORAGE_UNAVAILABLE || problem.code == code::STORAGE_TOO_NEW
+}

@@ -1,0 +1,146 @@
+//! Export and import.
+
+use askbook_engine::history::{ExportFormat, History, Imported, ListOptions, SessionChanges};
+use askbook_engine::store::Table;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+use crate::support::{World, ask, run, titles, turns};
+
+fn export(history: &History) -> String {
+    run(history.export(ExportFormat::Json, None)).unwrap()
+}
+
+fn one_turn() -> String {
+    let history = World::new().tab();
+    ask(&history, None, "First?");
+    export(&history)
+}
+
+/// Reads a file of `tests/fixtures/history-export-v1`, which must never be edited.
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../../tests/fixtures/history-export-v1/{name}", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+#[test]
+fn the_first_export_format_is_read_and_written_unchanged() {
+    let history = World::new().tab_for(Some("reader-1"));
+    assert_eq!(run(history.import(&fixture("history.json"))), Ok(Imported { sessions: 2, turns: 6 }));
+    let records = |json: &str| serde_json::from_str::<Value>(json).unwrap();
+    assert_eq!(records(&export(&history)), records(&fixture("history.json")));
+}
+
+#[test]
+fn importing_merges_and_never_takes_back_what_is_newer() {
+    let (world, elsewhere) = (World::new(), World::new());
+    let history = world.tab();
+    let id = ask(&history, None, "First?").session_id;
+    let old_file = export(&history);
+    run(elsewhere.tab().import(&old_file)).unwrap();
+    elsewhere.wait(10);
+    let added = ask(&elsewhere.tab(), Some(&id), "Asked elsewhere?");
+    world.wait(20);
+    ask(&history, Some(&id), "Asked here?");
+    run(history.update(&id, &SessionChanges { title: Some("Renamed".into()), ..Default::default() })).unwrap();
+
+    let other_file =
+        export(&elsewhere.tab()).replace(&format!("\"{}\",\"sessionId", added.id), "\"other\",\"sessionId");
+    for file in [&other_file, &old_file, &other_file] {
+        run(history.import(file)).unwrap();
+    }
+    let conversation = run(history.conversation(&id)).unwrap().unwrap();
+    let questions: Vec<_> = conversation.turns.iter().map(|turn| &turn.question).collect();
+    assert_eq!(questions, ["First?", "Asked elsewhere?", "Asked here?"]);
+    assert_eq!((&*conversation.session.title, conversation.session.query_count), ("Renamed", 3));
+}
+
+#[test]
+fn an_imported_history_belongs_to_the_user_who_imports_it() {
+    let history = World::new().tab_for(Some("reader-2"));
+    run(history.import(&format!("\u{feff}{}", fixture("history.json")))).unwrap();
+    assert!(!export(&history).contains("reader-1"));
+    assert_eq!(run(history.list(&ListOptions::default())).unwrap()[0].user_id.as_deref(), Some("reader-2"));
+}
+
+#[test]
+fn a_bad_file_is_refused_whole() {
+    let file = one_turn();
+    let cases = [
+        (String::new(), "import_invalid"),
+        ("[]".into(), "import_invalid"),
+        ("<html>".into(), "import_invalid"),
+        ("[".repeat(100_000), "import_invalid"),
+        (r#"{"format":"askbook-history","version":1}"#.into(), "import_invalid"),
+        (file[..file.len() / 2].into(), "import_invalid"),
+        (file.replace("askbook-history", "other"), "import_invalid"),
+        (file.replace("\"sessionId\":\"id", "\"sessionId\":\"missing"), "import_invalid"),
+        (file.replace("\"id-", "\"a/"), "import_invalid"),
+        (file.replace("\"askedAt\":", "\"askedAt\":9999"), "import_invalid"),
+        (file.replace("\"metadata\":{}", "\"metadata\":7"), "import_invalid"),
+        (file.replace("full_book", "selected_text"), "import_invalid"),
+        (r#"{"format":"askbook-history","version":2,"sessions":{"shaped":"otherwise"}}"#.into(), "import_too_new"),
+    ];
+    for (bad, code) in cases {
+        let world = World::new();
+        assert_eq!(run(world.tab().import(&bad)).unwrap_err().code, code, "{bad:.300}");
+        assert!(world.disk.rows(Table::Sessions, "").is_empty());
+    }
+}
+
+#[test]
+fn unsafe_links_and_claims_that_point_nowhere_are_dropped() {
+    let history = World::new().tab();
+    let file =
+        one_turn().replace("\"url\":\"\"", "\"url\":\" javascript:alert(1)\"").replace("\"end\":15", "\"end\":16");
+    run(history.import(&file)).unwrap();
+    let id = run(history.list(&ListOptions::default())).unwrap().remove(0).id;
+    let turn = turns(&history, &id).remove(0);
+    assert_eq!((&*turn.references[0].url, turn.claims.len(), &*turn.text), ("", 0, "By light [1]."));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn export_then_import_is_lossless(
+        texts in prop::collection::vec(any::<String>(), 1..4),
+        number in any::<f64>().prop_filter("JSON has no infinity", |number| number.is_finite()),
+        millionths in 0..=1_000_000u32,
+        confidence in 0.0..=1.0f64,
+    ) {
+        let history = World::new().tab();
+        let state = serde_json::json!({ "texts": texts, "number": number });
+        let changes = SessionChanges { metadata: Some(state.clone()), state: Some(Value::Null), ..Default::default() };
+        let id = run(history.create(&changes, false)).unwrap().id;
+        let mut written = Vec::new();
+        for text in &texts {
+            let mut turn = ask(&history, Some(&id), text);
+            turn.text += text;
+            turn.references[0].score = f64::from(millionths) / 1e6;
+            (turn.confidence, turn.structured) = (Some(confidence), Some(state.clone()));
+            run(history.save(&turn)).unwrap();
+            written.push(turn);
+        }
+        let copy = World::new().tab();
+        run(copy.import(&export(&history))).unwrap();
+        prop_assert_eq!(turns(&copy, &id), written);
+        prop_assert_eq!(run(copy.conversation(&id)), run(history.conversation(&id)));
+    }
+
+    #[test]
+    fn a_damaged_file_imports_whole_or_not_at_all(
+        place in any::<prop::sample::Index>(),
+        cut in 0..4usize,
+        insert in "[0-9\"{}\\[\\],:e.\\\\-]{0,3}",
+    ) {
+        let mut file = one_turn();
+        let start = place.index(file.len() - cut);
+        file.replace_range(start..start + cut, &insert);
+        let history = World::new().tab();
+        let imported = run(history.import(&file)).map_or(0, |imported| imported.sessions);
+        prop_assert_eq!(titles(&history, ListOptions::default()).len(), imported);
+        prop_assert!(run(history.export(ExportFormat::Markdown, None)).is_ok());
+    }
+}

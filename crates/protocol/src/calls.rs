@@ -1,0 +1,177 @@
+//! The calls that the JavaScript library makes to the wasm, and those that the wasm makes back.
+//!
+//! A request's fields bear the names of the public method's parameters, since a refusal names the one at fault.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::ask::{AnswerOptions, AskOptions};
+use crate::book::{BookOptions, LoadEncoderOptions};
+use crate::chunking::{ChunkOptions, MemoryIndexOptions};
+use crate::document::{Document, Passage};
+use crate::history::{ExportOptions, Imported, ListOptions, Summary};
+use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
+use crate::prompt::{BuildPromptOptions, BuiltPrompt};
+use crate::reference::{CitedText, ReferenceStatus};
+use crate::search::{ExternalHit, QueryOptions, SearchResult};
+use crate::session::{Conversation, NewSession, Session, SessionData};
+use crate::turn::{Rating, Turn};
+
+/// One call to the engine.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[allow(missing_docs, reason = "the public methods of the same names describe them")]
+pub enum Request {
+    // A book.
+    OpenBook {
+        options: BookOptions,
+        has_retriever: Option<bool>,
+        saves_data: Option<bool>,
+    },
+    Search {
+        question: String,
+        options: QueryOptions,
+    },
+    Ask {
+        question: String,
+        options: AskOptions,
+        llm: Option<Llm>,
+    },
+    Regenerate {
+        turn_id: String,
+        options: AnswerOptions,
+        llm: Option<Llm>,
+    },
+    CheckReference {
+        reference: CitedText,
+    },
+    LoadEncoder {
+        options: LoadEncoderOptions,
+    },
+    StartSignIn {
+        options: SignInOptions,
+    },
+    FinishSignIn {
+        pending: PendingSignIn,
+        url: String,
+    },
+
+    // Its history.
+    ListSessions {
+        options: ListOptions,
+    },
+    GetSession {
+        id: String,
+    },
+    CreateSession {
+        options: NewSession,
+    },
+    UpdateSession {
+        id: String,
+        changes: SessionData,
+    },
+    RenameSession {
+        id: String,
+        #[schemars(length(min = 1))]
+        title: String,
+    },
+    ArchiveSession {
+        id: String,
+        archived: bool,
+    },
+    EndSession {
+        id: String,
+        ended: bool,
+    },
+    DeleteSession {
+        id: String,
+    },
+    GetTurn {
+        turn_id: String,
+    },
+    RateTurn {
+        turn_id: String,
+        // This makes the field required, so that only `null` clears a rating, and not a forgotten argument.
+        #[serde(deserialize_with = "Option::deserialize")]
+        rating: Option<Rating>,
+    },
+    ClearHistory {},
+    ExportHistory {
+        options: ExportOptions,
+    },
+    ImportHistory {
+        json: String,
+    },
+    SummarizeHistory {},
+
+    // An index in memory.
+    CreateIndex {
+        options: MemoryIndexOptions,
+    },
+    UpsertDocuments {
+        documents: Vec<Document>,
+    },
+    RemoveDocument {
+        id: String,
+    },
+    SearchIndex {
+        question: String,
+        options: QueryOptions,
+    },
+    SerializeIndex {},
+
+    // Neither.
+    BuildPrompt {
+        question: String,
+        hits: Vec<ExternalHit>,
+        options: BuildPromptOptions,
+    },
+    ChunkDocument {
+        document: Document,
+        options: ChunkOptions,
+    },
+}
+
+/// What the request of the same name gives. The others give `done`.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum Reply {
+    Done {},
+    Search(SearchResult),
+    Ask(Turn),
+    Regenerate(Turn),
+    CheckReference(ReferenceStatus),
+    StartSignIn(PendingSignIn),
+    FinishSignIn(LlmEndpoint),
+    ListSessions(Vec<Session>),
+    GetSession(Option<Conversation>),
+    CreateSession(Session),
+    GetTurn(Turn),
+    RateTurn(Turn),
+    ExportHistory(String),
+    ImportHistory(Imported),
+    SummarizeHistory(Summary),
+    RemoveDocument(bool),
+    SearchIndex(SearchResult),
+    SerializeIndex(
+        #[serde(serialize_with = "serde_bytes::serialize")]
+        #[schemars(extend("tsType" = "Uint8Array"))]
+        Vec<u8>,
+    ),
+    BuildPrompt(BuiltPrompt),
+    ChunkDocument(Vec<Passage>),
+}
+
+/// What the engine asks of the application during a call.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Callback<'a> {
+    /// Runs its retriever for a question. The reply is a `RetrieverReply`.
+    Retrieve { question: &'a str, options: QueryOptions },
+    /// Starts its model on a request. The reply is the first piece of the answer, or `null` if there is none.
+    StartAnswer { request: LlmRequest<'a> },
+    /// The reply is the next piece, or `null` after the last.
+    ContinueAnswer,
+}

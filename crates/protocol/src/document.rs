@@ -1,0 +1,143 @@
+//! Documents, and the passages that they are cut into.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Labels on a document or a passage.
+pub type Metadata = BTreeMap<String, String>;
+
+/// One page or article.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("required" = ["id", "content"]))]
+pub struct Document {
+    /// Unique within an index.
+    #[schemars(length(min = 1))]
+    pub id: String,
+    /// The source file, with `/` between folders. When empty, the id serves.
+    pub path: String,
+    /// When empty, the first heading serves, or else the id.
+    pub title: String,
+    /// When empty, the title serves.
+    pub chapter: String,
+    /// Where a reader finds the document.
+    pub url: String,
+    /// Markdown or plain text. Form feeds mark page breaks.
+    pub content: String,
+    /// Labels to filter by.
+    pub tags: Vec<String>,
+    /// Named values to filter by.
+    pub metadata: Metadata,
+    /// The headings of `content`, in order. With `None`, they are read from its `#` lines.
+    #[serde(skip)]
+    pub headings: Option<Vec<Heading>>,
+}
+
+impl Document {
+    /// A document with nothing but an id and its text.
+    pub fn new(id: impl Into<String>, content: impl Into<String>) -> Self {
+        Self { id: id.into(), content: content.into(), ..Self::default() }
+    }
+
+    /// Its path, or its id if it has none.
+    pub fn path_or_id(&self) -> &str {
+        if self.path.is_empty() { &self.id } else { &self.path }
+    }
+
+    /// The link to `anchor` in the document.
+    pub fn link_to(&self, anchor: &str) -> String {
+        link(&self.url, anchor)
+    }
+}
+
+/// A heading, which takes up one line of a document's content.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Heading {
+    /// The byte at which its line starts.
+    pub offset: usize,
+    /// From 1, the outermost, to 6.
+    pub level: u8,
+    /// Its text.
+    pub title: String,
+    /// The fragment that links to it, without `#`. When empty, links go to the top of the page.
+    pub anchor: String,
+}
+
+/// The first and last page of a passage, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PageRange {
+    /// The page on which the passage starts.
+    #[schemars(range(min = 1))]
+    pub first: u32,
+    /// The page on which it ends.
+    #[schemars(range(min = 1))]
+    pub last: u32,
+}
+
+/// A piece of a document: the unit that is found, quoted and cited.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Passage {
+    /// Made from the document's id and `index`, so edits to other documents leave it alone.
+    #[schemars(length(min = 1))]
+    pub id: String,
+    /// The id of its document.
+    pub document_id: String,
+    /// The path of its document.
+    pub path: String,
+    /// The title of its document.
+    pub title: String,
+    /// The chapter of its document.
+    pub chapter: String,
+    /// The nearest heading, or the title above the first one.
+    pub section: String,
+    /// Its position among the document's passages, from 0.
+    pub index: u32,
+    /// The character of the document's content at which `text` starts.
+    pub start: u32,
+    /// The character after its last.
+    pub end: u32,
+    /// The encoder's tokens in `text`. Where no encoder has counted them, its words.
+    pub token_count: u32,
+    /// Present if the document has page breaks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<PageRange>,
+    /// The document's link, with the section's anchor.
+    pub url: String,
+    /// The text, exactly as the document's content has it.
+    pub text: String,
+    /// The tags of its document.
+    pub tags: Vec<String>,
+    /// The document's metadata, plus `hasCode`, `hasTable` and `hasMath` where they apply.
+    pub metadata: Metadata,
+    /// The headings that enclose it, outermost first, without the title. Used in building only.
+    #[serde(skip)]
+    pub trail: Vec<String>,
+    /// Sections too short to stand alone are joined. These are the headings inside `text`, with offsets into it.
+    #[serde(skip)]
+    pub inner_headings: Vec<Heading>,
+}
+
+impl Passage {
+    /// What an encoder should read: the text, after the title and headings that give it its subject.
+    pub fn embedding_text(&self) -> String {
+        let mut text = self.title.clone();
+        for heading in &self.trail {
+            text.push_str(" > ");
+            text.push_str(heading);
+        }
+        text + "\n" + &self.text
+    }
+
+    /// The link to `anchor` on the passage's page.
+    pub fn link_to(&self, anchor: &str) -> String {
+        link(self.url.split('#').next().unwrap_or_default(), anchor)
+    }
+}
+
+/// A document without a link gives none to its passages, and one that links to a fragment keeps it.
+fn link(url: &str, anchor: &str) -> String {
+    if url.is_empty() || anchor.is_empty() || url.contains('#') { url.to_owned() } else { format!("{url}#{anchor}") }
+}

@@ -1,0 +1,80 @@
+//! Questions about a reader's whole history, and their answers.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Which sessions to list.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct ListOptions {
+    /// How many. Default 50.
+    #[schemars(range(min = 1))]
+    pub limit: Option<usize>,
+    /// How many to skip.
+    pub offset: Option<usize>,
+    /// Lists the archived sessions instead of the others.
+    pub archived: Option<bool>,
+    /// Keeps the sessions whose title, questions or answers hold this text, in any letter case.
+    pub search: Option<String>,
+}
+
+/// What an export is written in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    /// Every field, so that it can be imported.
+    #[default]
+    Json,
+    /// For people to read.
+    Markdown,
+}
+
+/// What to export.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(deny_unknown_fields)]
+pub struct ExportOptions {
+    /// JSON by default, which `import` reads back.
+    pub format: ExportFormat,
+    /// One session. By default, all that are not temporary.
+    pub session_id: Option<String>,
+}
+
+/// How many records an imported file held.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct Imported {
+    pub sessions: usize,
+    pub turns: usize,
+}
+
+/// A passage, and how many answers cite it.
+#[derive(Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub struct CitedPassage {
+    pub chunk_id: String,
+    pub source_name: String,
+    pub section: String,
+    pub url: String,
+    pub count: u64,
+}
+
+/// A question that the book did not seem to answer.
+#[derive(Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub struct UncoveredQuestion {
+    pub question: String,
+    pub asked_at: u64,
+}
+
+/// The passages that helped, and the questions that found none.
+#[derive(Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    /// The most cited first.
+    pub most_cited: Vec<CitedPassage>,
+    /// The newest first.
+    pub uncovered: Vec<UncoveredQuestion>,
+}

@@ -1,0 +1,53 @@
+//! Everything that crosses a boundary of Askbook, declared once: options, requests, events, records and errors.
+//!
+//! `npm run protocol` writes the package's TypeScript types from these, with their comments, and the rules by which
+//! the library and the Docusaurus plugin check what callers give them:
+//!
+//! | Attribute | Rule |
+//! | --- | --- |
+//! | `#[schemars(range(…))]` | The number is in that range. |
+//! | `#[schemars(length(min = 1))]` | The text is not blank. |
+//! | `#[schemars(deny_unknown_fields)]` | An unknown field is a mistake. Otherwise it is left out. |
+//! | `#[schemars(extend("tsType" = …))]` | The value is of a type that only JavaScript can check. |
+//!
+//! Programs should use these items through the crates that re-export them. The rest may change in any release.
+
+#![warn(missing_docs)]
+
+mod ask;
+mod book;
+mod calls;
+mod chunking;
+mod document;
+mod history;
+mod index_error;
+mod json;
+mod link;
+mod llm;
+mod problem;
+mod prompt;
+mod reference;
+mod search;
+mod session;
+mod text;
+mod turn;
+
+pub use ask::{AnswerOptions, AskOptions, JsonRequest, Progress, SelectionPlace, TurnOptions};
+pub use book::{
+    Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
+    LoadEncoderOptions, QuestionChars, Storage,
+};
+pub use calls::{Callback, Reply, Request};
+pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
+pub use document::{Document, Heading, Metadata, PageRange, Passage};
+pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};
+pub use index_error::IndexError;
+pub use link::safe_link;
+pub use llm::{ChatMessage, Llm, LlmEndpoint, LlmRequest, PendingSignIn, Provider, Role, Sampling, SignInOptions};
+pub use problem::{Problem, code};
+pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, PromptSource};
+pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};
+pub use search::{ExternalHit, Filter, Hit, QueryOptions, RankingOptions, Retrieval, RetrieverReply, SearchResult};
+pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
+pub use text::{Span, one_line, preview, shorten};
+pub use turn::{AnswerKind, Claim, Incomplete, Mode, Rating, State, Turn};

@@ -1,0 +1,161 @@
+//! The copy of a source that a turn keeps. It is a lasting format: a new field must be optional.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::document::PageRange;
+use crate::link::safe_link;
+use crate::search::Hit;
+use crate::text::preview;
+
+const SNIPPET_CHARS: usize = 200;
+/// How much of a selection's start must be in a passage for that to count as its place.
+const LOCATING_CHARS: usize = 60;
+
+/// Where a reference's text came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReferenceKind {
+    /// The index or a retriever.
+    #[default]
+    Passage,
+    /// The reader's selection.
+    Selection,
+}
+
+/// A full copy of a source as it was when the question was answered.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Reference {
+    /// Its number in this turn, from 1.
+    pub number: usize,
+    /// Where its text came from.
+    pub kind: ReferenceKind,
+    /// The passage's id, or `selection`.
+    pub chunk_id: String,
+    /// The passage's position in its document, from 0.
+    pub chunk_index: u32,
+    /// The id of its document.
+    pub source_id: String,
+    /// The title of its document.
+    pub source_name: String,
+    /// The chapter of its document.
+    pub chapter: String,
+    /// Its nearest heading.
+    pub section: String,
+    /// Present if the document has page breaks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<PageRange>,
+    /// The character of the document at which it starts.
+    pub start: u32,
+    /// The character after its last.
+    pub end: u32,
+    /// As in the hit. A selection counts words.
+    pub token_count: u32,
+    /// As in the hit. A selection scores 1.
+    pub score: f64,
+    /// Empty if there is no safe link.
+    pub url: String,
+    /// At most 200 characters.
+    pub snippet: String,
+    /// All of its text.
+    pub full_text: String,
+    /// The index that it came from. Empty for a selection or a retriever's hit.
+    pub index_version: String,
+    /// False if the source was only consulted.
+    pub cited: bool,
+}
+
+/// As much of a reference as it takes to look for it in the book.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs, reason = "they are the fields of `Reference`")]
+pub struct CitedText {
+    pub index_version: Option<String>,
+    pub chunk_id: String,
+    pub full_text: String,
+}
+
+/// How a stored reference compares with the book as it is now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ReferenceStatus {
+    /// Its document still has that text.
+    Unchanged,
+    /// Its document has something like it.
+    Changed,
+    /// Its document is gone, or has nothing like it.
+    Gone,
+    /// It came from no index, or the index is out of reach.
+    Unknown,
+}
+
+impl Reference {
+    /// A copy of `hit`, as source `number`.
+    pub fn from_hit(number: usize, hit: &Hit, index_version: &str) -> Self {
+        let passage = hit.passage.clone();
+        Self {
+            number,
+            kind: ReferenceKind::Passage,
+            chunk_id: passage.id,
+            chunk_index: passage.index,
+            source_id: passage.document_id,
+            source_name: passage.title,
+            chapter: passage.chapter,
+            section: passage.section,
+            pages: passage.pages,
+            start: passage.start,
+            end: passage.end,
+            token_count: passage.token_count,
+            score: hit.score,
+            url: passage.url,
+            snippet: preview(if hit.snippet.is_empty() { &passage.text } else { &hit.snippet }, SNIPPET_CHARS),
+            full_text: passage.text,
+            index_version: index_version.into(),
+            cited: false,
+        }
+    }
+
+    /// The reader's selection, as source 1.
+    pub fn from_selection(text: &str, url: &str, title: &str, section: &str) -> Self {
+        Self {
+            number: 1,
+            kind: ReferenceKind::Selection,
+            chunk_id: "selection".into(),
+            source_name: title.into(),
+            section: section.into(),
+            end: text.chars().count() as u32,
+            token_count: text.split_whitespace().count() as u32,
+            score: 1.0,
+            url: safe_link(url),
+            snippet: preview(text, SNIPPET_CHARS),
+            full_text: text.into(),
+            ..Self::default()
+        }
+    }
+
+    /// Fills in what is not known of a selection's place, if one of `hits` holds its start.
+    pub fn locate(&mut self, hits: &[Hit]) {
+        // The page shows as formatting what a passage has as Markdown, so only letters and digits are compared.
+        let letters =
+            |text: &str, most: usize| text.chars().filter(|c| c.is_alphanumeric()).take(most).collect::<String>();
+        let start = letters(&self.full_text, LOCATING_CHARS);
+        let mut passages = hits.iter().map(|hit| &hit.passage);
+        let Some(passage) =
+            passages.find(|passage| !start.is_empty() && letters(&passage.text, usize::MAX).contains(&start))
+        else {
+            return;
+        };
+        for (field, found) in [
+            (&mut self.url, &passage.url),
+            (&mut self.source_id, &passage.document_id),
+            (&mut self.source_name, &passage.title),
+            (&mut self.chapter, &passage.chapter),
+            (&mut self.section, &passage.section),
+        ] {
+            if field.is_empty() {
+                field.clone_from(found);
+            }
+        }
+    }
+}

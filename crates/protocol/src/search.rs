@@ -1,0 +1,123 @@
+//! What a search takes and gives.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Metadata, Passage};
+use crate::problem::Problem;
+
+/// Narrows a search. A passage must meet every field that is not empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields)]
+pub struct Filter {
+    /// Any of these files or folders.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    /// Any of these tags.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// All of these values.
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    pub metadata: Metadata,
+}
+
+/// Which hits to return.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(deny_unknown_fields)]
+pub struct RankingOptions {
+    /// The most hits. Default 5.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 1000))]
+    pub top_k: Option<usize>,
+    /// The most hits from one document. Default 2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub max_chunks_per_document: Option<usize>,
+    /// The longest that a snippet may be. Default 280.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snippet_chars: Option<usize>,
+    /// Which passages may be hits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Filter>,
+    /// The path or URL of the page being read. It breaks near ties.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub current_page: Option<String>,
+}
+
+/// All that a search is told beside its question.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct QueryOptions {
+    /// Which hits to return.
+    #[serde(flatten)]
+    pub ranking: RankingOptions,
+    /// Earlier questions of the conversation, oldest first.
+    #[serde(default)]
+    pub history: Vec<String>,
+}
+
+/// How passages were found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Retrieval {
+    /// By keywords and meaning.
+    Hybrid,
+    /// By keywords alone.
+    Keyword,
+    /// By the application's own search service.
+    External,
+    /// There was no search.
+    #[default]
+    None,
+}
+
+/// A passage that was found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Hit {
+    /// The passage.
+    #[serde(flatten)]
+    pub passage: Passage,
+    /// From 0 to 1, comparable between questions.
+    pub score: f64,
+    /// The stretch of the passage with the most of the question's words.
+    pub snippet: String,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SearchResult {
+    /// False when the book does not seem to answer. `hits` then holds the nearest passages.
+    pub covered: bool,
+    /// How the hits were found.
+    pub retrieval: Retrieval,
+    /// Best first; ties are in the order of their ids.
+    pub hits: Vec<Hit>,
+    /// Why the search fell back to keywords, if the encoder failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<Problem>,
+}
+
+/// A hit from an application's own search service. It needs only an `id` and a `text`.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[schemars(extend("required" = ["id", "text"]))]
+pub struct ExternalHit {
+    /// What is known of the passage.
+    #[serde(flatten)]
+    pub passage: Passage,
+    /// Clamped to the range from 0 to 1.
+    pub score: Option<f64>,
+    /// By default, the start of the text.
+    pub snippet: Option<String>,
+}
+
+/// What an application's own search service found.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct RetrieverReply {
+    /// Best first.
+    pub hits: Vec<ExternalHit>,
+    /// Whether the hits answer the question. Default true.
+    pub covered: Option<bool>,
+}

@@ -1,0 +1,185 @@
+//! A question with its answer, as it is stored and exported.
+//!
+//! It is a lasting format: a new field must be optional. Times are milliseconds since 1970.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::json;
+use crate::problem::Problem;
+use crate::reference::Reference;
+use crate::search::Retrieval;
+use crate::text::Span;
+
+/// What a question is about.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// The whole book.
+    #[default]
+    FullBook,
+    /// Text that the reader selected.
+    SelectedText,
+}
+
+/// How far a question has got.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// Stored, with no sources yet.
+    #[default]
+    Submitted,
+    /// Being answered.
+    Processing,
+    /// Answered.
+    Completed,
+    /// Ended without a full answer.
+    Failed,
+}
+
+/// Who wrote an answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerKind {
+    /// A model.
+    #[default]
+    Generated,
+    /// The book itself.
+    Quotations,
+    /// Nobody, since the book does not answer.
+    NotCovered,
+}
+
+/// The reader's verdict on an answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Rating {
+    /// Helpful.
+    Up,
+    /// Not helpful.
+    Down,
+}
+
+/// Why an answer stops early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Incomplete {
+    /// The reader stopped it.
+    Stopped,
+    /// The model or the connection failed.
+    Failed,
+    /// The page was closed or reloaded.
+    Interrupted,
+    /// The model reached its output limit.
+    Length,
+}
+
+/// One citation marker of an answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Claim {
+    /// The source that it cites.
+    pub number: usize,
+    /// Where `[number]` stands in the answer.
+    pub marker: Span,
+    /// The sentence of the source that best supports the claim.
+    pub support: Span,
+    /// Whether the source says little of what is claimed.
+    pub weak: bool,
+}
+
+/// A question, its answer and the answer's sources.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Turn {
+    /// A UUID.
+    pub id: String,
+    /// The conversation that it belongs to.
+    pub session_id: String,
+    /// What the reader asked.
+    pub question: String,
+    /// Present exactly in `selected_text` mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected_text: Option<String>,
+    /// What the question is about.
+    pub mode: Mode,
+    /// The options that shaped the answer, such as `retrieval` and `search`. `regenerate` starts from them.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "json::write_optional")]
+    #[schemars(extend("tsType" = "JsonObject"))]
+    pub options: Option<Value>,
+    /// When the question was stored.
+    pub asked_at: u64,
+    /// How far it has got.
+    pub state: State,
+    /// How long the answer took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub processing_ms: Option<u64>,
+    /// Why no full answer came.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Problem>,
+    /// Markdown, with citations written as `[n]`. Treat it as untrusted.
+    pub text: String,
+    /// Who wrote `text`: a model, the book itself, or nobody because the book does not answer.
+    pub kind: AnswerKind,
+    /// Why `text` stops early, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<Incomplete>,
+    /// False when the book did not seem to answer.
+    pub covered: bool,
+    /// How the passages were found.
+    pub retrieval: Retrieval,
+    /// Why retrieval fell back to keywords, if the encoder failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<Problem>,
+    /// The model that wrote the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Tokens of prompt and answer together, if the provider said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token_count: Option<u32>,
+    /// When the answer ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answered_at: Option<u64>,
+    /// The `confidence` of a JSON answer, if it is from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
+    /// A JSON answer, parsed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "json::present", serialize_with = "json::write_optional")]
+    #[schemars(extend("tsType" = "Json"))]
+    pub structured: Option<Value>,
+    /// The reader's verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
+    /// Every source that the answer was given, by number.
+    pub references: Vec<Reference>,
+    /// The answer's citation markers, in order.
+    pub claims: Vec<Claim>,
+}
+
+impl Turn {
+    /// A question that has no id, time or answer yet.
+    pub fn new(question: String, selected_text: Option<String>) -> Self {
+        let mode = if selected_text.is_some() { Mode::SelectedText } else { Mode::FullBook };
+        Self { question, selected_text, mode, covered: true, ..Self::default() }
+    }
+
+    /// Whether the turn has neither completed nor failed.
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.state, State::Submitted | State::Processing)
+    }
+
+    /// The references that the answer cites, or all of them if it cites none.
+    pub fn citations(&self) -> impl Iterator<Item = &Reference> {
+        let cites_any = self.references.iter().any(|reference| reference.cited);
+        self.references.iter().filter(move |reference| reference.cited || !cites_any)
+    }
+
+    /// Marks a turn whose tab went away before the answer ended.
+    pub fn interrupt(&mut self) {
+        self.state = State::Failed;
+        self.incomplete = Some(Incomplete::Interrupted);
+        self.error =
+            Some(Problem::new("interrupted", "The page was closed or reloaded before the answer ended. Try again."));
+    }
+}
