@@ -17,7 +17,7 @@ import { WASM_TARGET, ensurePackages, ensureRust, ensureTrunk, ensureWasmBindgen
 import { cratesWithWasmTests } from './lib/workspace.mjs';
 
 /** The command and the Rust tests are built with the same flags, so that no crate is compiled twice. */
-const NATIVE = ['--workspace', '--all-features'];
+const NATIVE = ['--workspace'];
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
 const SHOW = { stdio: ['ignore', 'inherit', 'inherit'] };

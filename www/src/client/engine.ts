@@ -1,6 +1,6 @@
 /** Connects the wasm engine to the messages of `protocol.ts`. */
 import type { Problem } from '../types/search.js';
-import init, { Engine, type InitOutput, prepare } from '../wasm/client.js';
+import init, { Engine, prepare } from '../wasm/client.js';
 import initExtras, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
 import type { FromEngine, Port } from './protocol.js';
 
@@ -83,8 +83,7 @@ export async function startEngine(
 }
 
 async function instantiate(module: WebAssembly.Module): Promise<void> {
-  const exports: Partial<InitOutput> = await init({ module_or_path: module });
-  exports.useRelaxedSimd?.();
+  await init({ module_or_path: module });
   prepare((message: string) => {
     instance = Promise.reject(new Error(message));
     instance.catch(() => undefined);

@@ -10,8 +10,6 @@ use super::{ByteJob, ByteVector};
 static IS_ON: AtomicBool = AtomicBool::new(false);
 
 /// Turns on the relaxed SIMD kernel, which gives the same vectors sooner.
-///
-/// It is off at first, and all in one function, so that a copy of the module can have it cut out for other engines.
 pub fn use_relaxed_simd() {
     IS_ON.store(true, Ordering::Relaxed);
 }
