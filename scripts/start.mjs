@@ -19,7 +19,7 @@ await main(async () => {
   await ensureModel().catch((error) => console.error(`${error.message}\nThe demo will search by keywords alone.`));
 
   // Trunk refuses to ignore a folder that is not there yet.
-  mkdirSync(join(ROOT, 'www', 'src', 'wasm'), { recursive: true });
+  for (const generated of ['protocol', 'wasm']) mkdirSync(join(ROOT, 'www', 'src', generated), { recursive: true });
   // Trunk reads NO_COLOR as true or false, and rejects the usual value of 1.
   const env = { ...process.env, NO_COLOR: process.env.NO_COLOR ? 'true' : undefined };
   const command = args.includes('--build') ? 'build' : 'serve';

@@ -1,6 +1,7 @@
 /** Compiles www/src to plain ES modules and their declarations. Types are checked by `npm run lint`. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildProtocol } from './build-protocol.mjs';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
 import { mergeClientModules } from './merge-modules.mjs';
 import { minifyFile } from './minify.mjs';
@@ -40,6 +41,7 @@ async function compile(dev, folder) {
 
 /** @param {{ dev: boolean, out: string }} options */
 export async function buildTypeScript({ dev, out }) {
+  await buildProtocol();
   const recipe = ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/lib'];
   const key = fingerprint(dev, [SOURCES, LABELS, ...recipe.map((path) => join(ROOT, path))]);
   const built = await cached('ts', key, (folder) => compile(dev, folder));

@@ -1,25 +1,31 @@
 /** Compiles the crates that run as WebAssembly. */
-import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
 import { minifyFile } from './minify.mjs';
 import { ROOT, TARGET } from './paths.mjs';
-import { ScriptError, output, run, runPackage } from './process.mjs';
+import { output, run, runPackage } from './process.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
 import { crateFolders } from './workspace.mjs';
 
-/** @typedef {{ crate: string, profile: string[], isDownloaded: boolean, hasRelaxedCopy?: true }} WasmModule */
+/**
+ * @typedef {object} WasmModule
+ * @property {string} crate
+ * @property {string[]} profile Settings that override the `wasm` profile.
+ * @property {boolean} isDownloaded
+ * @property {string} [features]
+ * @property {string} [file] By default, `NAME_bg.wasm`.
+ */
+
+/** For 8 kB more, a search takes an eighth less time. */
+const CLIENT = { crate: 'askbook-client', profile: ['package.askbook-core.opt-level="s"'], isDownloaded: true };
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
-  // For 8 kB more, a search takes an eighth less time.
-  client: {
-    crate: 'askbook-client',
-    profile: ['package.askbook-core.opt-level="s"'],
-    isDownloaded: true,
-    hasRelaxedCopy: true,
-  },
+  client: CLIENT,
+  // An engine without relaxed SIMD refuses a whole module for one such instruction, so this is a file of its own.
+  client_relaxed: { ...CLIENT, features: 'relaxed-simd', file: 'client_relaxed.wasm' },
   extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
   widget: { crate: 'askbook-widget', profile: [], isDownloaded: true },
   // No reader downloads the indexer, so only its speed counts.
@@ -38,12 +44,12 @@ function remapFlags() {
 }
 
 /**
- * Writes `NAME_bg.wasm` and its bindings into `folder`.
  * @param {string} name
  * @param {WasmModule} module
- * @param {{ dev: boolean, folder: string, features?: string }} options
+ * @param {boolean} dev
+ * @param {string} folder
  */
-function compile(name, { crate, profile, isDownloaded }, { dev, folder, features = '' }) {
+async function compile(name, { crate, profile, isDownloaded, features = '', file }, dev, folder) {
   const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
   const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
   // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
@@ -52,30 +58,19 @@ function compile(name, { crate, profile, isDownloaded }, { dev, folder, features
 
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
   const strip = dev ? [] : ['--remove-name-section', '--remove-producers-section'];
-  run('wasm-bindgen', [compiled, '--target', 'web', '--out-dir', folder, '--out-name', name, ...strip]);
+  // Our own scripts say where each wasm is.
+  const bindings = ['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name];
+  run('wasm-bindgen', [compiled, ...bindings, ...strip]);
   const wasm = join(folder, `${name}_bg.wasm`);
   if (isDownloaded && !dev) runPackage('binaryen/bin/wasm-opt', [wasm, '-Oz', '--output', wasm]);
+  if (file) renameSync(wasm, join(folder, file));
+  if (dev) return;
+
+  for (const path of listFiles(folder)) if (path.endsWith('.js')) await minifyFile(join(folder, path));
 }
 
 /**
- * Adds `NAME_relaxed.wasm`. It is a file of its own because an engine without relaxed SIMD refuses a whole module
- * for one such instruction.
- * @param {string} name
- * @param {WasmModule} module
- * @param {{ dev: boolean, folder: string }} options
- */
-function addRelaxedCopy(name, module, { dev, folder }) {
-  const relaxed = join(folder, 'relaxed');
-  compile(name, module, { dev, folder: relaxed, features: 'relaxed-simd' });
-  if (!readFileSync(join(folder, `${name}.js`)).equals(readFileSync(join(relaxed, `${name}.js`)))) {
-    throw new ScriptError(`The two copies of ${module.crate} must share one set of bindings, but theirs differ.`);
-  }
-  renameSync(join(relaxed, `${name}_bg.wasm`), join(folder, `${name}_relaxed.wasm`));
-  rmSync(relaxed, { recursive: true });
-}
-
-/**
- * Builds `wasm/NAME.js` and `wasm/NAME_bg.wasm` in `out`, and `wasm/NAME_relaxed.wasm` if it has such a kernel.
+ * Builds a wasm and its bindings, `wasm/NAME.js`, in `out`.
  * @param {string} name
  * @param {{ dev: boolean, out: string }} options
  */
@@ -85,11 +80,7 @@ export async function buildWasm(name, { dev, out }) {
   const recipe = ['Cargo.toml', 'Cargo.lock', '.cargo', 'scripts/lib'];
   const inputs = [...recipe.map((path) => join(ROOT, path)), ...crateFolders(module.crate)];
   const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
-  const built = await cached(name, key, async (folder) => {
-    compile(name, module, { dev, folder });
-    if (module.hasRelaxedCopy) addRelaxedCopy(name, module, { dev, folder });
-    for (const path of dev ? [] : listFiles(folder)) if (path.endsWith('.js')) await minifyFile(join(folder, path));
-  });
+  const built = await cached(name, key, (folder) => compile(name, module, dev, folder));
   publish(built, join(out, 'wasm'), (path) => new RegExp(`^snippets/${module.crate}-[0-9a-f]+/`).test(path));
   // The TypeScript sources import the bindings from here.
   writeAtomically(join(ROOT, 'www/src/wasm', `${name}.d.ts`), readFileSync(join(built, `${name}.d.ts`)));

@@ -28,7 +28,8 @@ export async function mergeClientModules(folder) {
   const [index, worker] = [join(folder, 'index.js'), join(folder, 'client', 'worker.js')];
   writeFileSync(worker, (await merged(worker)).code);
   const library = await merged(index);
-  for (const module of library.moduleIds) rmSync(module);
+  // What lies outside `client/`, such as the rules for options, serves the Docusaurus plugin too.
+  for (const module of library.moduleIds) if (module.startsWith(join(folder, 'client'))) rmSync(module);
   // The code was written in `client/`, and finds the worker and the wasm relative to that.
   const fromTop = (/** @type {string} */ address) => `./${posix.join('client', address)}`;
   writeFileSync(index, library.code.replace(ADDRESS, fromTop));

@@ -1,6 +1,6 @@
-//! Askbook in the reader's browser, and in Node: it loads an index, answers questions and keeps conversations.
+//! Askbook in the reader's browser, and in Node: it gives the engine an index, a model, a store and a clock.
 //!
-//! [`history`], [`store`] and [`question`] are plain Rust, and are tested natively. The rest talks to JavaScript and
+//! [`history`], [`store`] and [`question`] are the engine's, and work natively too. The rest talks to JavaScript and
 //! is built only for wasm, where `www/src/client` drives it.
 
 #![warn(missing_docs)]
@@ -19,23 +19,4 @@ pub mod sources {
 }
 
 #[cfg(target_arch = "wasm32")]
-mod book;
-#[cfg(target_arch = "wasm32")]
-mod engine;
-#[cfg(target_arch = "wasm32")]
-mod extras;
-#[cfg(target_arch = "wasm32")]
-mod host;
-#[cfg(target_arch = "wasm32")]
-mod js;
-#[cfg(target_arch = "wasm32")]
-mod llm;
-#[cfg(target_arch = "wasm32")]
-mod loader;
-#[cfg(target_arch = "wasm32")]
-mod status;
-#[cfg(target_arch = "wasm32")]
-mod tabs;
-
-#[cfg(target_arch = "wasm32")]
-use askbook_core::to_json;
+mod browser;

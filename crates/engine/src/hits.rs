@@ -1,9 +1,48 @@
-//! Makes hits, from whatever source, fit to hand out.
+//! Makes hits, from whatever source, whole and fit to hand out.
 
-use askbook_protocol::{Hit, safe_link};
+use askbook_core::SearchOptions;
+use askbook_protocol::{
+    ExternalHit, Hit, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
+};
+
+use crate::ports::{Found, Retriever};
+
+/// What `retriever` finds for `question`, made [tidy].
+pub async fn search(retriever: &impl Retriever, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
+    let mut found = retriever.retrieve(question, options).await?;
+    found.result.hits.iter_mut().for_each(tidy);
+    Ok(found)
+}
 
 /// Makes a hit's link safe to follow, and rounds its score so that it comes back from JSON exactly.
 pub fn tidy(hit: &mut Hit) {
     hit.passage.url = safe_link(&hit.passage.url);
     hit.score = (hit.score.clamp(0.0, 1.0) * 1e6).round() / 1e6;
+}
+
+/// The reply of an application's own search service, as the result of a search with `options`.
+pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> SearchResult {
+    let best = reply.hits.into_iter().take(options.top_k);
+    let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars)).collect();
+    let covered = reply.covered != Some(false) && !hits.is_empty();
+    SearchResult { covered, retrieval: Retrieval::External, hits, notice: None }
+}
+
+/// Fills in what an application left out of its hit.
+pub(crate) fn complete(ExternalHit { mut passage, score, snippet }: ExternalHit, snippet_chars: usize) -> Hit {
+    let or = |field: &mut String, default: &str| {
+        if field.is_empty() {
+            *field = default.into();
+        }
+    };
+    or(&mut passage.document_id, if passage.path.is_empty() { &passage.id } else { &passage.path });
+    or(&mut passage.path, &passage.document_id);
+    or(&mut passage.title, &passage.document_id);
+    or(&mut passage.chapter, &passage.title);
+    or(&mut passage.section, &passage.title);
+    if passage.end <= passage.start {
+        passage.end = passage.start.saturating_add(passage.text.chars().count() as u32);
+    }
+    let snippet = snippet.unwrap_or_else(|| preview(&passage.text, snippet_chars));
+    Hit { passage, score: score.unwrap_or(0.0), snippet }
 }

@@ -1,10 +1,24 @@
-//! Keeps conversations.
+//! From a question to a stored, cited answer. The browser and the `askbook` command both ask through [`Pipeline`].
+//!
+//! The crate knows no JavaScript, files or network. Its callers supply a [`Retriever`], a [`Model`], a [`Clock`], and
+//! a [`store::Store`] for the [`history`].
+//!
+//! Programs should use these items through `askbook-client`, which re-exports some. The rest may change in any release.
 
 #![warn(missing_docs)]
+#![allow(async_fn_in_trait, reason = "no caller moves these futures between threads")]
 
+mod ask;
+mod encoder;
 pub mod history;
 mod hits;
+mod ports;
+mod prompt;
 pub mod question;
 pub mod store;
 
-pub use hits::tidy;
+pub use ask::{Pipeline, Settings};
+pub use encoder::{Encoder, ServiceAccess};
+pub use hits::{external_result, search, tidy};
+pub use ports::{Clock, Found, Model, RemoteModel, Retriever};
+pub use prompt::prompt_alone;

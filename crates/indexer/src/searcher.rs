@@ -1,10 +1,10 @@
 //! Searches an index in a folder exactly as a browser does, with the same quantized query encoder.
 
 use std::io::ErrorKind;
+use std::rc::Rc;
 
-use askbook_chat::RemoteEmbeddings;
-use askbook_core::{Embedder, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
-use askbook_encoder::{QueryEncoder, QueryError};
+use askbook_core::{Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
+use askbook_engine::{Encoder, ServiceAccess};
 
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};
@@ -38,19 +38,13 @@ pub async fn open_index<'a, F: Files>(files: &'a F, path: &'a str) -> Result<Ind
     Ok(Index::open(Folder { files, path }).await?)
 }
 
-/// How questions get their vectors.
-enum QuestionEncoder {
-    Local(Box<QueryEncoder>),
-    Remote(RemoteEmbeddings),
-    /// Each search falls back to keywords, with this notice.
-    Broken(Problem),
-}
+type QuestionEncoder<'a, H> = Encoder<Folder<'a, H>, HostTransport<'a, H>>;
 
 /// An open index with its encoder.
 pub struct Searcher<'a, H> {
-    host: &'a H,
-    pub index: Index<Folder<'a, H>>,
-    encoder: Option<QuestionEncoder>,
+    pub index: Rc<Index<Folder<'a, H>>>,
+    /// If it did not load, each search falls back to keywords, with the problem as its notice.
+    encoder: Result<Option<QuestionEncoder<'a, H>>, Problem>,
 }
 
 impl<'a, H: Host> Searcher<'a, H> {
@@ -61,53 +55,16 @@ impl<'a, H: Host> Searcher<'a, H> {
         keywords_only: bool,
         endpoint: Option<&str>,
     ) -> Result<Self, Problem> {
-        let index = open_index(host, folder).await?;
-        let Some(info) = index.manifest().encoder.as_ref().filter(|_| !keywords_only) else {
-            return Ok(Self { host, index, encoder: None });
-        };
-        let encoder = match &info.remote {
-            Some(remote) => QuestionEncoder::Remote(RemoteEmbeddings {
-                endpoint: endpoint.unwrap_or(&remote.endpoint).into(),
-                model: info.model.clone(),
-                api_key: host.env(KEY_VARIABLE),
-                dimensions: Some(info.dimensions as usize),
-                model_width: Some(remote.model_width as usize),
-                query_prefix: Some(remote.query_prefix.clone()),
-            }),
-            None => match QueryEncoder::load(async |name: &str| index.encoder_part(name).await).await {
-                Ok(encoder) => QuestionEncoder::Local(encoder.into()),
-                Err(error) => QuestionEncoder::Broken(problem(error)),
-            },
-        };
-        Ok(Self { host, index, encoder: Some(encoder) })
+        let index = Rc::new(open_index(host, folder).await?);
+        let access = ServiceAccess { endpoint: endpoint.map(Into::into), api_key: host.env(KEY_VARIABLE) };
+        let encoder = if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport(host)).await };
+        Ok(Self { index, encoder })
     }
 
     /// Finds the passages for one question.
     pub async fn search(&self, question: &str, options: &SearchOptions) -> Result<SearchResult, Problem> {
-        Ok(self.index.search(question, options, self.encoder.as_ref().map(|_| self)).await?)
-    }
-}
-
-impl<H: Host> Embedder for Searcher<'_, H> {
-    async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
-        match &self.encoder {
-            Some(QuestionEncoder::Local(encoder)) => {
-                encoder.embed(text, async |name: &str| self.index.encoder_part(name).await).await.map_err(problem)
-            }
-            Some(QuestionEncoder::Remote(service)) => service.embed_query(&HostTransport(self.host), text).await,
-            Some(QuestionEncoder::Broken(problem)) => Err(problem.clone()),
-            None => Err(Problem::new("no_encoder", "The index has keywords alone.")),
-        }
-    }
-
-    fn knows_word(&self, word: &str) -> bool {
-        matches!(&self.encoder, Some(QuestionEncoder::Local(encoder)) if encoder.knows_word(word))
-    }
-}
-
-fn problem(error: QueryError<askbook_core::IndexError>) -> Problem {
-    match error {
-        QueryError::Fetch(error) => error.into(),
-        QueryError::Damaged(part) => Problem::new("index_corrupt", part.to_string()),
+        let encoder = self.encoder.as_ref();
+        let result = self.index.search(question, options, encoder.ok().and_then(Option::as_ref)).await?;
+        Ok(SearchResult { notice: result.notice.or(encoder.err().cloned()), ..result })
     }
 }

@@ -13,7 +13,7 @@ use crate::history::{ExportOptions, Imported, ListOptions, Summary};
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
 use crate::prompt::{BuildPromptOptions, BuiltPrompt};
 use crate::reference::{CitedText, ReferenceStatus};
-use crate::search::{ExternalHit, QueryOptions, SearchResult};
+use crate::search::{ExternalHit, QueryOptions, RankingOptions, SearchResult};
 use crate::session::{Conversation, NewSession, Session, SessionData};
 use crate::turn::{Rating, Turn};
 
@@ -25,8 +25,8 @@ pub enum Request {
     // A book.
     OpenBook {
         options: BookOptions,
-        has_retriever: Option<bool>,
-        saves_data: Option<bool>,
+        has_retriever: bool,
+        saves_data: bool,
     },
     Search {
         question: String,
@@ -91,9 +91,7 @@ pub enum Request {
     },
     RateTurn {
         turn_id: String,
-        // This makes the field required, so that only `null` clears a rating, and not a forgotten argument.
-        #[serde(deserialize_with = "Option::deserialize")]
-        rating: Option<Rating>,
+        rating: RatingOrNone,
     },
     ClearHistory {},
     ExportHistory {
@@ -132,6 +130,10 @@ pub enum Request {
     },
 }
 
+/// Only `null` clears a rating. As a plain `Option`, a forgotten argument would too.
+#[derive(Deserialize, JsonSchema)]
+pub struct RatingOrNone(pub Option<Rating>);
+
 /// What the request of the same name gives. The others give `done`.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -168,8 +170,8 @@ pub enum Reply {
 #[serde(tag = "type", rename_all = "camelCase")]
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum Callback<'a> {
-    /// Runs its retriever for a question. The reply is a `RetrieverReply`.
-    Retrieve { question: &'a str, options: QueryOptions },
+    /// Runs its retriever for a question and the earlier ones. The reply is a `RetrieverReply`.
+    Retrieve { question: &'a str, options: RankingOptions, history: &'a [String] },
     /// Starts its model on a request. The reply is the first piece of the answer, or `null` if there is none.
     StartAnswer { request: LlmRequest<'a> },
     /// The reply is the next piece, or `null` after the last.

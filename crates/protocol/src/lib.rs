@@ -1,6 +1,6 @@
 //! Everything that crosses a boundary of Askbook, declared once: options, requests, events, records and errors.
 //!
-//! `npm run protocol` writes the package's TypeScript types from these, with their comments, and the rules by which
+//! The build writes the package's TypeScript types from these, with their comments, and the rules by which
 //! the library and the Docusaurus plugin check what callers give them:
 //!
 //! | Attribute | Rule |
@@ -37,7 +37,7 @@ pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
-pub use calls::{Callback, Reply, Request};
+pub use calls::{Callback, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
 pub use document::{Document, Heading, Metadata, PageRange, Passage};
 pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};

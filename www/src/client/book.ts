@@ -1,79 +1,82 @@
-/** `openBook`: checks arguments and forwards them to the engine. */
+/** `openBook`: keeps what only JavaScript can hold, such as callbacks and signals, and sends the rest to the engine. */
+import { ruleFor } from '../options/index.js';
+import * as is from '../options/rules.js';
 import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
-import type { SearchResult } from '../types/search.js';
+import type { Turn } from '../types/history.js';
+import type { Llm } from '../types/llm.js';
+import type * as protocol from '../protocol/types.js';
+import { answerCallbacks } from './callbacks.js';
+import { RUNTIME, SEARCH, check } from './check.js';
 import { Connection, guarded } from './connection.js';
 import { AskbookError } from './error.js';
-import { generateHook, retrieveHook } from './hooks.js';
-import * as options from './options.js';
 import { indexFolder, isServer, savesData, withAbsoluteEndpoint } from './platform.js';
-import { check, data, text } from './rules.js';
-import { createSessions, withCitations, type StoredTurn } from './sessions.js';
+import { createSessions, withCitations } from './sessions.js';
+
+const LLM: is.Rule = (value, path) => (typeof value === 'function' ? value : ruleFor('LlmEndpoint')(value, path));
+const WATCHING = { signal: is.signal, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
+
+function llmForEngine(llm: Llm | undefined): protocol.Llm | undefined {
+  return typeof llm === 'function' ? 'function' : llm && { endpoint: withAbsoluteEndpoint(llm) };
+}
+
+function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
+  return (progress) => {
+    if (progress.type === 'text') onText?.(progress.piece, progress.text);
+    else if (progress.type === 'turn') onTurn?.(withCitations(progress.turn));
+    else onThinking?.();
+  };
+}
+
+/** Fills in what depends on the page, which a worker cannot see. */
+async function forThisPage(options: protocol.BookOptions): Promise<protocol.BookOptions> {
+  const index = options.index && (await indexFolder(options.index, 'options.index'));
+  return {
+    ...options,
+    index,
+    llm: withAbsoluteEndpoint(options.llm),
+    embeddings: withAbsoluteEndpoint(options.embeddings),
+    // The origin is left out because the browser keeps origins apart already.
+    bookId: options.bookId ?? index?.replace(`${globalThis.location?.origin}/`, '/') ?? 'retriever',
+    storage: options.storage ?? (isServer() ? 'memory' : 'indexeddb'),
+  };
+}
 
 /**
  * Opens a book for searching and asking. It resolves once questions can be answered from keywords.
  * If it rejects, calling it again tries again.
  */
 export async function openBook(bookOptions: BookOptions): Promise<Book> {
-  const {
-    retriever,
-    onEvent,
-    wasm,
-    extrasWasm,
-    worker,
-    llm: firstLlm,
-    ...settings
-  } = check(options.book, bookOptions, 'options');
+  const rule = ruleFor('BookOptions', { llm: LLM, retriever: is.callback, onEvent: is.callback, ...RUNTIME });
+  const { retriever, onEvent, wasm, extrasWasm, worker, ...settings } = check(rule, bookOptions, 'options');
   if (settings.index === undefined && !retriever) {
     throw new AskbookError('invalid_option', "Give options.index, the index folder's address, or options.retriever.");
   }
-  const index = settings.index && (await indexFolder(settings.index, 'options.index'));
-  let llm = firstLlm;
+  let { llm } = settings;
   let info: BookInfo | undefined;
   let status!: BookStatus;
   let isOpen = false;
 
-  const emit = (event: BookEvent) => guarded(() => isOpen && onEvent?.(event));
-  const engine = await Connection.open(
-    { wasm, extrasWasm, worker },
-    (event: BookEvent | { type: 'info'; info: BookInfo }) => {
-      if (event.type === 'info') return void (info = event.info);
-      if (event.type === 'status') status = event.status;
-      emit(event);
-    },
-  );
-  const llmForEngine = () => (typeof llm === 'function' ? 'function' : withAbsoluteEndpoint(llm));
-
-  try {
-    await engine.call('open', {
-      ...settings,
-      index,
-      llm: llmForEngine(),
-      embeddings: withAbsoluteEndpoint(settings.embeddings),
-      hasRetriever: Boolean(retriever),
-      // The origin is left out because the browser keeps origins apart already.
-      bookId: settings.bookId ?? index?.replace(`${globalThis.location?.origin}/`, '/') ?? 'retriever',
-      storage: settings.storage ?? (isServer() ? 'memory' : 'indexeddb'),
-      savesData: savesData(),
-    });
-  } catch (error) {
-    await engine.close();
-    throw error;
-  }
+  const emit = (event: BookEvent): void => guarded(() => isOpen && onEvent?.(event));
+  const options = await forThisPage({ ...settings, llm: typeof llm === 'function' ? undefined : llm });
+  const engine = await Connection.open({ wasm, extrasWasm, worker }, (announcement) => {
+    if ('info' in announcement) return void (info = announcement.info);
+    const { event } = announcement;
+    if (event.type === 'status') status = event.status;
+    emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
+  });
+  await engine.start('openBook', { options, hasRetriever: Boolean(retriever), savesData: savesData() });
   isOpen = true;
 
-  async function answer(method: string, target: object, askOptions: AskOptions) {
-    const { signal, onText, onTurn, onThinking, ...request } = askOptions;
-    const remembered = check(data(options.approach), request, 'options');
-    const approach = Object.keys(remembered).length > 0 ? remembered : undefined;
-    const hooks = {
-      text: onText && (([piece, all]: [string, string]) => onText(piece, all)),
-      turn: onTurn && ((turn: StoredTurn) => onTurn(withCitations(turn))),
-      thinking: onThinking && (() => onThinking()),
-      retrieve: retrieveHook(retriever, request.search),
-      generate: typeof llm === 'function' ? generateHook(llm) : undefined,
+  async function answer(
+    target: { question: string } | { turnId: string },
+    { signal, onText, onTurn, onThinking, ...options }: AskOptions,
+  ): Promise<Turn> {
+    const args = { ...target, options, llm: llmForEngine(llm) };
+    const listeners = {
+      onProgress: follow({ onText, onTurn, onThinking }),
+      onCallback: answerCallbacks(retriever, llm),
     };
-    const args = { ...request, ...target, approach, llm: llmForEngine() };
-    const turn = withCitations(await engine.call<StoredTurn>(method, args, hooks, signal));
+    const turn = withCitations(await engine.call('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
     emit({ type: 'answer', turn });
     return turn;
   }
@@ -86,41 +89,28 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       return status;
     },
     sessions: createSessions(engine, emit),
-    async search(question, searchOptions = {}) {
-      const { signal, ...search } = check(options.search, searchOptions, 'options');
-      const args = { question: check(text, question, 'question'), search };
-      const result = await engine.call<SearchResult>(
-        'search',
-        args,
-        { retrieve: retrieveHook(retriever, search) },
-        signal,
-      );
+    async search(question, given = {}) {
+      const { signal, ...options } = check(SEARCH, given, 'options');
+      const result = await engine.call('search', { question, options }, signal, {
+        onCallback: answerCallbacks(retriever),
+      });
       emit({ type: 'search', question, result });
       return result;
     },
-    async ask(question, askOptions = {}) {
-      return answer('ask', { question: check(text, question, 'question') }, check(options.ask, askOptions, 'options'));
-    },
-    async regenerate(turnId, askOptions = {}) {
-      const given = check(options.regenerate, askOptions, 'options');
-      const turn = await engine.call<StoredTurn>('turn', { id: check(text, turnId, 'turnId') });
+    ask: async (question, given = {}) => answer({ question }, check(ruleFor('AskOptions', WATCHING), given, 'options')),
+    async regenerate(turnId, given = {}) {
+      const options = check(ruleFor('AnswerOptions', WATCHING), given, 'options');
+      const turn = await engine.call('getTurn', { turnId });
       // Stored options may have come from an imported file, so they are checked like any others.
-      const earlier = check(data(options.approach), turn.options ?? {}, 'turn.options');
-      return answer('regenerate', { id: turnId }, { ...earlier, ...given });
+      return answer({ turnId }, { ...check(ruleFor('TurnOptions'), turn.options ?? {}, 'turn.options'), ...options });
     },
-    checkReference: async (reference) =>
-      engine.call('checkReference', check(options.reference, reference, 'reference')),
-    async loadEncoder(given) {
-      await engine.call('loadEncoder', check(options.loadEncoder, given, 'options'));
-    },
+    checkReference: (reference) => engine.call('checkReference', { reference }),
+    loadEncoder: (options = {}) => engine.call('loadEncoder', { options }),
     setLlm(next) {
-      llm = next == null ? undefined : check(options.llm, next, 'llm');
+      llm = next == null ? undefined : check(LLM, next, 'llm');
     },
-    startSignIn: async (given) => engine.call('startSignIn', check(options.startSignIn, given, 'options')),
-    async finishSignIn(pending, returnedUrl) {
-      const args = { pending: check(options.pendingSignIn, pending, 'pending'), url: check(text, returnedUrl, 'url') };
-      return engine.call('finishSignIn', args);
-    },
+    startSignIn: (options) => engine.call('startSignIn', { options }),
+    finishSignIn: (pending, url) => engine.call('finishSignIn', { pending, url }),
     close: () => engine.close(),
   };
 }

@@ -1,20 +1,29 @@
 /** Calls to an engine, as promises that always settle. */
+import { ruleForRequest } from '../options/index.js';
 import type { RuntimeOptions } from '../types/book.js';
+import type { Announcement, Callback, Progress, Replies, Requests } from '../protocol/types.js';
+import { check } from './check.js';
 import { AskbookError, describe } from './error.js';
 import { launch } from './launch.js';
-import type { FromEngine, Port } from './protocol.js';
+import type { FromEngine, Port } from './messages.js';
 import { loadWasm } from './wasm.js';
 
 /** How long `close` lets running calls store what they have. */
 const CLOSE_GRACE_MS = 3000;
 
-/** What the engine may run while it works on a call. Each is given the signal of that call. */
-export type Hooks = Record<string, ((value: never, signal: AbortSignal) => unknown) | undefined>;
+export type Method = keyof Requests;
+export type ReplyTo<M extends Method> = M extends keyof Replies ? Replies[M] : undefined;
 
-interface Call {
-  resolve(value: unknown): void;
+/** What the engine may run while it works on a call. */
+export interface Listeners {
+  onProgress?(progress: Progress): void;
+  /** Resolves to the reply. `signal` fires when the call is stopped or ends. */
+  onCallback?(callback: Callback, signal: AbortSignal): Promise<unknown>;
+}
+
+interface Call extends Listeners {
+  resolve(reply: Partial<Replies>): void;
   reject(error: AskbookError): void;
-  hooks: Hooks;
   /** Aborted when the caller stops the call, and when the call ends. */
   controller: AbortController;
   settled?: Promise<unknown>;
@@ -39,36 +48,55 @@ export class Connection {
 
   private constructor(
     private readonly options: RuntimeOptions,
-    private readonly onEvent?: (event: never) => void,
+    private readonly onAnnouncement?: (announcement: Announcement) => void,
   ) {}
 
-  static async open(options: RuntimeOptions, onEvent?: (event: never) => void): Promise<Connection> {
-    const connection = new Connection(options, onEvent);
+  static async open(
+    options: RuntimeOptions,
+    onAnnouncement?: (announcement: Announcement) => void,
+  ): Promise<Connection> {
+    const connection = new Connection(options, onAnnouncement);
     connection.#port = await launch(options, (message) => connection.#receive(message));
     return connection;
   }
 
+  /** Makes the call that gives the engine its purpose, and frees the engine if that fails. */
+  async start<M extends Method>(method: M, args: Requests[M]): Promise<void> {
+    try {
+      await this.call(method, args);
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+  }
+
   /** The engine decides what `signal` means once the call has begun: a search rejects, an answer keeps its text. */
-  async call<T>(method: string, args: object = {}, hooks: Hooks = {}, signal?: AbortSignal): Promise<T> {
+  async call<M extends Method>(
+    method: M,
+    args: Requests[M],
+    signal?: AbortSignal,
+    listeners?: Listeners,
+  ): Promise<ReplyTo<M>> {
+    const request = { [method]: check(ruleForRequest(method), args, '') };
     if (this.#ended) throw this.#ended;
     if (signal?.aborted) throw new AskbookError('aborted', 'The request was cancelled.', { cause: signal.reason });
     const id = ++this.#lastId;
     const stop = () => this.#stop(id);
     let call!: Call;
-    const result = new Promise((resolve, reject) => {
-      call = { resolve, reject, hooks, controller: new AbortController() };
+    const result = new Promise<Partial<Replies>>((resolve, reject) => {
+      call = { ...listeners, resolve, reject, controller: new AbortController() };
     });
     call.settled = result.catch(() => undefined);
     this.#calls.set(id, call);
     signal?.addEventListener('abort', stop);
     try {
-      this.#port?.send({ type: 'call', id, method, args });
-      return (await result) as T;
+      this.#port?.send({ type: 'call', id, request });
+      return (await result)[method as keyof Replies] as ReplyTo<M>;
     } finally {
       this.#calls.delete(id);
       signal?.removeEventListener('abort', stop);
-      // Only a hook can be listening.
-      if (Object.values(hooks).some(Boolean)) call.controller.abort();
+      // Only a callback can be listening.
+      if (call.onCallback) call.controller.abort();
     }
   }
 
@@ -106,19 +134,20 @@ export class Connection {
       const text = `Askbook stopped unexpectedly (${message.message}). Open the book again, or reload the page.`;
       return this.#end(new AskbookError('engine_failed', text));
     }
-    if (message.type === 'event') return guarded(() => this.onEvent?.(JSON.parse(message.json) as never));
+    if (message.type === 'announcement') return this.onAnnouncement?.(message.announcement);
     if (message.type === 'extras') return this.#reply(message.ticket, () => loadWasm('extrasWasm', this.options));
     const call = this.#calls.get(message.id);
     if (!call) return;
-    if (message.type === 'result') {
-      const { value, problem } = message;
-      if (problem) return call.reject(new AskbookError(problem.code, problem.message));
-      return call.resolve(typeof value === 'string' ? JSON.parse(value) : value);
+    switch (message.type) {
+      case 'result':
+        return call.resolve(message.reply);
+      case 'problem':
+        return call.reject(new AskbookError(message.problem.code, message.problem.message));
+      case 'progress':
+        return guarded(() => call.onProgress?.(message.progress));
+      case 'callback':
+        return this.#reply(message.ticket, () => call.onCallback?.(message.callback, call.controller.signal));
     }
-    const { name, json, ticket } = message;
-    const run = () => call.hooks[name]?.(JSON.parse(json) as never, call.controller.signal);
-    if (ticket === undefined) guarded(run);
-    else this.#reply(ticket, run);
   }
 
   #reply(ticket: number, run: () => unknown): void {

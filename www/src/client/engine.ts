@@ -1,8 +1,9 @@
-/** Connects the wasm engine to the messages of `protocol.ts`. */
-import type { Problem } from '../types/search.js';
-import init, { Engine, prepare } from '../wasm/client.js';
+/** Connects the wasm engine to the messages of `messages.ts`. Its other half is `application.rs` in crates/client. */
+import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
+import * as plain from '../wasm/client.js';
+import * as relaxed from '../wasm/client_relaxed.js';
 import initExtras, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
-import type { FromEngine, Port } from './protocol.js';
+import type { FromEngine, Port } from './messages.js';
 
 type Post = (message: FromEngine) => void;
 
@@ -11,7 +12,7 @@ const CALL_ENDED = new DOMException('The call has ended.', 'AbortError');
 
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
-let instance: Promise<unknown> | undefined;
+let instance: Promise<typeof plain.Engine> | undefined;
 let extrasInstance: Promise<unknown> | undefined;
 
 /** Starts an engine. `readFile` gives it `file:` addresses, in Node. */
@@ -20,9 +21,10 @@ export async function startEngine(
   post: Post,
   readFile?: (url: string) => Promise<Uint8Array>,
 ): Promise<Port> {
-  await (instance ??= instantiate(module));
+  const Engine = await (instance ??= instantiate(module));
   running.add(post);
-  const engine = new Engine({ emit: (json: string) => post({ type: 'event', json }), readFile, extras });
+  const announce = (announcement: Announcement) => post({ type: 'announcement', announcement });
+  const engine = new Engine({ announce, readFile, extras });
   const calls = new Map<number, AbortController>();
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let tickets = 0;
@@ -40,25 +42,27 @@ export async function startEngine(
     return { chunkDocument, openDocuments, stem };
   }
 
-  async function call(id: number, method: string, args: object): Promise<void> {
+  async function call(id: number, request: Partial<Requests>): Promise<void> {
     const controller = new AbortController();
     let lastTicket = 0;
-    const notify = (name: string, json: string) => post({ type: 'hook', id, name, json });
-    const request = (name: string, json: string) => {
-      post({ type: 'hook', id, name, json, ticket: (lastTicket = ++tickets) });
-      return replyTo(lastTicket);
+    const caller = {
+      signal: controller.signal,
+      report: (progress: Progress) => post({ type: 'progress', id, progress }),
+      request(callback: Callback) {
+        post({ type: 'callback', id, callback, ticket: (lastTicket = ++tickets) });
+        return replyTo(lastTicket);
+      },
     };
     calls.set(id, controller);
     try {
-      const caller = { signal: controller.signal, notify, request, llm: relayLlm(request) };
-      post({ type: 'result', id, value: await engine.call(method, args, caller) });
+      post({ type: 'result', id, reply: (await engine.call(request, caller)) as Partial<Replies> });
     } catch (error) {
       if (error instanceof Error) post({ type: 'failure', message: error.message });
-      else post({ type: 'result', id, problem: error as Problem });
+      else post({ type: 'problem', id, problem: error as Problem });
     } finally {
       calls.delete(id);
       controller.abort(CALL_ENDED);
-      // A hook that never answers must not be held in memory past the end of its call.
+      // A callback that never answers must not be held in memory past the end of its call.
       reply(lastTicket, undefined, 'stopped');
     }
   }
@@ -71,7 +75,7 @@ export async function startEngine(
 
   return {
     send(message) {
-      if (message.type === 'call') void call(message.id, message.method, message.args);
+      if (message.type === 'call') void call(message.id, message.request);
       else if (message.type === 'abort') calls.get(message.id)?.abort();
       else reply(message.ticket, message.value, message.error);
     },
@@ -82,19 +86,15 @@ export async function startEngine(
   };
 }
 
-async function instantiate(module: WebAssembly.Module): Promise<void> {
+async function instantiate(module: WebAssembly.Module): Promise<typeof plain.Engine> {
+  // Each build of the wasm links only with its own bindings, which its imports name.
+  const isRelaxed = WebAssembly.Module.imports(module).some((needed) => needed.module.includes('relaxed'));
+  const { default: init, prepare, Engine } = isRelaxed ? relaxed : plain;
   await init({ module_or_path: module });
   prepare((message: string) => {
     instance = Promise.reject(new Error(message));
     instance.catch(() => undefined);
     for (const post of running) post({ type: 'failure', message });
   });
-}
-
-/** Stands in for the application's own model, which lives on the other side. Each request fetches one piece. */
-function relayLlm(request: (name: string, json: string) => Promise<unknown>) {
-  return async function* (llmRequest: object) {
-    let piece = await request('generate', JSON.stringify({ ...llmRequest, signal: undefined }));
-    for (; piece !== null; piece = await request('generate', 'null')) yield piece;
-  };
+  return Engine;
 }

@@ -2,7 +2,7 @@
 import type { RuntimeOptions } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
 import { isServer, readFile } from './platform.js';
-import type { FromEngine, Port, WorkerReady } from './protocol.js';
+import type { FromEngine, Port, WorkerReady } from './messages.js';
 import { loadWasm } from './wasm.js';
 
 const WORKER_START_TIMEOUT_MS = 20_000;
@@ -18,7 +18,7 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
   const module = await compiling;
   try {
     const { startEngine } = await import('./engine.js');
-    // Messages wait for a microtask, so that a caller's hook never runs in the middle of the engine's own work.
+    // Messages wait for a microtask, so that a caller's callback never runs in the middle of the engine's own work.
     const post: Receive = (message) => queueMicrotask(() => receive(message));
     return await startEngine(module, post, globalThis.process ? readFile : undefined);
   } catch (cause) {

@@ -1,20 +1,17 @@
 /** The parts that work without a book: prompts, chunking and an index in memory. */
+import { ruleFor } from '../options/index.js';
+import * as is from '../options/rules.js';
 import type { MemoryIndex, MemoryIndexOptions, RuntimeOptions } from '../types/book.js';
+import type { Requests } from '../protocol/types.js';
 import type { BookDocument, BuildPromptOptions, ChunkOptions, ExternalHit, Passage, Prompt } from '../types/search.js';
-import { Connection } from './connection.js';
-import { AskbookError } from './error.js';
-import * as options from './options.js';
+import { RUNTIME, SEARCH, check } from './check.js';
+import { Connection, type Method, type ReplyTo } from './connection.js';
 import { indexFolder, withAbsoluteEndpoint } from './platform.js';
-import { check, listOf, text } from './rules.js';
 
 /** Makes one quick call on this thread, where starting a worker would cost more than the work. */
-async function callOnce<T>(runtime: RuntimeOptions, method: string, args: object): Promise<T> {
+async function callOnce<M extends Method>(runtime: RuntimeOptions, method: M, args: Requests[M]): Promise<ReplyTo<M>> {
   const engine = await Connection.open({ ...runtime, worker: false });
-  try {
-    return await engine.call<T>(method, args);
-  } finally {
-    await engine.close();
-  }
+  return engine.call(method, args).finally(() => engine.close());
 }
 
 /** Makes the messages that ask a model to answer `question` from `hits`, and to cite them. */
@@ -23,9 +20,8 @@ export async function buildPrompt(
   hits: ExternalHit[],
   promptOptions: BuildPromptOptions & Pick<RuntimeOptions, 'wasm'> = {},
 ): Promise<Prompt> {
-  const { wasm, ...rest } = check(options.buildPrompt, promptOptions, 'options');
-  const args = { ...rest, question: check(text, question, 'question'), hits: check(options.hits, hits, 'hits') };
-  return callOnce({ wasm }, 'buildPrompt', args);
+  const { wasm, ...options } = check(ruleFor('BuildPromptOptions', { wasm: RUNTIME.wasm }), promptOptions, 'options');
+  return callOnce({ wasm }, 'buildPrompt', { question, hits, options });
 }
 
 /** Splits a document into passages, as the indexer does. */
@@ -33,51 +29,44 @@ export async function chunkDocument(
   document: BookDocument,
   chunkOptions: ChunkOptions & Omit<RuntimeOptions, 'worker'> = {},
 ): Promise<Passage[]> {
-  const { wasm, extrasWasm, ...chunking } = check(options.chunkDocument, chunkOptions, 'options');
-  const checked = check(options.document, document, 'document');
-  const args = { document: JSON.stringify(checked), chunking: JSON.stringify(chunking) };
-  return callOnce({ wasm, extrasWasm }, 'chunkDocument', args);
+  const rule = ruleFor('ChunkOptions', { ...RUNTIME, worker: undefined });
+  const { wasm, extrasWasm, ...options } = check(rule, chunkOptions, 'options');
+  return callOnce({ wasm, extrasWasm }, 'chunkDocument', { document, options });
 }
 
 /** Makes an index for documents that arrive at run time. It ranks as a fresh build of the same documents does. */
 export async function createIndex(indexOptions: MemoryIndexOptions = {}): Promise<MemoryIndex> {
-  const { language, chunking, embeddings, from, ...runtime } = check(options.memoryIndex, indexOptions, 'options');
-  if (from && (language ?? chunking)) {
-    throw new AskbookError('invalid_option', 'options.from holds its own language and chunking. Leave those out.');
-  }
-  const encoder =
-    embeddings && 'index' in embeddings
-      ? { encoderIndex: await indexFolder(embeddings.index, 'options.embeddings.index') }
-      : { remote: withAbsoluteEndpoint(embeddings) };
-  const engine = await Connection.open(runtime);
-  try {
-    await engine.call('index.create', { language, chunking: JSON.stringify(chunking ?? {}), from, ...encoder });
-  } catch (error) {
-    await engine.close();
-    throw error;
-  }
+  const checked = check(ruleFor('MemoryIndexOptions', RUNTIME), indexOptions, 'options');
+  const { wasm, extrasWasm, worker, embeddings: given, ...options } = checked;
+  const embeddings =
+    given && 'index' in given
+      ? { index: await indexFolder(given.index, 'options.embeddings.index') }
+      : withAbsoluteEndpoint(given);
+  const engine = await Connection.open({ wasm, extrasWasm, worker });
+  await engine.start('createIndex', { options: { ...options, embeddings } });
 
   // Embedding takes time, so changes queue up to take effect in the order in which they were made.
   let changes: Promise<unknown> = Promise.resolve();
-  function change<T>(method: string, args?: object): Promise<T> {
-    const result = changes.then(() => engine.call<T>(method, args));
+  function change<M extends Method>(method: M, args: Requests[M]): Promise<ReplyTo<M>> {
+    const result = changes.then(() => engine.call(method, args));
     changes = result.catch(() => undefined);
     return result;
   }
 
   return {
     async upsert(given) {
+      // Checking copies them, so the caller may change its own while these wait.
       const documents = Array.isArray(given)
-        ? check(listOf(options.document), given, 'documents')
-        : [check(options.document, given, 'document')];
-      await change('index.upsert', { documents: JSON.stringify(documents) });
+        ? check(is.listOf(ruleFor('Document')), given, 'documents')
+        : [check(ruleFor('Document'), given, 'document')];
+      await change('upsertDocuments', { documents });
     },
-    remove: async (id) => change('index.remove', { id: check(text, id, 'id') }),
-    async search(question, searchOptions = {}) {
-      const { signal, ...search } = check(options.search, searchOptions, 'options');
-      return engine.call('index.search', { question: check(text, question, 'question'), search }, {}, signal);
+    remove: (id) => change('removeDocument', { id }),
+    async search(question, given = {}) {
+      const { signal, ...options } = check(SEARCH, given, 'options');
+      return engine.call('searchIndex', { question, options }, signal);
     },
-    serialize: () => change('index.serialize'),
+    serialize: () => change('serializeIndex', {}),
     close: () => engine.close(),
   };
 }

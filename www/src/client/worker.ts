@@ -1,6 +1,6 @@
 /** The worker's script. It is sent the compiled wasm, and from then on passes messages to its engine. */
 import { startEngine } from './engine.js';
-import type { FromEngine, ToEngine, WorkerReady } from './protocol.js';
+import type { FromEngine, ToEngine, WorkerReady } from './messages.js';
 
 const post = (message: FromEngine | WorkerReady) => postMessage(message);
 const fail = (error: unknown) => post({ type: 'failure', message: String(error) });

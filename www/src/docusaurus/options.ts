@@ -1,5 +1,8 @@
 /** The plugin's options, and the checks that they must pass. */
+import { AskbookError, openBook } from '../index.js';
 import type { RemoteEmbeddings } from '../indexer/types.js';
+import { ruleFor } from '../options/index.js';
+import * as is from '../options/rules.js';
 import type { LlmEndpoint } from '../types/llm.js';
 import type { ChunkOptions, PromptOptions } from '../types/search.js';
 import { pluginError } from './report.js';
@@ -28,84 +31,35 @@ export interface PluginOptions {
   suggestions?: string[];
 }
 
-interface Rule {
-  expected: string;
-  accepts(value: unknown): boolean;
-  fields?: Record<string, Rule>;
-  required?: string[];
-}
+/** Stands in for the site, against which a browser resolves a path. */
+const SOME_SITE = 'http://localhost';
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
-const text: Rule = { expected: 'a non-empty string', accepts: isText };
-const anyText: Rule = { expected: 'a string', accepts: (value) => typeof value === 'string' };
-const texts: Rule = { expected: 'a list of strings', accepts: (value) => Array.isArray(value) && value.every(isText) };
-const flag: Rule = { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
-const address: Rule = {
-  expected: 'an http(s) URL, or a path that starts with "/"',
-  accepts: (value) => isText(value) && /^(https?:\/\/|\/)/.test(value) && URL.canParse(value, 'http://localhost'),
-};
-const atLeast = (least: number): Rule => ({
-  expected: `a whole number of at least ${least}`,
-  accepts: (value) => Number.isSafeInteger(value) && (value as number) >= least,
-});
-const oneOf = (...choices: string[]): Rule => ({
-  expected: `one of ${choices.join(', ')}`,
-  accepts: (value) => choices.includes(value as string),
-});
-const object = <T>(fields: Record<keyof T, Rule>, ...required: (keyof T & string)[]): Rule => ({
-  expected: 'an object',
-  accepts: isObject,
-  fields,
-  required,
-});
+const texts = is.when('a list of strings', (value) => Array.isArray(value) && value.every(isText));
 
-const RULES = object<PluginOptions & { id: string }>({
-  id: { expected: 'left out, since one instance serves all the docs', accepts: (value) => value === 'default' },
-  llm: object<NonNullable<PluginOptions['llm']>>(
-    {
-      endpoint: address,
-      model: text,
-      provider: oneOf('openai-compatible', 'openai', 'openrouter', 'gemini', 'ollama', 'llama.cpp', 'anthropic'),
-      timeoutMs: atLeast(1),
-      maxRetries: atLeast(0),
-      maxTokens: atLeast(1),
-      temperature: { expected: 'a number from 0 to 2', accepts: (n) => typeof n === 'number' && n >= 0 && n <= 2 },
-      topK: atLeast(1),
-      seed: atLeast(0),
-      deterministic: flag,
-    },
-    'endpoint',
-  ),
-  prompt: object<PromptOptions>({
-    maxContextChars: atLeast(1),
-    maxChunks: atLeast(1),
-    systemTemplate: text,
-    sourcesSection: flag,
-    citationFormat: text,
-  }),
-  model: text,
-  embeddings: object<RemoteEmbeddings>(
-    { endpoint: address, model: text, dimensions: atLeast(1), queryPrefix: anyText, publicEndpoint: address },
-    'endpoint',
-    'model',
-  ),
-  chunking: object<ChunkOptions>({
-    maxChars: atLeast(1),
-    minChars: atLeast(0),
-    overlapChars: atLeast(0),
-    preferParagraphs: flag,
-    preferSentences: flag,
-  }),
-  language: text,
+/** Unlike the library, the plugin takes no relative path, which would lead elsewhere from each page. */
+const address = is.when(
+  'an http(s) URL, or a path that starts with "/"',
+  (value) => isText(value) && /^(https?:\/\/|\/)/.test(value) && URL.canParse(value, SOME_SITE),
+);
+
+/** What the plugin passes on is checked by the rules of whatever receives it. */
+const RULES = {
+  llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined }),
+  prompt: ruleFor('PromptOptions'),
+  model: is.name,
+  embeddings: ruleFor('EmbeddingModel', { endpoint: address, publicEndpoint: address, apiKey: undefined }),
+  chunking: ruleFor('ChunkOptions'),
+  language: is.name,
   exclude: texts,
-  cacheDir: text,
-  launcher: oneOf('floating', 'navbar', 'none'),
-  shortcut: text,
+  cacheDir: is.name,
+  launcher: is.oneOf(['floating', 'navbar', 'none']),
+  shortcut: is.name,
   suggestions: texts,
-});
+  // Docusaurus adds this one.
+  id: is.when('left out, since one instance serves all the docs', (value) => value === 'default'),
+} satisfies Record<keyof PluginOptions | 'id', is.Rule>;
 
 const SECRET_NAME = /(key|secret|token|password|authorization)$/i;
 
@@ -130,30 +84,34 @@ function refuseSecrets(value: unknown, path: string): void {
 }
 
 /** Messages never repeat a value, in case it is a key of a kind that we do not know. */
-function check(value: unknown, rule: Rule, path: string): void {
-  const invalid = (message: string) => pluginError('invalid_option', message);
-  if (!rule.accepts(value)) throw invalid(`${path ? `The option "${path}"` : 'The options'} must be ${rule.expected}.`);
-  if (!rule.fields || !isObject(value)) return;
-  const prefix = path && `${path}.`;
-  for (const [name, inner] of Object.entries(value)) {
-    const field = Object.hasOwn(rule.fields, name) ? rule.fields[name] : undefined;
-    if (!field) {
-      const known = Object.keys(rule.fields).filter((other) => other !== 'id');
-      throw invalid(`There is no option "${prefix}${name}". Choose from ${known.join(', ')}.`);
-    }
-    if (inner !== undefined) check(inner, field, prefix + name);
+function explain({ path, fault }: is.Refusal): string {
+  if ('known' in fault) {
+    return `There is no option "${path}". Choose from ${fault.known.filter((name) => name !== 'id').join(', ')}.`;
   }
-  const missing = rule.required?.find((name) => value[name] === undefined);
-  if (missing) throw invalid(`The option "${prefix}${missing}" is required.`);
+  const subject = path ? `The option "${path}"` : 'The options';
+  return fault.value === undefined ? `${subject} is required.` : `${subject} must be ${fault.wanted}.`;
+}
+
+/** Opens a book as each reader's widget will, so that whatever the engine refuses fails the build, and not the site. */
+async function tryOnEngine({ llm, prompt }: PluginOptions): Promise<void> {
+  if (!llm && !prompt) return;
+  const endpoint = llm?.endpoint.startsWith('/') ? new URL(llm.endpoint, SOME_SITE).href : llm?.endpoint;
+  const book = await openBook({ llm: endpoint ? { ...llm, endpoint } : undefined, prompt, retriever: async () => [] });
+  await book.close();
 }
 
 /** @internal */
-export function checkOptions(given: unknown): PluginOptions {
+export async function checkOptions(given: unknown): Promise<PluginOptions> {
   refuseSecrets(given, '');
-  check(given, RULES, '');
-  const options = given as PluginOptions;
-  if (options.model && options.embeddings) {
-    throw pluginError('invalid_option', 'The options "model" and "embeddings" are alternatives. Keep one.');
+  try {
+    const options = is.options(RULES)(given, '') as PluginOptions;
+    if (options.model && options.embeddings) {
+      throw pluginError('invalid_option', 'The options "model" and "embeddings" are alternatives. Keep one.');
+    }
+    await tryOnEngine(options);
+    return options;
+  } catch (error) {
+    if (error instanceof is.Refusal) throw pluginError('invalid_option', explain(error));
+    throw error instanceof AskbookError ? pluginError(error.code, error.message) : error;
   }
-  return options;
 }

@@ -13,8 +13,8 @@ import type { Site } from './site.js';
 
 const NAME = 'askbook';
 
-export function createPlugin(context: Context, givenOptions: unknown) {
-  const options = checkOptions(givenOptions);
+export async function createPlugin(context: Context, givenOptions: unknown) {
+  const options = await checkOptions(givenOptions);
   if (context.siteConfig.future?.experimental_router === 'hash') {
     throw pluginError(
       'unsupported_router',

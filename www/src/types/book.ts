@@ -1,15 +1,11 @@
 /** An open book, and what it is opened with. */
-import type { Json, Reference, Sessions, Turn } from './history.js';
-import type { Llm, LlmEndpoint, PendingSignIn, Sampling } from './llm.js';
-import type {
-  BookDocument,
-  ChunkOptions,
-  Problem,
-  PromptOptions,
-  Retriever,
-  SearchOptions,
-  SearchResult,
-} from './search.js';
+import type { Reference, Sessions, Turn } from './history.js';
+import type { Llm, LlmEndpoint, PendingSignIn } from './llm.js';
+import type * as protocol from '../protocol/types.js';
+import type { BookInfo, BookStatus } from '../protocol/types.js';
+import type { BookDocument, Retriever, SearchOptions, SearchResult } from './search.js';
+
+export type { BookInfo, BookStatus } from '../protocol/types.js';
 
 /** The wasm's address (or its path, in Node), its bytes, or the compiled module. */
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
@@ -23,47 +19,15 @@ export interface RuntimeOptions {
   worker?: boolean;
 }
 
-export interface BookOptions extends RuntimeOptions {
-  /** The index folder's URL, or its path in Node. Optional only with `retriever`. */
-  index?: string | URL;
+export interface BookOptions extends Omit<protocol.BookOptions, 'llm'>, RuntimeOptions {
   /** Without one, answers are quotations from the book. */
   llm?: Llm;
   /** Supplies hits in place of the index. */
   retriever?: Retriever;
-  /** Where questions are embedded, for an index built with remote embeddings. */
-  embeddings?: { endpoint: string; apiKey?: string };
-  /** `auto` (the default) downloads the encoder after the first search; `manual` waits for `loadEncoder`. */
-  encoder?: 'auto' | 'manual';
-  prompt?: PromptOptions;
-  /** Keeps one user's history from another's. */
-  userId?: string;
-  /** Names the history. Defaults to the index's address. */
-  bookId?: string;
-  storage?: 'indexeddb' | 'memory';
-  /** Sessions idle for longer are deleted. By default they are kept. */
-  expireAfterDays?: number;
-  /** Default 5 to 500. */
-  questionChars?: { min?: number; max?: number };
   onEvent?: (event: BookEvent) => void;
 }
 
-export interface AskOptions extends Sampling {
-  sessionId?: string;
-  /** Text to ask about. It becomes source 1. */
-  selectedText?: string;
-  /** Where the selection stands. */
-  selectionSource?: { url?: string; title?: string; section?: string };
-  /** Answer from the selection alone. */
-  selectionOnly?: boolean;
-  /** Default true. */
-  retrieval?: boolean;
-  /** Default true. */
-  citations?: boolean;
-  /** Answer even if the book does not seem to cover the question. */
-  force?: boolean;
-  /** Ask for JSON, and parse it into the turn's `structured`. */
-  json?: boolean | { schema: Json };
-  search?: Omit<SearchOptions, 'history' | 'signal'>;
+export interface AskOptions extends protocol.AskOptions {
   /** Stops the answer. What was written so far is kept. */
   signal?: AbortSignal;
   /** Called with each new piece of the answer, and with all of it so far. */
@@ -74,37 +38,9 @@ export interface AskOptions extends Sampling {
   onThinking?: () => void;
 }
 
-export interface BookStatus {
-  /** `waiting` means that the browser asks to save data, so only `loadEncoder({ force: true })` downloads it. */
-  encoder: 'none' | 'idle' | 'waiting' | 'loading' | 'ready' | 'failed';
-  /** From 0 to 1 while the encoder loads. */
-  progress: number;
-  encoderProblem?: Problem;
-  storage: 'indexeddb' | 'memory';
-  /** Why history is in memory, if that was not asked for. */
-  storageProblem?: Problem;
-}
+type WithCitations<Event> = Event extends { turn: protocol.Turn } ? Omit<Event, 'turn'> & { turn: Turn } : Event;
 
-export type BookEvent =
-  | { type: 'status'; status: BookStatus }
-  | { type: 'search'; question: string; result: SearchResult }
-  | { type: 'answer'; turn: Turn }
-  | { type: 'rating'; turn: Turn }
-  /** History changed. Without `sessionId`, any session may have. */
-  | { type: 'history'; sessionId?: string; otherTab: boolean };
-
-export interface BookInfo {
-  /** Changes whenever the index does. */
-  version: string;
-  language: string;
-  documents: number;
-  passages: number;
-  model?: string;
-  /** Milliseconds since 1970, if the index records its time. */
-  indexedAt?: number;
-  /** Titles of sections from across the book, for suggesting first questions. */
-  topics: string[];
-}
+export type BookEvent = WithCitations<protocol.BookEvent>;
 
 export interface Book {
   /** Absent with a `retriever` and no index. */
@@ -126,28 +62,19 @@ export interface Book {
     options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource'>,
   ): Promise<Turn>;
   /** Compares a stored reference with the book as it is now. */
-  checkReference(reference: Reference): Promise<'unchanged' | 'changed' | 'gone' | 'unknown'>;
+  checkReference(reference: Reference): Promise<protocol.ReferenceStatus>;
   /** Downloads the vectors and the encoder. Search uses keywords until they arrive. */
-  loadEncoder(options?: { force?: boolean }): Promise<void>;
+  loadEncoder(options?: protocol.LoadEncoderOptions): Promise<void>;
   setLlm(llm: Llm | undefined): void;
   /** Begins OpenRouter's sign-in. Keep the result in `sessionStorage`, then go to its `url`. */
-  startSignIn(options: { returnUrl: string; endpoint?: string }): Promise<PendingSignIn>;
+  startSignIn(options: protocol.SignInOptions): Promise<PendingSignIn>;
   /** Trades the code in the address that the reader came back to for the reader's own key. */
   finishSignIn(pending: PendingSignIn, returnedUrl: string): Promise<LlmEndpoint>;
   /** Stops and stores any running answer, and frees the worker. */
   close(): Promise<void>;
 }
 
-export interface MemoryIndexOptions extends RuntimeOptions {
-  language?: string;
-  chunking?: ChunkOptions;
-  /** Adds meaning to keywords: an OpenAI-compatible service, or the encoder of a built index. */
-  embeddings?:
-    | { endpoint: string; model: string; apiKey?: string; dimensions?: number; queryPrefix?: string }
-    | { index: string | URL };
-  /** Bytes from `serialize`, to start from. */
-  from?: Uint8Array;
-}
+export interface MemoryIndexOptions extends protocol.MemoryIndexOptions, RuntimeOptions {}
 
 /** An index of documents that arrive at run time. Its `search` serves as a `retriever`. */
 export interface MemoryIndex {

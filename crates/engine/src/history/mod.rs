@@ -1,5 +1,6 @@
 //! Conversations: what is recorded, and how it is listed, changed, exported and imported.
 
+mod answering;
 mod markdown;
 mod rows;
 mod sessions;
@@ -8,14 +9,17 @@ mod summary;
 mod transfer;
 mod turns;
 
-use std::cell::Cell;
-use std::pin::Pin;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::future::ready;
 
 use askbook_protocol::Problem;
 pub use askbook_protocol::{
     AnswerKind, CitedPassage, Conversation, ExportFormat, Imported, ListOptions, Mode, Rating, Reference,
     ReferenceKind, Session, SessionChanges, State, Status, Summary, Turn, UncoveredQuestion,
 };
+use futures_util::future::LocalBoxFuture;
 
 use crate::store::{FallbackStore, MemoryStore, Store, Table};
 
@@ -28,7 +32,12 @@ pub trait Surroundings {
     fn new_id(&self) -> String;
 
     /// Whether any tab is answering this turn, if that can be known.
-    fn is_live<'a>(&'a self, turn: &'a Turn) -> Pin<Box<dyn Future<Output = Option<bool>> + 'a>>;
+    fn is_live<'a>(&'a self, turn: &'a Turn) -> LocalBoxFuture<'a, Option<bool>>;
+
+    /// Keeps other tabs from answering a turn until the result is dropped. `None` means that one already is.
+    fn lock<'a>(&'a self, _turn_id: &'a str) -> LocalBoxFuture<'a, Option<Box<dyn Any>>> {
+        Box::pin(ready(Some(Box::new(()) as Box<dyn Any>)))
+    }
 
     /// Announces that a session has changed, or any number of them. Other tabs are told if the change is `shared`.
     fn changed(&self, session_id: Option<&str>, shared: bool);
@@ -41,12 +50,15 @@ pub struct History {
     user_id: Option<String>,
     surroundings: Box<dyn Surroundings>,
     last_stamp: Cell<u64>,
+    /// The ids of the turns that are being answered here.
+    answering: RefCell<BTreeSet<String>>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
     pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
-        Self { store, temporary: MemoryStore::default(), user_id, surroundings, last_stamp: Cell::new(0) }
+        let (temporary, last_stamp, answering) = Default::default();
+        Self { store, temporary, user_id, surroundings, last_stamp, answering }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.
@@ -80,22 +92,4 @@ impl History {
 
 fn session_not_found() -> Problem {
     Problem::new("session_not_found", "There is no such conversation. It may have been deleted: start a new one.")
-}
-
-impl<T: Surroundings> Surroundings for std::rc::Rc<T> {
-    fn now(&self) -> u64 {
-        T::now(self)
-    }
-
-    fn new_id(&self) -> String {
-        T::new_id(self)
-    }
-
-    fn is_live<'a>(&'a self, turn: &'a Turn) -> Pin<Box<dyn Future<Output = Option<bool>> + 'a>> {
-        T::is_live(self, turn)
-    }
-
-    fn changed(&self, session_id: Option<&str>, shared: bool) {
-        T::changed(self, session_id, shared);
-    }
 }

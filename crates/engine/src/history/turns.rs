@@ -90,7 +90,7 @@ impl History {
                 damaged_turns += 1;
                 continue;
             };
-            if turn.is_unfinished() && !self.surroundings.is_live(&turn).await.unwrap_or(recently_active) {
+            if turn.is_unfinished() && !self.is_live(&turn).await.unwrap_or(recently_active) {
                 // Its tab may have finished it between the two looks.
                 turn = read_turn(self.store_of(id), &key).await?.unwrap_or(turn);
                 if turn.is_unfinished() {

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use askbook_core::{Filter, Problem, SearchOptions, SearchResult};
+use askbook_protocol::{QueryOptions, RankingOptions};
 use serde_json::Value;
 
 use super::{questions, show};
@@ -43,19 +44,18 @@ impl IndexArguments {
         Searcher::open(host, &self.dir, self.keyword, self.embeddings_endpoint.as_deref()).await
     }
 
-    pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
-        let defaults = SearchOptions::default();
-        SearchOptions {
-            top_k,
-            max_chunks_per_document: self.max_per_page.map_or(defaults.max_chunks_per_document, usize::from),
-            filter: Filter {
-                paths: self.path.clone(),
-                tags: self.tag.clone(),
-                metadata: self.metadata.iter().cloned().collect(),
-            },
-            history: history.to_vec(),
-            ..defaults
+    pub fn ranking(&self, top_k: usize) -> RankingOptions {
+        let metadata = self.metadata.iter().cloned().collect();
+        RankingOptions {
+            top_k: Some(top_k),
+            max_chunks_per_document: self.max_per_page.map(usize::from),
+            filter: Some(Filter { paths: self.path.clone(), tags: self.tag.clone(), metadata }),
+            ..RankingOptions::default()
         }
+    }
+
+    pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
+        QueryOptions { ranking: self.ranking(top_k), history: history.to_vec() }.into()
     }
 }
 

@@ -1,0 +1,139 @@
+//! An open book: its index or retriever, and one user's history.
+
+use std::rc::Rc;
+
+use askbook_core::{PassageStatus, to_json};
+use askbook_engine::history::History;
+use askbook_engine::store::{FallbackStore, MemoryStore, Store};
+use askbook_engine::{Pipeline, Settings};
+use askbook_protocol::{
+    AnswerOptions, AskOptions, BookOptions, CitedText, Llm, Problem, QueryOptions, ReferenceStatus, SearchResult,
+    Storage, Turn,
+};
+
+use super::application::{Application, Call};
+use super::clock::BrowserClock;
+use super::indexed_db::IndexedDbStore;
+use super::js;
+use super::loader::{EncoderPolicy, Loader};
+use super::model::BookModel;
+use super::retriever::BookRetriever;
+use super::status::StatusBoard;
+use super::tabs::Tabs;
+
+const DAY_MS: f64 = 86_400_000.0;
+
+type BookPipeline<'a> = Pipeline<'a, BookRetriever<'a>, BookModel<'a>, BrowserClock>;
+
+pub struct OpenBook {
+    pub history: History,
+    loader: Option<Rc<Loader>>,
+    has_retriever: bool,
+    settings: Settings,
+}
+
+impl OpenBook {
+    pub async fn new(
+        options: BookOptions,
+        has_retriever: bool,
+        saves_data: bool,
+        application: &Application,
+    ) -> Result<Self, Problem> {
+        let settings = Settings::new(&options)?;
+        let status = Rc::new(StatusBoard::new(application.clone()));
+        let history = open_history(&options, status.clone(), application);
+        let policy =
+            EncoderPolicy { loading: options.encoder.unwrap_or_default(), saves_data, service: options.embeddings };
+        let loader = match &options.index {
+            Some(url) => Some(Loader::open(url, policy, status, application.clone()).await?),
+            None => None,
+        };
+        history.probe().await;
+        if let Some(days) = options.expire_after_days {
+            // A store that refuses this has said so in the status, and the book is of use without it.
+            let _ = history.expire((days * DAY_MS) as u64).await;
+        }
+        Ok(Self { history, loader, has_retriever, settings })
+    }
+
+    pub async fn search(&self, question: &str, options: &QueryOptions, call: &Call) -> Result<SearchResult, Problem> {
+        Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
+    }
+
+    pub async fn ask(
+        &self,
+        question: &str,
+        options: &AskOptions,
+        llm: Option<Llm>,
+        call: &Call,
+    ) -> Result<Turn, Problem> {
+        self.with_pipeline(llm, call, async |pipeline| pipeline.ask(question, options).await).await
+    }
+
+    pub async fn regenerate(
+        &self,
+        turn_id: &str,
+        options: &AnswerOptions,
+        llm: Option<Llm>,
+        call: &Call,
+    ) -> Result<Turn, Problem> {
+        self.with_pipeline(llm, call, async |pipeline| pipeline.regenerate(turn_id, options).await).await
+    }
+
+    pub async fn load_encoder(&self, force: bool) -> Result<(), Problem> {
+        match self.loader.as_ref().filter(|_| !self.has_retriever) {
+            Some(loader) => loader.load_encoder(force).await,
+            None => Ok(()),
+        }
+    }
+
+    /// Says whether a stored reference's passage is still in the book.
+    pub async fn check(&self, reference: &CitedText) -> ReferenceStatus {
+        // Selections and a retriever's hits come from no index, so they have no version.
+        let is_indexed = reference.index_version.as_deref() != Some("");
+        let Some(loader) = self.loader.as_ref().filter(|_| is_indexed) else { return ReferenceStatus::Unknown };
+        match loader.check_passage(&reference.chunk_id, &reference.full_text).await {
+            Ok(PassageStatus::Unchanged) => ReferenceStatus::Unchanged,
+            Ok(PassageStatus::Changed) => ReferenceStatus::Changed,
+            Ok(PassageStatus::Gone) => ReferenceStatus::Gone,
+            Err(_) => ReferenceStatus::Unknown,
+        }
+    }
+
+    fn retriever<'a>(&'a self, call: &'a Call) -> BookRetriever<'a> {
+        BookRetriever { loader: self.loader.as_ref(), is_external: self.has_retriever, call }
+    }
+
+    /// Lends `work` a pipeline whose every part reports to `call`, and stops with it.
+    async fn with_pipeline(
+        &self,
+        llm: Option<Llm>,
+        call: &Call,
+        work: impl AsyncFnOnce(BookPipeline<'_>) -> Result<Turn, Problem>,
+    ) -> Result<Turn, Problem> {
+        let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
+        work(Pipeline {
+            retriever: &self.retriever(call),
+            model: model.as_ref(),
+            history: &self.history,
+            clock: &BrowserClock,
+            settings: &self.settings,
+            on_progress: &|progress| call.report(&progress),
+        })
+        .await
+    }
+}
+
+fn open_history(options: &BookOptions, status: Rc<StatusBoard>, application: &Application) -> History {
+    let storage = options.storage.unwrap_or_default();
+    status.set_storage(storage, None);
+    // As JSON, no book's id can run into a user's and make another pair's name.
+    let name = format!("askbook:{}", to_json(&[&options.book_id, &options.user_id]));
+    let disk: Box<dyn Store> = match storage {
+        Storage::IndexedDb => Box::new(IndexedDbStore::new(&name)),
+        Storage::Memory => Box::new(MemoryStore::default()),
+    };
+    let store = FallbackStore::new(disk, Box::new(move |problem| status.set_storage(storage, problem)));
+    let is_shared = storage == Storage::IndexedDb && js::get(&js_sys::global(), "indexedDB").is_object();
+    History::new(store, options.user_id.clone(), Box::new(Tabs::new(&name, is_shared, application.clone())))
+}

@@ -1,0 +1,150 @@
+//! Gives an index its files: from memory, or from a folder by way of the cache.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use askbook_core::{FileEntry, MANIFEST_NAME, ReadError, Source, check_file};
+use web_sys::{RequestCache, Url};
+
+use super::cache::FileCache;
+use super::download::Download;
+use super::traffic::Traffic;
+use crate::browser::application::Application;
+use crate::browser::extras::Built;
+
+/// Where an index has its files. As one type, it gives readers one copy of the search code to download.
+pub enum IndexFiles {
+    Memory(Built),
+    /// With the manifest that was read from it.
+    Folder(Rc<Folder>, Vec<u8>),
+}
+
+impl Source for IndexFiles {
+    async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        match self {
+            Self::Memory(files) => files.read(path).ok_or(ReadError::NotFound),
+            Self::Folder(_, manifest) if path == MANIFEST_NAME => Ok(manifest.clone()),
+            Self::Folder(folder, _) => Box::pin(folder.read(path)).await,
+        }
+    }
+}
+
+impl Drop for IndexFiles {
+    /// The garbage collector cannot see how much of the second wasm's memory an index holds.
+    fn drop(&mut self) {
+        if let Self::Memory(files) = self {
+            files.free();
+        }
+    }
+}
+
+/// The files that load in the background, and how much of each has come.
+struct Background {
+    files: Vec<(FileEntry, usize)>,
+    on_progress: Box<dyn Fn(usize)>,
+}
+
+/// Where an index is served.
+pub struct Folder {
+    /// Absolute, and ending in `/`.
+    url: String,
+    pub(super) application: Application,
+    cache: Option<FileCache>,
+    traffic: Traffic,
+    background: RefCell<Option<Background>>,
+}
+
+impl Folder {
+    pub async fn new(url: &str, application: Application) -> Rc<Self> {
+        let cache = if url.starts_with("http") { FileCache::open().await } else { None };
+        Rc::new(Self {
+            url: url.into(),
+            application,
+            cache,
+            traffic: Traffic::default(),
+            background: RefCell::default(),
+        })
+    }
+
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The manifest as the server now has it. It is the one file that can change.
+    pub async fn manifest(&self, cache: RequestCache) -> Result<Vec<u8>, ReadError> {
+        let url = self.url_of(MANIFEST_NAME);
+        Download { url: &url, cache, is_background: false, on_progress: &drop }.run(&self.application).await
+    }
+
+    /// The manifest of the last visit, for when the server is out of reach.
+    pub async fn remembered_manifest(&self) -> Option<Vec<u8>> {
+        self.cache.as_ref()?.get(&self.url_of(MANIFEST_NAME)).await
+    }
+
+    /// Keeps the manifest of an index that opened, and drops the files of the ones before it.
+    pub async fn remember(&self, manifest: &[u8], paths: Vec<String>) {
+        let Some(cache) = &self.cache else { return };
+        if self.remembered_manifest().await.as_deref() != Some(manifest) {
+            let urls: Vec<String> =
+                paths.iter().map(String::as_str).chain([MANIFEST_NAME]).map(|path| self.url_of(path)).collect();
+            cache.keep_only(&self.url, &urls).await;
+            cache.put(&self.url_of(MANIFEST_NAME), manifest).await;
+        }
+    }
+
+    /// From now on `files` give way to all others, and `on_progress` is told what percentage of them has come.
+    pub fn load_in_background(&self, files: Vec<FileEntry>, on_progress: Box<dyn Fn(usize)>) {
+        self.background
+            .replace(Some(Background { files: files.into_iter().map(|file| (file, 0)).collect(), on_progress }));
+    }
+
+    async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        let url = self.url_of(path);
+        let on_progress = |bytes| self.report(path, bytes);
+        if let Some(cache) = &self.cache
+            && let Some(bytes) = cache.get(&url).await
+            && check_file(path, &bytes).is_ok()
+        {
+            on_progress(bytes.len());
+            return Ok(bytes);
+        }
+        let is_background =
+            self.background.borrow().iter().flat_map(|background| &background.files).any(|(file, _)| file.path == path);
+        let permit = self.traffic.permit(is_background).await;
+        let mut bytes = Vec::new();
+        // The browser's own cache may hold a damaged copy for a year, so the second attempt goes past it.
+        for cache in [RequestCache::Default, RequestCache::Reload] {
+            bytes = match (Download { url: &url, cache, is_background, on_progress: &on_progress })
+                .run(&self.application)
+                .await
+            {
+                Err(ReadError::NotFound) if cache == RequestCache::Default => continue,
+                outcome => outcome?,
+            };
+            if check_file(path, &bytes).is_ok() {
+                drop(permit);
+                if let Some(cache) = &self.cache {
+                    cache.put(&url, &bytes).await;
+                }
+                on_progress(bytes.len());
+                break;
+            }
+        }
+        // Damaged bytes are passed on uncached, and the index names what is wrong with them.
+        Ok(bytes)
+    }
+
+    fn report(&self, path: &str, bytes: usize) {
+        let Some(Background { files, on_progress }) = &mut *self.background.borrow_mut() else { return };
+        let Some((file, loaded)) = files.iter_mut().find(|(file, _)| file.path == path) else { return };
+        *loaded = bytes.clamp(*loaded, file.bytes as usize);
+        let (loaded, total) = files
+            .iter()
+            .fold((0, 1), |(loaded, total), (file, bytes)| (loaded + *bytes as u64, total + u64::from(file.bytes)));
+        on_progress((100 * loaded / total) as usize);
+    }
+
+    fn url_of(&self, path: &str) -> String {
+        Url::new_with_base(path, &self.url).map_or_else(|_| format!("{}{path}", self.url), |url| url.href())
+    }
+}

@@ -1,0 +1,187 @@
+//! A book's index as it is served: loaded in steps, cached, and replaced when the site is deployed again.
+
+mod cache;
+mod download;
+mod edition;
+mod files;
+mod traffic;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use askbook_core::{FileRole, PassageStatus, SearchOptions};
+use askbook_engine::Found;
+use askbook_protocol::{Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem};
+use edition::concerns_files;
+pub use edition::{BookEncoder, Edition};
+pub use files::{Folder, IndexFiles};
+use js_sys::{Date, Promise};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+use super::application::Application;
+use super::status::StatusBoard;
+
+/// How long searches leave a failed encoder alone before they try it again.
+const RETRY_AFTER_MS: f64 = 30_000.0;
+
+/// When the encoder is downloaded, and where a remote one is.
+pub struct EncoderPolicy {
+    pub loading: EncoderLoading,
+    /// Whether the download needs the reader's consent.
+    pub saves_data: bool,
+    pub service: Option<EmbeddingService>,
+}
+
+/// Searches a served index.
+pub struct Loader {
+    folder: Rc<Folder>,
+    edition: RefCell<Rc<Edition>>,
+    policy: EncoderPolicy,
+    /// Whether the encoder has been asked for, so that a new edition should load its own.
+    wants_encoder: Cell<bool>,
+    loading: RefCell<Option<Promise>>,
+    retry_at: Cell<f64>,
+    status: Rc<StatusBoard>,
+    application: Application,
+}
+
+impl Loader {
+    /// Reads the manifest and the catalog, after which keywords work.
+    pub async fn open(
+        url: &str,
+        policy: EncoderPolicy,
+        status: Rc<StatusBoard>,
+        application: Application,
+    ) -> Result<Rc<Self>, Problem> {
+        let folder = Folder::new(url, application.clone()).await;
+        let edition = RefCell::new(Rc::new(Edition::open(&folder).await?));
+        let (wants_encoder, loading, retry_at) = Default::default();
+        let loader = Rc::new(Self { folder, edition, policy, wants_encoder, loading, retry_at, status, application });
+        loader.introduce_edition();
+        Ok(loader)
+    }
+
+    pub fn edition(&self) -> Rc<Edition> {
+        self.edition.borrow().clone()
+    }
+
+    /// Searches with what has loaded so far.
+    pub async fn search(self: &Rc<Self>, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
+        let mut may_refresh = true;
+        loop {
+            let edition = self.edition();
+            let outcome = edition.index.search(question, options, edition.encoder.get()).await.map_err(Problem::from);
+            let problem = outcome.as_ref().map_or_else(Some, |result| result.notice.as_ref());
+            if problem.is_some_and(concerns_files) && std::mem::take(&mut may_refresh) && self.refresh(&edition).await {
+                continue;
+            }
+            let mut result = outcome?;
+            result.notice = result.notice.or_else(|| self.status.encoder_problem());
+            let is_automatic = self.policy.loading == EncoderLoading::Auto && !self.policy.saves_data;
+            if is_automatic && Date::now() >= self.retry_at.get() {
+                self.start_loading();
+            }
+            return Ok(Found { result, index_version: edition.index.manifest().version.clone() });
+        }
+    }
+
+    /// Compares a stored passage with the book as it is served now.
+    pub async fn check_passage(self: &Rc<Self>, id: &str, text: &str) -> Result<PassageStatus, Problem> {
+        self.refresh(&self.edition()).await;
+        Ok(self.edition().index.check_passage(id, text).await?)
+    }
+
+    /// Loads the vectors and the encoder. While the reader saves data, that takes `force`.
+    pub async fn load_encoder(self: &Rc<Self>, force: bool) -> Result<(), Problem> {
+        if self.policy.saves_data && !force && !self.wants_encoder.get() {
+            return Ok(());
+        }
+        if let Some(loading) = self.start_loading() {
+            let _ = JsFuture::from(loading).await;
+        }
+        self.status.encoder_problem().map_or(Ok(()), Err)
+    }
+
+    /// Moves on from `stale` if the site has been deployed since it was opened, and says whether it did.
+    async fn refresh(self: &Rc<Self>, stale: &Rc<Edition>) -> bool {
+        let is_current = || Rc::ptr_eq(stale, &self.edition.borrow());
+        if is_current()
+            && let Some(successor) = stale.successor(&self.folder).await
+            && is_current()
+        {
+            self.edition.replace(Rc::new(successor));
+            self.introduce_edition();
+        }
+        !is_current()
+    }
+
+    fn introduce_edition(self: &Rc<Self>) {
+        let edition = self.edition();
+        self.application.announce(Announcement::Info(&edition.info()));
+        let state = match edition.index.manifest().encoder {
+            None => EncoderState::None,
+            Some(_) if self.wants_encoder.get() => EncoderState::Loading,
+            Some(_) if self.policy.saves_data => EncoderState::Waiting,
+            Some(_) => EncoderState::Idle,
+        };
+        self.status.set_encoder(state, None);
+        if self.wants_encoder.get() {
+            self.start_loading();
+        }
+    }
+
+    /// The load that is under way, which starts now if one is needed. It outlives the call that started it.
+    fn start_loading(self: &Rc<Self>) -> Option<Promise> {
+        self.wants_encoder.set(true);
+        let edition = self.edition();
+        if self.loading.borrow().is_none()
+            && edition.index.manifest().encoder.is_some()
+            && edition.encoder.get().is_none()
+        {
+            self.status.set_encoder(EncoderState::Loading, None);
+            let loader = self.clone();
+            self.loading.replace(Some(future_to_promise(async move {
+                loader.load_until_current().await;
+                loader.loading.take();
+                Ok(JsValue::UNDEFINED)
+            })));
+        }
+        self.loading.borrow().clone()
+    }
+
+    async fn load_until_current(self: &Rc<Self>) {
+        let mut may_refresh = true;
+        loop {
+            let edition = self.edition();
+            let outcome = self.load(&edition).await;
+            if outcome.as_ref().is_err_and(concerns_files) && std::mem::take(&mut may_refresh) {
+                self.refresh(&edition).await;
+            }
+            if !Rc::ptr_eq(&edition, &self.edition.borrow()) {
+                continue;
+            }
+            return match outcome {
+                Ok(state) => self.status.set_encoder(state, None),
+                Err(problem) => {
+                    self.retry_at.set(Date::now() + RETRY_AFTER_MS);
+                    self.status.set_encoder(EncoderState::Failed, Some(problem));
+                }
+            };
+        }
+    }
+
+    async fn load(&self, edition: &Edition) -> Result<EncoderState, Problem> {
+        let files = edition.index.files().into_iter();
+        let files =
+            files.filter(|(role, _)| matches!(role, FileRole::Vectors | FileRole::Encoder)).map(|(_, file)| file);
+        let status = self.status.clone();
+        self.folder.load_in_background(files.collect(), Box::new(move |percent| status.set_progress(percent)));
+        edition.index.load_vectors().await?;
+        let Some(encoder) = edition.load_encoder(self.policy.service.clone()).await? else {
+            return Ok(EncoderState::None);
+        };
+        let _ = edition.encoder.set(encoder);
+        Ok(EncoderState::Ready)
+    }
+}

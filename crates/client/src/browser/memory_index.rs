@@ -1,0 +1,93 @@
+//! What `createIndex` makes: documents that arrive at run time, and the encoder that embeds them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use askbook_chat::RemoteEmbeddings;
+use askbook_core::Index;
+use askbook_engine::tidy;
+use askbook_protocol::{
+    Document, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, Problem, QueryOptions, SearchResult, code,
+};
+
+use super::application::Application;
+use super::extras::{Documents, Extras, problem};
+use super::fetch::Fetch;
+use super::js::to_js;
+use super::loader::{BookEncoder, Edition, Folder, IndexFiles};
+
+pub struct RuntimeIndex {
+    documents: Documents,
+    /// Built by the first search after a change.
+    built: RefCell<Option<Rc<Index<IndexFiles>>>>,
+    encoder: Option<BookEncoder>,
+}
+
+impl RuntimeIndex {
+    pub async fn new(options: MemoryIndexOptions, application: &Application) -> Result<Self, Problem> {
+        let MemoryIndexOptions { language, chunking, embeddings, from } = options;
+        if from.is_some() && (language.is_some() || chunking.is_some()) {
+            let message = "options.from holds its own language and chunking. Leave those out.";
+            return Err(Problem::new(code::INVALID_OPTION, message));
+        }
+        let encoder = match embeddings {
+            Some(embeddings) => Some(open_encoder(embeddings, application).await?),
+            None => None,
+        };
+        let extras = Extras::load(application).await?;
+        let documents = extras.open_documents(from, language, to_js(&chunking.unwrap_or_default())).map_err(problem)?;
+        Ok(Self { documents, built: RefCell::default(), encoder })
+    }
+
+    pub async fn upsert(&self, documents: &[Document]) -> Result<(), Problem> {
+        let batch = self.documents.chunk(to_js(&documents)).map_err(problem)?;
+        let (vectors, token_counts) = match &self.encoder {
+            Some(encoder) => {
+                (encoder.embed_passages(&batch.embedding_texts()).await?.concat(), encoder.count_tokens(&batch.texts()))
+            }
+            None => Default::default(),
+        };
+        self.built.take();
+        self.documents.upsert(batch, &vectors, &token_counts).map_err(problem)
+    }
+
+    pub fn remove(&self, id: &str) -> bool {
+        self.built.take();
+        self.documents.remove(id)
+    }
+
+    pub async fn search(&self, question: &str, options: QueryOptions) -> Result<SearchResult, Problem> {
+        let index = match self.built.take() {
+            Some(index) => index,
+            None => Rc::new(Index::open(IndexFiles::Memory(self.documents.build().map_err(problem)?)).await?),
+        };
+        self.built.replace(Some(index.clone()));
+        let mut result = index.search(question, &options.into(), self.encoder.as_ref()).await?;
+        result.hits.iter_mut().for_each(tidy);
+        Ok(result)
+    }
+
+    pub fn serialize(&self) -> Vec<u8> {
+        self.documents.serialize()
+    }
+}
+
+impl Drop for RuntimeIndex {
+    fn drop(&mut self) {
+        self.documents.free();
+    }
+}
+
+async fn open_encoder(embeddings: MemoryEmbeddings, application: &Application) -> Result<BookEncoder, Problem> {
+    match embeddings {
+        MemoryEmbeddings::Index { index } => {
+            let edition = Edition::open(&Folder::new(&index, application.clone()).await).await?;
+            let message = "The index in options.embeddings has keywords only. Build it with a model.";
+            edition.load_encoder(None).await?.ok_or_else(|| Problem::new(code::INVALID_OPTION, message))
+        }
+        MemoryEmbeddings::Service(EmbeddingModel { endpoint, model, api_key, dimensions, query_prefix }) => {
+            let service = RemoteEmbeddings { endpoint, model, api_key, dimensions, query_prefix, model_width: None };
+            Ok(BookEncoder::Remote(service, Fetch::default()))
+        }
+    }
+}

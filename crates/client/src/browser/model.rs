@@ -1,0 +1,66 @@
+//! Writes answers for the engine: through an endpoint, or with the application's own function.
+
+use askbook_chat::{Answer, AnswerWriter, Ending, Endpoint, Event, Fault, Prompt};
+use askbook_engine::{Model, RemoteModel};
+use askbook_protocol::{Callback, Llm, LlmRequest, Problem, Sampling, preview};
+
+use super::application::Call;
+use super::fetch::Fetch;
+use super::js;
+
+/// A function may have to load a model first, so it gets far longer than a server does.
+const FUNCTION_TIMEOUT_MS: u32 = 300_000;
+
+pub enum BookModel<'a> {
+    Endpoint(Box<RemoteModel<Fetch>>),
+    /// It lives on the application's side, and hands over one piece for each callback.
+    Function(&'a Call),
+}
+
+impl<'a> BookModel<'a> {
+    /// The model that `llm` names. It stops when `call` does.
+    pub fn new(llm: Llm, call: &'a Call) -> Result<Self, Problem> {
+        let Llm::Endpoint(endpoint) = llm else { return Ok(Self::Function(call)) };
+        let endpoint = Endpoint::from(endpoint);
+        endpoint.check()?;
+        Ok(Self::Endpoint(Box::new(RemoteModel { endpoint, transport: Fetch::until(call.signal()) })))
+    }
+}
+
+impl Model for BookModel<'_> {
+    async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
+        match self {
+            Self::Endpoint(model) => model.generate(prompt, sampling, on_event).await,
+            Self::Function(call) => {
+                let mut writer = AnswerWriter::new(prompt);
+                let request = LlmRequest { messages: &prompt.messages, sampling: *sampling };
+                let ending = run_function(call, request, &mut |piece| writer.push(piece, on_event)).await;
+                writer.finish(ending, on_event)
+            }
+        }
+    }
+}
+
+async fn run_function(call: &Call, request: LlmRequest<'_>, on_piece: &mut dyn FnMut(&str)) -> Ending {
+    let limits = Fetch::until(call.signal());
+    let mut callback = Callback::StartAnswer { request };
+    loop {
+        match limits.within(FUNCTION_TIMEOUT_MS, call.request(&callback)).await {
+            Ok(Ok(piece)) if piece.is_null() => return Ending::Complete,
+            Ok(Ok(piece)) => match piece.as_string() {
+                Some(piece) => on_piece(&piece),
+                None => return failed("The llm function must give a string, or an async iterable of strings."),
+            },
+            Ok(Err(thrown)) => return failed(&preview(&js::describe(&thrown), 400)),
+            Err(Fault::Stopped) => return Ending::Stopped,
+            Err(_) => {
+                return Ending::Failed(Problem::new("llm_stalled", "The site's model stopped responding. Try again."));
+            }
+        }
+        callback = Callback::ContinueAnswer;
+    }
+}
+
+fn failed(cause: &str) -> Ending {
+    Ending::Failed(Problem::new("llm_function_failed", format!("The site's model failed. Try again. ({cause})")))
+}

@@ -1,0 +1,60 @@
+//! Stores an answer while it streams, so that a reload loses little and other tabs can follow it.
+
+use std::cell::Cell;
+use std::convert::Infallible;
+
+use askbook_chat::{Source, find_claims};
+use askbook_protocol::Turn;
+
+use super::outcome::{may_replace, set_text};
+use crate::history::History;
+use crate::ports::Clock;
+
+/// A short text is stored almost at once. The pause grows with the text, so a long one is not rewritten too often.
+const BYTES_PER_PAUSE_MS: usize = 8;
+const MIN_PAUSE_MS: usize = 20;
+const MAX_PAUSE_MS: usize = 500;
+/// A silent stream is stored this often, to show tabs without Web Locks that it is alive.
+const HEARTBEAT_MS: u64 = 5000;
+/// Other tabs are told of progress no more often than this.
+const ANNOUNCE_MS: u64 = 400;
+
+pub(super) struct Drafts<'a, C> {
+    pub history: &'a History,
+    pub clock: &'a C,
+    /// The answer that is being replaced. It stays in the store until a draft is better.
+    pub previous: Option<&'a Turn>,
+}
+
+impl<C: Clock> Drafts<'_, C> {
+    /// Stores `draft` with each text that appears in `unsaved_text`, until it is dropped.
+    pub async fn keep(
+        &self,
+        mut draft: Turn,
+        unsaved_text: &Cell<Option<String>>,
+        sources: &[Source],
+        language: &str,
+    ) -> Infallible {
+        let since = |then: u64| self.clock.now_ms().saturating_sub(then);
+        let (mut stored_at, mut announced_at) = (0, 0);
+        loop {
+            let text = unsaved_text.take();
+            let is_due = text.is_some() || since(stored_at) >= HEARTBEAT_MS;
+            if let Some(text) = text {
+                let claims = find_claims(&text, sources, language);
+                set_text(&mut draft, text, claims);
+            }
+            if is_due
+                && self.previous.is_none_or(|previous| may_replace(&draft, previous))
+                && self.history.save_quietly(&draft).await.is_ok()
+            {
+                stored_at = self.clock.now_ms();
+            }
+            if stored_at > announced_at && since(announced_at) >= ANNOUNCE_MS {
+                announced_at = self.clock.now_ms();
+                self.history.announce(&draft.session_id);
+            }
+            self.clock.sleep((draft.text.len() / BYTES_PER_PAUSE_MS).clamp(MIN_PAUSE_MS, MAX_PAUSE_MS) as u32).await;
+        }
+    }
+}

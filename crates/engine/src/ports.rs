@@ -1,0 +1,51 @@
+//! What the pipeline needs from the program around it.
+
+use askbook_chat::{Answer, Endpoint, Event, Prompt, Transport};
+use askbook_protocol::{Problem, QueryOptions, Sampling, SearchResult};
+
+/// What a search found, and where.
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    /// The hits.
+    pub result: SearchResult,
+    /// The version of the index that had them, or "" if they come from none.
+    pub index_version: String,
+}
+
+/// Finds passages.
+pub trait Retriever {
+    /// The passages that best answer `question`. If the reader stops it, it fails with [`Problem::aborted`].
+    async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem>;
+
+    /// The book's language tag, or "" if it is unknown.
+    fn language(&self) -> String;
+}
+
+/// Writes answers.
+pub trait Model {
+    /// Streams the answer to `prompt`. It always ends: a failure or a stop comes back inside the answer.
+    async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer;
+}
+
+/// Tells the time, and waits.
+pub trait Clock {
+    /// Milliseconds since 1970.
+    fn now_ms(&self) -> u64;
+
+    /// Waits for `ms` milliseconds.
+    async fn sleep(&self, ms: u32);
+}
+
+/// A model behind an HTTP API.
+pub struct RemoteModel<T> {
+    /// Where it is.
+    pub endpoint: Endpoint,
+    /// How to get there.
+    pub transport: T,
+}
+
+impl<T: Transport> Model for RemoteModel<T> {
+    async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
+        askbook_chat::generate(&self.transport, &self.endpoint, prompt, sampling, on_event).await
+    }
+}

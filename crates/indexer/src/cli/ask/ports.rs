@@ -1,0 +1,72 @@
+//! What the command gives the engine: an index on disk, the host's clock, and a history that lasts for one question.
+
+use std::cell::{Cell, RefCell};
+use std::future::ready;
+use std::pin::Pin;
+
+use askbook_engine::history::{History, Surroundings};
+use askbook_engine::store::{FallbackStore, MemoryStore};
+use askbook_engine::{Clock, Found, Retriever};
+use askbook_protocol::{Hit, Problem, QueryOptions, Turn};
+
+use crate::host::Host;
+use crate::searcher::Searcher;
+
+/// Remembers its hits, since the command shows what a turn does not keep: their paths, and links of any scheme.
+pub struct DiskRetriever<'a, H> {
+    pub searcher: Searcher<'a, H>,
+    pub hits: RefCell<Vec<Hit>>,
+}
+
+impl<H: Host> Retriever for DiskRetriever<'_, H> {
+    async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
+        let result = self.searcher.search(question, &options.clone().into()).await?;
+        self.hits.replace(result.hits.clone());
+        Ok(Found { result, index_version: self.searcher.index.manifest().version.clone() })
+    }
+
+    fn language(&self) -> String {
+        self.searcher.index.manifest().language.clone()
+    }
+}
+
+pub struct HostClock<'a, H>(pub &'a H);
+
+impl<H: Host> Clock for HostClock<'_, H> {
+    fn now_ms(&self) -> u64 {
+        self.0.now_ms() as u64
+    }
+
+    async fn sleep(&self, ms: u32) {
+        self.0.sleep(ms).await;
+    }
+}
+
+/// An empty history in memory.
+pub fn passing_history(clock: &impl Clock) -> History {
+    let store = FallbackStore::new(Box::new(MemoryStore::default()), Box::new(drop));
+    History::new(store, None, Box::new(OneRun { started_at: clock.now_ms(), last_id: Cell::new(0) }))
+}
+
+/// Nothing shares the history and nothing reads it later, so ids need only differ and no change is announced.
+struct OneRun {
+    started_at: u64,
+    last_id: Cell<u32>,
+}
+
+impl Surroundings for OneRun {
+    fn now(&self) -> u64 {
+        self.started_at
+    }
+
+    fn new_id(&self) -> String {
+        self.last_id.set(self.last_id.get() + 1);
+        self.last_id.get().to_string()
+    }
+
+    fn is_live<'a>(&'a self, _: &'a Turn) -> Pin<Box<dyn Future<Output = Option<bool>> + 'a>> {
+        Box::pin(ready(Some(false)))
+    }
+
+    fn changed(&self, _: Option<&str>, _: bool) {}
+}

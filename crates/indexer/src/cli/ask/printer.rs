@@ -1,0 +1,93 @@
+//! Prints an answer: as it grows for people, or at its end for programs.
+
+use std::cell::{Cell, RefCell};
+
+use askbook_protocol::{AnswerKind, Hit, Incomplete, Problem, Progress, Reference, State, Turn};
+use serde_json::json;
+
+use crate::cli::{search, show};
+use crate::host::Host;
+
+/// The engine's refusal points to the nearest sections, and here there are none.
+const NO_MATCH: &str = "No passage of the book matches this question.";
+
+pub struct Printer<'a, H> {
+    host: &'a H,
+    wants_json: bool,
+    /// Who answers, once that is decided.
+    kind: Cell<Option<AnswerKind>>,
+    printed: RefCell<String>,
+}
+
+impl<'a, H: Host> Printer<'a, H> {
+    pub fn new(host: &'a H, wants_json: bool) -> Self {
+        Self { host, wants_json, kind: Cell::default(), printed: RefCell::default() }
+    }
+
+    pub fn follow(&self, progress: Progress) {
+        match progress {
+            Progress::Turn { turn } if turn.state == State::Processing => {
+                search::warn_of_fallback(self.host, turn.notice.as_ref());
+                self.kind.set(Some(turn.kind));
+            }
+            Progress::Text { text, .. } if !self.wants_json && self.kind.get() == Some(AnswerKind::Generated) => {
+                self.print_rest(text);
+            }
+            _ => {}
+        }
+    }
+
+    /// Prints what remains of `turn`, whose passages are among `hits`, and fails if the turn did.
+    pub fn finish(&self, turn: Turn, hits: &[Hit]) -> Result<(), Problem> {
+        let text = if turn.kind == AnswerKind::NotCovered && hits.is_empty() { NO_MATCH } else { &turn.text };
+        let with_hit = |reference: &'_ Reference| hits.iter().find(|hit| hit.passage.id == reference.chunk_id);
+        let citations = turn.citations().filter(|_| !text.is_empty());
+        let citations: Vec<_> = citations.filter_map(|reference| Some((reference, with_hit(reference)?))).collect();
+        match self.kind.get() {
+            Some(_) if self.wants_json => self.print_json(&turn, text, &citations),
+            Some(kind) if !text.is_empty() => self.print_for_people(kind, text, &citations),
+            _ => {}
+        }
+        if turn.incomplete == Some(Incomplete::Length) {
+            show::log(self.host, "warning", "the answer was cut at the output limit; raise --max-tokens");
+        }
+        turn.error.map_or(Ok(()), Err)
+    }
+
+    fn print_json(&self, turn: &Turn, text: &str, citations: &[(&Reference, &Hit)]) {
+        let citation = |(reference, Hit { passage, score, .. }): &(&Reference, &Hit)| {
+            json!({
+                "number": reference.number, "cited": reference.cited, "score": score, "chunkId": passage.id,
+                "path": passage.path, "title": passage.title, "section": passage.section, "pages": passage.pages,
+                "url": passage.url, "fullText": passage.text,
+            })
+        };
+        let citations: Vec<_> = citations.iter().map(citation).collect();
+        let summary = json!({
+            "kind": turn.kind, "covered": turn.covered, "retrieval": turn.retrieval, "text": text,
+            "citations": citations, "incomplete": turn.incomplete, "error": turn.error,
+        });
+        show::json(self.host, &summary);
+    }
+
+    fn print_for_people(&self, kind: AnswerKind, text: &str, citations: &[(&Reference, &Hit)]) {
+        if kind == AnswerKind::Quotations {
+            self.host.print("Quotations from the book:\n\n");
+        }
+        self.print_rest(text);
+        self.host.print(if citations.is_empty() { "\n" } else { "\n\nSources:\n" });
+        for (Reference { number, .. }, Hit { passage, .. }) in citations {
+            show::text(self.host, &format!("[{number}] {}\n    {}\n", show::place(passage), show::link(passage)));
+        }
+    }
+
+    /// Prints what `text` adds to what is printed. If the answer started over, it goes on in a new paragraph.
+    fn print_rest(&self, text: &str) {
+        let printed = self.printed.replace(text.into());
+        match text.strip_prefix(&printed) {
+            Some(rest) => show::text(self.host, rest),
+            None if text == printed.trim_end() => {}
+            None => show::text(self.host, &format!("\n\n{text}")),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/** Reads the JSON Schemas that schemars derives from crates/protocol, and brings them to the form that TypeScript uses. */
+import { ScriptError, output } from './process.mjs';
+
+/** @typedef {import('json-schema-to-typescript').JSONSchema} Schema */
+/** @typedef {Record<string, Schema>} Definitions */
+
+/**
+ * @param {Definitions} schemas
+ * @param {(schema: Schema, name: string) => Schema} change
+ * @returns {Definitions}
+ */
+function mapValues(schemas, change) {
+  return Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, change(schema, name)]));
+}
+
+/**
+ * A field that may be left out is never written as `null`, and the checks drop one that is given so.
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+function withoutNull({ anyOf, ...schema }) {
+  if (anyOf) return { ...schema, ...anyOf.find(({ type }) => type !== 'null') };
+  return Array.isArray(schema.type) ? { ...schema, type: schema.type.find((type) => type !== 'null') } : schema;
+}
+
+/**
+ * Names other types by `tsType`, makes a choice of words an `enum`, and keeps only what types and checks need.
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+function simplify(schema) {
+  const { description, $ref, items, properties, required } = schema;
+  const [tsType, choices] = [schema.tsType ?? $ref?.split('/').at(-1), schema.oneOf ?? schema.anyOf];
+  if (tsType) return { description, tsType };
+  if (schema.const) return { description, type: 'string', enum: [schema.const] };
+  if (choices?.every((choice) => choice.const))
+    return { description, type: 'string', enum: choices.map((it) => it.const) };
+  if (choices) return { description, anyOf: choices.map(simplify) };
+
+  const { type, minimum, maximum, exclusiveMinimum, minLength, additionalProperties: others } = schema;
+  const isRequired = (/** @type {string} */ name) => Array.isArray(required) && required.includes(name);
+  const simplified = {
+    ...{ description, type, minimum, maximum, exclusiveMinimum, minLength, required },
+    items: items && simplify(/** @type {Schema} */ (items)),
+    properties:
+      properties && mapValues(properties, (field, name) => simplify(isRequired(name) ? field : withoutNull(field))),
+    additionalProperties: typeof others === 'object' ? simplify(others) : others,
+  };
+  return Object.fromEntries(Object.entries(simplified).filter(([, value]) => value !== undefined));
+}
+
+/**
+ * An enum as one object with a field for each variant, so that a variant's content can be looked up by its name.
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+function byVariant({ description, anyOf = [] }) {
+  const properties = Object.assign({}, ...anyOf.map((variant) => variant.properties));
+  return { description, type: 'object', properties, required: Object.keys(properties) };
+}
+
+/** What goes into the engine, as it is read, and what comes out, as it is written. */
+export function readProtocolSchemas() {
+  const command = ['run', '--package', 'askbook-protocol', '--example', 'schema', '--features', 'ordered-schema'];
+  const json = output('cargo', command);
+  if (!json) throw new ScriptError(`The schema cannot be printed. \`cargo ${command.join(' ')}\` shows why.`);
+  const printed = JSON.parse(json);
+  const { Request = {}, ...inputs } = mapValues(printed.inputs, simplify);
+  const { Reply = {}, ...outputs } = mapValues(printed.outputs, simplify);
+  return { inputs: { Requests: byVariant(Request), ...inputs }, outputs: { Replies: byVariant(Reply), ...outputs } };
+}
