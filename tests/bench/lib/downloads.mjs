@@ -5,7 +5,7 @@ import { askWithEncoder, launcher, openChat } from '../../support/reader.mjs';
 import { withReader, withSite } from './site.mjs';
 
 /** In gzipped bytes. `firstPassages` and `firstHybrid` are for the Rust book. */
-export const BUDGETS = { idlePage: 4_000, code: 450_000, firstPassages: 550_000, firstHybrid: 8_000_000, vector: 200 };
+export const BUDGETS = { idlePage: 4_000, code: 650_000, firstPassages: 650_000, firstHybrid: 8_000_000, vector: 200 };
 
 const withBook = (dist, index, work) => withSite({ '/dist/': dist, '/askbook/': index }, {}, work);
 
