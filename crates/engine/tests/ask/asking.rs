@@ -1,0 +1,126 @@
+//! Who answers a new question, from what, and what is stored.
+
+use askbook_chat::Ending;
+use askbook_protocol::{AnswerKind, AskOptions, Incomplete, Problem, ReferenceKind, State, TurnOptions};
+use serde_json::json;
+
+use crate::support::{Desk, QUESTION, answering, following, forced, found, run};
+
+const SELECTION: &str = "Text that the reader selected.";
+
+fn with(turn: TurnOptions) -> AskOptions {
+    AskOptions { answer: answering(turn), ..AskOptions::default() }
+}
+
+fn selecting(options: AskOptions) -> AskOptions {
+    AskOptions { selected_text: Some(SELECTION.into()), ..options }
+}
+
+#[test]
+fn an_answer_is_reported_in_steps_and_stored_with_what_it_cites() {
+    let desk = Desk::new();
+    let turn = desk.ask_plainly();
+    assert_eq!(desk.steps.borrow()[..2], ["Submitted with 0", "Processing with 3"]);
+    assert_eq!(desk.steps.borrow().last(), Some(&turn.text));
+    assert_eq!((turn.state, turn.kind, &*turn.text), (State::Completed, AnswerKind::Generated, "By timing light [2]."));
+    let cited: Vec<_> = turn.citations().map(|it| (&*it.chunk_id, &*it.index_version)).collect();
+    assert_eq!(cited, [("lidar:2", "v1")]);
+    assert_eq!(desk.stored(), [turn]);
+}
+
+#[test]
+fn every_hit_is_offered_unless_the_prompt_options_set_a_limit() {
+    for (max_chunks, offered) in [(None, 10), (Some(4), 4)] {
+        let mut desk = Desk::new();
+        desk.settings.prompt.max_chunks = max_chunks;
+        *desk.found.get_mut() = found(10, true);
+        assert_eq!(desk.ask_plainly().references.len(), offered);
+        assert_eq!(desk.prompts.borrow()[0].sources.len(), offered);
+    }
+}
+
+#[test]
+fn an_uncovered_question_is_refused_unless_it_is_forced_and_someone_can_answer() {
+    let check = |has_model, hits, options: AskOptions, expected| {
+        let mut desk = Desk { has_model, ..Desk::new() };
+        *desk.found.get_mut() = found(hits, false);
+        let turn = run(desk.ask(QUESTION, &options)).unwrap();
+        assert_eq!((turn.kind, turn.covered, turn.references.len()), (expected, false, hits));
+        assert_eq!(desk.prompts.borrow().len(), usize::from(expected == AnswerKind::Generated));
+    };
+    check(true, 2, AskOptions::default(), AnswerKind::NotCovered);
+    check(true, 2, forced(), AnswerKind::Generated);
+    check(true, 0, forced(), AnswerKind::Generated);
+    check(false, 2, forced(), AnswerKind::Quotations);
+    check(false, 0, forced(), AnswerKind::NotCovered);
+}
+
+#[test]
+fn a_question_that_is_not_accepted_leaves_no_trace() {
+    let desk = Desk::new();
+    let unknown_session = AskOptions { session_id: Some("unknown".into()), ..AskOptions::default() };
+    for (question, options, code) in [
+        ("Why?", AskOptions::default(), "question_too_short"),
+        (QUESTION, with(TurnOptions { selection_only: Some(true), ..Default::default() }), "selection_required"),
+        (QUESTION, unknown_session, "session_not_found"),
+    ] {
+        assert_eq!(run(desk.ask(question, &options)).unwrap_err().code, code);
+    }
+    assert!(desk.stored().is_empty() && desk.searches.borrow().is_empty() && desk.steps.borrow().is_empty());
+}
+
+#[test]
+fn a_follow_up_is_searched_with_every_earlier_question_and_prompted_without_the_refused() {
+    let desk = Desk::new();
+    let first = desk.ask_plainly();
+    let covering = desk.found.replace(found(0, false));
+    run(desk.ask("Who won the cup?", &following(&first))).unwrap();
+    *desk.found.borrow_mut() = covering;
+    run(desk.ask("Why?", &following(&first))).unwrap();
+
+    assert_eq!(desk.searches.borrow()[2], ("Why?".into(), vec![QUESTION.into(), "Who won the cup?".into()]));
+    let messages = &desk.prompts.borrow()[1].messages;
+    let between: Vec<_> = messages[1..messages.len() - 1].iter().map(|message| &message.content).collect();
+    assert_eq!(between, [QUESTION, "By timing light."]);
+}
+
+#[test]
+fn a_failed_search_fails_the_turn_unless_there_is_a_selection_to_answer_from() {
+    let (mut desk, offline) = (Desk::new(), Problem::new("index_unreachable", ""));
+    *desk.found.get_mut() = Err(offline.clone());
+    let failed = desk.ask_plainly();
+    assert_eq!((failed.state, failed.error), (State::Failed, Some(offline.clone())));
+
+    let turn = run(desk.ask(QUESTION, &selecting(AskOptions::default()))).unwrap();
+    assert_eq!((turn.state, turn.notice), (State::Completed, Some(offline)));
+    assert_eq!(turn.references.iter().map(|it| it.kind).collect::<Vec<_>>(), [ReferenceKind::Selection]);
+}
+
+#[test]
+fn a_stop_during_the_search_is_a_stop_even_with_a_selection() {
+    let mut desk = Desk::new();
+    *desk.found.get_mut() = Err(Problem::aborted());
+    let turn = run(desk.ask(QUESTION, &selecting(AskOptions::default()))).unwrap();
+    assert_eq!((turn.incomplete, turn.error), (Some(Incomplete::Stopped), Some(Problem::aborted())));
+    assert!(desk.prompts.borrow().is_empty());
+}
+
+#[test]
+fn a_model_that_fails_leaves_its_text_and_the_passages() {
+    let mut desk = Desk::new();
+    *desk.reply.get_mut() = ("By timing", Some(Ending::Failed(Problem::new("llm_connection_lost", ""))));
+    let turn = desk.ask_plainly();
+    assert_eq!((turn.state, turn.incomplete), (State::Failed, Some(Incomplete::Failed)));
+    assert_eq!((&*turn.text, turn.references.len()), ("By timing", 3));
+    assert_eq!(desk.stored(), [turn]);
+}
+
+#[test]
+fn without_retrieval_nothing_is_searched_and_a_model_is_needed() {
+    let options = with(TurnOptions { retrieval: Some(false), ..TurnOptions::default() });
+    let desk = Desk::new();
+    let turn = run(desk.ask(QUESTION, &options)).unwrap();
+    assert_eq!((turn.state, turn.options), (State::Completed, Some(json!({ "retrieval": false }))));
+    assert!(desk.searches.borrow().is_empty() && turn.references.is_empty());
+    assert_eq!(run(Desk::without_model().ask(QUESTION, &options)).unwrap().error.unwrap().code, "llm_required");
+}
