@@ -13,7 +13,7 @@ pub struct PromptOptions {
     /// The most characters of passages (with their tags) and earlier turns together. Default 4,000.
     #[schemars(range(min = 1))]
     pub max_context_chars: Option<usize>,
-    /// The most passages. By default, every hit of a question's search, or 5 where a prompt is built alone.
+    /// The most passages. Default 5.
     #[schemars(range(min = 1, max = 1000))]
     pub max_chunks: Option<usize>,
     /// The system message. The built-in rules go at `{rules}`, or else after it.

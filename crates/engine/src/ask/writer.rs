@@ -47,9 +47,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         };
         match self.model {
             Some(model) => {
-                // Whoever asks for more hits means them to be read, as far as the budget allows.
-                let max_chunks = self.prompt.max_chunks.or(Some(sources.hits.len()));
-                let prompt = build_prompt(&ask, &PromptOptions { max_chunks, ..self.prompt.clone() })?;
+                let prompt = build_prompt(&ask, self.prompt)?;
                 turn.references = sources.taken(&prompt.sources);
                 self.start(turn);
                 Ok(self.stream(model, &prompt, turn, &sources.language).await)

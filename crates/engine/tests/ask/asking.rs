@@ -29,8 +29,8 @@ fn an_answer_is_reported_in_steps_and_stored_with_what_it_cites() {
 }
 
 #[test]
-fn every_hit_is_offered_unless_the_prompt_options_set_a_limit() {
-    for (max_chunks, offered) in [(None, 10), (Some(4), 4)] {
+fn the_prompt_options_say_how_many_hits_are_offered() {
+    for (max_chunks, offered) in [(None, 5), (Some(10), 10)] {
         let mut desk = Desk::new();
         desk.settings.prompt.max_chunks = max_chunks;
         *desk.found.get_mut() = found(10, true);

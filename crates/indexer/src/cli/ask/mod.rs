@@ -63,7 +63,11 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         history: &passing_history(&clock),
         clock: &clock,
         settings: &Settings {
-            prompt: PromptOptions { max_context_chars: arguments.max_context_chars, ..PromptOptions::default() },
+            prompt: PromptOptions {
+                max_chunks: Some(arguments.top_k.get()),
+                max_context_chars: arguments.max_context_chars,
+                ..PromptOptions::default()
+            },
             // The limits guard an author's budget from readers, and here the author is asking.
             limits: QuestionLimits::new(Some(1), Some(usize::MAX))?,
             saves_drafts: false,
