@@ -84,6 +84,25 @@ describe('options', () => {
     test(`${message.source}`, () => assert.rejects(load(contextOf(), options), { code: 'invalid_option', message }));
   }
 
+  for (const options of [
+    { llm: { endpoint: '/v1', maxRetries: 11 } },
+    { llm: { endpoint: '/v1', timeoutMs: 2 ** 40 } },
+    { llm: { endpoint: '/v1', provider: 'acme' } },
+    { llm: { endpoint: 'https://example.org/my model/v1' } },
+    { prompt: { maxChunks: 1001 } },
+    { prompt: { citationFormat: 'no placeholder' } },
+  ]) {
+    test(`${JSON.stringify(options)} fails the build, as it would fail each reader`, async () => {
+      await assert.rejects(openBook({ ...options, retriever: async () => [] }), { code: 'invalid_option' });
+      await assert.rejects(load(contextOf(), options), { code: 'invalid_option', message: /^\[askbook\] / });
+    });
+  }
+
+  test("an endpoint that only a page can resolve is the reader's browser's to resolve", async () => {
+    const plugin = await load(contextOf(), { llm: { endpoint: '//example.org/v1', maxRetries: 10 } });
+    assert.match(readFileSync(plugin.getClientModules()[0], 'utf8'), /"endpoint":"\/\/example.org\/v1"/);
+  });
+
   test('words such as "key" and "token" are no keys', async () => {
     const llm = { endpoint: 'https://example.org/v1', maxTokens: 300, topK: 5 };
     const plugin = await load(contextOf(), { llm, suggestions: ['Where is my API key?'], exclude: ['secret/**'] });
