@@ -184,6 +184,7 @@ proptest! {
         check_sound(text::read(&source));
         records(&source);
         front_matter::split(&format!("---\n{source}\n---\n"));
+        front_matter::split(&format!("+++\n{source}\n+++\n"));
     }
 
     #[test]

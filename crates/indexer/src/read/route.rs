@@ -74,9 +74,10 @@ pub fn link(base_url: &str, route: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::read::front_matter::parse_yaml;
 
     fn check(path: &str, yaml: &str, expected: &str) {
-        let route = markdown_route(path, &FrontMatter::parse(yaml).unwrap(), LinkStyle::Route);
+        let route = markdown_route(path, &parse_yaml(yaml).unwrap(), LinkStyle::Route);
         assert_eq!(link("/docs/", &route), expected, "{path}");
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use askbook_core::{Document, Problem};
 
 use super::decode::normalize;
-use super::front_matter::FrontMatter;
+use super::front_matter::parse_yaml;
 use super::route::{self, LinkStyle};
 use super::walk::walk;
 use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, Reader, html, jsonl, text};
@@ -235,7 +235,7 @@ impl<F: Files> TreeReader<'_, '_, F> {
             ["json", "yml", "yaml"].into_iter().map(|extension| format!("{folder}/_category_.{extension}"));
         let path = candidates.find(|path| self.reader.files.entry(&paths::join(self.folder, path)).is_ok())?;
         let source = self.reader.text(&paths::join(self.folder, &path), &path, MAX_PAGE_BYTES);
-        match source.and_then(|source| FrontMatter::parse(&source.replace('\t', " "))) {
+        match source.and_then(|source| parse_yaml(&source.replace('\t', " "))) {
             Ok(category) => category.get("label").map(Into::into),
             Err(cause) => {
                 self.reader.skip(&path, &cause);

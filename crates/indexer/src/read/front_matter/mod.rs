@@ -1,0 +1,60 @@
+//! Splits the front matter off a page and reads the keys that matter to an index.
+
+#[cfg(test)]
+mod tests;
+mod toml;
+mod values;
+mod yaml;
+
+pub use values::FrontMatter;
+use yaml::key_and_value;
+pub use yaml::parse as parse_yaml;
+
+/// A page in two parts.
+pub struct Split<'a> {
+    pub front_matter: FrontMatter,
+    pub body: &'a str,
+    /// What is wrong with the front matter.
+    pub fault: Option<String>,
+}
+
+/// Finds YAML between `---` lines or TOML between `+++` lines.
+pub fn split(source: &str) -> Split<'_> {
+    let without_any = Split { front_matter: FrontMatter::default(), body: source, fault: None };
+    let (fence, rest) = source.trim_start().split_once('\n').unwrap_or_default();
+    let fence = fence.trim_end();
+    let is_toml = fence == "+++";
+    if fence != "---" && !is_toml {
+        return without_any;
+    }
+    let by_line = if is_toml { toml::by_line } else { yaml::by_line };
+    let first_line = rest.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let has_keys = first_line.is_some_and(|line| key_and_value(line).is_some());
+    let mut length = 0;
+    for line in rest.split_inclusive('\n') {
+        if line.trim_end() == fence || (line.trim_end() == "..." && !is_toml) {
+            let (block, body) = (&rest[..length], &rest[length + line.len()..]);
+            let (syntax, parsed) = if is_toml { ("TOML", toml::parse(block)) } else { ("YAML", yaml::parse(block)) };
+            return match parsed {
+                Ok(keys) if !keys.is_empty() || has_keys || first_line.is_some_and(|line| line.trim_end() == fence) => {
+                    Split { front_matter: keys, body, fault: None }
+                }
+                // TOML may open with the header of a table.
+                Err(cause) if has_keys || (is_toml && !by_line(block).is_empty()) => {
+                    let fault = format!("its front matter is not valid {syntax} ({cause}) and was read line by line");
+                    Split { front_matter: by_line(block), body, fault: Some(fault) }
+                }
+                // The page opens with a horizontal rule.
+                _ => without_any,
+            };
+        }
+        length += line.len();
+    }
+    if !has_keys {
+        return without_any;
+    }
+    // A draft must stay out of the index even so.
+    let keys = rest.split_inclusive('\n').take_while(|line| key_and_value(line).is_some()).map(str::len).sum();
+    let fault = Some(format!("its front matter has no closing {fence} line"));
+    Split { front_matter: by_line(&rest[..keys]), body: &rest[keys..], fault }
+}

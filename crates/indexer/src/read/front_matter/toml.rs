@@ -1,0 +1,71 @@
+//! Reads the TOML front matter of Hugo and Zola, and saves what it can of a block that is broken.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::values::{FrontMatter, MAX_DEPTH};
+use super::yaml;
+
+/// Reads a block that starts on the second line of its file.
+pub fn parse(block: &str) -> Result<FrontMatter, String> {
+    let table = DeTable::parse(block).map_err(|error| {
+        let before = block.bytes().take(error.span().map_or(0, |span| span.start));
+        format!("line {}: {}", before.filter(|&byte| byte == b'\n').count() + 2, error.message())
+    })?;
+    let mut values = FrontMatter::default();
+    for (key, value) in table.get_ref() {
+        flatten(key.get_ref(), value, 1, block, &mut values)?;
+    }
+    Ok(values)
+}
+
+/// Reads each line by itself, as a key of the table whose header it follows.
+pub fn by_line(block: &str) -> FrontMatter {
+    let mut values = FrontMatter::default();
+    let mut table = String::new();
+    for line in block.lines() {
+        match parse(line) {
+            Ok(_) if line.trim_start().starts_with('[') => {
+                table = format!("{}.", line.split(']').next().unwrap_or_default().trim_matches(['[', ' ', '\t']));
+            }
+            parsed => {
+                for (key, value) in parsed.unwrap_or_else(|_| yaml::by_line(line)).entries() {
+                    values.add(usual_name(&format!("{table}{key}")), &value);
+                }
+            }
+        }
+    }
+    values
+}
+
+fn flatten(
+    key: &str,
+    value: &Spanned<DeValue>,
+    depth: usize,
+    block: &str,
+    values: &mut FrontMatter,
+) -> Result<(), String> {
+    match value.get_ref() {
+        DeValue::Table(_) | DeValue::Array(_) if depth >= MAX_DEPTH => {
+            return Err(format!("it nests more than {MAX_DEPTH} deep"));
+        }
+        DeValue::Table(table) => {
+            for (inner, value) in table {
+                flatten(&format!("{key}.{}", inner.get_ref()), value, depth + 1, block, values)?;
+            }
+        }
+        DeValue::Array(items) => items.iter().try_for_each(|item| flatten(key, item, depth + 1, block, values))?,
+        DeValue::String(text) => values.add(usual_name(key), text),
+        // Numbers and dates stay as written: version 1.10 is not 1.1.
+        _ => values.add(usual_name(key), block.get(value.span()).unwrap_or_default()),
+    }
+    Ok(())
+}
+
+/// Zola keeps tags in a table. Keys that a generator does not know, as ours, go in Zola's `extra` or Hugo's `params`.
+fn usual_name(key: &str) -> &str {
+    match key.split_once('.') {
+        Some(("taxonomies", name @ "tags") | ("extra" | "params", name @ ("askbook" | "chapter"))) => name,
+        _ => key,
+    }
+}
