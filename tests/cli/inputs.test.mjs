@@ -146,6 +146,29 @@ forBoth((askbook) => {
     assert.match(stderr, /^warning: windows\.md: .*Windows-1252.*\n$/);
   });
 
+  test('GBK and Shift_JIS are read, and the warning names them', async () => {
+    const { pages, stderr } = await read(askbook, {
+      'zh.txt': Buffer.from('bca4b9e2c0d7b4efcda8b9fdbcc6cab1c0b4b2e2c1bfbee0c0eba1a3', 'hex'),
+      'ja.md': Buffer.from('8cf582c58b9797a382f091aa82e882dc82b78142', 'hex'),
+    });
+    assert.deepEqual(
+      [pages['zh.txt'].text, pages['ja.md'].text],
+      ['激光雷达通过计时来测量距离。', '光で距離を測ります。'],
+    );
+    assert.match(stderr, /ja\.md: .*Shift_JIS[^]*zh\.txt: .*GBK/);
+  });
+
+  test('TOML front matter is read as TOML, and earns a warning if it is not', async () => {
+    const { pages, paths, stderr } = await read(askbook, {
+      'a.md': '+++\ntitle = "Issue #42"\ntags = [\n  "x",\n  "y",\n]\n[extra]\ndraft = true\n+++\nPublic.',
+      'b.md': '+++\ntitle = No quotes\n+++\nPublic.',
+      'c.md': '+++\ntitle = No quotes\ndraft = true\n+++\nSecret.',
+    });
+    assert.deepEqual(paths, ['a.md', 'b.md']);
+    assert.deepEqual([pages['a.md'].title, pages['a.md'].tags], ['Issue #42', ['x', 'y']]);
+    assert.match(stderr, /b\.md: .*not valid TOML \(line 2: /);
+  });
+
   test('a file that cannot be read is named with its cause, and the rest is indexed', async () => {
     const docs = tempFolder({
       'real/a.md': 'Text.',

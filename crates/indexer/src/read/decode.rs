@@ -1,6 +1,7 @@
 //! Turns a file's bytes into text in one form: NFC, with LF line ends and no control characters.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// Decoded text, and the doubt about it if the encoding had to be guessed.
@@ -19,7 +20,11 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decod
         (Some(encoding), _) => (encoding, None),
         _ if is_mostly_utf8(bytes) => (encoding_rs::UTF_8, None),
         (_, Some(encoding)) if encoding.output_encoding() != encoding_rs::UTF_8 => (encoding, None),
-        _ => (WINDOWS_1252, Some("it is not UTF-8 and was read as Windows-1252; save it as UTF-8".into())),
+        _ => {
+            let encoding = legacy_encoding(bytes);
+            let name = encoding.name().replace("windows", "Windows");
+            (encoding, Some(format!("it is not UTF-8 and was read as {name}; save it as UTF-8")))
+        }
     };
     let (text, damaged) = encoding.decode_with_bom_removal(bytes);
     if is_binary(text.trim_end_matches('\0')) {
@@ -70,7 +75,14 @@ fn without_colour_codes(text: &str) -> String {
     })
 }
 
-/// UTF-16 has a zero in every space, digit and Latin letter, always on the same side.
+fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A Western domain makes Windows-1252 win where there is little to go by. Without one, "£5" reads as "Ł5".
+    detector.guess(Some(b"uk"), Utf8Detection::Deny)
+}
+
+/// The detector knows no UTF-16. That has a zero in every space, digit and Latin letter, always on the same side.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let sample = &bytes[..bytes.len().min(4096)];
     let units = sample.len() / 2;
@@ -98,6 +110,8 @@ fn is_mostly_utf8(bytes: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     fn check(bytes: &[u8], expected: &str, doubted: bool) {
@@ -116,6 +130,28 @@ mod tests {
             let units = || mark.encode_utf16().chain(text.encode_utf16());
             check(&units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), text, false);
             check(&units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), text, false);
+        }
+    }
+
+    #[test]
+    fn legacy_encodings_are_told_apart() {
+        for (encoding, text) in [
+            (GBK, "激光雷达通过计时来测量距离。"),
+            (BIG5, "雷射雷達透過計時來測量距離。"),
+            (SHIFT_JIS, "ライダーは光で距離を測ります。"),
+            (EUC_JP, "ライダーは光で距離を測ります。"),
+            (EUC_KR, "라이다는 빛으로 거리를 측정합니다."),
+            (WINDOWS_1251, "Лидар измеряет расстояние светом."),
+        ] {
+            check(&encoding.encode(text).0, text, true);
+        }
+    }
+
+    #[test]
+    fn a_few_western_signs_are_not_taken_for_another_script() {
+        for text in ["It costs £5.", "naïve", "5 µm", "±5 × 3", "œuvre", "•\u{a0}one", "¥100", "———", "don’t"]
+        {
+            check(&WINDOWS_1252.encode(text).0, text, true);
         }
     }
 
