@@ -1,6 +1,7 @@
-//! The HTTP rules that both hosts share: which proxy to use, and where a redirect leads.
+//! The HTTP rules that both hosts share: which proxy to use, and how to reach a service.
 
 use askbook_chat::{Fault, HttpRequest, HttpResponse, Transport};
+use url::Url;
 
 use crate::host::{Host, Request, Response};
 
@@ -18,39 +19,17 @@ pub async fn send<H: Host>(
     host.send(&Request { url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms }).await
 }
 
-/// The scheme, host and port that `url` starts with.
-pub fn origin(url: &str) -> &str {
-    let start = url.find("://").map_or(0, |scheme| scheme + 3);
-    &url[..url[start..].find(['/', '?', '#']).map_or(url.len(), |end| start + end)]
-}
-
-/// Where a `Location` header in the reply from `url` points.
-pub fn resolve(url: &str, location: &str) -> String {
-    if location.starts_with("http://") || location.starts_with("https://") {
-        location.into()
-    } else if location.starts_with("//") {
-        format!("{}:{location}", url.split(':').next().unwrap_or_default())
-    } else if location.starts_with('/') {
-        format!("{}{location}", origin(url))
-    } else {
-        format!("{}/{location}", crate::paths::parent(url.split('?').next().unwrap_or(url)))
-    }
-}
-
 fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> {
-    let (scheme, authority) = origin(url).split_once("://")?;
-    let authority = authority.rsplit('@').next().unwrap_or(authority).to_lowercase();
-    let name = authority
-        .rsplit_once(':')
-        .filter(|(_, port)| !port.ends_with(']'))
-        .map_or(authority.as_str(), |(name, _)| name);
+    let url = Url::parse(url).ok()?;
+    let name = url.host_str()?;
+    let name_and_port = format!("{name}:{}", url.port_or_known_default()?);
     let exceptions = env("NO_PROXY").unwrap_or_default().to_lowercase();
     let is_excepted = exceptions.split([',', ' ']).chain(["localhost", "127.0.0.1", "[::1]"]).any(|exception| {
         let domain = exception.trim_start_matches(['*', '.']);
         let is_within = name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        exception == "*" || exception == authority || (!domain.is_empty() && is_within)
+        exception == "*" || exception == name_and_port || (!domain.is_empty() && is_within)
     });
-    let proxy = env(if scheme == "https" { "HTTPS_PROXY" } else { "HTTP_PROXY" }).or_else(|| env("ALL_PROXY"));
+    let proxy = env(if url.scheme() == "https" { "HTTPS_PROXY" } else { "HTTP_PROXY" }).or_else(|| env("ALL_PROXY"));
     proxy.filter(|_| !is_excepted).map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") })
 }
 
@@ -104,14 +83,5 @@ mod tests {
         check("http://other.test:8080/", None);
         check("http://localhost:11434/v1", None);
         check("http://[::1]/v1", None);
-    }
-
-    #[test]
-    fn redirects_may_be_relative() {
-        let check = |location, expected| assert_eq!(resolve("https://a.test/x/y?z=1/2", location), expected);
-        check("http://b.test/f", "http://b.test/f");
-        check("//b.test/f", "https://b.test/f");
-        check("/f", "https://a.test/f");
-        check("f", "https://a.test/x/f");
     }
 }

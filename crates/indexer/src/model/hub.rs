@@ -3,6 +3,7 @@
 use askbook_chat::Fault;
 use askbook_core::Problem;
 use askbook_encoder::{MODEL_FILES, ModelFile};
+use url::{Position, Url};
 
 use crate::host::{Host, write_whole};
 use crate::{Progress, Stage, http, paths};
@@ -68,7 +69,7 @@ impl HubModel {
             if host.entry(&present).is_ok() || host.entry(&absent).is_ok() {
                 continue;
             }
-            let url = format!("{endpoint}/{}/resolve/{}/{}", self.repository, self.revision, file.path);
+            let url = self.url_of(file, endpoint)?;
             let mut result = download(host, &url, progress).await;
             for attempt in 1..ATTEMPTS {
                 if let Err(Failure::Passing(_)) = result {
@@ -80,10 +81,10 @@ impl HubModel {
                 Ok(bytes) => (present, bytes),
                 Err(Failure::NotFound) if !file.required => (absent, Vec::new()),
                 Err(Failure::NotFound) => {
-                    return Err(self.unreachable(endpoint, file, "there is no such model or file"));
+                    return Err(self.unreachable(&url, file, "there is no such model or file"));
                 }
                 Err(Failure::Passing(cause) | Failure::Lasting(cause)) => {
-                    return Err(self.unreachable(endpoint, file, &cause));
+                    return Err(self.unreachable(&url, file, &cause));
                 }
             };
             write_whole(host, &path, &bytes).map_err(|error| {
@@ -107,26 +108,34 @@ impl HubModel {
         [path.clone(), path + ".absent"]
     }
 
-    fn unreachable(&self, endpoint: &str, file: &ModelFile, cause: &str) -> Problem {
+    fn url_of(&self, file: &ModelFile, endpoint: &str) -> Result<Url, Problem> {
+        let url = Url::parse(&format!("{endpoint}/{}/resolve/{}/{}", self.repository, self.revision, file.path));
+        url.ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
+            let message = format!("HF_ENDPOINT must be a URL such as https://huggingface.co. {}", super::REMEDY);
+            Problem::new("model_unreachable", message)
+        })
+    }
+
+    fn unreachable(&self, url: &Url, file: &ModelFile, cause: &str) -> Problem {
         // The endpoint may carry a password.
-        let server = http::origin(endpoint).rsplit(['/', '@']).next().unwrap_or_default();
+        let server = &url[Position::BeforeHost..Position::AfterPort];
         let message =
             format!("cannot download {} of {} from {server}: {cause}. {}", file.path, self.repository, super::REMEDY);
         Problem::new("model_unreachable", message)
     }
 }
 
-async fn download(host: &impl Host, first_url: &str, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
+async fn download(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
     let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
-    let mut url = first_url.to_owned();
+    let mut url = first_url.clone();
     for _ in 0..MAX_REDIRECTS {
         // Large files redirect to a storage service, which must not see the token.
-        let headers = if http::origin(&url) == http::origin(first_url) { token.as_slice() } else { &[] };
-        let mut reply = http::send(host, &url, headers, None, TIMEOUT_MS).await?;
+        let headers = if url.origin() == first_url.origin() { token.as_slice() } else { &[] };
+        let mut reply = http::send(host, url.as_str(), headers, None, TIMEOUT_MS).await?;
         match (reply.status, reply.header("location")) {
             (200, _) => {}
             (301..=308, Some(location)) => {
-                url = http::resolve(&url, location);
+                url = redirected(&url, location).map_err(Failure::Lasting)?;
                 continue;
             }
             (404, _) => return Err(Failure::NotFound),
@@ -155,4 +164,26 @@ async fn download(host: &impl Host, first_url: &str, progress: &mut dyn FnMut(Pr
         return Ok(bytes);
     }
     Err(Failure::Lasting("too many redirects".into()))
+}
+
+/// Where a `Location` header in the reply from `url` points.
+fn redirected(url: &Url, location: &str) -> Result<Url, String> {
+    url.join(location).map_err(|error| format!("the server redirects to a malformed address ({error})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn redirects_may_be_relative() {
+        let url = Url::parse("https://a.test/x/y?z=1/2").unwrap();
+        let check = |location, expected| assert_eq!(redirected(&url, location).unwrap().as_str(), expected);
+        check("http://b.test/f", "http://b.test/f");
+        check("//b.test/f", "https://b.test/f");
+        check("/f", "https://a.test/f");
+        check("f", "https://a.test/x/f");
+        check("../f", "https://a.test/f");
+        assert!(redirected(&url, "https://[").is_err());
+    }
 }
