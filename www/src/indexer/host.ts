@@ -6,13 +6,6 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { embedOnWorkers } from './pool.js';
-import { send } from './request.js';
-
-/** Values that arrive one by one. `next` gives undefined after the last. */
-export interface Stream<T> {
-  next(): Promise<T | undefined>;
-  close(): void;
-}
 
 function userCacheFolder(): string {
   const folders: Partial<Record<NodeJS.Platform, string>> = { win32: 'AppData/Local', darwin: 'Library/Caches' };
@@ -49,7 +42,8 @@ export function createHost(wasm: WebAssembly.Module): object {
     log: (text: string) => process.stderr.write(text),
     logIsTerminal: () => process.stderr.isTTY,
     sleep,
-    send,
+    // Most runs make no request, and so need not load undici.
+    send: async (json: string) => (await import('./request.js')).send(json),
     embed: (modelFolder: string, texts: string[], workers: number) =>
       embedOnWorkers({ wasm, modelFolder }, texts, workers),
   };

@@ -2,7 +2,7 @@
 
 import { EventEmitter, on } from 'node:events';
 
-import type { Stream } from './host.js';
+import type { Stream } from './stream.js';
 import { startThread } from './thread.js';
 
 /** What a worker needs in order to start. */

@@ -83,7 +83,12 @@ fn io_error(error: JsValue) -> io::Error {
 }
 
 fn fault(error: JsValue) -> Fault {
-    if field(&error, "code") == "ETIMEDOUT" { Fault::TimedOut } else { Fault::Network(message(&error)) }
+    match field(&error, "code").as_string().as_deref() {
+        Some("ETIMEDOUT" | "UND_ERR_CONNECT_TIMEOUT" | "UND_ERR_HEADERS_TIMEOUT" | "UND_ERR_BODY_TIMEOUT") => {
+            Fault::TimedOut
+        }
+        _ => Fault::Network(message(&error)),
+    }
 }
 
 impl Files for Node {
