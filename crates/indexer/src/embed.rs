@@ -8,8 +8,8 @@ use askbook_core::{ChunkedDocument, Embeddings, EncoderPart, Problem, QuantizedV
 use crate::cache::{self, EncoderCache};
 use crate::host::{EmbeddingJob, Host};
 use crate::http::HostTransport;
-use crate::model::{self, DEFAULT_MODEL, LocalModel};
-use crate::{IndexOptions, Report};
+use crate::model::{self, LocalModel};
+use crate::{Encoder, IndexOptions, Progress, Remote, Report, Stage};
 
 /// The environment variable that holds the key of an embedding service.
 pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";
@@ -18,72 +18,15 @@ const PROBE: &str = "Askbook checks its encoder with this sentence.";
 /// Passages between two saves to the cache.
 const REMOTE_STEP: usize = 64;
 
-/// What makes an index's vectors.
-#[derive(Debug, Clone)]
-pub enum Encoder {
-    /// Nothing: the index has keywords alone.
-    None,
-    /// A model that also runs in the browser: its name on Hugging Face, or its folder.
-    Local(String),
-    /// A service.
-    Remote(Remote),
-}
-
-impl Encoder {
-    /// The model of this name or folder, the default one, or none for `none`.
-    pub fn named(name: Option<String>) -> Self {
-        match name {
-            Some(name) if name.eq_ignore_ascii_case("none") => Self::None,
-            name => Self::Local(name.unwrap_or(DEFAULT_MODEL.into())),
-        }
-    }
-}
-
-/// An OpenAI-compatible `/embeddings` service. Its key is read from `ASKBOOK_EMBEDDINGS_KEY`.
-#[derive(Debug, Clone, serde::Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Remote {
-    /// The base URL that the build calls.
-    pub endpoint: String,
-    /// The model's name there.
-    pub model: String,
-    /// The width to shorten vectors to.
-    pub dimensions: Option<usize>,
-    /// Put before each question. By default, what the model's family is known to need.
-    pub query_prefix: Option<String>,
-    /// The base URL that readers call, if it is another.
-    pub public_endpoint: Option<String>,
-}
-
-/// A slow step of a build.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    /// Downloading the model, counted in bytes.
-    Download,
-    /// Embedding, counted in passages.
-    Embed,
-}
-
-/// How far a step has come.
-#[derive(Debug, Clone, Copy)]
-pub struct Progress {
-    /// The step.
-    pub stage: Stage,
-    /// What is done.
-    pub done: usize,
-    /// What there is to do.
-    pub total: usize,
-}
-
 /// The embedding step of one build.
-pub struct Embedding<'a, H> {
+pub struct EmbeddingStep<'a, H> {
     pub host: &'a H,
     pub options: &'a IndexOptions,
     pub report: &'a mut Report,
     pub progress: &'a mut dyn FnMut(Progress),
 }
 
-impl<'a, H: Host> Embedding<'a, H> {
+impl<'a, H: Host> EmbeddingStep<'a, H> {
     /// Fills in the vectors and token counts of `documents`. `None` if the index is to have keywords alone.
     pub async fn run(mut self, documents: &mut [ChunkedDocument]) -> Result<Option<Embeddings>, Problem> {
         let name = match &self.options.encoder {

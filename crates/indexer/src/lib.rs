@@ -24,16 +24,21 @@ mod http;
 #[cfg(target_arch = "wasm32")]
 mod job;
 mod model;
+mod options;
 mod output;
 mod paths;
+mod progress;
 mod read;
+mod report;
 mod score;
 mod searcher;
 
-pub use build::{IndexOptions, Link, Report, index};
+pub use build::index;
 pub use cli::run;
-pub use embed::{Encoder, Progress, Remote, Stage};
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::Native;
 pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
+pub use options::{Encoder, IndexOptions, Remote};
+pub use progress::{Progress, Stage};
 pub use read::{Input, LinkStyle, Page, Tree};
+pub use report::{Link, Report};

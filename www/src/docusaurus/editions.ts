@@ -19,7 +19,7 @@ export interface Edition {
 /** The edition of every latest version. Pages outside the docs search it too. */
 export const LATEST = 'latest';
 
-interface Source extends Page {
+interface LocalePage extends Page {
   translated: boolean;
 }
 
@@ -47,7 +47,7 @@ function chapterOf(doc: Doc, version: Version): string | undefined {
 }
 
 /** A page keeps its `path` across versions and locales, so globs and stored citations do too. */
-function sourcesOf(version: Version, folder: string, context: Context): Source[] {
+function pagesOf(version: Version, folder: string, context: Context): LocalePage[] {
   return version.docs.filter(isPublic).map((doc) => {
     const file = join(context.siteDir, doc.source.replace(/^@site\//, ''));
     return {
@@ -62,8 +62,8 @@ function sourcesOf(version: Version, folder: string, context: Context): Source[]
   });
 }
 
-function isMostlyTranslated(sources: Source[]): boolean {
-  return sources.filter(({ translated }) => translated).length * 2 >= sources.length;
+function isMostlyTranslated(pages: LocalePage[]): boolean {
+  return pages.filter(({ translated }) => translated).length * 2 >= pages.length;
 }
 
 /** Docusaurus fills a locale's gaps with the default locale's pages, so a locale may not be in its own language. */
@@ -86,7 +86,7 @@ export function findEditions(content: AllContent, context: Context, options: Plu
   const instances = content['docusaurus-plugin-content-docs'] ?? {};
   const versions = Object.entries(instances).flatMap(([instance, { loadedVersions }]) => {
     const folder = instance === 'default' && !('docs' in instances) ? 'docs' : instance;
-    return loadedVersions.map((version) => ({ instance, version, sources: sourcesOf(version, folder, context) }));
+    return loadedVersions.map((version) => ({ instance, version, pages: pagesOf(version, folder, context) }));
   });
   if (versions.length === 0) {
     throw pluginError('no_pages', 'There is nothing to index: this site has no docs. Turn on the docs plugin.');
@@ -95,13 +95,13 @@ export function findEditions(content: AllContent, context: Context, options: Plu
   const latest = versions.filter(({ version }) => version.isLast);
   const edition = (name: string, own: typeof versions): Edition => {
     const others = latest.filter((other) => own.every(({ instance }) => instance !== other.instance));
-    const ownSources = own.flatMap((member) => member.sources);
-    const sources = [...ownSources, ...others.flatMap((member) => member.sources)];
+    const ownPages = own.flatMap((member) => member.pages);
+    const pages = [...ownPages, ...others.flatMap((member) => member.pages)];
     return {
       name,
       routes: own.map(({ version }) => withSlash(version.path)),
-      pages: sources.map(({ file, path, url, title, chapter, tags }) => ({ file, path, url, title, chapter, tags })),
-      language: languageOf([ownSources, sources].some(isMostlyTranslated), context, options),
+      pages: pages.map(({ file, path, url, title, chapter, tags }) => ({ file, path, url, title, chapter, tags })),
+      language: languageOf([ownPages, pages].some(isMostlyTranslated), context, options),
     };
   };
   const older = versions.filter(({ version }) => !version.isLast);

@@ -5,6 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use super::content::Content;
+use super::decode::normalize;
 use super::markdown::NoSite;
 use super::*;
 

@@ -1,6 +1,6 @@
 //! Reads plain text, in which form feeds mark pages as `pdftotext` writes them.
 
-use super::Content;
+use super::content::Content;
 
 /// Trims the padding that page layout leaves, and keeps every form feed so that page numbers stay true.
 pub fn read(source: &str) -> Content {

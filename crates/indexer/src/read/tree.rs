@@ -6,9 +6,10 @@ use askbook_core::{Document, Problem};
 
 use super::decode::normalize;
 use super::front_matter::parse_yaml;
+use super::reader::Reader;
 use super::route::{self, LinkStyle};
 use super::walk::walk;
-use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, Reader, html, jsonl, text};
+use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, html, jsonl, text};
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -69,7 +70,7 @@ impl<F: Files> Reader<'_, F> {
     /// Reads every page of `tree`.
     pub(crate) fn tree(&mut self, tree: &Tree) -> Result<(), Problem> {
         let missing = |cause: String| Problem::new("docs_unreadable", format!("cannot read {}: {cause}.", tree.root));
-        let (folder, files) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
+        let (folder, found) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
             Entry::Folder => (tree.root.as_str(), self.list(&tree.root)),
             _ if format_of(&tree.root).is_some() => {
                 (paths::parent(&tree.root), vec![paths::name(&tree.root).to_owned()])
@@ -78,7 +79,7 @@ impl<F: Files> Reader<'_, F> {
         };
         self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
         let mut reader = TreeReader { reader: self, tree, folder, chapters: BTreeMap::new(), html_pages: Vec::new() };
-        for path in files {
+        for path in found {
             if let Err(cause) = reader.file(&path) {
                 reader.reader.skip(&path, &cause);
             }
@@ -102,7 +103,7 @@ impl<F: Files> Reader<'_, F> {
                 || (is_built_site && name.ends_with(".txt"))
                 || self.excludes(path);
             if is_left_out {
-                self.book.left_out.push(path.into());
+                self.reading.left_out.push(path.into());
             }
             is_left_out
         });
@@ -143,7 +144,7 @@ impl<F: Files> TreeReader<'_, '_, F> {
             Some(Format::Html) => {
                 let page = html::read(&source)?;
                 if page.is_hidden {
-                    self.reader.book.left_out.push(path.into());
+                    self.reader.reading.left_out.push(path.into());
                     return Ok(());
                 }
                 let heading = page
@@ -185,7 +186,7 @@ impl<F: Files> TreeReader<'_, '_, F> {
             let place = format!("{path}:{line}");
             match record.and_then(|record| jsonl::document(&record, normalize(&place))) {
                 Ok((document, _)) if self.reader.excludes(&document.path) => {
-                    self.reader.book.left_out.push(document.path)
+                    self.reader.reading.left_out.push(document.path)
                 }
                 Ok((document, faults)) => {
                     self.reader.warn(&place, faults);
@@ -207,7 +208,7 @@ impl<F: Files> TreeReader<'_, '_, F> {
             let path = document.path.clone();
             let hash = xxhash_rust::xxh3::xxh3_128(document.content.as_bytes());
             if (no_index && !whole_site_opts_out) || (!seen.insert(hash) && path == "index.html") {
-                self.reader.book.left_out.push(path);
+                self.reader.reading.left_out.push(path);
             } else {
                 self.name_chapter(&mut document, path.strip_suffix("/index.html").unwrap_or(&path));
                 self.reader.add(document);

@@ -4,8 +4,8 @@ use scraper::{ElementRef, Node};
 
 use super::formula::formula;
 use super::selector;
-use crate::read::Content;
 use crate::read::code::without_noise;
+use crate::read::content::Content;
 use crate::read::decode::normalize;
 use crate::read::writer::Writer;
 

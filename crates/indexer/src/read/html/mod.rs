@@ -13,7 +13,7 @@ use scraper::{ElementRef, Html, HtmlTreeSink, Selector};
 
 pub use convert::{is_block, is_inline};
 
-use super::Content;
+use super::content::Content;
 
 const MAX_NESTING: usize = 256;
 
@@ -45,7 +45,7 @@ fn compile(css: &str) -> Selector {
 }
 
 /// What was found in a page.
-pub struct Page {
+pub struct HtmlPage {
     pub content: Content,
     /// The text of `<title>`.
     pub title: String,
@@ -57,7 +57,7 @@ pub struct Page {
 }
 
 /// Reads a whole page.
-pub fn read(source: &str) -> Result<Page, String> {
+pub fn read(source: &str) -> Result<HtmlPage, String> {
     let document = parse(source)?;
     let meta = |name: &str| {
         let is_named = |meta: &ElementRef| {
@@ -75,7 +75,7 @@ pub fn read(source: &str) -> Result<Page, String> {
         selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
     let is_marked = document.select(marks).next().is_some();
     let title: String = document.select(selector!("head > title")).take(1).flat_map(|title| title.text()).collect();
-    Ok(Page {
+    Ok(HtmlPage {
         content: convert::convert(&main_content(&document)),
         title: askbook_chat::one_line(&title),
         description: Some(meta("description")).filter(|text| !text.trim().is_empty()),

@@ -2,7 +2,7 @@
 
 use askbook_chat::one_line;
 
-use super::blocks::dedent;
+use super::lines::dedent;
 use super::prepare::{Piece, Preparer, excerpt};
 use super::script;
 use super::tag::{NotATag, Tag, Value};
@@ -131,11 +131,12 @@ impl Preparer {
                 after.as_bytes().windows(closing.len()).take(1000).any(|window| window == closing.as_bytes());
             return is_closed.then_some(Piece::StartHeading(level - b'0'));
         }
-        if let Some(source) = self.scope.imports.get(tag.name).filter(|source| is_markdown_file(source) && !tag.closes)
+        if let Some(specifier) =
+            self.scope.imports.get(tag.name).filter(|specifier| is_markdown_file(specifier) && !tag.closes)
         {
             let props =
                 tag.attributes.iter().filter_map(|(key, _)| Some((format!("props.{key}"), self.text_of(tag, key)?)));
-            return Some(Piece::Partial { source: source.clone(), props: props.collect() });
+            return Some(Piece::Partial { specifier: specifier.clone(), props: props.collect() });
         }
         Some(match (name, tag.closes) {
             ("br", _) => Piece::Space,
@@ -167,7 +168,7 @@ impl Preparer {
             ("Admonition", _) if tag.attribute("title").is_none() => {
                 self.title(&self.text_of(tag, "type").unwrap_or_default(), "")
             }
-            _ if self.scope.imports.get(name).is_some_and(|source| is_markdown_file(source)) => return,
+            _ if self.scope.imports.get(name).is_some_and(|specifier| is_markdown_file(specifier)) => return,
             _ => {}
         }
         let shown = if name == "img" { &["alt"] } else { TEXT_PROPS };
@@ -197,9 +198,9 @@ impl Preparer {
         let language = self.text_of(tag, "language").unwrap_or_default();
         let inner = content.trim().trim_start_matches("<code>").trim_end_matches("</code>").trim();
         let expression = inner.strip_prefix('{').and_then(|code| code.strip_suffix('}')).unwrap_or_default();
-        let file = self.scope.imports.get(expression.trim()).filter(|source| source.contains("raw-loader!"));
-        let piece = match file.and_then(|source| source.rsplit('!').next()) {
-            Some(source) => Piece::CodeFile { language, source: source.into() },
+        let file = self.scope.imports.get(expression.trim()).filter(|specifier| specifier.contains("raw-loader!"));
+        let piece = match file.and_then(|specifier| specifier.rsplit('!').next()) {
+            Some(specifier) => Piece::CodeFile { language, specifier: specifier.into() },
             None => {
                 let code = self.scope.evaluate(expression).unwrap_or_else(|| fragment_text(content));
                 Piece::Code { language, code: dedent(&code.lines().collect::<Vec<_>>()) }
@@ -216,8 +217,8 @@ impl Preparer {
     }
 }
 
-fn is_markdown_file(source: &str) -> bool {
-    matches!(crate::paths::extension(source).as_str(), "md" | "mdx") && !source.contains('!')
+fn is_markdown_file(specifier: &str) -> bool {
+    matches!(crate::paths::extension(specifier).as_str(), "md" | "mdx") && !specifier.contains('!')
 }
 
 fn ends_line(text: &str) -> bool {

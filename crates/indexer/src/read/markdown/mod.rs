@@ -2,6 +2,7 @@
 
 mod blocks;
 mod elements;
+mod lines;
 mod prepare;
 mod render;
 mod script;
@@ -11,9 +12,10 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use super::MAX_PAGE_BYTES;
+use super::content::Content;
 use super::front_matter::{self, FrontMatter};
 use super::writer::Writer;
-use super::{Content, MAX_PAGE_BYTES};
 use crate::paths;
 
 /// How many partials and code files one page may take in, counting each use.
@@ -27,8 +29,8 @@ pub trait Site {
         false
     }
 
-    /// The path and text of the file that `importer` calls `source`, or why it cannot be read.
-    fn load(&self, importer: &str, source: &str) -> Result<(String, String), String>;
+    /// The path and text of the file that `importer` calls `specifier`, or why it cannot be read.
+    fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String>;
 }
 
 /// For text that is no file and so has no neighbours.
@@ -42,7 +44,8 @@ impl Site for NoSite {
 
 /// Reads `body`, which is what follows the front matter of `file`.
 pub fn read(file: &str, body: &str, front_matter: &FrontMatter, site: &impl Site) -> Content {
-    let mut page = PageReader { writer: Writer::default(), site, files: Vec::new(), includes: 0, faults: Vec::new() };
+    let mut page =
+        PageReader { writer: Writer::default(), site, open_files: Vec::new(), includes: 0, faults: Vec::new() };
     page.write_file(file, body, front_matter, BTreeMap::new());
     let (text, headings) = page.writer.finish();
     Content { text, headings, faults: page.faults }
@@ -53,7 +56,7 @@ struct PageReader<'a, S> {
     writer: Writer,
     site: &'a S,
     /// The page, then each partial that is being written.
-    files: Vec<String>,
+    open_files: Vec<String>,
     includes: usize,
     faults: Vec<String>,
 }
@@ -63,19 +66,19 @@ impl<S: Site> PageReader<'_, S> {
         values.extend(front_matter.entries().map(|(key, value)| (format!("frontMatter.{key}"), value)));
         let is_mdx = front_matter.get("mdx.format").map_or(paths::extension(file) == "mdx", |format| format == "mdx");
         let prepared = prepare::prepare(body, script::Scope { values, ..Default::default() }, is_mdx);
-        self.files.push(file.into());
+        self.open_files.push(file.into());
         for fault in prepared.faults {
             self.fault(fault);
         }
         render::Renderer::new(self, &prepared.pieces).render(&prepared.text, 0);
-        self.files.pop();
+        self.open_files.pop();
     }
 
-    fn partial(&mut self, source: &str, props: &BTreeMap<String, String>) {
-        let Some((file, text)) = self.include(source) else { return };
-        if self.files.contains(&file) || self.files.len() > MAX_PARTIAL_DEPTH {
+    fn partial(&mut self, specifier: &str, props: &BTreeMap<String, String>) {
+        let Some((file, text)) = self.include(specifier) else { return };
+        if self.open_files.contains(&file) || self.open_files.len() > MAX_PARTIAL_DEPTH {
             return self.fault(format!(
-                "{source} was left out: it imports itself, or partials nest over {MAX_PARTIAL_DEPTH} deep"
+                "{specifier} was left out: it imports itself, or partials nest over {MAX_PARTIAL_DEPTH} deep"
             ));
         }
         let split = front_matter::split(&text);
@@ -83,24 +86,24 @@ impl<S: Site> PageReader<'_, S> {
         self.write_file(&file, split.body, &split.front_matter, props.clone());
     }
 
-    fn code_file(&mut self, language: &str, source: &str) {
-        if let Some((_, code)) = self.include(source) {
+    fn code_file(&mut self, language: &str, specifier: &str) {
+        if let Some((_, code)) = self.include(specifier) {
             self.writer.code_block(language, &super::code::without_noise(language, &code));
         }
     }
 
-    fn include(&mut self, source: &str) -> Option<(String, String)> {
+    fn include(&mut self, specifier: &str) -> Option<(String, String)> {
         self.includes += 1;
         let loaded = if self.includes > MAX_INCLUDES || self.writer.size() as u64 > MAX_PAGE_BYTES {
             Err(format!("a page may take in {MAX_INCLUDES} files and {} MB", MAX_PAGE_BYTES / 1_000_000))
         } else {
-            self.site.load(self.files.last()?, source)
+            self.site.load(self.open_files.last()?, specifier)
         };
-        loaded.map_err(|cause| self.fault(format!("{source} was left out: {cause}"))).ok()
+        loaded.map_err(|cause| self.fault(format!("{specifier} was left out: {cause}"))).ok()
     }
 
     fn fault(&mut self, fault: String) {
-        let fault = match self.files.as_slice() {
+        let fault = match self.open_files.as_slice() {
             [_, .., partial] => format!("in {}, {fault}", paths::name(partial)),
             _ => fault,
         };

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::blocks::Line;
+use super::lines::{Line, indented_code};
 use super::script::{self, Scope};
 use super::tag::split_name;
 
@@ -42,14 +42,14 @@ pub enum Piece {
     /// A code block whose text is in another file.
     CodeFile {
         language: String,
-        source: String,
+        specifier: String,
     },
     Math {
         tex: String,
         display: bool,
     },
     Partial {
-        source: String,
+        specifier: String,
         props: BTreeMap<String, String>,
     },
     /// The id that a heading asks for.
@@ -117,7 +117,7 @@ pub(super) struct Preparer {
 impl Preparer {
     fn run(source: &str, scope: Scope, is_mdx: bool) -> Self {
         let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned()).collect();
-        let indented_code = if is_mdx { Vec::new() } else { super::blocks::indented_code(source) };
+        let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
         let mut preparer = Self { scope, is_mdx, closed_names, indented_code, ..Self::default() };
         preparer.scan(source, true);
         preparer

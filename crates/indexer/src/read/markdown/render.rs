@@ -3,7 +3,7 @@
 use askbook_core::Slugger;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::blocks::dedent;
+use super::lines::dedent;
 use super::prepare::{MARKER_END, MARKER_START, Piece};
 use super::{PageReader, Site};
 use crate::read::code::without_noise;
@@ -134,12 +134,12 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Piece::Literal(text) => writer.text(text),
             Piece::Computed { value, code } => self.show(value, code),
             Piece::Code { language, code } => writer.code_block(language, &without_noise(language, code)),
-            Piece::CodeFile { language, source } => self.page.code_file(language, source),
+            Piece::CodeFile { language, specifier } => self.page.code_file(language, specifier),
             Piece::Math { tex, display } => {
                 writer.math(tex, *display);
                 self.show("", tex);
             }
-            Piece::Partial { source, props } => self.page.partial(source, props),
+            Piece::Partial { specifier, props } => self.page.partial(specifier, props),
             Piece::Anchor(id) => {
                 if let Some(heading) = &mut self.heading {
                     heading.id = Some(id.clone());

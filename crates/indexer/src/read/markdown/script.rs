@@ -123,15 +123,15 @@ pub fn starts_statement(text: &str) -> bool {
     text.strip_prefix("import ").is_some_and(|rest| import_parts(rest).is_some())
 }
 
-/// The names and the source of an import, given what follows the word `import`.
+/// The names and the specifier of an import, given what follows the word `import`.
 fn import_parts(rest: &str) -> Option<(&str, String)> {
     let is_clause = |c: char| c.is_alphanumeric() || c.is_whitespace() || "_$,{}*".contains(c);
     let (end, _) = rest.char_indices().take(2000).find(|&(_, c)| !is_clause(c))?;
     let clause = rest[..end].trim();
     let names = if clause.is_empty() { clause } else { clause.strip_suffix("from")? };
-    let (source, after) = leading_string(&rest[end..])?;
+    let (specifier, after) = leading_string(&rest[end..])?;
     let after = after.lines().next().unwrap_or_default().trim();
-    (after.is_empty() || after.starts_with([';', '/']) || after.starts_with("with")).then_some((names, source))
+    (after.is_empty() || after.starts_with([';', '/']) || after.starts_with("with")).then_some((names, specifier))
 }
 
 impl Scope {
@@ -139,9 +139,9 @@ impl Scope {
     pub fn read_statement(&mut self, text: &str) -> Option<usize> {
         let length = statement_length(text)?;
         let statement = &text[..length];
-        if let Some((names, source)) = statement.strip_prefix("import ").and_then(import_parts) {
+        if let Some((names, specifier)) = statement.strip_prefix("import ").and_then(import_parts) {
             for name in names.split([',', '{', '}']).filter_map(|name| name.split_whitespace().next_back()) {
-                self.imports.insert(name.into(), source.clone());
+                self.imports.insert(name.into(), specifier.clone());
             }
         } else if let Some((declaration, value)) = statement.split_once('=')
             && let Some(name) = declaration.split_whitespace().nth(2)

@@ -1,6 +1,6 @@
 //! Reads one HTML or JSX tag.
 
-use super::blocks::unquote;
+use super::lines::unquote;
 use super::script;
 
 /// The value of an attribute.
