@@ -3,7 +3,7 @@
 use askbook_core::{Problem, parse_json, to_json};
 use serde_json::Value;
 
-use super::Fault;
+use super::transport::Fault;
 use crate::text::{one_line, shorten};
 
 const MAX_DETAIL_CHARS: usize = 400;

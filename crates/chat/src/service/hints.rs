@@ -1,6 +1,6 @@
 //! Why a page's request may have failed. Browsers say only "Failed to fetch", whatever the cause.
 
-use super::Address;
+use super::address::Address;
 
 /// The causes that fit a request for `url` from the origin `page`, each with its remedy.
 pub fn likely_causes(url: &str, page: &str, offline: bool) -> String {

@@ -1,6 +1,8 @@
 //! OpenRouter's sign-in (OAuth with PKCE), by which a reader gets a key of their own on a site with no server.
 
 use askbook_core::Problem;
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
 
 use crate::service::{Address, HttpRequest, Service, Transport, fetch_json, object};
@@ -8,6 +10,7 @@ use crate::service::{Address, HttpRequest, Service, Transport, fetch_json, objec
 /// OpenRouter's API.
 pub const OPENROUTER_ENDPOINT: &str = "https://openrouter.ai/api/v1";
 const TIMEOUT_MS: u32 = 30_000;
+const NOT_IN_PARAMETERS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// A sign-in that has begun. The page keeps it while the reader is away.
 #[derive(Clone, Serialize)]
@@ -33,7 +36,7 @@ impl SignIn {
             return Err(Problem::new("invalid_option", "returnUrl must be a full http or https URL."));
         }
         // The code is added to the end of this, and would be lost inside a fragment.
-        let callback = percent_encode(return_url.split('#').next().unwrap_or_default());
+        let callback = utf8_percent_encode(return_url.split('#').next().unwrap_or_default(), NOT_IN_PARAMETERS);
         let challenge = base64_url(digest);
         let url =
             format!("{origin}/auth?callback_url={callback}&code_challenge={challenge}&code_challenge_method=S256");
@@ -66,31 +69,13 @@ impl SignIn {
 fn last_code(url: &str) -> Option<String> {
     let (_, query) = url.split('#').next()?.split_once('?')?;
     let code = query.rsplit(['&', '?']).find_map(|pair| pair.strip_prefix("code=")).filter(|code| !code.is_empty())?;
-    let mut parts = code.split('%');
-    let mut bytes = Vec::from(parts.next()?);
-    for part in parts {
-        bytes.push(u8::from_str_radix(part.get(..2)?, 16).ok()?);
-        bytes.extend(part[2..].bytes());
-    }
-    String::from_utf8(bytes).ok()
-}
-
-fn percent_encode(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+    let code = percent_decode_str(code).decode_utf8().ok()?;
+    // OAuth allows a code nothing but ASCII.
+    code.is_ascii().then(|| code.into())
 }
 
 fn base64_url(bytes: &[u8]) -> String {
-    const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    let mut text = String::new();
-    for group in bytes.chunks(3) {
-        let bits = group.iter().fold(0, |bits, &byte| bits << 8 | usize::from(byte)) << (8 * (3 - group.len()));
-        text.extend((0..=group.len()).map(|at| char::from(ALPHABET[bits >> (18 - 6 * at) & 63])));
-    }
-    text
+    BASE64_URL_SAFE_NO_PAD.encode(bytes)
 }
 
 #[cfg(test)]
