@@ -1,5 +1,6 @@
 //! Small text helpers that prompts, citations and quotations share.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use askbook_core::Analyzer;
@@ -16,15 +17,10 @@ pub(crate) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
     start..start + text[range].trim().len()
 }
 
-/// The search terms of `text`, each once.
+/// The search terms of `text`, each once, in the order of the text.
 pub(crate) fn distinct_terms(analyzer: &Analyzer, text: &str) -> Vec<String> {
-    let mut distinct = Vec::new();
-    for term in analyzer.terms(text) {
-        if !distinct.contains(&term) {
-            distinct.push(term);
-        }
-    }
-    distinct
+    let mut seen = BTreeSet::new();
+    analyzer.terms(text).into_iter().filter(|term| seen.insert(term.clone())).collect()
 }
 
 /// Like `starts_with`, but blind to ASCII case.

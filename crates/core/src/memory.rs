@@ -8,6 +8,7 @@ use crate::{
     ReadError, Source, detect_language,
 };
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// How errors name the bytes given to [`MemoryIndex::deserialize`].
@@ -43,7 +44,7 @@ impl MemoryIndex {
     pub fn new(language: Option<&str>, options: ChunkOptions) -> Result<Self, IndexError> {
         options.validate()?;
         let language = language.unwrap_or_default().to_owned();
-        Ok(Self { state: Snapshot { language, options, documents: Vec::new() }, built: OnceCell::new() })
+        Ok(Self { state: Snapshot { language, options, documents: BTreeMap::new() }, built: OnceCell::new() })
     }
 
     /// Cuts a document with this index's options, so that its passages can be embedded for [`Self::upsert_many`].
@@ -58,26 +59,20 @@ impl MemoryIndex {
 
     /// Adds or replaces documents from [`Self::chunk`]: all of them or, if one is refused, none.
     pub fn upsert_many(&mut self, documents: Vec<ChunkedDocument>) -> Result<(), IndexError> {
-        let dimensions = dimensions(self.state.documents.iter().chain(&documents));
+        let dimensions = dimensions(self.state.documents.values().chain(&documents));
         documents.iter().try_for_each(|document| document.validate(dimensions))?;
-        for document in documents {
-            match self.find(&document.document.id) {
-                Ok(at) => self.state.documents[at] = document,
-                Err(at) => self.state.documents.insert(at, document),
-            }
-        }
+        self.state.documents.extend(documents.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)));
         self.built.take();
         Ok(())
     }
 
     /// Removes a document, and says whether it was there.
     pub fn remove(&mut self, id: &str) -> bool {
-        let Ok(at) = self.find(id) else {
-            return false;
-        };
-        self.state.documents.remove(at);
-        self.built.take();
-        true
+        let was_there = self.state.documents.remove(id).is_some();
+        if was_there {
+            self.built.take();
+        }
+        was_there
     }
 
     /// The index of the documents as they are now. Later changes do not affect it.
@@ -95,13 +90,13 @@ impl MemoryIndex {
         let Snapshot { language, documents, .. } = &self.state;
         let options = BuildOptions {
             language: match language.as_str() {
-                "" => detect_language(documents.iter().map(|chunked| &chunked.document)),
+                "" => detect_language(documents.values().map(|chunked| &chunked.document)),
                 given => given.to_owned(),
             },
             indexed_at: None,
-            embeddings: dimensions(documents.iter()).map(|_| Embeddings::default()),
+            embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
-        let (files, manifest) = build(documents, &options, |_| None)?;
+        let (files, manifest) = build(&Vec::from_iter(documents.values()), &options, |_| None)?;
         let files = MemoryFiles(files);
         let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
         Index::from_catalog(source(files), manifest, &catalog)
@@ -116,14 +111,10 @@ impl MemoryIndex {
     pub fn deserialize(bytes: &[u8]) -> Result<Self, IndexError> {
         let payload = unseal(SNAPSHOT_NAME, bytes.to_vec())?;
         let mut state = Snapshot::read(&payload).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
-        let documents = std::mem::take(&mut state.documents);
+        let documents = std::mem::take(&mut state.documents).into_values().collect();
         let mut index = Self { state, built: OnceCell::new() };
         index.upsert_many(documents).map_err(|_| IndexError::corrupt(SNAPSHOT_NAME))?;
         Ok(index)
-    }
-
-    fn find(&self, id: &str) -> Result<usize, usize> {
-        self.state.documents.binary_search_by(|chunked| chunked.document.id.as_str().cmp(id))
     }
 }
 

@@ -1,12 +1,14 @@
 //! Heading anchors as GitHub and Docusaurus make them.
 
+use std::collections::BTreeMap;
+
 use crate::text::is_mark;
 
 /// Makes the anchors of one page. It remembers them, so that a repeated heading gets `-1`, `-2` and so on.
 #[derive(Debug, Default)]
 pub struct Slugger {
-    /// Each anchor given out, in sorted order, and how often it has been asked for again.
-    taken: Vec<(String, u32)>,
+    /// Each anchor given out, and how often it has been asked for again.
+    taken: BTreeMap<String, u32>,
     keeps_case: bool,
 }
 
@@ -25,19 +27,13 @@ impl Slugger {
             .map(|c| if c == ' ' { '-' } else { c })
             .collect();
         let mut slug = base.clone();
-        loop {
-            if let Err(place) = self.find(&slug) {
-                self.taken.insert(place, (slug.clone(), 0));
-                return slug;
-            }
-            let (Ok(first) | Err(first)) = self.find(&base);
-            self.taken[first].1 += 1;
-            slug = format!("{base}-{}", self.taken[first].1);
+        while self.taken.contains_key(&slug) {
+            let repeats = self.taken.entry(base.clone()).or_default();
+            *repeats += 1;
+            slug = format!("{base}-{repeats}");
         }
-    }
-
-    fn find(&self, slug: &str) -> Result<usize, usize> {
-        self.taken.binary_search_by(|(taken, _)| taken.as_str().cmp(slug))
+        self.taken.insert(slug.clone(), 0);
+        slug
     }
 }
 

@@ -35,7 +35,6 @@ impl<'a> Reader<'a> {
     }
 
     /// At most `most` ids, each less than `limit`.
-    #[inline(never)]
     pub fn ids(&mut self, most: usize, limit: usize) -> Option<Vec<u32>> {
         let mut ids = Vec::new();
         for _ in 0..self.number().filter(|&count| count <= most)? {
@@ -45,7 +44,6 @@ impl<'a> Reader<'a> {
     }
 
     /// `count` finite floats.
-    #[inline(never)]
     pub fn floats(&mut self, count: usize) -> Option<Vec<Block>> {
         let bytes = self.take(count.checked_mul(2)?)?;
         let mut blocks = zeroed(count);
@@ -57,7 +55,6 @@ impl<'a> Reader<'a> {
     }
 
     /// A matrix of `rows` rows, padded to whole panels.
-    #[inline(never)]
     pub fn matrix(&mut self, rows: usize, columns: usize) -> Option<Matrix> {
         let panels = rows.div_ceil(LANES);
         let scales = self.floats(panels * LANES)?;

@@ -13,7 +13,6 @@
 #[cfg(feature = "build")]
 mod build;
 mod bytes;
-mod join;
 mod matrix;
 mod network;
 mod ops;

@@ -1,8 +1,11 @@
 //! Embeds questions from downloaded parts.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use crate::join::try_join_all;
+use futures_util::TryStreamExt;
+use futures_util::stream::FuturesUnordered;
+
 use crate::network::{Frame, Layer, Network};
 use crate::parts::{self, BOOK_PART, Header, MODEL_PART, SHARD_ROWS, TokenRows};
 use crate::tokenizer::Tokenizer;
@@ -42,12 +45,12 @@ impl QueryEncoder {
     /// Fetches the eager parts by name: one first, then the rest at once.
     pub async fn load<E>(fetch: impl AsyncFn(&str) -> Result<Vec<u8>, E>) -> Result<Self, QueryError<E>> {
         let loading = Loading::new(&fetch(MODEL_PART).await.map_err(QueryError::Fetch)?)?;
-        try_join_all((0..=loading.layers.len()).map(async |index| -> Result<(), QueryError<E>> {
+        let parts = (0..=loading.layers.len()).map(async |index| -> Result<(), QueryError<E>> {
             let name = loading.name(index);
             let bytes = fetch(&name).await.map_err(QueryError::Fetch)?;
             Ok(loading.accept(index, &bytes).ok_or(DamagedPart { name })?)
-        }))
-        .await?;
+        });
+        parts.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
         Ok(loading.finish()?)
     }
 
@@ -61,11 +64,11 @@ impl QueryEncoder {
         fetch: impl AsyncFn(&str) -> Result<Vec<u8>, E>,
     ) -> Result<Vec<f32>, QueryError<E>> {
         let windows = self.windows(text);
-        try_join_all(self.missing_shards(&windows).into_iter().map(async |shard| -> Result<(), QueryError<E>> {
+        let shards = self.missing_shards(&windows).into_iter().map(async |shard| -> Result<(), QueryError<E>> {
             let bytes = fetch(&parts::shard_name(shard)).await.map_err(QueryError::Fetch)?;
             Ok(self.accept_shard(shard, &bytes)?)
-        }))
-        .await?;
+        });
+        shards.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
         Ok(self.run(&windows)?)
     }
 
@@ -97,7 +100,6 @@ impl QueryEncoder {
     }
 
     /// The table that holds a token's row, and the row's place in it.
-    #[inline(never)]
     fn locate(&self, id: u32) -> Option<(&TokenRows, usize)> {
         if let Ok(row) = self.book.ids.binary_search(&id) {
             return Some((&self.book, row));
@@ -105,15 +107,9 @@ impl QueryEncoder {
         Some((self.shards[id as usize / SHARD_ROWS].get()?, id as usize % SHARD_ROWS))
     }
 
-    fn missing_shards(&self, windows: &[Vec<u32>]) -> Vec<usize> {
-        let mut shards = Vec::new();
-        for &id in windows.iter().flatten() {
-            let shard = id as usize / SHARD_ROWS;
-            if self.locate(id).is_none() && !shards.contains(&shard) {
-                shards.push(shard);
-            }
-        }
-        shards
+    fn missing_shards(&self, windows: &[Vec<u32>]) -> BTreeSet<usize> {
+        let missing = windows.iter().flatten().filter(|&&id| self.locate(id).is_none());
+        missing.map(|&id| id as usize / SHARD_ROWS).collect()
     }
 
     fn accept_shard(&self, shard: usize, bytes: &[u8]) -> Result<(), DamagedPart> {

@@ -2,6 +2,8 @@
 
 mod inverter;
 
+use std::collections::BTreeMap;
+
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
 use crate::format::container::{Compressor, deflate, seal};
 use crate::format::manifest::FORMAT_NAME;
@@ -95,13 +97,13 @@ pub struct IndexFile {
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
 pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Result<Vec<IndexFile>, IndexError> {
-    let (mut files, manifest) = build(documents, options, deflate)?;
+    let (mut files, manifest) = build(&Vec::from_iter(documents), options, deflate)?;
     files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
     Ok(files)
 }
 
 pub(crate) fn build(
-    documents: &[ChunkedDocument],
+    documents: &[&ChunkedDocument],
     options: &BuildOptions,
     compress: Compressor,
 ) -> Result<(Vec<IndexFile>, Manifest), IndexError> {
@@ -161,16 +163,19 @@ pub(crate) fn build(
 }
 
 /// Sorted so that the order of passage numbers is that of passage ids.
-fn in_id_order(documents: &[ChunkedDocument], dimensions: Option<usize>) -> Result<Vec<&ChunkedDocument>, IndexError> {
-    let mut by_id = std::collections::BTreeMap::new();
-    for (at, chunked) in documents.iter().enumerate() {
+fn in_id_order<'a>(
+    documents: &[&'a ChunkedDocument],
+    dimensions: Option<usize>,
+) -> Result<Vec<&'a ChunkedDocument>, IndexError> {
+    let mut by_id = BTreeMap::new();
+    for &chunked in documents {
         chunked.validate(dimensions)?;
         let id = &chunked.document.id;
-        if by_id.insert(passage_id(id, 0), at).is_some() {
+        if by_id.insert(passage_id(id, 0), chunked).is_some() {
             return Err(IndexError::invalid(format!("Two documents have the id \"{id}\". Give each its own.")));
         }
     }
-    Ok(by_id.values().map(|&at| &documents[at]).collect())
+    Ok(by_id.into_values().collect())
 }
 
 /// The title of the longest document in each stretch of the book. Prefaces and lists of links are short.

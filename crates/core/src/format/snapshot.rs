@@ -2,6 +2,8 @@
 //!
 //! The passages are stored, not cut again, so that they still match their vectors if the chunker changes.
 
+use std::collections::BTreeMap;
+
 use super::codec::{Reader, Writer};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
 use crate::passage::passage_id;
@@ -11,8 +13,8 @@ pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.
     pub language: String,
     pub options: ChunkOptions,
-    /// Sorted by id.
-    pub documents: Vec<ChunkedDocument>,
+    /// By id.
+    pub documents: BTreeMap<String, ChunkedDocument>,
 }
 
 impl Snapshot {
@@ -21,7 +23,7 @@ impl Snapshot {
         let options = &self.options;
         writer.text(&self.language).count(options.max_chars).count(options.min_chars).count(options.overlap_chars);
         writer.number(options.prefer_paragraphs).number(options.prefer_sentences).count(self.documents.len());
-        for ChunkedDocument { document, passages, vectors } in &self.documents {
+        for ChunkedDocument { document, passages, vectors } in self.documents.values() {
             writer.text(&document.id).text(&document.path).text(&document.title).text(&document.chapter);
             writer.text(&document.url).text(&document.content).labels(&document.tags, &document.metadata);
             writer.number(document.headings.is_some());
@@ -48,7 +50,8 @@ impl Snapshot {
             prefer_sentences: reader.number::<u8>()? == 1,
         };
         options.validate().ok()?;
-        let documents = reader.list(read_document)?;
+        let documents =
+            reader.list(read_document)?.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)).collect();
         Some(Self { language, options, documents })
     }
 }

@@ -11,26 +11,16 @@ const CURRENT_PAGE_FACTOR: f32 = 1.03;
 /// Further passages of one document mostly repeat its best, so another document is worth more to a reader.
 const FURTHER_PASSAGE_FACTOR: f32 = 0.85;
 
-/// The greatest few of the values offered, greatest first. Lower numbers win ties.
-struct Leaders {
-    room: usize,
-    entries: Vec<(usize, f32)>,
-}
-
-impl Leaders {
-    fn of(room: usize, candidates: impl Iterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
-        let mut leaders = Self { room, entries: Vec::new() };
-        candidates.filter(|&(_, value)| value > 0.0).for_each(|(number, value)| leaders.offer(number, value));
-        leaders.entries
+/// The `room` greatest of the values above zero, greatest first. Lower numbers win ties.
+fn leaders(room: usize, numbered: impl Iterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
+    let greatest_first = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    let mut leaders: Vec<_> = numbered.filter(|&(_, value)| value > 0.0).collect();
+    if leaders.len() > room {
+        leaders.select_nth_unstable_by(room, greatest_first);
+        leaders.truncate(room);
     }
-
-    fn offer(&mut self, number: usize, value: f32) {
-        let is_ahead = |&(other, its_value): &(usize, f32)| its_value > value || (its_value == value && other < number);
-        if self.entries.len() < self.room || !self.entries.last().is_some_and(is_ahead) {
-            self.entries.insert(self.entries.partition_point(is_ahead), (number, value));
-            self.entries.truncate(self.room);
-        }
-    }
+    leaders.sort_unstable_by(greatest_first);
+    leaders
 }
 
 /// The numbers and final strengths of the hits, best first.
@@ -48,12 +38,12 @@ pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &Searc
     });
     // Every hit comes from one of the documents with the best passages.
     let mut candidates = Vec::new();
-    for (document, _) in Leaders::of(options.top_k, best_of_each.enumerate()) {
+    for (document, _) in leaders(options.top_k, best_of_each.enumerate()) {
         let passages = documents[document].passages.clone().map(|number| (number, strengths[number]));
-        let leaders = Leaders::of(options.max_chunks_per_document.min(options.top_k), passages);
-        for (place, (number, strength)) in leaders.into_iter().enumerate() {
+        let best = leaders(options.max_chunks_per_document.min(options.top_k), passages);
+        for (place, (number, strength)) in best.into_iter().enumerate() {
             candidates.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
         }
     }
-    Leaders::of(options.top_k, candidates.into_iter())
+    leaders(options.top_k, candidates.into_iter())
 }

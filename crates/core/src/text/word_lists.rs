@@ -1,5 +1,7 @@
 //! The small words of each language. Indexes leave the stop words out, so those lists are part of the format.
 
+use std::collections::BTreeSet;
+
 use super::normalize::fold;
 
 pub(crate) struct WordLists {
@@ -112,17 +114,15 @@ pub(crate) static WORD_LISTS: [WordLists; 27] = [
 
 /// Words in the form that [`fold`] gives.
 #[derive(Clone, Debug)]
-pub(crate) struct WordSet(Vec<String>);
+pub(crate) struct WordSet(BTreeSet<String>);
 
 impl WordSet {
     /// From words parted by spaces.
     pub(crate) fn new(words: &str) -> Self {
-        let mut words: Vec<String> = fold(words).split_whitespace().map(str::to_owned).collect();
-        words.sort_unstable();
-        Self(words)
+        Self(fold(words).split_whitespace().map(str::to_owned).collect())
     }
 
     pub(crate) fn contains(&self, word: &str) -> bool {
-        self.0.binary_search_by(|listed| listed.as_str().cmp(word)).is_ok()
+        self.0.contains(word)
     }
 }

@@ -3,8 +3,6 @@
 use crate::simd::{Block, Job, Pairs, Vector};
 
 /// Writes the sixteen dot products of each row of `inputs`, as floats. Rows are as long as `panel`.
-///
-/// It is a job of its own, so that browsers download one copy for all its uses.
 pub struct Products<'a> {
     pub inputs: &'a [[i16; 2]],
     pub panel: &'a [Pairs],
