@@ -1,12 +1,12 @@
 //! An open index: it fetches each file when it is first needed, checks it, and keeps it.
 
+use crate::bm25::Statistics;
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
 use crate::format::container::unseal;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
 use crate::format::{lexicon, texts};
 use crate::passage::{passage_id, split_passage_id};
-use crate::search::Collection;
 use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
@@ -64,7 +64,7 @@ pub struct Index<S> {
     source: S,
     manifest: Manifest,
     pub(crate) catalog: Catalog,
-    pub(crate) collection: Collection,
+    pub(crate) statistics: Statistics,
     analyzer: Analyzer,
     postings: Vec<OnceCell<PostingShard>>,
     lexicon: OnceCell<Vec<lexicon::Entry>>,
@@ -97,7 +97,7 @@ impl<S: Source> Index<S> {
             source,
             manifest,
             analyzer: Analyzer::new(&catalog.language),
-            collection: Collection::new(&catalog),
+            statistics: Statistics::new(&catalog),
             postings: catalog.posting_shards.iter().map(|_| OnceCell::new()).collect(),
             catalog,
             lexicon: OnceCell::new(),

@@ -18,6 +18,7 @@
 // Indexes are read on one thread, so their futures need not be `Send`.
 #![allow(async_fn_in_trait)]
 
+mod bm25;
 mod builder;
 mod chunk;
 mod format;
@@ -34,9 +35,9 @@ pub use askbook_protocol::{
     ChunkOptions, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange, Passage, Problem, Retrieval,
     SearchResult,
 };
-pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, IndexFile, build_index};
+pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_index};
 pub use chunk::chunk;
-pub use format::container::{check_file, content_hash, is_index_file_name};
+pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
 pub use index::{FileRole, Index, PassageStatus, ReadError, Source};

@@ -1,13 +1,11 @@
 //! Collects, for each term, the passages that hold it and how heavily.
 
-use crate::format::postings::Posting;
+use crate::format::postings::{PROSE_WEIGHT, Posting};
 use crate::format::{lexicon, postings};
 use crate::text::{Place, Term, TermKind};
 use crate::{Analyzer, Passage};
 use std::collections::HashMap;
 
-/// What one use of a term in running text counts for. The other weights are relative to it.
-pub(crate) const PROSE_WEIGHT: u8 = 4;
 /// Code repeats its names, and seldom explains them.
 const CODE_BLOCK_WEIGHT: u8 = 2;
 const TITLE_WEIGHT: u8 = 4;

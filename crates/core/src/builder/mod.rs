@@ -5,7 +5,7 @@ mod inverter;
 use std::collections::BTreeMap;
 
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
-use crate::format::container::{Compressor, deflate, seal};
+use crate::format::container::{Compressor, IndexFile, deflate, seal};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::{FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
@@ -14,7 +14,6 @@ use crate::{
     QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
 };
 use inverter::Inverter;
-pub(crate) use inverter::PROSE_WEIGHT;
 
 const TOPICS: usize = 8;
 
@@ -84,15 +83,6 @@ pub struct BuildOptions {
     pub indexed_at: Option<u64>,
     /// Absent for an index of keywords only.
     pub embeddings: Option<Embeddings>,
-}
-
-/// A file to write.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct IndexFile {
-    /// Relative to the index's folder, with `/` between folders.
-    pub path: String,
-    /// Its content.
-    pub bytes: Vec<u8>,
 }
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.

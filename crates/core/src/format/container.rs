@@ -10,7 +10,7 @@
 
 use super::FORMAT_VERSION;
 use super::codec::LARGEST_PAYLOAD;
-use crate::{IndexError, IndexFile};
+use crate::IndexError;
 
 const MAGIC: &[u8; 4] = b"ASKB";
 const HASHED_FROM: usize = 16;
@@ -20,6 +20,15 @@ const PROBE_BYTES: usize = 1 << 15;
 
 /// Packs a payload, or declines to. Passing it in keeps the compressor out of builds that only read.
 pub(crate) type Compressor = fn(&[u8]) -> Option<Vec<u8>>;
+
+/// A file to write.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IndexFile {
+    /// Relative to the index's folder, with `/` between folders.
+    pub path: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
 
 /// A quick hash that is the same on every machine. It detects accidents, not forgery.
 pub fn content_hash(bytes: &[u8]) -> u64 {

@@ -9,6 +9,9 @@ use std::ops::Range;
 /// A question fetches one shard for each of its terms.
 const SHARD_BYTES: usize = 24_000;
 
+/// What one use of a term in running text counts for. Other weights are relative to it.
+pub(crate) const PROSE_WEIGHT: u8 = 4;
+
 /// A passage's number, and a term's weighted count in it.
 pub(crate) type Posting = (u32, u8);
 

@@ -3,10 +3,9 @@
 //! Every part is on an absolute scale, not scaled to the question's best hit. So the stronger kind of evidence leads
 //! for each question, and the sum means the same from one question to the next.
 
-use super::keyword;
 use super::query::Query;
 use crate::text::TermKind;
-use crate::{Index, Source};
+use crate::{Index, Source, bm25};
 
 /// Weights beside a passage's own cosine, which has 1.
 const KEYWORDS: f32 = 0.6;
@@ -49,7 +48,7 @@ impl Evidence {
         is_known: &dyn Fn(&str) -> bool,
     ) -> Self {
         let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, index.postings(&term.text))).collect();
-        let scores = keyword::score(&index.collection, &terms);
+        let scores = bm25::score(&index.statistics, &terms);
         let best = |values: &[f32]| {
             let is_allowed = |&(at, _): &(usize, &f32)| allowed.is_none_or(|allowed| allowed[at]);
             values
@@ -86,7 +85,7 @@ impl Evidence {
         }
         let mut rarest = vec![0.0f32; strengths.len()];
         for (term, &(_, postings)) in query.terms.iter().zip(&terms) {
-            let rarity = (index.collection.rarity(postings.len()) - RARE_FROM) / (FULLY_RARE_FROM - RARE_FROM);
+            let rarity = (index.statistics.rarity(postings.len()) - RARE_FROM) / (FULLY_RARE_FROM - RARE_FROM);
             if rarity > 0.0 && term.is_exact && !is_known(&term.surface) {
                 for &(passage, _) in postings {
                     let gain = (rarity.min(1.0) - rarest[passage as usize]).max(0.0);

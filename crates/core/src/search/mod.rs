@@ -3,7 +3,6 @@
 mod conversation;
 mod evidence;
 mod filter;
-mod keyword;
 mod query;
 mod request;
 mod selection;
@@ -14,7 +13,6 @@ use crate::text::TermKind;
 use crate::{Hit, Index, IndexError, Passage, Problem, Retrieval, SearchResult, Source};
 use conversation::Dependence;
 use evidence::Evidence;
-pub(crate) use keyword::Collection;
 use query::Query;
 pub use request::{Embedder, NoEmbedder, SearchOptions};
 use snippet::Needle;
@@ -95,7 +93,7 @@ impl<S: Source> Index<S> {
         for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
             let passages = self.postings(&term.text).len();
             if passages > 0 {
-                let worth = share * term.weight * self.collection.rarity(passages);
+                let worth = share * term.weight * self.statistics.rarity(passages);
                 needles.push((snippet::needle(&term.surface, &term.text), worth));
             }
         }

@@ -1,8 +1,7 @@
 //! BM25 scores for passages and for whole documents.
 
-use crate::builder::PROSE_WEIGHT;
 use crate::format::catalog::Catalog;
-use crate::format::postings::Posting;
+use crate::format::postings::{PROSE_WEIGHT, Posting};
 
 /// How soon further uses of a term stop counting: at 0 only the first does.
 const K1: f32 = 1.2;
@@ -10,14 +9,14 @@ const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
 /// What BM25 needs of the whole book, worked out once.
-pub(crate) struct Collection {
+pub(crate) struct Statistics {
     /// For each passage, the place of its document.
     document_of: Vec<u32>,
     passage_damping: Vec<f32>,
     document_damping: Vec<f32>,
 }
 
-impl Collection {
+impl Statistics {
     pub(crate) fn new(catalog: &Catalog) -> Self {
         let lengths: Vec<f32> = catalog.length_roots.iter().map(|&root| f32::from(root) * f32::from(root)).collect();
         let (mut document_of, mut document_lengths) = (Vec::new(), Vec::new());
@@ -29,7 +28,7 @@ impl Collection {
     }
 
     /// From near 0, for a term in every passage, to 1, for a term in none.
-    pub(super) fn rarity(&self, passages_with_term: usize) -> f32 {
+    pub(crate) fn rarity(&self, passages_with_term: usize) -> f32 {
         rarity(passages_with_term, self.document_of.len())
     }
 }
@@ -48,7 +47,7 @@ fn rarity(with_term: usize, all: usize) -> f32 {
 
 /// Scores are divided by the root of the question's weight. They then compare between questions and books, and a
 /// long question that matches well still counts for more than a short one.
-pub(super) struct KeywordScores {
+pub(crate) struct KeywordScores {
     pub passages: Vec<f32>,
     pub documents: Vec<f32>,
     /// For each passage, the share of the question's weight that it holds at all.
@@ -56,14 +55,14 @@ pub(super) struct KeywordScores {
 }
 
 /// Scores the book for terms given by their weight and postings. Terms that the book lacks lower every score.
-pub(super) fn score(collection: &Collection, terms: &[(f32, &[Posting])]) -> KeywordScores {
-    let Collection { document_of, passage_damping, document_damping } = collection;
-    let total = terms.iter().map(|(weight, postings)| weight * collection.rarity(postings.len())).sum::<f32>();
+pub(crate) fn score(statistics: &Statistics, terms: &[(f32, &[Posting])]) -> KeywordScores {
+    let Statistics { document_of, passage_damping, document_damping } = statistics;
+    let total = terms.iter().map(|(weight, postings)| weight * statistics.rarity(postings.len())).sum::<f32>();
     let (mut passages, mut shares) = (vec![0.0; document_of.len()], vec![0.0; document_of.len()]);
     let (mut documents, mut document_total) = (vec![0.0; document_damping.len()], 0.0);
     let mut in_documents: Vec<(usize, f32)> = Vec::new();
     for &(weight, postings) in terms {
-        let worth = weight * collection.rarity(postings.len());
+        let worth = weight * statistics.rarity(postings.len());
         let (greatest, share) = (worth / total.sqrt(), worth / total);
         in_documents.clear();
         for &(passage, count) in postings {
