@@ -58,30 +58,35 @@ impl Dependence {
         }
     }
 
-    /// A passage's strength, from its strengths for the question and for the earlier ones.
-    pub(super) fn blend(self, own: f32, earlier: f32) -> f32 {
-        match self {
-            Self::Whole => 0.2 * own + 0.8 * earlier,
-            Self::FollowUp => 0.55 * own + 0.45 * earlier,
-            // A factor can reorder a new topic's passages, but cannot bring in the old topic's.
-            Self::Slight => own * (1.0 + 0.1 * earlier.min(1.0)),
-        }
+    /// Whether the question needs the earlier ones to be understood.
+    pub(super) fn leans(self) -> bool {
+        self != Self::Slight
     }
 }
 
-/// The latest question that stood by itself, with the follow-ups since.
-pub(super) fn subject(history: &[String], analyzer: &Analyzer) -> String {
-    let mut subject = String::new();
-    for question in history.iter().rev().take(MOST_EARLIER_QUESTIONS) {
-        let dependence = Dependence::of(question, analyzer);
-        if dependence != Dependence::Whole {
-            subject = format!("{} {subject}", bounded(question));
+/// What the conversation was about before a question.
+pub(super) struct Subject {
+    /// The latest question that stood by itself, with the follow-ups since.
+    pub wording: String,
+    /// How far the new question leans on it.
+    pub dependence: Dependence,
+}
+
+impl Subject {
+    /// `None` if no earlier question named one.
+    pub(super) fn of(question: &str, history: &[String], analyzer: &Analyzer) -> Option<Self> {
+        let mut wording = String::new();
+        for earlier in history.iter().rev().take(MOST_EARLIER_QUESTIONS) {
+            let dependence = Dependence::of(earlier, analyzer);
+            if dependence != Dependence::Whole {
+                wording = format!("{} {wording}", bounded(earlier));
+            }
+            if !dependence.leans() {
+                break;
+            }
         }
-        if dependence == Dependence::Slight {
-            break;
-        }
+        (!wording.is_empty()).then(|| Self { wording, dependence: Dependence::of(question, analyzer) })
     }
-    subject
 }
 
 #[cfg(test)]

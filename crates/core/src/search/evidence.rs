@@ -117,9 +117,3 @@ fn from_natural_floor(mut cosines: Vec<f32>) -> Vec<f32> {
     }
     cosines
 }
-
-/// A strength as a score from 0 to 1.
-pub(super) fn score(strength: f32) -> f64 {
-    let square = f64::from(strength) * f64::from(strength);
-    square / (square + 1.0)
-}

@@ -1,4 +1,4 @@
-//! Chooses the hits from the passages' strengths.
+//! The third stage of a search: chooses the hits from the passages' strengths.
 
 use super::filter::document_at;
 use crate::SearchOptions;
@@ -37,13 +37,13 @@ pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &Searc
         strengths.iter().fold(0.0, |best, &strength| if strength > best { strength } else { best })
     });
     // Every hit comes from one of the documents with the best passages.
-    let mut candidates = Vec::new();
+    let mut finalists = Vec::new();
     for (document, _) in leaders(options.top_k, best_of_each.enumerate()) {
         let passages = documents[document].passages.clone().map(|number| (number, strengths[number]));
         let best = leaders(options.max_chunks_per_document.min(options.top_k), passages);
         for (place, (number, strength)) in best.into_iter().enumerate() {
-            candidates.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
+            finalists.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
         }
     }
-    leaders(options.top_k, candidates.into_iter())
+    leaders(options.top_k, finalists.into_iter())
 }

@@ -1,0 +1,86 @@
+//! The first stage of a search: one wording of a question gives each passage its strength.
+
+use super::evidence::Evidence;
+use super::filter;
+use super::query::Query;
+use super::request::Embedder;
+use super::snippet::{self, Needle};
+use crate::text::TermKind;
+use crate::{Filter, Index, IndexError, Problem, Retrieval, Source};
+
+/// What one wording, or several that were fused, says of every passage.
+#[derive(Debug, Default)]
+pub(super) struct Candidates {
+    /// By passage number: about 1 for a fair match, and 0 for none or for a passage that the filter leaves out.
+    pub strengths: Vec<f32>,
+    /// Whether the book seems to answer.
+    pub covered: bool,
+    /// What a snippet should show.
+    pub needles: Vec<Needle>,
+    pub retrieval: Retrieval,
+    /// Why keywords had to do alone, if the encoder or the vectors failed.
+    pub notice: Option<Problem>,
+}
+
+/// What the wordings of one search share.
+pub(super) struct Finder<'a, S, E> {
+    index: &'a Index<S>,
+    embedder: Option<&'a E>,
+    allowed: Option<Vec<bool>>,
+}
+
+impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
+    pub(super) fn new(index: &'a Index<S>, filter: &Filter, embedder: Option<&'a E>) -> Self {
+        Self { index, embedder, allowed: filter::allowed(filter, &index.catalog) }
+    }
+
+    /// Weighs the passages by keywords, and by meaning too if `wanted` is hybrid and that can be done.
+    pub(super) async fn candidates(&self, wording: &str, wanted: Retrieval) -> Result<Candidates, IndexError> {
+        // The encoder's vocabulary tells words from typos even when it embeds nothing.
+        let is_known = |word: &str| self.embedder.is_some_and(|embedder| embedder.knows_word(word));
+        let query = Query::prepare(wording, self.index, &is_known).await?;
+        let cosines = if wanted == Retrieval::Hybrid { self.cosines(&query.text).await } else { Ok(None) };
+        let (cosines, notice) = match cosines {
+            Ok(cosines) => (cosines, None),
+            Err(problem) => (None, Some(problem)),
+        };
+        let retrieval = if cosines.is_some() { Retrieval::Hybrid } else { Retrieval::Keyword };
+        let Evidence { mut strengths, covered } =
+            Evidence::gather(self.index, &query, cosines, self.allowed.as_deref(), &is_known);
+        for (strength, &is_allowed) in strengths.iter_mut().zip(self.allowed.iter().flatten()) {
+            *strength = if is_allowed { *strength } else { 0.0 };
+        }
+        Ok(Candidates { strengths, covered, needles: self.needles(&query), retrieval, notice })
+    }
+
+    /// Each passage's cosine to `text`, or `None` if there is no embedder or the index has no vectors.
+    async fn cosines(&self, text: &str) -> Result<Option<Vec<f32>>, Problem> {
+        let Some(embedder) = self.embedder else {
+            return Ok(None);
+        };
+        let Some(vectors) = self.index.vectors().await? else {
+            return Ok(None);
+        };
+        let vector = embedder.embed(text).await?;
+        vectors.cosines(&vector).map(Some).ok_or_else(|| {
+            let (found, expected) = (vector.len(), vectors.dimensions);
+            let message = format!(
+                "The question's vector ({found} wide) does not fit the index's ({expected} wide), or is empty. \
+                 Use the model that built the index."
+            );
+            Problem::new("embedding_mismatch", message)
+        })
+    }
+
+    fn needles(&self, query: &Query) -> Vec<Needle> {
+        let mut needles = Vec::new();
+        for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
+            let passages = self.index.postings(&term.text).len();
+            if passages > 0 {
+                let worth = term.weight * self.index.statistics.rarity(passages);
+                needles.push((snippet::needle(&term.surface, &term.text), worth));
+            }
+        }
+        needles
+    }
+}

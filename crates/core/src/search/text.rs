@@ -1,0 +1,33 @@
+//! The last stage of a search: fetches the chosen passages, and gives each its snippet, section and score.
+
+use super::snippet::{self, Needle};
+use crate::{Hit, Index, IndexError, Passage, Source};
+
+/// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
+pub(super) async fn hits<S: Source>(
+    index: &Index<S>,
+    chosen: &[(usize, f32)],
+    needles: &[Needle],
+    snippet_chars: usize,
+) -> Result<Vec<Hit>, IndexError> {
+    let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
+    let passages = index.passages(&numbers).await?.into_iter().zip(chosen);
+    Ok(passages.map(|(passage, &(_, strength))| hit(passage, strength, needles, snippet_chars)).collect())
+}
+
+fn hit(mut passage: Passage, strength: f32, needles: &[Needle], snippet_chars: usize) -> Hit {
+    let focus = snippet::best_match(&passage.text, needles, snippet_chars);
+    // Short sections share a passage. The hit is named for the one that matched.
+    let place = focus.unwrap_or(passage.text.len() / 2);
+    if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= place) {
+        (passage.url, passage.section) = (passage.link_to(&heading.anchor), heading.title.clone());
+    }
+    let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
+    Hit { passage, score: score(strength), snippet }
+}
+
+/// A strength as a score from 0 to 1.
+fn score(strength: f32) -> f64 {
+    let square = f64::from(strength) * f64::from(strength);
+    square / (square + 1.0)
+}
