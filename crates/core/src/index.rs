@@ -10,7 +10,7 @@ use crate::passage::{passage_id, split_passage_id};
 use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 /// About 2 MB of text. A long session must not come to hold a whole large book.
@@ -210,7 +210,7 @@ impl<S: Source> Index<S> {
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
-        let shards: BTreeSet<_> = terms.iter().filter_map(|term| self.posting_shard_of(term)).collect();
+        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
         let load = |at: usize| {
             let path = move || self.catalog.posting_shards[at].1.entry(POSTINGS_STEM).path;
             self.cached(&self.postings[at], path, |payload| PostingShard::read(&payload, self.catalog.passage_count()))
@@ -227,13 +227,12 @@ impl<S: Source> Index<S> {
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =
             |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
-        let needed: BTreeSet<_> = numbers.iter().map(|&number| shard_of(number)).collect();
+        let needed = distinct(numbers.iter().map(|&number| shard_of(number)));
         let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
-        let shards: BTreeMap<_, _> = needed.into_iter().zip(shards).collect();
         let passage = |&number: &usize| {
             let at = shard_of(number);
             let (first, shard) = self.catalog.text_shards[at];
-            let stored = shards.get(&at).and_then(|passages| passages.get(number.checked_sub(first)?));
+            let stored = needed.binary_search(&at).ok().and_then(|place| shards[place].get(number.checked_sub(first)?));
             let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
             Ok(self.with_document(stored.clone(), number))
         };
@@ -263,4 +262,12 @@ impl<S: Source> Index<S> {
         let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.tags.clone());
         Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, ..stored }
     }
+}
+
+/// In ascending order.
+fn distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
+    // Collecting into a set sorts first, and each copy of the sort adds about 2 kB to the reader's download.
+    let mut set = BTreeSet::new();
+    set.extend(numbers);
+    set.into_iter().collect()
 }

@@ -10,9 +10,12 @@ where
 {
     // Past 30 futures, the library's function of this name holds an error back until all before it have finished.
     let numbered = futures.into_iter().enumerate().map(|(at, future)| future.map_ok(move |value| (at, value)));
-    let mut results: Vec<_> = numbered.collect::<FuturesUnordered<_>>().try_collect().await?;
-    results.sort_unstable_by_key(|&(at, _)| at);
-    Ok(results.into_iter().map(|(_, value)| value).collect())
+    let mut running: FuturesUnordered<_> = numbered.collect();
+    let mut results: Vec<Option<T>> = (0..running.len()).map(|_| None).collect();
+    while let Some((at, value)) = running.try_next().await? {
+        results[at] = Some(value);
+    }
+    Ok(results.into_iter().flatten().collect())
 }
 
 #[cfg(test)]

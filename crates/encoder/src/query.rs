@@ -109,7 +109,9 @@ impl QueryEncoder {
 
     fn missing_shards(&self, windows: &[Vec<u32>]) -> BTreeSet<usize> {
         let missing = windows.iter().flatten().filter(|&&id| self.locate(id).is_none());
-        missing.map(|&id| id as usize / SHARD_ROWS).collect()
+        let mut shards = BTreeSet::new();
+        shards.extend(missing.map(|&id| id as usize / SHARD_ROWS));
+        shards
     }
 
     fn accept_shard(&self, shard: usize, bytes: &[u8]) -> Result<(), DamagedPart> {

@@ -50,8 +50,10 @@ impl Snapshot {
             prefer_sentences: reader.number::<u8>()? == 1,
         };
         options.validate().ok()?;
-        let documents =
-            reader.list(read_document)?.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)).collect();
+        let mut documents = BTreeMap::new();
+        for chunked in reader.list(read_document)? {
+            documents.insert(chunked.document.id.clone(), chunked);
+        }
         Some(Self { language, options, documents })
     }
 }

@@ -12,15 +12,11 @@ const CURRENT_PAGE_FACTOR: f32 = 1.03;
 const FURTHER_PASSAGE_FACTOR: f32 = 0.85;
 
 /// The `room` greatest of the values above zero, greatest first. Lower numbers win ties.
-fn leaders(room: usize, numbered: impl Iterator<Item = (usize, f32)>) -> Vec<(usize, f32)> {
-    let greatest_first = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    let mut leaders: Vec<_> = numbered.filter(|&(_, value)| value > 0.0).collect();
-    if leaders.len() > room {
-        leaders.select_nth_unstable_by(room, greatest_first);
-        leaders.truncate(room);
-    }
-    leaders.sort_unstable_by(greatest_first);
-    leaders
+fn leaders(room: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usize, f32)> {
+    numbered.retain(|&(_, value)| value > 0.0);
+    numbered.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    numbered.truncate(room);
+    numbered
 }
 
 /// The numbers and final strengths of the hits, best first.
@@ -38,12 +34,12 @@ pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &Searc
     });
     // Every hit comes from one of the documents with the best passages.
     let mut finalists = Vec::new();
-    for (document, _) in leaders(options.top_k, best_of_each.enumerate()) {
-        let passages = documents[document].passages.clone().map(|number| (number, strengths[number]));
+    for (document, _) in leaders(options.top_k, best_of_each.enumerate().collect()) {
+        let passages = documents[document].passages.clone().map(|number| (number, strengths[number])).collect();
         let best = leaders(options.max_chunks_per_document.min(options.top_k), passages);
         for (place, (number, strength)) in best.into_iter().enumerate() {
             finalists.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
         }
     }
-    leaders(options.top_k, finalists.into_iter())
+    leaders(options.top_k, finalists)
 }

@@ -119,7 +119,9 @@ pub(crate) struct WordSet(BTreeSet<String>);
 impl WordSet {
     /// From words parted by spaces.
     pub(crate) fn new(words: &str) -> Self {
-        Self(fold(words).split_whitespace().map(str::to_owned).collect())
+        let mut set = BTreeSet::new();
+        set.extend(fold(words).split_whitespace().map(str::to_owned));
+        Self(set)
     }
 
     pub(crate) fn contains(&self, word: &str) -> bool {
