@@ -1,5 +1,5 @@
 /** Compiles www/src to plain ES modules and their declarations. Types are checked by `npm run lint`. */
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildProtocol } from './build-protocol.mjs';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
@@ -10,8 +10,15 @@ import { runPackage } from './process.mjs';
 
 const SOURCES = join(ROOT, 'www', 'src');
 
-/** Browsers load dist/ without a bundler, so the libraries that it uses are copied into it. */
-export const VENDORED = [{ name: 'temml', file: 'dist/temml.mjs', to: 'widget/temml.js' }];
+/**
+ * Browsers load dist/ without a bundler, and the package depends on no other, so the libraries that it uses are copied
+ * into it: each file or folder to its place there.
+ * @type {Record<string, Record<string, string>>}
+ */
+export const VENDORED = {
+  temml: { 'dist/temml.mjs': 'widget/temml.js' },
+  undici: { 'index.js': 'indexer/undici/index.js', lib: 'indexer/undici/lib' },
+};
 
 /** The Docusaurus plugin offers the widget's labels for translation. */
 const LABELS = join(ROOT, 'crates', 'widget', 'labels.json');
@@ -28,8 +35,10 @@ async function compile(dev, folder) {
   for (const asset of listFiles(SOURCES).filter((path) => /\.(css|json)$/.test(path))) {
     writeAtomically(join(folder, asset), readFileSync(join(SOURCES, asset)));
   }
-  for (const { name, file, to } of VENDORED) {
-    writeAtomically(join(folder, to), readFileSync(join(ROOT, 'node_modules', name, file)));
+  for (const [name, places] of Object.entries(VENDORED)) {
+    for (const [from, to] of Object.entries(places)) {
+      cpSync(join(ROOT, 'node_modules', name, from), join(folder, to), { recursive: true });
+    }
   }
   writeAtomically(join(folder, 'docusaurus', 'labels.json'), readFileSync(LABELS));
   if (dev) return;

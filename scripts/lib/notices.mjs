@@ -34,7 +34,7 @@ function compiledCrates() {
 
 /** @returns {Component[]} */
 function copiedPackages() {
-  return VENDORED.map(({ name }) => {
+  return Object.keys(VENDORED).map((name) => {
     const folder = join(ROOT, 'node_modules', name);
     const { version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     return { title: `${name} ${version}`, licence: license, folder };

@@ -27,18 +27,15 @@ mod model;
 mod options;
 mod output;
 mod paths;
-mod progress;
 mod read;
-mod report;
 mod score;
 mod searcher;
 
+pub use askbook_protocol::indexing::{Link, Page, Progress, Remote, Report, Stage};
 pub use build::index;
 pub use cli::run;
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::Native;
 pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
-pub use options::{Encoder, IndexOptions, Remote};
-pub use progress::{Progress, Stage};
-pub use read::{Input, LinkStyle, Page, Tree};
-pub use report::{Link, Report};
+pub use options::{Encoder, IndexOptions};
+pub use read::{Input, LinkStyle, Tree};

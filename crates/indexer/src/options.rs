@@ -1,6 +1,7 @@
 //! What a caller asks of a build.
 
 use askbook_core::ChunkOptions;
+use askbook_protocol::indexing::Remote;
 
 use crate::model::DEFAULT_MODEL;
 use crate::read::Input;
@@ -67,20 +68,4 @@ impl Encoder {
             name => Self::Local(name.unwrap_or(DEFAULT_MODEL.into())),
         }
     }
-}
-
-/// An OpenAI-compatible `/embeddings` service. Its key is read from `ASKBOOK_EMBEDDINGS_KEY`.
-#[derive(Debug, Clone, serde::Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Remote {
-    /// The base URL that the build calls.
-    pub endpoint: String,
-    /// The model's name there.
-    pub model: String,
-    /// The width to shorten vectors to.
-    pub dimensions: Option<usize>,
-    /// Put before each question. By default, what the model's family is known to need.
-    pub query_prefix: Option<String>,
-    /// The base URL that readers call, if it is another.
-    pub public_endpoint: Option<String>,
 }

@@ -1,5 +1,6 @@
-//! Prints the JSON Schema of all that goes into the engine and comes out of it. The build makes TypeScript of it.
+//! Prints the JSON Schema of all that goes into the engine and the indexer, and comes out of them. The build makes TypeScript of it.
 
+use askbook_protocol::indexing::{self, IndexJob, Report};
 use askbook_protocol::{
     Announcement, Callback, Problem, Progress, Reply, Request, RetrieverReply, Sampling, TurnOptions,
 };
@@ -7,8 +8,8 @@ use schemars::generate::SchemaSettings;
 
 fn main() {
     let mut inputs = SchemaSettings::default().for_deserialize().into_generator();
-    inputs.subschema_for::<(Request, RetrieverReply, TurnOptions, Sampling)>();
+    inputs.subschema_for::<(Request, RetrieverReply, TurnOptions, Sampling, IndexJob)>();
     let mut outputs = SchemaSettings::default().for_serialize().into_generator();
-    outputs.subschema_for::<(Reply, Problem, Progress, Callback, Announcement)>();
+    outputs.subschema_for::<(Reply, Problem, Progress, Callback, Announcement, indexing::Progress, Report)>();
     println!("{}", serde_json::json!({ "inputs": inputs.definitions(), "outputs": outputs.definitions() }));
 }

@@ -21,6 +21,7 @@ mod chunking;
 mod document;
 mod history;
 mod index_error;
+pub mod indexing;
 mod json;
 mod link;
 mod llm;

@@ -49,7 +49,7 @@ const RULES = {
   llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined }),
   prompt: ruleFor('PromptOptions'),
   model: is.name,
-  embeddings: ruleFor('EmbeddingModel', { endpoint: address, publicEndpoint: address, apiKey: undefined }),
+  embeddings: ruleFor('Remote', { endpoint: address, publicEndpoint: address }),
   chunking: ruleFor('ChunkOptions'),
   language: is.name,
   exclude: texts,

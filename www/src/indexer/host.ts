@@ -6,6 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import { embedOnWorkers } from './pool.js';
+import type { Request } from './request.js';
 
 function userCacheFolder(): string {
   const folders: Partial<Record<NodeJS.Platform, string>> = { win32: 'AppData/Local', darwin: 'Library/Caches' };
@@ -43,7 +44,7 @@ export function createHost(wasm: WebAssembly.Module): object {
     logIsTerminal: () => process.stderr.isTTY,
     sleep,
     // Most runs make no request, and so need not load undici.
-    send: async (json: string) => (await import('./request.js')).send(json),
+    send: async (request: Request) => (await import('./request.js')).send(request),
     embed: (modelFolder: string, texts: string[], workers: number) =>
       embedOnWorkers({ wasm, modelFolder }, texts, workers),
   };

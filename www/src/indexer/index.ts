@@ -15,7 +15,7 @@ export interface BuildOptions {
 /** Rejects with an error whose `code` is stable, such as `no_pages` or `model_unreachable`. */
 export async function buildIndex(job: IndexJob, { signal, onProgress }: BuildOptions = {}): Promise<IndexReport> {
   signal?.throwIfAborted();
-  const worker = startThread(new URL('./job-worker.js', import.meta.url), JSON.stringify(job));
+  const worker = startThread(new URL('./job-worker.js', import.meta.url), job);
   const stop = (): void => void worker.terminate();
   signal?.addEventListener('abort', stop);
   try {

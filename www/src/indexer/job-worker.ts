@@ -13,12 +13,6 @@ function post(message: JobMessage): void {
   parentPort?.postMessage(message);
 }
 
+const onProgress = (progress: IndexProgress): void => post({ progress });
 // A failure ends the thread, and Node hands the error to the parent with its code.
-const report = await runJob(
-  createHost(await loadWasm()),
-  workerData as string,
-  (stage: IndexProgress['stage'], done: number, total: number) => {
-    post({ progress: { stage, done, total } });
-  },
-);
-post({ report: JSON.parse(report) as IndexReport });
+post({ report: (await runJob(createHost(await loadWasm()), workerData, onProgress)) as IndexReport });

@@ -1,11 +1,10 @@
 /** One HTTP request. Node 20's `fetch` can use neither a proxy nor the system's certificates, so undici sends it. */
 
-import { Agent, Client, type Dispatcher, ProxyAgent, request } from 'undici';
-
 import { trustedCertificates } from './certificates.js';
 import type { Stream } from './stream.js';
+import { Agent, Client, type Dispatcher, ProxyAgent, request } from './undici/index.js';
 
-interface Request {
+export interface Request {
   url: string;
   proxy: string | null;
   headers: [string, string][];
@@ -15,8 +14,7 @@ interface Request {
 
 interface Reply extends Stream<Uint8Array> {
   status: number;
-  /** Pairs of name and value, as JSON. */
-  headers: string;
+  headers: [string, string][];
 }
 
 /** undici ignores the credentials in a request's URL, and a proxy's if they have no password. */
@@ -48,9 +46,8 @@ function dispatcherFor({ url, proxy, timeoutMs }: Request): Dispatcher {
   });
 }
 
-/** Sends a `Request`, given as JSON, and waits for the reply's headers. */
-export async function send(json: string): Promise<Reply> {
-  const asked = JSON.parse(json) as Request;
+/** Sends a request, and waits for the reply's headers. */
+export async function send(asked: Request): Promise<Reply> {
   const dispatcher = dispatcherFor(asked);
   const close = (): void => void dispatcher.destroy();
   const { statusCode, headers, body } = await request(asked.url, {
@@ -65,7 +62,7 @@ export async function send(json: string): Promise<Reply> {
   const chunks = body[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
   return {
     status: statusCode,
-    headers: JSON.stringify(Object.entries(headers).map(([name, value]) => [name, String(value)])),
+    headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
     next: async () => (await chunks.next()).value,
     close,
   };

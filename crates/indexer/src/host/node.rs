@@ -5,11 +5,13 @@ use std::io;
 use askbook_chat::Fault;
 use askbook_core::Problem;
 use askbook_encoder::PassageEncoder;
+use askbook_protocol::code;
 use js_sys::{Float32Array, Function, Reflect, Uint8Array};
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 
 use super::{EmbeddingJob, Entry, Files, Host, Request, Response};
-use crate::{Progress, Stage};
 
 /// Starting a worker and loading the model there costs about as much as embedding this many passages.
 const PASSAGES_PER_WORKER: usize = 8;
@@ -47,7 +49,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = sleep)]
     async fn js_sleep(this: &Node, ms: u32);
     #[wasm_bindgen(method, catch, js_name = send)]
-    async fn js_send(this: &Node, request: &str) -> Result<JsValue, JsValue>;
+    async fn js_send(this: &Node, request: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, js_name = embed)]
     fn js_embed(this: &Node, model_folder: &str, texts: Vec<String>, workers: usize) -> Stream;
 
@@ -70,6 +72,10 @@ impl Drop for OpenStream {
 
 fn field(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).unwrap_or_else(JsValue::from)
 }
 
 fn message(error: &JsValue) -> String {
@@ -168,13 +174,10 @@ impl Host for Node {
     async fn send(&self, request: &Request<'_>) -> Result<Response<OpenStream>, Fault> {
         let Request { url, proxy, headers, body, timeout_ms } = request;
         let request = serde_json::json!({ "url": url, "proxy": proxy, "headers": headers, "body": body, "timeoutMs": timeout_ms });
-        let reply = self.js_send(&request.to_string()).await.map_err(fault)?;
+        let reply = self.js_send(to_js(&request)).await.map_err(fault)?;
         Ok(Response {
             status: field(&reply, "status").as_f64().unwrap_or_default() as u16,
-            headers: field(&reply, "headers")
-                .as_string()
-                .and_then(|json| serde_json::from_str(&json).ok())
-                .unwrap_or_default(),
+            headers: from_value(field(&reply, "headers")).unwrap_or_default(),
             body: OpenStream(reply.unchecked_into()),
         })
     }
@@ -218,14 +221,15 @@ pub async fn run_command(host: Node, arguments: Vec<String>) -> u8 {
     crate::run(&host, arguments).await
 }
 
-/// Builds an index from an `IndexJob` and gives an `IndexReport`, both as JSON.
+/// Builds an index from an `IndexJob`, tells `on_progress` of each `IndexProgress`, and gives a `Report`.
 #[wasm_bindgen(js_name = runJob)]
-pub async fn run_job(host: Node, job: String, on_progress: Function) -> Result<String, JsValue> {
-    let mut progress = |Progress { stage, done, total }| {
-        let stage = if stage == Stage::Download { "download" } else { "embed" };
-        drop(on_progress.call3(&JsValue::NULL, &stage.into(), &(done as f64).into(), &(total as f64).into()));
-    };
-    crate::job::run(&host, &job, &mut progress).await.map_err(js_error)
+pub async fn run_job(host: Node, job: JsValue, on_progress: Function) -> Result<JsValue, JsValue> {
+    // Read straight from JavaScript, a struct would never see a field that it does not know.
+    let job = serde_json::from_value(from_value(job)?).map_err(|error| {
+        js_error(Problem::new(code::INVALID_OPTION, format!("The indexer's options are wrong: {error}.")))
+    })?;
+    let mut report_progress = |progress| drop(on_progress.call1(&JsValue::NULL, &to_js(&progress)));
+    crate::job::run(&host, job, &mut report_progress).await.map(|report| to_js(&report)).map_err(js_error)
 }
 
 /// The encoder of one worker thread.

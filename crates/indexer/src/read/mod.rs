@@ -17,9 +17,10 @@ mod walk;
 mod writer;
 
 use askbook_core::Problem;
+use askbook_protocol::indexing::Page;
 pub(crate) use jsonl::records;
 use reader::Reader;
-pub use reader::{Page, Reading};
+pub use reader::Reading;
 pub use route::LinkStyle;
 pub use tree::Tree;
 

@@ -1,34 +1,16 @@
 //! What reading any page involves: decoding its file, leaving it out if asked, and noting what is wrong with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use askbook_chat::one_line;
 use askbook_core::Document;
+use askbook_protocol::indexing::Page;
 
 use super::decode::{self, normalize};
 use super::front_matter::{self, FrontMatter};
 use super::{MAX_PAGE_BYTES, html, markdown};
 use crate::host::{Entry, Files};
 use crate::paths;
-
-/// A Markdown or MDX file, with what the site generator knows about it.
-#[derive(Debug, Clone, Default, serde::Deserialize)]
-pub struct Page {
-    /// Where the source is on disk.
-    pub file: String,
-    /// The page's id, and its path in search results.
-    pub path: String,
-    /// Its link, without an anchor.
-    pub url: String,
-    /// Replaces the title in the file.
-    pub title: Option<String>,
-    /// Defaults to the title.
-    pub chapter: Option<String>,
-    /// Replaces the tags in the front matter.
-    pub tags: Option<Vec<String>>,
-    /// Adds to the metadata in the front matter.
-    pub metadata: Option<BTreeMap<String, String>>,
-}
 
 /// What was read.
 #[derive(Debug, Default)]

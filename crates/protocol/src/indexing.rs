@@ -1,0 +1,130 @@
+//! What the indexer takes and gives when a program, such as the Docusaurus plugin, calls it.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::chunking::ChunkOptions;
+use crate::document::Metadata;
+
+/// An index to build from a list of pages.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct IndexJob {
+    /// What to index.
+    pub pages: Vec<Page>,
+    /// The folder to write. Files that the indexer did not write are left alone.
+    pub out_dir: String,
+    /// What `@site/` stands for in imports of partials.
+    pub site_dir: Option<String>,
+    /// A language tag such as `en` or `pt-BR`. Detected by default.
+    pub language: Option<String>,
+    /// A Hugging Face name, a folder, or `none`.
+    pub model: Option<String>,
+    /// A service to use in place of `model`.
+    pub embeddings: Option<Remote>,
+    /// Where encoder files go, relative to `outDir`. Several indexes can share one, such as `../model`.
+    pub encoder_dir: Option<String>,
+    /// Defaults to `askbook` in the user's cache folder.
+    pub cache_dir: Option<String>,
+    /// Globs, matched against each page's `path`.
+    pub exclude: Option<Vec<String>>,
+    /// How long passages are.
+    pub chunking: Option<ChunkOptions>,
+    /// Docusaurus's `markdown.anchors.maintainCase`: anchors keep the case of their headings.
+    pub maintain_case: Option<bool>,
+}
+
+/// A Markdown or MDX file, with what the site generator knows about it.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+pub struct Page {
+    /// Where the source is on disk.
+    pub file: String,
+    /// The page's id, and its path in search results.
+    pub path: String,
+    /// Its link, without an anchor.
+    pub url: String,
+    /// Replaces the title in the file.
+    pub title: Option<String>,
+    /// Defaults to the title.
+    pub chapter: Option<String>,
+    /// Replaces the tags in the front matter.
+    pub tags: Option<Vec<String>>,
+    /// Adds to the metadata in the front matter.
+    pub metadata: Option<Metadata>,
+}
+
+/// An OpenAI-compatible `/embeddings` service. Its key is read from `ASKBOOK_EMBEDDINGS_KEY`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Remote {
+    /// The base URL that the build calls.
+    #[schemars(length(min = 1))]
+    pub endpoint: String,
+    /// The model's name there.
+    #[schemars(length(min = 1))]
+    pub model: String,
+    /// The width to shorten vectors to.
+    #[schemars(range(min = 1))]
+    pub dimensions: Option<usize>,
+    /// Put before each question. By default, what the model's family is known to need.
+    pub query_prefix: Option<String>,
+    /// The base URL that readers call, if it is another.
+    pub public_endpoint: Option<String>,
+}
+
+/// A slow step of a build.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Downloading the model, counted in bytes.
+    Download,
+    /// Embedding, counted in passages.
+    Embed,
+}
+
+/// How far a step has come.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[schemars(rename = "IndexProgress")]
+pub struct Progress {
+    /// The step.
+    pub stage: Stage,
+    /// What is done.
+    pub done: usize,
+    /// What there is to do.
+    pub total: usize,
+}
+
+/// A link that a citation can have.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Link {
+    /// The path of its page.
+    pub path: String,
+    /// The link, with its anchor.
+    pub url: String,
+}
+
+/// What a build did.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// How many pages the index holds.
+    pub pages: usize,
+    /// How many passages it holds.
+    pub passages: usize,
+    /// How many of those were not in the cache.
+    pub embedded: usize,
+    /// The language, as given or detected.
+    pub language: String,
+    /// `None` for an index of keywords alone.
+    pub model: Option<String>,
+    /// Seconds since 1970: `SOURCE_DATE_EPOCH`, or else the clock's time, which the index does not record.
+    pub indexed_at: u64,
+    /// Each names a file and a cause.
+    pub warnings: Vec<String>,
+    /// Facts that are no fault.
+    pub notes: Vec<String>,
+    /// Every distinct link of the index.
+    pub links: BTreeSet<Link>,
+}
