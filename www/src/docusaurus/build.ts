@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FOLDER, LOADER, writeCode, writeLabels } from './assets.js';
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 import { describeIndex, indexEdition } from './indexing.js';
 import { checkLinks } from './link-check.js';
 import type { Site } from './site.js';

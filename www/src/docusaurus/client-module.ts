@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { FOLDER, LABELS_FILE, LOADER, writeFile } from './assets.js';
 import type { PageSettings } from './client.js';
 import { type Edition, LATEST } from './editions.js';
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 import { earlyLabels } from './labels.js';
 import type { Site } from './site.js';
 

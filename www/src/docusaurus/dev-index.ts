@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FOLDER, writeCode, writeLabels } from './assets.js';
 import { writeClientModule } from './client-module.js';
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 import { describeIndex, indexEdition } from './indexing.js';
 import type { Site } from './site.js';
 

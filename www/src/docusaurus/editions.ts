@@ -1,7 +1,7 @@
 /** Turns Docusaurus's loaded docs into the sets of pages that readers search. */
 import { join, posix, sep } from 'node:path';
 import type { Page } from '../indexer/types.js';
-import type { AllContent, Context, Doc, SidebarItem, Version } from './host.js';
+import type { AllContent, Context, Doc, SidebarItem, Version } from './docusaurus-types.js';
 import type { PluginOptions } from './options.js';
 import { pluginError } from './report.js';
 

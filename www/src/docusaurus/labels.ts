@@ -1,6 +1,6 @@
 /** Offers the widget's labels to Docusaurus's translation files, and takes the translations back. */
 import { readFileSync } from 'node:fs';
-import type { TranslationFile } from './host.js';
+import type { TranslationFile } from './docusaurus-types.js';
 
 /** The text that a locale shows. */
 export interface Wording {

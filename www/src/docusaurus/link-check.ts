@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { IndexReport } from '../indexer/types.js';
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 import { report } from './report.js';
 
 /** Docusaurus wrote this HTML, so its forms are few: minifiers change only how a value is quoted. */

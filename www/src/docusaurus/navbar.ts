@@ -1,5 +1,5 @@
 /** Adds the button that opens the chat to the site's navigation bar. */
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 
 const CLASS_NAME = 'askbook-navbar-item';
 

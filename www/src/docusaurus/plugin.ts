@@ -4,7 +4,7 @@ import { addToBuild } from './build.js';
 import { clientModulePath } from './client-module.js';
 import { devIndexOf } from './dev-index.js';
 import { findEditions } from './editions.js';
-import type { AllContent, Compiler, Context, TranslationFile } from './host.js';
+import type { AllContent, Compiler, Context, TranslationFile } from './docusaurus-types.js';
 import { type Wording, launcherLabel, translate, translationFile } from './labels.js';
 import { addNavbarButton } from './navbar.js';
 import { checkOptions } from './options.js';

@@ -1,5 +1,5 @@
 /** How the plugin speaks to the author. */
-import type { Severity } from './host.js';
+import type { Severity } from './docusaurus-types.js';
 
 /** An error with a stable code, as the rest of the package throws. */
 export function pluginError(code: string, message: string): Error {

@@ -1,6 +1,6 @@
 /** What the plugin's parts share. */
 import type { Edition } from './editions.js';
-import type { Context } from './host.js';
+import type { Context } from './docusaurus-types.js';
 import type { Wording } from './labels.js';
 import type { PluginOptions } from './options.js';
 
