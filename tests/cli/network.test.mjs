@@ -82,7 +82,7 @@ forBoth((askbook) => {
 describe("the npm command's requests", () => {
   const request = async (url, proxy = null) => {
     const { send } = await import(pathToFileURL(`${DIST}/indexer/request.js`));
-    return send(JSON.stringify({ url, proxy, headers: [], body: null, timeoutMs: 200 }));
+    return send({ url, proxy, headers: [], body: null, timeoutMs: 200 });
   };
   const timeout = { code: /^UND_ERR_\w+_TIMEOUT$/ };
 

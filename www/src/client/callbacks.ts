@@ -19,7 +19,7 @@ export function answerCallbacks(retriever: Retriever | undefined, llm?: Llm): Li
   return async (callback, signal) => {
     if (callback.type === 'retrieve') {
       const found = await retriever?.(callback.question, { ...callback.options, history: callback.history, signal });
-      return check(ruleFor('RetrieverReply'), Array.isArray(found) ? { hits: found } : (found ?? {}), '');
+      return check(ruleFor('RetrieverReply'), Array.isArray(found) ? { hits: found } : (found ?? {}), 'reply');
     }
     if (callback.type === 'startAnswer' && typeof llm === 'function') {
       pieces = piecesOf(llm, { ...callback.request, signal });

@@ -135,7 +135,7 @@ export class Connection {
       return this.#end(new AskbookError('engine_failed', text));
     }
     if (message.type === 'announcement') return this.onAnnouncement?.(message.announcement);
-    if (message.type === 'extras') return this.#reply(message.ticket, () => loadWasm('extrasWasm', this.options));
+    if (message.type === 'secondWasm') return this.#reply(message.ticket, () => loadWasm('extrasWasm', this.options));
     const call = this.#calls.get(message.id);
     if (!call) return;
     switch (message.type) {

@@ -2,7 +2,7 @@
 import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
 import * as plain from '../wasm/client.js';
 import * as relaxed from '../wasm/client_relaxed.js';
-import initExtras, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
+import initTextTools, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
 import type { FromEngine, Port } from './messages.js';
 
 type Post = (message: FromEngine) => void;
@@ -13,7 +13,7 @@ const CALL_ENDED = new DOMException('The call has ended.', 'AbortError');
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
 let instance: Promise<typeof plain.Engine> | undefined;
-let extrasInstance: Promise<unknown> | undefined;
+let textToolsInstance: Promise<unknown> | undefined;
 
 /** Starts an engine. `readFile` gives it `file:` addresses, in Node. */
 export async function startEngine(
@@ -24,21 +24,21 @@ export async function startEngine(
   const Engine = await (instance ??= instantiate(module));
   running.add(post);
   const announce = (announcement: Announcement) => post({ type: 'announcement', announcement });
-  const engine = new Engine({ announce, readFile, extras });
+  const engine = new Engine({ announce, readFile, loadTextTools });
   const calls = new Map<number, AbortController>();
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let tickets = 0;
 
   const replyTo = (ticket: number) => new Promise((resolve, reject) => waiting.set(ticket, { resolve, reject }));
 
-  async function extras() {
-    if (!extrasInstance) {
+  async function loadTextTools() {
+    if (!textToolsInstance) {
       const compiled = replyTo(++tickets);
-      post({ type: 'extras', ticket: tickets });
+      post({ type: 'secondWasm', ticket: tickets });
       const module_or_path = (await compiled) as WebAssembly.Module;
-      extrasInstance ??= initExtras({ module_or_path });
+      textToolsInstance ??= initTextTools({ module_or_path });
     }
-    await extrasInstance;
+    await textToolsInstance;
     return { chunkDocument, openDocuments, stem };
   }
 

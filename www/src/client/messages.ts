@@ -14,7 +14,7 @@ export type FromEngine =
   /** The engine waits for the reply with this `ticket`. */
   | { type: 'callback'; id: number; ticket: number; callback: Callback }
   /** Asks for the second wasm, compiled. */
-  | { type: 'extras'; ticket: number }
+  | { type: 'secondWasm'; ticket: number }
   | { type: 'announcement'; announcement: Announcement }
   /** The engine cannot go on. */
   | { type: 'failure'; message: string };

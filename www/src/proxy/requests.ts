@@ -82,13 +82,18 @@ export function chatRequest(body: Fields, { chat, provider, maxTokens }: Setting
     };
   }
   const format = isObject(body.response_format) ? body.response_format : undefined;
-  const extras = {
+  const extensions = {
     // Left to the page, which asks again without it if the provider refuses it.
     stream_options: unless(['openrouter'], stream && body.stream_options ? { include_usage: true } : undefined),
     response_format: format && { type: format.type, json_schema: format.json_schema },
     plugins: provider === 'openrouter' ? [{ id: 'context-compression', enabled: false }] : undefined,
   };
-  return { service: chat, route: '/chat/completions', headers: bearer(chat), body: { ...fields, ...extras, messages } };
+  return {
+    service: chat,
+    route: '/chat/completions',
+    headers: bearer(chat),
+    body: { ...fields, ...extensions, messages },
+  };
 }
 
 export function embeddingsRequest({ model, input }: Fields, { embeddings }: Settings): Outgoing {

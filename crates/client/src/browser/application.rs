@@ -23,8 +23,8 @@ extern "C" {
     pub fn read_file(this: &Application, url: &str) -> Result<Promise, JsValue>;
 
     /// Resolves to the exports of the second wasm, which is fetched on the first call.
-    #[wasm_bindgen(method)]
-    pub fn extras(this: &Application) -> Promise;
+    #[wasm_bindgen(method, js_name = loadTextTools)]
+    pub fn load_text_tools(this: &Application) -> Promise;
 
     /// Lasts for one request.
     pub type Call;

@@ -8,9 +8,9 @@ use askbook_protocol::{Problem, Reply, Request, SessionChanges, code};
 
 use super::application::{Application, Call};
 use super::book::OpenBook;
-use super::extras::Extras;
 use super::memory_index::RuntimeIndex;
 use super::sign_in;
+use super::text_tools::TextTools;
 
 /// What one engine holds.
 pub struct Dispatcher {
@@ -88,7 +88,7 @@ impl Dispatcher {
                 Reply::BuildPrompt(prompt_alone(&question, hits, options)?)
             }
             Request::ChunkDocument { document, options } => {
-                Reply::ChunkDocument(Extras::load(&self.application).await?.chunk(&document, &options)?)
+                Reply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)
             }
         })
     }

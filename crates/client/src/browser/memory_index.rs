@@ -11,10 +11,10 @@ use askbook_protocol::{
 };
 
 use super::application::Application;
-use super::extras::{Documents, Extras, problem};
 use super::fetch::Fetch;
 use super::js::to_js;
 use super::loader::{BookEncoder, Edition, Folder, IndexFiles};
+use super::text_tools::{Documents, TextTools, problem};
 
 pub struct RuntimeIndex {
     documents: Documents,
@@ -34,8 +34,8 @@ impl RuntimeIndex {
             Some(embeddings) => Some(open_encoder(embeddings, application).await?),
             None => None,
         };
-        let extras = Extras::load(application).await?;
-        let documents = extras.open_documents(from, language, to_js(&chunking.unwrap_or_default())).map_err(problem)?;
+        let tools = TextTools::load(application).await?;
+        let documents = tools.open_documents(from, language, to_js(&chunking.unwrap_or_default())).map_err(problem)?;
         Ok(Self { documents, built: RefCell::default(), encoder })
     }
 

@@ -5,7 +5,6 @@ mod bindings;
 mod book;
 mod clock;
 mod dispatch;
-mod extras;
 mod fetch;
 mod indexed_db;
 mod js;
@@ -16,5 +15,6 @@ mod retriever;
 mod sign_in;
 mod status;
 mod tabs;
+mod text_tools;
 
 pub use indexed_db::IndexedDbStore;

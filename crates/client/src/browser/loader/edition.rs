@@ -10,8 +10,8 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::RequestCache;
 
 use super::files::{Folder, IndexFiles};
-use crate::browser::extras::Extras;
 use crate::browser::fetch::Fetch;
+use crate::browser::text_tools::TextTools;
 
 pub type BookEncoder = Encoder<IndexFiles, Fetch>;
 
@@ -56,7 +56,7 @@ impl Edition {
     async fn read(folder: &Rc<Folder>, manifest: Vec<u8>) -> Result<Self, Problem> {
         let index = Index::open(IndexFiles::Folder(folder.clone(), manifest.clone())).await?;
         if needs_stemmer(&index.manifest().language) {
-            Extras::load(&folder.application).await?;
+            TextTools::load(&folder.application).await?;
         }
         let (folder, paths) = (folder.clone(), index.files().into_iter().map(|(_, file)| file.path).collect());
         spawn_local(async move { folder.remember(&manifest, paths).await });

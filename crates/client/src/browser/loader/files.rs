@@ -10,7 +10,7 @@ use super::cache::FileCache;
 use super::download::Download;
 use super::traffic::Traffic;
 use crate::browser::application::Application;
-use crate::browser::extras::Built;
+use crate::browser::text_tools::Built;
 
 /// Where an index has its files. As one type, it gives readers one copy of the search code to download.
 pub enum IndexFiles {

@@ -1,4 +1,4 @@
-//! The second wasm, `crates/extras`, as this one sees it.
+//! The stemmers, the chunker and the index builder. They are in a second wasm, `crates/extras`, fetched on demand.
 
 use std::cell::OnceCell;
 
@@ -13,14 +13,14 @@ use super::js::{self, from_js, to_js};
 #[wasm_bindgen]
 extern "C" {
     #[derive(Clone)]
-    pub type Extras;
+    pub type TextTools;
     #[wasm_bindgen(method)]
-    fn stem(this: &Extras, word: &str, language: &str) -> String;
+    fn stem(this: &TextTools, word: &str, language: &str) -> String;
     #[wasm_bindgen(method, catch, js_name = chunkDocument)]
-    fn chunk_document(this: &Extras, document: JsValue, options: JsValue) -> Result<JsValue, JsValue>;
+    fn chunk_document(this: &TextTools, document: JsValue, options: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = openDocuments)]
     pub fn open_documents(
-        this: &Extras,
+        this: &TextTools,
         serialized: Option<Vec<u8>>,
         language: Option<String>,
         options: JsValue,
@@ -53,19 +53,19 @@ extern "C" {
     pub fn free(this: &Built);
 }
 
-thread_local!(static LOADED: OnceCell<Extras> = const { OnceCell::new() });
+thread_local!(static LOADED: OnceCell<TextTools> = const { OnceCell::new() });
 
-impl Extras {
+impl TextTools {
     /// Fetches the wasm if need be. From then on, books in every language can be searched.
     pub async fn load(application: &Application) -> Result<Self, Problem> {
-        let loading = JsFuture::from(application.extras()).await;
-        let extras: Self =
+        let loading = JsFuture::from(application.load_text_tools()).await;
+        let tools: Self =
             loading.map_err(|error| Problem::new("wasm_unavailable", js::describe(&error)))?.unchecked_into();
-        LOADED.with(|loaded| drop(loaded.set(extras.clone())));
+        LOADED.with(|loaded| drop(loaded.set(tools.clone())));
         lend_stemmer(|word, language| {
             LOADED.with(|loaded| loaded.get().map(|it| it.stem(word, language)).unwrap_or_default())
         });
-        Ok(extras)
+        Ok(tools)
     }
 
     pub fn chunk(&self, document: &Document, options: &ChunkOptions) -> Result<Vec<Passage>, Problem> {
