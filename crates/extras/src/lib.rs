@@ -1,7 +1,7 @@
 //! What few readers need, as a second wasm that the client fetches on demand: the stemmers of languages other than
 //! English, the chunker, and the builder behind `createIndex`.
 //!
-//! Documents, options and passages come and go as the protocol's types, and what it throws is a `Problem`.
+//! Only the client's wasm calls it, and the two share no memory, so the protocol's types travel as JSON. So do errors.
 
 #![warn(missing_docs)]
 
@@ -9,10 +9,9 @@ use std::cell::RefCell;
 
 use askbook_core::{
     Analyzer, ChunkOptions, ChunkedDocument, Document, MANIFEST_NAME, MemoryFiles, MemoryIndex, Passage, Problem,
-    QuantizedVector, chunk, to_json,
+    QuantizedVector, chunk, parse_json, to_json,
 };
-use serde::Serialize;
-use serde_wasm_bindgen::{Serializer, from_value, to_value};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 /// The stem of a lower-case word in a book in `language`.
@@ -28,10 +27,10 @@ pub fn stem(word: &str, language: &str) -> String {
 
 /// A document's passages.
 #[wasm_bindgen(js_name = chunkDocument)]
-pub fn chunk_document(document: JsValue, options: JsValue) -> Result<JsValue, JsValue> {
-    let options: ChunkOptions = from_value(options)?;
+pub fn chunk_document(document: &str, options: &str) -> Result<String, String> {
+    let options: ChunkOptions = read(options)?;
     options.validate().map_err(problem)?;
-    Ok(chunk(&from_value(document)?, &options).serialize(&Serializer::json_compatible())?)
+    Ok(to_json(&chunk(&read(document)?, &options)))
 }
 
 /// Documents that can be added and removed.
@@ -54,11 +53,11 @@ pub struct Built {
 pub fn open_documents(
     serialized: Option<Vec<u8>>,
     language: Option<String>,
-    options: JsValue,
-) -> Result<Documents, JsValue> {
+    options: &str,
+) -> Result<Documents, String> {
     let index = match serialized {
         Some(bytes) => MemoryIndex::deserialize(&bytes),
-        None => MemoryIndex::new(language.as_deref(), from_value(options)?),
+        None => MemoryIndex::new(language.as_deref(), read(options)?),
     };
     index.map(Documents).map_err(problem)
 }
@@ -66,12 +65,12 @@ pub fn open_documents(
 #[wasm_bindgen]
 impl Documents {
     /// Cuts a list of documents, without adding them.
-    pub fn chunk(&self, documents: JsValue) -> Result<Batch, JsValue> {
-        Ok(Batch(from_value::<Vec<Document>>(documents)?.into_iter().map(|document| self.0.chunk(document)).collect()))
+    pub fn chunk(&self, documents: &str) -> Result<Batch, String> {
+        Ok(Batch(read::<Vec<Document>>(documents)?.into_iter().map(|document| self.0.chunk(document)).collect()))
     }
 
     /// Adds a batch. `vectors` holds its passages' vectors end to end. Either list may be empty.
-    pub fn upsert(&mut self, mut batch: Batch, vectors: &[f32], token_counts: &[u32]) -> Result<(), JsValue> {
+    pub fn upsert(&mut self, mut batch: Batch, vectors: &[f32], token_counts: &[u32]) -> Result<(), String> {
         let width = vectors.len() / batch.passages().count().max(1);
         let (mut vectors, mut token_counts) = (vectors.chunks(width.max(1)), token_counts.iter());
         for document in &mut batch.0 {
@@ -95,7 +94,7 @@ impl Documents {
     }
 
     /// The index of the documents as they are now.
-    pub fn build(&self) -> Result<Built, JsValue> {
+    pub fn build(&self) -> Result<Built, String> {
         let mut files = MemoryFiles::default();
         let keep = |built: MemoryFiles| std::mem::replace(&mut files, built);
         let manifest = to_json(self.0.build_over(keep).map_err(problem)?.manifest());
@@ -105,15 +104,10 @@ impl Documents {
 
 #[wasm_bindgen]
 impl Batch {
-    /// Each passage's text.
-    pub fn texts(&self) -> Vec<String> {
-        self.passages().map(|passage| passage.text.clone()).collect()
-    }
-
-    /// What an encoder should read of each passage.
-    #[wasm_bindgen(js_name = embeddingTexts)]
-    pub fn embedding_texts(&self) -> Vec<String> {
-        self.passages().map(Passage::embedding_text).collect()
+    /// A list of each passage's text or, `for_embedding`, of what an encoder should read.
+    pub fn texts(&self, for_embedding: bool) -> String {
+        let text = |passage: &Passage| if for_embedding { passage.embedding_text() } else { passage.text.clone() };
+        to_json(&self.passages().map(text).collect::<Vec<_>>())
     }
 
     fn passages(&self) -> impl Iterator<Item = &Passage> {
@@ -132,6 +126,11 @@ impl Built {
     }
 }
 
-fn problem(error: impl Into<Problem>) -> JsValue {
-    to_value(&error.into()).unwrap_or_else(JsValue::from)
+fn read<T: DeserializeOwned>(json: &str) -> Result<T, String> {
+    parse_json(json)
+        .map_err(|reason| problem(Problem::new("invalid_option", format!("An option is not valid: {reason}"))))
+}
+
+fn problem(error: impl Into<Problem>) -> String {
+    to_json(&error.into())
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use askbook_chat::RemoteEmbeddings;
-use askbook_core::Index;
+use askbook_core::{Index, to_json};
 use askbook_engine::tidy;
 use askbook_protocol::{
     Document, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, Problem, QueryOptions, SearchResult, code,
@@ -12,7 +12,6 @@ use askbook_protocol::{
 
 use super::application::Application;
 use super::fetch::Fetch;
-use super::js::to_js;
 use super::loader::{BookEncoder, Edition, Folder, IndexFiles};
 use super::text_tools::{Documents, TextTools, problem};
 
@@ -35,16 +34,18 @@ impl RuntimeIndex {
             None => None,
         };
         let tools = TextTools::load(application).await?;
-        let documents = tools.open_documents(from, language, to_js(&chunking.unwrap_or_default())).map_err(problem)?;
+        let documents =
+            tools.open_documents(from, language, &to_json(&chunking.unwrap_or_default())).map_err(problem)?;
         Ok(Self { documents, built: RefCell::default(), encoder })
     }
 
     pub async fn upsert(&self, documents: &[Document]) -> Result<(), Problem> {
-        let batch = self.documents.chunk(to_js(&documents)).map_err(problem)?;
+        let batch = self.documents.chunk(&to_json(documents)).map_err(problem)?;
         let (vectors, token_counts) = match &self.encoder {
-            Some(encoder) => {
-                (encoder.embed_passages(&batch.embedding_texts()).await?.concat(), encoder.count_tokens(&batch.texts()))
-            }
+            Some(encoder) => (
+                encoder.embed_passages(&batch.texts(true)?).await?.concat(),
+                encoder.count_tokens(&batch.texts(false)?),
+            ),
             None => Default::default(),
         };
         self.built.take();

@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use askbook_core::lend_stemmer;
+use askbook_core::{lend_stemmer, parse_json, to_json};
 use askbook_protocol::{ChunkOptions, Document, Passage, Problem, code};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use super::application::Application;
-use super::js::{self, from_js, to_js};
+use super::js;
 
 #[wasm_bindgen]
 extern "C" {
@@ -17,18 +17,18 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn stem(this: &TextTools, word: &str, language: &str) -> String;
     #[wasm_bindgen(method, catch, js_name = chunkDocument)]
-    fn chunk_document(this: &TextTools, document: JsValue, options: JsValue) -> Result<JsValue, JsValue>;
+    fn chunk_document(this: &TextTools, document: &str, options: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method, catch, js_name = openDocuments)]
     pub fn open_documents(
         this: &TextTools,
         serialized: Option<Vec<u8>>,
         language: Option<String>,
-        options: JsValue,
+        options: &str,
     ) -> Result<Documents, JsValue>;
 
     pub type Documents;
     #[wasm_bindgen(method, catch)]
-    pub fn chunk(this: &Documents, documents: JsValue) -> Result<Batch, JsValue>;
+    pub fn chunk(this: &Documents, documents: &str) -> Result<Batch, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub fn upsert(this: &Documents, batch: Batch, vectors: &[f32], token_counts: &[u32]) -> Result<(), JsValue>;
     #[wasm_bindgen(method)]
@@ -41,10 +41,8 @@ extern "C" {
     pub fn free(this: &Documents);
 
     pub type Batch;
-    #[wasm_bindgen(method)]
-    pub fn texts(this: &Batch) -> Vec<String>;
-    #[wasm_bindgen(method, js_name = embeddingTexts)]
-    pub fn embedding_texts(this: &Batch) -> Vec<String>;
+    #[wasm_bindgen(method, js_name = texts)]
+    fn texts_as_json(this: &Batch, for_embedding: bool) -> String;
 
     pub type Built;
     #[wasm_bindgen(method)]
@@ -69,14 +67,22 @@ impl TextTools {
     }
 
     pub fn chunk(&self, document: &Document, options: &ChunkOptions) -> Result<Vec<Passage>, Problem> {
-        from_js(self.chunk_document(to_js(document), to_js(options)).map_err(problem)?)
+        parse_json(&self.chunk_document(&to_json(document), &to_json(options)).map_err(problem)?).map_err(crashed)
+    }
+}
+
+impl Batch {
+    /// Each passage's text or, `for_embedding`, what an encoder should read of it.
+    pub fn texts(&self, for_embedding: bool) -> Result<Vec<String>, Problem> {
+        parse_json(&self.texts_as_json(for_embedding)).map_err(crashed)
     }
 }
 
 /// Reads what the second wasm threw: a problem or, if it has crashed, an error.
 pub fn problem(thrown: JsValue) -> Problem {
-    from_js(thrown.clone()).unwrap_or_else(|_| {
-        let message = format!("Askbook stopped unexpectedly ({}). Reload the page.", js::describe(&thrown));
-        Problem::new(code::ENGINE_FAILED, message)
-    })
+    parse_json(&thrown.as_string().unwrap_or_default()).unwrap_or_else(|_| crashed(js::describe(&thrown)))
+}
+
+fn crashed(reason: String) -> Problem {
+    Problem::new(code::ENGINE_FAILED, format!("Askbook stopped unexpectedly ({reason}). Reload the page."))
 }
