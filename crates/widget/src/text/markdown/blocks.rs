@@ -1,6 +1,6 @@
 //! The block structure of Markdown: paragraphs, headings, quotes, lists, tables and code.
 
-use super::{MAX_DEPTH, Renderer};
+use super::renderer::{MAX_DEPTH, Renderer};
 use crate::text::direction::direction;
 use crate::text::run;
 use crate::text::tree::Element;

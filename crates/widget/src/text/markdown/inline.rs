@@ -1,6 +1,6 @@
 //! The markup inside a block: emphasis, code spans, formulas, links and escapes.
 
-use super::{MAX_DEPTH, Renderer};
+use super::renderer::{MAX_DEPTH, Renderer};
 use crate::text::tree::{Element, Node};
 use crate::text::{code_span, is_word_char, run};
 

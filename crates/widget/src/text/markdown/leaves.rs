@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Renderer;
+use super::renderer::Renderer;
 use crate::text::tree::Element;
 use crate::text::{markers, run, syntax};
 

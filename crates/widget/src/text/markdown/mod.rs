@@ -7,36 +7,20 @@
 mod blocks;
 mod inline;
 mod leaves;
+mod renderer;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-use super::markers::{self, Marker};
-use super::streaming;
+pub use renderer::{Answer, LabelLookup, LinkCheck};
+
 use super::tree::{Element, Node};
-
-/// Deeper nesting stays text, so that no input can exhaust the stack.
-const MAX_DEPTH: usize = 24;
-
-/// Looks up a label by its key.
-pub type Labels<'a> = &'a dyn Fn(&str) -> String;
-
-/// An answer and what may be made of it.
-pub struct Answer<'a> {
-    pub text: &'a str,
-    /// The `[n]` that become badges, in order.
-    pub markers: &'a [Marker],
-    /// Whether more text is on its way.
-    pub streaming: bool,
-    /// Whether the text is quoted from the book, where `*` and `_` stand for themselves.
-    pub quoted: bool,
-    /// Gives the address to link to, or `None` to leave a link as text.
-    pub link: &'a dyn Fn(&str) -> Option<String>,
-}
+use super::{markers, streaming};
+use renderer::Renderer;
 
 /// Renders an answer.
-pub fn answer(answer: &Answer, labels: Labels) -> Vec<Node> {
+pub fn answer(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
     let mut source = markers::tokenize(answer.text, answer.markers);
     if !answer.quoted {
         source = streaming::dollar_maths(&source);
@@ -48,26 +32,12 @@ pub fn answer(answer: &Answer, labels: Labels) -> Vec<Node> {
 }
 
 /// Renders text from the book, with the bytes `marked` highlighted.
-pub fn passage(text: &str, marked: Range<usize>, labels: Labels) -> Vec<Node> {
+pub fn passage(text: &str, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
     render(text, &Answer { text, markers: &[], streaming: false, quoted: true, link: &|_| None }, marked, labels)
 }
 
-fn render(source: &str, answer: &Answer, marked: Range<usize>, labels: Labels) -> Vec<Node> {
+fn render(source: &str, answer: &Answer, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
     let mut root = Element::new("div", "");
     Renderer { source, answer, marked, labels }.blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
     root.children
-}
-
-struct Renderer<'a> {
-    source: &'a str,
-    answer: &'a Answer<'a>,
-    marked: Range<usize>,
-    labels: Labels<'a>,
-}
-
-impl Renderer<'_> {
-    /// Where a slice of the source starts.
-    fn offset(&self, slice: &str) -> usize {
-        slice.as_ptr().addr() - self.source.as_ptr().addr()
-    }
 }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::renderer::MAX_DEPTH;
 use super::*;
 use crate::text::markers::tests::markers_of;
 
