@@ -1,21 +1,37 @@
 //! The panel of the `<ask-book>` element. It knows Askbook only through its public JavaScript API.
 //!
-//! `text` is pure logic, `state` holds the signals and every action on them, `ui` draws them with Leptos,
-//! and `page` reads and marks the host page. The loader, `www/src/widget.ts`, drives it all through [`Panel`].
+//! Each layer uses only those below it:
+//!
+//! | Layer | Holds |
+//! | --- | --- |
+//! | `ui` | Leptos components |
+//! | `stores` | Signals, and the actions on them |
+//! | `api`, `page` | Askbook's JavaScript API, and the page around the widget |
+//! | `browser` | Conveniences over the DOM, timers and storage |
+//! | `answer`, `model_choice`, `quote`, `text` | Pure logic, tested natively |
+//!
+//! The loader, `www/src/widget.ts`, drives it all through [`Panel`].
 
+mod answer;
 mod api;
-mod dom;
-mod js;
+mod app;
+mod browser;
+mod model_choice;
 mod page;
-mod state;
-mod storage;
+mod quote;
+mod stores;
 mod text;
 mod ui;
+
+use std::any::Any;
 
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use state::{App, Quote, State};
+use api::bridge::Bridge;
+use app::App;
+use quote::Quote;
+use ui::widget::Widget;
 
 const PANEL_STYLES: &str = concat!(
     include_str!("../styles/frame.css"),
@@ -25,66 +41,59 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../styles/sources.css"),
     include_str!("../styles/screens.css"),
 );
+const PAGE_STYLES: &str = include_str!("../styles/page.css");
 
-/// One element's chat.
+/// One element's chat. It lasts as long as the element, which may leave the page and come back.
 #[wasm_bindgen]
-pub struct Panel(App);
+pub struct Panel {
+    app: App,
+    /// Dropping these would remove the view, and then dispose of the stores.
+    _view: Box<dyn Any>,
+    _owner: Owner,
+}
 
 #[wasm_bindgen]
 impl Panel {
     /// Draws the panel, closed, into the element's shadow root.
     #[wasm_bindgen(constructor)]
-    pub fn new(bridge: api::Bridge) -> Self {
-        bridge.add_styles(PANEL_STYLES, include_str!("../styles/page.css"));
-        // The state is never freed: an element that leaves the page may come back, and answers may be under way.
-        let app: App = Box::leak(Box::new(State::new(bridge)));
-        let container = dom::create("div");
-        _ = app.root.append_child(&container);
-        mount_to(container.unchecked_into(), move || ui::widget(app).view()).forget();
-        Self(app)
+    pub fn new(bridge: Bridge) -> Result<Panel, JsValue> {
+        bridge.add_styles(PANEL_STYLES, PAGE_STYLES);
+        let container = bridge.root().append_child(&*document().create_element("div")?)?;
+        let owner = Owner::new();
+        let (app, view) = owner.with(|| (App::new(bridge), mount_to(container.unchecked_into(), Widget)));
+        Ok(Self { app, _view: Box::new(view), _owner: owner })
     }
 
     /// Catches up with the element: its attributes and properties, and whether it is in a page.
     pub fn refresh(&self) {
-        self.0.refresh();
+        self.app.refresh();
     }
 
     /// Opens the chat.
     pub fn open(&self) {
-        self.0.open(None);
+        self.app.dialog.open();
     }
 
     /// Closes the chat.
     pub fn close(&self) {
-        self.0.close();
+        self.app.dialog.close();
     }
 
     /// Asks about the selection or the focused code block if there is one, and else opens or closes the chat.
     pub fn shortcut(&self) {
-        let app = self.0;
-        if app.has_focus() {
-            app.close();
-        } else if let Some(range) = page::selection::current(app) {
-            page::selection::ask_about(app, &range);
-        } else if let Some(code) = document().active_element().and_then(|focused| dom::closest(&focused, "pre")) {
-            self.ask_about_code(&code);
-        } else {
-            app.open(None);
-        }
+        self.app.dialog.on_shortcut();
     }
 
     /// Attaches a code block of the page to the next question.
     #[wasm_bindgen(js_name = askAboutCode)]
     pub fn ask_about_code(&self, code: &web_sys::Element) {
-        if let Ok(range) = document().create_range() {
-            _ = range.select_node_contents(code);
-            page::selection::ask_about(self.0, &range);
-        }
+        self.app.dialog.open_about_code(code);
     }
 
     /// Opens the chat and asks. It resolves to the turn.
     pub fn ask(&self, question: String, selected_text: Option<String>) -> js_sys::Promise {
-        self.0.open(None);
-        self.0.ask(question, selected_text.into_iter().map(|text| Quote { text, ..Quote::default() }).collect())
+        self.app.dialog.open();
+        let quote = selected_text.map(|text| Quote { text, ..Quote::default() });
+        self.app.answering.ask(question, Vec::from_iter(quote))
     }
 }

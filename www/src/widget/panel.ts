@@ -1,6 +1,6 @@
 /** Starts the panel's wasm, and gives it what only JavaScript can: the library, lazy imports and `Intl`. */
 import { openBook } from '../index.js';
-import type { Book, BookEvent, BookOptions } from '../types/book.js';
+import type { Book, BookOptions, BookStatus } from '../types/book.js';
 import type { Llm, Provider } from '../types/llm.js';
 import type { AskBookElement } from '../types/widget.js';
 import init, { Panel } from '../wasm/widget.js';
@@ -34,7 +34,7 @@ async function start(): Promise<void> {
   }
 }
 
-/** The counterpart of `Bridge` in crates/widget/src/api.rs. */
+/** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
   #opened?: { names: string; options?: BookOptions };
   #labelsUrl: string | null = null;
@@ -42,13 +42,13 @@ class Bridge {
   onLabels?: () => void;
 
   constructor(
-    readonly host: AskBookElement,
+    readonly element: AskBookElement,
     readonly root: ShadowRoot,
   ) {}
 
   /** Fetches `labels-url` if it has changed. Without it the labels are English. */
   async fetchLabels(): Promise<void> {
-    const url = this.host.getAttribute('labels-url');
+    const url = this.element.getAttribute('labels-url');
     if (url === this.#labelsUrl) return;
     this.#labelsUrl = url;
     const fetched = url && fetch(url, { signal: AbortSignal.timeout(10_000) }).then((response) => response.json());
@@ -58,9 +58,19 @@ class Bridge {
     this.onLabels?.();
   }
 
-  labels(): object {
+  labels(): Record<string, string> {
     void this.fetchLabels();
-    return { ...(this.#fetchedLabels as object), ...this.host.labels };
+    const labels = Object.entries({ ...(this.#fetchedLabels as object), ...this.element.labels });
+    return Object.fromEntries(labels.filter(([, label]) => label && typeof label === 'string'));
+  }
+
+  suggestions(): string[] | undefined {
+    const { suggestions } = this.element;
+    return Array.isArray(suggestions) ? suggestions.filter((question) => typeof question === 'string') : undefined;
+  }
+
+  loadsEncoder(): boolean {
+    return this.element.options?.encoder !== 'manual';
   }
 
   addStyles(panel: string, page: string): void {
@@ -72,11 +82,11 @@ class Bridge {
   }
 
   #attribute(name: string): string | undefined {
-    return this.host.getAttribute(name) || undefined;
+    return this.element.getAttribute(name) || undefined;
   }
 
   #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId'> {
-    const { index, userId, bookId } = this.host.options ?? {};
+    const { index, userId, bookId } = this.element.options ?? {};
     return {
       index: this.#attribute('index') ?? index,
       userId: this.#attribute('user-id') ?? userId,
@@ -85,7 +95,7 @@ class Bridge {
   }
 
   siteLlm(): Llm | undefined {
-    const llm = this.host.options?.llm;
+    const llm = this.element.options?.llm;
     const settings = typeof llm === 'function' ? undefined : llm;
     const endpoint = this.#attribute('endpoint') ?? settings?.endpoint;
     if (!endpoint) return llm;
@@ -93,20 +103,27 @@ class Bridge {
     return { ...settings, endpoint, provider, model: this.#attribute('model') ?? settings?.model };
   }
 
-  bookChanged(): boolean {
+  namesAnotherBook(): boolean {
     const opened = this.#opened;
-    return !!opened && (opened.names !== JSON.stringify(this.#names()) || opened.options !== this.host.options);
+    return !!opened && (opened.names !== JSON.stringify(this.#names()) || opened.options !== this.element.options);
   }
 
-  async openBook(llm: Llm | undefined, onEvent: (event: BookEvent) => void): Promise<Book> {
-    const { options } = this.host;
+  async openBook(
+    llm: Llm | undefined,
+    onStatus: (status: BookStatus) => void,
+    onHistory: (sessionId: string | undefined, otherTab: boolean) => void,
+  ): Promise<Book> {
+    const { options } = this.element;
     const opened = (this.#opened = { names: JSON.stringify(this.#names()), options });
     return openBook({
       ...options,
       ...this.#names(),
       llm,
       onEvent: (event) => {
-        if (opened === this.#opened) onEvent(event);
+        if (opened === this.#opened) {
+          if (event.type === 'status') onStatus(event.status);
+          if (event.type === 'history') onHistory(event.sessionId, event.otherTab);
+        }
         options?.onEvent?.(event);
       },
     });
@@ -126,7 +143,7 @@ class Bridge {
     const format = (language?: string): string =>
       new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
     try {
-      return format(this.host.closest('[lang]')?.getAttribute('lang') || undefined);
+      return format(this.element.closest('[lang]')?.getAttribute('lang') || undefined);
     } catch {
       return format();
     }
@@ -134,8 +151,8 @@ class Bridge {
 }
 
 /** @internal */
-export async function createPanel(host: AskBookElement, root: ShadowRoot): Promise<Panel> {
-  const bridge = new Bridge(host, root);
+export async function createPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
+  const bridge = new Bridge(element, root);
   await Promise.all([(started ??= start()), bridge.fetchLabels()]);
   // Starting, drawing and opening each get a task of their own, so that none holds up the page.
   await pause();

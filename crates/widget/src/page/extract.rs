@@ -2,11 +2,12 @@
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Node, Range, Text};
+use web_sys::{Element, Node, Range, Text, Url};
 
-use super::{CHROME, FORMULA, each_child};
-use crate::dom;
-use crate::state::Quote;
+use super::markup::{FORMULA, NOT_BOOK_TEXT};
+use super::selection::offsets_in;
+use crate::browser::{address, dom};
+use crate::quote::Quote;
 use crate::text::sentence;
 
 const BLOCKS: &str = "p,div,h1,h2,h3,h4,h5,h6,ul,ol,dl,table,blockquote,pre,section,article,figure,details,header";
@@ -29,7 +30,7 @@ pub fn quote(range: &Range) -> Option<Quote> {
     if words.is_empty() {
         return None;
     }
-    let mut quote = place_of(&range);
+    let mut quote = place_of(&range)?;
     quote.text = read(&range, true).trim().to_owned();
 
     let is_formula = words.starts_with('$') && words.ends_with('$');
@@ -70,20 +71,20 @@ fn widened(range: &Range, selected: &str) -> Option<String> {
 }
 
 /// An empty quote that names the page and the heading above the range.
-fn place_of(range: &Range) -> Quote {
+fn place_of(range: &Range) -> Option<Quote> {
     let words_of = |heading: &Element| {
         let inside = range.clone_range();
         _ = inside.select_node_contents(heading);
         read(&inside, false).trim().to_owned()
     };
-    let headings = dom::find_all(&document(), "h1,h2,h3,h4");
+    let headings = dom::find_all_in_page("h1,h2,h3,h4");
     let above = headings.iter().rfind(|heading| range.compare_point(heading, 0).is_ok_and(|side| side <= 0));
-    let url = dom::here();
+    let url = Url::new(&address::here()).ok()?;
     url.set_hash(&above.map(Element::id).unwrap_or_default());
     let title =
         headings.iter().find(|heading| dom::matches(heading, "h1")).map_or_else(|| document().title(), words_of);
     let link = format!("{}{}{}", url.pathname(), url.search(), url.hash());
-    Quote { url: link, title, section: above.map(words_of).unwrap_or_default(), ..Quote::default() }
+    Some(Quote { url: link, title, section: above.map(words_of).unwrap_or_default(), ..Quote::default() })
 }
 
 /// The text of a range. With `fenced`, code blocks get Markdown fences.
@@ -115,7 +116,7 @@ impl Reader<'_> {
     }
 
     fn text(&mut self, node: &Text) {
-        let (start, end) = super::selection::offsets_in(self.range, node);
+        let (start, end) = offsets_in(self.range, node);
         let text = node.substring_data(start, end - start).unwrap_or_default();
         if self.in_code {
             // Prism fills an empty line with a line feed, and then ends it with `<br>` like any other.
@@ -134,7 +135,7 @@ impl Reader<'_> {
 
     fn element(&mut self, element: &Element) {
         let is = |selector: &str| dom::matches(element, selector);
-        if is(CHROME) || is("[hidden],[aria-hidden=true],details:not([open])>:not(summary)") {
+        if is(NOT_BOOK_TEXT) || is("[hidden],[aria-hidden=true],details:not([open])>:not(summary)") {
             return;
         } else if is(FORMULA) {
             return self.formula(element);
@@ -151,7 +152,7 @@ impl Reader<'_> {
             self.out += &format!("```{}\n", language_of(element));
         }
         self.in_code |= opens_code;
-        each_child(element, &mut |child| self.node(child));
+        dom::children(element).for_each(|child| self.node(&child));
         self.in_code &= !opens_code;
         if opens_code && self.fenced {
             self.end_line(1);

@@ -13,7 +13,7 @@ const CLOSE: char = '⸩';
 pub struct Marker {
     /// Its bytes in the answer.
     pub at: Range<usize>,
-    pub number: u32,
+    pub number: usize,
     /// Its accessible name.
     pub name: String,
     /// Whether the source says little of what is claimed.
@@ -21,7 +21,7 @@ pub struct Marker {
 }
 
 /// Finds what look like citations in an answer that is still being written, and so has no claims yet.
-pub fn provisional(text: &str) -> Vec<(Range<usize>, u32)> {
+pub fn provisional(text: &str) -> Vec<(Range<usize>, usize)> {
     let found = text.match_indices('[').filter_map(|(start, _)| {
         let digits = text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
         let end = start + digits + 2;

@@ -1,90 +1,143 @@
 //! The question field, with the quotes attached to it.
 
+use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
-use super::controls::{button, icon_button, icons};
-use super::el::{El, el, row, watch};
-use crate::state::{App, Quote};
+use super::buttons::{IconButton, TextButton};
+use super::icons;
+use super::words::{Label, dir_of};
+use crate::browser::dom;
+use crate::quote::Quote;
+use crate::stores::asking::Asking;
+use crate::stores::chat::Chat;
+use crate::stores::draft::Draft;
+use crate::stores::focus::Focus;
+use crate::stores::labels::{Labels, label};
+use crate::stores::layout::Layout;
+use crate::stores::model::Model;
+use crate::stores::screens::{Screen, Screens};
 use crate::text::direction::direction;
-use crate::{dom, js};
 
 /// The foot of the chat screen.
-pub fn composer(app: App) -> El {
-    let has_quotes = move || !app.quotes.with(Vec::is_empty);
-    let quotes = el("ul.quotes").named(app, "quotes").flag("hidden", move || !has_quotes()).each(move || {
-        app.quotes.get().into_iter().map(|quote| row(quote.text.clone(), move || attached(app, quote))).collect()
-    });
-    let ready_made = ["explain", "simplify", "example"].into_iter().fold(el("div.ready-made"), |group, action| {
-        let button = button(app, action).aria("aria-disabled", move || app.chat.busy.get());
-        group.child(button.click(move |_| app.ask_ready_made(action)))
-    });
-    let footnote = move || {
-        app.settings.with(move |_| ());
-        app.library.book.with(move |_| ());
-        let key = if app.llm().is_truthy() { "disclaimer" } else { "disclaimerQuotations" };
-        Some(row(key.into(), move || el("p.footnote").label(app, key)))
+#[component]
+pub fn Composer() -> impl IntoView {
+    let draft = expect_context::<Draft>();
+    let model = expect_context::<Model>();
+    let screens = expect_context::<Screens>();
+    let disclaimer = move || if model.is_present() { "disclaimer" } else { "disclaimerQuotations" };
+    view! {
+        <div class="composer" part="composer" hidden=move || !screens.is(Screen::Chat)>
+            <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
+                <For each=move || draft.quotes.get() key=|quote| quote.text.clone() let:quote>
+                    <AttachedQuote quote />
+                </For>
+            </ul>
+            <div class="ready-made" hidden=move || !draft.has_quotes()>
+                <ReadyMade action="explain" />
+                <ReadyMade action="simplify" />
+                <ReadyMade action="example" />
+            </div>
+            <div class="field">
+                <QuestionField />
+                <div><SendOrStop /></div>
+            </div>
+            <p class="footnote"><Label key=disclaimer /></p>
+        </div>
+    }
+}
+
+#[component]
+fn AttachedQuote(quote: Quote) -> impl IntoView {
+    let draft = expect_context::<Draft>();
+    let focus = expect_context::<Focus>();
+    let dir = dir_of(&quote.text);
+    let words = match quote.around_focus() {
+        Some((before, after)) => {
+            view! { {before.to_owned()}<mark>{quote.focus.clone()}</mark>{after.to_owned()} }.into_any()
+        }
+        None => quote.text.clone().into_any(),
     };
-    el("div.composer")
-        .attr("part", "composer")
-        .child(quotes)
-        .child(ready_made.flag("hidden", move || !has_quotes()))
-        .child(el("div.field").child(field(app)).child(send_or_stop(app)))
-        .one(footnote)
-}
-
-fn attached(app: App, quote: Quote) -> El {
-    let words = el("span").attr("dir", direction(&quote.text).unwrap_or("auto"));
-    let words = match quote.text.split_once(&quote.focus).filter(|_| !quote.focus.is_empty()) {
-        Some((before, after)) => words.text(before).child(el("mark").text(&quote.focus)).text(after),
-        None => words.text(&quote.text),
+    let remove = move || {
+        draft.detach(&quote.text);
+        focus.return_to_chat();
     };
-    let remove = icon_button(app, "removeQuote", icons::CLOSE).click(move |_| app.detach(&quote.text));
-    el("li.quoted").attr("part", "quote").child(words).child(remove)
+    view! {
+        <li class="quoted" part="quote">
+            <span dir=dir>{words}</span>
+            <IconButton label="removeQuote" icon=icons::CLOSE on_click=remove />
+        </li>
+    }
 }
 
-fn field(app: App) -> El {
-    el("textarea")
-        .attr("part", "field")
-        .attr("rows", "1")
-        .attr("enterkeyhint", "send")
-        .named(app, "question")
-        .bind("placeholder", move || {
-            Some(app.label(if app.quotes.with(Vec::is_empty) { "placeholder" } else { "placeholderQuote" }))
-        })
-        .bind("dir", move || direction(&app.draft.get()).or(direction(&app.label("placeholder"))).map(str::to_owned))
-        .on("input", move |event| app.draft.set(dom::value(&event)))
-        .on("keydown", move |event| {
-            if dom::key(&event) == "Enter" && !js::get(&event, "shiftKey").is_truthy() {
-                event.prevent_default();
-                app.send();
-            }
-        })
-        .with(move |field| {
-            watch(move || {
-                // Writing the same value back would end an input method's composition.
-                let draft = app.draft.get();
-                if js::string(&field, "value") != draft {
-                    js::set(&field, "value", &draft.as_str().into());
-                }
-                app.frame.width.with(move |_| ());
-                dom::set_pixels(&field, "height", 0.0);
-                if !draft.is_empty() {
-                    dom::set_pixels(&field, "height", field.scroll_height().into());
-                }
-            });
-        })
+#[component]
+fn ReadyMade(action: &'static str) -> impl IntoView {
+    let asking = expect_context::<Asking>();
+    let send = move || asking.send_ready_made(action);
+    view! { <TextButton label=action disabled=move || asking.is_busy() on_click=send /> }
 }
 
-fn send_or_stop(app: App) -> El {
+/// The field. It grows with its text.
+#[component]
+fn QuestionField() -> impl IntoView {
+    let asking = expect_context::<Asking>();
+    let draft = expect_context::<Draft>();
+    let labels = expect_context::<Labels>();
+    let layout = expect_context::<Layout>();
+    let field = expect_context::<Focus>().question_field;
+
+    Effect::new(move || {
+        let Some(field) = field.get() else { return };
+        let text = draft.text.get();
+        // `prop:value` would write the same value back, which ends an input method's composition.
+        if field.value() != text {
+            field.set_value(&text);
+        }
+        layout.width.track();
+        dom::set_pixels(&field, "height", 0.0);
+        if !text.is_empty() {
+            dom::set_pixels(&field, "height", field.scroll_height().into());
+        }
+    });
+    let send_on_enter = move |event: KeyboardEvent| {
+        if dom::key(&event) == "Enter" && !event.shift_key() {
+            event.prevent_default();
+            asking.send_draft();
+        }
+    };
+
+    view! {
+        <textarea
+            part="field"
+            rows="1"
+            enterkeyhint="send"
+            aria-label=label("question")
+            placeholder=move || labels.get(if draft.has_quotes() { "placeholderQuote" } else { "placeholder" })
+            dir=move || direction(&draft.text.read()).or(direction(&labels.get("placeholder")))
+            node_ref=field
+            on:input=move |event| draft.text.set(event_target_value(&event))
+            on:keydown=send_on_enter
+        ></textarea>
+    }
+}
+
+#[component]
+fn SendOrStop() -> impl IntoView {
+    let asking = expect_context::<Asking>();
+    let chat = expect_context::<Chat>();
+    let draft = expect_context::<Draft>();
+    let focus = expect_context::<Focus>();
+    let is_blank = move || draft.text.read().trim().is_empty();
+    let send = move || asking.send_draft();
     let stop = move || {
-        el("button.icon.send.stop").icon(app, "stop", icons::STOP).click(move |_| {
-            app.stop();
-            app.focus_field();
-        })
+        chat.stop_answer();
+        focus.return_to_chat();
     };
-    let send = move || {
-        let is_empty = move || app.draft.get().trim().is_empty();
-        el("button.icon.send").icon(app, "send", icons::UP).aria("aria-disabled", is_empty).click(move |_| app.send())
-    };
-    el("div").when(move || app.chat.busy.get(), stop).when(move || !app.chat.busy.get(), send)
+    view! {
+        <Show when=move || asking.is_busy()>
+            <IconButton class="icon send stop" label="stop" icon=icons::STOP on_click=stop />
+        </Show>
+        <Show when=move || !asking.is_busy()>
+            <IconButton class="icon send" label="send" icon=icons::UP disabled=is_blank on_click=send />
+        </Show>
+    }
 }

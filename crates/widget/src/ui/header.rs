@@ -1,88 +1,71 @@
-//! The panel's title bar, and the edge that resizes it.
+//! The panel's title bar.
 
 use leptos::prelude::*;
-use web_sys::Event;
 
-use super::controls::{icon, icon_button, icons};
-use super::el::{El, el, row};
-use crate::state::{App, Frame, Screen};
-use crate::{dom, js};
+use super::buttons::IconButton;
+use super::icons::{self, Icon, Outline};
+use super::words::Label;
+use crate::stores::chat::Chat;
+use crate::stores::dialog::Dialog;
+use crate::stores::focus::Focus;
+use crate::stores::layout::{Layout, max_width};
+use crate::stores::notices::Notices;
+use crate::stores::screens::{Screen, Screens};
 
+/// The width that "Wide panel" gives, in pixels.
 const WIDE: i32 = 720;
-const KEY_STEP: i32 = 32;
 
 /// The title, and the buttons that lead to other screens.
-pub fn header(app: App) -> El {
-    let is_wide = move || app.frame.width.get() >= WIDE.min(Frame::max_width());
-    let to_screen = |button: El, screen| {
-        let is_shown = move || app.frame.screen.get() == screen;
-        button.aria("aria-pressed", is_shown).click(move |_| app.show(if is_shown() { Screen::Chat } else { screen }))
+#[component]
+pub fn Header() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let dialog = expect_context::<Dialog>();
+    let focus = expect_context::<Focus>();
+    let layout = expect_context::<Layout>();
+    let notices = expect_context::<Notices>();
+    let screens = expect_context::<Screens>();
+
+    let start_chat = move |is_temporary| {
+        chat.start_new(is_temporary);
+        notices.clear();
+        focus.return_to_chat();
     };
-    let temporary = icon_button(app, "temporaryChat", icons::TEMPORARY)
-        .aria("aria-pressed", move || app.chat.temporary.get())
-        .click(move |_| app.new_chat(!app.chat.temporary.get()));
-    let expand = el("button.icon.expand")
-        .icon(app, "expand", icons::EXPAND)
-        .aria("aria-pressed", is_wide)
-        .click(move |_| app.resize((!is_wide()).then_some(WIDE)));
-    el("div.header")
-        .attr("part", "header")
-        .one(move || {
-            let key = match app.frame.screen.get() {
-                Screen::Chat => "title",
-                Screen::History => "history",
-                Screen::Settings => "settings",
-            };
-            Some(row(key.into(), move || title(app, key)))
-        })
-        .child(icon_button(app, "newChat", icons::NEW).click(move |_| app.new_chat(false)))
-        .child(temporary)
-        .child(to_screen(el("button.icon.to-history").icon(app, "history", icons::HISTORY), Screen::History))
-        .child(to_screen(el("button.icon.to-settings").icon(app, "settings", icons::SETTINGS), Screen::Settings))
-        .child(expand)
+    let is_wide = move || layout.width.get() >= WIDE.min(max_width());
+    let toggle_width = move || if is_wide() { layout.reset_width() } else { layout.resize(WIDE) };
+
+    view! {
+        <div class="header" part="header">
+            <div class="title">
+                <Show when=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
+                    <IconButton label="back" icon=icons::BACK on_click=move || screens.go_back() />
+                </Show>
+                <h2><Label key=move || screens.current.get().title() /></h2>
+            </div>
+            <IconButton label="newChat" icon=icons::NEW on_click=move || start_chat(false) />
+            <IconButton
+                label="temporaryChat"
+                icon=icons::TEMPORARY
+                pressed=chat.is_temporary
+                on_click=move || start_chat(!chat.is_temporary.get())
+            />
+            <ScreenButton class="icon to-history" screen=Screen::History icon=icons::HISTORY />
+            <ScreenButton class="icon to-settings" screen=Screen::Settings icon=icons::SETTINGS />
+            <IconButton class="icon expand" label="expand" icon=icons::EXPAND pressed=is_wide on_click=toggle_width />
+            <button type="button" class="peek" node_ref=layout.peek_button on:click=move |_| dialog.open()>
+                <Icon outline=icons::UP />
+                <Label key="back" />
+            </button>
+            <IconButton class="icon close" label="close" icon=icons::CLOSE on_click=move || dialog.close() />
+        </div>
+    }
 }
 
-fn title(app: App, key: &str) -> El {
-    let back = move || icon_button(app, "back", icons::BACK).click(move |_| app.show(Screen::Chat));
-    el("div.title").child(if key == "title" { icon(icons::BOOK) } else { back() }).child(el("h2").label(app, key))
-}
-
-/// The button that closes the chat.
-pub fn close_button(app: App) -> El {
-    el("button.icon.close").icon(app, "close", icons::CLOSE).click(move |_| app.close())
-}
-
-/// The panel's inner edge, which a pointer drags and the arrow keys move.
-pub fn resize_handle(app: App) -> El {
-    let is_on_left = move || dom::matches(&app.host, ":dir(rtl)");
-    let pointer = |event: &Event| Some((dom::target(event, ".handle")?, js::get(event, "pointerId").as_f64()? as i32));
-    el("div.handle")
-        .attr("role", "separator")
-        .attr("tabindex", "0")
-        .attr("aria-orientation", "vertical")
-        .named(app, "resize")
-        .attr("aria-valuemin", &Frame::MIN_WIDTH.to_string())
-        .bind("aria-valuemax", move || Some(Frame::max_width().max(app.frame.width.get()).to_string()))
-        .bind("aria-valuenow", move || Some(app.frame.width.get().to_string()))
-        .on("pointerdown", move |event| {
-            event.prevent_default();
-            _ = pointer(&event).map(|(handle, id)| handle.set_pointer_capture(id));
-        })
-        .on("pointermove", move |event| {
-            if pointer(&event).is_some_and(|(handle, id)| handle.has_pointer_capture(id)) {
-                let x = js::count(&event, "clientX") as i32;
-                app.resize(Some(if is_on_left() { x } else { dom::viewport().0 as i32 - x }));
-            }
-        })
-        .on("keydown", move |event| {
-            let (width, leftwards) = (app.frame.width.get(), if is_on_left() { -KEY_STEP } else { KEY_STEP });
-            app.resize(Some(match dom::key(&event).as_str() {
-                "ArrowLeft" => width + leftwards,
-                "ArrowRight" => width - leftwards,
-                "Home" => Frame::MIN_WIDTH,
-                "End" => Frame::max_width(),
-                _ => return,
-            }));
-            event.prevent_default();
-        })
+/// Leads to a screen, and from there back to the chat.
+#[component]
+fn ScreenButton(screen: Screen, icon: Outline, class: &'static str) -> impl IntoView {
+    let screens = expect_context::<Screens>();
+    let button = NodeRef::new();
+    let is_shown = move || screens.is(screen);
+    let toggle = move || if is_shown() { screens.go_back() } else { screens.open(screen, button) };
+    view! { <IconButton class label=screen.title() icon pressed=is_shown node_ref=button on_click=toggle /> }
 }

@@ -1,132 +1,153 @@
-//! A source up close: the preview over its badge, and the full passage.
+//! A stored passage in full, with its supporting sentence marked and the facts about it.
 
+use askbook_protocol::{PageRange, Reference, ReferenceKind, ReferenceStatus};
+use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::controls::{icon, icon_button, icons};
-use super::el::{El, el, row};
-use super::{prose, sources};
-use crate::state::{App, Citation, Live};
-use crate::{dom, js};
+use super::buttons::IconButton;
+use super::icons::{self, Icon};
+use super::prose::{BookText, ClaimText};
+use super::sources::SourceHeading;
+use super::words::{Label, dir_of};
+use crate::answer::citation::Citation;
+use crate::answer::sources::SourceName;
+use crate::browser::timer::after_render;
+use crate::browser::{address, dom};
+use crate::stores::citations::Citations;
+use crate::stores::current_book::CurrentBook;
+use crate::stores::labels::{Labels, label};
+use crate::stores::navigation::Navigation;
 
-/// How long a preview waits for the pointer to cross over to it.
-const LINGER_MS: i32 = 160;
+/// The card beneath the conversation.
+#[component]
+pub fn Passage(citation: Citation) -> impl IntoView {
+    let citations = expect_context::<Citations>();
+    let labels = expect_context::<Labels>();
+    let Citation { reference, support, claim, is_weak } = citation.clone();
+    let number = reference.number;
+    let name = move || labels.fill("source", &[("number", &number.to_string())]);
+    let claim = (!claim.is_empty()).then(|| view! { <h3><Label key="claim" /></h3><ClaimText text=claim /> });
+    let has_link = address::safe_url(&reference.url).is_some();
+    let frame = NodeRef::new();
+    after_render(move || _ = scroll_to_mark(frame));
 
-/// Shows a badge's preview, unless its passage is open already.
-pub fn show_preview(app: App, citation: Citation) {
-    if !app.passage.get().is_some_and(|open| open.origin == citation.origin) {
-        app.preview.set(Some(citation));
+    view! {
+        <section class="passage" part="passage" tabindex="-1" aria-label=name node_ref=citations.passage_card>
+            <div class="passage-top">
+                <span class="number">{number.to_string()}</span>
+                <CitedSource reference=reference.clone() />
+                <IconButton label="closePassage" icon=icons::CLOSE on_click=move || citations.close_passage() />
+            </div>
+            <div class="claim">{claim}{is_weak.then(WeakSupport)}</div>
+            <div class="passage-text" tabindex="0" role="group" aria-label=label("passage") node_ref=frame>
+                <BookText text=reference.full_text.clone() marked=support />
+            </div>
+            <dl class="facts">
+                {facts(&reference).map(|(label, value)| view! { <Fact label value /> }).collect_view()}
+            </dl>
+            <div class="passage-bottom">
+                <Freshness reference />
+                {has_link.then(|| view! { <OpenInBook citation /> })}
+            </div>
+        </section>
     }
 }
 
-/// Hides the preview, unless the pointer or the focus comes to rest on it or on its badge.
-pub fn hide_preview(app: App) {
-    js::after(LINGER_MS, move || {
-        let is_held = |cited: Citation| {
-            dom::matches(&cited.origin, ":hover,:focus-visible") || app.find(".preview:hover").is_some()
-        };
-        if app.preview.get_untracked().is_some_and(|citation| !is_held(citation)) {
-            app.preview.set(None);
-        }
-    });
+/// The heading of a source's card.
+#[component]
+pub fn CitedSource(reference: Reference) -> impl IntoView {
+    let labels = expect_context::<Labels>();
+    move || view! { <SourceHeading name=SourceName::of(&reference, &|key| labels.get(key)) /> }
 }
 
-/// The card beside a badge: the source's name and its supporting sentence.
-pub fn preview(app: App, citation: Citation) -> El {
-    let text = citation.reference.full_text();
-    let excerpt = Some(&text[citation.support.clone()]).filter(|sentence| !sentence.is_empty());
-    let excerpt = excerpt.map_or_else(|| citation.reference.snippet(), str::to_owned);
-    let badge = citation.origin.clone();
-    dom::set_attribute(&badge, "aria-describedby", Some("preview"));
-    on_cleanup(move || dom::set_attribute(&badge, "aria-describedby", None));
-    let card = el("div.preview")
-        .attr("id", "preview")
-        .attr("role", "tooltip")
-        .child(sources::heading(app, &citation.reference))
-        .child(prose::book_text(app, excerpt, 0..0));
-    let card = if citation.weak { card.child(el("p.caution").label(app, "weakSupport")) } else { card };
-    card.on("pointerleave", move |_| hide_preview(app)).with(move |card| {
-        let Some(chat) = app.find(".chat").map(|chat| chat.get_bounding_client_rect()) else { return };
-        let badge = citation.origin.get_bounding_client_rect();
-        let (above, below) = (badge.top() - chat.top(), chat.bottom() - badge.bottom());
-        dom::set_pixels(&card, "--badge", badge.left() - chat.left());
-        dom::set_pixels(&card, if above > below { "bottom" } else { "top" }, chat.height() - above.max(below) + 6.0);
-    })
+/// The warning that a passage says little about the claim.
+#[component]
+pub fn WeakSupport() -> impl IntoView {
+    view! { <p class="caution"><Label key="weakSupport" /></p> }
 }
 
-/// The stored passage in full, with its supporting sentence marked and the facts about it.
-pub fn passage(app: App, citation: Citation) -> El {
-    let reference = &citation.reference;
-    let number = reference.number().to_string();
-    let top = el("div.passage-top")
-        .child(el("span.number").text(&number))
-        .child(sources::heading(app, reference))
-        .child(icon_button(app, "closePassage", icons::CLOSE).click(move |_| app.close_passage()));
-
-    let mut claim = el("div.claim");
-    if !citation.claim.is_empty() {
-        claim = claim.child(el("h3").label(app, "claim")).child(prose::answer_text(app, citation.claim.clone()));
-    }
-    if citation.weak {
-        claim = claim.child(el("p.caution").label(app, "weakSupport"));
-    }
-    let text = el("div.passage-text").attr("tabindex", "0").attr("role", "group").named(app, "passage");
-    js::after(0, move || {
-        if let (Some(text), Some(mark)) = (app.find(".passage-text"), app.find(".passage mark")) {
-            let (frame, mark) = (text.get_bounding_client_rect(), mark.get_bounding_client_rect());
-            if mark.bottom() > frame.bottom() {
-                text.set_scroll_top((mark.top() - frame.top() - frame.height() / 4.0) as i32);
-            }
-        }
-    });
-
-    let mut bottom = el("div.passage-bottom").child(freshness(app, &citation));
-    if dom::safe_url(&reference.url()).is_some() {
-        let citation = citation.clone();
-        let open = el("button.button.primary").label(app, "openInBook").child(icon(icons::ONWARD));
-        bottom = bottom.child(open.click(move |_| app.open_in_book(&citation)));
-    }
-    el("section.passage")
-        .attr("part", "passage")
-        .attr("tabindex", "-1")
-        .attr("aria-label", &app.fill("source", &[("number", &number)]))
-        .child(top)
-        .child(claim)
-        .child(text.child(prose::book_text(app, reference.full_text(), citation.support.clone())))
-        .child(facts(app, &citation))
-        .child(bottom)
+fn scroll_to_mark(frame: NodeRef<Div>) -> Option<()> {
+    let frame = frame.try_get_untracked()??;
+    let (room, mark) = (frame.get_bounding_client_rect(), dom::find(&frame, "mark")?.get_bounding_client_rect());
+    (mark.bottom() > room.bottom())
+        .then(|| frame.set_scroll_top((mark.top() - room.top() - room.height() / 4.0) as i32))
 }
 
-fn facts(app: App, citation: &Citation) -> El {
-    let reference = &citation.reference;
-    let pages = reference.pages().map(|pages| match (pages.first(), pages.last()) {
-        (first, last) if first == last => first.to_string(),
-        (first, last) => format!("{first}–{last}"),
-    });
-    let score = (reference.kind() == "passage").then(|| format!("{}%", (reference.score() * 100.0 + 0.5) as u32));
+/// The keys of the facts that a source has, with their values.
+fn facts(reference: &Reference) -> impl Iterator<Item = (&'static str, String)> + use<> {
+    let pages = |PageRange { first, last }| if first == last { first.to_string() } else { format!("{first}–{last}") };
+    let percent = (reference.score * 100.0).round() as u32;
     let facts = [
-        ("chapter", reference.chapter()),
-        ("section", reference.section()),
-        ("page", pages.unwrap_or_default()),
-        ("score", score.unwrap_or_default()),
+        ("chapter", reference.chapter.clone()),
+        ("section", reference.section.clone()),
+        ("page", reference.pages.map(pages).unwrap_or_default()),
+        ("score", if reference.kind == ReferenceKind::Passage { format!("{percent}%") } else { String::new() }),
     ];
-    facts.iter().filter(|(_, value)| !value.is_empty()).fold(el("dl.facts"), |list, (key, value)| {
-        list.child(el("div").child(el("dt").label(app, key)).child(el("dd").prose(value)))
-    })
+    facts.into_iter().filter(|(_, value)| !value.is_empty())
+}
+
+#[component]
+fn Fact(label: &'static str, value: String) -> impl IntoView {
+    let dir = dir_of(&value);
+    view! {
+        <div>
+            <dt><Label key=label /></dt>
+            <dd dir=dir>{value}</dd>
+        </div>
+    }
 }
 
 /// Whether the book still says what it said when the answer was given.
-fn freshness(app: App, citation: &Citation) -> El {
-    let state = Live::new(String::new());
-    if citation.reference.kind() == "passage" {
-        let (reference, state) = (citation.reference.clone(), state.clone());
-        app.spawn(async move {
-            let checked = js::wait(app.book().await?.check_reference(&reference)).await;
-            state.set(checked.ok().and_then(|checked| checked.as_string()).unwrap_or_else(|| "unknown".into()));
+#[component]
+fn Freshness(reference: Reference) -> impl IntoView {
+    let status = RwSignal::new(None);
+    if reference.kind == ReferenceKind::Passage {
+        expect_context::<CurrentBook>().run(async move |book| {
+            // The reader may have closed the passage meanwhile.
+            status.try_set(Some(book.check_reference(&reference).await.unwrap_or(ReferenceStatus::Unknown)));
             Ok(())
         });
     }
-    el("div.freshness").one(move || {
-        let state = Some(state.get()).filter(|state| !state.is_empty())?;
-        Some(row(state.clone(), move || el("span").attr("data-state", &state).label(app, &format!("book.{state}"))))
-    })
+    let verdict = move || {
+        let (state, label) = match status.get()? {
+            ReferenceStatus::Unchanged => ("unchanged", "book.unchanged"),
+            ReferenceStatus::Changed => ("changed", "book.changed"),
+            ReferenceStatus::Gone => ("gone", "book.gone"),
+            ReferenceStatus::Unknown => ("unknown", "book.unknown"),
+        };
+        Some(view! { <span data-state=state><Label key=label /></span> })
+    };
+    view! { <div class="freshness">{verdict}</div> }
+}
+
+#[component]
+fn OpenInBook(citation: Citation) -> impl IntoView {
+    let navigation = expect_context::<Navigation>();
+    view! {
+        <button type="button" class="button primary" on:click=move |_| navigation.open_in_book(citation.clone())>
+            <Label key="openInBook" />
+            <Icon outline=icons::ONWARD />
+        </button>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(reference: Reference, expected: &str) {
+        let facts: Vec<_> = facts(&reference).map(|(key, value)| format!("{key} {value}")).collect();
+        assert_eq!(facts.join(", "), expected);
+    }
+
+    #[test]
+    fn lists_only_what_is_known() {
+        let pages = |first, last| Some(PageRange { first, last });
+        check(Reference { pages: pages(4, 5), score: 0.666, ..Reference::default() }, "page 4–5, score 67%");
+        check(
+            Reference { pages: pages(4, 4), ..Reference::from_selection("Text", "", "", "Play") },
+            "section Play, page 4",
+        );
+    }
 }

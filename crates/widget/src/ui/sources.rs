@@ -1,70 +1,80 @@
 //! The sources under an answer: those that it cites, and those that were only consulted.
 
-use std::sync::Arc;
-
+use askbook_protocol::Turn;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::el::{El, el, row};
-use crate::api::Reference;
-use crate::dom;
-use crate::state::{App, Citation, Entry};
+use super::words::{Label, Phrase, Wording};
+use crate::answer::citation::Citation;
+use crate::answer::sources::{Footer, ListedSource, SourceName};
+use crate::browser::dom;
+use crate::stores::citations::{Citations, PickedCitation};
+use crate::stores::labels::Labels;
 
-/// The footer. It lists the matching passages as soon as they are found, and sorts them out when the answer ends.
-pub fn sources(app: App, entry: Arc<Entry>) -> El {
-    el("div.sources").attr("part", "sources").one(move || {
-        let (entry, turn) = (entry.clone(), entry.turn.get());
-        let (mut cited, mut consulted) = (Vec::new(), Vec::new());
-        let is_live = entry.is_live();
-        let mut key = String::new();
-        for reference in turn.references() {
-            let is_cited = reference.cited() && !is_live;
-            key += &format!("{is_cited} {}", reference.snippet());
-            let group: &mut Vec<Reference> = if is_cited { &mut cited } else { &mut consulted };
-            // A handful of items: inserting in order spares readers the code of a sort.
-            group.insert(group.iter().take_while(|other| other.score() >= reference.score()).count(), reference);
-        }
-        let heading = match turn.kind().as_str() {
-            _ if !cited.is_empty() => "sources",
-            "not_covered" if !is_live => "nearest",
-            _ => "matching",
-        };
-        (!key.is_empty()).then(|| row(key + heading, move || groups(app, &entry, heading, cited, consulted)))
-    })
+/// The lists, once the turn has any sources.
+#[component]
+pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl IntoView {
+    let labels = expect_context::<Labels>();
+    let footer = Memo::new(move |_| Footer::of(&record.read(), is_unfinished.get(), &|key| labels.get(key)));
+    let summary = move || labels.fill("consulted", &[("count", &footer.read().consulted.len().to_string())]);
+    view! {
+        <div class="sources" part="sources">
+            <Show when=move || !footer.read().listed.is_empty()>
+                <div>
+                    <h3><Label key=move || footer.read().heading /></h3>
+                    <SourceList record sources=move || footer.read().listed.clone() />
+                    <Show when=move || !footer.read().consulted.is_empty()>
+                        <details>
+                            <summary><Wording text=summary /></summary>
+                            <SourceList record sources=move || footer.read().consulted.clone() />
+                        </details>
+                    </Show>
+                </div>
+            </Show>
+        </div>
+    }
 }
 
-fn groups(app: App, entry: &Arc<Entry>, heading: &str, cited: Vec<Reference>, consulted: Vec<Reference>) -> El {
-    let groups = el("div").child(el("h3").label(app, heading));
-    if cited.is_empty() {
-        return groups.child(list(app, entry, consulted, true));
+#[component]
+fn SourceList(record: Signal<Turn>, #[prop(into)] sources: Signal<Vec<ListedSource>>) -> impl IntoView {
+    view! {
+        <ul>
+            <For each=move || sources.get() key=ListedSource::clone let:source>
+                <SourceRow record source />
+            </For>
+        </ul>
     }
-    let groups = groups.child(list(app, entry, cited, false));
-    if consulted.is_empty() {
-        return groups;
-    }
-    let summary = el("summary").wording(&app.fill("consulted", &[("count", &consulted.len().to_string())]));
-    groups.child(el("details").child(summary).child(list(app, entry, consulted, false)))
 }
 
-fn list(app: App, entry: &Arc<Entry>, references: Vec<Reference>, with_snippets: bool) -> El {
-    references.into_iter().fold(el("ul"), |list, reference| {
-        let (entry, number) = (entry.clone(), reference.number());
-        let mut words = heading(app, &reference);
-        if with_snippets {
-            words = words.child(el("span.snippet").prose(&reference.snippet()));
+#[component]
+fn SourceRow(record: Signal<Turn>, source: ListedSource) -> impl IntoView {
+    let citations = expect_context::<Citations>();
+    let ListedSource { number, name, snippet } = source;
+    let open = move |event: MouseEvent| {
+        let citation = Citation::new(&record.read(), number, 0);
+        if let (Some(citation), Some(origin)) = (citation, dom::target(&event, "button")) {
+            citations.open_passage(PickedCitation { citation, origin });
         }
-        let open = move |event| {
-            let origin = dom::target(&event, "button");
-            if let Some(citation) = origin.and_then(|origin| Citation::new(&entry.turn.get(), number, None, origin)) {
-                app.open_passage(citation);
-            }
-        };
-        let button = el("button.source").child(el("span.number").text(&number.to_string())).child(words).click(open);
-        list.child(el("li").child(button))
-    })
+    };
+    view! {
+        <li>
+            <button type="button" class="source" on:click=open>
+                <span class="number">{number.to_string()}</span>
+                <SourceHeading name nostrip:snippet=snippet />
+            </button>
+        </li>
+    }
 }
 
 /// A source's name, with the page that it is on.
-pub fn heading(app: App, reference: &Reference) -> El {
-    let (name, place) = app.name_of(reference);
-    el("span.names").child(el("span.name").prose(&name)).text(" ").child(el("span.place").prose(&place))
+#[component]
+pub fn SourceHeading(name: SourceName, #[prop(optional)] snippet: Option<String>) -> impl IntoView {
+    view! {
+        <span class="names">
+            <Phrase class="name" text=name.name />
+            " "
+            <Phrase class="place" text=name.place />
+            {snippet.map(|text| view! { <Phrase class="snippet" text /> })}
+        </span>
+    }
 }

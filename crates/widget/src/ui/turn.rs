@@ -1,139 +1,114 @@
-//! One question with its answer, and what can be done with the answer.
+//! One question with its answer.
 
-use std::sync::Arc;
-
+use askbook_protocol::{AnswerKind, Turn};
+use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::controls::{button, icon_button, icons, message, note};
-use super::el::{El, el, row};
-use super::{prose, sources};
-use crate::api::Turn;
-use crate::dom;
-use crate::state::{App, Entry};
+use super::prose::AnswerText;
+use super::sources::SourcesFooter;
+use super::turn_actions::{Actions, Outcome};
+use super::words::{Label, Phrase, dir_of};
+use crate::browser::timer::after_render;
+use crate::stores::chat::Chat;
+use crate::stores::notices::Notices;
+use crate::stores::scroll::Scroll;
+use crate::stores::turns::{Activity, LiveTurn};
 
 /// A turn of the conversation.
-pub fn turn(app: App, entry: Arc<Entry>) -> El {
-    let turn = entry.turn.get_untracked();
-    let mut asked = el("div.asked");
-    if let Some(selected) = turn.selected_text() {
-        asked = asked.child(el("blockquote.quoted").child(el("span").prose(&selected)));
+#[component]
+pub fn TurnView(turn: LiveTurn) -> impl IntoView {
+    let record = Signal::<Turn>::from(turn.record.clone());
+    let text = Signal::<String>::from(turn.text.clone());
+    let activity = Signal::<Activity>::from(turn.activity.clone());
+    let id = turn.id.clone();
+    let turn = StoredValue::new(turn);
+    let is_unfinished = Memo::new(move |_| turn.read_value().is_unfinished());
+    let has_text = Memo::new(move |_| !text.read().is_empty());
+
+    let finished_kind = move || (!is_unfinished.get() && has_text.get()).then(|| record.read().kind);
+    let waiting_for = move || {
+        if activity.get() == Activity::Thinking {
+            "thinking"
+        } else if record.read().references.is_empty() {
+            "searching"
+        } else {
+            "writing"
+        }
+    };
+    let (whole, answer) = (NodeRef::new(), NodeRef::new());
+    present_when_answered(record, activity, whole, answer);
+    let (question, selected_text) = record.with_untracked(|it| (it.question.clone(), it.selected_text.clone()));
+
+    view! {
+        <div class="turn" data-turn=id node_ref=whole>
+            <Question question selected_text />
+            <div class="answer" part="answer" node_ref=answer>
+                <Show when=move || finished_kind() == Some(AnswerKind::Quotations)>
+                    <p class="kind"><Label key="quotations" /></p>
+                </Show>
+                <AnswerText record text is_unfinished />
+                <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
+                <Show when=move || !is_unfinished.get()><Outcome record /></Show>
+            </div>
+            <SourcesFooter record is_unfinished />
+            <Show when=move || finished_kind().is_some_and(|kind| kind != AnswerKind::NotCovered)>
+                <Actions turn />
+            </Show>
+        </div>
     }
-    let [for_kind, for_progress, for_outcome, for_actions] = [(); 4].map(|()| entry.clone());
-    let answer = el("div.answer")
-        .attr("part", "answer")
-        .when(
-            move || {
-                !for_kind.is_live() && for_kind.turn.get().kind() == "quotations" && !for_kind.text.get().is_empty()
-            },
-            move || el("p.kind").label(app, "quotations"),
-        )
-        .child(prose::answer(app, entry.clone()))
-        .one(move || progress_label(&for_progress).map(|key| row(key.into(), move || progress(app, key))))
-        .one(move || {
-            let (entry, turn) = (for_outcome.clone(), for_outcome.turn.get());
-            let key = format!("{} {}{}", turn.kind(), turn.incomplete().unwrap_or_default(), error_key(&turn));
-            (!entry.is_live()).then(|| row(key, move || outcome(app, entry, &turn)))
+}
+
+/// Reads an answer out when it ends. One that arrived whole is shown from its start.
+fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole: NodeRef<Div>, answer: NodeRef<Div>) {
+    let notices = expect_context::<Notices>();
+    let scroll = expect_context::<Scroll>();
+    Effect::new(move || {
+        if activity.get() != Activity::Answered {
+            return;
+        }
+        let arrived_whole = record.read_untracked().kind != AnswerKind::Generated;
+        after_render(move || {
+            // The reader may have left the conversation meanwhile.
+            let (Some(Some(whole)), Some(Some(answer))) = (whole.try_get_untracked(), answer.try_get_untracked())
+            else {
+                return;
+            };
+            notices.announce(answer.inner_text());
+            if arrived_whole {
+                scroll.show_start_of(&whole);
+            }
         });
-    el("div.turn")
-        .attr("data-turn", &entry.id)
-        .child(asked.child(question(&turn.question())))
-        .child(answer)
-        .child(sources::sources(app, entry))
-        .one(move || {
-            let entry = for_actions.clone();
-            let is_answered =
-                !entry.is_live() && entry.turn.get().kind() != "not_covered" && !entry.text.get().is_empty();
-            is_answered.then(|| row(String::new(), move || actions(app, entry)))
+    });
+}
+
+/// The question that the book has yet to take, if there is one.
+#[component]
+pub fn PendingTurn() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    move || {
+        let question = Some(chat.pending_question.get()).filter(|question| !question.is_empty())?;
+        Some(view! {
+            <div class="turn">
+                <Question question selected_text=None />
+                <Progress label="searching" />
+            </div>
         })
+    }
 }
 
-/// A question that the book has yet to take.
-pub fn pending(app: App, text: &str) -> El {
-    el("div.turn").child(el("div.asked").child(question(text))).child(progress(app, "searching"))
-}
-
-fn question(text: &str) -> El {
-    el("p.question").attr("part", "question").prose(text)
-}
-
-fn error_key(turn: &Turn) -> String {
-    turn.error().map(|error| crate::js::to_json(&error)).unwrap_or_default()
+#[component]
+fn Question(question: String, selected_text: Option<String>) -> impl IntoView {
+    let dir = dir_of(&question);
+    view! {
+        <div class="asked">
+            {selected_text.map(|text| view! { <blockquote class="quoted"><Phrase text /></blockquote> })}
+            <p class="question" part="question" dir=dir>{question}</p>
+        </div>
+    }
 }
 
 /// What the reader is waiting for, until the first words come.
-fn progress_label(entry: &Entry) -> Option<&'static str> {
-    if !entry.is_live() || !entry.text.with(String::is_empty) {
-        None
-    } else if entry.thinking.get() {
-        Some("thinking")
-    } else if entry.turn.get().references().is_empty() {
-        Some("searching")
-    } else {
-        Some("writing")
-    }
-}
-
-fn progress(app: App, key: &str) -> El {
-    el("p.progress").label(app, key)
-}
-
-/// Whatever is to be said about how an answer ended.
-fn outcome(app: App, entry: Arc<Entry>, turn: &Turn) -> El {
-    let again = move |key, force| {
-        let entry = entry.clone();
-        button(app, key)
-            .aria("aria-disabled", move || app.chat.busy.get())
-            .click(move |_| app.regenerate(&entry, force))
-    };
-    let code = turn.error().map(|error| crate::js::string(&error, "code")).unwrap_or_default();
-    let mut outcome = el("div.outcome");
-    if let Some(error) = turn.error().filter(|_| code != "aborted" && code != "interrupted") {
-        if turn.incomplete().is_some() && !turn.text().is_empty() {
-            outcome = outcome.child(el("p.aside").label(app, "incomplete.failed"));
-        }
-        outcome = outcome.child(message(app, &app.explain(&error)).child(again("retry", false)));
-    } else if let Some(reason) = turn.incomplete() {
-        outcome = outcome.child(note(app, &format!("incomplete.{reason}")).child(again("retry", false)));
-    } else if turn.kind() == "not_covered" {
-        outcome = outcome.child(note(app, "notCovered").child(again("answerAnyway", true)));
-    }
-    if turn.notice().is_some() { outcome.child(el("p.aside").label(app, "keywordsOnly")) } else { outcome }
-}
-
-fn actions(app: App, entry: Arc<Entry>) -> El {
-    let rate = |key, outline, rating: &'static str| {
-        let (shown, rated) = (entry.clone(), entry.clone());
-        icon_button(app, key, outline)
-            .aria("aria-pressed", move || shown.rating.get() == rating)
-            .click(move |_| app.rate(rated.clone(), rating))
-    };
-    let (copied, regenerated) = (entry.clone(), entry.clone());
-    let copy = icon_button(app, "copyAnswer", icons::COPY).click(move |event| {
-        if let Some(button) = dom::target(&event, "button") {
-            app.copy(with_sources(app, &copied.turn.get()), button);
-        }
-    });
-    let regenerate = icon_button(app, "regenerate", icons::REDO)
-        .aria("aria-disabled", move || app.chat.busy.get())
-        .click(move |_| app.regenerate(&regenerated, false));
-    el("div.actions").child(copy).child(regenerate).child(rate("rateUp", icons::THUMB_UP, "up")).child(rate(
-        "rateDown",
-        icons::THUMB_DOWN,
-        "down",
-    ))
-}
-
-/// The answer as Markdown, with a line for each source that it cites.
-fn with_sources(app: App, turn: &Turn) -> String {
-    let mut text = turn.text();
-    for (index, source) in turn.citations().iter().enumerate() {
-        if index == 0 {
-            text += &format!("\n\n{}:", app.label("sources"));
-        }
-        let (name, place) = app.name_of(source);
-        let name = if place.is_empty() { name } else { format!("{place} › {name}") };
-        let link = dom::safe_url(&source.url()).map(|url| format!(" {}", url.href())).unwrap_or_default();
-        text += &format!("\n[{}] {name}{link}", source.number());
-    }
-    text
+#[component]
+fn Progress(#[prop(into)] label: Signal<&'static str>) -> impl IntoView {
+    view! { <p class="progress"><Label key=label /></p> }
 }

@@ -1,0 +1,6 @@
+//! What the reader is shown of a turn. These functions know nothing of the browser, so their tests run natively.
+
+pub mod citation;
+pub mod outcome;
+pub mod render;
+pub mod sources;

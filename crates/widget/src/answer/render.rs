@@ -1,0 +1,62 @@
+//! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
+
+use askbook_protocol::{AnswerKind, Reference, Turn};
+
+use super::citation::bytes_of;
+use super::sources::SourceName;
+use crate::text::fill;
+use crate::text::markdown::{self, Answer, LabelLookup, LinkCheck};
+use crate::text::markers::{self, Marker};
+use crate::text::tree::Node;
+
+/// Renders `text`, which runs ahead of the turn's own while it is streaming.
+pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe_link: LinkCheck) -> Vec<Node> {
+    if turn.kind == AnswerKind::NotCovered && !streaming {
+        return Vec::new();
+    }
+    let marker = |at, number: usize, weak| {
+        let source = SourceName::of(turn.references.iter().find(|source| source.number == number)?, label);
+        let name = fill(&label("badge"), &[("number", &number.to_string()), ("title", &source.name)]);
+        Some(Marker { at, number, name, weak })
+    };
+    let markers: Vec<Marker> = if streaming {
+        markers::provisional(text).into_iter().filter_map(|(at, number)| marker(at, number, false)).collect()
+    } else {
+        turn.claims.iter().filter_map(|claim| marker(bytes_of(claim.marker, text), claim.number, claim.weak)).collect()
+    };
+    let link = |address: &str| known_link(&turn.references, address, safe_link);
+    let quoted = turn.kind == AnswerKind::Quotations && !streaming;
+    markdown::answer(&Answer { text, markers: &markers, streaming, quoted, link: &link }, label)
+}
+
+/// A model may invent an address, or be told by a poisoned page to write one. Only the sources' own become links.
+fn known_link(sources: &[Reference], address: &str, safe_link: LinkCheck) -> Option<String> {
+    let url = safe_link(address)?;
+    let vouches = |source: &Reference| safe_link(&source.url).as_ref() == Some(&url) || mentions(source, address);
+    sources.iter().any(vouches).then_some(url)
+}
+
+/// Whether a source spells out exactly this web address.
+fn mentions(source: &Reference, address: &str) -> bool {
+    let mut words = source.full_text.split([' ', '\n', '(', ')', '<', '>', '`', '"']);
+    address.starts_with("http") && words.any(|word| word.trim_end_matches(['.', ',', ';']) == address)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_sources_addresses_become_links() {
+        let full_text = "See (https://a.example/tables), /admin or https://a.example/end.".into();
+        let sources = [Reference { url: "/gears".into(), full_text, ..Reference::default() }];
+        let resolve = |link: &str| Some(link.replace("https://book.example", ""));
+        let is_link = |address| known_link(&sources, address, &resolve).is_some();
+        assert_eq!(
+            ["https://book.example/gears", "https://a.example/tables", "https://a.example/end"].map(is_link),
+            [true; 3]
+        );
+        assert_eq!(["https://a.example/table", "https://a.example/tables?q", "/admin"].map(is_link), [false; 3]);
+        assert_eq!(known_link(&sources, "https://a.example/tables", &|_| None), None);
+    }
+}

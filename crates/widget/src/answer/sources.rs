@@ -1,0 +1,122 @@
+//! How an answer's sources are named, listed and copied.
+
+use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
+
+use crate::text::markdown::{LabelLookup, LinkCheck};
+
+/// What a source is called.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SourceName {
+    /// Its section.
+    pub name: String,
+    /// Its page, if that is called something else.
+    pub place: String,
+}
+
+impl SourceName {
+    pub fn of(reference: &Reference, label: LabelLookup) -> Self {
+        let (page, section) = (reference.source_name.clone(), reference.section.clone());
+        if reference.kind == ReferenceKind::Selection {
+            Self { name: label("yourSelection"), place: if section.is_empty() { page } else { section } }
+        } else if section.is_empty() || section == page {
+            Self { name: page, place: String::new() }
+        } else {
+            Self { name: section, place: page }
+        }
+    }
+}
+
+/// One source in a list.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ListedSource {
+    pub number: usize,
+    pub name: SourceName,
+    /// Shown while no answer cites anything.
+    pub snippet: Option<String>,
+}
+
+/// The lists under an answer, each with the best match first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Footer {
+    /// The key of its label.
+    pub heading: &'static str,
+    pub listed: Vec<ListedSource>,
+    /// Those that are folded away.
+    pub consulted: Vec<ListedSource>,
+}
+
+impl Footer {
+    /// It lists the matching passages as soon as they are found, and sorts them out when the answer ends.
+    pub fn of(turn: &Turn, is_unfinished: bool, label: LabelLookup) -> Self {
+        let mut references: Vec<_> = turn.references.iter().collect();
+        references.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
+        let list = |references: &[&Reference]| {
+            let row = |reference: &&Reference| ListedSource {
+                number: reference.number,
+                name: SourceName::of(reference, label),
+                snippet: cited.is_empty().then(|| reference.snippet.clone()),
+            };
+            references.iter().map(row).collect()
+        };
+        if !cited.is_empty() {
+            return Self { heading: "sources", listed: list(&cited), consulted: list(&others) };
+        }
+        let heading = if turn.kind == AnswerKind::NotCovered && !is_unfinished { "nearest" } else { "matching" };
+        Self { heading, listed: list(&others), consulted: Vec::new() }
+    }
+}
+
+/// The answer as Markdown, with a line for each source that it cites.
+pub fn with_sources(turn: &Turn, label: LabelLookup, link: LinkCheck) -> String {
+    let line = |source: &Reference| {
+        let SourceName { name, place } = SourceName::of(source, label);
+        let name = if place.is_empty() { name } else { format!("{place} › {name}") };
+        let link = link(&source.url).map(|url| format!(" {url}")).unwrap_or_default();
+        format!("\n[{}] {name}{link}", source.number)
+    };
+    let lines: String = turn.citations().map(line).collect();
+    if lines.is_empty() { turn.text.clone() } else { format!("{}\n\n{}:{lines}", turn.text, label("sources")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn turn() -> Turn {
+        let source = |number, section: &str, score, cited| Reference {
+            number,
+            source_name: "Gears".into(),
+            section: section.into(),
+            url: if number == 1 { "/gears".into() } else { String::new() },
+            score,
+            cited,
+            ..Reference::default()
+        };
+        let references = vec![source(1, "Gears", 0.5, true), source(2, "", 0.5, false), source(3, "Play", 0.9, true)];
+        Turn { text: "So [1][3].".into(), references, ..Turn::default() }
+    }
+
+    #[track_caller]
+    fn check(turn: &Turn, is_unfinished: bool, expected: (&str, &[usize], &[usize])) {
+        let footer = Footer::of(turn, is_unfinished, &str::to_owned);
+        let numbers = |list: &[ListedSource]| list.iter().map(|source| source.number).collect::<Vec<_>>();
+        assert_eq!((footer.heading, &*numbers(&footer.listed), &*numbers(&footer.consulted)), expected);
+    }
+
+    #[test]
+    fn sources_are_sorted_out_when_the_answer_ends() {
+        check(&turn(), true, ("matching", &[3, 1, 2], &[]));
+        check(&turn(), false, ("sources", &[3, 1], &[2]));
+        let references = vec![Reference::default()];
+        check(&Turn { kind: AnswerKind::NotCovered, references, ..turn() }, false, ("nearest", &[0], &[]));
+    }
+
+    #[test]
+    fn a_copy_names_and_links_what_is_cited() {
+        let link = |url: &str| (!url.is_empty()).then(|| format!("https://example.org{url}"));
+        let copy = |turn: &Turn| with_sources(turn, &str::to_owned, &link);
+        assert_eq!(copy(&turn()), "So [1][3].\n\nsources:\n[1] Gears https://example.org/gears\n[3] Gears › Play");
+        assert_eq!(copy(&Turn { references: Vec::new(), ..turn() }), "So [1][3].");
+    }
+}

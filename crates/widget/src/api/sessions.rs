@@ -1,0 +1,101 @@
+//! `book.sessions` of the JavaScript API.
+
+use askbook_protocol::{ExportFormat, ExportOptions, Imported, ListOptions, NewSession, Rating, Session, Turn};
+use js_sys::{Array, Promise};
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use super::values::{JsResult, detach, done, from_js, resolved, to_js};
+
+#[wasm_bindgen]
+extern "C" {
+    pub type Sessions;
+
+    #[wasm_bindgen(method, js_name = list)]
+    fn js_list(this: &Sessions, options: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = get)]
+    fn js_get(this: &Sessions, id: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = create)]
+    fn js_create(this: &Sessions, options: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = rename)]
+    fn js_rename(this: &Sessions, id: &str, title: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = archive)]
+    fn js_archive(this: &Sessions, id: &str, archived: bool) -> Promise;
+    #[wasm_bindgen(method, js_name = end)]
+    fn js_end(this: &Sessions, id: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = rate)]
+    fn js_rate(this: &Sessions, turn_id: &str, rating: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = delete)]
+    fn js_delete(this: &Sessions, id: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = clear)]
+    fn js_clear(this: &Sessions) -> Promise;
+    #[wasm_bindgen(method, js_name = export)]
+    fn js_export(this: &Sessions, options: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = import)]
+    fn js_import(this: &Sessions, json: &JsValue) -> Promise;
+}
+
+/// A conversation whose turns are read one by one, since reading hundreds at once would hold up the page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredChat {
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    turns: Array,
+    pub damaged_turns: usize,
+}
+
+impl StoredChat {
+    pub fn newest_first(&self) -> impl Iterator<Item = JsResult<Turn>> {
+        self.turns.iter().rev().map(from_js)
+    }
+}
+
+impl Sessions {
+    pub async fn list(&self, options: &ListOptions) -> JsResult<Vec<Session>> {
+        resolved(self.js_list(to_js(options)?)).await
+    }
+
+    pub async fn get(&self, id: &str) -> JsResult<Option<StoredChat>> {
+        resolved(self.js_get(id)).await
+    }
+
+    pub async fn create_temporary(&self) -> JsResult<Session> {
+        resolved(self.js_create(to_js(&NewSession { temporary: true, ..NewSession::default() })?)).await
+    }
+
+    pub async fn rename(&self, id: &str, title: &str) -> JsResult<()> {
+        done(self.js_rename(id, title)).await
+    }
+
+    pub async fn archive(&self, id: &str, archived: bool) -> JsResult<()> {
+        done(self.js_archive(id, archived)).await
+    }
+
+    /// Records that the reader closed the chat. Nothing is lost if that fails.
+    pub fn end(&self, id: &str) {
+        detach(self.js_end(id));
+    }
+
+    pub async fn rate(&self, turn_id: &str, rating: Option<Rating>) -> JsResult<()> {
+        // Only `null` clears a rating, and `None` would become `undefined`.
+        done(self.js_rate(turn_id, rating.map_or(Ok(JsValue::NULL), |rating| to_js(&rating))?)).await
+    }
+
+    pub async fn delete(&self, id: &str) -> JsResult<()> {
+        done(self.js_delete(id)).await
+    }
+
+    pub async fn clear(&self) -> JsResult<()> {
+        done(self.js_clear()).await
+    }
+
+    /// The text stays in JavaScript, since it may be very long.
+    pub async fn export(&self, format: ExportFormat) -> JsResult<JsValue> {
+        JsFuture::from(self.js_export(to_js(&ExportOptions { format, session_id: None })?)).await
+    }
+
+    pub async fn import(&self, json: &JsValue) -> JsResult<Imported> {
+        resolved(self.js_import(json)).await
+    }
+}

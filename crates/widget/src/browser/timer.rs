@@ -1,0 +1,37 @@
+//! Doing things later.
+
+use std::time::Duration;
+
+use js_sys::Promise;
+use leptos::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+/// Calls `action` in a task of its own, by when Leptos has brought the DOM up to date.
+pub fn after_render(action: impl FnOnce() + 'static) {
+    set_timeout(action, Duration::ZERO);
+}
+
+/// Lets the browser handle input and paint before the caller goes on.
+pub async fn next_task() {
+    let elapsed = Promise::new(&mut |resolve, _| _ = window().set_timeout_with_callback(&resolve));
+    _ = JsFuture::from(elapsed).await;
+}
+
+/// A timeout of which only the latest counts.
+#[derive(Clone, Copy, Default)]
+pub struct Timer(StoredValue<Option<TimeoutHandle>>);
+
+impl Timer {
+    /// Plans `action` in place of whatever was planned.
+    pub fn restart(self, delay: Duration, action: impl FnOnce() + 'static) {
+        self.cancel();
+        self.0.set_value(set_timeout_with_handle(action, delay).ok());
+    }
+
+    /// Drops whatever was planned.
+    pub fn cancel(self) {
+        if let Some(handle) = self.0.try_get_value().flatten() {
+            handle.clear();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Finds a stored passage among the page's text nodes.
+
+use std::ops::Range as Bytes;
+
+use leptos::prelude::document;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Node, Range, Text, Url};
+
+use super::markup::{FORMULA, NOT_BOOK_TEXT};
+use crate::browser::dom;
+use crate::text::is_word_char;
+use crate::text::locate::{fold, locate};
+
+/// A passage as the page shows it.
+#[derive(Clone)]
+pub struct Found {
+    pub passage: Range,
+    /// The supporting sentence, if the page still has it.
+    pub sentence: Option<Range>,
+    length: u32,
+}
+
+impl Found {
+    /// What the reader should see first.
+    pub fn target(&self) -> &Range {
+        self.sentence.as_ref().unwrap_or(&self.passage)
+    }
+
+    /// Whether the ranges still hold their text. They collapse when the page redraws it.
+    pub fn is_intact(&self) -> bool {
+        self.measure() == self.length
+    }
+
+    fn measure(&self) -> u32 {
+        self.passage.to_string().length() + self.target().to_string().length()
+    }
+}
+
+/// Looks for `passage`, and its bytes `support`, in the elements that `content` selects.
+/// Of equal matches it takes the one under the anchor of `url`.
+pub fn find(content: &str, passage: &str, support: Bytes<usize>, url: &Url) -> Option<Found> {
+    let anchor_id = js_sys::decode_uri_component(url.hash().trim_start_matches('#')).map(String::from);
+    let mut page = PageText { anchor_id: anchor_id.unwrap_or_default(), ..PageText::default() };
+    for root in dom::find_all_in_page(content) {
+        if root.parent_node().is_none_or(|parent| dom::closest(&parent, content).is_none()) {
+            page.read(&root);
+        }
+    }
+    let place = locate(&page.folded, passage, support, page.anchor)?;
+    let sentence = place.sentence.and_then(|sentence| page.range(sentence));
+    let found = Found { passage: page.range(place.passage)?, sentence, length: 0 };
+    Some(Found { length: found.measure(), ..found })
+}
+
+/// The page's letters and digits, and the text nodes that they came from.
+#[derive(Default)]
+struct PageText {
+    folded: String,
+    /// Each node, with the offset in `folded` at which it starts.
+    nodes: Vec<(usize, Text)>,
+    anchor_id: String,
+    anchor: usize,
+}
+
+impl PageText {
+    fn read(&mut self, node: &Node) {
+        if let Some(text) = node.dyn_ref::<Text>() {
+            let folded = fold(&text.data());
+            if !folded.is_empty() {
+                self.nodes.push((self.folded.len(), text.clone()));
+                self.folded += &folded;
+            }
+        } else if let Some(element) = node.dyn_ref::<Element>() {
+            if !self.anchor_id.is_empty() && element.id() == self.anchor_id {
+                self.anchor = self.folded.len();
+            }
+            if !dom::matches(element, NOT_BOOK_TEXT) && !dom::matches(element, FORMULA) {
+                dom::children(node).for_each(|child| self.read(&child));
+            }
+        }
+    }
+
+    /// The range for bytes of `folded`, with the punctuation that closes it.
+    fn range(&self, bytes: Bytes<usize>) -> Option<Range> {
+        let range = document().create_range().ok()?;
+        let (node, start, _) = self.point(bytes.start)?;
+        range.set_start(node, start).ok()?;
+        let (node, _, end) = self.point(bytes.end - 1)?;
+        range.set_end(node, end).ok()?;
+        Some(range)
+    }
+
+    /// The node that holds a byte of `folded`, with the offsets before its character and after any signs that follow.
+    fn point(&self, byte: usize) -> Option<(&Text, u32, u32)> {
+        let (mut reached, node) = self.nodes.iter().rfind(|(start, _)| *start <= byte).map(|(at, node)| (*at, node))?;
+        let data = node.data();
+        let (at, found) = data.char_indices().filter(|&(_, c)| is_word_char(c)).find(|(_, c)| {
+            reached += c.len_utf8();
+            reached > byte
+        })?;
+        let rest = data[at + found.len_utf8()..].trim_start_matches(|c: char| !is_word_char(c) && !c.is_whitespace());
+        let units = |text: &str| text.encode_utf16().count() as u32;
+        Some((node, units(&data[..at]), units(&data[..data.len() - rest.len()])))
+    }
+}

@@ -1,0 +1,76 @@
+//! The reader's ways to ask: by typing, with a ready-made question, or again. Each declines during an answer.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::answering::Answering;
+use super::draft::Draft;
+use super::focus::{Focus, focus_when_drawn};
+use super::labels::Labels;
+use crate::api::values::done;
+use crate::quote;
+
+/// The actions that send a question.
+#[derive(Clone, Copy)]
+pub struct Asking {
+    pub answering: Answering,
+    pub draft: Draft,
+    pub labels: Labels,
+    pub focus: Focus,
+}
+
+impl Asking {
+    /// Whether an answer is under way.
+    pub fn is_busy(self) -> bool {
+        self.answering.is_busy.get()
+    }
+
+    /// Sends what the reader has typed and attached.
+    pub fn send_draft(self) {
+        let typed = self.draft.text.read().trim().to_owned();
+        let focus = quote::focus(&self.draft.quotes.read());
+        if typed.is_empty() {
+            return focus_when_drawn(self.focus.question_field);
+        }
+        let question = if typed.contains(&focus) {
+            typed
+        } else {
+            self.labels.fill("focusQuestion", &[("focus", &focus), ("question", &typed)])
+        };
+        if self.send(question) {
+            self.draft.text.set(String::new());
+        }
+    }
+
+    /// Asks a ready-made question about the quotes: `explain`, `simplify` or `example`.
+    pub fn send_ready_made(self, action: &str) {
+        let focus = quote::focus(&self.draft.quotes.read());
+        let key = format!("{action}{}", if focus.is_empty() { "Question" } else { "Focus" });
+        self.send(self.labels.fill(&key, &[("focus", &focus)]));
+    }
+
+    /// Asks about the attached quotes, if any, and says whether it did. If the book refuses, the draft comes back.
+    pub fn send(self, question: String) -> bool {
+        if self.is_busy() {
+            return false;
+        }
+        let text = self.draft.text.get();
+        let quotes = std::mem::take(&mut *self.draft.quotes.write());
+        self.focus.return_to_chat();
+        let answered = self.answering.ask(question, quotes.clone());
+        spawn_local(async move {
+            if done(answered).await.is_err() {
+                self.draft.put_back(text, quotes);
+            }
+        });
+        true
+    }
+
+    /// Answers a question again, with `force` even if the book does not seem to cover it.
+    pub fn again(self, turn_id: String, force: bool) {
+        if !self.is_busy() {
+            self.focus.return_to_chat();
+            self.answering.regenerate(turn_id, force);
+        }
+    }
+}

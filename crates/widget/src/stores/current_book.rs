@@ -1,0 +1,208 @@
+//! The book that the element names: opening it, following the element to another, and its status.
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+use askbook_protocol::{BookStatus, Problem, code};
+use js_sys::Promise;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+use super::layout::Layout;
+use super::model::Model;
+use super::notices::Notices;
+use super::site::{Site, SiteEvent};
+use crate::api::book::Book;
+use crate::api::bridge::{BookNews, HistoryChange};
+use crate::api::values::{JsResult, problem_of};
+
+/// Work that may fail.
+pub type Task = Pin<Box<dyn Future<Output = JsResult<()>>>>;
+
+/// A store that holds something from the book, and so must hear what becomes of it.
+pub trait Follower: Send + Sync {
+    /// The book counts as open only once this is done.
+    fn opened(&self, _book: Book) -> Task {
+        Box::pin(async { Ok(()) })
+    }
+
+    fn closed(&self);
+
+    fn history_changed(&self, change: &HistoryChange);
+}
+
+/// How far the book has got.
+#[derive(Clone, Default)]
+pub enum BookState {
+    #[default]
+    Opening,
+    Open(Book),
+    Failed(Problem),
+}
+
+/// The book, which opens when it is first needed.
+#[derive(Clone, Copy)]
+pub struct CurrentBook {
+    site: Site,
+    model: Model,
+    layout: Layout,
+    notices: Notices,
+    pub state: RwSignal<BookState>,
+    pub status: RwSignal<Option<BookStatus>>,
+    /// The latest attempt to open it, unless that failed.
+    opening: StoredValue<Option<Promise>>,
+    /// Counts the books closed, so that one which opens too late is not shown.
+    closings: StoredValue<u32>,
+    followers: StoredValue<Vec<Arc<dyn Follower>>>,
+}
+
+impl CurrentBook {
+    pub fn new(site: Site, model: Model, layout: Layout, notices: Notices) -> Self {
+        Self {
+            site,
+            model,
+            layout,
+            notices,
+            state: RwSignal::default(),
+            status: RwSignal::default(),
+            opening: StoredValue::default(),
+            closings: StoredValue::default(),
+            followers: StoredValue::default(),
+        }
+    }
+
+    /// Keeps a store informed from now on.
+    pub fn add_follower(self, follower: impl Follower + 'static) {
+        self.followers.write_value().push(Arc::new(follower));
+    }
+
+    /// The book, if it is open now.
+    pub fn if_open(self) -> Option<Book> {
+        if let BookState::Open(book) = self.state.get_untracked() { Some(book) } else { None }
+    }
+
+    /// The book, opened if need be. After a failure, each call tries again.
+    pub async fn open(self) -> JsResult<Book> {
+        Ok(JsFuture::from(self.opening()).await?.unchecked_into())
+    }
+
+    /// Runs a task on the open book, and tells the reader if it fails.
+    pub fn run(self, task: impl AsyncFnOnce(Book) -> JsResult<()> + 'static) {
+        self.spawn(Box::new(move |book| Box::pin(async move { task(book).await })));
+    }
+
+    fn spawn(self, task: Box<dyn FnOnce(Book) -> Task>) {
+        spawn_local(async move {
+            if let Err(error) = async { task(self.open().await?).await }.await {
+                self.report(&error);
+            }
+        });
+    }
+
+    /// Opens the book for a reader who is about to ask, and starts the encoder's download.
+    pub fn wake(self) {
+        self.run(async move |book| {
+            if self.layout.is_open() && self.site.bridge().loads_encoder() {
+                book.start_encoder(false);
+            }
+            Ok(())
+        });
+    }
+
+    /// Brings the book in line with the element.
+    pub fn follow_element(self) {
+        if self.site.bridge().names_another_book() {
+            self.close();
+        }
+        self.apply_model();
+        if self.opening.read_value().is_none() && !self.has_failed() {
+            self.wake();
+        }
+    }
+
+    /// Tells the book which model to use now.
+    pub fn apply_model(self) {
+        if let Some(Err(error)) = self.if_open().map(|book| book.set_llm(&self.model.llm_option())) {
+            self.notices.explain(&problem_of(&error));
+        }
+    }
+
+    /// Shows an error. After the library's worker has died, it also opens the book anew.
+    pub fn report(self, error: &JsValue) {
+        let problem = problem_of(error);
+        // A book that does not open has a message of its own, with a way to try again.
+        if !self.has_failed() {
+            self.notices.explain(&problem);
+        }
+        if problem.code == code::ENGINE_FAILED && self.if_open().is_some() {
+            self.close();
+            self.wake();
+        }
+    }
+
+    /// Closes the book, and clears everything that came from it.
+    pub fn close(self) {
+        self.followers.get_value().iter().for_each(|follower| follower.closed());
+        if let Some(book) = self.if_open() {
+            book.close();
+        }
+        self.opening.set_value(None);
+        *self.closings.write_value() += 1;
+        self.state.set(BookState::Opening);
+        self.status.set(None);
+    }
+
+    fn has_failed(self) -> bool {
+        matches!(*self.state.read_untracked(), BookState::Failed(_))
+    }
+
+    fn opening(self) -> Promise {
+        if let Some(opening) = self.opening.get_value() {
+            return opening;
+        }
+        self.state.set(BookState::Opening);
+        let opened = self.site.bridge().open_book(&self.model.llm_option(), move |news| self.hear(news));
+        let closings = self.closings.get_value();
+        let opening = future_to_promise(async move {
+            let opened = opened.await;
+            if self.closings.get_value() == closings {
+                return Ok(self.adopt(opened).await?.into());
+            }
+            // The element has moved to another book meanwhile, or has left the page.
+            opened?.close();
+            if self.site.element().is_connected() { JsFuture::from(self.opening()).await } else { Err(JsValue::NULL) }
+        });
+        self.opening.set_value(Some(opening.clone()));
+        opening
+    }
+
+    async fn adopt(self, opened: JsResult<Book>) -> JsResult<Book> {
+        let book = opened.inspect_err(|error| {
+            self.opening.set_value(None);
+            self.state.set(BookState::Failed(problem_of(error)));
+            if self.layout.is_open() {
+                self.site.emit(SiteEvent::Error(error));
+            }
+        })?;
+        self.status.set(book.status());
+        for follower in self.followers.get_value() {
+            if let Err(error) = follower.opened(book.clone()).await {
+                self.notices.explain(&problem_of(&error));
+            }
+        }
+        self.state.set(BookState::Open(book.clone()));
+        Ok(book)
+    }
+
+    fn hear(self, news: BookNews) {
+        match news {
+            BookNews::Status(status) => self.status.set(Some(status)),
+            BookNews::History(change) if self.if_open().is_some() => {
+                self.followers.get_value().iter().for_each(|follower| follower.history_changed(&change));
+            }
+            BookNews::History(_) => {}
+        }
+    }
+}

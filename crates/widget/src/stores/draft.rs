@@ -1,0 +1,52 @@
+//! The next question: what the reader has typed, and the quotes attached to it.
+
+use leptos::prelude::*;
+
+use super::notices::Notices;
+use crate::quote::{self, Quote};
+
+/// The contents of the composer.
+#[derive(Clone, Copy)]
+pub struct Draft {
+    notices: Notices,
+    pub text: RwSignal<String>,
+    pub quotes: RwSignal<Vec<Quote>>,
+}
+
+impl Draft {
+    pub fn new(notices: Notices) -> Self {
+        Self { notices, text: RwSignal::default(), quotes: RwSignal::default() }
+    }
+
+    /// Whether any quote is attached.
+    pub fn has_quotes(self) -> bool {
+        !self.quotes.read().is_empty()
+    }
+
+    /// Attaches a quote, unless that would make the selection too long.
+    pub fn attach(self, added: Quote) {
+        match quote::with_added(self.quotes.get_untracked(), added) {
+            Ok(quotes) => {
+                self.notices.clear();
+                self.quotes.set(quotes);
+            }
+            Err(count) => {
+                let (count, limit) = (count.to_string(), quote::MAX_CHARS.to_string());
+                self.notices.warn("selectionTooLong", &[("count", &count), ("limit", &limit)]);
+            }
+        }
+    }
+
+    /// Removes the quote with this text.
+    pub fn detach(self, text: &str) {
+        self.quotes.write().retain(|quote| quote.text != text);
+    }
+
+    /// Brings back what went with a refused question, and keeps anything entered since.
+    pub fn put_back(self, text: String, quotes: Vec<Quote>) {
+        if self.text.read_untracked().is_empty() {
+            self.text.set(text);
+        }
+        self.quotes.set([quotes, self.quotes.get_untracked()].concat());
+    }
+}

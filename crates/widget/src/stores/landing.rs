@@ -1,0 +1,157 @@
+//! Lands on a cited passage: waits for the page to show it, scrolls to it and highlights it.
+//!
+//! CSS custom highlights leave the page's DOM alone, so its framework never meets a node that it did not make.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{MutationObserver, MutationObserverInit};
+
+use super::notices::Notices;
+use super::site::Site;
+use crate::browser::address;
+use crate::browser::timer::Timer;
+use crate::page::passage::{self, Found};
+use crate::page::reveal::reveal;
+
+/// Changes to the page within this time lead to one search.
+const BATCH: Duration = Duration::from_millis(50);
+/// How long the right page may take to draw the passage before the reader is told that it is not there.
+const PATIENCE: Duration = Duration::from_secs(4);
+/// Routers scroll to the anchor, and tabs and details take a moment to open. So the scroll is made again after this.
+const SETTLE: Duration = Duration::from_millis(350);
+
+/// A passage to land on.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Destination {
+    pub url: String,
+    pub passage: String,
+    /// The byte at which the supporting sentence starts.
+    pub start: usize,
+    /// The byte after its end.
+    pub end: usize,
+}
+
+/// How far a landing has got.
+#[derive(Clone, Default)]
+enum Stage {
+    /// The router may have yet to arrive.
+    #[default]
+    Travelling,
+    /// The page is the right one, and does not show the passage.
+    Missing,
+    Landed(Found),
+}
+
+/// The landing under way, or on show.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    site: Site,
+    notices: Notices,
+    destination: StoredValue<Option<Destination>>,
+    stage: StoredValue<Stage>,
+    observer: StoredValue<Option<MutationObserver>>,
+    is_search_planned: StoredValue<bool>,
+    patience: Timer,
+    second_scroll: Timer,
+}
+
+impl Landing {
+    pub fn new(site: Site, notices: Notices) -> Self {
+        Self {
+            site,
+            notices,
+            destination: StoredValue::default(),
+            stage: StoredValue::default(),
+            observer: StoredValue::default(),
+            is_search_planned: StoredValue::default(),
+            patience: Timer::default(),
+            second_scroll: Timer::default(),
+        }
+    }
+
+    /// Lands on a passage as soon as the page shows it, and highlights it anew whenever the page redraws it.
+    pub fn begin(self, destination: Destination) {
+        self.clear();
+        self.destination.set_value(Some(destination));
+        self.observer.set_value(observe_page(move || self.plan_search()));
+        self.plan_search();
+    }
+
+    /// Removes the highlight, and stops watching.
+    pub fn clear(self) {
+        self.destination.set_value(None);
+        self.stage.set_value(Stage::Travelling);
+        self.patience.cancel();
+        if let Some(observer) = self.observer.write_value().take() {
+            observer.disconnect();
+        }
+        self.highlight(None);
+    }
+
+    /// Leaves a reader who has started to use the page where they are.
+    pub fn stop_scrolling(self) {
+        self.second_scroll.cancel();
+    }
+
+    fn plan_search(self) {
+        if !self.is_search_planned.get_value() {
+            self.is_search_planned.set_value(true);
+            set_timeout(move || self.search(), BATCH);
+        }
+    }
+
+    fn search(self) {
+        self.is_search_planned.set_value(false);
+        let Some(Destination { url, passage, start, end }) = self.destination.get_value() else { return };
+        let stage = self.stage.get_value();
+        let url = match (address::safe_url(&url).filter(address::is_here), &stage) {
+            (Some(_), Stage::Landed(found)) if found.is_intact() => return,
+            (Some(url), _) => url,
+            // The reader has moved on.
+            (None, Stage::Landed(_)) => return self.clear(),
+            (None, _) => return,
+        };
+        match (passage::find(&self.site.content_selector(), &passage, start..end, &url), stage) {
+            (Some(found), stage) => {
+                self.highlight(Some(&found));
+                self.stage.set_value(Stage::Landed(found));
+                if !matches!(stage, Stage::Landed(_)) {
+                    self.patience.cancel();
+                    self.scroll();
+                    self.second_scroll.restart(SETTLE, move || self.scroll());
+                }
+            }
+            (None, Stage::Travelling) => {
+                self.stage.set_value(Stage::Missing);
+                self.patience.restart(PATIENCE, move || self.notices.tell("passageNotFound", &[]));
+            }
+            (None, _) => {}
+        }
+    }
+
+    fn scroll(self) {
+        if let Stage::Landed(found) = self.stage.get_value() {
+            reveal(found.target());
+        }
+    }
+
+    fn highlight(self, found: Option<&Found>) {
+        let bridge = self.site.bridge();
+        bridge.highlight("askbook-passage", found.map(|found| &found.passage));
+        bridge.highlight("askbook-sentence", found.and_then(|found| found.sentence.as_ref()));
+    }
+}
+
+/// Calls `on_change` whenever the page's text may have changed.
+fn observe_page(on_change: impl Fn() + 'static) -> Option<MutationObserver> {
+    let observer = MutationObserver::new(Closure::<dyn Fn()>::new(on_change).into_js_value().unchecked_ref()).ok()?;
+    let changes = MutationObserverInit::new();
+    changes.set_subtree(true);
+    changes.set_child_list(true);
+    changes.set_character_data(true);
+    observer.observe_with_options(&*document().document_element()?, &changes).ok()?;
+    Some(observer)
+}

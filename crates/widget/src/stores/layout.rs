@@ -1,0 +1,143 @@
+//! The panel's place on the page: whether it shows, in what shape, and how wide.
+
+use leptos::html::{Button, Dialog};
+use leptos::prelude::*;
+use web_sys::HtmlDialogElement;
+
+use super::focus::focus_when_drawn;
+use super::site::Site;
+use crate::browser::dom;
+use crate::browser::storage::Storage;
+use crate::page::room::{self, Placement};
+
+const WIDTH_KEY: &str = "askbook:width";
+const WIDTH_PROPERTY: &str = "--askbook-dragged";
+/// Below this the panel is a sheet over the whole page. `frame.css` has the same query.
+const PHONE: &str = "(max-width: 640px)";
+
+/// The narrowest that the panel can be dragged.
+pub const MIN_WIDTH: i32 = 320;
+
+/// The widest.
+pub fn max_width() -> i32 {
+    (dom::viewport_width() - 64).clamp(MIN_WIDTH, 960)
+}
+
+/// The panel's `<dialog>`. Each change reaches it at once, since a closed dialog cannot take the focus.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    site: Site,
+    pub dialog: NodeRef<Dialog>,
+    pub peek_button: NodeRef<Button>,
+    is_open: StoredValue<bool>,
+    /// On a phone, the sheet has shrunk to a bar so that a passage in the page can be seen.
+    pub is_peeking: RwSignal<bool>,
+    /// As drawn, in pixels.
+    pub width: RwSignal<i32>,
+}
+
+impl Layout {
+    pub fn new(site: Site) -> Self {
+        Self {
+            site,
+            dialog: NodeRef::new(),
+            peek_button: NodeRef::new(),
+            is_open: StoredValue::default(),
+            is_peeking: RwSignal::default(),
+            width: RwSignal::default(),
+        }
+    }
+
+    /// Whether the chat is open.
+    pub fn is_open(self) -> bool {
+        self.is_open.get_value()
+    }
+
+    /// Whether the focus is inside the panel.
+    pub fn has_focus(self) -> bool {
+        self.dialog.get_untracked().is_some_and(|dialog| dom::matches(&dialog, ":focus-within"))
+    }
+
+    /// Shows the panel in full.
+    pub fn show(self) {
+        self.is_open.set_value(true);
+        self.is_peeking.set(false);
+        self.fit();
+    }
+
+    /// Hides it.
+    pub fn hide(self) {
+        self.is_open.set_value(false);
+        self.fit();
+    }
+
+    /// On a phone, shrinks the sheet to a bar so that the page shows.
+    pub fn peek(self) {
+        if dom::media(PHONE) {
+            self.is_peeking.set(true);
+            self.fit();
+            focus_when_drawn(self.peek_button);
+        }
+    }
+
+    /// Sets the reader's own width.
+    pub fn resize(self, width: i32) {
+        let width = width.clamp(MIN_WIDTH, max_width());
+        Storage::Device.write(WIDTH_KEY, &width);
+        dom::set_pixels(&self.site.element(), WIDTH_PROPERTY, width.into());
+        self.fit();
+    }
+
+    /// Goes back to the site's width.
+    pub fn reset_width(self) {
+        Storage::Device.remove(WIDTH_KEY);
+        dom::remove_style(&self.site.element(), WIDTH_PROPERTY);
+        self.fit();
+    }
+
+    /// Fits the panel to the viewport, and the page to the panel.
+    pub fn fit(self) {
+        let Some(dialog) = self.dialog.get_untracked() else { return };
+        let element = self.site.element();
+        let (is_open, was_open) = (self.is_open(), element.has_attribute("open"));
+        let (is_phone, is_peeking) = (dom::media(PHONE), self.is_peeking.get_untracked());
+        dom::set_attribute(&element, "open", is_open.then_some(""));
+        set_open(&dialog, is_open, is_phone && !is_peeking);
+        if let Some(width) = Storage::Device.read(WIDTH_KEY) {
+            dom::set_pixels(&element, WIDTH_PROPERTY, width);
+        }
+        stay_above_keyboard(&dialog);
+        let width = if is_open { dialog.offset_width() } else { 0 };
+        self.width.set(width);
+
+        if is_open {
+            let placement = match (is_phone, is_peeking) {
+                (true, true) => Placement::Peek,
+                (true, false) => Placement::Sheet,
+                (false, _) => Placement::of_side_panel(width, dom::viewport_width(), element.has_attribute("overlay")),
+            };
+            room::make(placement, width);
+        } else if was_open {
+            // Otherwise the room may be another `<ask-book>`'s.
+            room::release();
+        }
+    }
+}
+
+fn set_open(dialog: &HtmlDialogElement, is_open: bool, is_modal: bool) {
+    if dialog.open() && (!is_open || dom::matches(dialog, ":modal") != is_modal) {
+        dialog.close();
+    }
+    if is_open && !dialog.open() {
+        if is_modal { _ = dialog.show_modal() } else { dialog.show() }
+    }
+}
+
+/// The on-screen keyboard shrinks the visual viewport alone, so `dvh` would leave the field beneath it.
+fn stay_above_keyboard(dialog: &HtmlDialogElement) {
+    if let Some(viewport) = window().visual_viewport() {
+        let is_zoomed = viewport.scale() > 1.01;
+        dom::set_pixels(dialog, "--visible-height", viewport.height() * viewport.scale());
+        dom::set_pixels(dialog, "--visible-top", if is_zoomed { 0.0 } else { viewport.offset_top() });
+    }
+}

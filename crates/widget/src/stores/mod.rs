@@ -1,0 +1,27 @@
+//! The widget's state, and every action on it.
+//!
+//! A store is a `Copy` struct of signals with small methods, for one concern. It holds the stores that it needs, and
+//! components take it from the context. `app.rs` makes them all, in the order in which they depend on each other.
+
+pub mod answering;
+pub mod asking;
+pub mod chat;
+pub mod citations;
+pub mod current_book;
+pub mod dialog;
+pub mod draft;
+pub mod focus;
+pub mod handover;
+pub mod history;
+pub mod labels;
+pub mod landing;
+pub mod layout;
+pub mod model;
+pub mod navigation;
+pub mod notices;
+pub mod screens;
+pub mod scroll;
+pub mod settings;
+pub mod site;
+mod stream;
+pub mod turns;

@@ -1,0 +1,84 @@
+//! Whether the conversation scrolls along with the answer.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use web_sys::HtmlElement;
+
+/// The gap above an answer that is shown from its start.
+const MARGIN: i32 = 16;
+
+/// The conversation's scroll position.
+#[derive(Clone, Copy)]
+pub struct Scroll {
+    pub scroller: NodeRef<Div>,
+    /// Whether the reader is at the end of the conversation, and so follows the stream.
+    pub is_following: RwSignal<bool>,
+    last_top: StoredValue<i32>,
+}
+
+impl Scroll {
+    pub fn new(scroller: NodeRef<Div>) -> Self {
+        Self { scroller, is_following: RwSignal::default(), last_top: StoredValue::default() }
+    }
+
+    /// Goes to the end, and stays there as the conversation grows.
+    pub fn follow(self) {
+        self.is_following.set(true);
+    }
+
+    /// Keeps the end in view, unless the reader has scrolled up.
+    pub fn keep_up(self) {
+        if let Some(scroller) = self.followed() {
+            scroller.set_scroll_top(scroller.scroll_height());
+        }
+    }
+
+    /// Shows a turn from its start if it does not fit, unless the reader has scrolled up.
+    pub fn show_start_of(self, turn: &HtmlElement) {
+        let Some(scroller) = self.followed() else { return };
+        let top = turn.offset_top() - MARGIN;
+        if top < scroller.scroll_height() - scroller.client_height() {
+            self.is_following.set(false);
+            scroller.set_scroll_top(top);
+        }
+    }
+
+    /// Takes note of a scroll, whether the reader's or the widget's.
+    pub fn on_scroll(self) {
+        let Some(scroller) = self.scroller.get_untracked() else { return };
+        let top = scroller.scroll_top();
+        let went_up = top < self.last_top.get_value();
+        self.last_top.set_value(top);
+        let was_following = self.is_following.get_untracked();
+        if follows(was_following, went_up, scroller.scroll_height() - top - scroller.client_height()) != was_following {
+            self.is_following.set(!was_following);
+        }
+    }
+
+    fn followed(self) -> Option<web_sys::HtmlDivElement> {
+        self.scroller.get_untracked().filter(|_| self.is_following.get_untracked())
+    }
+}
+
+/// Distance alone would not do: the answer may have grown again since the scroll that an event reports.
+fn follows(was_following: bool, went_up: bool, distance_to_end: i32) -> bool {
+    if went_up { distance_to_end < 2 } else { was_following || distance_to_end < 24 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_scrolling_up_leaves_the_stream() {
+        assert!(follows(true, false, 300));
+        assert!(!follows(true, true, 10));
+        assert!(follows(true, true, 0), "a conversation that shrinks pulls the position up");
+    }
+
+    #[test]
+    fn nearing_the_end_rejoins_it() {
+        assert!(follows(false, false, 10));
+        assert!(!follows(false, false, 300));
+    }
+}

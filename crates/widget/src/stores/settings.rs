@@ -1,0 +1,83 @@
+//! Saving the reader's settings, and signing in for a key.
+
+use leptos::prelude::*;
+use web_sys::Url;
+
+use super::current_book::CurrentBook;
+use super::draft::Draft;
+use super::focus::Focus;
+use super::handover::{self, Errand, SignIn};
+use super::model::{Model, fault_of};
+use super::notices::Notices;
+use super::screens::Screens;
+use crate::browser::address;
+use crate::model_choice::{Fault, ModelChoice};
+
+/// The actions of the settings screen.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub model: Model,
+    pub book: CurrentBook,
+    pub draft: Draft,
+    pub screens: Screens,
+    pub focus: Focus,
+    pub notices: Notices,
+}
+
+impl Settings {
+    /// The choice in force.
+    pub fn saved(self) -> ModelChoice {
+        self.model.choice.get_untracked()
+    }
+
+    /// Stores and applies a choice, or tells the reader what is wrong with it.
+    pub fn save(self, choice: ModelChoice) -> Result<(), Fault> {
+        self.apply(choice, "settingsSaved")
+    }
+
+    /// Sends the reader to OpenRouter, to come back here with a key of their own.
+    pub fn start_sign_in(self, choice: ModelChoice) {
+        self.book.run(async move |book| {
+            let return_url = Url::new(&address::here())?;
+            return_url.set_hash("");
+            let pending = book.start_sign_in(return_url.href()).await?;
+            let url = pending.url.clone();
+            let sign_in = SignIn { pending, form: ModelChoice { api_key: String::new(), ..choice } };
+            if handover::leave(self.draft, Errand::FinishSignIn(sign_in)) {
+                return location().assign(&url);
+            }
+            self.notices.warn("signInNeedsStorage", &[]);
+            Ok(())
+        });
+    }
+
+    /// Trades the code in the page's address for a key. Without one, the reader turned back.
+    pub fn finish_sign_in(self, SignIn { pending, form }: SignIn) {
+        let returned_url = address::here();
+        if address::take_parameter("code").is_none() {
+            return;
+        }
+        self.book.run(async move |book| {
+            let api_key = book.finish_sign_in(&pending, &returned_url).await?;
+            _ = self.apply(ModelChoice { api_key, ..form }, "signedIn");
+            Ok(())
+        });
+    }
+
+    /// `confirmation` is the key of the label that says it is done.
+    fn apply(self, choice: ModelChoice, confirmation: &str) -> Result<(), Fault> {
+        if let Some(fault) = fault_of(&choice) {
+            self.notices.warn(fault.label(), &[]);
+            return Err(fault);
+        }
+        if self.model.choose(choice) {
+            self.notices.tell(confirmation, &[]);
+        } else {
+            self.notices.warn("settingsUnsaved", &[]);
+        }
+        self.screens.show_chat();
+        self.focus.return_to_chat();
+        self.book.apply_model();
+        Ok(())
+    }
+}

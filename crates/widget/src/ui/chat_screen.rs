@@ -1,0 +1,102 @@
+//! The chat screen: the scrolling conversation, and the source that is open over it.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::ResizeObserver;
+
+use super::buttons::IconButton;
+use super::icons;
+use super::passage::Passage;
+use super::preview::Preview;
+use super::turn::{PendingTurn, TurnView};
+use super::welcome::Welcome;
+use crate::browser::dom;
+use crate::stores::chat::Chat;
+use crate::stores::citations::{Citations, PickedCitation};
+use crate::stores::focus::Focus;
+use crate::stores::labels::label;
+use crate::stores::screens::{Screen, Screens};
+use crate::stores::scroll::Scroll;
+
+/// The screen, less the composer, which stands below any notice.
+#[component]
+pub fn ChatScreen() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let citations = expect_context::<Citations>();
+    let focus = expect_context::<Focus>();
+    let screens = expect_context::<Screens>();
+    let scroll = expect_context::<Scroll>();
+    let screen = NodeRef::new();
+    let is_at_end = move || scroll.is_following.get() || chat.is_empty();
+    let jump = move || {
+        scroll.follow();
+        focus.return_to_chat();
+    };
+    let key = |picked: &PickedCitation| picked.citation.key();
+
+    view! {
+        <div class="chat" hidden=move || !screens.is(Screen::Chat) node_ref=screen>
+            <div class="stage">
+                <Conversation />
+                <IconButton class="icon jump" label="jumpToEnd" icon=icons::DOWN hidden=is_at_end on_click=jump />
+            </div>
+            <For each=move || citations.passage.get() key let:picked>
+                <Passage citation=picked.citation />
+            </For>
+            <For each=move || citations.preview.get() key let:picked>
+                <Preview citation=picked.citation badge=picked.origin within=screen />
+            </For>
+        </div>
+    }
+}
+
+/// The turns. It keeps their end in view as they grow, unless the reader has scrolled up.
+#[component]
+fn Conversation() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let citations = expect_context::<Citations>();
+    let scroll = expect_context::<Scroll>();
+    let pages = NodeRef::<Div>::new();
+
+    // The welcome is read from its top.
+    let keep_up = move || {
+        if !untrack(|| chat.is_empty()) {
+            scroll.keep_up();
+        }
+    };
+    Effect::new(move || {
+        scroll.is_following.track();
+        keep_up();
+    });
+    Effect::new(move || observe_sizes(&[scroll.scroller, pages], keep_up));
+    let on_scroll = move |_| {
+        scroll.on_scroll();
+        if pages.get().and_then(|pages| dom::find(&pages, ".badge:focus-visible,.badge:hover")).is_none() {
+            citations.preview.set(None);
+        }
+    };
+
+    view! {
+        <div class="scroller" tabindex="-1" node_ref=scroll.scroller on:scroll=on_scroll>
+            <div class="pages" node_ref=pages>
+                <Show when=move || chat.is_empty()><Welcome /></Show>
+                <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
+                    <For each=move || chat.turns.get() key=|turn| turn.id.clone() let:turn>
+                        <TurnView turn />
+                    </For>
+                    <PendingTurn />
+                </div>
+            </div>
+        </div>
+    }
+}
+
+/// Calls `on_resize` whenever one of the elements changes size, until the caller's scope ends.
+fn observe_sizes(elements: &[NodeRef<Div>], on_resize: impl Fn() + 'static) {
+    let on_resize = Closure::<dyn Fn()>::new(on_resize).into_js_value();
+    if let Ok(observer) = ResizeObserver::new(on_resize.unchecked_ref()) {
+        elements.iter().filter_map(NodeRef::get).for_each(|element| observer.observe(&element));
+        on_cleanup(move || observer.disconnect());
+    }
+}

@@ -1,0 +1,171 @@
+//! One past chat in the list, and the forms that take its place while it is renamed or deleted.
+
+use askbook_protocol::Session;
+use leptos::ev::{KeyboardEvent, SubmitEvent};
+use leptos::html::{Button, Form, Input};
+use leptos::prelude::*;
+
+use super::buttons::{IconButton, TextButton, aria_state};
+use super::icons;
+use super::words::{Label, Phrase};
+use crate::browser::dom;
+use crate::stores::chat::Chat;
+use crate::stores::focus::{Focus, focus_when_drawn};
+use crate::stores::history::{Edit, History};
+use crate::stores::labels::label;
+use crate::stores::site::Site;
+
+#[derive(Clone, Copy, Default)]
+enum Mode {
+    #[default]
+    AtRest,
+    Renaming,
+    Deleting,
+}
+
+/// What a row is doing, and the buttons that change it.
+#[derive(Clone, Copy, Default)]
+struct RowState {
+    mode: RwSignal<Mode>,
+    rename_button: NodeRef<Button>,
+    delete_button: NodeRef<Button>,
+}
+
+impl RowState {
+    /// Puts the row back, and the focus on the button that began the edit.
+    fn cancel(self, button: NodeRef<Button>) {
+        self.mode.set(Mode::AtRest);
+        focus_when_drawn(button);
+    }
+}
+
+/// The row.
+#[component]
+pub fn HistoryRow(session: Session) -> impl IntoView {
+    let history = expect_context::<History>();
+    let row = RowState::default();
+    let id = StoredValue::new(session.id.clone());
+    let commit = move |edit| {
+        row.mode.set(Mode::AtRest);
+        history.edit(edit);
+    };
+    let contents = move || match row.mode.get() {
+        Mode::AtRest => view! { <Summary session=session.clone() row /> }.into_any(),
+        Mode::Renaming => view! {
+            <Rename
+                title=session.title.clone()
+                on_cancel=move || row.cancel(row.rename_button)
+                on_confirm=move |title| commit(Edit::Rename { id: id.get_value(), title })
+            />
+        }
+        .into_any(),
+        Mode::Deleting => view! {
+            <ConfirmDeletion
+                question="confirmDelete"
+                on_cancel=move || row.cancel(row.delete_button)
+                on_confirm=move || commit(Edit::Delete { id: id.get_value() })
+            />
+        }
+        .into_any(),
+    };
+    view! { <li>{contents}</li> }
+}
+
+#[component]
+fn Summary(session: Session, row: RowState) -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let focus = expect_context::<Focus>();
+    let history = expect_context::<History>();
+    let Session { id, title, archived, last_activity_at, .. } = session;
+    let id = StoredValue::new(id);
+    let time = expect_context::<Site>().bridge().format_time(last_activity_at as f64);
+    let is_current = Signal::derive(move || chat.session_id.get() == Some(id.get_value()));
+    let open = move |_| {
+        chat.open_session(id.get_value());
+        focus.return_to_chat();
+    };
+    let archive = move || {
+        history.edit(Edit::Archive { id: id.get_value(), archived: !archived });
+        focus.return_to_screen();
+    };
+    let RowState { mode, rename_button, delete_button } = row;
+    let rename = move || mode.set(Mode::Renaming);
+    let delete = move || mode.set(Mode::Deleting);
+    let name = title.clone();
+
+    view! {
+        <div class="session-row" role="group" aria-label=name>
+            <button type="button" class="session" aria-current=aria_state(is_current) on:click=open>
+                <Phrase class="name" text=title />
+                <span class="place">{time}</span>
+            </button>
+            <IconButton class="icon rename" label="rename" icon=icons::RENAME node_ref=rename_button on_click=rename />
+            <IconButton label=if archived { "unarchive" } else { "archive" } icon=icons::ARCHIVE on_click=archive />
+            <IconButton class="icon delete" label="delete" icon=icons::DELETE node_ref=delete_button on_click=delete />
+        </div>
+    }
+}
+
+#[component]
+fn Rename(
+    title: String,
+    #[prop(into)] on_cancel: Callback<()>,
+    #[prop(into)] on_confirm: Callback<String>,
+) -> impl IntoView {
+    let field = NodeRef::<Input>::new();
+    let confirm = move || on_confirm.run(field.get().map(|field| field.value()).unwrap_or_default());
+    view! {
+        <EditForm action="save" action_class="button primary" on_cancel on_confirm=confirm>
+            <input value=title required dir="auto" aria-label=label("chatTitle") node_ref=field />
+        </EditForm>
+    }
+}
+
+/// Asks before something is deleted for good.
+#[component]
+pub fn ConfirmDeletion(
+    /// The key of the label that asks.
+    question: &'static str,
+    #[prop(into)] on_cancel: Callback<()>,
+    #[prop(into)] on_confirm: Callback<()>,
+) -> impl IntoView {
+    view! {
+        <EditForm action="delete" action_class="button danger" on_cancel on_confirm>
+            <span role="alert"><Label key=question /></span>
+        </EditForm>
+    }
+}
+
+/// A form in place of a row. It starts with the focus on its first control, and Escape cancels it.
+#[component]
+fn EditForm(
+    /// The key of the label on the button that confirms.
+    action: &'static str,
+    action_class: &'static str,
+    on_cancel: Callback<()>,
+    #[prop(into)] on_confirm: Callback<()>,
+    children: Children,
+) -> impl IntoView {
+    let focus = expect_context::<Focus>();
+    let form = NodeRef::<Form>::new();
+    Effect::new(move || _ = form.get().and_then(|form| dom::find(&form, "input,button")).inspect(dom::focus));
+    let cancel_on_escape = move |event: KeyboardEvent| {
+        if dom::key(&event) == "Escape" {
+            event.prevent_default();
+            on_cancel.run(());
+        }
+    };
+    let confirm = move |event: SubmitEvent| {
+        event.prevent_default();
+        on_confirm.run(());
+        // The row is about to change or go.
+        focus.return_to_screen();
+    };
+    view! {
+        <form class="session-row editing" node_ref=form on:keydown=cancel_on_escape on:submit=confirm>
+            {children()}
+            <TextButton class="button cancel" label="cancel" on_click=on_cancel />
+            <button class=action_class><Label key=action /></button>
+        </form>
+    }
+}
