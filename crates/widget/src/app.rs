@@ -40,43 +40,37 @@ pub struct App {
 }
 
 impl App {
-    /// Makes every store for a closed, empty chat, and provides each as context.
+    /// Provides every store for a closed, empty chat. Each takes those that it needs from the ones before it.
     pub fn new(bridge: Bridge) -> Self {
-        let site = provided(Site::new(bridge));
-        let labels = provided(Labels::new(site));
-        let layout = provided(Layout::new(site));
-        let model = provided(Model::new(site));
-        let notices = provided(Notices::new(labels));
-        let screens = provided(Screens::new(notices));
-        let draft = provided(Draft::new(notices));
-        let landing = provided(Landing::new(site, notices));
-        let focus = provided(Focus::default());
-        let scroll = provided(Scroll::new(focus.conversation));
-        let citations = provided(Citations::new(focus));
-
-        let book = provided(CurrentBook::new(site, model, layout, notices));
-        let chat = provided(Chat::new(book, screens, citations, scroll));
-        let answering = Answering::new(site, book, chat, citations, scroll, notices);
-        provided(History::new(book, chat, screens, notices));
-        provided(Asking { answering, draft, labels, focus });
-
-        let settings = provided(Settings { model, book, draft, screens, focus, notices });
-        let navigation = provided(Navigation { site, layout, landing, book, chat, answering, draft });
-        let dialog = provided(Dialog {
-            site,
-            layout,
-            screens,
-            focus,
-            scroll,
-            book,
-            chat,
-            draft,
-            citations,
-            landing,
-            opener: StoredValue::default(),
-            offered_selection: RwSignal::default(),
-        });
-        Self { dialog, answering, site, layout, book, draft, navigation, settings }
+        provide_context(Site::new(bridge));
+        provide_context(Labels::new());
+        provide_context(Layout::new());
+        provide_context(Model::new());
+        provide_context(Scroll::default());
+        provide_context(Focus::new());
+        provide_context(Notices::new());
+        provide_context(Screens::new());
+        provide_context(Draft::new());
+        provide_context(Citations::new());
+        provide_context(Landing::new());
+        provide_context(CurrentBook::new());
+        provide_context(Chat::new());
+        provide_context(History::new());
+        provide_context(Answering::new());
+        provide_context(Asking::new());
+        provide_context(Settings::new());
+        provide_context(Navigation::new());
+        provide_context(Dialog::new());
+        Self {
+            dialog: expect_context(),
+            answering: expect_context(),
+            site: expect_context(),
+            layout: expect_context(),
+            book: expect_context(),
+            draft: expect_context(),
+            navigation: expect_context(),
+            settings: expect_context(),
+        }
     }
 
     /// Catches up with the element's attributes and properties, and with whether it is in a page.
@@ -111,9 +105,4 @@ impl App {
             self.dialog.open();
         }
     }
-}
-
-fn provided<Store: Copy + Send + Sync + 'static>(store: Store) -> Store {
-    provide_context(store);
-    store
 }

@@ -40,21 +40,14 @@ pub struct Answering {
 }
 
 impl Answering {
-    pub fn new(
-        site: Site,
-        book: CurrentBook,
-        chat: Chat,
-        citations: Citations,
-        scroll: Scroll,
-        notices: Notices,
-    ) -> Self {
+    pub fn new() -> Self {
         Self {
-            site,
-            book,
-            chat,
-            citations,
-            scroll,
-            notices,
+            site: expect_context(),
+            book: expect_context(),
+            chat: expect_context(),
+            citations: expect_context(),
+            scroll: expect_context(),
+            notices: expect_context(),
             is_busy: RwSignal::default(),
             last: StoredValue::default(),
         }

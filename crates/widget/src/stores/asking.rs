@@ -13,13 +13,17 @@ use crate::quote;
 /// The actions that send a question.
 #[derive(Clone, Copy)]
 pub struct Asking {
-    pub answering: Answering,
-    pub draft: Draft,
-    pub labels: Labels,
-    pub focus: Focus,
+    answering: Answering,
+    draft: Draft,
+    labels: Labels,
+    focus: Focus,
 }
 
 impl Asking {
+    pub fn new() -> Self {
+        Self { answering: expect_context(), draft: expect_context(), labels: expect_context(), focus: expect_context() }
+    }
+
     /// Whether an answer is under way.
     pub fn is_busy(self) -> bool {
         self.answering.is_busy.get()

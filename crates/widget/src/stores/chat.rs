@@ -43,12 +43,13 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn new(book: CurrentBook, screens: Screens, citations: Citations, scroll: Scroll) -> Self {
+    pub fn new() -> Self {
+        let book = expect_context::<CurrentBook>();
         let chat = Self {
             book,
-            screens,
-            citations,
-            scroll,
+            screens: expect_context(),
+            citations: expect_context(),
+            scroll: expect_context(),
             session_id: RwSignal::default(),
             is_temporary: RwSignal::default(),
             turns: Turns::default(),

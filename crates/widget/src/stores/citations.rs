@@ -31,9 +31,9 @@ pub struct Citations {
 }
 
 impl Citations {
-    pub fn new(focus: Focus) -> Self {
+    pub fn new() -> Self {
         Self {
-            focus,
+            focus: expect_context(),
             passage: RwSignal::default(),
             passage_card: NodeRef::new(),
             preview: RwSignal::default(),

@@ -59,12 +59,12 @@ pub struct CurrentBook {
 }
 
 impl CurrentBook {
-    pub fn new(site: Site, model: Model, layout: Layout, notices: Notices) -> Self {
+    pub fn new() -> Self {
         Self {
-            site,
-            model,
-            layout,
-            notices,
+            site: expect_context(),
+            model: expect_context(),
+            layout: expect_context(),
+            notices: expect_context(),
             state: RwSignal::default(),
             status: RwSignal::default(),
             opening: StoredValue::default(),

@@ -19,24 +19,41 @@ use crate::page::{extract, selection};
 /// The ways into the chat and out of it.
 #[derive(Clone, Copy)]
 pub struct Dialog {
-    pub site: Site,
-    pub layout: Layout,
-    pub screens: Screens,
-    pub focus: Focus,
-    pub scroll: Scroll,
-    pub book: CurrentBook,
-    pub chat: Chat,
-    pub draft: Draft,
-    pub citations: Citations,
-    pub landing: Landing,
+    site: Site,
+    layout: Layout,
+    screens: Screens,
+    focus: Focus,
+    scroll: Scroll,
+    book: CurrentBook,
+    chat: Chat,
+    draft: Draft,
+    citations: Citations,
+    landing: Landing,
     /// Where the focus goes on closing.
-    pub opener: StoredValue<Option<Element>>,
+    opener: StoredValue<Option<Element>>,
     /// The selection that "Ask about this" stands beside.
     /// It is a copy, since a tap on the button clears the real selection before the click arrives.
     pub offered_selection: RwSignal<Option<Range>>,
 }
 
 impl Dialog {
+    pub fn new() -> Self {
+        Self {
+            site: expect_context(),
+            layout: expect_context(),
+            screens: expect_context(),
+            focus: expect_context(),
+            scroll: expect_context(),
+            book: expect_context(),
+            chat: expect_context(),
+            draft: expect_context(),
+            citations: expect_context(),
+            landing: expect_context(),
+            opener: StoredValue::default(),
+            offered_selection: RwSignal::default(),
+        }
+    }
+
     /// Opens the chat. On closing, the focus returns to where it is now.
     pub fn open(self) {
         self.open_from(None);

@@ -14,8 +14,8 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(notices: Notices) -> Self {
-        Self { notices, text: RwSignal::default(), quotes: RwSignal::default() }
+    pub fn new() -> Self {
+        Self { notices: expect_context(), text: RwSignal::default(), quotes: RwSignal::default() }
     }
 
     /// Whether any quote is attached.

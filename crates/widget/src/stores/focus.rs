@@ -5,18 +5,24 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
+use super::scroll::Scroll;
 use crate::browser::dom;
 use crate::browser::timer::after_render;
 
 /// The places that actions all over the panel send the focus to.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Focus {
     pub question_field: NodeRef<Textarea>,
-    pub conversation: NodeRef<Div>,
+    conversation: NodeRef<Div>,
     screen_start: Trigger,
 }
 
 impl Focus {
+    pub fn new() -> Self {
+        let conversation = expect_context::<Scroll>().scroller;
+        Self { question_field: NodeRef::new(), conversation, screen_start: Trigger::new() }
+    }
+
     /// Goes back to the chat: to the question field, or on a touch screen to the conversation,
     /// since the keyboard would cover the answer.
     pub fn return_to_chat(self) {

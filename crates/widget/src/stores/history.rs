@@ -41,12 +41,13 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(book: CurrentBook, chat: Chat, screens: Screens, notices: Notices) -> Self {
+    pub fn new() -> Self {
+        let book = expect_context::<CurrentBook>();
         let history = Self {
             book,
-            chat,
-            screens,
-            notices,
+            chat: expect_context(),
+            screens: expect_context(),
+            notices: expect_context(),
             search: RwSignal::default(),
             shows_archived: RwSignal::default(),
             sessions: RwSignal::default(),

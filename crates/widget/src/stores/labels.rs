@@ -17,7 +17,8 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub fn new(site: Site) -> Self {
+    pub fn new() -> Self {
+        let site = expect_context::<Site>();
         let english = JSON::parse(include_str!("../../labels.json")).and_then(from_js).unwrap_or_default();
         Self { english: StoredValue::new(english), own: Memo::new(move |_| site.labels()) }
     }

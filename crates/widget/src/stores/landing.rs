@@ -59,10 +59,10 @@ pub struct Landing {
 }
 
 impl Landing {
-    pub fn new(site: Site, notices: Notices) -> Self {
+    pub fn new() -> Self {
         Self {
-            site,
-            notices,
+            site: expect_context(),
+            notices: expect_context(),
             destination: StoredValue::default(),
             stage: StoredValue::default(),
             observer: StoredValue::default(),

@@ -37,9 +37,9 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(site: Site) -> Self {
+    pub fn new() -> Self {
         Self {
-            site,
+            site: expect_context(),
             dialog: NodeRef::new(),
             peek_button: NodeRef::new(),
             is_open: StoredValue::default(),

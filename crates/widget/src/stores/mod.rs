@@ -1,7 +1,7 @@
 //! The widget's state, and every action on it.
 //!
-//! A store is a `Copy` struct of signals with small methods, for one concern. It holds the stores that it needs, and
-//! components take it from the context. `app.rs` makes them all, in the order in which they depend on each other.
+//! A store is a `Copy` struct of signals with small methods, for one concern. Components and other stores take it
+//! from the context. `app.rs` provides them all, in the order in which they depend on each other.
 
 pub mod answering;
 pub mod asking;

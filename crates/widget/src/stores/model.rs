@@ -25,9 +25,12 @@ pub struct Model {
 
 impl Model {
     /// Starts from the stored choice. Anything unreadable counts as none.
-    pub fn new(site: Site) -> Self {
+    pub fn new() -> Self {
         let stored = Storage::Tab.read(SETTINGS_KEY).or_else(|| Storage::Device.read(SETTINGS_KEY));
-        Self { site, choice: RwSignal::new(stored.filter(|choice| fault_of(choice).is_none()).unwrap_or_default()) }
+        Self {
+            site: expect_context(),
+            choice: RwSignal::new(stored.filter(|choice| fault_of(choice).is_none()).unwrap_or_default()),
+        }
     }
 
     /// Puts a choice in force, and says whether it could also be stored.

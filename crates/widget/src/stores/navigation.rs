@@ -17,16 +17,28 @@ use crate::browser::address;
 /// "Open in book".
 #[derive(Clone, Copy)]
 pub struct Navigation {
-    pub site: Site,
-    pub layout: Layout,
-    pub landing: Landing,
-    pub book: CurrentBook,
-    pub chat: Chat,
-    pub answering: Answering,
-    pub draft: Draft,
+    site: Site,
+    layout: Layout,
+    landing: Landing,
+    book: CurrentBook,
+    chat: Chat,
+    answering: Answering,
+    draft: Draft,
 }
 
 impl Navigation {
+    pub fn new() -> Self {
+        Self {
+            site: expect_context(),
+            layout: expect_context(),
+            landing: expect_context(),
+            book: expect_context(),
+            chat: expect_context(),
+            answering: expect_context(),
+            draft: expect_context(),
+        }
+    }
+
     /// Goes to a cited passage, and keeps the chat open.
     pub fn open_in_book(self, Citation { reference, support, .. }: Citation) {
         let Some(url) = address::safe_url(&reference.url) else { return };

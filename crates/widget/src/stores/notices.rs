@@ -47,8 +47,13 @@ pub struct Notices {
 }
 
 impl Notices {
-    pub fn new(labels: Labels) -> Self {
-        Self { labels, shown: RwSignal::default(), announcement: RwSignal::default(), silence: Timer::default() }
+    pub fn new() -> Self {
+        Self {
+            labels: expect_context(),
+            shown: RwSignal::default(),
+            announcement: RwSignal::default(),
+            silence: Timer::default(),
+        }
     }
 
     /// Shows a label, and announces it.

@@ -35,8 +35,8 @@ pub struct Screens {
 }
 
 impl Screens {
-    pub fn new(notices: Notices) -> Self {
-        Self { notices, current: RwSignal::default(), opener: StoredValue::default() }
+    pub fn new() -> Self {
+        Self { notices: expect_context(), current: RwSignal::default(), opener: StoredValue::default() }
     }
 
     /// Whether `screen` is on show.

@@ -8,7 +8,7 @@ use web_sys::HtmlElement;
 const MARGIN: i32 = 16;
 
 /// The conversation's scroll position.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Scroll {
     pub scroller: NodeRef<Div>,
     /// Whether the reader is at the end of the conversation, and so follows the stream.
@@ -17,10 +17,6 @@ pub struct Scroll {
 }
 
 impl Scroll {
-    pub fn new(scroller: NodeRef<Div>) -> Self {
-        Self { scroller, is_following: RwSignal::default(), last_top: StoredValue::default() }
-    }
-
     /// Goes to the end, and stays there as the conversation grows.
     pub fn follow(self) {
         self.is_following.set(true);

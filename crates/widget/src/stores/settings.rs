@@ -16,15 +16,26 @@ use crate::model_choice::{Fault, ModelChoice};
 /// The actions of the settings screen.
 #[derive(Clone, Copy)]
 pub struct Settings {
-    pub model: Model,
-    pub book: CurrentBook,
-    pub draft: Draft,
-    pub screens: Screens,
-    pub focus: Focus,
-    pub notices: Notices,
+    model: Model,
+    book: CurrentBook,
+    draft: Draft,
+    screens: Screens,
+    focus: Focus,
+    notices: Notices,
 }
 
 impl Settings {
+    pub fn new() -> Self {
+        Self {
+            model: expect_context(),
+            book: expect_context(),
+            draft: expect_context(),
+            screens: expect_context(),
+            focus: expect_context(),
+            notices: expect_context(),
+        }
+    }
+
     /// The choice in force.
     pub fn saved(self) -> ModelChoice {
         self.model.choice.get_untracked()
