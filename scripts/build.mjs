@@ -32,6 +32,8 @@ await main(async () => {
   ensurePackages();
   const options = { dev: values.dev ?? false, out: resolve(values.out ?? DIST) };
   for (const [part, build] of Object.entries(PARTS)) {
-    if (positionals.length === 0 || positionals.includes(part)) await step(`build ${part}`, () => build(options));
+    // The worker's script holds the bindings, so it follows any wasm.
+    if (positionals.length === 0 || positionals.includes(part) || part === 'ts')
+      await step(`build ${part}`, () => build(options));
   }
 });

@@ -29,8 +29,9 @@ const SERVER_SIDE = /^(cli|docusaurus|indexer|proxy)\//;
 /**
  * @param {boolean} dev
  * @param {string} folder
+ * @param {string} bindings The built wasm's folder, whose scripts join the worker's.
  */
-async function compile(dev, folder) {
+async function compile(dev, folder, bindings) {
   runPackage('typescript/bin/tsc', ['--project', 'tsconfig.build.json', '--outDir', folder]);
   for (const asset of listFiles(SOURCES).filter((path) => /\.(css|json)$/.test(path))) {
     writeAtomically(join(folder, asset), readFileSync(join(SOURCES, asset)));
@@ -42,7 +43,7 @@ async function compile(dev, folder) {
   }
   writeAtomically(join(folder, 'docusaurus', 'labels.json'), readFileSync(LABELS));
   if (dev) return;
-  await mergeClientModules(folder);
+  await mergeClientModules(folder, bindings);
   for (const path of listFiles(folder)) {
     if (path.endsWith('.js') && !SERVER_SIDE.test(path)) await minifyFile(join(folder, path));
   }
@@ -52,7 +53,11 @@ async function compile(dev, folder) {
 export async function buildTypeScript({ dev, out }) {
   await buildProtocol();
   const recipe = ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/lib'];
-  const key = fingerprint(dev, [SOURCES, LABELS, ...recipe.map((path) => join(ROOT, path))]);
-  const built = await cached('ts', key, (folder) => compile(dev, folder));
+  const bindings = join(out, 'wasm');
+  const scripts = listFiles(bindings)
+    .filter((path) => path.endsWith('.js'))
+    .map((path) => join(bindings, path));
+  const key = fingerprint(dev, [SOURCES, LABELS, ...scripts, ...recipe.map((path) => join(ROOT, path))]);
+  const built = await cached('ts', key, (folder) => compile(dev, folder, bindings));
   publish(built, out, (path) => !path.startsWith('wasm/') && /\.(js|ts|css|json)$/.test(path));
 }

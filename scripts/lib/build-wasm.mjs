@@ -6,6 +6,7 @@ import { cached, fingerprint, listFiles, publish, writeAtomically } from './file
 import { minifyFile } from './minify.mjs';
 import { ROOT, TARGET } from './paths.mjs';
 import { output, run, runPackage } from './process.mjs';
+import { SPLIT_FLAGS, joinLoader, splitWasm } from './split-wasm.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
 import { crateFolders } from './workspace.mjs';
 
@@ -14,12 +15,12 @@ import { crateFolders } from './workspace.mjs';
  * @property {string} crate
  * @property {string[]} profile Settings that override the `wasm` profile.
  * @property {boolean} isDownloaded
+ * @property {boolean} [isSplit] Whether part of it loads on demand.
  * @property {string} [features]
  * @property {string} [file] By default, `NAME_bg.wasm`.
  */
 
-/** For 8 kB more, a search takes an eighth less time. */
-const CLIENT = { crate: 'askbook-client', profile: ['package.askbook-core.opt-level="s"'], isDownloaded: true };
+const CLIENT = { crate: 'askbook-client', profile: [], isDownloaded: true };
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
@@ -27,10 +28,21 @@ export const WASM_MODULES = {
   // An engine without relaxed SIMD refuses a whole module for one such instruction, so this is a file of its own.
   client_relaxed: { ...CLIENT, features: 'relaxed-simd', file: 'client_relaxed.wasm' },
   extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
-  widget: { crate: 'askbook-widget', profile: [], isDownloaded: true },
+  widget: { crate: 'askbook-widget', profile: [], isDownloaded: true, isSplit: true },
   // No reader downloads the indexer, so only its speed counts.
   indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], isDownloaded: false },
 };
+
+const WASM_OPT = [
+  // Rust ends its stack there, so constant offsets can be folded into loads.
+  '--low-memory-unused',
+  // Without these the file would be shorter, but would compress worse.
+  ...['--one-caller-inline-max-function-size=40', '--skip-pass=memory-packing'],
+  // Binaryen's recipe for the smallest code.
+  ...['--flatten', '--rereloop', '-Oz', '-Oz'],
+  // Instances of one generic function then stand together, where gzip finds what they share.
+  ...['--reorder-functions-by-name', '--strip-debug'],
+];
 
 /** Panic messages name source files; these flags keep the build machine's folders out of them. */
 function remapFlags() {
@@ -49,24 +61,28 @@ function remapFlags() {
  * @param {boolean} dev
  * @param {string} folder
  */
-async function compile(name, { crate, profile, isDownloaded, features = '', file }, dev, folder) {
+async function compile(name, { crate, profile, isDownloaded, isSplit, features = '', file }, dev, folder) {
   const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
   const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
   // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
   const library = ['--package', crate, '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET];
-  run('cargo', ['rustc', ...library, '--features', features, ...flags]);
+  run('cargo', ['rustc', ...library, '--features', features, ...flags, ...(isSplit ? SPLIT_FLAGS.rustc : [])]);
 
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
-  const strip = dev ? [] : ['--remove-name-section', '--remove-producers-section'];
+  const input = isSplit ? [splitWasm(compiled, name, folder), ...SPLIT_FLAGS.bindgen] : [compiled];
   // Our own scripts say where each wasm is.
   const bindings = ['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name];
-  run('wasm-bindgen', [compiled, ...bindings, ...strip]);
-  const wasm = join(folder, `${name}_bg.wasm`);
-  if (isDownloaded && !dev) runPackage('binaryen/bin/wasm-opt', [wasm, '-Oz', '--output', wasm]);
-  if (file) renameSync(wasm, join(folder, file));
+  // wasm-opt needs the names, and strips them itself.
+  const strip = dev ? [] : ['--remove-producers-section', ...(isDownloaded ? [] : ['--remove-name-section'])];
+  run('wasm-bindgen', [...input, ...bindings, ...strip]);
+  if (isSplit) await joinLoader(name, folder);
+  if (file) renameSync(join(folder, `${name}_bg.wasm`), join(folder, file));
   if (dev) return;
 
-  for (const path of listFiles(folder)) if (path.endsWith('.js')) await minifyFile(join(folder, path));
+  for (const path of listFiles(folder).map((path) => join(folder, path))) {
+    if (path.endsWith('.js')) await minifyFile(path);
+    if (path.endsWith('.wasm') && isDownloaded) runPackage('binaryen/bin/wasm-opt', [path, ...WASM_OPT, '-o', path]);
+  }
 }
 
 /**
@@ -81,7 +97,9 @@ export async function buildWasm(name, { dev, out }) {
   const inputs = [...recipe.map((path) => join(ROOT, path)), ...crateFolders(module.crate)];
   const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
   const built = await cached(name, key, (folder) => compile(name, module, dev, folder));
-  publish(built, join(out, 'wasm'), (path) => new RegExp(`^snippets/${module.crate}-[0-9a-f]+/`).test(path));
+  publish(built, join(out, 'wasm'), (path) =>
+    new RegExp(`^(snippets/${module.crate}-[0-9a-f]+/|${name}_on_demand)`).test(path),
+  );
   // The TypeScript sources import the bindings from here.
   writeAtomically(join(ROOT, 'www/src/wasm', `${name}.d.ts`), readFileSync(join(built, `${name}.d.ts`)));
 }

@@ -6,28 +6,36 @@ import { join, posix } from 'node:path';
 const ADDRESS = /(?<=(?:new URL|import)\(')\.[^']+/g;
 
 /**
- * The code of `entry` with its static imports, and the files that it took in. Lazy imports and the wasm bindings stay
- * apart, and their addresses are left as written.
+ * The code of `entry` with its static imports, and the files that it took in. Lazy imports stay apart, and their
+ * addresses are left as written.
  * @param {string} entry
+ * @param {string} bindings The folder that holds the scripts of the wasm files.
  */
-async function merged(entry) {
+async function merged(entry, bindings) {
   const { rollup } = await import('rollup');
+  const resolveId = (/** @type {string} */ source) =>
+    source.startsWith('../wasm/') ? join(bindings, posix.basename(source)) : null;
   const bundle = await rollup({
     input: entry,
-    external: (source) => source.startsWith('../wasm/'),
     makeAbsoluteExternalsRelative: false,
-    plugins: [{ name: 'keep-lazy-imports', resolveDynamicImport: () => false }],
+    plugins: [{ name: 'dist-layout', resolveId, resolveDynamicImport: () => false }],
   });
   const [chunk] = (await bundle.generate({ format: 'es' })).output;
   await bundle.close();
   return chunk;
 }
 
-/** @param {string} folder the compiled TypeScript */
-export async function mergeClientModules(folder) {
-  const [index, worker] = [join(folder, 'index.js'), join(folder, 'client', 'worker.js')];
-  writeFileSync(worker, (await merged(worker)).code);
-  const library = await merged(index);
+/**
+ * @param {string} folder The compiled TypeScript.
+ * @param {string} bindings As for `merged`.
+ */
+export async function mergeClientModules(folder, bindings) {
+  const index = join(folder, 'index.js');
+  // The engine is a file of its own too, for when it runs on the caller's thread.
+  for (const entry of ['worker.js', 'engine.js'].map((name) => join(folder, 'client', name))) {
+    writeFileSync(entry, (await merged(entry, bindings)).code);
+  }
+  const library = await merged(index, bindings);
   // What lies outside `client/`, such as the rules for options, serves the Docusaurus plugin too.
   for (const module of library.moduleIds) if (module.startsWith(join(folder, 'client'))) rmSync(module);
   // The code was written in `client/`, and finds the worker and the wasm relative to that.

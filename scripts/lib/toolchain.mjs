@@ -7,6 +7,7 @@ import { ScriptError, output, prependPath, run, which } from './process.mjs';
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST = '1.96.0';
 const TRUNK = '0.21.14';
+const WASM_SPLIT = '0.2.4';
 const FALLBACK = join(TOOLS, 'rust');
 
 /** @param {string[]} args */
@@ -79,6 +80,14 @@ export function ensureWasmBindgen() {
   if (output('wasm-bindgen', ['--version'])?.split(' ')[1] === version) return;
   // The default feature is TLS, which is slow to compile and which a local ChromeDriver does not use.
   cargoInstall('wasm-bindgen-cli', version, ['--no-default-features']);
+}
+
+/** The tool behind Leptos's lazy loading. */
+export function ensureWasmSplit() {
+  ensureRust();
+  if (output('cargo', ['install', '--list', '--root', TOOLS])?.includes(`wasm_split_cli_support v${WASM_SPLIT}:`))
+    return;
+  cargoInstall('wasm_split_cli_support', WASM_SPLIT, ['--features', 'build-binary']);
 }
 
 /** Trunk serves the demo. conda-forge's build saves a long compile where it can be had. */

@@ -2,7 +2,7 @@
 
 use askbook_core::SearchOptions;
 use askbook_protocol::{
-    ExternalHit, Hit, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
+    Hit, HitParts, Matching, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
 };
 
 use crate::ports::{Found, Retriever};
@@ -29,7 +29,8 @@ pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> Search
 }
 
 /// Fills in what an application left out of its hit.
-pub(crate) fn complete(ExternalHit { mut passage, score, snippet }: ExternalHit, snippet_chars: usize) -> Hit {
+pub(crate) fn complete(hit: HitParts, snippet_chars: usize) -> Hit {
+    let HitParts { mut passage, matching: Matching { score, snippet } } = hit;
     let or = |field: &mut String, default: &str| {
         if field.is_empty() {
             *field = default.into();

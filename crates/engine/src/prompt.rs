@@ -1,29 +1,30 @@
 //! A prompt from an application's own hits, for when it calls the model itself.
 
 use askbook_chat::{Ask, Exchange, Selection, Source, build_prompt};
-use askbook_protocol::{BuildPromptOptions, BuiltPrompt, EarlierTurn, ExternalHit, Problem, PromptSource};
+use askbook_protocol::{BuiltPrompt, EarlierTurn, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
 
 use crate::hits::complete;
 
 /// The messages that ask a model to answer `question` from `hits`, and to cite them.
 pub fn prompt_alone(
     question: &str,
-    hits: Vec<ExternalHit>,
-    options: BuildPromptOptions,
+    hits: Vec<HitParts>,
+    options: &PromptOptions,
+    context: PromptContext,
 ) -> Result<BuiltPrompt, Problem> {
     let hits: Vec<_> = hits.into_iter().map(|hit| complete(hit, 0)).collect();
     let exchange = |EarlierTurn { question, text, selected_text }| Exchange { question, selected_text, answer: text };
-    let history: Vec<_> = options.history.into_iter().map(exchange).collect();
-    let selected_text = options.selected_text.as_deref().filter(|text| !text.trim().is_empty());
+    let history: Vec<_> = context.history.into_iter().map(exchange).collect();
+    let selected_text = context.selected_text.as_deref().filter(|text| !text.trim().is_empty());
     let ask = Ask {
         question,
         hits: &hits,
         selection: selected_text.map(|text| Selection { text, ..Selection::default() }),
         history: &history,
-        no_citations: options.citations == Some(false),
+        no_citations: context.citations == Some(false),
         ..Ask::default()
     };
-    let prompt = build_prompt(&ask, &options.prompt)?;
+    let prompt = build_prompt(&ask, options)?;
     let source = |Source { number, chunk_id, marker, .. }| PromptSource { number, chunk_id, marker };
     Ok(BuiltPrompt { messages: prompt.messages, sources: prompt.sources.into_iter().map(source).collect() })
 }

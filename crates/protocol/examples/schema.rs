@@ -1,14 +1,15 @@
 //! Prints the JSON Schema of all that goes into the engine and the indexer, and comes out of them. The build makes TypeScript of it.
 
 use askbook_protocol::indexing::{self, IndexJob, Report};
-use askbook_protocol::{
-    Announcement, Callback, Problem, Progress, Reply, Request, RetrieverReply, Sampling, TurnOptions,
-};
+use askbook_protocol::*;
 use schemars::generate::SchemaSettings;
 
 fn main() {
     let mut inputs = SchemaSettings::default().for_deserialize().into_generator();
-    inputs.subschema_for::<(Request, RetrieverReply, TurnOptions, Sampling, IndexJob)>();
+    inputs.subschema_for::<(Request, RetrieverReply, IndexJob)>();
+    // What callers write, and the library takes apart into requests.
+    inputs.subschema_for::<(LlmEndpoint, QueryOptions, AskOptions, AnswerOptions, NewSession)>();
+    inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions)>();
     let mut outputs = SchemaSettings::default().for_serialize().into_generator();
     outputs.subschema_for::<(Reply, Problem, Progress, Callback, Announcement, indexing::Progress, Report)>();
     println!("{}", serde_json::json!({ "inputs": inputs.definitions(), "outputs": outputs.definitions() }));

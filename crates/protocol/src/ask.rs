@@ -26,17 +26,18 @@ pub struct TurnOptions {
     pub force: Option<bool>,
     /// Ask for JSON, and parse it into the turn's `structured`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub json: Option<JsonRequest>,
+    #[schemars(with = "Option<JsonRequest>")]
+    pub json: Option<Value>,
     /// Which passages to answer from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<RankingOptions>,
 }
 
 /// Whether an answer is to be JSON, and of what shape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(deny_unknown_fields)]
-pub enum JsonRequest {
+#[derive(JsonSchema)]
+#[schemars(untagged, deny_unknown_fields)]
+#[expect(dead_code, reason = "it only says which JSON the option may be, and the prompt takes that as it is")]
+enum JsonRequest {
     /// Any JSON, or none.
     Wanted(bool),
     /// JSON that fits a schema.
@@ -48,7 +49,7 @@ pub enum JsonRequest {
 }
 
 /// How to answer a question, for the first time or again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct AnswerOptions {
     /// What the turn remembers.
@@ -60,19 +61,27 @@ pub struct AnswerOptions {
 }
 
 /// Where a new question belongs, and how to answer it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct AskOptions {
+    /// Where it belongs.
+    #[serde(flatten)]
+    pub context: QuestionContext,
+    /// How to answer.
+    #[serde(flatten)]
+    pub answer: AnswerOptions,
+}
+
+/// What a new question follows, and what it is about.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionContext {
     /// The conversation to continue. By default, a new one.
     pub session_id: Option<String>,
     /// Text to ask about. It becomes source 1.
     pub selected_text: Option<String>,
     /// Where the selection stands. What is left out is taken from the hits.
     pub selection_source: Option<SelectionPlace>,
-    /// How to answer.
-    #[serde(flatten)]
-    pub answer: AnswerOptions,
 }
 
 /// Where selected text stands.

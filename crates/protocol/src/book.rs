@@ -3,13 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::llm::LlmEndpoint;
 use crate::problem::Problem;
 use crate::prompt::PromptOptions;
 use crate::search::SearchResult;
 use crate::turn::Turn;
 
-/// What a book is opened with.
+/// What a book is opened with, beside its model.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
@@ -17,8 +16,6 @@ pub struct BookOptions {
     /// The index folder's URL, or its path in Node. Optional only with `retriever`.
     #[schemars(extend("tsType" = "Address"))]
     pub index: Option<String>,
-    /// Without one, answers are quotations from the book.
-    pub llm: Option<LlmEndpoint>,
     /// Where questions are embedded, for an index built with remote embeddings.
     pub embeddings: Option<EmbeddingService>,
     /// `auto` (the default) downloads the encoder after the first search; `manual` waits for `loadEncoder`.

@@ -1,20 +1,23 @@
 //! The calls that the JavaScript library makes to the wasm, and those that the wasm makes back.
 //!
 //! A request's fields bear the names of the public method's parameters, since a refusal names the one at fault.
+//! Options that a caller gives in one flat object come in their parts, which serde reads in place. It would first copy
+//! a flattened struct into a buffer, with code that is a large share of the download.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::ask::{AnswerOptions, AskOptions};
+use crate::ask::{QuestionContext, TurnOptions};
 use crate::book::{BookOptions, LoadEncoderOptions};
-use crate::chunking::{ChunkOptions, MemoryIndexOptions};
+use crate::chunking::{ChunkOptions, EmbeddingModel, MemoryStart};
 use crate::document::{Document, Passage};
 use crate::history::{ExportOptions, Imported, ListOptions, Summary};
-use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
-use crate::prompt::{BuildPromptOptions, BuiltPrompt};
+use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, Sampling, SignInOptions};
+use crate::prompt::{BuiltPrompt, PromptContext, PromptOptions};
 use crate::reference::{CitedText, ReferenceStatus};
-use crate::search::{ExternalHit, QueryOptions, RankingOptions, SearchResult};
-use crate::session::{Conversation, NewSession, Session, SessionData};
+use crate::search::{HitParts, RankingOptions, SearchResult};
+use crate::session::{Conversation, Session, SessionData};
 use crate::turn::{Rating, Turn};
 
 /// One call to the engine.
@@ -25,21 +28,26 @@ pub enum Request {
     // A book.
     OpenBook {
         options: BookOptions,
+        llm: Option<Llm>,
         has_retriever: bool,
         saves_data: bool,
     },
     Search {
         question: String,
-        options: QueryOptions,
+        ranking: RankingOptions,
+        history: Vec<String>,
     },
     Ask {
         question: String,
-        options: AskOptions,
+        context: QuestionContext,
+        turn: TurnOptions,
+        sampling: Sampling,
         llm: Option<Llm>,
     },
     Regenerate {
         turn_id: String,
-        options: AnswerOptions,
+        turn: TurnOptions,
+        sampling: Sampling,
         llm: Option<Llm>,
     },
     CheckReference {
@@ -64,7 +72,9 @@ pub enum Request {
         id: String,
     },
     CreateSession {
-        options: NewSession,
+        title: Option<String>,
+        temporary: bool,
+        data: SessionData,
     },
     UpdateSession {
         id: String,
@@ -104,28 +114,35 @@ pub enum Request {
 
     // An index in memory.
     CreateIndex {
-        options: MemoryIndexOptions,
+        start: MemoryStart,
+        encoder_index: Option<String>,
+        service: Option<EmbeddingModel>,
     },
     UpsertDocuments {
-        documents: Vec<Document>,
+        // Only the second wasm reads documents and passages. To the first they are JSON that passes through.
+        #[schemars(with = "Vec<Document>")]
+        documents: Value,
     },
     RemoveDocument {
         id: String,
     },
     SearchIndex {
         question: String,
-        options: QueryOptions,
+        ranking: RankingOptions,
+        history: Vec<String>,
     },
     SerializeIndex {},
 
     // Neither.
     BuildPrompt {
         question: String,
-        hits: Vec<ExternalHit>,
-        options: BuildPromptOptions,
+        hits: Vec<HitParts>,
+        prompt: PromptOptions,
+        context: PromptContext,
     },
     ChunkDocument {
-        document: Document,
+        #[schemars(with = "Document")]
+        document: Value,
         options: ChunkOptions,
     },
 }
@@ -162,7 +179,7 @@ pub enum Reply {
         Vec<u8>,
     ),
     BuildPrompt(BuiltPrompt),
-    ChunkDocument(Vec<Passage>),
+    ChunkDocument(#[schemars(with = "Vec<Passage>")] Value),
 }
 
 /// What the engine asks of the application during a call.

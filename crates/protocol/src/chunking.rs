@@ -43,17 +43,25 @@ impl ChunkOptions {
     }
 }
 
-/// What an index in memory starts from.
-#[derive(Default, Deserialize, JsonSchema)]
+/// What an index in memory is made with.
+#[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct MemoryIndexOptions {
+    /// What it starts from.
+    #[serde(flatten)]
+    pub start: MemoryStart,
+    /// Adds meaning to keywords.
+    pub embeddings: Option<MemoryEmbeddings>,
+}
+
+/// What an index in memory starts from.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct MemoryStart {
     /// A tag such as `de`. By default it is detected.
     #[schemars(length(min = 1))]
     pub language: Option<String>,
     /// How documents are cut.
     pub chunking: Option<ChunkOptions>,
-    /// Adds meaning to keywords.
-    pub embeddings: Option<MemoryEmbeddings>,
     /// Bytes from `serialize`, to start from. They hold their own language and chunking.
     #[serde(default, deserialize_with = "serde_bytes::deserialize")]
     #[schemars(extend("tsType" = "Uint8Array"))]
@@ -61,9 +69,8 @@ pub struct MemoryIndexOptions {
 }
 
 /// What gives an index in memory its vectors.
-#[derive(Deserialize, JsonSchema)]
-#[serde(untagged)]
-#[schemars(deny_unknown_fields)]
+#[derive(JsonSchema)]
+#[schemars(untagged, deny_unknown_fields)]
 pub enum MemoryEmbeddings {
     /// The encoder of a built index.
     Index {

@@ -33,22 +33,26 @@ mod session;
 mod text;
 mod turn;
 
-pub use ask::{AnswerOptions, AskOptions, JsonRequest, Progress, SelectionPlace, TurnOptions};
+pub use ask::{AnswerOptions, AskOptions, Progress, QuestionContext, SelectionPlace, TurnOptions};
 pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
 pub use calls::{Callback, RatingOrNone, Reply, Request};
-pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
+pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
 pub use document::{Document, Heading, Metadata, PageRange, Passage};
 pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};
 pub use index_error::IndexError;
 pub use link::safe_link;
-pub use llm::{ChatMessage, Llm, LlmEndpoint, LlmRequest, PendingSignIn, Provider, Role, Sampling, SignInOptions};
+pub use llm::{
+    ChatMessage, Llm, LlmEndpoint, LlmRequest, LlmServer, PendingSignIn, Provider, Role, Sampling, SignInOptions,
+};
 pub use problem::{Problem, code};
-pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, PromptSource};
+pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
 pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};
-pub use search::{ExternalHit, Filter, Hit, QueryOptions, RankingOptions, Retrieval, RetrieverReply, SearchResult};
+pub use search::{
+    ExternalHit, Filter, Hit, HitParts, Matching, QueryOptions, RankingOptions, Retrieval, RetrieverReply, SearchResult,
+};
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
 pub use text::{Span, one_line, preview, shorten};
 pub use turn::{AnswerKind, Claim, Incomplete, Mode, Rating, State, Turn};

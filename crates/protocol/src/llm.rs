@@ -80,11 +80,22 @@ impl Sampling {
 }
 
 /// A model behind an HTTP API.
+#[derive(Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct LlmEndpoint {
+    /// Where it is.
+    #[serde(flatten)]
+    pub server: LlmServer,
+    /// The defaults for every question.
+    #[serde(flatten)]
+    pub sampling: Sampling,
+}
+
+/// Where a model is, and how to call it.
 // It has no `Debug`, so that the key cannot be logged by accident.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[schemars(deny_unknown_fields)]
-pub struct LlmEndpoint {
+pub struct LlmServer {
     /// A base URL such as `https://example.org/v1`.
     #[schemars(length(min = 1))]
     pub endpoint: String,
@@ -105,9 +116,6 @@ pub struct LlmEndpoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 10))]
     pub max_retries: Option<u32>,
-    /// The defaults for every question.
-    #[serde(flatten)]
-    pub sampling: Sampling,
 }
 
 /// The model that is to write an answer.
@@ -115,7 +123,8 @@ pub struct LlmEndpoint {
 #[serde(rename_all = "camelCase")]
 pub enum Llm {
     /// One that the engine calls itself.
-    Endpoint(LlmEndpoint),
+    #[allow(missing_docs, reason = "they are the parts of an `LlmEndpoint`")]
+    Endpoint { server: LlmServer, sampling: Sampling },
     /// The application's own, which the engine reaches by callbacks.
     Function,
 }

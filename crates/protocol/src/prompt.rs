@@ -26,13 +26,21 @@ pub struct PromptOptions {
 }
 
 /// How to build a prompt without a book.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[derive(JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct BuildPromptOptions {
     /// What a book would have been opened with.
     #[serde(flatten)]
     pub prompt: PromptOptions,
+    /// What a book would have known of the question.
+    #[serde(flatten)]
+    pub context: PromptContext,
+}
+
+/// What goes into a prompt beside the question and its hits.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PromptContext {
     /// Earlier questions with their answers, oldest first. Stored turns fit.
     #[serde(default)]
     pub history: Vec<EarlierTurn>,

@@ -47,7 +47,7 @@ pub struct RankingOptions {
 }
 
 /// All that a search is told beside its question.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct QueryOptions {
     /// Which hits to return.
@@ -101,23 +101,40 @@ pub struct SearchResult {
 }
 
 /// A hit from an application's own search service. It needs only an `id` and a `text`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(JsonSchema)]
 #[schemars(extend("required" = ["id", "text"]))]
 pub struct ExternalHit {
     /// What is known of the passage.
     #[serde(flatten)]
     pub passage: Passage,
+    /// How it matched.
+    #[serde(flatten)]
+    pub matching: Matching,
+}
+
+/// How well an application's hit matched, and where.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Matching {
     /// Clamped to the range from 0 to 1.
     pub score: Option<f64>,
     /// By default, the start of the text.
     pub snippet: Option<String>,
 }
 
+/// An [`ExternalHit`] in its parts.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[allow(missing_docs)]
+pub struct HitParts {
+    #[schemars(with = "ExternalHit")]
+    pub passage: Passage,
+    pub matching: Matching,
+}
+
 /// What an application's own search service found.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct RetrieverReply {
     /// Best first.
-    pub hits: Vec<ExternalHit>,
+    pub hits: Vec<HitParts>,
     /// Whether the hits answer the question. Default true.
     pub covered: Option<bool>,
 }

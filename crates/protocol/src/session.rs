@@ -98,7 +98,7 @@ pub struct SessionData {
 }
 
 /// What a session starts with.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct NewSession {
     /// By default, the start of its first question.

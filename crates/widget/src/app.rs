@@ -1,6 +1,8 @@
 //! Puts the stores together, and keeps them in step with the element's life in the page.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use crate::api::bridge::Bridge;
 use crate::browser::address;
@@ -14,7 +16,6 @@ use crate::stores::dialog::Dialog;
 use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
 use crate::stores::handover::{self, Errand};
-use crate::stores::history::History;
 use crate::stores::labels::Labels;
 use crate::stores::landing::Landing;
 use crate::stores::layout::Layout;
@@ -36,11 +37,12 @@ pub struct App {
     book: CurrentBook,
     draft: Draft,
     navigation: Navigation,
+    notices: Notices,
     settings: Settings,
 }
 
 impl App {
-    /// Provides every store for a closed, empty chat. Each takes those that it needs from the ones before it.
+    /// Provides the stores of a closed, empty chat. Each takes those that it needs from the ones before it.
     pub fn new(bridge: Bridge) -> Self {
         provide_context(Site::new(bridge));
         provide_context(Labels::new());
@@ -55,7 +57,6 @@ impl App {
         provide_context(Landing::new());
         provide_context(CurrentBook::new());
         provide_context(Chat::new());
-        provide_context(History::new());
         provide_context(Answering::new());
         provide_context(Asking::new());
         provide_context(Settings::new());
@@ -69,6 +70,7 @@ impl App {
             book: expect_context(),
             draft: expect_context(),
             navigation: expect_context(),
+            notices: expect_context(),
             settings: expect_context(),
         }
     }
@@ -93,16 +95,31 @@ impl App {
 
     /// Acts on the note that the last page left, and on an `?ask=` link.
     fn resume(self) {
-        if let Some(errand) = handover::take(self.draft) {
-            self.dialog.open();
-            match errand {
-                Errand::Land(destination) => self.navigation.land(destination),
-                Errand::FinishSignIn(sign_in) => self.settings.finish_sign_in(sign_in),
-            }
+        if handover::is_waiting() {
+            spawn_local(async move {
+                if run_errand(self).await.is_err() {
+                    handover::withdraw();
+                    self.dialog.open();
+                    self.notices.warn_of_missing_code();
+                }
+            });
         }
         if let Some(question) = address::take_parameter("ask") {
             self.draft.text.set(question);
             self.dialog.open();
         }
     }
+}
+
+/// Does what the last page left a note of. Few pages find one, so this code is fetched on demand.
+#[wasm_split(on_demand, fallible)]
+fn run_errand(app: App) -> Result<(), SplitLoaderError> {
+    if let Some(errand) = handover::take(app.draft) {
+        app.dialog.open();
+        match errand {
+            Errand::Land(destination) => app.navigation.land(destination),
+            Errand::FinishSignIn(sign_in) => app.settings.finish_sign_in(sign_in),
+        }
+    }
+    Ok(())
 }

@@ -16,7 +16,8 @@ const LLM: is.Rule = (value, path) => (typeof value === 'function' ? value : rul
 const WATCHING = { signal: is.signal, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
 
 function llmForEngine(llm: Llm | undefined): protocol.Llm | undefined {
-  return typeof llm === 'function' ? 'function' : llm && { endpoint: withAbsoluteEndpoint(llm) };
+  if (typeof llm === 'function') return 'function';
+  return llm && { endpoint: { server: withAbsoluteEndpoint(llm), sampling: llm } };
 }
 
 function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
@@ -33,7 +34,6 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
   return {
     ...options,
     index,
-    llm: withAbsoluteEndpoint(options.llm),
     embeddings: withAbsoluteEndpoint(options.embeddings),
     // The origin is left out because the browser keeps origins apart already.
     bookId: options.bookId ?? index?.replace(`${globalThis.location?.origin}/`, '/') ?? 'retriever',
@@ -47,31 +47,45 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
  */
 export async function openBook(bookOptions: BookOptions): Promise<Book> {
   const rule = ruleFor('BookOptions', { llm: LLM, retriever: is.callback, onEvent: is.callback, ...RUNTIME });
-  const { retriever, onEvent, wasm, extrasWasm, worker, ...settings } = check(rule, bookOptions, 'options');
+  const {
+    retriever,
+    onEvent,
+    wasm,
+    extrasWasm,
+    worker,
+    llm: firstLlm,
+    ...settings
+  } = check(rule, bookOptions, 'options');
   if (settings.index === undefined && !retriever) {
     throw new AskbookError('invalid_option', "Give options.index, the index folder's address, or options.retriever.");
   }
-  let { llm } = settings;
+  let llm = firstLlm;
   let info: BookInfo | undefined;
   let status!: BookStatus;
   let isOpen = false;
 
   const emit = (event: BookEvent): void => guarded(() => isOpen && onEvent?.(event));
-  const options = await forThisPage({ ...settings, llm: typeof llm === 'function' ? undefined : llm });
+  const options = await forThisPage(settings);
   const engine = await Connection.open({ wasm, extrasWasm, worker }, (announcement) => {
     if ('info' in announcement) return void (info = announcement.info);
     const { event } = announcement;
     if (event.type === 'status') status = event.status;
     emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
   });
-  await engine.start('openBook', { options, hasRetriever: Boolean(retriever), savesData: savesData() });
+  await engine.start('openBook', {
+    options,
+    llm: llmForEngine(llm),
+    hasRetriever: Boolean(retriever),
+    savesData: savesData(),
+  });
   isOpen = true;
 
   async function answer(
     target: { question: string } | { turnId: string },
     { signal, onText, onTurn, onThinking, ...options }: AskOptions,
   ): Promise<Turn> {
-    const args = { ...target, options, llm: llmForEngine(llm) };
+    // Each part takes its own fields from the options.
+    const args = { ...target, context: options, turn: options, sampling: options, llm: llmForEngine(llm) };
     const listeners = {
       onProgress: follow({ onText, onTurn, onThinking }),
       onCallback: answerCallbacks(retriever, llm),
@@ -90,8 +104,8 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     },
     sessions: createSessions(engine, emit),
     async search(question, given = {}) {
-      const { signal, ...options } = check(SEARCH, given, 'options');
-      const result = await engine.call('search', { question, options }, signal, {
+      const { signal, history = [], ...ranking } = check(SEARCH, given, 'options');
+      const result = await engine.call('search', { question, ranking, history }, signal, {
         onCallback: answerCallbacks(retriever),
       });
       emit({ type: 'search', question, result });

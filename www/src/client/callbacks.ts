@@ -2,7 +2,7 @@
 import { ruleFor } from '../options/index.js';
 import type { Llm, LlmFunction } from '../types/llm.js';
 import type { Retriever } from '../types/search.js';
-import { check } from './check.js';
+import { check, checkHits } from './check.js';
 import type { Listeners } from './connection.js';
 
 async function* piecesOf(llm: LlmFunction, request: Parameters<LlmFunction>[0]): AsyncGenerator<string> {
@@ -19,7 +19,8 @@ export function answerCallbacks(retriever: Retriever | undefined, llm?: Llm): Li
   return async (callback, signal) => {
     if (callback.type === 'retrieve') {
       const found = await retriever?.(callback.question, { ...callback.options, history: callback.history, signal });
-      return check(ruleFor('RetrieverReply'), Array.isArray(found) ? { hits: found } : (found ?? {}), 'reply');
+      const { hits, covered } = Array.isArray(found) ? { hits: found, covered: true } : (found ?? {});
+      return check(ruleFor('RetrieverReply'), { hits: checkHits(hits!), covered }, '');
     }
     if (callback.type === 'startAnswer' && typeof llm === 'function') {
       pieces = piecesOf(llm, { ...callback.request, signal });

@@ -1,6 +1,7 @@
 /** Applies the rules for options, and words a refusal for the library's callers. */
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
+import type { ExternalHit, HitParts } from '../protocol/types.js';
 import { AskbookError } from './error.js';
 
 const wasm = is.when(
@@ -20,6 +21,11 @@ export function check<T>(rule: is.Rule, value: T, path: string): T {
   } catch (error) {
     throw error instanceof is.Refusal ? new AskbookError('invalid_option', explain(error)) : error;
   }
+}
+
+/** Checks an application's hits, and gives each in the parts that the engine reads. */
+export function checkHits(hits: ExternalHit[]): HitParts[] {
+  return check(is.listOf(ruleFor('ExternalHit')), hits, 'hits').map((hit) => ({ passage: hit, matching: hit }));
 }
 
 function explain({ path, fault }: is.Refusal): string {

@@ -4,7 +4,7 @@ import * as is from '../options/rules.js';
 import type { MemoryIndex, MemoryIndexOptions, RuntimeOptions } from '../types/book.js';
 import type { Requests } from '../protocol/types.js';
 import type { BookDocument, BuildPromptOptions, ChunkOptions, ExternalHit, Passage, Prompt } from '../types/search.js';
-import { RUNTIME, SEARCH, check } from './check.js';
+import { RUNTIME, SEARCH, check, checkHits } from './check.js';
 import { Connection, type Method, type ReplyTo } from './connection.js';
 import { indexFolder, withAbsoluteEndpoint } from './platform.js';
 
@@ -20,8 +20,10 @@ export async function buildPrompt(
   hits: ExternalHit[],
   promptOptions: BuildPromptOptions & Pick<RuntimeOptions, 'wasm'> = {},
 ): Promise<Prompt> {
-  const { wasm, ...options } = check(ruleFor('BuildPromptOptions', { wasm: RUNTIME.wasm }), promptOptions, 'options');
-  return callOnce({ wasm }, 'buildPrompt', { question, hits, options });
+  const checked = check(ruleFor('BuildPromptOptions', { wasm: RUNTIME.wasm }), promptOptions, 'options');
+  const { wasm, history, selectedText, citations, ...prompt } = checked;
+  const context = { history, selectedText, citations };
+  return callOnce({ wasm }, 'buildPrompt', { question, hits: checkHits(hits), prompt, context });
 }
 
 /** Splits a document into passages, as the indexer does. */
@@ -37,13 +39,13 @@ export async function chunkDocument(
 /** Makes an index for documents that arrive at run time. It ranks as a fresh build of the same documents does. */
 export async function createIndex(indexOptions: MemoryIndexOptions = {}): Promise<MemoryIndex> {
   const checked = check(ruleFor('MemoryIndexOptions', RUNTIME), indexOptions, 'options');
-  const { wasm, extrasWasm, worker, embeddings: given, ...options } = checked;
-  const embeddings =
-    given && 'index' in given
-      ? { index: await indexFolder(given.index, 'options.embeddings.index') }
-      : withAbsoluteEndpoint(given);
+  const { wasm, extrasWasm, worker, embeddings, ...start } = checked;
+  const encoder =
+    embeddings && 'index' in embeddings
+      ? { encoderIndex: await indexFolder(embeddings.index, 'options.embeddings.index') }
+      : { service: withAbsoluteEndpoint(embeddings) };
   const engine = await Connection.open({ wasm, extrasWasm, worker });
-  await engine.start('createIndex', { options: { ...options, embeddings } });
+  await engine.start('createIndex', { start, ...encoder });
 
   // Embedding takes time, so changes queue up to take effect in the order in which they were made.
   let changes: Promise<unknown> = Promise.resolve();
@@ -63,8 +65,8 @@ export async function createIndex(indexOptions: MemoryIndexOptions = {}): Promis
     },
     remove: (id) => change('removeDocument', { id }),
     async search(question, given = {}) {
-      const { signal, ...options } = check(SEARCH, given, 'options');
-      return engine.call('searchIndex', { question, options }, signal);
+      const { signal, history = [], ...ranking } = check(SEARCH, given, 'options');
+      return engine.call('searchIndex', { question, ranking, history }, signal);
     },
     serialize: () => change('serializeIndex', {}),
     close: () => engine.close(),

@@ -1,7 +1,9 @@
 /** `book.sessions`: forwards each method to the engine. */
+import { ruleFor } from '../options/index.js';
 import type { BookEvent } from '../types/book.js';
 import type { Sessions, Turn } from '../types/history.js';
 import type * as protocol from '../protocol/types.js';
+import { check } from './check.js';
 import type { Connection } from './connection.js';
 
 /** Adds `citations`, which would double the size of a record if it were stored or sent. */
@@ -17,7 +19,10 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
       const conversation = await engine.call('getSession', { id });
       return conversation ? { ...conversation, turns: conversation.turns.map(withCitations) } : undefined;
     },
-    create: (options = {}) => engine.call('createSession', { options }),
+    async create(given = {}) {
+      const { title, temporary = false, ...data } = check(ruleFor('NewSession'), given, 'options');
+      return engine.call('createSession', { title, temporary, data });
+    },
     update: (id, changes) => engine.call('updateSession', { id, changes }),
     rename: (id, title) => engine.call('renameSession', { id, title }),
     archive: (id, archived = true) => engine.call('archiveSession', { id, archived }),

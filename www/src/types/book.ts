@@ -19,7 +19,7 @@ export interface RuntimeOptions {
   worker?: boolean;
 }
 
-export interface BookOptions extends Omit<protocol.BookOptions, 'llm'>, RuntimeOptions {
+export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   /** Without one, answers are quotations from the book. */
   llm?: Llm;
   /** Supplies hits in place of the index. */

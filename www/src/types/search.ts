@@ -1,5 +1,5 @@
 /** Documents, passages, search and prompts. */
-import type { ExternalHit, QueryOptions, RetrieverReply } from '../protocol/types.js';
+import type { ExternalHit, QueryOptions } from '../protocol/types.js';
 
 export type {
   BuildPromptOptions,
@@ -26,4 +26,7 @@ export interface SearchOptions extends QueryOptions {
   signal?: AbortSignal;
 }
 
-export type Retriever = (question: string, options: SearchOptions) => Promise<ExternalHit[] | RetrieverReply>;
+export type Retriever = (
+  question: string,
+  options: SearchOptions,
+) => Promise<ExternalHit[] | { hits: ExternalHit[]; covered?: boolean }>;

@@ -1,7 +1,7 @@
 //! Where a model is, who provides it, and how it should sample.
 
 use askbook_core::Problem;
-use askbook_protocol::{LlmEndpoint, Provider, Sampling};
+use askbook_protocol::{LlmServer, Provider, Sampling};
 
 use crate::service::{Address, Service, clean_key};
 
@@ -48,9 +48,9 @@ pub struct Endpoint {
     pub sampling: Sampling,
 }
 
-impl From<LlmEndpoint> for Endpoint {
-    fn from(options: LlmEndpoint) -> Self {
-        let LlmEndpoint { endpoint, model, provider, api_key, timeout_ms, max_retries, sampling } = options;
+impl From<(LlmServer, Sampling)> for Endpoint {
+    fn from((server, sampling): (LlmServer, Sampling)) -> Self {
+        let LlmServer { endpoint, model, provider, api_key, timeout_ms, max_retries } = server;
         Self { endpoint, model, provider, api_key, timeout_ms, max_retries, sampling }
     }
 }

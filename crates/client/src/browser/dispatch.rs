@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 
 use askbook_engine::history::History;
 use askbook_engine::prompt_alone;
-use askbook_protocol::{Problem, Reply, Request, SessionChanges, code};
+use askbook_protocol::{AnswerOptions, AskOptions, Problem, QueryOptions, Reply, Request, SessionChanges, code};
 
 use super::application::{Application, Call};
 use super::book::OpenBook;
 use super::memory_index::RuntimeIndex;
+use super::model::BookModel;
 use super::sign_in;
 use super::text_tools::TextTools;
 
@@ -26,17 +27,21 @@ impl Dispatcher {
 
     pub async fn handle(&self, request: Request, call: &Call) -> Result<Reply, Problem> {
         Ok(match request {
-            Request::OpenBook { options, has_retriever, saves_data } => {
+            Request::OpenBook { options, llm, has_retriever, saves_data } => {
+                // A mistake in the model is the author's, so it is found before any reader asks.
+                llm.map(|llm| BookModel::new(llm, call)).transpose()?;
                 let book = OpenBook::new(options, has_retriever, saves_data, &self.application).await?;
                 done(self.book.set(book))
             }
-            Request::Search { question, options } => {
-                Reply::Search(self.book()?.search(&question, &options, call).await?)
+            Request::Search { question, ranking, history } => {
+                Reply::Search(self.book()?.search(&question, &QueryOptions { ranking, history }, call).await?)
             }
-            Request::Ask { question, options, llm } => {
+            Request::Ask { question, context, turn, sampling, llm } => {
+                let options = AskOptions { context, answer: AnswerOptions { turn, sampling } };
                 Reply::Ask(self.book()?.ask(&question, &options, llm, call).await?)
             }
-            Request::Regenerate { turn_id, options, llm } => {
+            Request::Regenerate { turn_id, turn, sampling, llm } => {
+                let options = AnswerOptions { turn, sampling };
                 Reply::Regenerate(self.book()?.regenerate(&turn_id, &options, llm, call).await?)
             }
             Request::CheckReference { reference } => Reply::CheckReference(self.book()?.check(&reference).await),
@@ -48,9 +53,9 @@ impl Dispatcher {
 
             Request::ListSessions { options } => Reply::ListSessions(self.history()?.list(&options).await?),
             Request::GetSession { id } => Reply::GetSession(self.history()?.conversation(&id).await?),
-            Request::CreateSession { options } => {
-                let fields = SessionChanges { title: options.title, ..options.data.into() };
-                Reply::CreateSession(self.history()?.create(&fields, options.temporary).await?)
+            Request::CreateSession { title, temporary, data } => {
+                let fields = SessionChanges { title, ..data.into() };
+                Reply::CreateSession(self.history()?.create(&fields, temporary).await?)
             }
             Request::UpdateSession { id, changes } => self.update(&id, changes.into()).await?,
             Request::RenameSession { id, title } => {
@@ -72,20 +77,21 @@ impl Dispatcher {
             Request::ImportHistory { json } => Reply::ImportHistory(self.history()?.import(&json).await?),
             Request::SummarizeHistory {} => Reply::SummarizeHistory(self.history()?.summary().await?),
 
-            Request::CreateIndex { options } => {
-                done(self.index.set(RuntimeIndex::new(options, &self.application).await?))
+            Request::CreateIndex { start, encoder_index, service } => {
+                done(self.index.set(RuntimeIndex::new(start, encoder_index, service, &self.application).await?))
             }
             Request::UpsertDocuments { documents } => {
                 done(call.unless_stopped(self.index()?.upsert(&documents)).await?)
             }
             Request::RemoveDocument { id } => Reply::RemoveDocument(self.index()?.remove(&id)),
-            Request::SearchIndex { question, options } => {
+            Request::SearchIndex { question, ranking, history } => {
+                let options = QueryOptions { ranking, history };
                 Reply::SearchIndex(call.unless_stopped(self.index()?.search(&question, options)).await?)
             }
             Request::SerializeIndex {} => Reply::SerializeIndex(self.index()?.serialize()),
 
-            Request::BuildPrompt { question, hits, options } => {
-                Reply::BuildPrompt(prompt_alone(&question, hits, options)?)
+            Request::BuildPrompt { question, hits, prompt, context } => {
+                Reply::BuildPrompt(prompt_alone(&question, hits, &prompt, context)?)
             }
             Request::ChunkDocument { document, options } => {
                 Reply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use askbook_chat::RemoteEmbeddings;
 use askbook_core::{Index, to_json};
 use askbook_engine::tidy;
-use askbook_protocol::{
-    Document, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, Problem, QueryOptions, SearchResult, code,
-};
+use askbook_protocol::{EmbeddingModel, MemoryStart, Problem, QueryOptions, SearchResult, code};
+use serde_json::Value;
 
 use super::application::Application;
 use super::fetch::Fetch;
@@ -23,15 +22,19 @@ pub struct RuntimeIndex {
 }
 
 impl RuntimeIndex {
-    pub async fn new(options: MemoryIndexOptions, application: &Application) -> Result<Self, Problem> {
-        let MemoryIndexOptions { language, chunking, embeddings, from } = options;
+    pub async fn new(
+        MemoryStart { language, chunking, from }: MemoryStart,
+        encoder_index: Option<String>,
+        service: Option<EmbeddingModel>,
+        application: &Application,
+    ) -> Result<Self, Problem> {
         if from.is_some() && (language.is_some() || chunking.is_some()) {
             let message = "options.from holds its own language and chunking. Leave those out.";
             return Err(Problem::new(code::INVALID_OPTION, message));
         }
-        let encoder = match embeddings {
-            Some(embeddings) => Some(open_encoder(embeddings, application).await?),
-            None => None,
+        let encoder = match encoder_index {
+            Some(url) => Some(borrow_encoder(&url, application).await?),
+            None => service.map(remote_encoder),
         };
         let tools = TextTools::load(application).await?;
         let documents =
@@ -39,7 +42,7 @@ impl RuntimeIndex {
         Ok(Self { documents, built: RefCell::default(), encoder })
     }
 
-    pub async fn upsert(&self, documents: &[Document]) -> Result<(), Problem> {
+    pub async fn upsert(&self, documents: &Value) -> Result<(), Problem> {
         let batch = self.documents.chunk(&to_json(documents)).map_err(problem)?;
         let (vectors, token_counts) = match &self.encoder {
             Some(encoder) => (
@@ -79,16 +82,15 @@ impl Drop for RuntimeIndex {
     }
 }
 
-async fn open_encoder(embeddings: MemoryEmbeddings, application: &Application) -> Result<BookEncoder, Problem> {
-    match embeddings {
-        MemoryEmbeddings::Index { index } => {
-            let edition = Edition::open(&Folder::new(&index, application.clone()).await).await?;
-            let message = "The index in options.embeddings has keywords only. Build it with a model.";
-            edition.load_encoder(None).await?.ok_or_else(|| Problem::new(code::INVALID_OPTION, message))
-        }
-        MemoryEmbeddings::Service(EmbeddingModel { endpoint, model, api_key, dimensions, query_prefix }) => {
-            let service = RemoteEmbeddings { endpoint, model, api_key, dimensions, query_prefix, model_width: None };
-            Ok(BookEncoder::Remote(service, Fetch::default()))
-        }
-    }
+async fn borrow_encoder(index_url: &str, application: &Application) -> Result<BookEncoder, Problem> {
+    let edition = Edition::open(&Folder::new(index_url, application.clone()).await).await?;
+    let message = "The index in options.embeddings has keywords only. Build it with a model.";
+    edition.load_encoder(None).await?.ok_or_else(|| Problem::new(code::INVALID_OPTION, message))
+}
+
+fn remote_encoder(
+    EmbeddingModel { endpoint, model, api_key, dimensions, query_prefix }: EmbeddingModel,
+) -> BookEncoder {
+    let service = RemoteEmbeddings { endpoint, model, api_key, dimensions, query_prefix, model_width: None };
+    BookEncoder::Remote(service, Fetch::default())
 }

@@ -20,8 +20,8 @@ pub enum BookModel<'a> {
 impl<'a> BookModel<'a> {
     /// The model that `llm` names. It stops when `call` does.
     pub fn new(llm: Llm, call: &'a Call) -> Result<Self, Problem> {
-        let Llm::Endpoint(endpoint) = llm else { return Ok(Self::Function(call)) };
-        let endpoint = Endpoint::from(endpoint);
+        let Llm::Endpoint { server, sampling } = llm else { return Ok(Self::Function(call)) };
+        let endpoint = Endpoint::from((server, sampling));
         endpoint.check()?;
         Ok(Self::Endpoint(Box::new(RemoteModel { endpoint, transport: Fetch::until(call.signal()) })))
     }

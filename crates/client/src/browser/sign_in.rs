@@ -1,7 +1,7 @@
 //! The browser's part of OpenRouter's sign-in: randomness, hashing and the request.
 
 use askbook_chat::{OPENROUTER_ENDPOINT, SignIn};
-use askbook_protocol::{LlmEndpoint, PendingSignIn, Problem, Provider, SignInOptions};
+use askbook_protocol::{LlmEndpoint, LlmServer, PendingSignIn, Problem, Provider, SignInOptions};
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -34,5 +34,7 @@ pub async fn start(options: SignInOptions) -> Result<PendingSignIn, Problem> {
 pub async fn finish(pending: PendingSignIn, returned_url: &str) -> Result<LlmEndpoint, Problem> {
     let sign_in = SignIn { url: pending.url, verifier: pending.verifier, endpoint: pending.endpoint };
     let api_key = Some(sign_in.finish(&Fetch::default(), returned_url).await?);
-    Ok(LlmEndpoint { endpoint: sign_in.endpoint, provider: Some(Provider::OpenRouter), api_key, ..Default::default() })
+    let server =
+        LlmServer { endpoint: sign_in.endpoint, provider: Some(Provider::OpenRouter), api_key, ..Default::default() };
+    Ok(LlmEndpoint { server, ..LlmEndpoint::default() })
 }

@@ -3,7 +3,8 @@
 use std::cell::OnceCell;
 
 use askbook_core::{lend_stemmer, parse_json, to_json};
-use askbook_protocol::{ChunkOptions, Document, Passage, Problem, code};
+use askbook_protocol::{ChunkOptions, Problem, code};
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -66,7 +67,7 @@ impl TextTools {
         Ok(tools)
     }
 
-    pub fn chunk(&self, document: &Document, options: &ChunkOptions) -> Result<Vec<Passage>, Problem> {
+    pub fn chunk(&self, document: &Value, options: &ChunkOptions) -> Result<Value, Problem> {
         parse_json(&self.chunk_document(&to_json(document), &to_json(options)).map_err(problem)?).map_err(crashed)
     }
 }

@@ -4,7 +4,7 @@ use super::script::Script;
 use std::borrow::Cow;
 
 /// The JavaScript engine already holds the Unicode tables, which would otherwise be a large part of the download.
-/// Unicode never changes the normal form of an assigned character, so both sides agree.
+/// Unicode never changes the normal form or the case pair of an assigned character, so both sides agree.
 #[cfg(target_arch = "wasm32")]
 mod unicode {
     use wasm_bindgen::prelude::wasm_bindgen;
@@ -13,6 +13,8 @@ mod unicode {
     extern "C" {
         #[wasm_bindgen(js_namespace = ["String", "prototype", "normalize"], js_name = call)]
         fn normalize(text: &str, form: &str) -> String;
+        #[wasm_bindgen(js_namespace = ["String", "prototype", "toLowerCase"], js_name = call)]
+        pub fn lowercase(text: &str) -> String;
     }
 
     pub fn nfkc(text: &str) -> String {
@@ -35,11 +37,15 @@ mod unicode {
     pub fn nfd(text: &str) -> String {
         text.nfd().collect()
     }
+
+    pub fn lowercase(text: &str) -> String {
+        text.to_lowercase()
+    }
 }
 
 /// As [`str::to_lowercase`].
 pub fn lowercase(text: &str) -> String {
-    text.to_lowercase()
+    if text.is_ascii() { text.to_ascii_lowercase() } else { unicode::lowercase(text) }
 }
 
 /// NFKC, with one letter for each family of Arabic and Urdu variants, ASCII digits, and no invisible characters.
@@ -57,7 +63,7 @@ pub(crate) fn lower(word: &str) -> String {
         return word.to_ascii_lowercase();
     }
     // Turkish İ becomes an i with a second dot, which nobody types.
-    word.to_lowercase().replace("i\u{307}", "i")
+    unicode::lowercase(word).replace("i\u{307}", "i")
 }
 
 /// Lower case wherever that keeps every offset the same.
@@ -65,7 +71,7 @@ pub(crate) fn lower_in_place(text: &str) -> String {
     let mut lower = text.to_ascii_lowercase();
     if !text.is_ascii() {
         for (at, capital) in text.match_indices(|c: char| !c.is_ascii() && c.is_uppercase()) {
-            let small = capital.to_lowercase();
+            let small = unicode::lowercase(capital);
             if small.len() == capital.len() {
                 lower.replace_range(at..at + small.len(), &small);
             }

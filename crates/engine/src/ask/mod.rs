@@ -6,6 +6,7 @@ mod sources;
 mod writer;
 
 use askbook_chat::{Ask, build_prompt};
+use askbook_core::{parse_json, to_json};
 use askbook_protocol::{
     AnswerKind, AnswerOptions, AskOptions, BookOptions, Problem, Progress, PromptOptions, Reference, ReferenceKind,
     State, Turn, TurnOptions,
@@ -35,9 +36,6 @@ impl Settings {
         let limits = QuestionLimits::new(chars.min, chars.max)?;
         let prompt = options.prompt.clone().unwrap_or_default();
         build_prompt(&Ask::default(), &prompt)?;
-        if let Some(llm) = &options.llm {
-            askbook_chat::Endpoint::from(llm.clone()).check()?;
-        }
         Ok(Self { prompt, limits, saves_drafts: true })
     }
 }
@@ -71,14 +69,14 @@ struct Attempt<'a> {
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     /// Fails only if the question is not accepted. Later failures are recorded in the turn.
     pub async fn ask(&self, question: &str, options: &AskOptions) -> Result<Turn, Problem> {
-        let session_id = options.session_id.as_deref();
+        let session_id = options.context.session_id.as_deref();
         let earlier = match session_id {
             Some(id) => self.history.turns_so_far(id).await?,
             None => Vec::new(),
         };
         let question = self.settings.limits.accept(question, !earlier.is_empty())?;
-        let place = options.selection_source.clone().unwrap_or_default();
-        let selection = accept_selection(options.selected_text.as_deref().unwrap_or_default())?
+        let place = options.context.selection_source.clone().unwrap_or_default();
+        let selection = accept_selection(options.context.selected_text.as_deref().unwrap_or_default())?
             .map(|text| Reference::from_selection(text, &place.url, &place.title, &place.section));
 
         let attempt = Attempt { options: &options.answer, earlier, selection, previous: None };
@@ -116,7 +114,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let remembered = Some(&options.turn).filter(|&given| *given != TurnOptions::default());
         Ok(Turn {
             kind: if self.model.is_some() { AnswerKind::Generated } else { AnswerKind::Quotations },
-            options: remembered.and_then(|options| serde_json::to_value(options).ok()),
+            options: remembered.and_then(|options| parse_json(&to_json(options)).ok()),
             references: selection.iter().cloned().collect(),
             ..Turn::new(question.into(), selection.as_ref().map(|selection| selection.full_text.clone()))
         })

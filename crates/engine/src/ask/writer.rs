@@ -34,7 +34,6 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         }
 
         let (question, history) = (turn.question.clone(), exchanges(self.earlier));
-        let json = options.json.as_ref().and_then(|json| serde_json::to_value(json).ok());
         let ask = Ask {
             question: &question,
             hits: &sources.hits,
@@ -43,7 +42,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
             language: &sources.language,
             no_retrieval: options.retrieval == Some(false) && sources.selection().is_none(),
             no_citations: options.citations == Some(false),
-            json: json.as_ref(),
+            json: options.json.as_ref(),
         };
         match self.model {
             Some(model) => {

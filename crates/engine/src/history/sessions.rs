@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 
+use askbook_core::lowercase;
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
 use serde_json::{Map, Value};
 
@@ -62,8 +63,8 @@ impl History {
 
     /// A page of sessions, the most recently active first.
     pub async fn list(&self, options: &ListOptions) -> Result<Vec<Session>, Problem> {
-        let wanted = options.search.as_deref().unwrap_or_default().trim().to_lowercase();
-        let holds = |text: &str| text.to_lowercase().contains(&wanted);
+        let wanted = lowercase(options.search.as_deref().unwrap_or_default().trim());
+        let holds = |text: &str| lowercase(text).contains(&wanted);
         let mut to_skip = options.offset.unwrap_or(0);
         let mut page = Vec::new();
         for session in self.sessions().await? {

@@ -99,8 +99,7 @@ impl History {
             }
             turns.push(turn);
         }
-        turns.sort_by_key(|turn| turn.asked_at);
-        Ok(Some(Conversation::new(session, turns, damaged_turns)))
+        Ok(Some(Conversation::new(session, oldest_first(turns), damaged_turns)))
     }
 
     /// The turn with this id, as it is stored.
@@ -132,10 +131,13 @@ impl History {
     /// A session's readable turns, oldest first.
     pub(super) async fn stored_turns(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
         let rows = self.store_of(session_id).read(Table::Turns, &session_key(session_id)).await?;
-        let mut turns: Vec<_> = rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect();
-        turns.sort_by_key(|turn| turn.asked_at);
-        Ok(turns)
+        Ok(oldest_first(rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect()))
     }
+}
+
+fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
+    turns.sort_by_key(|turn| turn.asked_at);
+    turns
 }
 
 async fn read_turn(store: &dyn Store, key: &str) -> Result<Option<Turn>, Problem> {

@@ -1,7 +1,7 @@
 //! Keeps a chat going when the browser's storage is full, blocked or gone.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_protocol::{Problem, code};
 
@@ -102,11 +102,10 @@ impl Store for FallbackStore {
 
     fn keys(&self, table: Table) -> Pending<'_, Vec<String>> {
         Box::pin(async move {
-            let mut keys = self.or_empty(self.disk.keys(table).await);
+            let mut keys = BTreeSet::new();
+            keys.extend(self.or_empty(self.disk.keys(table).await));
             keys.extend(self.memory.keys(table).await?);
-            keys.sort();
-            keys.dedup();
-            Ok(keys)
+            Ok(keys.into_iter().collect())
         })
     }
 

@@ -1,10 +1,12 @@
 //! Who answers a new question, from what, and what is stored.
 
 use askbook_chat::Ending;
-use askbook_protocol::{AnswerKind, AskOptions, Incomplete, Problem, ReferenceKind, State, TurnOptions};
+use askbook_protocol::{
+    AnswerKind, AskOptions, Incomplete, Problem, QuestionContext, ReferenceKind, State, TurnOptions,
+};
 use serde_json::json;
 
-use crate::support::{Desk, QUESTION, answering, following, forced, found, run};
+use crate::support::{Desk, QUESTION, answering, following, forced, found, run, within};
 
 const SELECTION: &str = "Text that the reader selected.";
 
@@ -12,8 +14,8 @@ fn with(turn: TurnOptions) -> AskOptions {
     AskOptions { answer: answering(turn), ..AskOptions::default() }
 }
 
-fn selecting(options: AskOptions) -> AskOptions {
-    AskOptions { selected_text: Some(SELECTION.into()), ..options }
+fn selecting() -> AskOptions {
+    within(QuestionContext { selected_text: Some(SELECTION.into()), ..Default::default() })
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn an_uncovered_question_is_refused_unless_it_is_forced_and_someone_can_answer()
 #[test]
 fn a_question_that_is_not_accepted_leaves_no_trace() {
     let desk = Desk::new();
-    let unknown_session = AskOptions { session_id: Some("unknown".into()), ..AskOptions::default() };
+    let unknown_session = within(QuestionContext { session_id: Some("unknown".into()), ..Default::default() });
     for (question, options, code) in [
         ("Why?", AskOptions::default(), "question_too_short"),
         (QUESTION, with(TurnOptions { selection_only: Some(true), ..Default::default() }), "selection_required"),
@@ -91,7 +93,7 @@ fn a_failed_search_fails_the_turn_unless_there_is_a_selection_to_answer_from() {
     let failed = desk.ask_plainly();
     assert_eq!((failed.state, failed.error), (State::Failed, Some(offline.clone())));
 
-    let turn = run(desk.ask(QUESTION, &selecting(AskOptions::default()))).unwrap();
+    let turn = run(desk.ask(QUESTION, &selecting())).unwrap();
     assert_eq!((turn.state, turn.notice), (State::Completed, Some(offline)));
     assert_eq!(turn.references.iter().map(|it| it.kind).collect::<Vec<_>>(), [ReferenceKind::Selection]);
 }
@@ -100,7 +102,7 @@ fn a_failed_search_fails_the_turn_unless_there_is_a_selection_to_answer_from() {
 fn a_stop_during_the_search_is_a_stop_even_with_a_selection() {
     let mut desk = Desk::new();
     *desk.found.get_mut() = Err(Problem::aborted());
-    let turn = run(desk.ask(QUESTION, &selecting(AskOptions::default()))).unwrap();
+    let turn = run(desk.ask(QUESTION, &selecting())).unwrap();
     assert_eq!((turn.incomplete, turn.error), (Some(Incomplete::Stopped), Some(Problem::aborted())));
     assert!(desk.prompts.borrow().is_empty());
 }

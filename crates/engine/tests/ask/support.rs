@@ -10,8 +10,8 @@ use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Model, Pipeline, Retriever, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, Hit, Passage, Problem, Progress, QueryOptions, Retrieval, Sampling,
-    SearchResult, Turn, TurnOptions,
+    AnswerOptions, AskOptions, BookOptions, Hit, Passage, Problem, Progress, QueryOptions, QuestionContext, Retrieval,
+    Sampling, SearchResult, Turn, TurnOptions,
 };
 pub use pollster::block_on as run;
 
@@ -42,7 +42,11 @@ pub fn forced() -> AskOptions {
 }
 
 pub fn following(turn: &Turn) -> AskOptions {
-    AskOptions { session_id: Some(turn.session_id.clone()), ..AskOptions::default() }
+    within(QuestionContext { session_id: Some(turn.session_id.clone()), ..Default::default() })
+}
+
+pub fn within(context: QuestionContext) -> AskOptions {
+    AskOptions { context, ..AskOptions::default() }
 }
 
 pub struct Desk {

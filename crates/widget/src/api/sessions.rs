@@ -51,7 +51,19 @@ impl StoredChat {
     }
 }
 
+/// All that the chat needs of a session. Reading the rest can wait for the history screen's code.
+#[derive(Deserialize)]
+struct SessionId {
+    id: String,
+}
+
 impl Sessions {
+    /// The id of the session that was last active.
+    pub async fn latest(&self) -> JsResult<Option<String>> {
+        let first = to_js(&ListOptions { limit: Some(1), ..ListOptions::default() })?;
+        Ok(resolved::<Vec<SessionId>>(self.js_list(first)).await?.pop().map(|session| session.id))
+    }
+
     pub async fn list(&self, options: &ListOptions) -> JsResult<Vec<Session>> {
         resolved(self.js_list(to_js(options)?)).await
     }
@@ -60,8 +72,10 @@ impl Sessions {
         resolved(self.js_get(id)).await
     }
 
-    pub async fn create_temporary(&self) -> JsResult<Session> {
-        resolved(self.js_create(to_js(&NewSession { temporary: true, ..NewSession::default() })?)).await
+    /// Resolves to its id.
+    pub async fn create_temporary(&self) -> JsResult<String> {
+        let options = to_js(&NewSession { temporary: true, ..NewSession::default() })?;
+        Ok(resolved::<SessionId>(self.js_create(options)).await?.id)
     }
 
     pub async fn rename(&self, id: &str, title: &str) -> JsResult<()> {

@@ -22,6 +22,11 @@ impl Storage {
         }
     }
 
+    /// Whether anything is stored under `key`.
+    pub fn has(self, key: &str) -> bool {
+        self.open().is_some_and(|storage| matches!(storage.get_item(key), Ok(Some(_))))
+    }
+
     /// The stored value, if there is one of this type.
     pub fn read<T: DeserializeOwned>(self, key: &str) -> Option<T> {
         let json = self.open()?.get_item(key).ok()??;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use askbook_protocol::{AnswerOptions, AskOptions, RankingOptions, SelectionPlace, TurnOptions};
+use askbook_protocol::{AnswerOptions, AskOptions, QuestionContext, RankingOptions, SelectionPlace, TurnOptions};
 use js_sys::Promise;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -117,13 +117,13 @@ impl Answering {
                 book.regenerate(&turn_id, &answer_options(force), signal, stream).await
             }
             Request::Ask { question, quotes } => {
-                let options = AskOptions {
+                let context = QuestionContext {
                     session_id: self.session_id(book).await?,
                     // The quotes make one source, which links to the first of them.
                     selected_text: (!quotes.is_empty()).then(|| quote::joined(&quotes)),
                     selection_source: quotes.into_iter().next().map(place_of),
-                    answer: answer_options(false),
                 };
+                let options = AskOptions { context, answer: answer_options(false) };
                 book.ask(&question, &options, signal, stream).await
             }
         }
@@ -132,7 +132,7 @@ impl Answering {
     /// The library makes a session when given none, but never a temporary one.
     async fn session_id(self, book: &Book) -> JsResult<Option<String>> {
         match self.chat.session_id.get_untracked() {
-            None if self.chat.is_temporary.get_untracked() => Ok(Some(book.sessions().create_temporary().await?.id)),
+            None if self.chat.is_temporary.get_untracked() => Ok(Some(book.sessions().create_temporary().await?)),
             id => Ok(id),
         }
     }

@@ -1,6 +1,6 @@
 //! The conversation on screen: which session it is, and its turns.
 
-use askbook_protocol::{ListOptions, Rating, Turn};
+use askbook_protocol::{Rating, Turn};
 use leptos::prelude::*;
 use web_sys::{AbortController, AbortSignal};
 
@@ -164,8 +164,8 @@ impl Chat {
         {
             return Ok(());
         }
-        if let Some(latest) = book.sessions().list(&ListOptions { limit: Some(1), ..Default::default() }).await?.pop() {
-            self.load(&book, latest.id, visit).await?;
+        if let Some(latest) = book.sessions().latest().await? {
+            self.load(&book, latest, visit).await?;
         }
         Ok(())
     }

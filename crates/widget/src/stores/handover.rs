@@ -50,6 +50,11 @@ pub fn leave(draft: Draft, errand: Errand) -> bool {
     Storage::Tab.write(NOTE_KEY, &Note { at: Date::now(), draft, quotes, landing, sign_in })
 }
 
+/// Whether the last page left a note.
+pub fn is_waiting() -> bool {
+    Storage::Tab.has(NOTE_KEY)
+}
+
 /// Takes the note back.
 pub fn withdraw() {
     Storage::Tab.remove(NOTE_KEY);

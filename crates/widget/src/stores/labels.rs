@@ -1,6 +1,6 @@
 //! The widget's words: the site's own where it has given any, and else the English of `labels.json`.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use js_sys::JSON;
 use leptos::prelude::*;
@@ -12,8 +12,8 @@ use crate::text;
 /// Labels by key. Whatever reads one runs again when the site changes them.
 #[derive(Clone, Copy)]
 pub struct Labels {
-    english: StoredValue<HashMap<String, String>>,
-    own: Memo<HashMap<String, String>>,
+    english: StoredValue<BTreeMap<String, String>>,
+    own: Memo<BTreeMap<String, String>>,
 }
 
 impl Labels {

@@ -1,6 +1,6 @@
 //! The `<ask-book>` element, through which the site configures the widget and hears from it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use js_sys::{Object, Reflect};
 use leptos::prelude::*;
@@ -62,7 +62,7 @@ impl Site {
     }
 
     /// The site's own labels, by key.
-    pub fn labels(self) -> HashMap<String, String> {
+    pub fn labels(self) -> BTreeMap<String, String> {
         self.changed.track();
         from_js(self.bridge().labels()).unwrap_or_default()
     }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::buttons::TextButton;
 use super::messages::{Message, Note};
+use super::when::When;
 use crate::stores::chat::Chat;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::focus::Focus;
@@ -47,7 +48,7 @@ fn Banner(
     label: &'static str,
     #[prop(optional)] role: Option<&'static str>,
 ) -> impl IntoView {
-    view! { <Show when=move || when.get()><Note label nostrip:role=role /></Show> }
+    view! { <When holds=move || when.get()><Note label nostrip:role=role /></When> }
 }
 
 #[component]

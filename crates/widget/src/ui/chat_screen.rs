@@ -7,13 +7,13 @@ use web_sys::ResizeObserver;
 
 use super::buttons::IconButton;
 use super::icons;
-use super::passage::Passage;
-use super::preview::Preview;
+use super::on_demand::SourcesOnDemand;
 use super::turn::{PendingTurn, TurnView};
 use super::welcome::Welcome;
+use super::when::When;
 use crate::browser::dom;
 use crate::stores::chat::Chat;
-use crate::stores::citations::{Citations, PickedCitation};
+use crate::stores::citations::Citations;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::screens::{Screen, Screens};
@@ -23,7 +23,6 @@ use crate::stores::scroll::Scroll;
 #[component]
 pub fn ChatScreen() -> impl IntoView {
     let chat = expect_context::<Chat>();
-    let citations = expect_context::<Citations>();
     let focus = expect_context::<Focus>();
     let screens = expect_context::<Screens>();
     let scroll = expect_context::<Scroll>();
@@ -33,7 +32,6 @@ pub fn ChatScreen() -> impl IntoView {
         scroll.follow();
         focus.return_to_chat();
     };
-    let key = |picked: &PickedCitation| picked.citation.key();
 
     view! {
         <div class="chat" hidden=move || !screens.is(Screen::Chat) node_ref=screen>
@@ -41,12 +39,7 @@ pub fn ChatScreen() -> impl IntoView {
                 <Conversation />
                 <IconButton class="icon jump" label="jumpToEnd" icon=icons::DOWN hidden=is_at_end on_click=jump />
             </div>
-            <For each=move || citations.passage.get() key let:picked>
-                <Passage citation=picked.citation />
-            </For>
-            <For each=move || citations.preview.get() key let:picked>
-                <Preview citation=picked.citation badge=picked.origin within=screen />
-            </For>
+            <SourcesOnDemand within=screen />
         </div>
     }
 }
@@ -80,7 +73,7 @@ fn Conversation() -> impl IntoView {
     view! {
         <div class="scroller" tabindex="-1" node_ref=scroll.scroller on:scroll=on_scroll>
             <div class="pages" node_ref=pages>
-                <Show when=move || chat.is_empty()><Welcome /></Show>
+                <When holds=move || chat.is_empty()><Welcome /></When>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
                     <For each=move || chat.turns.get() key=|turn| turn.id.clone() let:turn>
                         <TurnView turn />

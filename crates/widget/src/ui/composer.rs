@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
+use super::when::When;
 use super::words::{Label, dir_of};
 use crate::browser::dom;
 use crate::quote::Quote;
@@ -133,11 +134,11 @@ fn SendOrStop() -> impl IntoView {
         focus.return_to_chat();
     };
     view! {
-        <Show when=move || asking.is_busy()>
+        <When holds=move || asking.is_busy()>
             <IconButton class="icon send stop" label="stop" icon=icons::STOP on_click=stop />
-        </Show>
-        <Show when=move || !asking.is_busy()>
+        </When>
+        <When holds=move || !asking.is_busy()>
             <IconButton class="icon send" label="send" icon=icons::UP disabled=is_blank on_click=send />
-        </Show>
+        </When>
     }
 }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::buttons::IconButton;
 use super::icons::{self, Icon, Outline};
+use super::when::When;
 use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
@@ -36,9 +37,9 @@ pub fn Header() -> impl IntoView {
     view! {
         <div class="header" part="header">
             <div class="title">
-                <Show when=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
+                <When holds=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
                     <IconButton label="back" icon=icons::BACK on_click=move || screens.go_back() />
-                </Show>
+                </When>
                 <h2><Label key=move || screens.current.get().title() /></h2>
             </div>
             <IconButton label="newChat" icon=icons::NEW on_click=move || start_chat(false) />

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use web_sys::HtmlSelectElement;
 
 use super::buttons::TextButton;
+use super::when::When;
 use super::words::{Label, Wording};
 use crate::browser::{address, dom};
 use crate::model_choice::{AUTOMATIC_MODEL, Fault, ModelChoice, SERVICES, Service, Way};
@@ -90,8 +91,8 @@ pub fn SettingsScreen() -> impl IntoView {
                     <WayOption form way=Way::Key label="wayKey" note="wayKeyNote" />
                     <WayOption form way=Way::Local label="wayLocal" note="wayLocalNote" />
                 </fieldset>
-                <Show when=move || form.way.get() == Way::Key><OwnKey form /></Show>
-                <Show when=move || form.way.get() == Way::Local><LocalServer form /></Show>
+                <When holds=move || form.way.get() == Way::Key><OwnKey form /></When>
+                <When holds=move || form.way.get() == Way::Local><LocalServer form /></When>
             </div>
             <div class="screen-bottom">
                 <button class="button primary save"><Label key="save" /></button>
@@ -136,9 +137,9 @@ fn OwnKey(form: Form) -> impl IntoView {
                 <select on:change=choose_service>{options}</select>
             </label>
             <div class="fields">
-                <Show when=is_open_router>
+                <When holds=is_open_router>
                     <TextButton label="signIn" on_click=move || settings.start_sign_in(form.choice()) />
-                </Show>
+                </When>
                 <TextField name="apiKey" kind="password" field=form.api_key />
                 <TextField name="model" example=model_example field=form.model />
             </div>

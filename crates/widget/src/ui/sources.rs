@@ -4,6 +4,7 @@ use askbook_protocol::Turn;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
+use super::when::When;
 use super::words::{Label, Phrase, Wording};
 use crate::answer::citation::Citation;
 use crate::answer::sources::{Footer, ListedSource, SourceName};
@@ -19,18 +20,18 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl In
     let summary = move || labels.fill("consulted", &[("count", &footer.read().consulted.len().to_string())]);
     view! {
         <div class="sources" part="sources">
-            <Show when=move || !footer.read().listed.is_empty()>
+            <When holds=move || !footer.read().listed.is_empty()>
                 <div>
                     <h3><Label key=move || footer.read().heading /></h3>
                     <SourceList record sources=move || footer.read().listed.clone() />
-                    <Show when=move || !footer.read().consulted.is_empty()>
+                    <When holds=move || !footer.read().consulted.is_empty()>
                         <details>
                             <summary><Wording text=summary /></summary>
                             <SourceList record sources=move || footer.read().consulted.clone() />
                         </details>
-                    </Show>
+                    </When>
                 </div>
-            </Show>
+            </When>
         </div>
     }
 }

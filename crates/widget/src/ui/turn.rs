@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::prose::AnswerText;
 use super::sources::SourcesFooter;
 use super::turn_actions::{Actions, Outcome};
+use super::when::When;
 use super::words::{Label, Phrase, dir_of};
 use crate::browser::timer::after_render;
 use crate::stores::chat::Chat;
@@ -43,17 +44,17 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question selected_text />
             <div class="answer" part="answer" node_ref=answer>
-                <Show when=move || finished_kind() == Some(AnswerKind::Quotations)>
+                <When holds=move || finished_kind() == Some(AnswerKind::Quotations)>
                     <p class="kind"><Label key="quotations" /></p>
-                </Show>
+                </When>
                 <AnswerText record text is_unfinished />
-                <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
-                <Show when=move || !is_unfinished.get()><Outcome record /></Show>
+                <When holds=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></When>
+                <When holds=move || !is_unfinished.get()><Outcome record /></When>
             </div>
             <SourcesFooter record is_unfinished />
-            <Show when=move || finished_kind().is_some_and(|kind| kind != AnswerKind::NotCovered)>
+            <When holds=move || finished_kind().is_some_and(|kind| kind != AnswerKind::NotCovered)>
                 <Actions turn />
-            </Show>
+            </When>
         </div>
     }
 }

@@ -8,6 +8,7 @@ use super::buttons::{IconButton, TextButton};
 use super::clipboard::use_clipboard;
 use super::icons::{self, Outline};
 use super::messages::{Message, Note};
+use super::when::When;
 use super::words::Label;
 use crate::answer::outcome::Shortfall;
 use crate::answer::sources::with_sources;
@@ -40,7 +41,7 @@ pub fn Outcome(record: Signal<Turn>) -> impl IntoView {
     view! {
         <div class="outcome">
             {explanation}
-            <Show when=move || record.read().notice.is_some()><Aside label="keywordsOnly" /></Show>
+            <When holds=move || record.read().notice.is_some()><Aside label="keywordsOnly" /></When>
         </div>
     }
 }

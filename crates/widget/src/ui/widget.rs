@@ -8,17 +8,15 @@ use super::banners::Banners;
 use super::chat_screen::ChatScreen;
 use super::composer::Composer;
 use super::header::Header;
-use super::history_screen::HistoryScreen;
 use super::messages::{Announcer, NoticeBar};
+use super::on_demand::{ScreensOnDemand, provide_views};
 use super::resize_handle::ResizeHandle;
 use super::selection_button::SelectionButton;
-use super::settings_screen::SettingsScreen;
 use crate::browser::dom;
 use crate::stores::dialog::Dialog;
 use crate::stores::labels::label;
 use crate::stores::landing::Landing;
 use crate::stores::layout::Layout;
-use crate::stores::screens::{Screen, Screens};
 use crate::stores::site::Site;
 
 /// Everything that the panel adds to the shadow root.
@@ -26,8 +24,8 @@ use crate::stores::site::Site;
 pub fn Widget() -> impl IntoView {
     let dialog = expect_context::<Dialog>();
     let layout = expect_context::<Layout>();
-    let screens = expect_context::<Screens>();
     listen_to_page();
+    provide_views();
 
     // The page sees these keys as coming from `<ask-book>`, not from a field, and would take them for its hotkeys.
     let keep_from_page = |event: KeyboardEvent| event.stop_propagation();
@@ -43,13 +41,8 @@ pub fn Widget() -> impl IntoView {
         event.prevent_default();
         dialog.close();
     };
-    // The chat is only hidden under the others, so that it keeps its scroll position and its answer runs on.
-    let screen_over_chat = move || match screens.current.get() {
-        Screen::Chat => None,
-        Screen::History => Some(view! { <HistoryScreen /> }.into_any()),
-        Screen::Settings => Some(view! { <SettingsScreen /> }.into_any()),
-    };
 
+    // The chat is only hidden under the other screens, so that it keeps its scroll position and its answer runs on.
     view! {
         <div class="widget" on:keydown=on_key on:keypress=keep_from_page on:keyup=keep_from_page>
             <SelectionButton />
@@ -65,7 +58,7 @@ pub fn Widget() -> impl IntoView {
                     <Header />
                     <Banners />
                     <ChatScreen />
-                    {screen_over_chat}
+                    <ScreensOnDemand />
                     <NoticeBar />
                     <Composer />
                     <ResizeHandle />

@@ -1,0 +1,76 @@
+//! What lies over the chat: another screen, or a source. Asking needs none of it, so its code is fetched on first use.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
+
+use super::other_screens::OtherScreens;
+use super::source_cards::SourceCards;
+use crate::stores::citations::Citations;
+use crate::stores::notices::Notices;
+use crate::stores::screens::{Screen, Screens};
+
+/// The components that come later.
+#[derive(Clone, Copy)]
+struct Views {
+    screens: fn() -> AnyView,
+    source_cards: fn(NodeRef<Div>) -> AnyView,
+}
+
+/// The build moves whatever only such functions lead to into a wasm of its own.
+#[wasm_split(on_demand, fallible)]
+fn fetch_views() -> Result<Views, SplitLoaderError> {
+    Ok(Views {
+        screens: || view! { <OtherScreens /> }.into_any(),
+        source_cards: |within| view! { <SourceCards within /> }.into_any(),
+    })
+}
+
+/// Those components, once they have arrived.
+#[derive(Clone, Copy)]
+struct FetchedViews(RwSignal<Option<Views>>);
+
+/// Fetches the views when the reader first wants one. If that fails, they are back in the chat and told so.
+pub fn provide_views() {
+    let citations = expect_context::<Citations>();
+    let notices = expect_context::<Notices>();
+    let screens = expect_context::<Screens>();
+    let views = RwSignal::new(None);
+    provide_context(FetchedViews(views));
+    let fetch = move || async move {
+        match fetch_views().await {
+            Ok(fetched) if views.read_untracked().is_none() => views.set(Some(fetched)),
+            Ok(_) => {}
+            Err(_) => {
+                screens.go_back();
+                citations.clear();
+                notices.warn_of_missing_code();
+            }
+        }
+    };
+    Effect::new(move || {
+        if views.read().is_none() && (!screens.is(Screen::Chat) || citations.is_showing()) {
+            spawn_local(fetch());
+        }
+    });
+}
+
+/// [`OtherScreens`], or room for one that is on its way.
+#[component]
+pub fn ScreensOnDemand() -> impl IntoView {
+    let screens = expect_context::<Screens>();
+    let FetchedViews(views) = expect_context();
+    move || match views.get() {
+        Some(views) => Some((views.screens)()),
+        None if screens.is(Screen::Chat) => None,
+        None => Some(view! { <div class="screen" aria-busy="true"></div> }.into_any()),
+    }
+}
+
+/// [`SourceCards`], once a source has been asked for.
+#[component]
+pub fn SourcesOnDemand(within: NodeRef<Div>) -> impl IntoView {
+    let FetchedViews(views) = expect_context();
+    move || views.get().map(|views| (views.source_cards)(within))
+}
