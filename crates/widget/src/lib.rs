@@ -56,12 +56,13 @@ pub struct Panel {
 impl Panel {
     /// Draws the panel, closed, into the element's shadow root.
     #[wasm_bindgen(constructor)]
-    pub fn new(bridge: Bridge) -> Result<Panel, JsValue> {
+    pub fn new(bridge: Bridge) -> Self {
         bridge.add_styles(PANEL_STYLES, PAGE_STYLES);
-        let container = bridge.root().append_child(&*document().create_element("div")?)?;
+        let container = document().create_element("div").expect_throw("`div` is a valid name");
+        _ = bridge.root().append_child(&container);
         let owner = Owner::new();
         let (app, view) = owner.with(|| (App::new(bridge), mount_to(container.unchecked_into(), Widget)));
-        Ok(Self { app, _view: Box::new(view), _owner: owner })
+        Self { app, _view: Box::new(view), _owner: owner }
     }
 
     /// Catches up with the element: its attributes and properties, and whether it is in a page.
