@@ -39,3 +39,9 @@ test('if it does not arrive the reader is told and keeps the chat, and may try a
   await button(chat, 'History').click();
   await expect(panel(chat).getByRole('listitem').filter({ hasText: BACKLASH })).toBeVisible();
 });
+
+test('a note with no errand, as the plugin leaves before a reload, reopens the chat', async ({ chat }) => {
+  await chat.evaluate(() => (sessionStorage['askbook:resume'] = JSON.stringify({ at: Date.now() })));
+  await chat.reload();
+  await expect(panel(chat)).toBeVisible();
+});

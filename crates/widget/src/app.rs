@@ -117,6 +117,7 @@ fn run_errand(app: App) -> Result<(), SplitLoaderError> {
     if let Some(errand) = handover::take(app.draft) {
         app.dialog.open();
         match errand {
+            Errand::OnlyReopen => {}
             Errand::Land(destination) => app.navigation.land(destination),
             Errand::FinishSignIn(sign_in) => app.settings.finish_sign_in(sign_in),
         }

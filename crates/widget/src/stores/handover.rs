@@ -25,6 +25,8 @@ pub struct SignIn {
 
 /// What the next page is to do.
 pub enum Errand {
+    /// The Docusaurus plugin leaves such a note when it reloads a page that a deploy has made stale.
+    OnlyReopen,
     Land(Destination),
     FinishSignIn(SignIn),
 }
@@ -43,6 +45,7 @@ struct Note {
 /// Leaves a note for the next page of this tab, and says whether that worked.
 pub fn leave(draft: Draft, errand: Errand) -> bool {
     let (landing, sign_in) = match errand {
+        Errand::OnlyReopen => (None, None),
         Errand::Land(destination) => (Some(destination), None),
         Errand::FinishSignIn(sign_in) => (None, Some(sign_in)),
     };
@@ -67,5 +70,5 @@ pub fn take(draft: Draft) -> Option<Errand> {
     let note = note.filter(|note| Date::now() - note.at < NOTE_LIFE_MS)?;
     draft.text.set(note.draft);
     draft.quotes.set(note.quotes);
-    note.landing.map(Errand::Land).or(note.sign_in.map(Errand::FinishSignIn))
+    Some(note.landing.map(Errand::Land).or(note.sign_in.map(Errand::FinishSignIn)).unwrap_or(Errand::OnlyReopen))
 }
