@@ -1,8 +1,8 @@
 //! Damaged records, interrupted answers, and storage that fills up or goes away.
 
 use askbook_chat::Incomplete;
-use askbook_engine::history::{ListOptions, State};
-use askbook_engine::store::Table;
+use askbook_client::history::{ListOptions, State};
+use askbook_client::store::Table;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

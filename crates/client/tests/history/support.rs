@@ -6,9 +6,9 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use askbook_chat::{Claim, Span};
+use askbook_client::history::{History, ListOptions, Reference, State, Surroundings, Turn};
+use askbook_client::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
 use askbook_core::Problem;
-use askbook_engine::history::{History, ListOptions, Reference, State, Surroundings, Turn};
-use askbook_engine::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
 pub use pollster::block_on as run;
 
 pub const MINUTE: u64 = 60_000;

@@ -1,7 +1,7 @@
 //! Export and import.
 
-use askbook_engine::history::{ExportFormat, History, Imported, ListOptions, SessionChanges};
-use askbook_engine::store::Table;
+use askbook_client::history::{ExportFormat, History, Imported, ListOptions, SessionChanges};
+use askbook_client::store::Table;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! Sessions and turns when nothing goes wrong.
 
-use askbook_engine::history::{ExportFormat, History, ListOptions, Mode, Rating, SessionChanges, Status, Turn};
-use askbook_engine::store::Table;
+use askbook_client::history::{ExportFormat, History, ListOptions, Mode, Rating, SessionChanges, Status, Turn};
+use askbook_client::store::Table;
 
 use crate::support::{MINUTE, World, ask, run, titles, turns};
 
