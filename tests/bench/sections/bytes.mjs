@@ -11,7 +11,7 @@ export default async function ({ index, questions }) {
   atMost('Layout shift on that page', idle.layoutShift, 0, String);
 
   const { first, next } = await twoVisits(RELEASE_DIST, index, texts[0]);
-  atMost('All code, widget included', first.code, BUDGETS.code, size);
+  atMost('Code to open the chat and get an answer', first.code, BUDGETS.code, size);
   const most = Math.max(...(await firstPassages(RELEASE_DIST, index, texts)));
   atMost(`Up to the first passages, headless (worst of ${texts.length} questions)`, most, BUDGETS.firstPassages, size);
   atMost(
