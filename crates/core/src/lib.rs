@@ -32,10 +32,10 @@ mod slug;
 mod text;
 
 pub use askbook_protocol::{
-    ChunkOptions, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange, Passage, Problem, Retrieval,
-    SearchResult,
+    Block, BlockKind, ChunkOptions, ContentsEntry, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange,
+    Passage, Problem, Retrieval, SearchResult,
 };
-pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_index};
+pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
 pub use chunk::chunk;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};

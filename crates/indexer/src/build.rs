@@ -1,6 +1,6 @@
 //! Builds an index: reads, cuts, embeds and writes.
 
-use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_index, detect_language, primary_language};
+use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_book, detect_language, primary_language};
 
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
@@ -30,7 +30,8 @@ pub async fn index(
         reading.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
-    output.write(&build_index(&documents, &BuildOptions { language, indexed_at: recorded_time, embeddings })?)?;
+    let build = BuildOptions { language, indexed_at: recorded_time, embeddings };
+    output.write(&build_book(&documents, &reading.contents, &build)?)?;
 
     for passage in documents.iter().flat_map(|document| &document.passages) {
         let inner = passage.inner_headings.iter().map(|heading| passage.link_to(&heading.anchor));

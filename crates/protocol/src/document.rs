@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::block::Block;
+
 /// Labels on a document or a passage.
 pub type Metadata = BTreeMap<String, String>;
 
@@ -108,6 +110,9 @@ pub struct Passage {
     pub url: String,
     /// The text, exactly as the document's content has it.
     pub text: String,
+    /// The structure of `text`, in order. An index of format 1 has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocks: Vec<Block>,
     /// The tags of its document.
     pub tags: Vec<String>,
     /// The document's metadata, plus `hasCode`, `hasTable` and `hasMath` where they apply.

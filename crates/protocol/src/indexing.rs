@@ -36,6 +36,18 @@ pub struct IndexJob {
     pub maintain_case: Option<bool>,
 }
 
+/// Docusaurus's `markdown.format`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MarkdownFormat {
+    /// Every page is MDX.
+    Mdx,
+    /// Every page is CommonMark.
+    Md,
+    /// The extension decides.
+    Detect,
+}
+
 /// A Markdown or MDX file, with what the site generator knows about it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Page {

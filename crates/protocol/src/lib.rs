@@ -15,6 +15,7 @@
 #![warn(missing_docs)]
 
 mod ask;
+mod block;
 mod book;
 mod calls;
 mod chunking;
@@ -25,6 +26,7 @@ pub mod indexing;
 mod json;
 mod link;
 mod llm;
+mod outline;
 mod problem;
 mod prompt;
 mod reference;
@@ -34,6 +36,7 @@ mod text;
 mod turn;
 
 pub use ask::{AnswerOptions, AskOptions, Progress, QuestionContext, SelectionPlace, TurnOptions};
+pub use block::{Block, BlockKind};
 pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
@@ -47,6 +50,7 @@ pub use link::safe_link;
 pub use llm::{
     ChatMessage, Llm, LlmEndpoint, LlmRequest, LlmServer, PendingSignIn, Provider, Role, Sampling, SignInOptions,
 };
+pub use outline::ContentsEntry;
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
 pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};

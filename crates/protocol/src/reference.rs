@@ -60,6 +60,9 @@ pub struct Reference {
     pub snippet: String,
     /// All of its text.
     pub full_text: String,
+    /// What `fullText` needs before it to stand alone as Markdown, such as the header of a table that it continues.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub opening: String,
     /// The index that it came from. Empty for a selection or a retriever's hit.
     pub index_version: String,
     /// False if the source was only consulted.
@@ -111,6 +114,7 @@ impl Reference {
             url: passage.url,
             snippet: preview(if hit.snippet.is_empty() { &passage.text } else { &hit.snippet }, SNIPPET_CHARS),
             full_text: passage.text,
+            opening: passage.blocks.into_iter().next().map(|block| block.opening).unwrap_or_default(),
             index_version: index_version.into(),
             cited: false,
         }

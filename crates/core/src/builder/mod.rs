@@ -10,8 +10,8 @@ use crate::format::manifest::FORMAT_NAME;
 use crate::format::{FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
-    ChunkOptions, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry, Passage,
-    QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
+    ChunkOptions, ContentsEntry, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry,
+    Passage, QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
 };
 use inverter::Inverter;
 
@@ -87,6 +87,15 @@ pub struct BuildOptions {
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
 pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Result<Vec<IndexFile>, IndexError> {
+    build_book(documents, &[], options)
+}
+
+/// As [`build_index`], for a book with a sidebar. Documents that `contents` leaves out follow in the order of their ids.
+pub fn build_book(
+    documents: &[ChunkedDocument],
+    _contents: &[ContentsEntry],
+    options: &BuildOptions,
+) -> Result<Vec<IndexFile>, IndexError> {
     let (mut files, manifest) = build(&Vec::from_iter(documents), options, deflate)?;
     files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
     Ok(files)

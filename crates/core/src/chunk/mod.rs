@@ -58,6 +58,7 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
             // Generators differ on whether a page's title has an anchor, and the top of the page needs none.
             url: document.link_to(section.filter(|h| h.level > 1 || h.title != title).map_or("", |h| &h.anchor)),
             text: text.to_owned(),
+            blocks: Vec::new(),
             tags: document.tags.clone(),
             metadata,
             trail: trail

@@ -6,7 +6,9 @@ mod decode;
 mod front_matter;
 mod html;
 mod jsonl;
+mod listed;
 mod markdown;
+mod markup;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 mod reader;
@@ -56,7 +58,7 @@ pub fn read_pages(files: &impl Files, input: &Input, exclude: &[String]) -> Resu
     match input {
         Input::Tree(tree) => reader.tree(tree)?,
         Input::Pages { pages, site_folder, maintain_case } => {
-            reader.maintain_case = *maintain_case;
+            reader.dialect.maintain_case = *maintain_case;
             reader.site_folder.clone_from(site_folder);
             pages.iter().for_each(|page| reader.page(page));
         }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use askbook_chat::one_line;
 use askbook_core::Document;
-use askbook_protocol::indexing::Page;
+use askbook_protocol::ContentsEntry;
 
 use super::decode::{self, normalize};
-use super::front_matter::{self, FrontMatter};
-use super::{MAX_PAGE_BYTES, html, markdown};
+use super::html;
+use super::markup::Dialect;
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -17,6 +17,8 @@ use crate::paths;
 pub struct Reading {
     /// Sorted by id.
     pub documents: Vec<Document>,
+    /// The order and labels of the documents.
+    pub contents: Vec<ContentsEntry>,
     /// Each names a file and a cause.
     pub warnings: Vec<String>,
     /// Drafts, partials and whatever else is left out on purpose.
@@ -28,7 +30,7 @@ pub struct Reader<'a, F> {
     pub files: &'a F,
     exclude: &'a [String],
     pub site_folder: Option<String>,
-    pub maintain_case: bool,
+    pub dialect: Dialect,
     ids: BTreeSet<String>,
     pub reading: Reading,
 }
@@ -39,46 +41,10 @@ impl<'a, F: Files> Reader<'a, F> {
             files,
             exclude,
             site_folder: None,
-            maintain_case: false,
+            dialect: Dialect::default(),
             ids: BTreeSet::new(),
             reading: Reading::default(),
         }
-    }
-
-    pub fn page(&mut self, page: &Page) {
-        if self.excludes(&page.path) {
-            return self.reading.left_out.push(page.path.clone());
-        }
-        let source = match self.text(&page.file, &page.path, MAX_PAGE_BYTES) {
-            Ok(source) => source,
-            Err(cause) => return self.skip(&page.path, &cause),
-        };
-        let Some((mut document, _)) = self.markdown(&page.file, &page.path, &source) else { return };
-        let page = page.clone();
-        document.url = page.url;
-        document.title = page.title.unwrap_or(document.title);
-        if document.chapter.is_empty() {
-            document.chapter = page.chapter.unwrap_or_else(|| document.title.clone());
-        }
-        document.tags = page.tags.unwrap_or(document.tags);
-        document.metadata.extend(page.metadata.into_iter().flatten());
-        self.add(document);
-    }
-
-    /// The document without its link; `None` if the front matter hides it.
-    pub fn markdown(&mut self, file: &str, path: &str, source: &str) -> Option<(Document, FrontMatter)> {
-        let front_matter::Split { front_matter, body, fault } = front_matter::split(source);
-        if front_matter.is_hidden() {
-            self.reading.left_out.push(path.into());
-            return None;
-        }
-        let mut content = markdown::read(file, body, &front_matter, self);
-        self.warn(path, fault.into_iter().chain(std::mem::take(&mut content.faults)));
-        let mut document = content.into_document(path, front_matter.get("title").map(Into::into));
-        document.chapter = front_matter.get("chapter").unwrap_or_default().into();
-        document.tags = front_matter.tags();
-        document.metadata = front_matter.metadata().collect();
-        Some((document, front_matter))
     }
 
     /// Decodes `file`, which warnings call `path`.
@@ -88,7 +54,7 @@ impl<'a, F: Files> Reader<'a, F> {
         Ok(decoded.text)
     }
 
-    fn decode(&self, file: &str, limit: u64) -> Result<decode::Decoded, String> {
+    pub fn decode(&self, file: &str, limit: u64) -> Result<decode::Decoded, String> {
         match self.files.entry(file).map_err(|error| error.to_string())? {
             Entry::File { size } if size <= limit => {}
             Entry::File { .. } => return Err(format!("it is larger than {} MB; split it", limit / 1_000_000)),
@@ -136,21 +102,5 @@ impl<'a, F: Files> Reader<'a, F> {
 
     pub fn skip(&mut self, place: &str, cause: &str) {
         self.warn(place, [format!("skipped: {cause}")]);
-    }
-}
-
-impl<F: Files> markdown::Site for Reader<'_, F> {
-    fn maintains_case(&self) -> bool {
-        self.maintain_case
-    }
-
-    fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String> {
-        let file = match (specifier.strip_prefix("@site/"), &self.site_folder) {
-            (Some(path), Some(site)) => paths::join(site, path),
-            _ if specifier.starts_with('.') => paths::join(paths::parent(importer), specifier),
-            _ => return Err("only imports that start with ./, ../ or @site/ are followed".into()),
-        };
-        let text = self.decode(&file, MAX_PAGE_BYTES)?.text;
-        Ok((file, text))
     }
 }

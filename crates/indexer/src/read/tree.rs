@@ -9,7 +9,7 @@ use super::front_matter::parse_yaml;
 use super::reader::Reader;
 use super::route::{self, LinkStyle};
 use super::walk::walk;
-use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, html, jsonl, text};
+use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, jsonl, text};
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -142,27 +142,13 @@ impl<F: Files> TreeReader<'_, '_, F> {
                 self.reader.add(document);
             }
             Some(Format::Html) => {
-                let page = html::read(&source)?;
-                if page.is_hidden {
-                    self.reader.reading.left_out.push(path.into());
-                    return Ok(());
-                }
-                let heading = page
-                    .content
-                    .headings
-                    .iter()
-                    .find(|heading| heading.level == 1)
-                    .map(|heading| heading.title.clone());
-                let title =
-                    heading.or_else(|| page.content.title()).or(Some(page.title).filter(|title| !title.is_empty()));
-                let mut document = page.content.into_document(path, title);
+                let Some((mut document, no_index)) = self.reader.html(path, &source)? else { return Ok(()) };
                 document.url = link(
                     path.strip_suffix("index.html")
                         .filter(|rest| rest.is_empty() || rest.ends_with('/'))
                         .unwrap_or(path),
                 );
-                document.metadata.extend(page.description.map(|text| ("description".into(), text)));
-                self.html_pages.push((document, page.no_index));
+                self.html_pages.push((document, no_index));
             }
             Some(Format::Jsonl) => self.records(path, &source)?,
             _ => {
