@@ -92,7 +92,8 @@ impl<S: Source> Index<S> {
     }
 
     pub(crate) fn from_catalog(source: S, manifest: Manifest, catalog: &[u8]) -> Result<Self, IndexError> {
-        let catalog = Catalog::read(catalog).ok_or_else(|| IndexError::corrupt(&manifest.catalog.path))?;
+        let catalog = Catalog::read(catalog, manifest.format_version)
+            .ok_or_else(|| IndexError::corrupt(&manifest.catalog.path))?;
         Ok(Self {
             source,
             manifest,

@@ -1,7 +1,8 @@
 //! An index of documents that arrive at run time.
 
 use crate::builder::build;
-use crate::format::container::{seal, unseal};
+use crate::format::FORMAT_VERSION;
+use crate::format::container::{seal, unseal, version_of};
 use crate::format::snapshot::Snapshot;
 use crate::{
     BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, Index, IndexError, IndexFile, QuantizedVector,
@@ -44,7 +45,8 @@ impl MemoryIndex {
     pub fn new(language: Option<&str>, options: ChunkOptions) -> Result<Self, IndexError> {
         options.validate()?;
         let language = language.unwrap_or_default().to_owned();
-        Ok(Self { state: Snapshot { language, options, documents: BTreeMap::new() }, built: OnceCell::new() })
+        let state = Snapshot { language, terms_version: FORMAT_VERSION, options, documents: BTreeMap::new() };
+        Ok(Self { state, built: OnceCell::new() })
     }
 
     /// Cuts a document with this index's options, so that its passages can be embedded for [`Self::upsert_many`].
@@ -87,7 +89,7 @@ impl MemoryIndex {
     /// Like [`Self::snapshot`], but built anew and read through the caller's own kind of [`Source`].
     /// A program that also opens indexes from files then holds one copy of the search code, not two.
     pub fn build_over<S: Source>(&self, source: impl FnOnce(MemoryFiles) -> S) -> Result<Index<S>, IndexError> {
-        let Snapshot { language, documents, .. } = &self.state;
+        let Snapshot { language, terms_version, documents, .. } = &self.state;
         let options = BuildOptions {
             language: match language.as_str() {
                 "" => detect_language(documents.values().map(|chunked| &chunked.document)),
@@ -96,7 +98,7 @@ impl MemoryIndex {
             indexed_at: None,
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
-        let (files, manifest) = build(&Vec::from_iter(documents.values()), &options, |_| None)?;
+        let (files, manifest) = build(&Vec::from_iter(documents.values()), &options, *terms_version, |_| None)?;
         let files = MemoryFiles(files);
         let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
         Index::from_catalog(source(files), manifest, &catalog)
@@ -104,13 +106,14 @@ impl MemoryIndex {
 
     /// The options, documents and vectors, for [`Self::deserialize`].
     pub fn serialize(&self) -> Vec<u8> {
-        seal("", &self.state.write(), |_| None).0.bytes
+        seal("", FORMAT_VERSION, &self.state.write(), |_| None).0.bytes
     }
 
     /// The index that [`Self::serialize`] wrote.
     pub fn deserialize(bytes: &[u8]) -> Result<Self, IndexError> {
         let payload = unseal(SNAPSHOT_NAME, bytes.to_vec())?;
-        let mut state = Snapshot::read(&payload).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
+        let mut state =
+            Snapshot::read(&payload, version_of(bytes)).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
         let documents = std::mem::take(&mut state.documents).into_values().collect();
         let mut index = Self { state, built: OnceCell::new() };
         index.upsert_many(documents).map_err(|_| IndexError::corrupt(SNAPSHOT_NAME))?;

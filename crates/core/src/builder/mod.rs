@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
 use crate::format::container::{Compressor, IndexFile, deflate, seal};
 use crate::format::manifest::FORMAT_NAME;
-use crate::format::{FORMAT_VERSION, texts, vectors};
+use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
     ChunkOptions, ContentsEntry, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry,
@@ -96,14 +96,16 @@ pub fn build_book(
     _contents: &[ContentsEntry],
     options: &BuildOptions,
 ) -> Result<Vec<IndexFile>, IndexError> {
-    let (mut files, manifest) = build(&Vec::from_iter(documents), options, deflate)?;
+    let (mut files, manifest) = build(&Vec::from_iter(documents), options, FORMAT_VERSION, deflate)?;
     files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
     Ok(files)
 }
 
+/// `terms_version` is the format whose analyzer makes the terms.
 pub(crate) fn build(
     documents: &[&ChunkedDocument],
     options: &BuildOptions,
+    terms_version: u32,
     compress: Compressor,
 ) -> Result<(Vec<IndexFile>, Manifest), IndexError> {
     let first_vector = documents.iter().find_map(|document| document.vectors.first());
@@ -115,7 +117,7 @@ pub(crate) fn build(
     let mut output = Output { files: Vec::new(), compress };
 
     let mut inverter = Inverter::new(&language);
-    let mut catalog = Catalog { language: language.clone(), ..Catalog::default() };
+    let mut catalog = Catalog { language: language.clone(), terms_version, ..Catalog::default() };
     for ChunkedDocument { document, passages, .. } in &documents {
         let start = catalog.passage_count();
         for passage in passages {
@@ -131,18 +133,18 @@ pub(crate) fn build(
             passages: start..catalog.passage_count(),
         });
     }
-    catalog.lexicon = output.shard(LEXICON_STEM, &inverter.lexicon());
+    catalog.lexicon = output.shard(LEXICON_STEM, FIRST_VERSION, &inverter.lexicon());
     for (first_term, payload) in inverter.posting_shards() {
-        catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, &payload)));
+        catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, FORMAT_VERSION, &payload)));
     }
     for (first_passage, payload) in texts::write(&passages) {
-        catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, &payload)));
+        catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, FORMAT_VERSION, &payload)));
     }
 
-    let catalog = output.file("catalog", &catalog.write());
+    let catalog = output.file("catalog", FORMAT_VERSION, &catalog.write());
     let encoder = options.embeddings.as_ref().zip(dimensions).map(|(embeddings, dimensions)| {
         let rows: Vec<_> = documents.iter().flat_map(|document| &document.vectors).collect();
-        let vectors = output.file("vectors", &vectors::write(dimensions, &rows));
+        let vectors = output.file("vectors", FIRST_VERSION, &vectors::write(dimensions, &rows));
         output.encoder(embeddings, dimensions, vectors)
     });
     let names: String = output.files.iter().map(|file| file.path.as_str()).collect();
@@ -198,15 +200,15 @@ struct Output {
 }
 
 impl Output {
-    fn shard(&mut self, stem: &str, payload: &[u8]) -> Shard {
-        let (file, hash) = seal(stem, payload, self.compress);
+    fn shard(&mut self, stem: &str, version: u32, payload: &[u8]) -> Shard {
+        let (file, hash) = seal(stem, version, payload, self.compress);
         let bytes = file.bytes.len() as u32;
         self.files.push(file);
         Shard { hash, bytes }
     }
 
-    fn file(&mut self, stem: &str, payload: &[u8]) -> FileEntry {
-        self.shard(stem, payload).entry(stem)
+    fn file(&mut self, stem: &str, version: u32, payload: &[u8]) -> FileEntry {
+        self.shard(stem, version, payload).entry(stem)
     }
 
     fn encoder(&mut self, embeddings: &Embeddings, dimensions: usize, vectors: FileEntry) -> EncoderInfo {
@@ -214,7 +216,7 @@ impl Output {
         let entry = |part: &EncoderPart| {
             // The many small parts are quantized rows, which do not deflate. Trying would slow every rebuild.
             let compress: Compressor = if part.eager { self.compress } else { |_| None };
-            let (file, _) = seal(&format!("{folder}/{}", part.name), &part.bytes, compress);
+            let (file, _) = seal(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
             let entry = FileEntry { path: file.path.clone(), bytes: file.bytes.len() as u32 };
             self.files.push(file);
             PartEntry { name: part.name.clone(), eager: part.eager, file: entry }

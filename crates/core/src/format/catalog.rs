@@ -1,5 +1,6 @@
 //! The catalog: what ranking needs to know of every document and passage, and which shard holds the rest.
 
+use super::FIRST_VERSION;
 use super::codec::{Reader, Writer};
 use super::container::file_name;
 use crate::passage::BLOCK_KEYS;
@@ -44,6 +45,8 @@ pub(crate) struct DocumentEntry {
 #[derive(Debug, Default)]
 pub(crate) struct Catalog {
     pub language: String,
+    /// The format whose analyzer made the terms. An index in memory keeps the one that it was first serialized with.
+    pub terms_version: u32,
     pub documents: Vec<DocumentEntry>,
     /// For each passage, the square root of its weighted number of terms, which fits a byte.
     pub length_roots: Vec<u8>,
@@ -78,7 +81,7 @@ impl Catalog {
 
     pub(crate) fn write(&self) -> Vec<u8> {
         let mut writer = Writer::default();
-        writer.text(&self.language).count(self.documents.len());
+        writer.text(&self.language).number(self.terms_version).count(self.documents.len());
         for document in &self.documents {
             writer.text(&document.id).text(if document.path == document.id { "" } else { &document.path });
             writer.text(&document.url).labels(&document.tags, &document.metadata).count(document.passages.len());
@@ -92,9 +95,10 @@ impl Catalog {
         writer.0
     }
 
-    pub(crate) fn read(payload: &[u8]) -> Option<Self> {
+    pub(crate) fn read(payload: &[u8], version: u32) -> Option<Self> {
         let mut reader = Reader(payload);
         let language = reader.text()?;
+        let terms_version = if version == FIRST_VERSION { version } else { reader.number()? };
         let mut end = 0usize;
         let documents = reader.list(|reader| {
             let (id, path, url) = (reader.text()?, reader.text()?, reader.text()?);
@@ -106,6 +110,7 @@ impl Catalog {
         })?;
         let catalog = Self {
             language,
+            terms_version,
             documents,
             length_roots: reader.bytes()?.to_vec(),
             block_flags: reader.bytes()?.to_vec(),

@@ -47,12 +47,12 @@ pub(crate) fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Frames `payload` as the file `{stem}-{hash}.bin`.
-pub(crate) fn seal(stem: &str, payload: &[u8], compress: Compressor) -> (IndexFile, u64) {
+pub(crate) fn seal(stem: &str, version: u32, payload: &[u8], compress: Compressor) -> (IndexFile, u64) {
     let packed = compress(payload);
     let stored = packed.as_deref().unwrap_or(payload);
     let mut bytes = Vec::with_capacity(HEADER_BYTES + stored.len());
     bytes.extend_from_slice(MAGIC);
-    bytes.extend_from_slice(&FORMAT_VERSION.to_le_bytes());
+    bytes.extend_from_slice(&version.to_le_bytes());
     bytes.extend_from_slice(&[0; 8]);
     bytes.extend_from_slice(&(stored.len() as u32).to_le_bytes());
     bytes.extend_from_slice(&(payload.len() as u32).to_le_bytes());
@@ -122,6 +122,11 @@ pub(crate) fn unseal(path: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, IndexErr
         .ok()
         .filter(|payload| payload.len() == length)
         .ok_or_else(|| IndexError::corrupt(path))
+}
+
+/// The format version in the frame of a file that [`check_file`] has passed.
+pub(crate) fn version_of(bytes: &[u8]) -> u32 {
+    field(bytes, 4)
 }
 
 fn field(header: &[u8], at: usize) -> u32 {

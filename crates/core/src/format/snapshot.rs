@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use super::FIRST_VERSION;
 use super::codec::{Reader, Writer};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
 use crate::passage::passage_id;
@@ -12,6 +13,8 @@ use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
 pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.
     pub language: String,
+    /// The format whose analyzer makes its terms.
+    pub terms_version: u32,
     pub options: ChunkOptions,
     /// By id.
     pub documents: BTreeMap<String, ChunkedDocument>,
@@ -21,7 +24,8 @@ impl Snapshot {
     pub(crate) fn write(&self) -> Vec<u8> {
         let mut writer = Writer::default();
         let options = &self.options;
-        writer.text(&self.language).count(options.max_chars).count(options.min_chars).count(options.overlap_chars);
+        writer.text(&self.language).number(self.terms_version);
+        writer.count(options.max_chars).count(options.min_chars).count(options.overlap_chars);
         writer.number(options.prefer_paragraphs).number(options.prefer_sentences).count(self.documents.len());
         for ChunkedDocument { document, passages, vectors } in self.documents.values() {
             writer.text(&document.id).text(&document.path).text(&document.title).text(&document.chapter);
@@ -39,9 +43,10 @@ impl Snapshot {
         writer.0
     }
 
-    pub(crate) fn read(payload: &[u8]) -> Option<Self> {
+    pub(crate) fn read(payload: &[u8], version: u32) -> Option<Self> {
         let mut reader = Reader(payload);
         let language = reader.text()?;
+        let terms_version = if version == FIRST_VERSION { version } else { reader.number()? };
         let options = ChunkOptions {
             max_chars: reader.number()?,
             min_chars: reader.number()?,
@@ -54,7 +59,7 @@ impl Snapshot {
         for chunked in reader.list(read_document)? {
             documents.insert(chunked.document.id.clone(), chunked);
         }
-        Some(Self { language, options, documents })
+        Some(Self { language, terms_version, options, documents })
     }
 }
 
