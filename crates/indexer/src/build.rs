@@ -5,7 +5,7 @@ use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_book, detect_la
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
-use crate::read::{Input, Reading, read_pages};
+use crate::read::{Input, ReadOptions, Reading, read_pages};
 use crate::{IndexOptions, Link, Progress, Report};
 
 /// The last second of the year 9999.
@@ -17,14 +17,24 @@ pub async fn index(
     options: &IndexOptions,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Report, Problem> {
+    index_with(host, options, &ReadOptions::default(), progress).await
+}
+
+/// As [`index`], with the options that only the command and the plugin give.
+pub async fn index_with(
+    host: &impl Host,
+    options: &IndexOptions,
+    read_options: &ReadOptions,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Report, Problem> {
     options.chunking.validate()?;
     let recorded_time = source_date_epoch(host)?;
     let output = Output::open(host, &options.out, options.encoder_folder.as_deref())?;
-    let reading = read_pages(host, &options.input, &options.exclude)?;
+    let reading = read_pages(host, &options.input, &options.exclude, read_options)?;
     refuse_if_unfit(&reading, options)?;
 
     let language = options.language.as_deref().map_or_else(|| detect_language(&reading.documents), primary_language);
-    let notes = left_out_note(&reading).into_iter().collect();
+    let notes = notes(&reading).collect();
     let mut report = Report { language: language.clone(), notes, warnings: reading.warnings, ..Report::default() };
     let mut documents: Vec<_> =
         reading.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
@@ -68,8 +78,12 @@ fn refuse_if_unfit(reading: &Reading, options: &IndexOptions) -> Result<(), Prob
     } else {
         ("no_pages", "There is no page to index.".into())
     };
-    let details = reading.warnings.iter().cloned().chain(left_out_note(reading));
+    let details = reading.warnings.iter().cloned().chain(notes(reading));
     Err(Problem::new(code, details.fold(summary, |message, detail| message + "\n  " + &detail)))
+}
+
+fn notes(reading: &Reading) -> impl Iterator<Item = String> {
+    left_out_note(reading).into_iter().chain(reading.notes.iter().cloned())
 }
 
 fn left_out_note(reading: &Reading) -> Option<String> {

@@ -3,6 +3,7 @@
 mod code;
 mod content;
 mod decode;
+mod format;
 mod front_matter;
 mod html;
 mod jsonl;
@@ -18,8 +19,11 @@ mod tree;
 mod walk;
 mod writer;
 
+use std::collections::BTreeMap;
+
 use askbook_core::Problem;
-use askbook_protocol::indexing::Page;
+use askbook_protocol::ContentsEntry;
+use askbook_protocol::indexing::{MarkdownFormat, Page};
 pub(crate) use jsonl::records;
 use reader::Reader;
 pub use reader::Reading;
@@ -48,13 +52,32 @@ pub enum Input {
     },
 }
 
+/// What the command and the plugin can say about a book beyond its [`Input`].
+#[derive(Debug, Default)]
+#[allow(dead_code, reason = "not every option has its reader yet")]
+pub struct ReadOptions {
+    /// Globs of the PDF files and notebooks to read in a folder.
+    pub include: Vec<String>,
+    /// How the site reads its Markdown.
+    pub format: Option<MarkdownFormat>,
+    /// The site's sidebar.
+    pub contents: Vec<ContentsEntry>,
+    /// The built HTML file of a page, by the page's path.
+    pub rendered: BTreeMap<String, String>,
+}
+
 /// Reads the pages of `input` whose paths match none of the `exclude` globs.
-pub fn read_pages(files: &impl Files, input: &Input, exclude: &[String]) -> Result<Reading, Problem> {
+pub fn read_pages(
+    files: &impl Files,
+    input: &Input,
+    exclude: &[String],
+    options: &ReadOptions,
+) -> Result<Reading, Problem> {
     for glob in exclude {
         fast_glob::validate(glob)
             .map_err(|error| Problem::new("invalid_option", format!("cannot exclude \"{glob}\": {error}.")))?;
     }
-    let mut reader = Reader::new(files, exclude);
+    let mut reader = Reader::new(files, exclude, options);
     match input {
         Input::Tree(tree) => reader.tree(tree)?,
         Input::Pages { pages, site_folder, maintain_case } => {

@@ -7,8 +7,8 @@ use askbook_core::Document;
 use askbook_protocol::ContentsEntry;
 
 use super::decode::{self, normalize};
-use super::html;
 use super::markup::Dialect;
+use super::{ReadOptions, html};
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -21,6 +21,8 @@ pub struct Reading {
     pub contents: Vec<ContentsEntry>,
     /// Each names a file and a cause.
     pub warnings: Vec<String>,
+    /// Facts that are no fault, and so never fail a strict build.
+    pub notes: Vec<String>,
     /// Drafts, partials and whatever else is left out on purpose.
     pub left_out: Vec<String>,
 }
@@ -29,6 +31,8 @@ pub struct Reading {
 pub struct Reader<'a, F> {
     pub files: &'a F,
     exclude: &'a [String],
+    #[allow(dead_code, reason = "not every option has its reader yet")]
+    pub options: &'a ReadOptions,
     pub site_folder: Option<String>,
     pub dialect: Dialect,
     ids: BTreeSet<String>,
@@ -36,14 +40,15 @@ pub struct Reader<'a, F> {
 }
 
 impl<'a, F: Files> Reader<'a, F> {
-    pub fn new(files: &'a F, exclude: &'a [String]) -> Self {
+    pub fn new(files: &'a F, exclude: &'a [String], options: &'a ReadOptions) -> Self {
         Self {
             files,
             exclude,
+            options,
             site_folder: None,
-            dialect: Dialect::default(),
+            dialect: Dialect { format: options.format, ..Dialect::default() },
             ids: BTreeSet::new(),
-            reading: Reading::default(),
+            reading: Reading { contents: options.contents.clone(), ..Reading::default() },
         }
     }
 

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_core::{Document, Problem};
 
+use super::MAX_PAGE_BYTES;
 use super::decode::normalize;
+use super::format::{Format, Found};
 use super::front_matter::parse_yaml;
 use super::reader::Reader;
 use super::route::{self, LinkStyle};
 use super::walk::walk;
-use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, jsonl, text};
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -38,24 +39,6 @@ pub struct Tree {
     pub links: LinkStyle,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Markdown,
-    Html,
-    Jsonl,
-    Text,
-}
-
-fn format_of(path: &str) -> Option<Format> {
-    match paths::extension(path).as_str() {
-        "md" | "mdx" | "markdown" => Some(Format::Markdown),
-        "html" | "htm" | "xhtml" => Some(Format::Html),
-        "jsonl" | "ndjson" => Some(Format::Jsonl),
-        "txt" | "text" => Some(Format::Text),
-        _ => None,
-    }
-}
-
 struct TreeReader<'a, 'b, F> {
     reader: &'a mut Reader<'b, F>,
     tree: &'a Tree,
@@ -72,18 +55,14 @@ impl<F: Files> Reader<'_, F> {
         let missing = |cause: String| Problem::new("docs_unreadable", format!("cannot read {}: {cause}.", tree.root));
         let (folder, found) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
             Entry::Folder => (tree.root.as_str(), self.list(&tree.root)),
-            _ if format_of(&tree.root).is_some() => {
+            _ if Format::of(&tree.root).is_some() => {
                 (paths::parent(&tree.root), vec![paths::name(&tree.root).to_owned()])
             }
             _ => return Err(missing("it is neither a folder nor a .md, .mdx, .html, .jsonl or .txt file".into())),
         };
         self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
         let mut reader = TreeReader { reader: self, tree, folder, chapters: BTreeMap::new(), html_pages: Vec::new() };
-        for path in found {
-            if let Err(cause) = reader.file(&path) {
-                reader.reader.skip(&path, &cause);
-            }
-        }
+        found.iter().for_each(|path| reader.file(path));
         reader.add_html_pages();
         Ok(())
     }
@@ -93,7 +72,7 @@ impl<F: Files> Reader<'_, F> {
         let is_built_site = self.files.entry(&paths::join(root, "index.html")).is_ok();
         let listing = walk(self.files, root, &mut |path, is_folder| {
             let name = paths::name(path).to_lowercase();
-            if name.starts_with('.') || name == "node_modules" || !(is_folder || format_of(path).is_some()) {
+            if name.starts_with('.') || name == "node_modules" || !(is_folder || Format::of(path).is_some()) {
                 return true;
             }
             // Docusaurus keeps partials under such names, and Sphinx its sources. Hugo's `_index.md` is a page.
@@ -126,62 +105,27 @@ fn find_site(files: &impl Files, docs: &str) -> String {
 }
 
 impl<F: Files> TreeReader<'_, '_, F> {
-    fn file(&mut self, path: &str) -> Result<(), String> {
-        let file = paths::join(self.folder, path);
-        let format = format_of(path);
-        let limit = if format == Some(Format::Jsonl) { MAX_JSONL_BYTES } else { MAX_PAGE_BYTES };
-        let source = self.reader.text(&file, path, limit)?;
+    fn file(&mut self, path: &str) {
+        let Some(Found { mut document, front_matter, no_index }) =
+            self.reader.find(&paths::join(self.folder, path), path)
+        else {
+            return;
+        };
         let link = |route: &str| route::link(&self.tree.base_url, route);
-        match format {
-            Some(Format::Markdown) => {
-                let Some((mut document, front_matter)) = self.reader.markdown(&file, path, &source) else {
-                    return Ok(());
-                };
-                document.url = link(&route::markdown_route(path, &front_matter, self.tree.links));
-                self.name_chapter(&mut document, path);
-                self.reader.add(document);
-            }
+        document.url = match Format::of(path) {
+            Some(Format::Markdown) => link(&route::markdown_route(path, &front_matter, self.tree.links)),
             Some(Format::Html) => {
-                let Some((mut document, no_index)) = self.reader.html(path, &source)? else { return Ok(()) };
-                document.url = link(
-                    path.strip_suffix("index.html")
-                        .filter(|rest| rest.is_empty() || rest.ends_with('/'))
-                        .unwrap_or(path),
-                );
-                self.html_pages.push((document, no_index));
+                let folder = path.strip_suffix("index.html").filter(|rest| rest.is_empty() || rest.ends_with('/'));
+                document.url = link(folder.unwrap_or(path));
+                return self.html_pages.push((document, no_index));
             }
-            Some(Format::Jsonl) => self.records(path, &source)?,
             _ => {
-                let mut document = text::read(&source).into_document(path, None);
                 let pdf = paths::join(paths::parent(path), &format!("{}.pdf", paths::stem(path)));
-                document.url =
-                    link(if self.reader.files.entry(&paths::join(self.folder, &pdf)).is_ok() { &pdf } else { path });
-                self.name_chapter(&mut document, path);
-                self.reader.add(document);
+                link(if self.reader.files.entry(&paths::join(self.folder, &pdf)).is_ok() { &pdf } else { path })
             }
-        }
-        Ok(())
-    }
-
-    fn records(&mut self, path: &str, source: &str) -> Result<(), String> {
-        let records = jsonl::records(source);
-        if records.is_empty() {
-            return Err("it has no text".into());
-        }
-        for (line, record) in records {
-            let place = format!("{path}:{line}");
-            match record.and_then(|record| jsonl::document(&record, normalize(&place))) {
-                Ok((document, _)) if self.reader.excludes(&document.path) => {
-                    self.reader.reading.left_out.push(document.path)
-                }
-                Ok((document, faults)) => {
-                    self.reader.warn(&place, faults);
-                    self.reader.add_from(&place, document);
-                }
-                Err(cause) => self.reader.skip(&place, &cause),
-            }
-        }
-        Ok(())
+        };
+        self.name_chapter(&mut document, path);
+        self.reader.add(document);
     }
 
     fn add_html_pages(&mut self) {
