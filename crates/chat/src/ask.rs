@@ -1,6 +1,8 @@
 //! What an answer is made from: a question, its passages and its conversation.
 
-use askbook_core::Hit;
+use std::ops::Range;
+
+use askbook_core::{Block, Hit, blocks_of};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -99,5 +101,10 @@ impl Ask<'_> {
         }
         sources.retain(|source| !source.text.trim().is_empty());
         sources
+    }
+
+    /// The blocks of one of the [candidates](Self::candidates), each with its bytes.
+    pub(crate) fn blocks(&self, source: &Source) -> Vec<(Range<usize>, Block)> {
+        blocks_of(&source.text, source.hit.map_or(&[], |at| &self.hits[at].passage.blocks))
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use askbook_core::{Hit, Passage};
+use askbook_core::{ChunkOptions, Document, Hit, Passage, chunk};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -29,6 +29,17 @@ pub fn hits(texts: &[impl AsRef<str>]) -> Vec<Hit> {
         ..Hit::default()
     };
     texts.iter().map(AsRef::as_ref).zip(1..).map(hit).collect()
+}
+
+/// The passage of `content` that holds `words`, as the chunker records it.
+pub fn hit_in(content: &str, words: &str) -> Hit {
+    let passages = chunk(&Document::new("page", content), &ChunkOptions::default());
+    Hit { passage: passages.into_iter().find(|passage| passage.text.contains(words)).unwrap(), ..Hit::default() }
+}
+
+/// 200 lines, each of which is `line` with its number for `#`.
+pub fn numbered_lines(line: &str) -> String {
+    (1..=200).map(|number| line.replace('#', &number.to_string()) + "\n").collect()
 }
 
 /// A prompt over [`PASSAGES`].

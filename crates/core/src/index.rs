@@ -245,8 +245,8 @@ impl<S: Source> Index<S> {
             return Ok(shard.clone());
         }
         let path = self.catalog.text_shards[at].1.entry(TEXTS_STEM).path;
-        let shard =
-            Rc::new(texts::read(&payload(&self.source, &path).await?).ok_or_else(|| IndexError::corrupt(&path))?);
+        let passages = texts::read(&payload(&self.source, &path).await?, self.manifest.format_version);
+        let shard = Rc::new(passages.ok_or_else(|| IndexError::corrupt(&path))?);
         let mut kept = self.texts.borrow_mut();
         kept.truncate(KEPT_TEXT_SHARDS - 1);
         kept.push_front((at, shard.clone()));

@@ -18,6 +18,7 @@
 // Indexes are read on one thread, so their futures need not be `Send`.
 #![allow(async_fn_in_trait)]
 
+mod blocks;
 mod bm25;
 mod builder;
 mod chunk;
@@ -35,6 +36,7 @@ pub use askbook_protocol::{
     Block, BlockKind, ChunkOptions, ContentsEntry, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange,
     Passage, Problem, Retrieval, SearchResult,
 };
+pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
 pub use chunk::chunk;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};

@@ -1,6 +1,6 @@
 //! Makes hits, from whatever source, whole and fit to hand out.
 
-use askbook_core::SearchOptions;
+use askbook_core::{SearchOptions, block_ranges};
 use askbook_protocol::{
     Hit, HitParts, Matching, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
 };
@@ -43,6 +43,10 @@ pub(crate) fn complete(hit: HitParts, snippet_chars: usize) -> Hit {
     or(&mut passage.section, &passage.title);
     if passage.end <= passage.start {
         passage.end = passage.start.saturating_add(passage.text.chars().count() as u32);
+    }
+    // An application may have cut or rewritten the text of a hit that it got from us.
+    if block_ranges(&passage.text, &passage.blocks).is_none() {
+        passage.blocks.clear();
     }
     let snippet = snippet.unwrap_or_else(|| preview(&passage.text, snippet_chars));
     Hit { passage, score: score.unwrap_or(0.0), snippet }

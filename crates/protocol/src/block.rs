@@ -38,10 +38,10 @@ pub struct Block {
     /// The title of code.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
-    /// If it began in an earlier passage, the Markdown to put before it: a table's header, a fence or a list's lead-in.
+    /// The Markdown to put before it, if an earlier passage has its start: a table's header, a fence or a list's lead-in.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub opening: String,
-    /// If it goes on in a later passage, the Markdown to put after it: the fence that closes it.
+    /// The Markdown to put after it, if it does not end in its closing fence.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub closing: String,
 }

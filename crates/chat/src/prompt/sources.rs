@@ -50,7 +50,8 @@ pub(super) struct Packed {
     pub counted: usize,
 }
 
-/// Takes the selection, then each passage that fits whole. The best passage is cut if it must be.
+/// Takes the selection, then each passage that fits whole. Each gets the header, fence or lead-in that it lacks.
+/// The best passage is cut if it must be.
 pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget: usize) -> Result<Packed, Problem> {
     let mut packed = Packed::default();
     let mut passages = 0;
@@ -59,8 +60,11 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
         source.marker = format.marker(&source);
         let cite = if ask.no_citations { String::new() } else { attribute("cite", &source.marker) };
         let labelled = cite.clone() + &labels(&source);
-        let text = seal(&defuse_citations(source.text.trim()));
-        let mut block = tag(&labelled, &text);
+        let blocks = ask.blocks(&source);
+        let opening = blocks.first().map_or("", |(_, block)| &block.opening);
+        let closing = blocks.last().map_or("", |(_, block)| &block.closing);
+        let text = |opening: &str| seal(&defuse_citations([opening, source.text.trim_end(), closing].concat().trim()));
+        let mut block = tag(&labelled, &text(opening));
 
         if source.hit.is_some() {
             let room = budget - packed.counted;
@@ -70,7 +74,8 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
             if chars(&block) > room {
                 let attributes = if chars(&labelled) * 2 < room { labelled } else { cite };
                 let room = room.checked_sub(chars(&tag(&attributes, ""))).filter(|&room| room > 1);
-                block = tag(&attributes, &shorten(&text, room.ok_or_else(no_room)?));
+                let room = room.ok_or_else(no_room)?;
+                block = tag(&attributes, &shorten(&text(if chars(opening) * 2 < room { opening } else { "" }), room));
             }
             passages += 1;
             packed.counted += chars(&block);

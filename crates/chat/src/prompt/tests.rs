@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::testing::{PASSAGES, hits, prompt, prompt_with, seeded, text_of};
+use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, prompt, prompt_with, seeded, text_of};
 use crate::{Exchange, Selection};
 
 fn system(prompt: &Prompt) -> &str {
@@ -53,6 +53,25 @@ fn skips_what_does_not_fit_and_cuts_only_the_best_passage() {
     assert!(request(&prompt).contains("word…\n</source>") && prompt.sources[0].text == long);
     assert_eq!(ids(&build(&found, PromptOptions { max_chunks: Some(1), ..budget(4000) }).unwrap()), ["page-1"]);
     assert_eq!(build(&found, budget(10)).unwrap_err().code, "invalid_option");
+}
+
+#[test]
+fn a_continued_block_stands_alone_in_its_source() {
+    let request_for = |hit, limit| {
+        request(&build_prompt(&Ask { hits: &[hit], ..Ask::default() }, &budget(limit)).unwrap()).to_owned()
+    };
+    for (opening, line, closing) in [
+        ("| Model | Price in euros, before tax |\n| --- | --- |\n", "| pump# | #0 |", ""),
+        ("```py title=\"a.py\"\n", "    pump# = [1]", "\n```"),
+        ("We sell:\n\n", "- the pump#", ""),
+        ("$$\n", "a = pump# +", "\n$$"),
+    ] {
+        let hit = hit_in(&format!("{opening}{}{closing}", numbered_lines(line)), "pump130");
+        let expected = format!(">\n{opening}{}{closing}\n</source>", hit.passage.text);
+        assert!(!hit.passage.text.contains(opening) && request_for(hit.clone(), 4000).contains(&expected));
+        assert!(request_for(hit, 70).contains("pump"), "the opening leaves no room for the text");
+    }
+    assert!(request_for(hits(&["    halt()\n```\n\nNext."]).remove(0), 4000).contains(">\n```\n    halt()\n```\n"));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::blocks::{Block, Kind, Unit};
+use askbook_core::BlockKind;
+
+use super::blocks::{Block, Unit};
 use crate::text::{chars, one_line};
 
 /// How far the quotation of a block grows around its key unit, in characters.
@@ -73,13 +75,13 @@ impl Query {
     /// Grows from one unit while there is room, towards more of the question's terms. Failing that it grows forwards,
     /// since what follows a match usually explains it; but one unit before it says what "it" and "this" are.
     fn around<'a>(&self, text: &str, block: &'a Block, key: usize, is_new: &dyn Fn(&Unit) -> bool) -> Part<'a> {
-        let limit = if block.kind == Kind::Prose { PROSE_CHARS } else { OTHER_CHARS };
+        let limit = if block.kind == BlockKind::Prose { PROSE_CHARS } else { OTHER_CHARS };
         let matched = |part: &Part| self.matched(&part.units().iter().collect::<Vec<_>>());
         let mut part = Part { block, units: key..key + 1 };
         loop {
             let Range { start, end } = part.units;
             let with = |added: usize| {
-                block.units.get(added).filter(|unit| block.kind == Kind::Code || is_new(unit))?;
+                block.units.get(added).filter(|unit| block.kind == BlockKind::Code || is_new(unit))?;
                 Some(Part { block, units: start.min(added)..end.max(added + 1) })
                     .filter(|wider| chars(&text[wider.bytes()]) <= limit)
             };
@@ -123,13 +125,13 @@ impl Query {
 }
 
 /// Of two units that match equally, the one that explains more.
-fn readability(kind: Kind, words: &str) -> f32 {
+fn readability(kind: BlockKind, words: &str) -> f32 {
     match kind {
-        Kind::Prose if chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric) => 0.3,
-        Kind::Prose => 1.0,
-        Kind::List | Kind::Table => 0.95,
-        Kind::Code | Kind::Maths => 0.6,
-        Kind::Heading => 0.0,
+        BlockKind::Prose if chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric) => 0.3,
+        BlockKind::Prose => 1.0,
+        BlockKind::List | BlockKind::Table => 0.95,
+        BlockKind::Code | BlockKind::Formula => 0.6,
+        BlockKind::Heading => 0.0,
     }
 }
 
@@ -143,23 +145,23 @@ fn with_context<'a>(
     is_new: &dyn Fn(&Unit) -> bool,
 ) -> Vec<Part<'a>> {
     let part = query.around(text, &blocks[at], key, is_new);
-    if part.block.kind != Kind::Prose {
-        let before = blocks[..at].last().filter(|block| block.kind == Kind::Prose);
+    if part.block.kind != BlockKind::Prose {
+        let before = blocks[..at].last().filter(|block| block.kind == BlockKind::Prose);
         let lead = before.map(|block| Part { block, units: block.units.len() - 1..block.units.len() });
         return lead
-            .filter(|lead| part.block.kind != Kind::Heading && is_new(&lead.units()[0]))
+            .filter(|lead| part.block.kind != BlockKind::Heading && is_new(&lead.units()[0]))
             .into_iter()
             .chain([part])
             .collect();
     }
     let quoted = &text[part.bytes()];
     let next = blocks.get(at + 1).filter(|next| {
-        let continues = introduces(quoted) || next.kind == Kind::Maths || chars(quoted) < SHORT_CHARS;
-        part.ends_block() && continues && next.kind != Kind::Heading && is_new(&next.units[0])
+        let continues = introduces(quoted) || next.kind == BlockKind::Formula || chars(quoted) < SHORT_CHARS;
+        part.ends_block() && continues && next.kind != BlockKind::Heading && is_new(&next.units[0])
     });
     let mut parts: Vec<_> = [part].into_iter().chain(next.map(|block| query.around(text, block, 0, is_new))).collect();
     // A quotation should not end by announcing what it leaves out.
-    if let Some(last) = parts.last_mut().filter(|last| last.block.kind == Kind::Prose && last.units.len() > 1)
+    if let Some(last) = parts.last_mut().filter(|last| last.block.kind == BlockKind::Prose && last.units.len() > 1)
         && introduces(&text[last.bytes()])
         && last.bytes().end != blocks[at].units[key].bytes.end
     {

@@ -1,6 +1,8 @@
 //! Writes an excerpt as a Markdown block quote, in which the book's text can be neither a link, HTML nor a citation.
 
-use super::blocks::{Kind, bullet_length};
+use askbook_core::{BlockKind, bullet_length};
+
+use super::blocks::Block;
 use super::excerpt::Part;
 use crate::citations::{code_span, inline_maths};
 use crate::text::{one_line, run_length, shorten};
@@ -10,7 +12,7 @@ const MAX_UNIT_CHARS: usize = 700;
 
 /// The block quote, split where its citation goes: after the last words that are not code, maths or a table.
 pub(super) fn block_quote(text: &str, parts: &[Part]) -> (String, String) {
-    let in_words = |part: &Part| matches!(part.block.kind, Kind::Prose | Kind::List | Kind::Heading);
+    let in_words = |part: &Part| matches!(part.block.kind, BlockKind::Prose | BlockKind::List | BlockKind::Heading);
     let words = parts.iter().rposition(in_words);
     let (mut before, mut after) = (String::new(), String::new());
     for (at, part) in parts.iter().enumerate() {
@@ -24,36 +26,42 @@ pub(super) fn block_quote(text: &str, parts: &[Part]) -> (String, String) {
 
 fn markdown(text: &str, part: &Part) -> String {
     let whole = &text[part.bytes()];
-    let head = &text[part.block.head.clone()];
-    let units = part.units().iter().map(|unit| &text[unit.bytes.clone()]);
-    match part.block.kind {
-        Kind::Prose | Kind::Heading => paragraph(whole),
-        Kind::List => {
+    let Block { kind, head, line_start, language, .. } = part.block;
+    let mut units: Vec<_> = part.units().iter().map(|unit| text[unit.bytes.clone()].to_owned()).collect();
+    if part.units.start == 0 {
+        units[0].insert_str(0, line_start);
+    }
+    let under_head = |body: String| if head.is_empty() { body } else { format!("{}\n\n{body}", paragraph(head)) };
+    match kind {
+        BlockKind::Prose | BlockKind::Heading => paragraph(whole),
+        BlockKind::List => {
             let indent = |item: &str| run_length(item, ' ');
-            let margin = indent(whole);
-            let item = |item: &str| {
+            let margin = indent(&units[0]);
+            for item in &mut units {
                 let (bullet, words) = item.split_at(bullet_length(item).unwrap_or(0));
-                format!("{}{}", &bullet[margin.min(indent(bullet))..], paragraph(words))
-            };
-            units.map(item).collect::<Vec<_>>().join("\n")
+                *item = format!("{}{}", &bullet[margin.min(indent(bullet))..], paragraph(words));
+            }
+            under_head(units.join("\n"))
         }
-        Kind::Table => {
+        BlockKind::Table => {
             let row = |row: &str| escape(&shorten(&one_line(row), MAX_UNIT_CHARS));
-            let first = if head.is_empty() { whole.lines().next().unwrap_or_default() } else { head };
+            let first = if head.is_empty() { &units[0] } else { head };
             let columns = first.replace("\\|", "").trim().trim_matches('|').split('|').count();
             let header = if head.is_empty() { format!("|{}", "  |".repeat(columns)) } else { row(head) };
-            let rule = format!("|{}", " --- |".repeat(columns));
-            [header, rule].into_iter().chain(units.map(row)).collect::<Vec<_>>().join("\n")
+            units.iter().fold(format!("{header}\n|{}", " --- |".repeat(columns)), |table, it| table + "\n" + &row(it))
         }
-        Kind::Maths => {
+        BlockKind::Formula => {
             let formula = one_line(whole.trim_matches('$'));
-            let sound = whole.len() > 4 && whole.ends_with("$$") && !formula.contains('$') && is_inert(&formula);
+            // A part of a formula is seldom valid TeX.
+            let is_whole = whole.len() > 4 && whole.starts_with("$$") && whole.ends_with("$$");
+            let sound = is_whole && !formula.contains('$') && is_inert(&formula);
             if sound { format!("$${formula}$$") } else { code("tex", whole) }
         }
-        Kind::Code => {
+        BlockKind::Code => {
             let start = if part.units.start > 0 { "…\n" } else { "" };
             let end = if part.units.end < part.block.units.len() { "\n…" } else { "" };
-            code(head, &format!("{start}{}{end}", shorten(whole, MAX_UNIT_CHARS)))
+            // Few renderers show a title that is in the fence.
+            under_head(code(language, &format!("{start}{}{end}", shorten(whole, MAX_UNIT_CHARS))))
         }
     }
 }

@@ -6,12 +6,12 @@ mod markdown;
 #[cfg(test)]
 mod tests;
 
-use askbook_core::Analyzer;
+use askbook_core::{Analyzer, BlockKind};
 
 use crate::citations::Placed;
 use crate::text::{distinct_terms, one_line};
 use crate::{Answer, Ask, Claim, NOT_COVERED, Source, Span};
-use blocks::{Block, Kind};
+use blocks::Block;
 use excerpt::Query;
 
 const MAX_QUOTATIONS: usize = 3;
@@ -25,7 +25,11 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
     let sources: Vec<_> =
         ask.candidates().into_iter().zip(1..).map(|(source, number)| source.numbered(number)).collect();
     let analyzer = Analyzer::new(ask.language);
-    let passages: Vec<Vec<Block>> = sources.iter().map(|source| blocks::parse(&source.text, &analyzer)).collect();
+    let cut = |source: &Source| {
+        let blocks = ask.blocks(source).into_iter();
+        blocks.filter_map(|(bytes, block)| blocks::cut(&source.text, bytes, block, &analyzer)).collect()
+    };
+    let passages: Vec<Vec<Block>> = sources.iter().map(cut).collect();
     // "Explain this" says nothing of the subject; the selection does.
     let subject = format!("{}\n{}", ask.question, ask.selection.map_or("", |it| it.text));
     let query = Query::new(distinct_terms(&analyzer, &subject), &passages);
@@ -40,7 +44,7 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
         let Some(excerpt) = query.best_excerpt(&source.text, blocks, &snippet, &seen) else { continue };
         let adds_enough = excerpt.matched > 0.0
             && excerpt.matched >= MIN_MATCH_SHARE * best_match
-            && excerpt.parts.iter().any(|part| part.block.kind != Kind::Heading)
+            && excerpt.parts.iter().any(|part| part.block.kind != BlockKind::Heading)
             && source.hit.is_some_and(|at| ask.hits[at].score >= MIN_SCORE_SHARE * top_score);
         if quotations == MAX_QUOTATIONS || (quotations > 0 && !adds_enough) {
             continue;

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::*;
 use crate::Selection;
-use crate::testing::{PASSAGES, hits, seeded, slice, text_of};
+use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, seeded, slice, text_of};
 
 fn answer(question: &str, passages: &[impl AsRef<str>]) -> Answer {
     quote(&Ask { question, hits: &hits(passages), language: "en", ..Ask::default() }).1
@@ -54,6 +54,42 @@ fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
     );
     check("force", &["The force is\n\n$$\nF = m_1 a\n$$"], "> The force is [1]\n>\n> $$F = m_1 a$$");
     check("halt", &["    halt()\n```\n\nNext."], "> ```\n>     halt()\n> ```\n>\n> [1]");
+}
+
+/// The quotation for `word`, whose claim must point at it in the passage's own text.
+fn quotation_from(content: &str, word: &str) -> String {
+    let found = [hit_in(content, word)];
+    let answer = quote(&Ask { question: word, hits: &found, ..Ask::default() }).1;
+    assert!(slice(&found[0].passage.text, answer.claims[0].support).contains(word));
+    answer.text
+}
+
+#[test]
+fn a_continued_block_is_quoted_under_its_header_fence_or_lead_in() {
+    for (start, line, end, expected) in [
+        ("| Modèle | Price |\n|-|-|", "| é pump# | #0 |", "", "> | Modèle | Price |\n> | --- | --- |\n> | é pump"),
+        ("```py title=\"a_[1].py\"", "    run(pump#)", "```", "> a\\_[1\\].py\n> \n> ```py\n> …\n>     run(pump"),
+        ("So. We sell <b>:\n", "- the pump#", "", "> We sell \\<b>:\n> \n> - the pump"),
+        ("$$", "a = pump# +", "$$", "> ```tex\n> a = pump"),
+    ] {
+        let text = quotation_from(&format!("{start}\n{}{end}", numbered_lines(line)), "pump130");
+        assert!(text.starts_with(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_row_or_an_item_that_is_cut_keeps_its_place() {
+    let long = format!("{}Gears mesh.", filler(50));
+    let row = quotation_from(&format!("| a | b |\n|-|-|\n| one | {long} |"), "Gears");
+    assert!(row.starts_with("> | a | b |\n> | --- | --- |\n> | | … "), "{row}");
+    let item = quotation_from(&format!("Steps:\n\n1. Wait.\n2. {long}"), "Gears");
+    assert!(item.starts_with("> Steps:\n> \n> 2. … This is"), "{item}");
+}
+
+#[test]
+fn code_is_found_by_its_title() {
+    let passage = "Kettles boil water.\n\n## Later\n\n```py title=\"Timer script\"\nwait()\n```";
+    check("timer script", &[passage], "> Timer script\n> \n> ```py\n> wait()\n> ```\n>\n> [1]");
 }
 
 #[test]
@@ -110,6 +146,29 @@ const FRAGMENTS: &str = "[|]|[2]|[1]|(|)|(http://a.example)|!|: |<|>|<b>|<a@b.ex
 
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn blocks_that_an_application_made_up_do_no_harm(
+        text in text_of(FRAGMENTS, 12),
+        made_up in vec((0..6_usize, 0..9_u32, text_of(FRAGMENTS, 4)), 1..4),
+        covers: bool,
+    ) {
+        use BlockKind::*;
+        let mut found = hits(&[&text]);
+        let (blocks, mut start) = (&mut found[0].passage.blocks, 0);
+        for (kind, length, opening) in made_up {
+            let (kind, end) = ([Prose, List, Code, Table, Formula, Heading][kind], start + length);
+            let (language, title, closing) = (opening.clone(), opening.clone(), opening.clone());
+            blocks.push(askbook_core::Block { kind, start, end, language, title, opening, closing });
+            start = end;
+        }
+        blocks.last_mut().unwrap().end = if covers { text.chars().count() as u32 } else { u32::MAX };
+        let ask = Ask { question: "gears word", hits: &found, ..Ask::default() };
+        let quoted = quote(&ask).1;
+        prop_assert!(quoted.claims.iter().all(|claim| claim.support.end <= text.chars().count()));
+        prop_assert!(covers || quoted.text == answer("gears word", &[&text]).text);
+        prop_assert!(crate::build_prompt(&ask, &Default::default()).is_ok());
+    }
 
     #[test]
     fn book_text_is_only_ever_text(passages in vec(text_of(FRAGMENTS, 24), 1..3), table: bool, maths: bool) {

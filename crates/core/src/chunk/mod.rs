@@ -1,45 +1,43 @@
 //! Cuts a document into passages: at headings, then paragraphs, sentences and words.
 
-mod blocks;
+mod cursor;
+mod edges;
+mod layout;
+mod opening;
 mod pack;
 mod split;
 
+use crate::blocks::{Stretch, join_lists, overlapping, record};
 use crate::passage::{BLOCK_KEYS, passage_id};
-use crate::{ChunkOptions, Document, Heading, PageRange, Passage};
-use blocks::{Block, Kind, Outline};
+use crate::{Block, BlockKind, ChunkOptions, Document, Heading, PageRange, Passage};
+pub(crate) use cursor::Cursor;
+pub(crate) use layout::Layout;
+use layout::page_anchor;
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
-
-const PAGE_BREAK: char = '\u{C}';
 
 /// The passages of a document, in order. All of its text is in them, as `text`, `title` or `section`.
 pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
     let content = document.content.as_str();
-    let outline = blocks::outline(document);
-    let first_heading = outline.headings.first().map(|heading| heading.title.as_str());
-    let title = if document.title.is_empty() { first_heading.unwrap_or(&document.id) } else { &document.title };
-    let is_title = |heading: usize| heading == 0 && first_heading == Some(title);
-    let ranges = pack::Packer::new(content, options).pack(&outline.blocks, is_title);
+    let mut layout = Layout::new(document);
+    let ranges = pack::Packer::new(content, &layout, options).pack();
+    join_lists(&mut layout.stretches);
 
-    let has_pages = content.contains(PAGE_BREAK);
-    let mut cursor = Cursor { content, byte: 0, character: 0, page: 1 };
-    let mut trail = Trail { outline: &outline, next_block: 0, headings: Vec::new() };
+    let mut cursor = Cursor::new(content);
+    let mut trail = Trail { ahead: &layout.headings, headings: Vec::new() };
     let mut passages = Vec::new();
     for (index, range) in (0..).zip(ranges) {
         let text = &content[range.clone()];
-        let blocks = blocks_in(&outline, &range);
-        let body_start = blocks.iter().find(|block| !matches!(block.kind, Kind::Heading(_)));
-        let body_start = body_start.map_or(range.end, |block| block.range.start.max(range.start));
+        let stretches = &layout.stretches[overlapping(&layout.stretches, &range)];
+        let body = stretches.iter().find(|stretch| stretch.kind != BlockKind::Heading);
+        let body_start = body.map_or(range.end, |stretch| stretch.range.start.max(range.start));
         trail.advance_to(body_start);
-        let section = trail.headings.last().map(|&heading| &outline.headings[heading]);
-        let (start, first) = cursor.move_to(range.start);
-        let (end, last) = cursor.move_to(range.end);
+        let section = trail.headings.last();
+        let (start, end) = (cursor.move_to(range.start), cursor.move_to(range.end));
         let mut metadata = document.metadata.clone();
-        for (key, kind) in BLOCK_KEYS.into_iter().zip([Kind::Code, Kind::Table, Kind::Math]) {
-            if blocks
-                .iter()
-                .any(|block| block.kind == kind || (kind == Kind::Math && has_inline_math(content, block, &range)))
-            {
+        for (key, kind) in BLOCK_KEYS.into_iter().zip([BlockKind::Code, BlockKind::Table, BlockKind::Formula]) {
+            let has_inline = |stretch| kind == BlockKind::Formula && has_inline_math(content, stretch, &range);
+            if stretches.iter().any(|stretch| stretch.kind == kind || has_inline(stretch)) {
                 metadata.insert(key.to_owned(), "true".to_owned());
             }
         }
@@ -47,92 +45,66 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
             id: passage_id(&document.id, index),
             document_id: document.id.clone(),
             path: document.path_or_id().to_owned(),
-            title: title.to_owned(),
-            chapter: if document.chapter.is_empty() { title } else { &document.chapter }.to_owned(),
-            section: section.map_or(title, |heading| &heading.title).to_owned(),
+            title: layout.title.clone(),
+            chapter: layout.chapter.clone(),
+            section: section.map_or(&layout.title, |heading| &heading.title).clone(),
             index,
-            start,
-            end,
+            start: start.character,
+            end: end.character,
             token_count: text.unicode_words().count().max(1) as u32,
-            pages: has_pages.then_some(PageRange { first, last }),
-            // Generators differ on whether a page's title has an anchor, and the top of the page needs none.
-            url: document.link_to(section.filter(|h| h.level > 1 || h.title != title).map_or("", |h| &h.anchor)),
+            pages: layout.has_pages.then_some(PageRange { first: start.page, last: end.page }),
+            url: match layout.links_to_pages {
+                true => document.link_to(&page_anchor(start.page)),
+                false => document.link_to(section.map_or("", |heading| layout.anchor(heading))),
+            },
             text: text.to_owned(),
-            blocks: Vec::new(),
+            blocks: blocks(content, &layout.stretches, &range),
             tags: document.tags.clone(),
             metadata,
-            trail: trail
-                .headings
-                .iter()
-                .filter(|&&h| !is_title(h))
-                .map(|&h| outline.headings[h].title.clone())
-                .collect(),
-            inner_headings: inner_headings(&outline, blocks, body_start, range.start),
+            trail: trail.headings.iter().filter(|h| !layout.is_title(h.offset)).map(|h| h.title.clone()).collect(),
+            inner_headings: inner_headings(&layout.headings, body_start, &range),
         });
     }
     passages
 }
 
-fn blocks_in<'a>(outline: &'a Outline, range: &Range<usize>) -> &'a [Block] {
-    let first = outline.blocks.partition_point(|block| block.range.end <= range.start);
-    let past_last = outline.blocks.partition_point(|block| block.range.start < range.end);
-    &outline.blocks[first..past_last]
+fn blocks(content: &str, stretches: &[Stretch], range: &Range<usize>) -> Vec<Block> {
+    let within = overlapping(stretches, range);
+    let mut blocks = record(content, &stretches[within.clone()], range);
+    if let Some(first) = blocks.first_mut()
+        && let Some(opening) = opening::opening(content, &stretches[..=within.start], range.start)
+    {
+        first.opening = opening;
+    }
+    blocks
 }
 
-fn inner_headings(outline: &Outline, blocks: &[Block], body_start: usize, text_start: usize) -> Vec<Heading> {
-    let heading = |block: &Block| match block.kind {
-        Kind::Heading(heading) if block.range.start > body_start => {
-            Some(Heading { offset: block.range.start - text_start, ..outline.headings[heading].clone() })
-        }
-        _ => None,
-    };
-    blocks.iter().filter_map(heading).collect()
+fn inner_headings(headings: &[Heading], body_start: usize, range: &Range<usize>) -> Vec<Heading> {
+    let later = &headings[headings.partition_point(|heading| heading.offset <= body_start)..];
+    let inner = later.iter().take_while(|heading| heading.offset < range.end);
+    inner.map(|heading| Heading { offset: heading.offset - range.start, ..heading.clone() }).collect()
 }
 
 /// Prices also come between dollar signs, but with a space before the second.
-fn has_inline_math(content: &str, block: &Block, within: &Range<usize>) -> bool {
-    let text = &content[block.range.start.max(within.start)..block.range.end.min(within.end)];
+fn has_inline_math(content: &str, stretch: &Stretch, within: &Range<usize>) -> bool {
+    let text = content[stretch.range.start.max(within.start)..stretch.range.end.min(within.end)].replace("$$", "$");
     let parts: Vec<&str> = text.split('$').collect();
     let is_formula = |part: &&str| !part.is_empty() && part.trim() == *part && !part.contains('`');
-    block.kind != Kind::Code && parts[..parts.len() - 1].iter().skip(1).step_by(2).any(is_formula)
+    stretch.kind != BlockKind::Code && parts[..parts.len() - 1].iter().skip(1).step_by(2).any(is_formula)
 }
 
 /// The headings that enclose a place in the document, outermost first.
 struct Trail<'a> {
-    outline: &'a Outline,
-    next_block: usize,
-    headings: Vec<usize>,
+    ahead: &'a [Heading],
+    headings: Vec<&'a Heading>,
 }
 
 impl Trail<'_> {
     fn advance_to(&mut self, byte: usize) {
-        while let Some(block) = self.outline.blocks.get(self.next_block).filter(|block| block.range.start < byte) {
-            if let Kind::Heading(heading) = block.kind {
-                let all = &self.outline.headings;
-                self.headings.retain(|&outer| all[outer].level < all[heading].level);
-                self.headings.push(heading);
-            }
-            self.next_block += 1;
+        while let Some((heading, rest)) = self.ahead.split_first().filter(|(heading, _)| heading.offset < byte) {
+            self.headings.retain(|outer| outer.level < heading.level);
+            self.headings.push(heading);
+            self.ahead = rest;
         }
-    }
-}
-
-/// Turns byte offsets into character offsets and page numbers, without counting from the start each time.
-struct Cursor<'a> {
-    content: &'a str,
-    byte: usize,
-    character: u32,
-    page: u32,
-}
-
-impl Cursor<'_> {
-    fn move_to(&mut self, byte: usize) -> (u32, u32) {
-        let step = if byte < self.byte { -1 } else { 1 };
-        for c in self.content[self.byte.min(byte)..self.byte.max(byte)].chars() {
-            self.character = self.character.wrapping_add_signed(step);
-            self.page = self.page.wrapping_add_signed(if c == PAGE_BREAK { step } else { 0 });
-        }
-        self.byte = byte;
-        (self.character, self.page)
     }
 }

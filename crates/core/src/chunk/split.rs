@@ -3,6 +3,9 @@
 use crate::sentences;
 use std::ops::Range;
 
+/// Were each passage to look further around it than this, one endless line would take quadratic time.
+const REACH_BYTES: usize = 8000;
+
 /// A kind of place to cut at, from the most natural to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Boundary {
@@ -14,6 +17,16 @@ pub(super) enum Boundary {
 
 pub(super) fn chars(content: &str, range: &Range<usize>) -> usize {
     content[range.clone()].chars().count()
+}
+
+/// The start of `text`, as far as a search for the end of a line goes.
+pub(super) fn head(text: &str) -> &str {
+    &text[..(0..=REACH_BYTES.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)]
+}
+
+/// The end of `text`, as far as a search for the start of a line goes.
+pub(super) fn tail(text: &str) -> &str {
+    &text[(text.len().saturating_sub(REACH_BYTES)..).find(|&at| text.is_char_boundary(at)).unwrap_or(0)..]
 }
 
 /// Adds the stretches of `range` between boundaries to `units`. One over `limit` is cut at the next finer boundary.

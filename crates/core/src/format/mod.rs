@@ -1,5 +1,6 @@
 //! The files of an index. Each module holds one file's layout, writer and reader; `docs/index-format.md` lists them.
 
+mod blocks;
 pub(crate) mod catalog;
 pub(crate) mod codec;
 pub(crate) mod container;

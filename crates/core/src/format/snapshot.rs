@@ -56,14 +56,14 @@ impl Snapshot {
         };
         options.validate().ok()?;
         let mut documents = BTreeMap::new();
-        for chunked in reader.list(read_document)? {
+        for chunked in reader.list(|reader| read_document(reader, version))? {
             documents.insert(chunked.document.id.clone(), chunked);
         }
         Some(Self { language, terms_version, options, documents })
     }
 }
 
-fn read_document(reader: &mut Reader) -> Option<ChunkedDocument> {
+fn read_document(reader: &mut Reader, version: u32) -> Option<ChunkedDocument> {
     let (id, path, title, chapter) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;
@@ -71,7 +71,7 @@ fn read_document(reader: &mut Reader) -> Option<ChunkedDocument> {
     let document = Document { id, path, title, chapter, url, content, tags, metadata, headings };
     let mut indexes = 0..;
     let passages = reader.list(|reader| {
-        let (stored, (trail, metadata), index) = (read_passage(reader)?, reader.labels()?, indexes.next()?);
+        let (stored, (trail, metadata), index) = (read_passage(reader, version)?, reader.labels()?, indexes.next()?);
         let (document_id, path, tags) = (document.id.clone(), document.path_or_id().to_owned(), document.tags.clone());
         Some(Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, trail, ..stored })
     })?;

@@ -1,6 +1,7 @@
 //! Text shards: runs of passages, fetched only when one of them is a hit.
 
 use super::codec::{Reader, Writer};
+use super::{FIRST_VERSION, blocks};
 use crate::{Heading, PageRange, Passage};
 
 /// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
@@ -28,6 +29,7 @@ pub(super) fn write_passage(passage: &Passage, writer: &mut Writer) {
     writer.text(&passage.title).text(&passage.chapter).text(&passage.section).text(&passage.url);
     writer.number(passage.start).number(passage.end).number(passage.token_count).number(first_page).number(last_page);
     write_headings(&passage.inner_headings, writer.text(&passage.text));
+    blocks::write(&passage.text, &passage.blocks, writer);
 }
 
 pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
@@ -38,12 +40,12 @@ pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
 }
 
 /// The passages of a shard, less what the catalog says of their documents.
-pub(crate) fn read(payload: &[u8]) -> Option<Vec<Passage>> {
-    Reader(payload).list(read_passage)
+pub(crate) fn read(payload: &[u8], version: u32) -> Option<Vec<Passage>> {
+    Reader(payload).list(|reader| read_passage(reader, version))
 }
 
-pub(super) fn read_passage(reader: &mut Reader) -> Option<Passage> {
-    Some(Passage {
+pub(super) fn read_passage(reader: &mut Reader, version: u32) -> Option<Passage> {
+    let mut passage = Passage {
         title: reader.text()?,
         chapter: reader.text()?,
         section: reader.text()?,
@@ -55,7 +57,11 @@ pub(super) fn read_passage(reader: &mut Reader) -> Option<Passage> {
         text: reader.text()?,
         inner_headings: reader.list(read_heading)?,
         ..Passage::default()
-    })
+    };
+    if version > FIRST_VERSION {
+        passage.blocks = blocks::read(&passage.text, reader)?;
+    }
+    Some(passage)
 }
 
 pub(super) fn read_heading(reader: &mut Reader) -> Option<Heading> {

@@ -1,6 +1,7 @@
 //! The crate as its callers use it. One binary links faster than several.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod blocks;
 mod chunking;
 mod compatibility;
 mod damage;

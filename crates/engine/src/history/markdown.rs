@@ -27,7 +27,7 @@ fn write_turn(turn: &Turn, blocks: &mut Vec<String>) {
     }
     for reference in &turn.references {
         blocks.push(source_line(reference));
-        blocks.push(fenced("text", &reference.full_text));
+        blocks.push(fenced("text", &(reference.opening.clone() + &reference.full_text)));
     }
 }
 

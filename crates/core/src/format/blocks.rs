@@ -1,0 +1,47 @@
+//! The blocks of one passage, as text shards and serialized indexes hold them.
+//!
+//! A count, then for each block: a tag, the characters since the block before, and its length. The tag is the kind,
+//! plus [`HAS_TEXTS`] if its language, title, opening and closing follow.
+
+use super::codec::{Reader, Writer};
+use crate::{Block, BlockKind, block_ranges};
+
+/// In the order of their tags.
+const KINDS: [BlockKind; 6] =
+    [BlockKind::Prose, BlockKind::List, BlockKind::Code, BlockKind::Table, BlockKind::Formula, BlockKind::Heading];
+const HAS_TEXTS: usize = 8;
+
+pub(super) fn write(text: &str, blocks: &[Block], writer: &mut Writer) {
+    // A caller may have edited the text since it was cut. Readers then find the blocks anew.
+    let blocks = if block_ranges(text, blocks).is_some() { blocks } else { &[] };
+    writer.count(blocks.len());
+    let mut end = 0;
+    for block in blocks {
+        let texts = [&block.language, &block.title, &block.opening, &block.closing];
+        let has_texts = texts.iter().any(|text| !text.is_empty());
+        let kind = KINDS.iter().position(|&kind| kind == block.kind).unwrap_or_default();
+        writer.count(kind + HAS_TEXTS * usize::from(has_texts));
+        writer.number(block.start - end).number(block.end - block.start);
+        for text in texts.into_iter().filter(|_| has_texts) {
+            writer.text(text);
+        }
+        end = block.end;
+    }
+}
+
+pub(super) fn read(text: &str, reader: &mut Reader) -> Option<Vec<Block>> {
+    let mut end = 0u32;
+    let blocks = reader.list(|reader| {
+        let tag: usize = reader.number()?;
+        let start = end.checked_add(reader.number()?)?;
+        end = start.checked_add(reader.number()?)?;
+        let mut block = Block { kind: *KINDS.get(tag & !HAS_TEXTS)?, start, end, ..Block::default() };
+        if tag & HAS_TEXTS != 0 {
+            for text in [&mut block.language, &mut block.title, &mut block.opening, &mut block.closing] {
+                *text = reader.text()?;
+            }
+        }
+        Some(block)
+    })?;
+    (blocks.is_empty() || block_ranges(text, &blocks).is_some()).then_some(blocks)
+}
