@@ -3,12 +3,13 @@
 use crate::bm25::Statistics;
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
 use crate::format::container::unseal;
+use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
 use crate::format::{lexicon, texts};
 use crate::passage::{passage_id, split_passage_id};
 use crate::text::require_stemmer;
-use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, Passage, try_join_all};
+use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, OutlineEntry, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -38,7 +39,7 @@ pub enum FileRole {
     Catalog,
     /// When a question has one of its terms, or a misspelt word.
     Keywords,
-    /// When one of its passages is a hit.
+    /// When one of its passages is a hit, or the outline is asked for.
     Text,
     /// For hybrid search.
     Vectors,
@@ -69,6 +70,7 @@ pub struct Index<S> {
     postings: Vec<OnceCell<PostingShard>>,
     lexicon: OnceCell<Vec<lexicon::Entry>>,
     vectors: OnceCell<Vectors>,
+    pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }
 
@@ -103,6 +105,7 @@ impl<S: Source> Index<S> {
             catalog,
             lexicon: OnceCell::new(),
             vectors: OnceCell::new(),
+            outline: OnceCell::new(),
             texts: RefCell::default(),
         })
     }
@@ -129,6 +132,9 @@ impl<S: Source> Index<S> {
         files.push((FileRole::Keywords, catalog.lexicon.entry(LEXICON_STEM)));
         files.extend(catalog.posting_shards.iter().map(|(_, shard)| (FileRole::Keywords, shard.entry(POSTINGS_STEM))));
         files.extend(catalog.text_shards.iter().map(|(_, shard)| (FileRole::Text, shard.entry(TEXTS_STEM))));
+        if let Some(outline) = catalog.outline {
+            files.push((FileRole::Text, outline.entry(OUTLINE_STEM)));
+        }
         if let Some(encoder) = &self.manifest.encoder {
             files.push((FileRole::Vectors, encoder.vectors.clone()));
             for part in &encoder.parts {
@@ -177,7 +183,7 @@ impl<S: Source> Index<S> {
     }
 
     /// The value in `cell`, which is first read from `path` if it is not there yet.
-    async fn cached<'a, T>(
+    pub(crate) async fn cached<'a, T>(
         &self,
         cell: &'a OnceCell<T>,
         path: impl FnOnce() -> String,

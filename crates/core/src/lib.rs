@@ -27,14 +27,15 @@ mod index;
 mod join;
 mod json;
 mod memory;
+mod outline;
 mod passage;
 mod search;
 mod slug;
 mod text;
 
 pub use askbook_protocol::{
-    Block, BlockKind, ChunkOptions, ContentsEntry, Document, Filter, Heading, Hit, IndexError, Metadata, PageRange,
-    Passage, Problem, Retrieval, SearchResult,
+    Block, BlockKind, ChunkOptions, ContentsEntry, Document, Filter, Heading, Hit, IndexError, Metadata, OutlineEntry,
+    OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
@@ -46,6 +47,7 @@ pub use index::{FileRole, Index, PassageStatus, ReadError, Source};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
+pub use outline::trail_of;
 pub use search::{Embedder, NoEmbedder, SearchOptions};
 pub use slug::Slugger;
 #[cfg(feature = "browser")]

@@ -98,7 +98,7 @@ impl MemoryIndex {
             indexed_at: None,
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
-        let (files, manifest) = build(&Vec::from_iter(documents.values()), &options, *terms_version, |_| None)?;
+        let (files, manifest) = build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, |_| None)?;
         let files = MemoryFiles(files);
         let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
         Index::from_catalog(source(files), manifest, &catalog)

@@ -50,7 +50,7 @@ impl Document {
 
     /// The link to `anchor` in the document.
     pub fn link_to(&self, anchor: &str) -> String {
-        link(&self.url, anchor)
+        link_to(&self.url, anchor)
     }
 }
 
@@ -138,11 +138,13 @@ impl Passage {
 
     /// The link to `anchor` on the passage's page.
     pub fn link_to(&self, anchor: &str) -> String {
-        link(self.url.split('#').next().unwrap_or_default(), anchor)
+        link_to(self.url.split('#').next().unwrap_or_default(), anchor)
     }
 }
 
+/// The link to `anchor` on the page at `url`.
+///
 /// A document without a link gives none to its passages, and one that links to a fragment keeps it.
-fn link(url: &str, anchor: &str) -> String {
+pub fn link_to(url: &str, anchor: &str) -> String {
     if url.is_empty() || anchor.is_empty() || url.contains('#') { url.to_owned() } else { format!("{url}#{anchor}") }
 }

@@ -43,14 +43,14 @@ pub use book::{
 };
 pub use calls::{Callback, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
-pub use document::{Document, Heading, Metadata, PageRange, Passage};
+pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};
 pub use index_error::IndexError;
 pub use link::safe_link;
 pub use llm::{
     ChatMessage, Llm, LlmEndpoint, LlmRequest, LlmServer, PendingSignIn, Provider, Role, Sampling, SignInOptions,
 };
-pub use outline::ContentsEntry;
+pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
 pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};

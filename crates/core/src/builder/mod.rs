@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
 use crate::format::container::{Compressor, IndexFile, deflate, seal};
 use crate::format::manifest::FORMAT_NAME;
+use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
@@ -93,10 +94,10 @@ pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Res
 /// As [`build_index`], for a book with a sidebar. Documents that `contents` leaves out follow in the order of their ids.
 pub fn build_book(
     documents: &[ChunkedDocument],
-    _contents: &[ContentsEntry],
+    contents: &[ContentsEntry],
     options: &BuildOptions,
 ) -> Result<Vec<IndexFile>, IndexError> {
-    let (mut files, manifest) = build(&Vec::from_iter(documents), options, FORMAT_VERSION, deflate)?;
+    let (mut files, manifest) = build(&Vec::from_iter(documents), contents, options, FORMAT_VERSION, deflate)?;
     files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
     Ok(files)
 }
@@ -104,6 +105,7 @@ pub fn build_book(
 /// `terms_version` is the format whose analyzer makes the terms.
 pub(crate) fn build(
     documents: &[&ChunkedDocument],
+    contents: &[ContentsEntry],
     options: &BuildOptions,
     terms_version: u32,
     compress: Compressor,
@@ -140,6 +142,8 @@ pub(crate) fn build(
     for (first_passage, payload) in texts::write(&passages) {
         catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, FORMAT_VERSION, &payload)));
     }
+    let entries = crate::outline::entries(&documents, contents);
+    catalog.outline = Some(output.shard(OUTLINE_STEM, FORMAT_VERSION, &outline::write(&entries)));
 
     let catalog = output.file("catalog", FORMAT_VERSION, &catalog.write());
     let encoder = options.embeddings.as_ref().zip(dimensions).map(|(embeddings, dimensions)| {

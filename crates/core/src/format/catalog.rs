@@ -57,6 +57,8 @@ pub(crate) struct Catalog {
     pub posting_shards: Vec<(String, Shard)>,
     /// Each with its first passage.
     pub text_shards: Vec<(usize, Shard)>,
+    /// Format 1 has none.
+    pub outline: Option<Shard>,
 }
 
 pub(crate) fn block_flags(metadata: &Metadata) -> u8 {
@@ -92,6 +94,7 @@ impl Catalog {
         self.posting_shards.iter().for_each(|(first_term, shard)| shard.write(writer.text(first_term)));
         writer.count(self.text_shards.len());
         self.text_shards.iter().for_each(|(first_passage, shard)| shard.write(writer.count(*first_passage)));
+        self.outline.unwrap_or_default().write(&mut writer);
         writer.0
     }
 
@@ -117,6 +120,7 @@ impl Catalog {
             lexicon: Shard::read(&mut reader)?,
             posting_shards: reader.list(|reader| Some((reader.text()?, Shard::read(reader)?)))?,
             text_shards: reader.list(|reader| Some((reader.number()?, Shard::read(reader)?)))?,
+            outline: if version == FIRST_VERSION { None } else { Some(Shard::read(&mut reader)?) },
         };
         let has_all_text = end == 0 || catalog.text_shards.first().is_some_and(|&(first, _)| first == 0);
         (has_all_text && catalog.length_roots.len() == end && catalog.block_flags.len() == end).then_some(catalog)

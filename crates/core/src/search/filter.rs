@@ -31,7 +31,7 @@ fn is_within(path: &str, file_or_folder: &str) -> bool {
 }
 
 /// The place of the document that has `page` as its path, or whose link is the longest ending of it.
-pub(super) fn document_at(page: &str, documents: &[DocumentEntry]) -> Option<usize> {
+pub(crate) fn document_at(page: &str, documents: &[DocumentEntry]) -> Option<usize> {
     let address = route(page);
     let fit = |document: &DocumentEntry| match route(&document.url) {
         _ if document.path == page => usize::MAX,

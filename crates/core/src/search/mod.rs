@@ -20,6 +20,7 @@ mod text;
 use crate::{Index, IndexError, Retrieval, SearchResult, Source};
 use candidates::{Candidates, Finder};
 use conversation::Subject;
+pub(crate) use filter::document_at;
 pub use request::{Embedder, NoEmbedder, SearchOptions};
 
 impl<S: Source> Index<S> {

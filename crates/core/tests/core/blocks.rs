@@ -163,7 +163,7 @@ fn text_that_was_edited_after_it_was_cut_is_still_indexed() {
     assert_eq!((passages[0].text.as_str(), passages[0].blocks.len()), ("- é", 0));
 }
 
-fn markdown() -> impl Strategy<Value = String> {
+pub fn markdown() -> impl Strategy<Value = String> {
     let block = prop_oneof![
         "([A-Z][a-zé]{1,9}( [a-z]{1,9}){0,9}\\. ){0,20}So:",
         "#{1,4} [a-z]{1,9}( [a-z]{1,9}){0,4}",
@@ -176,7 +176,7 @@ fn markdown() -> impl Strategy<Value = String> {
 }
 
 /// With room enough between the minimum and the maximum for any line.
-fn options() -> impl Strategy<Value = ChunkOptions> {
+pub fn options() -> impl Strategy<Value = ChunkOptions> {
     (300..900usize, 0..100usize, prop_oneof![Just(0), 0..100usize], any::<bool>()).prop_map(
         |(max_chars, min_chars, overlap_chars, prefer_paragraphs)| ChunkOptions {
             max_chars,

@@ -12,7 +12,7 @@ fn expected<T: serde::de::DeserializeOwned>(name: &str) -> T {
     serde_json::from_slice(&std::fs::read(fixture(name)).unwrap()).unwrap()
 }
 
-fn open_folder(folder: &str) -> Index<MemoryFiles> {
+pub fn open_folder(folder: &str) -> Index<MemoryFiles> {
     let mut files = Vec::new();
     for prefix in ["", "model/"] {
         for entry in std::fs::read_dir(fixture(folder).join(prefix)).unwrap().map(Result::unwrap) {

@@ -6,5 +6,6 @@ mod chunking;
 mod compatibility;
 mod damage;
 mod memory;
+mod outline;
 mod searching;
 mod support;

@@ -1,0 +1,75 @@
+//! Finds the way around a book: its outline, a page's passages, and a passage's neighbours and trail.
+
+mod build;
+mod number;
+
+pub(crate) use build::entries;
+
+use crate::format::outline::{self, OUTLINE_STEM};
+use crate::passage::split_passage_id;
+use crate::search::document_at;
+use crate::{Index, IndexError, OutlineEntry, OutlineKind, Passage, Source};
+use std::ops::Range;
+
+impl<S: Source> Index<S> {
+    /// The book's groups, pages and sections in reading order. The first call fetches them.
+    ///
+    /// Format 1 records no outline, so such an index gives its pages in the order of their ids, labelled by path.
+    pub async fn outline(&self) -> Result<&[OutlineEntry], IndexError> {
+        let catalog = &self.catalog;
+        let Some(shard) = catalog.outline else {
+            let pages = catalog.documents.iter().map(|document| outline::page_entry(document, &document.path));
+            return Ok(self.outline.get_or_init(|| pages.collect()));
+        };
+        let path = || shard.entry(OUTLINE_STEM).path;
+        Ok(self.cached(&self.outline, path, |payload| outline::read(&payload, catalog)).await?)
+    }
+
+    /// The passages of a page, given by its id, path or URL, in order. `None` if the index has no such page.
+    pub async fn page_passages(&self, page: &str) -> Result<Option<Vec<Passage>>, IndexError> {
+        let documents = &self.catalog.documents;
+        let place = documents.iter().position(|document| document.id == page).or_else(|| document_at(page, documents));
+        // The site's root is the one link that has no ending to compare.
+        let place = place.or_else(|| documents.iter().position(|document| !page.is_empty() && document.url == page));
+        self.run_of_passages(place.map(|at| documents[at].passages.clone())).await
+    }
+
+    /// The passage `id` with up to `before` and `after` of its neighbours on the same page, in order. `None` if the
+    /// index has no such passage.
+    pub async fn passages_around(
+        &self,
+        id: &str,
+        before: usize,
+        after: usize,
+    ) -> Result<Option<Vec<Passage>>, IndexError> {
+        let numbers = split_passage_id(id).and_then(|(document_id, index)| {
+            let page = &self.catalog.documents.iter().find(|document| document.id == document_id)?.passages;
+            let number = page.clone().nth(index as usize)?;
+            Some(number.saturating_sub(before).max(page.start)..(number + 1).saturating_add(after).min(page.end))
+        });
+        self.run_of_passages(numbers).await
+    }
+
+    async fn run_of_passages(&self, numbers: Option<Range<usize>>) -> Result<Option<Vec<Passage>>, IndexError> {
+        let Some(numbers) = numbers else { return Ok(None) };
+        self.passages(&numbers.collect::<Vec<_>>()).await.map(Some)
+    }
+}
+
+/// The entries of `outline` that lead to a passage or a hit, outermost first: groups, its page, and its sections.
+pub fn trail_of<'a>(outline: &'a [OutlineEntry], passage: &Passage) -> Vec<&'a OutlineEntry> {
+    let holds = |entry: &OutlineEntry| {
+        entry.document_id == passage.document_id
+            && passage.index.checked_sub(entry.first_passage).is_some_and(|place| place < entry.passage_count)
+            && (entry.kind == OutlineKind::Page || entry.label == passage.section)
+    };
+    // Short sections share a passage, and may share a name too.
+    let own = (0..outline.len()).filter(|&at| holds(&outline[at])).max_by_key(|&at| outline[at].url == passage.url);
+    let mut trail: Vec<&OutlineEntry> = Vec::new();
+    for entry in outline[..own.map_or(0, |at| at + 1)].iter().rev() {
+        if trail.first().is_none_or(|inner| entry.depth < inner.depth) {
+            trail.insert(0, entry);
+        }
+    }
+    trail
+}
