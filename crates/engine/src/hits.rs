@@ -51,3 +51,20 @@ pub(crate) fn complete(hit: HitParts, snippet_chars: usize) -> Hit {
     let snippet = snippet.unwrap_or_else(|| preview(&passage.text, snippet_chars));
     Hit { passage, score: score.unwrap_or(0.0), snippet }
 }
+
+#[cfg(test)]
+mod tests {
+    use askbook_protocol::{Block, Passage};
+
+    use super::*;
+
+    #[test]
+    fn a_hit_keeps_its_blocks_only_if_they_fit_its_text() {
+        let kept = |start, end| {
+            let blocks = vec![Block { start, end, ..Block::default() }];
+            let passage = Passage { text: "é b".into(), blocks, ..Passage::default() };
+            complete(HitParts { passage, ..HitParts::default() }, 0).passage.blocks.len()
+        };
+        assert_eq!([kept(0, 3), kept(0, 4), kept(0, 1), kept(2, 3), kept(3, 0)], [1, 0, 0, 0, 0]);
+    }
+}

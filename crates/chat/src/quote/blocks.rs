@@ -47,7 +47,7 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: askbook_core::Block, a
         }
         BlockKind::Table => {
             let is_rule = |row: &Range<usize>| text[row.clone()].chars().all(|it| "|-: \r".contains(it));
-            if above.is_empty() && units.len() > 2 && is_rule(&units[1]) {
+            if block.opening.is_empty() && units.len() > 2 && is_rule(&units[1]) {
                 (head, skipped) = (&text[units[0].clone()], 2);
             } else if !above.is_empty() && above == head {
                 // The passage starts between the header and its rule.

@@ -152,7 +152,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
     use pulldown_cmark::{Event, Options, Parser, Tag};
 
-    use super::{date, fenced, plain, prose};
+    use super::{Reference, Turn, date, fenced, plain, prose, write_turn};
 
     #[test]
     fn dates_follow_the_calendar() {
@@ -171,6 +171,15 @@ mod tests {
     #[test]
     fn a_code_block_that_was_cut_off_is_closed() {
         assert_eq!(prose("```js\nf(<b>"), "```js\nf(<b>\n```");
+    }
+
+    #[test]
+    fn a_source_that_continues_a_table_has_its_header() {
+        let source =
+            Reference { opening: "| kg |\n| --- |\n".into(), full_text: "| 7 |".into(), ..Reference::default() };
+        let mut blocks = Vec::new();
+        write_turn(&Turn { references: vec![source], ..Turn::default() }, &mut blocks);
+        assert_eq!(blocks.last().unwrap(), "```text\n| kg |\n| --- |\n| 7 |\n```");
     }
 
     proptest! {

@@ -1,0 +1,48 @@
+/** A table, a code block or a title that passages cut through still reaches the reader and the model whole. */
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { ROOT } from '../support/books.mjs';
+import { startLlmServer } from '../support/llm-server.mjs';
+import { native } from './commands.mjs';
+
+const indexOf = async (name) => (await native.index(join(ROOT, 'tests', 'fixtures', 'cases', name))).out;
+const ask = async (name, question) => native.json(['ask', await indexOf(name), question]);
+
+async function promptFor(t, name, question) {
+  const llm = await startLlmServer();
+  t.after(() => llm.close());
+  llm.reply({ pieces: ['See the source [1].'] });
+  await native.run(['ask', await indexOf(name), question, '--endpoint', llm.endpoint, '--model', 'm']);
+  return llm.requests[0].body.messages.at(-1).content;
+}
+
+test('a row far down a table is quoted and sent under its header', async (t) => {
+  const question = 'How much does pump-090 cost?';
+  const header = '| Model | Weight in kg | Flow in litres | Warranty in years | Price in euros |';
+  const { text, references, claims } = await ask('table-header', question);
+  assert.equal(text.split('\n')[0], `> ${header}`);
+  assert.match(text, /pump-090/);
+
+  const [{ opening, fullText }] = references;
+  assert.ok(opening.startsWith(header) && !fullText.includes(header));
+  assert.match(fullText.slice(claims[0].support.start, claims[0].support.end), /^\| pump-090 .*\|$/);
+  assert.ok((await promptFor(t, 'table-header', question)).includes(`>\n${opening}${fullText}\n</source>`));
+});
+
+test('the middle of a long code block is quoted and sent in its fence', async (t) => {
+  const question = 'how do I anneal glass';
+  assert.match((await ask('code-as-prose', question)).text, /^> ```python\n(> .*\n)*> .*anneal.*\n(> .*\n)*> ```\n/);
+  assert.match(await promptFor(t, 'code-as-prose', question), />\n```python\n[^`]*anneal[^`]*\n```\n<\/source>/);
+});
+
+test("code is quoted under its title, which is not in the answer's fence", async () => {
+  const { text } = await ask('code-title-no-code', 'show me an example timer script');
+  assert.match(text, /> Example timer script\n> ?\n> ```python\n> import time\n/);
+});
+
+test('a short page is not answered from the middle of its title', async () => {
+  const { text, references } = await ask('passage-starts-mid-title', 'Getting started');
+  assert.match(references[0].fullText, /^(# Getting started\n\n)?Plug in the lamp/);
+  assert.match(text, /^> Plug in the lamp/);
+});
