@@ -20,11 +20,11 @@ async function promptFor(t, name, question) {
 test('a row far down a table is quoted and sent under its header', async (t) => {
   const question = 'How much does pump-090 cost?';
   const header = '| Model | Weight in kg | Flow in litres | Warranty in years | Price in euros |';
-  const { text, references, claims } = await ask('table-header', question);
+  const { text, citations, claims } = await ask('table-header', question);
   assert.equal(text.split('\n')[0], `> ${header}`);
   assert.match(text, /pump-090/);
 
-  const [{ opening, fullText }] = references;
+  const [{ opening, fullText }] = citations;
   assert.ok(opening.startsWith(header) && !fullText.includes(header));
   assert.match(fullText.slice(claims[0].support.start, claims[0].support.end), /^\| pump-090 .*\|$/);
   assert.ok((await promptFor(t, 'table-header', question)).includes(`>\n${opening}${fullText}\n</source>`));
@@ -36,13 +36,15 @@ test('the middle of a long code block is quoted and sent in its fence', async (t
   assert.match(await promptFor(t, 'code-as-prose', question), />\n```python\n[^`]*anneal[^`]*\n```\n<\/source>/);
 });
 
-test("code is quoted under its title, which is not in the answer's fence", async () => {
-  const { text } = await ask('code-title-no-code', 'show me an example timer script');
+test('code is quoted under its title', async () => {
+  const content = 'Kettles boil water.\n\n```python title="Example timer script"\nimport time\n```';
+  const { out } = await native.index({ 'kettles.jsonl': JSON.stringify({ id: 'kettle', content }) });
+  const { text } = await native.json(['ask', out, 'show me an example timer script']);
   assert.match(text, /> Example timer script\n> ?\n> ```python\n> import time\n/);
 });
 
 test('a short page is not answered from the middle of its title', async () => {
-  const { text, references } = await ask('passage-starts-mid-title', 'Getting started');
-  assert.match(references[0].fullText, /^(# Getting started\n\n)?Plug in the lamp/);
+  const { text, citations } = await ask('passage-starts-mid-title', 'Getting started');
+  assert.match(citations[0].fullText, /^(# Getting started\n\n)?Plug in the lamp/);
   assert.match(text, /^> Plug in the lamp/);
 });

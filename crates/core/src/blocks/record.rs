@@ -6,7 +6,7 @@ use crate::{Block, BlockKind};
 use std::ops::Range;
 
 /// Every passage of a long code block repeats this much of its first line.
-const MAX_FENCE_CHARS: usize = 300;
+const MAX_FENCE_CHARS: usize = 400;
 
 /// Those of `stretches` that reach into `range`.
 pub(crate) fn overlapping(stretches: &[Stretch], range: &Range<usize>) -> Range<usize> {

@@ -1,4 +1,4 @@
-//! Finds the paragraphs, lists, code, tables, formulas and headings of Markdown. No other module of the index does.
+//! Finds the paragraphs, lists, code, tables, formulas and headings of Markdown.
 
 use crate::BlockKind;
 use crate::text::trimmed;
