@@ -19,8 +19,17 @@ pub(crate) fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// The search terms of `text`, each once, in the order of the text.
 pub(crate) fn distinct_terms(analyzer: &Analyzer, text: &str) -> Vec<String> {
+    distinct(analyzer.terms(text))
+}
+
+/// As [`distinct_terms`], with the other ways to write each word.
+pub(crate) fn distinct_variants(analyzer: &Analyzer, text: &str) -> Vec<String> {
+    distinct(analyzer.terms_and_variants(text))
+}
+
+fn distinct(terms: Vec<String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
-    analyzer.terms(text).into_iter().filter(|term| seen.insert(term.clone())).collect()
+    terms.into_iter().filter(|term| seen.insert(term.clone())).collect()
 }
 
 /// Like `starts_with`, but blind to ASCII case.

@@ -99,7 +99,7 @@ impl<S: Source> Index<S> {
         Ok(Self {
             source,
             manifest,
-            analyzer: Analyzer::new(&catalog.language),
+            analyzer: Analyzer::of_format(&catalog.language, catalog.terms_version),
             statistics: Statistics::new(&catalog),
             postings: catalog.posting_shards.iter().map(|_| OnceCell::new()).collect(),
             catalog,

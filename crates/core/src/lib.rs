@@ -34,8 +34,8 @@ mod slug;
 mod text;
 
 pub use askbook_protocol::{
-    Block, BlockKind, ChunkOptions, ContentsEntry, Document, Filter, Heading, Hit, IndexError, Metadata, OutlineEntry,
-    OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
+    Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError, Metadata,
+    OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::text::is_mark;
 
 /// Makes the anchors of one page. It remembers them, so that a repeated heading gets `-1`, `-2` and so on.
@@ -23,7 +25,7 @@ impl Slugger {
         let heading = if self.keeps_case { heading.to_owned() } else { heading.to_lowercase() };
         let base: String = heading
             .chars()
-            .filter(|&c| c.is_alphanumeric() || is_mark(c) || matches!(c, ' ' | '-' | '_'))
+            .filter(|&c| c.is_alphabetic() || is_digit(c) || is_mark(c) || matches!(c, ' ' | '-' | '_'))
             .map(|c| if c == ' ' { '-' } else { c })
             .collect();
         let mut slug = base.clone();
@@ -37,6 +39,11 @@ impl Slugger {
     }
 }
 
+/// A digit of any script, but not `²`, `½` or `①`. Only a digit continues a number, and that table is here already.
+fn is_digit(c: char) -> bool {
+    c.is_numeric() && format!("0{c}").unicode_words().next() != Some("0")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,5 +53,11 @@ mod tests {
         let mut slugger = Slugger::default();
         let slugs = ["Set up", "Set up 1", "Set up", "C++ & `Rc<T>`?", "हिन्दी पाठ"].map(|title| slugger.slug(title));
         assert_eq!(slugs, ["set-up", "set-up-1", "set-up-2", "c--rct", "हिन्दी-पाठ"]);
+    }
+
+    #[test]
+    fn only_decimal_digits_are_kept() {
+        let slugs = ["Area in m²", "① Start", "½ cup", "१२ ٣ ４ Ⅳ"].map(|title| Slugger::default().slug(title));
+        assert_eq!(slugs, ["area-in-m", "-start", "-cup", "१२-٣-４-ⅳ"]);
     }
 }

@@ -25,7 +25,7 @@ pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> Search
     let best = reply.hits.into_iter().take(options.top_k);
     let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars)).collect();
     let covered = reply.covered != Some(false) && !hits.is_empty();
-    SearchResult { covered, retrieval: Retrieval::External, hits, notice: None }
+    SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
 }
 
 /// Fills in what an application left out of its hit.

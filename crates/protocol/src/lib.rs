@@ -55,7 +55,8 @@ pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
 pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};
 pub use search::{
-    ExternalHit, Filter, Hit, HitParts, Matching, QueryOptions, RankingOptions, Retrieval, RetrieverReply, SearchResult,
+    Correction, ExternalHit, Filter, Hit, HitParts, Matching, QueryOptions, RankingOptions, Retrieval, RetrieverReply,
+    SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
 pub use text::{Span, one_line, preview, shorten};

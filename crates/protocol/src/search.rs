@@ -98,6 +98,18 @@ pub struct SearchResult {
     /// Why the search fell back to keywords, if the encoder failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<Problem>,
+    /// The words that the book lacks and that were taken for others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", skip_deserializing)]
+    pub corrections: Vec<Correction>,
+}
+
+/// A mended spelling.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Correction {
+    /// The question's word, in lower case.
+    pub typed: String,
+    /// The book's word that was searched for in its place.
+    pub searched: String,
 }
 
 /// A hit from an application's own search service. It needs only an `id` and a `text`.

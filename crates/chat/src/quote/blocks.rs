@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use askbook_core::{Analyzer, BlockKind, bullet_length, sentences};
 
-use crate::text::{distinct_terms, trimmed};
+use crate::text::{distinct_variants, trimmed};
 
 /// A sentence of prose, an item of a list, a row of a table, a line of code, or a whole formula or heading.
 pub(super) struct Unit {
@@ -61,10 +61,10 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: askbook_core::Block, a
         BlockKind::Formula => units = vec![bytes],
         BlockKind::Heading => units = vec![trimmed(text, bytes.end - whole.trim_start_matches('#').len()..bytes.end)],
     }
-    let unit = |bytes: Range<usize>| Unit { terms: distinct_terms(analyzer, &text[bytes.clone()]), bytes };
+    let unit = |bytes: Range<usize>| Unit { terms: distinct_variants(analyzer, &text[bytes.clone()]), bytes };
     let mut units: Vec<_> = units.into_iter().skip(skipped).map(unit).collect();
     // To ask for code by its title is to ask for its start.
-    units.first_mut()?.terms.extend(distinct_terms(analyzer, &block.title));
+    units.first_mut()?.terms.extend(distinct_variants(analyzer, &block.title));
     Some(Block { kind: block.kind, head: head.into(), line_start: line_start.into(), language: block.language, units })
 }
 

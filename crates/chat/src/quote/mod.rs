@@ -9,7 +9,7 @@ mod tests;
 use askbook_core::{Analyzer, BlockKind};
 
 use crate::citations::Placed;
-use crate::text::{distinct_terms, one_line};
+use crate::text::{distinct_variants, one_line};
 use crate::{Answer, Ask, Claim, NOT_COVERED, Source, Span};
 use blocks::Block;
 use excerpt::Query;
@@ -32,7 +32,7 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
     let passages: Vec<Vec<Block>> = sources.iter().map(cut).collect();
     // "Explain this" says nothing of the subject; the selection does.
     let subject = format!("{}\n{}", ask.question, ask.selection.map_or("", |it| it.text));
-    let query = Query::new(distinct_terms(&analyzer, &subject), &passages);
+    let query = Query::new(distinct_variants(&analyzer, &subject), &passages);
     let top_score = ask.hits.first().map_or(0.0, |hit| hit.score);
 
     let mut answer = Answer::default();

@@ -11,8 +11,8 @@ use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
-    ChunkOptions, ContentsEntry, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry,
-    Passage, QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
+    Analyzer, ChunkOptions, ContentsEntry, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest,
+    PartEntry, Passage, QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
 };
 use inverter::Inverter;
 
@@ -118,7 +118,7 @@ pub(crate) fn build(
     crate::text::require_stemmer(&language)?;
     let mut output = Output { files: Vec::new(), compress };
 
-    let mut inverter = Inverter::new(&language);
+    let mut inverter = Inverter::new(Analyzer::of_format(&language, terms_version));
     let mut catalog = Catalog { language: language.clone(), terms_version, ..Catalog::default() };
     for ChunkedDocument { document, passages, .. } in &documents {
         let start = catalog.passage_count();

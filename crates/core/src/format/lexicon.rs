@@ -1,9 +1,10 @@
-//! The lexicon: the book's words as they are spelt, for mending a question's. It is fetched only when one is unknown.
+//! The lexicon: the book's words as they are spelt, for mending, completing and finding compounds. It is fetched on
+//! first need.
 
 use super::codec::{Reader, Writer};
 
-/// Only the commonest words of a very large book are kept, so that the file stays near 100 kB.
-const MOST_WORDS: usize = 30_000;
+/// Only the commonest words of a very large book are kept, so that the file stays near 200 kB.
+const MOST_WORDS: usize = 60_000;
 
 #[derive(Debug)]
 pub(crate) struct Entry {
@@ -18,6 +19,12 @@ pub(crate) struct Entry {
 /// One bit for each letter that the word has. Alphabets longer than 32 share bits.
 pub(crate) fn letter_set(word: &str) -> u32 {
     word.chars().fold(0, |set, c| set | 1 << (u32::from(c) % 32))
+}
+
+/// The words that start with `prefix`, which is in lower case.
+pub(crate) fn starting_with<'a>(lexicon: &'a [Entry], prefix: &str) -> &'a [Entry] {
+    let rest = &lexicon[lexicon.partition_point(|entry| entry.word.as_str() < prefix)..];
+    &rest[..rest.partition_point(|entry| entry.word.starts_with(prefix))]
 }
 
 /// From sorted words and their counts.

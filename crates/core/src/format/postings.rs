@@ -12,6 +12,10 @@ const SHARD_BYTES: usize = 24_000;
 /// What one use of a term in running text counts for. Other weights are relative to it.
 pub(crate) const PROSE_WEIGHT: u8 = 4;
 
+/// For a term that stands for a whole title or heading, the weight says which of the two the passage opens.
+pub(crate) const WHOLE_HEADING: u8 = 1;
+pub(crate) const WHOLE_TITLE: u8 = 2;
+
 /// A passage's number, and a term's weighted count in it.
 pub(crate) type Posting = (u32, u8);
 

@@ -4,6 +4,7 @@ mod build;
 mod number;
 
 pub(crate) use build::entries;
+pub(crate) use number::split_number;
 
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;

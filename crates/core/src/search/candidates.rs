@@ -2,11 +2,11 @@
 
 use super::evidence::Evidence;
 use super::filter;
-use super::query::Query;
+use super::query::{Query, bounded};
 use super::request::Embedder;
 use super::snippet::{self, Needle};
 use crate::text::TermKind;
-use crate::{Filter, Index, IndexError, Problem, Retrieval, Source};
+use crate::{Correction, Filter, Index, IndexError, Problem, Retrieval, Source};
 
 /// What one wording, or several that were fused, says of every passage.
 #[derive(Debug, Default)]
@@ -20,6 +20,7 @@ pub(super) struct Candidates {
     pub retrieval: Retrieval,
     /// Why keywords had to do alone, if the encoder or the vectors failed.
     pub notice: Option<Problem>,
+    pub corrections: Vec<Correction>,
 }
 
 /// What the wordings of one search share.
@@ -38,8 +39,10 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
     pub(super) async fn candidates(&self, wording: &str, wanted: Retrieval) -> Result<Candidates, IndexError> {
         // The encoder's vocabulary tells words from typos even when it embeds nothing.
         let is_known = |word: &str| self.embedder.is_some_and(|embedder| embedder.knows_word(word));
+        let wording = bounded(wording);
         let query = Query::prepare(wording, self.index, &is_known).await?;
-        let cosines = if wanted == Retrieval::Hybrid { self.cosines(&query.text).await } else { Ok(None) };
+        // A mended word may be a wrong guess, so the encoder reads what was typed.
+        let cosines = if wanted == Retrieval::Hybrid { self.cosines(wording).await } else { Ok(None) };
         let (cosines, notice) = match cosines {
             Ok(cosines) => (cosines, None),
             Err(problem) => (None, Some(problem)),
@@ -50,7 +53,14 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
         for (strength, &is_allowed) in strengths.iter_mut().zip(self.allowed.iter().flatten()) {
             *strength = if is_allowed { *strength } else { 0.0 };
         }
-        Ok(Candidates { strengths, covered, needles: self.needles(&query), retrieval, notice })
+        Ok(Candidates {
+            strengths,
+            covered,
+            needles: self.needles(&query),
+            retrieval,
+            notice,
+            corrections: query.corrections,
+        })
     }
 
     /// Each passage's cosine to `text`, or `None` if there is no embedder or the index has no vectors.
@@ -75,7 +85,7 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
     fn needles(&self, query: &Query) -> Vec<Needle> {
         let mut needles = Vec::new();
         for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
-            let passages = self.index.postings(&term.text).len();
+            let passages = term.postings.len();
             if passages > 0 {
                 let worth = term.weight * self.index.statistics.rarity(passages);
                 needles.push((snippet::needle(&term.surface, &term.text), worth));

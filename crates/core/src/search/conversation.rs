@@ -2,7 +2,7 @@
 
 use super::query::bounded;
 use crate::Analyzer;
-use crate::text::{Place, TermKind};
+use crate::text::{Place, Role, TermKind};
 
 /// A chain of follow-ups is traced back at most this far for the question that named its subject.
 const MOST_EARLIER_QUESTIONS: usize = 4;
@@ -31,7 +31,10 @@ impl Dependence {
         let opening = question.to_ascii_lowercase();
         let mut refers_back = ELLIPTICAL_OPENINGS.iter().any(|words| opening.starts_with(words));
         let mut own_words = 0.0;
-        analyzer.visit(question, true, &mut |term| {
+        analyzer.visit(question, Role::Question, &mut |term| {
+            if matches!(term.kind, TermKind::Variant | TermKind::Subject) {
+                return;
+            }
             if term.place == Place::Prose && analyzer.refers_back(term.surface) {
                 // In "a function that returns" and "is it possible to", they point at nothing.
                 let is_empty_word = match term.surface {
@@ -44,11 +47,11 @@ impl Dependence {
             }
             own_words += match term.kind {
                 TermKind::Word if VAGUE_STEMS.contains(&term.text) => 0.0,
-                TermKind::Word | TermKind::Name => 1.0,
+                TermKind::Word | TermKind::Name | TermKind::Symbol => 1.0,
                 TermKind::StopWord if term.place != Place::Prose => 1.0,
                 // Overlapping grams come several to a word.
                 TermKind::Gram => 1.0 / term.text.chars().count() as f32 * 0.75,
-                TermKind::StopWord | TermKind::Part | TermKind::Fragment => 0.0,
+                _ => 0.0,
             };
         });
         match own_words {

@@ -3,7 +3,7 @@
 //! Every part is on an absolute scale, not scaled to the question's best hit. So the stronger kind of evidence leads
 //! for each question, and the sum means the same from one question to the next.
 
-use super::query::Query;
+use super::query::{Query, QueryTerm};
 use crate::text::TermKind;
 use crate::{Index, Source, bm25};
 
@@ -47,25 +47,23 @@ impl Evidence {
         allowed: Option<&[bool]>,
         is_known: &dyn Fn(&str) -> bool,
     ) -> Self {
-        let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, index.postings(&term.text))).collect();
+        let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
         let scores = bm25::score(&index.statistics, &terms);
+        let is_allowed = |passage: usize| allowed.is_none_or(|allowed| allowed[passage]);
+        let is_found = |term: &QueryTerm| term.postings.iter().any(|&(passage, _)| is_allowed(passage as usize));
         let best = |values: &[f32]| {
-            let is_allowed = |&(at, _): &(usize, &f32)| allowed.is_none_or(|allowed| allowed[at]);
-            values
-                .iter()
-                .enumerate()
-                .filter(is_allowed)
-                .fold(0.0, |best, (_, &value)| if value > best { value } else { best })
+            let allowed = values.iter().enumerate().filter(|&(at, _)| is_allowed(at));
+            allowed.fold(0.0, |best, (_, &value)| if value > best { value } else { best })
         };
         let documents = index.catalog.documents.iter().map(|document| document.passages.clone()).zip(&scores.documents);
 
         // A book that has the very name asked about has something to say, however vague the rest of the question.
-        let has_name = query.terms.iter().zip(&terms).any(|(term, (_, found))| term.is_code() && !found.is_empty());
+        let has_name = query.terms.iter().any(|term| term.is_code() && is_found(term));
 
         let Some(mut strengths) = cosines.map(from_natural_floor) else {
-            let words = query.terms.iter().zip(&terms).filter(|(term, _)| term.kind != TermKind::Fragment);
+            let words = query.terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
             let found_beyond_absent: f32 =
-                words.map(|(_, &(weight, postings))| if postings.is_empty() { -weight } else { weight }).sum();
+                words.map(|term| if is_found(term) { term.weight } else { -term.weight }).sum();
             let covered = has_name || found_beyond_absent >= 0.0 || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
             let mut strengths = scores.passages;
             for (passages, document_score) in documents.filter(|&(_, &score)| score > 0.0) {

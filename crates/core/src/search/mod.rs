@@ -1,13 +1,17 @@
 //! Answers "which passages best fit this question?". `docs/retrieval.md` explains the method.
 //!
-//! A search has four stages: [`candidates`] for each wording of the question, their [`fusion`], the [`selection`] of a
-//! few passages, and their [`text`]. The last two take plain strengths, and know nothing of how they came about.
+//! A search has five stages: [`candidates`] for each wording of the question, their [`fusion`], the [`promotion`] of
+//! what the reader named exactly, the [`selection`] of a few passages, and their [`text`]. The last three take plain
+//! strengths, and know nothing of how they came about.
 
 mod candidates;
+mod completion;
+mod compounds;
 mod conversation;
 mod evidence;
 mod filter;
 mod fusion;
+mod promotion;
 mod query;
 mod request;
 mod selection;
@@ -38,14 +42,20 @@ impl<S: Source> Index<S> {
 
         let finder = Finder::new(self, &options.filter, embedder);
         let mut candidates = finder.candidates(question, Retrieval::Hybrid).await?;
-        if let Some(Subject { wording, dependence }) = Subject::of(question, &options.history, self.analyzer()) {
+        let subject = Subject::of(question, &options.history, self.analyzer());
+        if let Some(&Subject { ref wording, dependence }) = subject.as_ref() {
             // A slight lean is not worth a second run of the encoder.
             let wanted = if dependence.leans() { candidates.retrieval } else { Retrieval::Keyword };
-            candidates = fusion::with_subject(candidates, finder.candidates(&wording, wanted).await?, dependence);
+            candidates = fusion::with_subject(candidates, finder.candidates(wording, wanted).await?, dependence);
         }
-        let Candidates { strengths, covered, needles, retrieval, notice } = candidates;
+        // "An example?" asks about the conversation, whichever section has that heading.
+        if subject.is_none_or(|subject| !subject.dependence.leans()) {
+            promotion::titles(self, question, &mut candidates).await?;
+        }
+        promotion::phrases(self, question, &mut candidates).await?;
+        let Candidates { strengths, covered, needles, retrieval, notice, corrections } = candidates;
         let chosen = selection::select(strengths, &self.catalog, options);
         let hits = text::hits(self, &chosen, &needles, options.snippet_chars).await?;
-        Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice })
+        Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
     }
 }

@@ -1,13 +1,15 @@
-//! A question as weighted terms, with its misspelt words mended.
+//! A question as weighted terms with their postings, and with its misspelt words mended.
 
+use super::compounds;
 use super::spelling::{may_be_misspelt, mend};
-use crate::text::{Place, Term, TermKind, lower_in_place, normalize};
-use crate::{Analyzer, Index, IndexError, Source};
+use crate::format::postings::Posting;
+use crate::text::{Place, Role, Term, TermKind, lower_in_place, normalize};
+use crate::{Analyzer, Correction, Index, IndexError, Source};
 
 /// These bound the work and the downloads that one question can cause.
 const MOST_CHARS: usize = 6000;
 const MOST_TERMS: usize = 128;
-const MOST_MENDED_WORDS: usize = 8;
+const MOST_WORDS_LOOKED_UP: usize = 8;
 /// A compound name counts whole and again in its parts, so each counts for less than a word.
 const NAME_WEIGHT: f32 = 0.7;
 const PART_WEIGHT: f32 = 0.5;
@@ -23,6 +25,7 @@ pub(super) struct QueryTerm {
     pub weight: f32,
     /// Whether it is a whole word or name of the reader's own, not a piece of one or of pasted code.
     pub is_exact: bool,
+    pub postings: Vec<Posting>,
 }
 
 impl QueryTerm {
@@ -30,15 +33,24 @@ impl QueryTerm {
     pub(super) fn is_code(&self) -> bool {
         let has = |wanted: fn(&u8) -> bool| self.text.as_bytes().iter().any(wanted);
         let is_numbered = self.text.starts_with(|c: char| c.is_ascii_alphabetic()) && has(u8::is_ascii_digit);
-        self.is_exact && (is_numbered || has(|byte| b"_:<=".contains(byte)))
+        self.is_exact && (self.kind == TermKind::Symbol || is_numbered || has(|byte| b"_:<=".contains(byte)))
+    }
+
+    /// Also counts the uses of a related term, at half their weight.
+    fn take_in(&mut self, related: &[Posting]) {
+        for &(passage, weight) in related {
+            match self.postings.binary_search_by_key(&passage, |&(passage, _)| passage) {
+                Ok(at) => self.postings[at].1 = self.postings[at].1.saturating_add(weight / 2),
+                Err(at) => self.postings.insert(at, (passage, weight.div_ceil(2))),
+            }
+        }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Query {
-    /// What the encoder reads.
-    pub text: String,
     pub terms: Vec<QueryTerm>,
+    pub corrections: Vec<Correction>,
 }
 
 /// The start of an overlong question.
@@ -48,71 +60,122 @@ pub(super) fn bounded(question: &str) -> &str {
 }
 
 impl Query {
-    fn new(text: String, analyzer: &Analyzer) -> Self {
-        let (mut terms, mut stop_words) = (Vec::new(), Vec::new());
-        analyzer.visit(&text, true, &mut |term: Term| {
-            let is_filler = term.kind == TermKind::StopWord && term.place != Place::InlineCode;
-            add(if is_filler { &mut stop_words } else { &mut terms }, term);
-        });
-        Self { text, terms: if terms.is_empty() { stop_words } else { terms } }
-    }
-
     /// Analyses `question` and fetches its postings. A word that `is_real` is left as it is, though the book lacks it.
     pub(super) async fn prepare<S: Source>(
         question: &str,
         index: &Index<S>,
         is_real: &dyn Fn(&str) -> bool,
     ) -> Result<Self, IndexError> {
-        let query = Self::new(bounded(question).to_owned(), index.analyzer());
-        index.load_postings(&query.term_texts()).await?;
+        let mut terms = look_up(question, index).await?;
         let is_suspect = |term: &&QueryTerm| {
             matches!(term.kind, TermKind::Word | TermKind::Part)
-                && index.postings(&term.text).is_empty()
+                && term.postings.is_empty()
                 && may_be_misspelt(&term.surface)
                 && !is_real(&term.surface)
         };
-        let mut mended = None;
-        for term in query.terms.iter().filter(is_suspect).take(MOST_MENDED_WORDS) {
-            if let Some(word) = mend(&term.surface, index.lexicon().await?) {
-                replace_word(mended.get_or_insert_with(|| normalize(&query.text).into_owned()), &term.surface, word);
+        let mut corrections = Vec::new();
+        let mut mended = normalize(question).into_owned();
+        for term in terms.iter().filter(is_suspect).take(MOST_WORDS_LOOKED_UP) {
+            if let Some(word) = mend(&term.surface, index.lexicon().await?)
+                && replace_word(&mut mended, &term.surface, word)
+            {
+                corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
             }
         }
-        let Some(text) = mended else {
-            return Ok(query);
-        };
-        let query = Self::new(text, index.analyzer());
-        index.load_postings(&query.term_texts()).await?;
-        Ok(query)
+        if !corrections.is_empty() {
+            terms = look_up(&mended, index).await?;
+        }
+        Ok(Self { terms, corrections })
     }
+}
 
-    fn term_texts(&self) -> Vec<&str> {
-        self.terms.iter().map(|term| term.text.as_str()).collect()
+async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<QueryTerm>, IndexError> {
+    let analyzer = index.analyzer();
+    let mut terms = analyse(question, analyzer);
+    index.load_postings(&terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>()).await?;
+    for term in &mut terms {
+        term.postings = index.postings(&term.text).to_vec();
     }
+    settle_extras(&mut terms);
+    if analyzer.has_variants() && compounds::joins_words(analyzer.language()) {
+        add_compounds(&mut terms, index).await?;
+    }
+    Ok(terms)
+}
+
+fn analyse(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
+    let (mut terms, mut stop_words) = (Vec::new(), Vec::new());
+    analyzer.visit(question, Role::Question, &mut |term: Term| {
+        let is_filler = term.kind == TermKind::StopWord && term.place != Place::InlineCode;
+        add(if is_filler { &mut stop_words } else { &mut terms }, term);
+    });
+    if terms.iter().all(|term| matches!(term.kind, TermKind::Subject | TermKind::Variant)) {
+        terms.append(&mut stop_words);
+    }
+    terms
 }
 
 fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, place }: Term) {
     let weight = match kind {
-        TermKind::Part | TermKind::Fragment => PART_WEIGHT,
+        TermKind::Part | TermKind::Fragment | TermKind::Variant => PART_WEIGHT,
         TermKind::Name => NAME_WEIGHT,
-        TermKind::Word | TermKind::StopWord | TermKind::Gram => 1.0,
+        TermKind::Word | TermKind::StopWord | TermKind::Gram | TermKind::Subject | TermKind::Symbol => 1.0,
     } * if place == Place::CodeBlock { CODE_BLOCK_WEIGHT } else { 1.0 };
-    let is_exact = matches!(kind, TermKind::Word | TermKind::Name) && place != Place::CodeBlock;
+    let is_exact = matches!(kind, TermKind::Word | TermKind::Name | TermKind::Symbol) && place != Place::CodeBlock;
     if let Some(known) = terms.iter_mut().find(|known| known.text == text) {
         known.weight = known.weight.max(weight);
         known.is_exact |= is_exact;
     } else if terms.len() < MOST_TERMS {
-        terms.push(QueryTerm { text: text.to_owned(), surface: surface.to_owned(), kind, weight, is_exact });
+        let (text, surface) = (text.to_owned(), surface.to_owned());
+        terms.push(QueryTerm { text, surface, kind, weight, is_exact, postings: Vec::new() });
     }
 }
 
-/// Replaces `typed`, in any case, where it is a whole word.
-fn replace_word(text: &mut String, typed: &str, meant: &str) {
-    let lower = lower_in_place(text);
-    let starts: Vec<usize> = lower.match_indices(typed).map(|(at, _)| at).collect();
-    for start in starts.into_iter().rev() {
-        let end = start + typed.len();
-        if !lower[..start].ends_with(char::is_alphabetic) && !lower[end..].starts_with(char::is_alphabetic) {
-            text.replace_range(start..end, meant);
+/// Drops the extras that the book lacks. A variant that it has takes the place of the spelling that it lacks.
+fn settle_extras(terms: &mut Vec<QueryTerm>) {
+    for at in (0..terms.len()).rev() {
+        if !terms[at].postings.is_empty() {
+            continue;
+        }
+        let (absent, mut is_needless) = (terms[at].clone(), terms[at].kind.is_extra());
+        for variant in terms.iter_mut().filter(|term| term.kind == TermKind::Variant && !term.postings.is_empty()) {
+            if !absent.kind.is_extra() && variant.surface.contains(&absent.surface) {
+                variant.weight = variant.weight.max(absent.weight);
+                variant.is_exact |= absent.is_exact;
+                is_needless = true;
+            }
+        }
+        if is_needless {
+            terms.remove(at);
         }
     }
+}
+
+async fn add_compounds<S: Source>(terms: &mut [QueryTerm], index: &Index<S>) -> Result<(), IndexError> {
+    let lexicon = index.lexicon().await?;
+    let mut related = Vec::new();
+    for (at, term) in
+        terms.iter().enumerate().filter(|(_, term)| term.kind == TermKind::Word).take(MOST_WORDS_LOOKED_UP)
+    {
+        for word in compounds::relatives(&term.surface, &term.text, term.postings.is_empty(), lexicon) {
+            let relative = (at, index.analyzer().stem(word));
+            if relative.1 != term.text && !related.contains(&relative) {
+                related.push(relative);
+            }
+        }
+    }
+    index.load_postings(&related.iter().map(|(_, stem)| stem.as_str()).collect::<Vec<_>>()).await?;
+    related.iter().for_each(|(at, stem)| terms[*at].take_in(index.postings(stem)));
+    Ok(())
+}
+
+/// Replaces `typed`, in any case, where it is a whole word. Says whether there was such a place.
+fn replace_word(text: &mut String, typed: &str, meant: &str) -> bool {
+    let lower = lower_in_place(text);
+    let mut starts: Vec<usize> = lower.match_indices(typed).map(|(at, _)| at).collect();
+    starts.retain(|&start| {
+        !lower[..start].ends_with(char::is_alphabetic) && !lower[start + typed.len()..].starts_with(char::is_alphabetic)
+    });
+    starts.iter().rev().for_each(|&start| text.replace_range(start..start + typed.len(), meant));
+    !starts.is_empty()
 }

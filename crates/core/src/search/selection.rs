@@ -1,4 +1,4 @@
-//! The third stage of a search: chooses the hits from the passages' strengths.
+//! The fourth stage of a search: chooses the hits from the passages' strengths.
 
 use super::filter::document_at;
 use crate::SearchOptions;
@@ -12,7 +12,7 @@ const CURRENT_PAGE_FACTOR: f32 = 1.03;
 const FURTHER_PASSAGE_FACTOR: f32 = 0.85;
 
 /// The `room` greatest of the values above zero, greatest first. Lower numbers win ties.
-fn leaders(room: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usize, f32)> {
+pub(super) fn leaders(room: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usize, f32)> {
     numbered.retain(|&(_, value)| value > 0.0);
     numbered.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     numbered.truncate(room);

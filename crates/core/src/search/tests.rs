@@ -71,6 +71,7 @@ fn fused(dependence: Dependence) -> Candidates {
         needles: vec![("gear".into(), 1.0)],
         retrieval: Retrieval::Keyword,
         notice: Some(Problem::new("offline", "No encoder.")),
+        corrections: Vec::new(),
     };
     fusion::with_subject(question, subject, dependence)
 }

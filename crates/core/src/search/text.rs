@@ -1,7 +1,8 @@
 //! The last stage of a search: fetches the chosen passages, and gives each its snippet, section and score.
 
 use super::snippet::{self, Needle};
-use crate::{Hit, Index, IndexError, Passage, Source};
+use crate::text::Role;
+use crate::{Analyzer, Hit, Index, IndexError, Passage, Source};
 
 /// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
 pub(super) async fn hits<S: Source>(
@@ -12,11 +13,14 @@ pub(super) async fn hits<S: Source>(
 ) -> Result<Vec<Hit>, IndexError> {
     let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
     let passages = index.passages(&numbers).await?.into_iter().zip(chosen);
-    Ok(passages.map(|(passage, &(_, strength))| hit(passage, strength, needles, snippet_chars)).collect())
+    Ok(passages
+        .map(|(passage, &(_, strength))| hit(passage, strength, index.analyzer(), needles, snippet_chars))
+        .collect())
 }
 
-fn hit(mut passage: Passage, strength: f32, needles: &[Needle], snippet_chars: usize) -> Hit {
-    let focus = snippet::best_match(&passage.text, needles, snippet_chars);
+fn hit(mut passage: Passage, strength: f32, analyzer: &Analyzer, needles: &[Needle], snippet_chars: usize) -> Hit {
+    let find = |needles: &[Needle]| snippet::best_match(&passage.text, needles, snippet_chars);
+    let focus = find(needles).or_else(|| find(&as_written(needles, &passage.text, analyzer)));
     // Short sections share a passage. The hit is named for the one that matched.
     let place = focus.unwrap_or(passage.text.len() / 2);
     if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= place) {
@@ -24,6 +28,18 @@ fn hit(mut passage: Passage, strength: f32, needles: &[Needle], snippet_chars: u
     }
     let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
     Hit { passage, score: score(strength), snippet }
+}
+
+/// The needles as `text` spells them, such as "wi-fi" for "wifi". This analyses the text, so it is the second resort.
+fn as_written(needles: &[Needle], text: &str, analyzer: &Analyzer) -> Vec<Needle> {
+    let mut written: Vec<Needle> = Vec::new();
+    analyzer.visit(text, Role::Text, &mut |term| {
+        let needle = needles.iter().find(|(needle, _)| needle == term.text);
+        if let Some(&(_, worth)) = needle.filter(|_| written.iter().all(|(known, _)| known != term.surface)) {
+            written.push((term.surface.to_owned(), worth));
+        }
+    });
+    written
 }
 
 /// A strength as a score from 0 to 1.

@@ -2,9 +2,11 @@
 
 use super::code_terms::{case_parts, scan};
 use super::normalize::{lower, normalize};
-use super::script::Script;
+use super::script::{Script, gram_length};
+use super::spellings::short_korean_noun;
 use super::stem::{borrows_english, fragments, stem};
 use super::word_lists::{WORD_LISTS, WordSet};
+use crate::format::{FIRST_VERSION, FORMAT_VERSION};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use unicode_segmentation::UnicodeSegmentation;
@@ -26,7 +28,32 @@ pub(crate) enum TermKind {
     Gram,
     /// A piece of a stem, which related words and compounds share.
     Fragment,
+    /// Another way to write a word: joined, parted, or with its accents.
+    Variant,
+    /// A stop word that names something.
+    Subject,
+    /// An emoji or another sign.
+    Symbol,
 }
+
+impl TermKind {
+    /// Whether it is one of those that `variants.rs` adds.
+    pub(crate) fn is_extra(self) -> bool {
+        matches!(self, Self::Variant | Self::Subject | Self::Symbol)
+    }
+}
+
+/// What a text is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Text,
+    /// A title or a heading.
+    Heading,
+    Question,
+}
+
+/// Takes a term, how it was written, and its kind.
+pub(super) type Emit<'a> = &'a mut dyn FnMut(&str, &str, TermKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -49,6 +76,8 @@ pub(crate) struct Term<'a> {
 #[derive(Clone, Debug)]
 pub struct Analyzer {
     language: String,
+    /// False for an index of format 1.
+    has_variants: bool,
     stop_words: WordSet,
     back_references: WordSet,
     stems: RefCell<BTreeMap<String, String>>,
@@ -57,6 +86,11 @@ pub struct Analyzer {
 impl Analyzer {
     /// An analyzer for a language code or locale. Any code is accepted: an unknown one gets no stop words.
     pub fn new(language: &str) -> Self {
+        Self::of_format(language, FORMAT_VERSION)
+    }
+
+    /// The analyzer that made the terms of an index of this format.
+    pub(crate) fn of_format(language: &str, version: u32) -> Self {
         let language = super::primary_language(language);
         let (mut stop_words, mut back_references) = (String::new(), String::new());
         for lists in &WORD_LISTS {
@@ -66,18 +100,39 @@ impl Analyzer {
             }
         }
         let (stop_words, back_references) = (WordSet::new(&stop_words), WordSet::new(&back_references));
-        Self { language, stop_words, back_references, stems: RefCell::default() }
+        Self { language, has_variants: version > FIRST_VERSION, stop_words, back_references, stems: RefCell::default() }
     }
 
     /// The terms of `text`, repeats included and stop words left out.
     pub fn terms(&self, text: &str) -> Vec<String> {
+        self.terms_with(text, false)
+    }
+
+    /// As [`Self::terms`], with the other ways to write each word, such as `wifi` for `Wi-Fi`.
+    pub fn terms_and_variants(&self, text: &str) -> Vec<String> {
+        self.terms_with(text, true)
+    }
+
+    fn terms_with(&self, text: &str, extras: bool) -> Vec<String> {
         let mut terms = Vec::new();
-        self.visit(text, false, &mut |term| {
-            if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) {
+        self.visit(text, Role::Text, &mut |term| {
+            if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) && (extras || !term.kind.is_extra()) {
                 terms.push(term.text.to_owned());
             }
         });
         terms
+    }
+
+    pub(crate) fn language(&self) -> &str {
+        &self.language
+    }
+
+    pub(crate) fn has_variants(&self) -> bool {
+        self.has_variants
+    }
+
+    pub(super) fn is_stop_word(&self, word: &str) -> bool {
+        self.stop_words.contains(word)
     }
 
     pub(crate) fn refers_back(&self, word: &str) -> bool {
@@ -98,35 +153,45 @@ impl Analyzer {
         found
     }
 
-    /// Calls `found` with every term of `text`. Readers seldom mark code, so a question's lone symbols count too.
-    pub(crate) fn visit(&self, text: &str, is_question: bool, found: &mut dyn FnMut(Term)) {
+    /// Calls `found` with every term of a text whose blocks are not known, as a question's and format 1's are not.
+    pub(crate) fn visit(&self, text: &str, role: Role, found: &mut dyn FnMut(Term)) {
         let text = normalize(text);
         // The last passage of a long code block has only the closing fence.
         let starts_in_code = text.matches("```").count() % 2 == 1
             && text.split_once("```").is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with("\n\n"));
         for (stretch, between_fences) in (usize::from(starts_in_code)..).zip(text.split("```")) {
-            for (span, text) in between_fences.split('`').enumerate() {
-                let place = match (stretch % 2, span % 2) {
-                    (1, _) => Place::CodeBlock,
-                    (_, 1) => Place::InlineCode,
-                    _ => Place::Prose,
-                };
-                let mut emit = |text: &str, surface: &str, kind: TermKind| {
-                    let end = text.char_indices().nth(LONGEST_TERM_CHARS).map_or(text.len(), |(at, _)| at);
+            self.visit_block(between_fences, stretch % 2 == 1, role, found);
+        }
+    }
+
+    /// Calls `found` with every term of one block. Readers seldom mark code, so a question's lone symbols count too.
+    pub(crate) fn visit_block(&self, text: &str, is_code: bool, role: Role, found: &mut dyn FnMut(Term)) {
+        for (span, text) in normalize(text).split('`').enumerate() {
+            let place = match span % 2 {
+                _ if is_code => Place::CodeBlock,
+                1 => Place::InlineCode,
+                _ => Place::Prose,
+            };
+            let mut emit = |text: &str, surface: &str, kind: TermKind| {
+                let end = text.char_indices().nth(LONGEST_TERM_CHARS).map_or(text.len(), |(at, _)| at);
+                if self.has_variants || !kind.is_extra() {
                     found(Term { text: &text[..end], surface, kind, place });
-                };
-                self.visit_runs(text, &mut emit);
-                let lone_symbols = place == Place::InlineCode || (is_question && place == Place::Prose);
-                scan(text, lone_symbols, &mut |name| {
-                    let name = name.to_ascii_lowercase();
-                    emit(&name, &name, TermKind::Name);
-                });
+                }
+            };
+            self.visit_runs(text, &mut emit);
+            let lone_symbols = place == Place::InlineCode || (role == Role::Question && place == Place::Prose);
+            scan(text, lone_symbols, &mut |name| {
+                let name = name.to_ascii_lowercase();
+                emit(&name, &name, TermKind::Name);
+            });
+            if self.has_variants {
+                self.visit_variants(text, place, role, &mut emit);
             }
         }
     }
 
     /// Parts `text` into runs of spaced and unspaced scripts.
-    fn visit_runs(&self, mut text: &str, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+    fn visit_runs(&self, mut text: &str, emit: Emit) {
         while let Some(first) = text.chars().next() {
             let length = gram_length(first);
             let (run, rest) = text.split_at(text.find(|c| gram_length(c) != length).unwrap_or(text.len()));
@@ -138,7 +203,7 @@ impl Analyzer {
         }
     }
 
-    fn visit_word(&self, word: &str, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+    fn visit_word(&self, word: &str, emit: Emit) {
         let whole = lower(word);
         if self.stop_words.contains(&whole) {
             return emit(&whole, &whole, TermKind::StopWord);
@@ -153,7 +218,7 @@ impl Analyzer {
         }
     }
 
-    fn visit_piece(&self, piece: &str, kind: TermKind, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+    fn visit_piece(&self, piece: &str, kind: TermKind, emit: Emit) {
         let surface = lower(piece);
         if self.stop_words.contains(&surface) {
             emit(&surface, &surface, TermKind::StopWord);
@@ -161,25 +226,20 @@ impl Analyzer {
             let stem = self.stem(&surface);
             emit(&stem, &surface, kind);
             fragments(&stem, &self.language).iter().for_each(|fragment| emit(fragment, &surface, TermKind::Fragment));
+            self.visit_spellings(&surface, &stem, emit);
         }
     }
 }
 
-/// How many characters make a term, for scripts whose words spaces do not mark. Korean glues particles to its words.
-fn gram_length(c: char) -> Option<usize> {
-    match Script::of(c) {
-        Script::Han | Script::Kana | Script::Hangul => Some(2),
-        Script::Thai => Some(3),
-        _ => None,
-    }
-}
-
-fn visit_grams(run: &str, length: usize, emit: &mut dyn FnMut(&str, &str, TermKind)) {
+fn visit_grams(run: &str, length: usize, emit: Emit) {
     let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
     let length = length.min(bounds.len() - 1);
     for window in bounds.windows(length + 1) {
         let gram = &run[window[0]..window[length]];
         emit(gram, gram, TermKind::Gram);
+    }
+    if let Some(noun) = short_korean_noun(run) {
+        emit(noun, run, TermKind::Variant);
     }
     // One Chinese character is often a word.
     for (at, c) in run.char_indices().filter(|&(_, c)| length > 1 && Script::of(c) == Script::Han) {

@@ -2,24 +2,33 @@
 
 mod analyzer;
 mod code_terms;
+mod joins;
 mod language;
 mod normalize;
 mod script;
 mod sentence;
+mod small_words;
 mod snowball;
+mod spellings;
 mod stem;
+mod symbols;
+mod tokens;
+mod variants;
 mod word_lists;
+mod wording;
 
 pub use analyzer::Analyzer;
-pub(crate) use analyzer::{Place, Term, TermKind};
+pub(crate) use analyzer::{Place, Role, Term, TermKind};
 pub use language::{detect_language, primary_language};
 pub use normalize::lowercase;
-pub(crate) use normalize::{lower_in_place, normalize};
+pub(crate) use normalize::{fold, lower_in_place, normalize};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;
 pub use sentence::sentences;
 pub(crate) use sentence::trimmed;
 #[cfg(feature = "browser")]
 pub use snowball::lend_stemmer;
+pub(crate) use spellings::with_umlauts;
 pub use stem::needs_stemmer;
 pub(crate) use stem::require_stemmer;
+pub(crate) use wording::plain_words;

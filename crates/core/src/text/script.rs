@@ -41,6 +41,15 @@ pub fn is_unspaced(c: char) -> bool {
     matches!(Script::of(c), Script::Thai | Script::Han | Script::Kana)
 }
 
+/// How many characters make a term, for scripts whose words spaces do not mark. Korean glues particles to its words.
+pub(super) fn gram_length(c: char) -> Option<usize> {
+    match Script::of(c) {
+        Script::Han | Script::Kana | Script::Hangul => Some(2),
+        Script::Thai => Some(3),
+        _ => None,
+    }
+}
+
 /// Whether the character attaches to the letter before it. Asking the word segmenter saves shipping another table.
 pub(crate) fn is_mark(c: char) -> bool {
     let invisible = matches!(u32::from(c), 0xAD | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0xFEFF);

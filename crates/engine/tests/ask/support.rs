@@ -28,8 +28,12 @@ pub fn found(count: usize, covered: bool) -> Result<Found, Problem> {
         score: 0.5,
         ..Hit::default()
     };
-    let result =
-        SearchResult { covered, retrieval: Retrieval::Keyword, hits: (1..=count).map(hit).collect(), notice: None };
+    let result = SearchResult {
+        covered,
+        retrieval: Retrieval::Keyword,
+        hits: (1..=count).map(hit).collect(),
+        ..Default::default()
+    };
     Ok(Found { result, index_version: "v1".into() })
 }
 
