@@ -35,7 +35,8 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
             Encoder::Local(name) => name,
         };
         let is_english = self.report.language == "en";
-        match model::obtain(self.host, name, is_english, &self.cache_folder(), self.progress).await? {
+        let cache = self.cache_folder();
+        match model::obtain(self.host, name, is_english, &cache, &mut self.report.notes, self.progress).await? {
             Some(model) => self.local(name, &model, documents).await.map(Some),
             None => {
                 let name = model::short_name(name);

@@ -1,42 +1,38 @@
-//! Downloads a model's files from Hugging Face into the cache.
+//! Keeps the files of a model from Hugging Face in the cache.
 
-use askbook_chat::Fault;
 use askbook_core::Problem;
 use askbook_encoder::{MODEL_FILES, ModelFile};
 use url::{Position, Url};
 
+use super::DEFAULT_MODEL;
+use super::checksum::{seal, sha256};
+use super::download::{Failure, download};
 use crate::host::{Host, write_whole};
-use crate::{Progress, Stage, http, paths};
+use crate::{Progress, paths};
 
-const ATTEMPTS: u32 = 3;
-const MAX_REDIRECTS: usize = 8;
-const TIMEOUT_MS: u32 = 60_000;
-/// Several times the largest model that a browser could be asked to run, and what wasm can still hold.
-const MAX_FILE_BYTES: usize = 1 << 30;
+/// The commit of the default model that Askbook is measured with, and the SHA-256 of its weights.
+const DEFAULT_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
+const DEFAULT_WEIGHTS: &str = "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db";
 
 /// A model on the hub: `owner/name`, with an optional `@revision`.
 pub struct HubModel {
     repository: String,
     revision: String,
+    /// It is the default model, and the author has named no revision.
+    is_pinned: bool,
     /// Where its files are cached.
     pub folder: String,
 }
 
-/// Why a download failed.
-enum Failure {
-    NotFound,
-    /// Another attempt may succeed.
-    Passing(String),
-    Lasting(String),
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        Self::Passing(match fault {
-            Fault::Network(cause) => cause,
-            _ => "the server stopped answering".into(),
-        })
-    }
+/// What the cache has of a file.
+#[derive(PartialEq)]
+enum Cached {
+    Nothing,
+    /// The file, or the knowledge that the model lacks it.
+    Sound,
+    Damaged,
+    /// Weights that were saved without a checksum.
+    Unchecked,
 }
 
 impl HubModel {
@@ -51,50 +47,83 @@ impl HubModel {
         [owner, model, revision].into_iter().all(is_name).then(|| Self {
             repository: format!("{owner}/{model}"),
             revision: revision.into(),
+            is_pinned: !name.contains('@') && format!("{owner}/{model}") == DEFAULT_MODEL,
             folder: paths::join(cache, &format!("models/{owner}--{model}--{revision}")),
         })
     }
 
-    /// Downloads those of the `wanted` files that no earlier run has.
+    /// Downloads those of the `wanted` files that the cache lacks or has damaged.
     pub async fn fetch(
         &self,
         host: &impl Host,
         wanted: impl Fn(&str) -> bool,
+        notes: &mut Vec<String>,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Problem> {
-        let endpoint = host.env("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
-        let endpoint = endpoint.trim_end_matches('/');
         for file in MODEL_FILES.iter().filter(|file| wanted(file.path)) {
-            let [present, absent] = self.cached_paths(file);
-            if host.entry(&present).is_ok() || host.entry(&absent).is_ok() {
-                continue;
+            let name = format!("{} of {}", file.path, self.repository);
+            match self.cached(host, file) {
+                Cached::Sound => {}
+                Cached::Nothing => self.fetch_file(host, file, progress).await?,
+                Cached::Damaged => {
+                    self.fetch_file(host, file, progress).await.map_err(|problem| Problem {
+                        message: format!("the cached {name} is damaged, and Askbook {}", problem.message),
+                        ..problem
+                    })?;
+                    notes.push(format!("the cached {name} was damaged, and was downloaded again"));
+                }
+                // A machine that built without the network before must still do so.
+                Cached::Unchecked => notes.extend(self.fetch_file(host, file, progress).await.is_err().then(|| {
+                    format!("the cached {name} has no checksum, and could not be downloaded again to get one")
+                })),
             }
-            let url = self.url_of(file, endpoint)?;
-            let mut result = download(host, &url, progress).await;
-            for attempt in 1..ATTEMPTS {
-                if let Err(Failure::Passing(_)) = result {
-                    host.sleep(300 * attempt).await;
-                    result = download(host, &url, progress).await;
-                }
-            }
-            let (path, bytes) = match result {
-                Ok(bytes) => (present, bytes),
-                Err(Failure::NotFound) if !file.required => (absent, Vec::new()),
-                Err(Failure::NotFound) => {
-                    return Err(self.unreachable(&url, file, "there is no such model or file"));
-                }
-                Err(Failure::Passing(cause) | Failure::Lasting(cause)) => {
-                    return Err(self.unreachable(&url, file, &cause));
-                }
-            };
-            write_whole(host, &path, &bytes).map_err(|error| {
-                Problem::new(
-                    "cache_unwritable",
-                    format!("cannot save {path}: {error}. Set ASKBOOK_CACHE_DIR to a folder that you can write to."),
-                )
-            })?;
         }
         Ok(())
+    }
+
+    fn cached(&self, host: &impl Host, file: &ModelFile) -> Cached {
+        let [present, absent, sealed] = self.cached_paths(file);
+        let Ok(bytes) = host.read(&present) else {
+            return if host.entry(&absent).is_ok() { Cached::Sound } else { Cached::Nothing };
+        };
+        match host.read(&sealed) {
+            Ok(expected) if expected == seal(&bytes) => Cached::Sound,
+            Ok(_) => Cached::Damaged,
+            // The other files are parsed, which shows damage.
+            Err(_) if paths::extension(file.path) != "safetensors" => Cached::Sound,
+            Err(_) if !self.is_pinned => Cached::Unchecked,
+            Err(_) if sha256(&bytes) != DEFAULT_WEIGHTS => Cached::Damaged,
+            Err(_) => {
+                // In a cache that cannot be written, the slower check is made each time.
+                drop(write_whole(host, &sealed, &seal(&bytes)));
+                Cached::Sound
+            }
+        }
+    }
+
+    async fn fetch_file(
+        &self,
+        host: &impl Host,
+        file: &ModelFile,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<(), Problem> {
+        let url = self.url_of(host, file, if self.is_pinned { DEFAULT_REVISION } else { &self.revision })?;
+        let mut result = download(host, &url, progress).await;
+        // A mirror may serve nothing but the main branch.
+        if self.is_pinned && matches!(result, Err(Failure::NotFound | Failure::Lasting(_))) {
+            result = download(host, &self.url_of(host, file, &self.revision)?, progress).await;
+        }
+        let [present, absent, sealed] = self.cached_paths(file);
+        let written = match result {
+            // The seal goes first, so that no file is ever left without one.
+            Ok(bytes) => write_whole(host, &sealed, &seal(&bytes)).and_then(|()| write_whole(host, &present, &bytes)),
+            Err(Failure::NotFound) if !file.required => write_whole(host, &absent, &[]),
+            Err(failure) => return Err(self.unreachable(&url, file, &failure.cause())),
+        };
+        written.map_err(|error| {
+            let remedy = "Set ASKBOOK_CACHE_DIR to a folder that you can write to.";
+            Problem::new("cache_unwritable", format!("cannot save {present}: {error}. {remedy}"))
+        })
     }
 
     /// Drops the cached files, so that the next run downloads them again.
@@ -102,14 +131,15 @@ impl HubModel {
         MODEL_FILES.iter().flat_map(|file| self.cached_paths(file)).for_each(|path| drop(host.remove(&path)));
     }
 
-    /// Where a file is kept, and the marker that says that the model lacks it.
-    fn cached_paths(&self, file: &ModelFile) -> [String; 2] {
-        let path = paths::join(&self.folder, file.path);
-        [path.clone(), path + ".absent"]
+    /// Where a file is kept, the marker that says that the model lacks it, and its checksum.
+    fn cached_paths(&self, file: &ModelFile) -> [String; 3] {
+        ["", ".absent", ".xxh3"].map(|ending| paths::join(&self.folder, file.path) + ending)
     }
 
-    fn url_of(&self, file: &ModelFile, endpoint: &str) -> Result<Url, Problem> {
-        let url = Url::parse(&format!("{endpoint}/{}/resolve/{}/{}", self.repository, self.revision, file.path));
+    fn url_of(&self, host: &impl Host, file: &ModelFile, revision: &str) -> Result<Url, Problem> {
+        let endpoint = host.env("HF_ENDPOINT").unwrap_or("https://huggingface.co".into());
+        let endpoint = endpoint.trim_end_matches('/');
+        let url = Url::parse(&format!("{endpoint}/{}/resolve/{revision}/{}", self.repository, file.path));
         url.ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
             let message = format!("HF_ENDPOINT must be a URL such as https://huggingface.co. {}", super::REMEDY);
             Problem::new("model_unreachable", message)
@@ -122,68 +152,5 @@ impl HubModel {
         let message =
             format!("cannot download {} of {} from {server}: {cause}. {}", file.path, self.repository, super::REMEDY);
         Problem::new("model_unreachable", message)
-    }
-}
-
-async fn download(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
-    let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
-    let mut url = first_url.clone();
-    for _ in 0..MAX_REDIRECTS {
-        // Large files redirect to a storage service, which must not see the token.
-        let headers = if url.origin() == first_url.origin() { token.as_slice() } else { &[] };
-        let mut reply = http::send(host, url.as_str(), headers, None, TIMEOUT_MS).await?;
-        match (reply.status, reply.header("location")) {
-            (200, _) => {}
-            (301..=308, Some(location)) => {
-                url = redirected(&url, location).map_err(Failure::Lasting)?;
-                continue;
-            }
-            (404, _) => return Err(Failure::NotFound),
-            (status @ (401 | 403), _) => {
-                return Err(Failure::Lasting(format!(
-                    "HTTP {status}; check the name, and HF_TOKEN if the model is private"
-                )));
-            }
-            (status @ (408 | 429 | 500..), _) => return Err(Failure::Passing(format!("HTTP {status}"))),
-            (status, _) => return Err(Failure::Lasting(format!("HTTP {status}"))),
-        }
-        if reply.header("content-type").is_some_and(|kind| kind.starts_with("text/html")) {
-            return Err(Failure::Lasting("the server sent a web page in its place".into()));
-        }
-        let total: usize = reply.header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
-        let mut bytes = Vec::with_capacity(total.min(MAX_FILE_BYTES));
-        while let Some(chunk) = host.receive(&mut reply.body).await? {
-            bytes.extend(chunk);
-            if bytes.len().max(total) > MAX_FILE_BYTES {
-                return Err(Failure::Lasting("it is larger than 1 GiB".into()));
-            }
-            if total > 1 << 20 {
-                progress(Progress { stage: Stage::Download, done: bytes.len(), total });
-            }
-        }
-        return Ok(bytes);
-    }
-    Err(Failure::Lasting("too many redirects".into()))
-}
-
-/// Where a `Location` header in the reply from `url` points.
-fn redirected(url: &Url, location: &str) -> Result<Url, String> {
-    url.join(location).map_err(|error| format!("the server redirects to a malformed address ({error})"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn redirects_may_be_relative() {
-        let url = Url::parse("https://a.test/x/y?z=1/2").unwrap();
-        let check = |location, expected| assert_eq!(redirected(&url, location).unwrap().as_str(), expected);
-        check("http://b.test/f", "http://b.test/f");
-        check("//b.test/f", "https://b.test/f");
-        check("/f", "https://a.test/f");
-        check("f", "https://a.test/x/f");
-        check("../f", "https://a.test/f");
-        assert!(redirected(&url, "https://[").is_err());
     }
 }

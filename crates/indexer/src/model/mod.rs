@@ -1,5 +1,7 @@
 //! Finds the embedding model: in a folder, in the cache or on Hugging Face.
 
+mod checksum;
+mod download;
 mod hub;
 
 use askbook_core::Problem;
@@ -31,6 +33,7 @@ pub async fn obtain(
     name: &str,
     book_is_english: bool,
     cache: &str,
+    notes: &mut Vec<String>,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Option<LocalModel>, Problem> {
     let hub = match (host.entry(name), HubModel::named(name, cache)) {
@@ -51,14 +54,14 @@ pub async fn obtain(
     };
     if !book_is_english {
         if let Some(hub) = &hub {
-            hub.fetch(host, |file| paths::extension(file) != "safetensors", progress).await?;
+            hub.fetch(host, |file| paths::extension(file) != "safetensors", notes, progress).await?;
         }
         if askbook_encoder::is_english_only(|file| host.read(&paths::join(folder, file)).ok()).map_err(failed)? {
             return Ok(None);
         }
     }
     if let Some(hub) = &hub {
-        hub.fetch(host, |_| true, progress).await?;
+        hub.fetch(host, |_| true, notes, progress).await?;
     }
     Ok(Some(LocalModel { model: read(host, folder).map_err(failed)?, folder: folder.into() }))
 }

@@ -1,0 +1,149 @@
+//! Downloads one file from Hugging Face, patiently, and checks it against the hub's checksum.
+
+use askbook_chat::Fault;
+use url::Url;
+
+use super::checksum::sha256;
+use crate::host::{Host, Response};
+use crate::{Progress, Stage, http};
+
+const ATTEMPTS: u32 = 3;
+const MAX_REDIRECTS: usize = 8;
+const TIMEOUT_MS: u32 = 60_000;
+/// Several times the largest model that a browser could be asked to run, and what wasm can still hold.
+const MAX_FILE_BYTES: usize = 1 << 30;
+/// The hub counts requests in windows of five minutes.
+const MAX_WAIT_SECONDS: u32 = 300;
+
+/// Why a download failed.
+pub enum Failure {
+    NotFound,
+    /// Another attempt may succeed.
+    Passing(String),
+    /// Too many requests. The server may say for how many seconds.
+    Limited(Option<u32>),
+    Lasting(String),
+}
+
+impl Failure {
+    pub fn cause(&self) -> String {
+        match self {
+            Self::NotFound => "there is no such model or file".into(),
+            Self::Passing(cause) | Self::Lasting(cause) => cause.clone(),
+            Self::Limited(seconds) => format!(
+                "HTTP 429, too many requests; try again {}, or set HF_TOKEN to a Hugging Face token, which has a higher limit",
+                seconds.map_or("later".into(), |seconds| format!("in {seconds} s"))
+            ),
+        }
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Passing(match fault {
+            Fault::Network(cause) => cause,
+            _ => "the server stopped answering".into(),
+        })
+    }
+}
+
+/// The file at `url`.
+pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
+    let mut result = attempt(host, url, progress).await;
+    for attempts in 1..ATTEMPTS {
+        match result {
+            Err(Failure::Limited(Some(seconds @ 1..=MAX_WAIT_SECONDS))) => {
+                host.log(&format!("note: the model's server limits requests; waiting {seconds} s as it asks\n"));
+                host.sleep(seconds * 1000).await;
+            }
+            Err(Failure::Passing(_) | Failure::Limited(None | Some(0))) => host.sleep(300 * attempts).await,
+            _ => break,
+        }
+        result = attempt(host, url, progress).await;
+    }
+    result
+}
+
+async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
+    let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
+    let (mut url, mut checksum) = (first_url.clone(), None);
+    for _ in 0..MAX_REDIRECTS {
+        // Large files redirect to a storage service, which must not see the token.
+        let headers = if url.origin() == first_url.origin() { token.as_slice() } else { &[] };
+        let mut reply = http::send(host, url.as_str(), headers, None, TIMEOUT_MS).await?;
+        // Only the hub's own tag is a checksum. A storage service's may look like one.
+        if url.origin() == first_url.origin() {
+            checksum = checksum.or_else(|| declared_sha256(&reply));
+        }
+        match (reply.status, reply.header("location")) {
+            (200, _) => {}
+            (301..=308, Some(location)) => {
+                url = redirected(&url, location).map_err(Failure::Lasting)?;
+                continue;
+            }
+            (404, _) => return Err(Failure::NotFound),
+            (status @ (401 | 403), _) => {
+                return Err(Failure::Lasting(format!(
+                    "HTTP {status}; check the name, and HF_TOKEN if the model is private"
+                )));
+            }
+            (429, _) => return Err(Failure::Limited(seconds_to_wait(&reply))),
+            (status @ (408 | 500..), _) => return Err(Failure::Passing(format!("HTTP {status}"))),
+            (status, _) => return Err(Failure::Lasting(format!("HTTP {status}"))),
+        }
+        if reply.header("content-type").is_some_and(|kind| kind.starts_with("text/html")) {
+            return Err(Failure::Lasting("the server sent a web page in its place".into()));
+        }
+        let total: usize = reply.header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
+        let mut bytes = Vec::with_capacity(total.min(MAX_FILE_BYTES));
+        while let Some(chunk) = host.receive(&mut reply.body).await? {
+            bytes.extend(chunk);
+            if bytes.len().max(total) > MAX_FILE_BYTES {
+                return Err(Failure::Lasting("it is larger than 1 GiB".into()));
+            }
+            if total > 1 << 20 {
+                progress(Progress { stage: Stage::Download, done: bytes.len(), total });
+            }
+        }
+        if checksum.is_some_and(|checksum| checksum != sha256(&bytes)) {
+            return Err(Failure::Passing("it arrived damaged, with another checksum than the server gives".into()));
+        }
+        return Ok(bytes);
+    }
+    Err(Failure::Lasting("too many redirects".into()))
+}
+
+/// The tag of a large file is its SHA-256.
+fn declared_sha256<B>(reply: &Response<B>) -> Option<String> {
+    let tag = reply.header("x-linked-etag").or(reply.header("etag"))?.trim_start_matches("W/").trim_matches('"');
+    (tag.len() == 64 && tag.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| tag.to_ascii_lowercase())
+}
+
+/// From `RateLimit: "resolvers";r=0;t=55`, or else from `Retry-After`.
+fn seconds_to_wait<B>(reply: &Response<B>) -> Option<u32> {
+    let parts = reply.header("ratelimit").unwrap_or_default().split([';', ',']);
+    let resets = parts.filter_map(|part| part.trim().strip_prefix("t=")?.parse().ok());
+    resets.max().or_else(|| reply.header("retry-after")?.trim().parse().ok())
+}
+
+/// Where a `Location` header in the reply from `url` points.
+fn redirected(url: &Url, location: &str) -> Result<Url, String> {
+    url.join(location).map_err(|error| format!("the server redirects to a malformed address ({error})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn redirects_may_be_relative() {
+        let url = Url::parse("https://a.test/x/y?z=1/2").unwrap();
+        let check = |location, expected| assert_eq!(redirected(&url, location).unwrap().as_str(), expected);
+        check("http://b.test/f", "http://b.test/f");
+        check("//b.test/f", "https://b.test/f");
+        check("/f", "https://a.test/f");
+        check("f", "https://a.test/x/f");
+        check("../f", "https://a.test/f");
+        assert!(redirected(&url, "https://[").is_err());
+    }
+}
