@@ -5,7 +5,7 @@ use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_book, detect_la
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
-use crate::read::{Input, ReadOptions, Reading, read_pages};
+use crate::read::{Input, ReadOptions, Reading, read_pages, some_of};
 use crate::{IndexOptions, Link, Progress, Report};
 
 /// The last second of the year 9999.
@@ -41,7 +41,7 @@ pub async fn index_with(
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
     let build = BuildOptions { language, indexed_at: recorded_time, embeddings };
-    output.write(&build_book(&documents, &reading.contents, &build)?)?;
+    output.write(&build_book(&documents, &reading.contents, &build)?).await?;
 
     for passage in documents.iter().flat_map(|document| &document.passages) {
         let inner = passage.inner_headings.iter().map(|heading| passage.link_to(&heading.anchor));
@@ -71,10 +71,8 @@ fn refuse_if_unfit(reading: &Reading, options: &IndexOptions) -> Result<(), Prob
         }
         ("warnings", "--strict allows no warnings, so nothing was written.".into())
     } else if let Input::Tree(tree) = &options.input {
-        (
-            "no_pages",
-            format!("{} has no page to index. Askbook reads .md, .mdx, .html, .jsonl and .txt files.", tree.root),
-        )
+        let kinds = ".md, .mdx, .html, .jsonl and .txt files, and with --include also .pdf and .ipynb files";
+        ("no_pages", format!("{} has no page to index. In a folder, Askbook reads {kinds}.", tree.root))
     } else {
         ("no_pages", "There is no page to index.".into())
     };
@@ -87,10 +85,6 @@ fn notes(reading: &Reading) -> impl Iterator<Item = String> {
 }
 
 fn left_out_note(reading: &Reading) -> Option<String> {
-    const NAMED: usize = 5;
-    let named = reading.left_out.iter().take(NAMED).map(String::as_str).collect::<Vec<_>>().join(", ");
-    let more = reading.left_out.len().saturating_sub(NAMED);
-    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-    (!named.is_empty())
-        .then(|| format!("left out as drafts, unlisted, excluded, partials or navigation: {named}{more}"))
+    let named = some_of(&reading.left_out, 5);
+    (!named.is_empty()).then(|| format!("left out as drafts, unlisted, excluded, partials or navigation: {named}"))
 }

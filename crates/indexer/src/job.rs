@@ -3,19 +3,49 @@
 use askbook_core::Problem;
 use askbook_protocol::indexing::{IndexJob, Progress, Report};
 
+use crate::build::index_with;
+use crate::read::ReadOptions;
+use crate::read::site::{Chosen, choose, is_translated};
 use crate::{Encoder, Host, IndexOptions, Input};
 
 pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progress)) -> Result<Report, Problem> {
-    let input =
-        Input::Pages { pages: job.pages, site_folder: job.site_dir, maintain_case: job.maintain_case == Some(true) };
+    let exclude = job.exclude.unwrap_or_default();
+    let site_folder = job.site_dir.as_deref().unwrap_or(".");
+    let Chosen { pages, files, warnings, notes } =
+        choose(host, site_folder, &job.extras.unwrap_or_default(), &exclude)?;
+    let pages = [job.pages, pages].concat();
+    let language = match job.translation {
+        Some(translation) if is_translated(host, site_folder, &pages, &exclude, &translation)? => {
+            Some(translation.language)
+        }
+        _ => job.language,
+    };
+
+    let pages = [pages, files].concat();
+    let input = Input::Pages { pages, site_folder: job.site_dir, maintain_case: job.maintain_case == Some(true) };
     let options = IndexOptions {
         encoder: job.embeddings.map_or_else(|| Encoder::named(job.model), Encoder::Remote),
         encoder_folder: job.encoder_dir,
-        language: job.language,
+        language,
         cache: job.cache_dir,
-        exclude: job.exclude.unwrap_or_default(),
+        exclude,
         chunking: job.chunking.unwrap_or_default(),
         ..IndexOptions::new(input, &job.out_dir)
     };
-    crate::index(host, &options, progress).await
+    let read_options = ReadOptions {
+        format: job.format,
+        contents: job.contents.unwrap_or_default(),
+        rendered: job.rendered.unwrap_or_default(),
+        inherited_no_index: job.inherited_no_index.unwrap_or_default(),
+        ..ReadOptions::default()
+    };
+    let mut report = index_with(host, &options, &read_options, progress).await.map_err(|mut problem| {
+        if problem.code == "no_pages" {
+            problem.message.extend(warnings.iter().chain(&notes).map(|detail| format!("\n  {detail}")));
+        }
+        problem
+    })?;
+    report.warnings.extend(warnings);
+    report.notes.extend(notes);
+    Ok(report)
 }

@@ -23,6 +23,7 @@ mod host;
 mod http;
 #[cfg(target_arch = "wasm32")]
 mod job;
+mod lock;
 mod model;
 mod options;
 mod output;

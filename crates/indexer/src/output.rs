@@ -1,12 +1,14 @@
 //! Writes an index over the previous one, so that the folder holds a whole index at every moment.
 //!
 //! New files have new names, since names hold a hash. The manifest is swapped last, and old files go after that.
+//! Builds take turns at this, or one would delete the files that the other's manifest names.
 
 use std::collections::BTreeSet;
 
 use askbook_core::{IndexFile, MANIFEST_NAME, Problem, check_file, is_index_file_name};
 
-use crate::host::{Entry, Files, TEMPORARY_SUFFIX, write_whole};
+use crate::host::{Entry, Host, TEMPORARY_SUFFIX, write_whole};
+use crate::lock::Lock;
 use crate::paths;
 
 const DEFAULT_ENCODER_FOLDER: &str = "model";
@@ -19,7 +21,7 @@ pub struct Output<'a, F> {
     own_folders: Vec<String>,
 }
 
-impl<'a, F: Files> Output<'a, F> {
+impl<'a, F: Host> Output<'a, F> {
     /// Checks the folder before any slow work is done.
     pub fn open(files: &'a F, folder: &'a str, encoder_folder: Option<&str>) -> Result<Self, Problem> {
         let encoder_folder = encoder_folder.unwrap_or(DEFAULT_ENCODER_FOLDER);
@@ -44,12 +46,18 @@ impl<'a, F: Files> Output<'a, F> {
     }
 
     /// Writes the files, of which the manifest is the last, and deletes those of earlier indexes.
-    pub fn write(&self, index: &[IndexFile]) -> Result<(), Problem> {
+    pub async fn write(&self, index: &[IndexFile]) -> Result<(), Problem> {
+        let mut lock = Lock::take(self.files, self.folder).await.map_err(|error| unwritable(self.folder, &error))?;
+        let mut hold = || {
+            let cause = "this build stood still, and another took the folder over. Run it again";
+            let lost = || Problem::new("output_unwritable", format!("cannot write to {}: {cause}.", self.folder));
+            lock.renew().then_some(()).ok_or_else(lost)
+        };
         let current: BTreeSet<String> = index.iter().map(|file| paths::clean(&file.path)).collect();
-        // Listed first, so that the files of a build that starts meanwhile are not among them.
         let earlier = self.candidates();
-        index.iter().try_for_each(|file| self.write_file(file))?;
+        index.iter().try_for_each(|file| hold().and_then(|()| self.write_file(file)))?;
         for path in earlier.difference(&current).filter(|path| self.is_own_file(path)) {
+            hold()?;
             // A file that stays behind only wastes space, and the next build tries again.
             drop(self.files.remove(&self.path(path)));
         }
@@ -61,9 +69,7 @@ impl<'a, F: Files> Output<'a, F> {
         if self.files.read(&path).is_ok_and(|bytes| bytes == file.bytes) {
             return Ok(());
         }
-        write_whole(self.files, &path, &file.bytes).map_err(|error| {
-            Problem::new("output_unwritable", format!("cannot write {path}: {error}. The previous index is unchanged."))
-        })
+        write_whole(self.files, &path, &file.bytes).map_err(|error| unwritable(&path, &error))
     }
 
     /// Files with the names that the indexer gives.
@@ -96,4 +102,8 @@ impl<'a, F: Files> Output<'a, F> {
     fn path(&self, path: &str) -> String {
         paths::within(self.folder, path)
     }
+}
+
+fn unwritable(path: &str, error: &std::io::Error) -> Problem {
+    Problem::new("output_unwritable", format!("cannot write {path}: {error}. The previous index is unchanged."))
 }

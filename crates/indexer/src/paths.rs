@@ -7,7 +7,16 @@ pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() || path.starts_with('/') {
         path.into()
     } else {
-        format!("{}/{path}", folder.trim_end_matches(SLASHES))
+        format!("{}/{path}", without_verbatim_prefix(folder).trim_end_matches(SLASHES))
+    }
+}
+
+/// Windows gives real paths as `\\?\C:\…` or `\\?\UNC\server\…`, in which neither `/` nor `..` means anything.
+fn without_verbatim_prefix(path: &str) -> String {
+    match path.strip_prefix(r"\\?\") {
+        Some(share) if share.starts_with(r"UNC\") => share.replacen("UNC", r"\", 1),
+        Some(drive) if drive.get(1..2) == Some(":") => drive.into(),
+        _ => path.into(),
     }
 }
 

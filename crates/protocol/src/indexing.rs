@@ -1,12 +1,13 @@
 //! What the indexer takes and gives when a program, such as the Docusaurus plugin, calls it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::chunking::ChunkOptions;
 use crate::document::Metadata;
+use crate::outline::ContentsEntry;
 
 /// An index to build from a list of pages.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -34,6 +35,50 @@ pub struct IndexJob {
     pub chunking: Option<ChunkOptions>,
     /// Docusaurus's `markdown.anchors.maintainCase`: anchors keep the case of their headings.
     pub maintain_case: Option<bool>,
+    /// How the site reads its Markdown.
+    pub format: Option<MarkdownFormat>,
+    /// The sidebars, in order. A `documentId` is a page's `path`.
+    pub contents: Option<Vec<ContentsEntry>>,
+    /// The built HTML file of a page, by the page's `path`.
+    pub rendered: Option<BTreeMap<String, String>>,
+    /// The paths of the pages that have `noindex` because their whole site or version does.
+    pub inherited_no_index: Option<BTreeSet<String>>,
+    /// What may join `pages`.
+    pub extras: Option<Extras>,
+    /// Present in a locale that may be in another language than `language`.
+    pub translation: Option<Translation>,
+}
+
+/// What a site holds besides its docs, and how much of it the author wants. Paths are from the site's folder.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Extras {
+    /// Each is `blog`, `pages` or a glob.
+    pub include: Vec<String>,
+    /// The public blog posts.
+    pub posts: Vec<Page>,
+    /// The public standalone pages.
+    pub pages: Vec<Page>,
+    /// The folders of docs, posts, pages and translations. The site alone says which Markdown there is published.
+    pub content_folders: Vec<String>,
+    /// The folders whose files are served as they are, under `baseUrl`.
+    pub static_folders: Vec<String>,
+    /// The folders that builds write.
+    pub build_folders: Vec<String>,
+    /// Where the site is served.
+    pub base_url: String,
+}
+
+/// A locale other than the site's default one.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Translation {
+    /// The locale's own language.
+    pub language: String,
+    /// For each page that has a file in this locale, the default locale's file, by the page's `path`.
+    pub originals: BTreeMap<String, String>,
+    /// The paths of the docs version on screen. The locale has its own language if these are translated, or all are.
+    pub own_paths: BTreeSet<String>,
 }
 
 /// Docusaurus's `markdown.format`.
@@ -48,7 +93,7 @@ pub enum MarkdownFormat {
     Detect,
 }
 
-/// A Markdown or MDX file, with what the site generator knows about it.
+/// The source file of a page, with what the site generator knows about it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Page {
     /// Where the source is on disk.

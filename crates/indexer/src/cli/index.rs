@@ -6,7 +6,9 @@ use askbook_core::{ChunkOptions, Problem};
 
 use super::progress::ProgressBar;
 use super::show;
+use crate::build::index_with;
 use crate::host::Host;
+use crate::read::ReadOptions;
 use crate::{Encoder, IndexOptions, Input, LinkStyle, Remote, Tree};
 
 const CHUNKING: &str = "Passages";
@@ -31,6 +33,9 @@ pub struct Arguments {
     /// How a Markdown file's path becomes its link
     #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     links: LinkStyle,
+    /// Read matching PDF files and notebooks too, such as '*.pdf' or '*.ipynb'; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    include: Vec<String>,
     /// Leave out matching files and folders; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
@@ -122,10 +127,12 @@ impl From<Arguments> for IndexOptions {
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
     let (started_ms, is_quiet) = (host.now_ms(), arguments.quiet);
+    let read_options = ReadOptions { include: arguments.include.clone(), ..ReadOptions::default() };
     let options = IndexOptions::from(arguments);
     let mut bar = (!is_quiet).then(|| ProgressBar::new(host));
     let report =
-        crate::index(host, &options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress))).await?;
+        index_with(host, &options, &read_options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress)))
+            .await?;
     drop(bar);
     report.warnings.iter().for_each(|warning| show::log(host, "warning", warning));
     if is_quiet {

@@ -1,6 +1,6 @@
 //! `askbook inspect`.
 
-use askbook_core::{FileRole, MANIFEST_NAME, Passage, Problem, Source, check_file};
+use askbook_core::{FileRole, MANIFEST_NAME, OutlineEntry, Passage, Problem, Source, check_file};
 use serde::Serialize;
 use serde_json::json;
 
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Print every passage as a line of JSON, and nothing else
     #[arg(long, conflicts_with = "pages")]
     passages: bool,
+    /// Print the chapters, pages and sections in reading order, and nothing else
+    #[arg(long, conflicts_with_all = ["pages", "passages"])]
+    outline: bool,
     /// Print as JSON, with every page
     #[arg(long)]
     json: bool,
@@ -52,6 +55,10 @@ struct Page<'a> {
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
     let index = open_index(host, &arguments.dir).await?;
+    if arguments.outline {
+        print_outline(host, index.outline().await?, arguments.json);
+        return Ok(());
+    }
     let passages = index.all_passages().await?;
     if arguments.passages {
         passages.iter().for_each(|passage| show::json(host, passage));
@@ -112,6 +119,16 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         check_file(&file.path, &bytes)?;
     }
     Ok(())
+}
+
+fn print_outline(host: &impl Host, outline: &[OutlineEntry], as_json: bool) {
+    if as_json {
+        return show::json(host, &outline);
+    }
+    for OutlineEntry { depth, label, url, .. } in outline {
+        let line = format!("{label}  {url}");
+        show::text(host, &format!("{}{}\n", "  ".repeat(*depth as usize), line.trim()));
+    }
 }
 
 fn page(passages: &[Passage]) -> Page<'_> {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_core::{Filter, Problem, SearchOptions, SearchResult};
+use askbook_core::{Correction, Filter, Problem, SearchOptions, SearchResult};
 use askbook_protocol::{QueryOptions, RankingOptions};
 use serde_json::Value;
 
@@ -107,6 +107,9 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     if arguments.json {
         show::json(host, &result);
         return Ok(());
+    }
+    for Correction { typed, searched } in &result.corrections {
+        show::text(host, &format!("The book has no \"{typed}\". Searched for \"{searched}\".\n\n"));
     }
     if result.hits.is_empty() {
         host.print("No passage matches.\n");

@@ -1,4 +1,9 @@
-//! Drops the lines of a code block that steer its display and that readers never see.
+//! Writes a code block: its fence and title, and its lines less those that only steer its display.
+
+use askbook_chat::one_line;
+
+use super::content::shortened;
+use super::writer::longest_backtick_run;
 
 const HIGHLIGHT_COMMENTS: &[&str] = &["highlight-next-line", "highlight-start", "highlight-end"];
 const MERMAID_STYLING: &[&str] = &["%%", "classDef ", "click ", "linkStyle ", "style "];
@@ -11,4 +16,15 @@ pub fn without_noise(language: &str, code: &str) -> String {
             || (language == "mermaid" && MERMAID_STYLING.iter().any(|start| line.starts_with(start)))
     };
     code.lines().filter(|line| !is_noise(line.trim())).collect::<Vec<_>>().join("\n")
+}
+
+/// `code` between fences that nothing in it can close. `title` may be empty.
+pub fn fenced(language: &str, title: &str, code: &str) -> String {
+    let fence = "`".repeat((longest_backtick_run(code) + 1).max(3));
+    let title = one_line(&title.replace('`', "").replace('"', "'"));
+    if title.is_empty() {
+        return format!("{fence}{language}\n{code}\n{fence}");
+    }
+    let language = if language.is_empty() { "text" } else { language };
+    format!("{fence}{language} title=\"{}\"\n{code}\n{fence}", shortened(&title).unwrap_or(title))
 }

@@ -6,12 +6,18 @@ use super::decode::normalize;
 use super::route;
 use crate::paths;
 
+/// How long a heading or a title may be, since each of its passages carries it.
+pub const MAX_TITLE_CHARS: usize = 300;
+
 /// The clean text of one page.
 #[derive(Default)]
 pub struct Content {
     pub text: String,
     pub headings: Vec<Heading>,
+    /// Each starts with its line, as in "line 3: ".
     pub faults: Vec<String>,
+    /// The page has a `<meta>` that keeps search engines off it.
+    pub no_index: bool,
 }
 
 impl Content {
@@ -21,7 +27,13 @@ impl Content {
         Some(heading.title.clone())
     }
 
-    pub fn into_document(self, path: &str, title: Option<String>) -> Document {
+    /// A `title` that is too long is cut, and opens the text whole.
+    pub fn into_document(mut self, path: &str, mut title: Option<String>) -> Document {
+        if let Some(short) = title.as_deref().and_then(shortened) {
+            let opening = askbook_chat::one_line(&title.replace(short).unwrap_or_default()) + "\n\n";
+            self.headings.iter_mut().for_each(|heading| heading.offset += opening.len());
+            self.text.insert_str(0, &opening);
+        }
         let path = normalize(path);
         Document {
             title: title
@@ -34,4 +46,13 @@ impl Content {
             ..Document::default()
         }
     }
+}
+
+/// The first words of `title` and an ellipsis; `None` if it is short enough as it is.
+pub fn shortened(title: &str) -> Option<String> {
+    let mut last = title.char_indices().skip(MAX_TITLE_CHARS - 1);
+    let start = &title[..last.next()?.0];
+    last.next()?;
+    let words = start.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > start.len() / 2);
+    Some(format!("{}…", words.unwrap_or(start)))
 }

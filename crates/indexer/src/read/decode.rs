@@ -31,7 +31,11 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decod
         return Err("it holds binary data, not text".into());
     }
     if damaged {
-        doubt = Some(format!("some bytes are not valid {} and were replaced; save it as UTF-8", encoding.name()));
+        let line = normalize(text.split('\u{fffd}').next().unwrap_or_default()).matches('\n').count() + 1;
+        let name = encoding.name();
+        doubt = Some(format!(
+            "some bytes are not valid {name} and were replaced, the first on line {line}; save it as UTF-8"
+        ));
     }
     Ok(Decoded { text: normalize(&text), doubt })
 }

@@ -4,10 +4,15 @@ use askbook_core::Document;
 
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
+use super::notebook::Notebook;
 use super::reader::Reader;
-use super::{MAX_JSONL_BYTES, MAX_PAGE_BYTES, jsonl, text};
+use super::route::without_number_prefix;
+use super::{MAX_PAGE_BYTES, pdf, text};
 use crate::host::Files;
 use crate::paths;
+
+/// For files that hold many pages, or pictures beside their text.
+const MAX_BULK_BYTES: u64 = 200_000_000;
 
 /// A kind of file that has a reader.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,17 +21,33 @@ pub enum Format {
     Html,
     Jsonl,
     Text,
+    Notebook,
+    Pdf,
 }
 
 impl Format {
+    /// For messages.
+    pub const EXTENSIONS: &str = ".md, .mdx, .html, .jsonl, .txt, .ipynb and .pdf files";
+
     pub fn of(path: &str) -> Option<Self> {
         match paths::extension(path).as_str() {
             "md" | "mdx" | "markdown" => Some(Self::Markdown),
             "html" | "htm" | "xhtml" => Some(Self::Html),
             "jsonl" | "ndjson" => Some(Self::Jsonl),
             "txt" | "text" => Some(Self::Text),
+            "ipynb" => Some(Self::Notebook),
+            "pdf" => Some(Self::Pdf),
             _ => None,
         }
+    }
+
+    /// Such files often lie among pages without being meant for readers.
+    pub fn needs_include(self) -> bool {
+        matches!(self, Self::Notebook | Self::Pdf)
+    }
+
+    fn max_bytes(self) -> u64 {
+        if matches!(self, Self::Markdown | Self::Html | Self::Text) { MAX_PAGE_BYTES } else { MAX_BULK_BYTES }
     }
 }
 
@@ -40,54 +61,66 @@ pub struct Found {
 
 impl From<Document> for Found {
     fn from(document: Document) -> Self {
-        Self { document, front_matter: FrontMatter::default(), no_index: false }
+        (document, FrontMatter::default()).into()
+    }
+}
+
+impl From<(Document, FrontMatter)> for Found {
+    fn from((document, front_matter): (Document, FrontMatter)) -> Self {
+        Self { document, front_matter, no_index: false }
     }
 }
 
 impl<F: Files> Reader<'_, F> {
-    /// Reads `file`, of any known format, which the book calls `path` and the site serves at `link`.
+    /// Reads `file`, of any known format, which the book calls `path`.
     ///
-    /// The document is the caller's to [add](Self::add). There is none if the file hides itself or earned a warning
-    /// instead, or if it is JSONL, whose records have their own links and are added at once.
-    #[allow(dead_code, reason = "for the further files that a site generator lists")]
-    pub fn file(&mut self, file: &str, path: &str, link: &str) -> Option<Document> {
-        self.find(file, path).map(|found| Document { url: link.into(), ..found.document })
-    }
-
-    /// As [`file`](Self::file), for a caller that works out the link from what was read.
+    /// The document is the caller's to link and [add](Self::add). There is none if the file hides itself or earned a
+    /// warning instead, or if it is JSONL, whose records have their own links and are added at once.
     pub fn find(&mut self, file: &str, path: &str) -> Option<Found> {
         self.read_by_format(file, path).map_err(|cause| self.skip(path, &cause)).ok()?
     }
 
     fn read_by_format(&mut self, file: &str, path: &str) -> Result<Option<Found>, String> {
-        let format = Format::of(file).ok_or("Askbook does not read this kind of file")?;
-        let source = self.text(file, path, if format == Format::Jsonl { MAX_JSONL_BYTES } else { MAX_PAGE_BYTES })?;
+        let unknown = || format!("Askbook reads only {}", Format::EXTENSIONS);
+        let format = Format::of(file).ok_or_else(unknown)?;
+        let mut source = || self.text(file, path, format.max_bytes());
         Ok(match format {
-            Format::Markdown => self
-                .markdown(file, path, &source)
-                .map(|(document, front_matter)| Found { front_matter, ..document.into() }),
-            Format::Html => self.html(path, &source)?.map(|(document, no_index)| Found { no_index, ..document.into() }),
-            Format::Jsonl => return self.records(path, &source).map(|()| None),
-            Format::Text => Some(text::read(&source).into_document(path, None).into()),
+            Format::Markdown => {
+                let source = source()?;
+                self.markdown(file, path, &source).map(Found::from)
+            }
+            Format::Html => {
+                let source = source()?;
+                self.html(path, &source)?.map(|(document, no_index)| Found { no_index, ..document.into() })
+            }
+            Format::Jsonl => source().and_then(|source| self.records(path, &source)).map(|()| None)?,
+            Format::Text => Some(text::read(&source()?).into_document(path, None).into()),
+            Format::Notebook => {
+                let notebook = Notebook::parse(&source()?)?;
+                self.notebook(file, path, &notebook)
+            }
+            Format::Pdf => {
+                let (mut content, title) = pdf::read(self.bytes(file, format.max_bytes())?)?;
+                self.warn(path, std::mem::take(&mut content.faults));
+                let title = title.unwrap_or_else(|| normalize(without_number_prefix(paths::stem(path))));
+                Some(content.into_document(path, Some(title)).into())
+            }
         })
     }
 
-    fn records(&mut self, path: &str, source: &str) -> Result<(), String> {
-        let records = jsonl::records(source);
-        if records.is_empty() {
-            return Err("it has no text".into());
-        }
-        for (line, record) in records {
-            let place = format!("{path}:{line}");
-            match record.and_then(|record| jsonl::document(&record, normalize(&place))) {
-                Ok((document, _)) if self.excludes(&document.path) => self.reading.left_out.push(document.path),
-                Ok((document, faults)) => {
-                    self.warn(&place, faults);
-                    self.add_from(&place, document);
-                }
-                Err(cause) => self.skip(&place, &cause),
+    fn notebook(&mut self, file: &str, path: &str, notebook: &Notebook) -> Option<Found> {
+        let known = self.reading.warnings.len();
+        let mut found = self.markdown(file, path, &notebook.markdown).map(Found::from)?;
+        // The author never sees the lines of the Markdown, but does see cells.
+        for warning in &mut self.reading.warnings[known..] {
+            let place = warning.strip_prefix(&format!("{path}: line ")).and_then(|rest| rest.split_once(": "));
+            if let Some((Ok(line), fault)) = place.map(|(line, fault)| (line.parse(), fault)) {
+                *warning = format!("{path}: cell {}: {fault}", notebook.cell_at(line));
             }
         }
-        Ok(())
+        if let Some(title) = &notebook.title {
+            found.document.title.clone_from(title);
+        }
+        Some(found)
     }
 }

@@ -1,60 +1,72 @@
-//! Reads JSON Lines: records in general, and documents in particular.
+//! Reads JSON Lines, with a document on each line.
 
 use askbook_core::Document;
 use serde_json::{Map, Value};
 
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
+use super::json::{self, Located};
 use super::markdown::{self, NoSite};
+use super::reader::Reader;
+use crate::host::Files;
 
-/// A JSON object, or what is wrong with the line that should hold one.
-pub type Record = Result<Map<String, Value>, String>;
-
-/// The records of `text`, each with its line number. A JSON array, or objects spread over lines, will do too.
-pub fn records(text: &str) -> Vec<(usize, Record)> {
-    let object = |value| match value {
-        Value::Object(fields) => Ok(fields),
-        _ => Err("it is not a JSON object".to_owned()),
-    };
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    let by_line: Vec<_> = lines.map(|(line, number)| (number, parse_line(line).and_then(object))).collect();
-    if by_line.first().is_some_and(|(_, first)| first.is_err())
-        && let Ok(values) = serde_json::Deserializer::from_str(text).into_iter().collect::<Result<Vec<Value>, _>>()
-    {
-        let items = values.into_iter().flat_map(|value| match value {
-            Value::Array(items) => items,
-            value => vec![value],
-        });
-        return (1..).zip(items.map(object)).collect();
+impl<F: Files> Reader<'_, F> {
+    /// Adds the documents in `source`.
+    pub fn records(&mut self, path: &str, source: &str) -> Result<(), String> {
+        let records = json::locate(source);
+        if records.is_empty() {
+            return Err("it has no text".into());
+        }
+        for Located { number, line, record } in records {
+            let place = format!("{path}:{line}");
+            match record.and_then(|record| document(&record, normalize(&format!("{path}:{number}")))) {
+                Ok((document, _)) if self.excludes(&document.path) => self.reading.left_out.push(document.path),
+                Ok((document, faults)) => {
+                    self.warn(&place, faults);
+                    self.add_from(&place, document);
+                }
+                Err(cause) => self.skip(&place, &cause),
+            }
+        }
+        Ok(())
     }
-    by_line
 }
 
-fn parse_line(line: &str) -> Result<Value, String> {
-    serde_json::from_str(line.trim().trim_end_matches(',')).map_err(|error| {
-        let cause = error.to_string();
-        format!(
-            "it is not valid JSON ({} at column {})",
-            cause.split(" at line").next().unwrap_or_default(),
-            error.column()
-        )
-    })
-}
-
-/// A string, number or truth value as text. A list of them is joined with commas.
+/// A string, number or truth value as text, unless it is blank. A list of them is joined with commas.
 fn plain(value: &Value) -> Option<String> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(normalize(text)),
-        Value::Array(items) => Some(items.iter().filter_map(plain).collect::<Vec<_>>().join(", ")),
-        other => Some(other.to_string()),
+    let text = match value {
+        Value::Null => return None,
+        Value::String(text) => normalize(text).trim().into(),
+        // One gap in a column makes pandas write all its whole numbers as `2025.0`.
+        Value::Number(number) if number.is_f64() => (number.as_f64()? + 0.0).to_string(),
+        Value::Array(items) => items.iter().filter_map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    };
+    Some(text).filter(|text| !text.is_empty())
+}
+
+/// From a list, or from one string such as `a, b` or the `['a', 'b']` that a trip through CSV makes of a list.
+fn tags(value: &Value) -> Vec<String> {
+    if let Value::Array(tags) = value {
+        return tags.iter().filter_map(plain).collect();
     }
+    let text = plain(value).unwrap_or_default();
+    let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let quotes: &[char] = if list.is_some() { &['"', '\''] } else { &[] };
+    let tags = list.unwrap_or(&text).split(',').map(|tag| tag.trim().trim_matches(quotes).trim());
+    tags.filter(|tag| !tag.is_empty()).map(Into::into).collect()
+}
+
+/// From an object, or from a string that holds one, as a database's column does.
+fn metadata(value: &Value) -> Vec<(String, String)> {
+    let parsed = value.as_str().and_then(|text| json::parse(text).ok());
+    let fields = parsed.as_ref().unwrap_or(value).as_object().into_iter().flatten();
+    fields.filter_map(|(key, value)| Some((normalize(key).trim().into(), plain(value)?))).collect()
 }
 
 /// The document in `record`, and the faults in its Markdown. `default_id` is for a record without one.
-pub fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document, Vec<String>), String> {
-    let text =
-        |key: &str| record.get(key).and_then(plain).map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
+fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document, Vec<String>), String> {
+    let text = |key: &str| record.get(key).and_then(plain);
     let Some(Value::String(source)) = record.get("content").filter(|content| !content.is_null()).or(record.get("text"))
     else {
         return Err("it has no \"content\" string".into());
@@ -66,21 +78,16 @@ pub fn document(record: &Map<String, Value>, default_id: String) -> Result<(Docu
     }
     let id = text("id").or_else(|| text("path")).unwrap_or(default_id);
     let title = text("title").or_else(|| content.title()).unwrap_or_else(|| id.clone());
-    let tags = match record.get("tags") {
-        Some(Value::Array(tags)) => tags.iter().filter_map(plain).collect(),
-        _ => text("tags").iter().flat_map(|tags| tags.split(',')).map(|tag| tag.trim().to_owned()).collect(),
-    };
-    let metadata = record.get("metadata").and_then(Value::as_object).into_iter().flatten();
     let document = Document {
         path: text("path").unwrap_or_else(|| id.clone()),
         chapter: text("chapter").unwrap_or_else(|| title.clone()),
-        metadata: metadata.filter_map(|(key, value)| Some((key.clone(), plain(value)?))).collect(),
+        tags: record.get("tags").map(tags).unwrap_or_default(),
+        metadata: record.get("metadata").into_iter().flat_map(metadata).collect(),
         content: content.text,
         headings: Some(content.headings),
         id,
         title,
         url,
-        tags,
     };
     Ok((document, content.faults))
 }

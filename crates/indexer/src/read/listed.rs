@@ -1,21 +1,20 @@
 //! Reads the pages that a site generator lists.
 
+use askbook_core::Document;
 use askbook_protocol::indexing::Page;
 
 use super::MAX_PAGE_BYTES;
+use super::format::Format;
 use super::reader::Reader;
 use crate::host::Files;
+use crate::paths;
 
 impl<F: Files> Reader<'_, F> {
     pub fn page(&mut self, page: &Page) {
         if self.excludes(&page.path) {
             return self.reading.left_out.push(page.path.clone());
         }
-        let source = match self.text(&page.file, &page.path, MAX_PAGE_BYTES) {
-            Ok(source) => source,
-            Err(cause) => return self.skip(&page.path, &cause),
-        };
-        let Some((mut document, _)) = self.markdown(&page.file, &page.path, &source) else { return };
+        let Some(mut document) = self.listed_document(page) else { return };
         let page = page.clone();
         document.url = page.url;
         document.title = page.title.unwrap_or(document.title);
@@ -25,5 +24,24 @@ impl<F: Files> Reader<'_, F> {
         document.tags = page.tags.unwrap_or(document.tags);
         document.metadata.extend(page.metadata.into_iter().flatten());
         self.add(document);
+    }
+
+    fn listed_document(&mut self, page: &Page) -> Option<Document> {
+        let Page { file, path, .. } = page;
+        if matches!(paths::extension(file).as_str(), "js" | "jsx" | "ts" | "tsx") {
+            return self.react_page(page);
+        }
+        // A site may give its Markdown any extension.
+        if Format::of(file).is_none_or(|format| format == Format::Markdown) {
+            let source = self.text(file, path, MAX_PAGE_BYTES).map_err(|cause| self.skip(path, &cause)).ok()?;
+            let (document, _) = self.markdown(file, path, &source)?;
+            return self.as_rendered(page, document);
+        }
+        let found = self.find(file, path)?;
+        if found.no_index {
+            self.reading.left_out.push(path.clone());
+            return None;
+        }
+        Some(found.document)
     }
 }

@@ -1,32 +1,23 @@
 //! Makes a document of a Markdown or HTML file, unless the page asks to be left out.
 
 use askbook_core::Document;
-use askbook_protocol::indexing::MarkdownFormat;
 
 use super::front_matter::{self, FrontMatter};
+use super::markdown::{Dialect, Origin};
 use super::reader::Reader;
 use super::{MAX_PAGE_BYTES, html, markdown};
 use crate::host::Files;
 use crate::paths;
 
-/// How a site reads its Markdown.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Dialect {
-    /// Anchors keep the case of their headings.
-    pub maintain_case: bool,
-    /// `None` where the site does not say.
-    pub format: Option<MarkdownFormat>,
-}
-
 impl<F: Files> Reader<'_, F> {
-    /// The document without its link; `None` if the front matter hides it.
+    /// The document without its link; `None` if the page hides itself.
     pub fn markdown(&mut self, file: &str, path: &str, source: &str) -> Option<(Document, FrontMatter)> {
         let front_matter::Split { front_matter, body, fault } = front_matter::split(source);
-        if front_matter.is_hidden() {
+        let content = (!front_matter.is_hidden()).then(|| markdown::read(file, body, &front_matter, self));
+        let Some(mut content) = content.filter(|content| !content.no_index) else {
             self.reading.left_out.push(path.into());
             return None;
-        }
-        let mut content = markdown::read(file, body, &front_matter, self);
+        };
         self.warn(path, fault.into_iter().chain(std::mem::take(&mut content.faults)));
         let mut document = content.into_document(path, front_matter.get("title").map(Into::into));
         document.chapter = front_matter.get("chapter").unwrap_or_default().into();
@@ -37,22 +28,25 @@ impl<F: Files> Reader<'_, F> {
 
     /// The document without its link, and whether it has `noindex`; `None` if the page hides itself.
     pub fn html(&mut self, path: &str, source: &str) -> Result<Option<(Document, bool)>, String> {
-        let page = html::read(source)?;
+        let mut page = html::read(source)?;
         if page.is_hidden {
             self.reading.left_out.push(path.into());
             return Ok(None);
         }
+        self.warn(path, std::mem::take(&mut page.content.faults));
+        let no_index = page.content.no_index;
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
         let mut document = page.content.into_document(path, title.or(Some(page.title).filter(|it| !it.is_empty())));
-        document.metadata.extend(page.description.map(|text| ("description".into(), text)));
-        Ok(Some((document, page.no_index)))
+        document.metadata.extend(page.metadata);
+        document.tags = page.tags;
+        Ok(Some((document, no_index)))
     }
 }
 
 impl<F: Files> markdown::Site for Reader<'_, F> {
-    fn maintains_case(&self) -> bool {
-        self.dialect.maintain_case
+    fn dialect(&self) -> Dialect {
+        self.dialect
     }
 
     fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String> {
@@ -61,6 +55,25 @@ impl<F: Files> markdown::Site for Reader<'_, F> {
             _ if specifier.starts_with('.') => paths::join(paths::parent(importer), specifier),
             _ => return Err("only imports that start with ./, ../ or @site/ are followed".into()),
         };
+        let text = self.decode(&file, MAX_PAGE_BYTES)?.text;
+        Ok((file, text))
+    }
+
+    fn include(&self, includer: &str, path: &str, origin: Origin) -> Result<(String, String), String> {
+        let real = |path: &str| self.files.real_path(path).ok();
+        let project = self.site_folder.as_deref().and_then(real).unwrap_or_default();
+        let own_folder = real(&paths::join(paths::parent(includer), ".")).unwrap_or_default();
+        let above = std::iter::successors(Some(own_folder.as_str()), |folder| {
+            Some(paths::parent(folder)).filter(|up| up != folder && up.starts_with(&project))
+        });
+        let mut folders = above.take(if origin == Origin::Page { 1 } else { usize::MAX });
+        let file = folders.find_map(|folder| real(&paths::join(folder, path))).ok_or("there is no such file")?;
+        // A page must not be able to publish a key, or any other file of the machine that builds it.
+        let inside =
+            file.strip_prefix(project.trim_end_matches(['/', '\\'])).filter(|rest| rest.starts_with(['/', '\\']));
+        if inside.is_none_or(|inside| inside.split(['/', '\\']).any(|name| name.starts_with('.'))) {
+            return Err("it is hidden, or lies outside the folder above the book".into());
+        }
         let text = self.decode(&file, MAX_PAGE_BYTES)?.text;
         Ok((file, text))
     }

@@ -1,30 +1,42 @@
 //! Turns an author's files into documents. A file that cannot be read costs a warning, never the build.
 
+mod choose;
 mod code;
 mod content;
 mod decode;
 mod format;
 mod front_matter;
+mod globs;
 mod html;
+mod json;
 mod jsonl;
 mod listed;
 mod markdown;
 mod markup;
+mod notebook;
+mod order;
+mod pdf;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 mod reader;
+mod rendered;
 mod route;
+#[cfg(target_arch = "wasm32")]
+pub mod site;
+mod site_folder;
+mod skipped;
 mod text;
 mod tree;
 mod walk;
+mod words;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_core::Problem;
 use askbook_protocol::ContentsEntry;
 use askbook_protocol::indexing::{MarkdownFormat, Page};
-pub(crate) use jsonl::records;
+pub(crate) use json::records;
 use reader::Reader;
 pub use reader::Reading;
 pub use route::LinkStyle;
@@ -33,7 +45,6 @@ pub use tree::Tree;
 use crate::host::Files;
 
 const MAX_PAGE_BYTES: u64 = 20_000_000;
-const MAX_JSONL_BYTES: u64 = 200_000_000;
 const MAX_WARNINGS_PER_FILE: usize = 10;
 
 /// Where a book's pages come from.
@@ -54,7 +65,6 @@ pub enum Input {
 
 /// What the command and the plugin can say about a book beyond its [`Input`].
 #[derive(Debug, Default)]
-#[allow(dead_code, reason = "not every option has its reader yet")]
 pub struct ReadOptions {
     /// Globs of the PDF files and notebooks to read in a folder.
     pub include: Vec<String>,
@@ -64,6 +74,8 @@ pub struct ReadOptions {
     pub contents: Vec<ContentsEntry>,
     /// The built HTML file of a page, by the page's path.
     pub rendered: BTreeMap<String, String>,
+    /// The paths of the pages that have `noindex` because their whole site or version does.
+    pub inherited_no_index: BTreeSet<String>,
 }
 
 /// Reads the pages of `input` whose paths match none of the `exclude` globs.
@@ -73,10 +85,8 @@ pub fn read_pages(
     exclude: &[String],
     options: &ReadOptions,
 ) -> Result<Reading, Problem> {
-    for glob in exclude {
-        fast_glob::validate(glob)
-            .map_err(|error| Problem::new("invalid_option", format!("cannot exclude \"{glob}\": {error}.")))?;
-    }
+    globs::validate(exclude, "exclude")?;
+    globs::validate(&options.include, "include")?;
     let mut reader = Reader::new(files, exclude, options);
     match input {
         Input::Tree(tree) => reader.tree(tree)?,
@@ -103,6 +113,12 @@ fn abridged(warnings: &[String]) -> Vec<String> {
         }
     }
     kept
+}
+
+/// The first few `names`, and how many more there are.
+pub fn some_of(names: &[String], most: usize) -> String {
+    let (named, more) = names.split_at(most.min(names.len()));
+    named.join(", ") + &if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) }
 }
 
 /// The text of a file that the user named, such as a list of questions.

@@ -6,9 +6,9 @@ use askbook_chat::one_line;
 use askbook_core::Document;
 use askbook_protocol::ContentsEntry;
 
-use super::decode::{self, normalize};
-use super::markup::Dialect;
-use super::{ReadOptions, html};
+use super::decode;
+use super::markdown::Dialect;
+use super::{ReadOptions, globs, html};
 use crate::host::{Entry, Files};
 use crate::paths;
 
@@ -31,7 +31,6 @@ pub struct Reading {
 pub struct Reader<'a, F> {
     pub files: &'a F,
     exclude: &'a [String],
-    #[allow(dead_code, reason = "not every option has its reader yet")]
     pub options: &'a ReadOptions,
     pub site_folder: Option<String>,
     pub dialect: Dialect,
@@ -46,7 +45,7 @@ impl<'a, F: Files> Reader<'a, F> {
             exclude,
             options,
             site_folder: None,
-            dialect: Dialect { format: options.format, ..Dialect::default() },
+            dialect: Dialect { format: options.format, has_directives: true, maintain_case: false },
             ids: BTreeSet::new(),
             reading: Reading { contents: options.contents.clone(), ..Reading::default() },
         }
@@ -59,29 +58,25 @@ impl<'a, F: Files> Reader<'a, F> {
         Ok(decoded.text)
     }
 
-    pub fn decode(&self, file: &str, limit: u64) -> Result<decode::Decoded, String> {
+    pub fn bytes(&self, file: &str, limit: u64) -> Result<Vec<u8>, String> {
         match self.files.entry(file).map_err(|error| error.to_string())? {
             Entry::File { size } if size <= limit => {}
             Entry::File { .. } => return Err(format!("it is larger than {} MB; split it", limit / 1_000_000)),
             _ => return Err("it is not a regular file".into()),
         }
-        let bytes = self.files.read(file).map_err(|error| error.to_string())?;
+        self.files.read(file).map_err(|error| error.to_string())
+    }
+
+    pub fn decode(&self, file: &str, limit: u64) -> Result<decode::Decoded, String> {
+        let bytes = self.bytes(file, limit)?;
         decode::decode(
             &bytes,
             paths::extension(file).contains("htm").then(|| html::declared_encoding(&bytes)).flatten(),
         )
     }
 
-    /// A glob matches a path or one of its folders. Without a slash it matches a name at any depth.
     pub fn excludes(&self, path: &str) -> bool {
-        let path = normalize(path);
-        let mut prefixes = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path.as_str()]);
-        prefixes.any(|prefix| {
-            self.exclude.iter().map(|glob| glob.trim_end_matches('/')).any(|glob| {
-                let subject = if glob.contains('/') { prefix } else { paths::name(prefix) };
-                fast_glob::glob_match(glob.trim_start_matches("./").trim_start_matches('/'), subject)
-            })
-        })
+        self.exclude.iter().any(|glob| globs::matches(glob, path))
     }
 
     pub fn add(&mut self, document: Document) {

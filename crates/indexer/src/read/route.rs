@@ -1,5 +1,6 @@
 //! Works out where a site serves a source file, by Docusaurus's rules.
 
+use askbook_core::Problem;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::front_matter::FrontMatter;
@@ -42,16 +43,20 @@ pub fn markdown_route(path: &str, front_matter: &FrontMatter, style: LinkStyle) 
     let keeps_numbers = front_matter.flag("parse_number_prefixes") == Some(false);
     let name = |segment| if keeps_numbers { segment } else { without_number_prefix(segment) };
     let base = folder.split('/').map(name).collect::<Vec<_>>().join("/");
-    let is_folder_index =
-        ["index", "readme", paths::name(folder)].iter().any(|name| stem.to_lowercase() == name.to_lowercase());
     let slug = match front_matter.get("slug") {
         Some(slug) => slug,
-        None if is_folder_index => "./",
+        None if is_folder_index(path) => "./",
         None => front_matter.get("id").unwrap_or(name(stem)),
     };
     let route = paths::clean(&format!("/{}", paths::join(&base, slug)));
     let route = route.trim_start_matches('/');
     if slug.ends_with('/') && !route.is_empty() { format!("{route}/") } else { route.into() }
+}
+
+/// Whether the page at `path` stands for its folder.
+pub fn is_folder_index(path: &str) -> bool {
+    let stem = paths::stem(path).to_lowercase();
+    ["index", "readme", paths::name(paths::parent(path))].iter().any(|name| stem == name.to_lowercase())
 }
 
 /// `02-setup` without its `02-`. Dates and versions, such as `2024-05-notes` and `1.2-news`, keep their numbers.
@@ -64,6 +69,18 @@ pub fn without_number_prefix(name: &str) -> &str {
     let rest = separated.trim_start_matches(SEPARATORS).trim_start();
     let has_prefix = after_number.len() < name.len() && separated.starts_with(SEPARATORS);
     if has_prefix && !is_date_or_version && !rest.is_empty() && !rest.starts_with(SEPARATORS) { rest } else { name }
+}
+
+/// Git Bash takes an argument that starts with a slash for a path, and hands over `C:/Program Files/Git/BOOK/`.
+pub fn check_base_url(base_url: &str) -> Result<(), Problem> {
+    if !matches!(base_url.trim_start().as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic()) {
+        return Ok(());
+    }
+    let message = format!(
+        "--base-url must be a URL or a path on the site, such as /docs/, not {base_url}. Git Bash turns such a path \
+         into one on disk: put MSYS_NO_PATHCONV=1 before the command, or give the whole URL."
+    );
+    Err(Problem::new("invalid_option", message))
 }
 
 /// The link to `route` on the site at `base_url`.

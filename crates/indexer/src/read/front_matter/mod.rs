@@ -1,5 +1,6 @@
 //! Splits the front matter off a page and reads the keys that matter to an index.
 
+mod opt_outs;
 #[cfg(test)]
 mod tests;
 mod toml;
@@ -20,6 +21,12 @@ pub struct Split<'a> {
 
 /// Finds YAML between `---` lines or TOML between `+++` lines.
 pub fn split(source: &str) -> Split<'_> {
+    let mut split = find(source);
+    split.front_matter.lines = source[..source.len() - split.body.len()].matches('\n').count();
+    split
+}
+
+fn find(source: &str) -> Split<'_> {
     let without_any = Split { front_matter: FrontMatter::default(), body: source, fault: None };
     let (fence, rest) = source.trim_start().split_once('\n').unwrap_or_default();
     let fence = fence.trim_end();
@@ -27,6 +34,8 @@ pub fn split(source: &str) -> Split<'_> {
     if fence != "---" && !is_toml {
         return without_any;
     }
+    // Blank lines above the block count in the line that a warning gives.
+    let above = "\n".repeat(source[..source.len() - source.trim_start().len()].matches('\n').count());
     let by_line = if is_toml { toml::by_line } else { yaml::by_line };
     let first_line = rest.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let has_keys = first_line.is_some_and(|line| key_and_value(line).is_some());
@@ -34,7 +43,9 @@ pub fn split(source: &str) -> Split<'_> {
     for line in rest.split_inclusive('\n') {
         if line.trim_end() == fence || (line.trim_end() == "..." && !is_toml) {
             let (block, body) = (&rest[..length], &rest[length + line.len()..]);
-            let (syntax, parsed) = if is_toml { ("TOML", toml::parse(block)) } else { ("YAML", yaml::parse(block)) };
+            let placed = format!("{above}{block}");
+            let (syntax, parsed) =
+                if is_toml { ("TOML", toml::parse(&placed)) } else { ("YAML", yaml::parse(&placed)) };
             return match parsed {
                 Ok(keys) if !keys.is_empty() || has_keys || first_line.is_some_and(|line| line.trim_end() == fence) => {
                     Split { front_matter: keys, body, fault: None }
@@ -55,6 +66,6 @@ pub fn split(source: &str) -> Split<'_> {
     }
     // A draft must stay out of the index even so.
     let keys = rest.split_inclusive('\n').take_while(|line| key_and_value(line).is_some()).map(str::len).sum();
-    let fault = Some(format!("its front matter has no closing {fence} line"));
+    let fault = Some(format!("line {}: its front matter has no closing {fence} line", above.len() + 1));
     Split { front_matter: by_line(&rest[..keys]), body: &rest[keys..], fault }
 }

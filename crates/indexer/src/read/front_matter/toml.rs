@@ -9,8 +9,7 @@ use super::yaml;
 /// Reads a block that starts on the second line of its file.
 pub fn parse(block: &str) -> Result<FrontMatter, String> {
     let table = DeTable::parse(block).map_err(|error| {
-        let before = block.bytes().take(error.span().map_or(0, |span| span.start));
-        format!("line {}: {}", before.filter(|&byte| byte == b'\n').count() + 2, error.message())
+        format!("line {}: {}", line_at(block, error.span().map_or(0, |span| span.start)), error.message())
     })?;
     let mut values = FrontMatter::default();
     for (key, value) in table.get_ref() {
@@ -47,7 +46,7 @@ fn flatten(
 ) -> Result<(), String> {
     match value.get_ref() {
         DeValue::Table(_) | DeValue::Array(_) if depth >= MAX_DEPTH => {
-            return Err(format!("it nests more than {MAX_DEPTH} deep"));
+            return Err(format!("line {}: it nests more than {MAX_DEPTH} deep", line_at(block, value.span().start)));
         }
         DeValue::Table(table) => {
             for (inner, value) in table {
@@ -60,6 +59,10 @@ fn flatten(
         _ => values.add(usual_name(key), block.get(value.span()).unwrap_or_default()),
     }
     Ok(())
+}
+
+fn line_at(block: &str, offset: usize) -> usize {
+    block.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 2
 }
 
 /// Zola keeps tags in a table. Keys that a generator does not know, as ours, go in Zola's `extra` or Hugo's `params`.

@@ -15,12 +15,12 @@ pub fn parse(yaml: &str) -> Result<FrontMatter, String> {
     let mut open = Vec::new();
     let mut parser = Parser::new_from_str(yaml);
     loop {
-        let (event, _) =
+        let (event, marker) =
             parser.next_token().map_err(|error| format!("line {}: {}", error.marker().line() + 1, error.info()))?;
         match event {
             Event::StreamEnd => return Ok(values),
             Event::MappingStart(..) | Event::SequenceStart(..) if open.len() >= MAX_DEPTH => {
-                return Err(format!("it nests more than {MAX_DEPTH} deep"));
+                return Err(format!("line {}: it nests more than {MAX_DEPTH} deep", marker.line() + 1));
             }
             Event::MappingStart(..) => open.push(Open::Mapping(None)),
             Event::SequenceStart(..) => open.push(Open::List),

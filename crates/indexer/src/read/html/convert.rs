@@ -1,13 +1,17 @@
 //! Writes the text of HTML elements, leaving out the controls and navigation around it.
 
+use std::collections::VecDeque;
+
 use scraper::{ElementRef, Node};
 
 use super::formula::formula;
-use super::selector;
+use super::furniture::{is_furniture, is_site_frame};
+use super::parse::Parsed;
+use super::{code, meaning, selector};
 use crate::read::code::without_noise;
 use crate::read::content::Content;
 use crate::read::decode::normalize;
-use crate::read::writer::Writer;
+use crate::read::writer::{SECTION_OPT_OUT, Writer};
 
 const BLOCKS: &[&str] = &[
     "address",
@@ -54,8 +58,10 @@ const BLOCKS: &[&str] = &[
     "tr",
     "ul",
 ];
-const INLINES: &[&str] =
-    &["a", "abbr", "b", "br", "code", "em", "i", "kbd", "mark", "s", "small", "span", "strong", "sub", "sup", "u"];
+const INLINES: &[&str] = &[
+    "a", "abbr", "b", "br", "code", "del", "em", "i", "input", "ins", "kbd", "mark", "rp", "rt", "ruby", "s", "small",
+    "span", "strike", "strong", "sub", "sup", "u",
+];
 
 /// Each list of tabs whose panels cannot be found may cost a scan of the whole page.
 const MAX_UNPAIRED_TAB_LISTS: usize = 64;
@@ -71,25 +77,36 @@ pub fn is_inline(name: &str) -> bool {
 }
 
 /// The text of `roots`, in order.
-pub fn convert(roots: &[ElementRef]) -> Content {
-    let is_whole_body = roots.first().is_some_and(|root| root.value().name() == "body");
-    let mut converter =
-        Converter { writer: Writer::default(), is_whole_body, tab_labels: Vec::new(), unpaired_tab_lists: 0 };
+pub fn convert<'a>(page: &'a Parsed, roots: &[ElementRef<'a>]) -> Content {
+    let mut converter = Converter {
+        page,
+        writer: Writer::default(),
+        faults: page.faults.clone(),
+        is_whole_body: roots.first().is_some_and(|root| root.value().name() == "body"),
+        tab_labels: Vec::new(),
+        unpaired_tab_lists: 0,
+        code_titles: VecDeque::new(),
+    };
     for root in roots {
         converter.element(*root);
+        converter.code_titles.drain(..).for_each(|title| converter.writer.label(&title));
         converter.writer.flush();
     }
     let (text, headings) = converter.writer.finish();
-    Content { text, headings, faults: Vec::new() }
+    Content { text, headings, faults: converter.faults, ..Content::default() }
 }
 
 struct Converter<'a> {
+    page: &'a Parsed,
     writer: Writer,
+    faults: Vec<String>,
     /// No element marks the main content, so the site's header and sidebar are among the text.
     is_whole_body: bool,
     /// Panels that are still to come, each with its tab.
     tab_labels: Vec<(ElementRef<'a>, ElementRef<'a>)>,
     unpaired_tab_lists: usize,
+    /// The titles of the code blocks that come next.
+    code_titles: VecDeque<String>,
 }
 
 impl<'a> Converter<'a> {
@@ -111,19 +128,33 @@ impl<'a> Converter<'a> {
     }
 
     fn element(&mut self, element: ElementRef<'a>) {
-        if let Some(formula) = formula(element) {
-            return self.writer.math(&formula.tex, formula.display);
-        }
-        if is_furniture(element) || (self.is_whole_body && is_site_frame(element)) || self.tab_list(element) {
+        let span = meaning(element, |it| it.span());
+        let formula = formula(element);
+        if formula.is_none() && (is_furniture(element) || (self.is_whole_body && is_site_frame(element))) {
             return;
         }
+        span.iter().for_each(|span| self.writer.start_span(span));
         if let Some(at) = self.tab_labels.iter().position(|(panel, _)| *panel == element) {
             let (_, tab) = self.tab_labels.remove(at);
             self.block(tab);
         }
+        match formula {
+            Some(formula) => self.writer.math(&formula.tex, formula.display),
+            None if code::is_title(element) => self.code_titles.push_back(code::text(element)),
+            None if self.tab_list(element) => {}
+            None => self.content(element),
+        }
+        span.iter().for_each(|span| self.writer.end_span(span));
+        self.collect_faults(element);
+    }
+
+    fn content(&mut self, element: ElementRef<'a>) {
         match element.value().name() {
             name @ ("h1" | "h2" | "h3" | "h4" | "h5" | "h6") => {
                 self.writer.start_heading(name.as_bytes()[1] - b'0');
+                if element.attr(SECTION_OPT_OUT).is_some() {
+                    self.writer.exclude();
+                }
                 self.children(element);
                 self.writer.end_heading(anchor(element).unwrap_or_default());
             }
@@ -133,6 +164,8 @@ impl<'a> Converter<'a> {
                 self.writer.start_heading(6);
                 self.children(element);
                 self.writer.end_heading(id);
+                // A long signature is no mistake of the author's.
+                self.writer.take_faults();
             }
             "pre" => self.code_block(element),
             "div" if selector!(".mermaid").matches(&element) => self.code_block(element),
@@ -152,16 +185,25 @@ impl<'a> Converter<'a> {
                 self.children(element);
                 self.writer.flush();
             }
+            name @ ("thead" | "tbody" | "tfoot") => {
+                self.writer.start_row_group(name == "thead");
+                self.block(element);
+            }
             name @ ("li" | "tr" | "td" | "th") => {
                 match name {
                     "li" => self.writer.start_item(),
                     "tr" => self.writer.start_row(),
-                    _ => self.writer.start_cell(),
+                    _ => self.writer.start_cell(meaning(element, |it| it.cell())),
                 }
                 self.block(element);
             }
             "br" => self.writer.text(" "),
-            "img" => self.writer.text(&format!(" {} ", element.attr("alt").unwrap_or_default())),
+            "input" => meaning(element, |it| it.tick()).into_iter().for_each(|tick| self.writer.tick(tick)),
+            "a" if element.attr("href").is_some() => {
+                self.writer.link();
+                self.children(element);
+            }
+            "svg" => {}
             name if is_block(name) => self.block(element),
             _ => self.children(element),
         }
@@ -195,73 +237,15 @@ impl<'a> Converter<'a> {
     }
 
     fn code_block(&mut self, element: ElementRef) {
-        let outer = element.ancestors().take(7).filter_map(ElementRef::wrap);
-        let mut classes =
-            element.child_elements().take(2).chain([element]).chain(outer).flat_map(|near| near.value().classes());
-        let language = classes.find_map(|class| {
-            class
-                .strip_prefix("language-")
-                .or(class.strip_prefix("highlight-"))
-                .or((class == "mermaid").then_some(class))
-        });
-        let language =
-            language.filter(|name| !matches!(*name, "default" | "none") && !name.contains('`')).unwrap_or_default();
-        let mut code = String::new();
-        push_code(element, &mut code);
-        self.writer.code_block(language, &without_noise(language, &normalize(&code)));
+        let (language, title) = (code::language(element), self.code_titles.pop_front().unwrap_or_default());
+        self.writer.code_block(language, &title, &without_noise(language, &code::text(element)));
     }
-}
 
-/// Highlighters end lines with `<br>` or wrap each in a `<div>`.
-fn push_code(element: ElementRef, code: &mut String) {
-    for child in element.children() {
-        match (child.value(), ElementRef::wrap(child)) {
-            (Node::Text(text), _) => code.push_str(text),
-            (_, Some(child)) if !is_furniture(child) => {
-                push_code(child, code);
-                let name = child.value().name();
-                if name == "br" || (name == "div" && !code.ends_with('\n')) {
-                    code.push('\n');
-                }
-            }
-            _ => {}
-        }
+    /// Notes the writer's faults as those of `element`.
+    fn collect_faults(&mut self, element: ElementRef) {
+        let faults = self.writer.take_faults().into_iter();
+        self.faults.extend(faults.map(|fault| format!("line {}: {fault}", self.page.line_of(element))));
     }
-}
-
-/// Controls, navigation and decoration. What is merely hidden, such as a closed tab, is text.
-fn is_furniture(element: ElementRef) -> bool {
-    let known = selector!(
-        "script, style, noscript, template, svg, nav, button, select, textarea, iframe, dialog, [role=navigation], \
-         [role=search], [data-pagefind-ignore], [data-askbook-ignore], [aria-hidden=true]:not([role=tabpanel]), .sr-only, \
-         .visually-hidden, .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
-         .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
-         .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
-         .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-']"
-    );
-    let is_permalink = || {
-        selector!("a[href^='#']").matches(&element) && !element.text().any(|text| text.contains(char::is_alphanumeric))
-    };
-    let is_in_heading = || {
-        element
-            .parent()
-            .and_then(ElementRef::wrap)
-            .is_some_and(|parent| selector!("h1, h2, h3, h4, h5, h6").matches(&parent))
-    };
-    // An accordion keeps its title in a button.
-    let is_title =
-        || element.value().name() == "button" && (element.attr("aria-controls").is_some() || is_in_heading());
-    (known.matches(&element) && !is_title()) || (is_in_heading() && is_permalink())
-}
-
-fn is_site_frame(element: ElementRef) -> bool {
-    let frame = selector!(
-        "body > footer, body > * > footer, body > aside, body > * > aside, [role=banner], [role=contentinfo], .sidebar, \
-         #sidebar, .navbar, .footer, #footer"
-    );
-    // A header that holds the page's title stays, less its navigation.
-    frame.matches(&element)
-        || (selector!("body > header").matches(&element) && element.select(selector!("h1")).next().is_none())
 }
 
 /// The id that a link to `heading` can use: its own, one inside it, its section's, or that of a target just before it.

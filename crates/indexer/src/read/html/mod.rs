@@ -1,21 +1,25 @@
 //! Reads a built HTML page: finds its main content, and what its head says about it.
 
+mod code;
 mod convert;
 mod formula;
+mod furniture;
+mod parse;
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
-use html5ever::tendril::TendrilSink;
-use scraper::{ElementRef, Html, HtmlTreeSink, Selector};
+use scraper::{ElementRef, Html, Selector};
 
 pub use convert::{is_block, is_inline};
+pub use formula::Formula;
+use parse::parse;
+pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 
 use super::content::Content;
-
-const MAX_NESTING: usize = 256;
+use super::writer::Element;
 
 /// Where generators put a page's own text, most exact first. One counts only if the page has it once.
 const MAIN_CONTENT: &[&str] = &[
@@ -44,64 +48,71 @@ fn compile(css: &str) -> Selector {
     Selector::parse(css).expect("selectors are constants that the tests compile")
 }
 
+/// Asks the rules that Markdown shares what `element` means.
+fn meaning<T>(element: ElementRef, ask: impl FnOnce(&Element) -> T) -> T {
+    let name = element.value().name();
+    let attribute = |key: &str| {
+        let own_title = || element.child_elements().find(|child| child.value().name() == "title");
+        let found = element.value().attrs().find(|(found, _)| *found == key).map(|(_, value)| value.to_owned());
+        found.or_else(|| (name == "svg" && key == "title").then(own_title)?.map(|title| title.text().collect()))
+    };
+    ask(&Element { name, attribute: &attribute })
+}
+
 /// What was found in a page.
 pub struct HtmlPage {
     pub content: Content,
     /// The text of `<title>`.
     pub title: String,
-    pub description: Option<String>,
-    /// It asks search engines to leave it out, which a whole site may do as well.
-    pub no_index: bool,
+    /// Its description and keywords.
+    pub metadata: Vec<(String, String)>,
+    pub tags: Vec<String>,
     /// It is a draft, unlisted, a list of other pages or a redirect.
     pub is_hidden: bool,
 }
 
 /// Reads a whole page.
 pub fn read(source: &str) -> Result<HtmlPage, String> {
-    let document = parse(source)?;
+    let page = parse(source)?;
+    let document = &page.document;
     let meta = |name: &str| {
         let is_named = |meta: &ElementRef| {
-            meta.attr("name").or(meta.attr("http-equiv")).is_some_and(|found| found.eq_ignore_ascii_case(name))
+            meta.attr("name")
+                .or(meta.attr("http-equiv"))
+                .or(meta.attr("property"))
+                .is_some_and(|found| found.eq_ignore_ascii_case(name))
         };
         document
             .select(selector!("meta"))
             .filter(is_named)
             .filter_map(|meta| meta.attr("content"))
             .collect::<Vec<_>>()
-            .join(" ")
+            .join(if name == "description" { " " } else { ", " })
     };
     // Docusaurus's banners, and the classes of its pages that only list other pages.
     let marks =
         selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
     let is_marked = document.select(marks).next().is_some();
-    let title: String = document.select(selector!("head > title")).take(1).flat_map(|title| title.text()).collect();
+    let title = document.select(selector!("head > title")).next();
+    let no_index = document.select(selector!("meta")).any(|meta| meaning(meta, |it| it.forbids_indexing()));
+    let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
     Ok(HtmlPage {
-        content: convert::convert(&main_content(&document)),
-        title: askbook_chat::one_line(&title),
-        description: Some(meta("description")).filter(|text| !text.trim().is_empty()),
-        no_index: meta("robots").to_lowercase().contains("noindex"),
+        content: Content { no_index, ..convert::convert(&page, &main_content(document)) },
+        title: askbook_chat::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
+        metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
+        tags: tags(document, &meta("article:tag")),
         is_hidden: is_marked || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
     })
 }
 
-/// Parses in steps, since the parser's cost grows with the square of the nesting.
-fn parse(source: &str) -> Result<Html, String> {
-    let too_deep = || format!("its elements nest more than {MAX_NESTING} deep");
-    let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
-    let mut rest = source;
-    while !rest.is_empty() {
-        let end = (rest.len().min(8192)..).find(|&end| rest.is_char_boundary(end)).unwrap_or(rest.len());
-        parser.process(rest[..end].into());
-        rest = &rest[end..];
-        let document = parser.tokenizer.sink.sink.0.borrow();
-        if document.tree.nodes().next_back().is_some_and(|last| last.ancestors().nth(MAX_NESTING).is_some()) {
-            return Err(too_deep());
-        }
+/// The tags that Docusaurus or Material for MkDocs lists on the page, or else those that its head `declared`.
+fn tags(document: &Html, declared: &str) -> Vec<String> {
+    let links = document.select(selector!(".theme-doc-footer-tags-row a, .md-tags .md-tag"));
+    let mut tags: Vec<String> = links.map(|link| link.text().collect()).collect();
+    if tags.is_empty() {
+        tags.extend(declared.split(',').map(Into::into));
     }
-    let document = parser.finish();
-    let is_too_deep =
-        document.tree.nodes().any(|node| !node.has_children() && node.ancestors().nth(MAX_NESTING).is_some());
-    if is_too_deep { Err(too_deep()) } else { Ok(document) }
+    tags.iter().map(|tag| askbook_chat::one_line(tag)).filter(|tag| !tag.is_empty()).collect()
 }
 
 fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
@@ -120,7 +131,12 @@ fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
 
 /// The text of a piece of HTML, without its tags and with its entities resolved.
 pub fn fragment_text(html: &str) -> String {
-    parse(&format!("<pre>{html}")).map_or_else(|_| html.into(), |document| document.root_element().text().collect())
+    parse(&format!("<pre>{html}")).map_or_else(|_| html.into(), |page| code::text(page.document.root_element()))
+}
+
+/// The formula in a piece of MathML.
+pub fn fragment_formula(mathml: &str) -> Option<Formula> {
+    parse(mathml).ok()?.document.select(selector!("math")).find_map(formula::formula)
 }
 
 /// The encoding that a `<meta>` near the start of the page declares.

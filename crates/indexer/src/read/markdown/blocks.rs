@@ -1,7 +1,8 @@
 //! Prepares what starts a line: code blocks, admonitions, imports and exports.
 
 use super::lines::{Line, dedent, unquote};
-use super::prepare::{Piece, Preparer, excerpt};
+use super::piece::Piece;
+use super::prepare::{Preparer, excerpt};
 use super::script;
 use super::tag::{Tag, split_name};
 
@@ -50,7 +51,7 @@ impl Preparer {
         }
         self.quotes = line.prefix.matches('>').count();
         self.indented_container.take_if(|indent| line.prefix.len() <= *indent);
-        if line.prefix.is_empty() && script::starts_statement(rest) {
+        if !self.is_common_mark && line.prefix.is_empty() && script::starts_statement(rest) {
             return self.statement(rest);
         }
         self.fence(&line, rest)
@@ -85,7 +86,7 @@ impl Preparer {
         let lines: Vec<&str> =
             source[at..range.end].lines().map(|line| unquote(line, quotes).unwrap_or(line)).collect();
         self.standalone(&source[at..range.start], |this| {
-            this.mark(Piece::Code { language: String::new(), code: dedent(&lines) })
+            this.mark(Piece::Code { language: String::new(), title: String::new(), code: dedent(&lines) })
         });
         Some(range.end - at)
     }
@@ -139,11 +140,8 @@ impl Preparer {
                 "mdx-code-block" => self.markdown_body(lines),
                 "math" => self.mark(Piece::Math { tex: dedent(lines), display: true }),
                 language => {
-                    if let Some(title) = code_title(info) {
-                        self.mark(Piece::Break);
-                        self.mark(Piece::Literal(title.into()));
-                    }
-                    self.mark(Piece::Code { language: language.into(), code: dedent(lines) });
+                    let title = code_title(info).unwrap_or_default().into();
+                    self.mark(Piece::Code { language: language.into(), title, code: dedent(lines) });
                 }
             };
         };
@@ -153,7 +151,9 @@ impl Preparer {
             self.mark(Piece::Math { tex: format!("{argument}\n{}", dedent(body)), display: true });
         } else if CODE_DIRECTIVES.contains(&name) {
             let language = if name == "mermaid" { name } else { split_name(argument.trim(), "+#-_").0 };
-            self.mark(Piece::Code { language: language.into(), code: dedent(body) });
+            let caption = body.first().and_then(|line| line.trim().strip_prefix(":caption:"));
+            let code = dedent(&body[usize::from(caption.is_some())..]);
+            self.mark(Piece::Code { language: language.into(), title: caption.unwrap_or_default().into(), code });
         } else if name != "toctree" {
             self.title(name, argument);
             self.markdown_body(body);
@@ -229,8 +229,9 @@ fn is_directive_option(line: &str) -> bool {
     !name.is_empty() && (after == ":" || after.starts_with(": ")) && !matches!(name, "alt" | "caption")
 }
 
+/// From `title="run.sh"`, or from VitePress's `[run.sh]`.
 fn code_title(info: &str) -> Option<&str> {
-    let value = info.split_once("title=")?.1;
+    let Some((_, value)) = info.split_once("title=") else { return info.split_once(" [")?.1.strip_suffix(']') };
     let quote = value.chars().next().filter(|quote| matches!(quote, '"' | '\''))?;
     value[1..].split(quote).next()
 }

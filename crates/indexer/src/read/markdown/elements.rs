@@ -1,21 +1,18 @@
 //! Prepares what starts with `<`: comments, HTML elements and JSX components.
 
-use askbook_chat::one_line;
-
 use super::lines::dedent;
-use super::prepare::{Piece, Preparer, excerpt};
-use super::script;
-use super::tag::{NotATag, Tag, Value};
-use crate::read::html::{fragment_text, is_block, is_inline};
+use super::piece::Piece;
+use super::prepare::{Preparer, excerpt};
+use super::tag::{NotATag, SPREAD, Tag, Value};
+use crate::read::html::{fragment_formula, fragment_text, is_block, is_inline, too_many_attributes};
+use crate::read::writer::SECTION_OPT_OUT;
 
 /// Elements that are markup even though the page never closes them.
 const UNCLOSED_ELEMENTS: &[&str] = &["br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"];
 /// Elements that have no content, and so never open a container.
 const VOID_ELEMENTS: &[&str] = &["area", "col", "embed", "img", "input", "link", "meta", "source", "track"];
-const INVISIBLE_ELEMENTS: &[&str] = &["head", "script", "style", "svg"];
-/// Props that components commonly show as text.
-const TEXT_PROPS: &[&str] =
-    &["title", "label", "summary", "header", "file-name", "filename", "caption", "description", "text", "alt"];
+/// Elements whose content is no Markdown.
+const OPAQUE_ELEMENTS: &[&str] = &["CodeBlock", "Head", "head", "math", "pre", "script", "style", "svg"];
 
 impl Preparer {
     /// Prepares whatever the `<` at the start of `rest` opens, and returns its length.
@@ -50,7 +47,7 @@ impl Preparer {
     fn is_markup(&self, tag: &Tag) -> bool {
         let name = tag.name.to_lowercase();
         tag.self_closing
-            || !tag.attributes.is_empty()
+            || tag.attributes.iter().any(|&(key, _)| key != SPREAD)
             || self.closed_names.contains(tag.name)
             || (UNCLOSED_ELEMENTS.contains(&name.as_str()) && tag.length == name.len() + 2 && tag.name != "P")
     }
@@ -73,21 +70,18 @@ impl Preparer {
         let name = if is_component { tag.name.to_owned() } else { tag.name.to_lowercase() };
         let opens = !tag.closes && !tag.self_closing;
         let after = &rest[tag.length..];
-        let is_opaque =
-            INVISIBLE_ELEMENTS.contains(&name.as_str()) || matches!(name.as_str(), "pre" | "CodeBlock" | "Head");
+        if tag.is_cut {
+            self.fault(too_many_attributes());
+        }
         if opens
-            && is_opaque
+            && OPAQUE_ELEMENTS.contains(&name.as_str())
             && let Some(end) = self.search(|| after.find(&format!("</{}>", tag.name)))
         {
             let length = tag.length + end + tag.name.len() + 3;
-            return match name.as_str() {
-                "pre" | "CodeBlock" => {
-                    self.code_element(tag, &after[..end]);
-                    length
-                }
-                _ => self.vanish(rest, length),
-            };
+            self.opaque_element(&name, tag, &after[..end], rest, length);
+            return length;
         }
+        self.out.no_index |= self.meaning(&name, tag, |element| element.forbids_indexing());
         let is_void = VOID_ELEMENTS.contains(&name.as_str()) || UNCLOSED_ELEMENTS.contains(&name.as_str());
         if !is_void && !tag.self_closing {
             if self.closed_names.contains(tag.name) {
@@ -104,18 +98,57 @@ impl Preparer {
         if is_alone && stands_apart {
             self.out.text.extend(["\n", &line_prefix]);
         }
+        if tag.closes {
+            self.close_element(tag);
+        }
         let piece =
             self.structure(&name, tag, after).unwrap_or(if stands_apart { Piece::Break } else { Piece::Nothing });
+        let starts_heading = matches!(piece, Piece::StartHeading(_));
         self.mark(piece);
-        if !tag.closes && (is_component || name == "img") {
+        if starts_heading && tag.flags.contains(&SECTION_OPT_OUT) {
+            self.mark(Piece::Exclude);
+        }
+        if !tag.closes {
+            self.open_element(&name, tag);
+        }
+        if !tag.closes && is_component {
             self.mark(Piece::Props { starts: true });
             self.props(&name, tag, is_alone);
             self.mark(Piece::Props { starts: false });
+        }
+        if tag.self_closing || (opens && VOID_ELEMENTS.contains(&name.as_str())) {
+            self.close_element(tag);
+            if starts_heading {
+                let id = std::mem::take(&mut self.heading_id);
+                self.mark(Piece::EndHeading(id));
+            }
         }
         if is_alone && stands_apart {
             self.out.text.extend(["\n", &line_prefix]);
         }
         tag.length
+    }
+
+    /// The element takes up `length` bytes of `rest`.
+    fn opaque_element(&mut self, name: &str, tag: &Tag, content: &str, rest: &str, length: usize) {
+        match name {
+            "pre" | "CodeBlock" => return self.code_element(tag, content),
+            "svg" => return self.drawing(tag, content),
+            "math" => {
+                if let Some(formula) = fragment_formula(&rest[..length]) {
+                    return self.mark(Piece::Math { tex: formula.tex, display: formula.display });
+                }
+            }
+            "head" | "Head" => {
+                for (at, _) in content.match_indices("<meta") {
+                    if let Some(meta) = self.search(|| Tag::parse(&content[at..], 0).ok()) {
+                        self.out.no_index |= self.meaning("meta", &meta, |element| element.forbids_indexing());
+                    }
+                }
+            }
+            _ => {}
+        }
+        self.vanish(rest, length);
     }
 
     /// The piece for an element that shapes the text.
@@ -129,7 +162,7 @@ impl Preparer {
             let closing = format!("</{}", tag.name);
             let is_closed =
                 after.as_bytes().windows(closing.len()).take(1000).any(|window| window == closing.as_bytes());
-            return is_closed.then_some(Piece::StartHeading(level - b'0'));
+            return (is_closed || tag.self_closing).then_some(Piece::StartHeading(level - b'0'));
         }
         if let Some(specifier) =
             self.scope.imports.get(tag.name).filter(|specifier| is_markdown_file(specifier) && !tag.closes)
@@ -145,71 +178,35 @@ impl Preparer {
             ("ul" | "ol", false) => Piece::StartList { ordered: name == "ol" },
             ("ul" | "ol", true) => Piece::EndList,
             ("li", false) => Piece::Item,
+            ("a" | "Link", false) => Piece::Link,
+            ("input", false) => Piece::Tick(self.meaning(name, tag, |element| element.tick())?),
+            ("thead" | "tbody" | "tfoot", false) => Piece::RowGroup { is_head: name == "thead" },
             ("tr", false) => Piece::Row,
-            ("td" | "th", false) => Piece::Cell,
+            ("td" | "th", false) => Piece::Cell(self.meaning(name, tag, |element| element.cell())),
             ("table", _) => Piece::EndTable,
             ("Tabs" | "TabItem" | "Details" | "Admonition", _) => Piece::Break,
             _ => return None,
         })
     }
 
-    /// Writes the text that a component takes from its props.
-    fn props(&mut self, name: &str, tag: &Tag, is_alone: bool) {
-        match (name, tag.attribute("values")) {
-            ("Tabs", Some(Value::Expression(values))) => {
-                let label = |item| script::property(item, "value").zip(script::property(item, "label"));
-                self.tab_labels.extend(values.split('}').filter_map(label));
-            }
-            ("TabItem", _) if tag.attribute("label").is_none() => {
-                let value = self.text_of(tag, "value").unwrap_or_default();
-                self.mark(Piece::Literal(self.tab_labels.get(&value).cloned().unwrap_or(value)));
-                self.mark(Piece::Break);
-            }
-            ("Admonition", _) if tag.attribute("title").is_none() => {
-                self.title(&self.text_of(tag, "type").unwrap_or_default(), "")
-            }
-            _ if self.scope.imports.get(name).is_some_and(|specifier| is_markdown_file(specifier)) => return,
-            _ => {}
-        }
-        let shown = if name == "img" { &["alt"] } else { TEXT_PROPS };
-        let is_block = is_alone || matches!(name, "TabItem" | "Details" | "Admonition");
-        for value in shown.iter().filter_map(|prop| tag.attribute(prop)) {
-            self.mark(Piece::Space);
-
-            match value {
-                Value::Text(text) => {
-                    // Braces in a quoted prop are text.
-                    let was_mdx = std::mem::replace(&mut self.is_mdx, false);
-                    self.nested(&one_line(text), false);
-                    self.is_mdx = was_mdx;
-                }
-                Value::Expression(code) => drop(self.show_expression(&one_line(code))),
-            }
-            self.mark(if is_block { Piece::Break } else { Piece::Space });
-        }
-    }
-
     /// `<pre>` and `<CodeBlock>`, whose content may be text, a template literal or an imported file.
     fn code_element(&mut self, tag: &Tag, content: &str) {
-        if let Some(title) = self.text_of(tag, "title") {
-            self.mark(Piece::Break);
-            self.mark(Piece::Literal(title));
-        }
+        let title = self.text_of(tag, "title").unwrap_or_default();
         let language = self.text_of(tag, "language").unwrap_or_default();
         let inner = content.trim().trim_start_matches("<code>").trim_end_matches("</code>").trim();
         let expression = inner.strip_prefix('{').and_then(|code| code.strip_suffix('}')).unwrap_or_default();
         let file = self.scope.imports.get(expression.trim()).filter(|specifier| specifier.contains("raw-loader!"));
         let piece = match file.and_then(|specifier| specifier.rsplit('!').next()) {
-            Some(specifier) => Piece::CodeFile { language, specifier: specifier.into() },
+            Some(specifier) => Piece::CodeFile { language, title, specifier: specifier.into() },
             None => {
                 let code = self.scope.evaluate(expression).unwrap_or_else(|| fragment_text(content));
-                Piece::Code { language, code: dedent(&code.lines().collect::<Vec<_>>()) }
+                Piece::Code { language, title, code: dedent(&code.lines().collect::<Vec<_>>()) }
             }
         };
         self.mark(piece);
     }
 
-    fn text_of(&self, tag: &Tag, attribute: &str) -> Option<String> {
+    pub(super) fn text_of(&self, tag: &Tag, attribute: &str) -> Option<String> {
         match tag.attribute(attribute)? {
             Value::Text(text) => Some(text.into()),
             Value::Expression(code) => self.scope.evaluate(code),
@@ -217,7 +214,7 @@ impl Preparer {
     }
 }
 
-fn is_markdown_file(specifier: &str) -> bool {
+pub(super) fn is_markdown_file(specifier: &str) -> bool {
     matches!(crate::paths::extension(specifier).as_str(), "md" | "mdx") && !specifier.contains('!')
 }
 

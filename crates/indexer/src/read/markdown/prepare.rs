@@ -2,74 +2,30 @@
 //!
 //! An MDX parser stops at the first mistake, and a CommonMark parser reads JSX as text or as opaque HTML. This pass
 //! does neither: it swaps each construct for a numbered marker, and leaves as text whatever it cannot make out.
-//! `blocks` handles what starts a line, `elements` handles tags, and this module the rest.
+//! `blocks` handles what starts a line; `elements`, `spans` and `props` handle tags; and this module the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::lines::{Line, indented_code};
+use super::piece::{MARKER_END, MARKER_START, Piece};
 use super::script::{self, Scope};
+use super::spans::OpenElement;
 use super::tag::split_name;
+use crate::read::writer::SECTION_OPT_OUT;
 
-/// Stands before the number of a [`Piece`] in the prepared text.
-pub const MARKER_START: char = '\u{fdd0}';
-/// Stands after it.
-pub const MARKER_END: char = '\u{fdd1}';
 /// How deep directives and expressions may nest before their content counts as plain text.
 const MAX_DEPTH: usize = 32;
 /// How many searches for a missing end a page may cost. Each scans the rest of it.
 const MAX_FAILED_SEARCHES: usize = 64;
 
-/// Something that was taken out of the text.
-pub enum Piece {
-    /// Markup that shows nothing.
-    Nothing,
-    Space,
-    /// The edge of a block.
-    Break,
-    PageBreak,
-    /// Text to take as it is.
-    Literal(String),
-    /// The value of an expression. A heading's anchor is made from the code.
-    Computed {
-        value: String,
-        code: String,
-    },
-    Code {
-        language: String,
-        code: String,
-    },
-    /// A code block whose text is in another file.
-    CodeFile {
-        language: String,
-        specifier: String,
-    },
-    Math {
-        tex: String,
-        display: bool,
-    },
-    Partial {
-        specifier: String,
-        props: BTreeMap<String, String>,
-    },
-    /// The id that a heading asks for.
-    Anchor(String),
-    /// Text from a component's props starts or ends. It shows, but is no part of a heading's anchor.
-    Props {
-        starts: bool,
-    },
-    StartHeading(u8),
-    EndHeading(String),
-    StartCode,
-    EndCode,
-    StartList {
-        ordered: bool,
-    },
-    Item,
-    EndList,
-    Row,
-    Cell,
-    EndTable,
+/// What a file is written in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Mdx,
+    CommonMark,
+    /// It is MDX if it has imports or exports.
+    Unknown,
 }
 
 /// A page as CommonMark with markers.
@@ -77,14 +33,18 @@ pub enum Piece {
 pub struct Prepared {
     pub text: String,
     pub pieces: Vec<Piece>,
-    pub faults: BTreeSet<String>,
+    /// Each with its line of the source, counted from 0.
+    pub faults: BTreeSet<(usize, String)>,
+    /// Places in `text`, in order, each with the line of the source that starts there.
+    pub lines: Vec<(usize, usize)>,
+    /// A `<meta>` keeps search engines off the page.
+    pub no_index: bool,
 }
 
-/// Prepares `source`. A page with imports or exports is MDX, whatever `is_mdx` says.
-pub fn prepare(source: &str, scope: Scope, is_mdx: bool) -> Prepared {
-    let first = Preparer::run(source, scope, is_mdx);
+pub fn prepare(source: &str, scope: Scope, syntax: Syntax) -> Prepared {
+    let first = Preparer::run(source, scope, syntax);
     // Names may be used above their import, so the second pass starts with all of them.
-    if first.has_statements { Preparer::run(source, first.scope, true).out } else { first.out }
+    if first.has_statements { Preparer::run(source, first.scope, Syntax::Mdx).out } else { first.out }
 }
 
 /// The state of one pass.
@@ -93,7 +53,12 @@ pub(super) struct Preparer {
     pub out: Prepared,
     pub scope: Scope,
     pub is_mdx: bool,
+    /// Imports, exports and braces are text.
+    pub is_common_mark: bool,
     pub has_statements: bool,
+    /// The line of the source that is being prepared, counted from 0.
+    pub line: usize,
+    pub open_elements: Vec<OpenElement>,
     /// The names of the tags that the page closes somewhere.
     pub closed_names: BTreeSet<String>,
     /// How many elements and `:::` blocks are open. Inside them, indentation does not make code.
@@ -115,11 +80,13 @@ pub(super) struct Preparer {
 }
 
 impl Preparer {
-    fn run(source: &str, scope: Scope, is_mdx: bool) -> Self {
+    fn run(source: &str, scope: Scope, syntax: Syntax) -> Self {
+        let (is_mdx, is_common_mark) = (syntax == Syntax::Mdx, syntax == Syntax::CommonMark);
         let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned()).collect();
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
-        let mut preparer = Self { scope, is_mdx, closed_names, indented_code, ..Self::default() };
+        let mut preparer = Self { scope, is_mdx, is_common_mark, closed_names, indented_code, ..Self::default() };
         preparer.scan(source, true);
+        preparer.abandon_elements();
         preparer
     }
 
@@ -135,8 +102,11 @@ impl Preparer {
     }
 
     fn scan(&mut self, source: &str, has_blocks: bool) {
-        let mut at = 0;
+        let (mut at, mut counted) = (0, 0);
         while at < source.len() {
+            if self.depth == 0 {
+                self.count_lines(&source[std::mem::replace(&mut counted, at)..at]);
+            }
             let starts_line = at == 0 || source.as_bytes()[at - 1] == b'\n';
             if has_blocks
                 && starts_line
@@ -152,7 +122,11 @@ impl Preparer {
                 b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => Some(self.copy(&rest[..2])),
                 b'$' => self.math(rest),
                 b'<' => Some(self.angle_bracket(rest)),
-                b'{' => self.heading_id(rest).or_else(|| self.role(rest)).or_else(|| self.expression(rest)),
+                b'{' => self
+                    .opt_out(rest)
+                    .or_else(|| self.heading_id(rest))
+                    .or_else(|| self.role(rest))
+                    .or_else(|| self.expression(rest)),
                 b'\x0c' => Some(self.replace(1, Piece::PageBreak)),
                 b'\n' => Some(self.copy("\n")),
                 _ => None,
@@ -161,6 +135,13 @@ impl Preparer {
                 let plain = rest.bytes().skip(1).take_while(|byte| !b"`\\$<{\x0c\n".contains(byte)).count();
                 self.copy(&rest[..=plain])
             });
+        }
+    }
+
+    fn count_lines(&mut self, passed: &str) {
+        self.line += passed.matches('\n').count();
+        if self.out.lines.last().is_none_or(|&(_, line)| line != self.line) {
+            self.out.lines.push((self.out.text.len(), self.line));
         }
     }
 
@@ -182,7 +163,7 @@ impl Preparer {
     }
 
     pub fn fault(&mut self, fault: String) {
-        self.out.faults.insert(fault);
+        self.out.faults.insert((self.line, fault));
     }
 
     /// Runs a search that may scan the rest of the page, unless too many have failed.
@@ -235,6 +216,13 @@ impl Preparer {
         is_heading.then(|| self.replace(rest.len() - below.len(), Piece::Anchor(id.into())))
     }
 
+    /// Reads Material for MkDocs's `{ data-search-exclude }`.
+    fn opt_out(&mut self, rest: &str) -> Option<usize> {
+        let after = rest[1..].trim_start_matches([':', ' ']).strip_prefix(SECTION_OPT_OUT)?;
+        let after = after.trim_start_matches(' ').strip_prefix('}')?;
+        Some(self.replace(rest.len() - after.len(), Piece::Exclude))
+    }
+
     /// Reads a MyST role, such as {ref}`the guide <guide-label>`, of which only the text shows.
     fn role(&mut self, rest: &str) -> Option<usize> {
         let (name, after) = split_name(&rest[1..], ":-");
@@ -251,10 +239,7 @@ impl Preparer {
         let is_jsx = self.is_mdx || self.open_containers > 0;
         let is_known =
             ["{/*", "{' '}", "{\" \"}", "{frontMatter.", "{props."].iter().any(|start| rest.starts_with(start));
-        if rest.starts_with("{{#include") || rest.starts_with("{{#rustdoc_include") {
-            self.fault("mdBook includes are not expanded; index the built HTML to get their text".into());
-        }
-        if !is_jsx && !is_known {
+        if self.is_common_mark || (!is_jsx && !is_known) {
             return None;
         }
         let Some(code) = self.search(|| script::braced(rest)) else {

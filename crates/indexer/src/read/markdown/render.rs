@@ -3,10 +3,13 @@
 use askbook_core::Slugger;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::anchor::{EDGE, without_directives};
 use super::lines::dedent;
-use super::prepare::{MARKER_END, MARKER_START, Piece};
+use super::piece::{MARKER_END, MARKER_START, Piece};
+use super::prepare::Prepared;
 use super::{PageReader, Site};
 use crate::read::code::without_noise;
+use crate::read::writer::{CellShape, Span};
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
@@ -23,7 +26,7 @@ struct OpenHeading {
 /// Writes one file. A partial gets its own, since Docusaurus numbers the equal headings of each file apart.
 pub(super) struct Renderer<'a, 'b, S> {
     page: &'a mut PageReader<'b, S>,
-    pieces: &'a [Piece],
+    prepared: &'a Prepared,
     slugger: Slugger,
     heading: Option<OpenHeading>,
     headings: usize,
@@ -31,9 +34,9 @@ pub(super) struct Renderer<'a, 'b, S> {
 }
 
 impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
-    pub fn new(page: &'a mut PageReader<'b, S>, pieces: &'a [Piece]) -> Self {
-        let slugger = if page.site.maintains_case() { Slugger::keeping_case() } else { Slugger::default() };
-        Self { page, pieces, slugger, heading: None, headings: 0, in_props: false }
+    pub fn new(page: &'a mut PageReader<'b, S>, prepared: &'a Prepared) -> Self {
+        let slugger = if page.site.dialect().maintain_case { Slugger::keeping_case() } else { Slugger::default() };
+        Self { page, prepared, slugger, heading: None, headings: 0, in_props: false }
     }
 
     pub fn render(&mut self, text: &str, depth: usize) {
@@ -48,8 +51,27 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                 .then_some((CowStr::from(""), CowStr::from("")))
         };
         let mut block: Option<String> = None;
-        for event in Parser::new_with_broken_link_callback(text, options, Some(code_link)) {
+        for (event, range) in Parser::new_with_broken_link_callback(text, options, Some(code_link)).into_offset_iter() {
+            if depth == 0 {
+                self.reach(range.start);
+            }
+            let before = &text[..range.start];
+            if let Some(heading) = &mut self.heading
+                && !matches!(event, Event::Text(_))
+            {
+                heading.text.push(EDGE);
+            }
             match (event, &mut block) {
+                // A range such as 3~5 or a formula such as H~2~O is not struck.
+                (Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough), _)
+                    if before.ends_with(char::is_alphanumeric) && !text[range.clone()].starts_with("~~") =>
+                {
+                    self.text("~");
+                }
+                (Event::Text(escaped), None) if before.ends_with('\\') && escaped.starts_with(':') => {
+                    self.show(":", "");
+                    self.text(&escaped[1..]);
+                }
                 (Event::Start(Tag::CodeBlock(_)), _) => block = Some(String::new()),
                 (Event::Text(text), Some(block)) => block.push_str(&text),
                 // Real code was taken out before, so this is text that was indented inside a tag.
@@ -60,6 +82,17 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                 }
                 (event, _) => self.event(event),
             }
+            for fault in self.page.writer.take_faults() {
+                self.page.fault(fault);
+            }
+        }
+    }
+
+    /// Notes the line of the file that the prepared text has at `offset`.
+    fn reach(&mut self, offset: usize) {
+        let lines = &self.prepared.lines;
+        if let Some(&(_, line)) = lines[..lines.partition_point(|&(start, _)| start <= offset)].last() {
+            self.page.reach(line);
         }
     }
 
@@ -69,9 +102,16 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
             Event::Code(code) => {
                 writer.start_code();
-                self.text(&code);
+                for (place, part) in code.split(':').enumerate() {
+                    self.show(if place > 0 { ":" } else { "" }, "");
+                    self.text(part);
+                }
                 self.page.writer.end_code();
             }
+            Event::Start(Tag::Strikethrough) => writer.start_span(&Span::Struck),
+            Event::End(TagEnd::Strikethrough) => writer.end_span(&Span::Struck),
+            Event::TaskListMarker(is_ticked) => writer.tick(is_ticked),
+            Event::Start(Tag::Link { .. }) | Event::FootnoteReference(_) => writer.link(),
             Event::SoftBreak | Event::HardBreak => writer.text(" "),
             Event::Start(Tag::Heading { level, .. }) => {
                 writer.start_heading(level as u8);
@@ -79,6 +119,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             }
             Event::End(TagEnd::Heading(level)) => {
                 let OpenHeading { text, id } = self.heading.take().unwrap_or_default();
+                let text = if self.page.site.dialect().has_directives { without_directives(&text) } else { text };
                 self.headings += 1;
                 let anchor =
                     id.or_else(|| (self.headings <= MAX_ANCHORS).then(|| self.slugger.slug(&text))).unwrap_or_default();
@@ -93,7 +134,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Event::Start(Tag::Item) => writer.start_item(),
             Event::End(TagEnd::List(_)) => writer.end_list(),
             Event::Start(Tag::TableHead | Tag::TableRow) => writer.start_row(),
-            Event::Start(Tag::TableCell) => writer.start_cell(),
+            Event::Start(Tag::TableCell) => writer.start_cell(CellShape::default()),
             Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => writer.flush(),
             Event::Start(Tag::BlockQuote(Some(kind))) => writer.label(&format!("{kind:?}")),
             Event::Start(Tag::Paragraph)
@@ -109,7 +150,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
         while let Some((before, marked)) = text.split_once(MARKER_START) {
             self.show(before, before);
             let (number, after) = marked.split_once(MARKER_END).unwrap_or(("", marked));
-            if let Some(piece) = number.parse().ok().and_then(|number: usize| self.pieces.get(number)) {
+            if let Some(piece) = number.parse().ok().and_then(|number: usize| self.prepared.pieces.get(number)) {
                 self.piece(piece);
             }
             text = after;
@@ -132,12 +173,15 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Piece::Break => writer.end_block(),
             Piece::PageBreak => writer.page_break(),
             Piece::Literal(text) => writer.text(text),
-            Piece::Computed { value, code } => self.show(value, code),
-            Piece::Code { language, code } => writer.code_block(language, &without_noise(language, code)),
-            Piece::CodeFile { language, specifier } => self.page.code_file(language, specifier),
+            Piece::Computed { value, code } => self.show(value, &code.replace(':', "")),
+            Piece::Code { language, title, code } => writer.code_block(language, title, &without_noise(language, code)),
+            Piece::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
+            Piece::Api(props) => self.page.api(props),
+            Piece::ApiFile(specifier) => self.page.api_file(specifier),
+            Piece::Exclude => writer.exclude(),
             Piece::Math { tex, display } => {
                 writer.math(tex, *display);
-                self.show("", tex);
+                self.show("", &tex.replace(':', ""));
             }
             Piece::Partial { specifier, props } => self.page.partial(specifier, props),
             Piece::Anchor(id) => {
@@ -153,8 +197,13 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Piece::StartList { ordered } => writer.start_list(ordered.then_some(1)),
             Piece::Item => writer.start_item(),
             Piece::EndList => writer.end_list(),
+            Piece::StartSpan(span) => writer.start_span(span),
+            Piece::EndSpan(span) => writer.end_span(span),
+            Piece::Link => writer.link(),
+            Piece::Tick(is_ticked) => writer.tick(*is_ticked),
+            Piece::RowGroup { is_head } => writer.start_row_group(*is_head),
             Piece::Row => writer.start_row(),
-            Piece::Cell => writer.start_cell(),
+            Piece::Cell(shape) => writer.start_cell(*shape),
             Piece::EndTable => writer.flush(),
         }
     }

@@ -9,6 +9,8 @@ pub struct Scope {
     pub values: BTreeMap<String, String>,
     /// Imported names, with the file or package that each comes from.
     pub imports: BTreeMap<String, String>,
+    /// The code of exported lists and objects.
+    pub data: BTreeMap<String, String>,
 }
 
 /// The length of the string or comment that starts at `at`, if one does.
@@ -92,12 +94,56 @@ fn leading_string(code: &str) -> Option<(String, &str)> {
             '\\' => match characters.next()? {
                 'n' => '\n',
                 't' => '\t',
+                'u' => unicode_escape(&mut characters),
                 escaped => escaped,
             },
             _ => character,
         });
     }
     Some((value, &code[length..]))
+}
+
+/// The character of a `\u00e9`, after its `u`.
+fn unicode_escape(characters: &mut std::str::Chars) -> char {
+    let digits: String = characters.take(4).collect();
+    u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32).unwrap_or(' ')
+}
+
+/// A string in some code.
+pub struct Literal {
+    /// The nearest key before it.
+    pub key: String,
+    pub text: String,
+    /// It is an item of a list.
+    pub is_listed: bool,
+}
+
+/// The strings in `code` that are no keys, in order. Those before any key get `first_key`.
+pub fn literals(code: &str, first_key: &str) -> Vec<Literal> {
+    let (mut found, mut key, mut brackets, mut gap_start) = (Vec::new(), first_key.to_owned(), Vec::new(), 0);
+    for (at, byte) in syntax(code).chain([(code.len(), b',')]) {
+        if !b"[]{}(),:".contains(&byte) {
+            continue;
+        }
+        let mut gap = code[std::mem::replace(&mut gap_start, at + 1)..at].trim();
+        while gap.starts_with('/')
+            && let Some(comment) = opaque_length(gap.as_bytes(), 0)
+        {
+            gap = gap[comment..].trim_start();
+        }
+        let text = leading_string(gap).map(|(text, _)| text);
+        match text {
+            _ if byte == b':' => key = text.as_deref().unwrap_or(gap).chars().take(40).collect(),
+            Some(text) => found.push(Literal { key: key.clone(), text, is_listed: brackets.last() == Some(&b'[') }),
+            None => {}
+        }
+        match byte {
+            b'[' | b'{' | b'(' => brackets.push(byte),
+            b']' | b'}' | b')' => drop(brackets.pop()),
+            _ => {}
+        }
+    }
+    found
 }
 
 /// The string that an object literal gives for `key`.
@@ -149,6 +195,9 @@ impl Scope {
             match self.evaluate(value.trim().trim_end_matches(';')) {
                 Some(value) => drop(self.values.insert(name.into(), value)),
                 None => drop(self.imports.insert(name.into(), String::new())),
+            }
+            if value.trim_start().starts_with(['[', '{']) {
+                self.data.insert(name.into(), value.into());
             }
         }
         Some(length)

@@ -2,6 +2,10 @@
 
 use super::lines::unquote;
 use super::script;
+use crate::read::html::MAX_ATTRIBUTES;
+
+/// The name under which a tag lists a spread, such as `{...props}`.
+pub const SPREAD: &str = "...";
 
 /// The value of an attribute.
 #[derive(Clone, Copy)]
@@ -15,6 +19,10 @@ pub struct Tag<'a> {
     pub name: &'a str,
     /// Only the attributes that have a value.
     pub attributes: Vec<(&'a str, Value<'a>)>,
+    /// Those that have none.
+    pub flags: Vec<&'a str>,
+    /// It has more of either kind than are kept.
+    pub is_cut: bool,
     pub closes: bool,
     pub self_closing: bool,
     /// Bytes from `<` to `>`.
@@ -37,16 +45,22 @@ impl<'a> Tag<'a> {
         if !starts_well || !rest.starts_with(|c: char| c.is_whitespace() || c == '/' || c == '>') {
             return Err(NotATag::Prose);
         }
-        let mut attributes = Vec::new();
+        let (mut attributes, mut flags) = (Vec::new(), Vec::new());
         loop {
             let next_line = rest.trim_start_matches([' ', '\t']).strip_prefix('\n');
             rest = next_line.and_then(|line| unquote(line, quotes)).unwrap_or(rest).trim_start();
             if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
                 let self_closing = rest.starts_with('/');
-                return Ok(Self { name, attributes, closes, self_closing, length: text.len() - after.len() });
+                let is_cut = attributes.len().max(flags.len()) > MAX_ATTRIBUTES;
+                attributes.truncate(MAX_ATTRIBUTES);
+                flags.truncate(MAX_ATTRIBUTES);
+                let length = text.len() - after.len();
+                return Ok(Self { name, attributes, flags, is_cut, closes, self_closing, length });
             }
             if rest.starts_with('{') {
-                rest = split_value(rest)?.1;
+                let (value, after) = split_value(rest)?;
+                attributes.push((SPREAD, value));
+                rest = after;
                 continue;
             }
             let (key, after) = split_name(rest, "-_.:@");
@@ -59,6 +73,8 @@ impl<'a> Tag<'a> {
                 let (value, after) = split_value(value.trim_start())?;
                 attributes.push((key, value));
                 rest = after;
+            } else {
+                flags.push(key);
             }
         }
     }

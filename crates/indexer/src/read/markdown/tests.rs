@@ -69,7 +69,7 @@ fn plain_markdown_keeps_placeholders_and_braces() {
 fn lists_quotes_and_tables_keep_their_shape() {
     check(
         "* one\n  - [x] inner\n* two\n\n3. three\n4. four\n\n> quoted",
-        "- one\n  - inner\n- two\n\n3. three\n4. four\n\nquoted",
+        "- one\n  - [x] inner\n- two\n\n3. three\n4. four\n\nquoted",
     );
     check("a | b\n-|-\n`x \\| y` | **1**<br/>2", "| a | b |\n| --- | --- |\n| `x \\| y` | 1 2 |");
     check(
@@ -83,14 +83,14 @@ fn lists_quotes_and_tables_keep_their_shape() {
 fn code_keeps_its_title_and_loses_display_comments() {
     check(
         "```js title=\"src/a.js\" {1} showLineNumbers\n// highlight-next-line\nimport a from 'a';\n\n  <b>{a}</b>\n```",
-        "src/a.js\n\n```js\nimport a from 'a';\n\n  <b>{a}</b>\n```",
+        "```js title=\"src/a.js\"\nimport a from 'a';\n\n  <b>{a}</b>\n```",
     );
     check("````md\n```sh\nls\n```\n````", "````md\n```sh\nls\n```\n````");
     check("1. Run:\n   ```sh\n   ls\n   ```\n2. Done", "1. Run:\n\n```sh\nls\n```\n\n2. Done");
     check("> ~~~rust,ignore\n> a > b\n> ~~~\n> more", "```rust\na > b\n```\n\nmore");
     check(
         "<CodeBlock language=\"js\" title=\"a.js\">\n{`let a = \\`b\\`;`}\n</CodeBlock>",
-        "a.js\n\n```js\nlet a = `b`;\n```",
+        "```js title=\"a.js\"\nlet a = `b`;\n```",
     );
     check("<pre><code>a &lt; <em>b</em>\n  c</code></pre>", "```\na < b\n  c\n```");
     check(

@@ -1,0 +1,53 @@
+//! The ways in which front matter keeps a page out of a site, or out of its search.
+
+use super::values::FrontMatter;
+use crate::read::writer::has_noindex;
+
+/// Keys that hide a page only at the top level, with the value that does.
+const PUBLISHING: &[(&str, bool)] = &[
+    ("askbook", false),
+    ("draft", true),
+    ("unlisted", true),
+    ("published", false), // Jekyll
+    ("headless", true),   // Hugo
+    ("render", false),    // Zola
+];
+
+/// Keys in lower case and without `-` or `_`, with the value that opts out of search.
+const SEARCHING: &[(&str, bool)] = &[
+    ("search", false),           // VitePress, Quarto
+    ("search.exclude", true),    // Material for MkDocs
+    ("pagefind", false),         // Starlight
+    ("searchable", false),       // Nextra
+    ("insearchindex", false),    // Zola
+    ("searchexclude", true),     // Just the Docs
+    ("excludesearch", true),     // Docsy, Hextra
+    ("excludefromsearch", true), // Redocly
+    ("searchhidden", true),      // PaperMod
+    ("booksearchexclude", true), // Hugo Book
+    ("nosearch", true),          // Sphinx, MyST
+    ("noindex", true),           // Mintlify
+];
+
+/// Whether `keys` ask that the page stay out of the index.
+pub fn opts_out(keys: &FrontMatter) -> bool {
+    let forbids = |(key, value): (&str, &str)| {
+        let name = key.to_lowercase().replace(['-', '_'], "");
+        // Hugo and Zola keep a theme's keys in a table.
+        let name = ["params.", "extra.", "seo."].iter().find_map(|table| name.strip_prefix(table)).unwrap_or(&name);
+        match name {
+            "robots" => has_noindex(value),
+            "build.render" | "build.list" => matches!(value, "never" | "false"),
+            _ => SEARCHING.iter().any(|&(known, hides)| known == name && keys.flag(key) == Some(hides)),
+        }
+    };
+    // VitePress and Starlight list the elements of `<head>`, each in its own way.
+    let head = |attribute: &'static str| {
+        keys.pairs()
+            .filter(move |(key, _)| key.starts_with("head.") && key.ends_with(attribute))
+            .map(|(_, value)| value)
+    };
+    PUBLISHING.iter().any(|&(key, hides)| keys.flag(key) == Some(hides))
+        || keys.pairs().any(forbids)
+        || (head(".name").any(|name| name.eq_ignore_ascii_case("robots")) && head(".content").any(has_noindex))
+}

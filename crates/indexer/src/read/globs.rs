@@ -1,0 +1,23 @@
+//! The globs of `--include` and `--exclude`.
+
+use askbook_core::Problem;
+
+use super::decode::normalize;
+use crate::paths;
+
+/// Refuses a malformed glob. `verb` is what the globs are for.
+pub fn validate(globs: &[String], verb: &str) -> Result<(), Problem> {
+    globs.iter().try_for_each(|glob| {
+        fast_glob::validate(glob)
+            .map_err(|error| Problem::new("invalid_option", format!("cannot {verb} \"{glob}\": {error}.")))
+    })
+}
+
+/// A glob matches a path or one of its folders. Without a slash it matches a name at any depth.
+pub fn matches(glob: &str, path: &str) -> bool {
+    let (glob, path) = (glob.trim_end_matches('/'), normalize(path));
+    let pattern = normalize(glob.trim_start_matches("./").trim_start_matches('/'));
+    let mut prefixes = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path.as_str()]);
+    prefixes
+        .any(|prefix| fast_glob::glob_match(&pattern, if glob.contains('/') { prefix } else { paths::name(prefix) }))
+}

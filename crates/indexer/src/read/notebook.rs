@@ -1,0 +1,134 @@
+//! Turns a Jupyter notebook into the Markdown that a site would show for it.
+
+use pulldown_cmark::{Event, Parser};
+use serde_json::Value;
+
+use super::decode::normalize;
+use super::json;
+
+const MAX_OUTPUT_LINES: usize = 20;
+const MAX_OUTPUT_BYTES: usize = 1500;
+
+/// A notebook as Markdown.
+pub struct Notebook {
+    pub markdown: String,
+    pub title: Option<String>,
+    /// The line of `markdown` on which each cell starts.
+    starts: Vec<usize>,
+}
+
+impl Notebook {
+    pub fn parse(source: &str) -> Result<Self, String> {
+        let notebook = json::parse(source).map_err(|error| {
+            format!(
+                "it is not valid JSON ({} on line {}); save it again from Jupyter",
+                json::cause(&error),
+                error.line()
+            )
+        })?;
+        if let Some(version @ ..4) = notebook["nbformat"].as_u64() {
+            return Err(format!(
+                "it is in nbformat {version}; run jupyter nbconvert --to notebook on it to get nbformat 4"
+            ));
+        }
+        let cells = notebook["cells"].as_array().ok_or("it has no \"cells\" list, so it is no Jupyter notebook")?;
+        let metadata = &notebook["metadata"];
+        let language = metadata["kernelspec"]["language"].as_str().or(metadata["language_info"]["name"].as_str());
+        let language = language.and_then(|name| name.split([' ', '\n', '`']).next()).unwrap_or_default().to_lowercase();
+        let (mut markdown, mut starts, mut line) = (String::new(), Vec::new(), 1);
+        for cell in cells {
+            let blocks = blocks(cell, &language, starts.is_empty());
+            starts.push(line);
+            for block in blocks.iter().filter(|block| !block.trim().is_empty()) {
+                markdown.extend([block, "\n\n"]);
+                line += block.matches('\n').count() + 2;
+            }
+        }
+        Ok(Self { markdown, starts, title: Some(text(&metadata["title"])).filter(|title| !title.trim().is_empty()) })
+    }
+
+    /// The number of the cell that a line of the Markdown comes from.
+    pub fn cell_at(&self, line: usize) -> usize {
+        self.starts.partition_point(|&start| start <= line)
+    }
+}
+
+/// Notebooks hold text as one string or as a list of lines.
+fn text(value: &Value) -> String {
+    let lines = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    normalize(&lines.iter().filter_map(Value::as_str).collect::<String>())
+}
+
+fn blocks(cell: &Value, language: &str, is_first: bool) -> Vec<String> {
+    let source = text(&cell["source"]);
+    let tags = cell["metadata"]["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let tags: Vec<String> = tags.map(|tag| tag.trim().to_lowercase().replace('_', "-")).collect();
+    // Jupyter Book hides parts of a cell by its tags, and Quarto by comments that open it.
+    let is_option = |line: &&str| line.starts_with("#|") && cell["cell_type"] == "code";
+    let removes = |part: &str, option: &str| {
+        let turns_off = |line: &str| line.replace(' ', "") == format!("#|{option}:false");
+        tags.contains(&format!("remove-{part}")) || source.lines().take_while(is_option).any(turns_off)
+    };
+    match cell["cell_type"].as_str() {
+        _ if removes("cell", "include") => Vec::new(),
+        Some("markdown") if !removes("input", "echo") => vec![with_fence_closed(source)],
+        Some("raw") if is_first && source.starts_with("---") => vec![source],
+        Some("code") => {
+            let code = source.lines().skip_while(is_option).collect::<Vec<_>>().join("\n");
+            let input = (!removes("input", "echo")).then(|| fenced(language, &code));
+            let outputs = cell["outputs"].as_array().filter(|_| !removes("output", "output"));
+            let shown = outputs.into_iter().flatten().filter(|output| match output["name"].as_str() {
+                Some(stream) => stream == "stdout" && !removes("stdout", "output"),
+                None => true,
+            });
+            let printed: Vec<String> = shown.filter_map(output_text).collect();
+            input.into_iter().chain([fenced("text", &start_of(&printed.join("\n")))]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `None` for a picture, and for an object that prints only its class and address.
+fn output_text(output: &Value) -> Option<String> {
+    let data = &output["data"];
+    let is_picture = data.as_object().is_some_and(|kinds| kinds.keys().any(|kind| kind.starts_with("image/")));
+    let shown = match output["output_type"].as_str()? {
+        "stream" => text(&output["text"]),
+        "error" => format!("{}: {}", text(&output["ename"]), text(&output["evalue"])),
+        _ if is_picture => return None,
+        _ => {
+            let shown = text(data.get("text/markdown").unwrap_or(&data["text/plain"]));
+            let bare = shown.trim().trim_start_matches('[').trim_end_matches(']');
+            let is_placeholder = bare.starts_with('<') && bare.ends_with('>');
+            if is_placeholder { return None } else { shown }
+        }
+    };
+    Some(shown.trim_end().to_owned()).filter(|shown| !shown.is_empty())
+}
+
+/// The first whole lines of an output, up to any that holds encoded data.
+fn start_of(output: &str) -> String {
+    let mut bytes = 0;
+    let is_short = |line: &&str| {
+        bytes += line.len();
+        bytes <= MAX_OUTPUT_BYTES && line.split(' ').all(|word| word.len() <= 200) && !line.contains(";base64,")
+    };
+    let mut lines: Vec<&str> = output.lines().take(MAX_OUTPUT_LINES).take_while(is_short).collect();
+    if !lines.is_empty() && lines.len() < output.lines().count() {
+        lines.push("…");
+    }
+    lines.join("\n")
+}
+
+fn fenced(language: &str, code: &str) -> String {
+    if code.trim().is_empty() { String::new() } else { super::code::fenced(language, "", code.trim_end()) }
+}
+
+/// Jupyter renders each cell alone, so a fence that is left open must not swallow the cells after it.
+fn with_fence_closed(cell: String) -> String {
+    let probe = format!("{cell}\n\nend");
+    let last_block = Parser::new(&probe).into_offset_iter().last();
+    let Some((Event::End(pulldown_cmark::TagEnd::CodeBlock), range)) = last_block else { return cell };
+    let fence: String = probe[range].trim_start().chars().take_while(|c| matches!(c, '`' | '~')).collect();
+    format!("{cell}\n{fence}")
+}

@@ -1,0 +1,188 @@
+//! Works out what the plugin's option `include` adds to the docs: blog posts, standalone pages and further files.
+
+use std::collections::BTreeSet;
+
+use askbook_core::Problem;
+use askbook_protocol::indexing::{Extras, Page};
+
+use crate::host::{Entry, Files};
+use crate::paths;
+use crate::read::decode::normalize;
+use crate::read::format::Format;
+use crate::read::reader::Reader;
+use crate::read::walk::walk;
+use crate::read::{ReadOptions, route};
+
+const NOT_SERVED: &str = "cited without a link, since the site serves only the files of its static directories";
+
+/// What joins the docs, and what the author should hear about it.
+#[derive(Default)]
+pub struct Chosen {
+    /// Posts and standalone pages.
+    pub pages: Vec<Page>,
+    pub files: Vec<Page>,
+    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+/// What `exclude` matches is chosen too, so that it is named among the pages left out.
+pub fn choose(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &[String]) -> Result<Chosen, Problem> {
+    let options = ReadOptions::default();
+    let reader = Reader::new(files, exclude, &options);
+    let mut chooser = Chooser { reader, site_folder, extras, paths: BTreeSet::new(), chosen: Chosen::default() };
+    for entry in &extras.include {
+        chooser.entry(entry)?;
+    }
+    chooser.note_the_rest();
+    Ok(chooser.chosen)
+}
+
+struct Chooser<'a, F> {
+    reader: Reader<'a, F>,
+    site_folder: &'a str,
+    extras: &'a Extras,
+    /// Of what is chosen so far, since entries may overlap.
+    paths: BTreeSet<String>,
+    chosen: Chosen,
+}
+
+impl<F: Files> Chooser<'_, F> {
+    fn entry(&mut self, entry: &str) -> Result<(), Problem> {
+        let Extras { posts, pages, .. } = self.extras;
+        let (pages, files, lack): (Vec<_>, _, _) = match entry {
+            "blog" => (posts.iter().collect(), Vec::new(), "the site has no public blog post"),
+            "pages" => (pages.iter().collect(), Vec::new(), "the site has no public standalone page"),
+            _ => {
+                let glob = Glob::new(entry)?;
+                let pages = posts.iter().chain(pages).filter(|page| glob.matches(&page.path)).collect();
+                let lack = "it matches no public post or page, and no further file that can be read; \
+                            a glob starts at the site's folder, as in \"static/**/*.pdf\"";
+                (pages, self.further_files(entry, &glob), lack)
+            }
+        };
+        if pages.is_empty() && files.is_empty() {
+            self.chosen.warnings.push(format!("include \"{entry}\" adds nothing: {lack}"));
+        }
+        self.chosen.pages.extend(pages.into_iter().filter(|page| self.paths.insert(page.path.clone())).cloned());
+        files.iter().for_each(|path| self.add_file(path));
+        Ok(())
+    }
+
+    /// The paths of the readable files that `glob` matches, other than the sources of the site's own pages.
+    fn further_files(&mut self, entry: &str, glob: &Glob) -> Vec<String> {
+        let (readable, others): (Vec<_>, Vec<_>) = self
+            .files_under(glob.root())
+            .into_iter()
+            .filter(|path| glob.matches(path) && !self.is_content(path))
+            .partition(|path| Format::of(path).is_some());
+        let kinds: BTreeSet<_> = others.iter().map(|path| paths::extension(path)).collect();
+        if !kinds.is_empty() {
+            let name = |kind: String| if kind.is_empty() { "no extension".into() } else { format!(".{kind}") };
+            let kinds = kinds.into_iter().map(name).collect::<Vec<_>>().join(", ");
+            self.chosen.notes.push(format!("include \"{entry}\" skips kinds of file that have no reader ({kinds})"));
+        }
+        readable
+    }
+
+    /// Hidden files, packages and built files are found only by a glob that names them.
+    fn files_under(&mut self, root: &str) -> Vec<String> {
+        let on_disk = paths::join(self.site_folder, root);
+        match self.reader.files.entry(&on_disk) {
+            Ok(Entry::Folder) => {}
+            Ok(_) => return vec![root.into()],
+            Err(_) => return Vec::new(),
+        }
+        let listing = walk(self.reader.files, &on_disk, &mut |path, _| {
+            let name = paths::name(path);
+            name.starts_with('.')
+                || name == "node_modules"
+                || self.extras.build_folders.contains(&paths::join(root, path))
+        });
+        let faults =
+            listing.faults.iter().map(|(path, cause)| format!("{}: skipped: {cause}", paths::join(root, path)));
+        self.chosen.warnings.extend(faults);
+        listing.files.iter().map(|path| paths::join(root, path)).collect()
+    }
+
+    /// Markdown that the site has made no page of, such as a partial or a post that is held back, must stay unpublished.
+    fn is_content(&self, path: &str) -> bool {
+        let Extras { posts, pages, content_folders, .. } = self.extras;
+        match Format::of(path) {
+            Some(Format::Markdown) => {
+                self.route_of(path).is_none() && content_folders.iter().any(|folder| within(folder, path).is_some())
+            }
+            Some(_) => false,
+            None => posts.iter().chain(pages).any(|page| page.path == path),
+        }
+    }
+
+    /// Where the site serves a file as it is.
+    fn route_of<'p>(&self, path: &'p str) -> Option<&'p str> {
+        self.extras.static_folders.iter().find_map(|folder| within(folder, path))
+    }
+
+    fn add_file(&mut self, path: &str) {
+        if !self.paths.insert(path.into()) {
+            return;
+        }
+        let url = self.route_of(path).map(|route| route::link(&self.extras.base_url, route));
+        // The records of a JSONL file have links of their own.
+        if url.is_none() && Format::of(path) != Some(Format::Jsonl) && !self.reader.excludes(path) {
+            self.chosen.notes.push(format!("{path}: {NOT_SERVED}"));
+        }
+        let file = paths::join(self.site_folder, path);
+        self.chosen.files.push(Page { file, path: path.into(), url: url.unwrap_or_default(), ..Page::default() });
+    }
+
+    fn note_the_rest(&mut self) {
+        let kinds = [(&self.extras.posts, "blog post", "'blog'"), (&self.extras.pages, "standalone page", "'pages'")];
+        let (mut amounts, mut entries) = (Vec::new(), Vec::new());
+        for (pages, noun, entry) in kinds {
+            let is_overlooked = |page: &&Page| !self.paths.contains(&page.path) && !self.reader.excludes(&page.path);
+            let count = pages.iter().filter(is_overlooked).count();
+            if count > 0 {
+                amounts.push(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+                entries.push(entry);
+            }
+        }
+        if !entries.is_empty() {
+            let (amounts, entries) = (amounts.join(" and "), entries.join(", "));
+            self.chosen.notes.push(format!("not indexed, unless the option include has {entries}: {amounts}"));
+        }
+    }
+}
+
+/// The rest of `path`, if it lies in `folder`.
+fn within<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// A pattern for paths from the site's folder.
+struct Glob(String);
+
+impl Glob {
+    fn new(entry: &str) -> Result<Self, Problem> {
+        let refuse = |cause: String| Problem::new("invalid_option", format!("cannot include \"{entry}\": {cause}."));
+        // To the matcher it means every other file of the site.
+        if entry.starts_with('!') {
+            return Err(refuse("what is to be left out belongs in the option \"exclude\"".into()));
+        }
+        fast_glob::validate(entry).map_err(|error| refuse(error.to_string()))?;
+        Ok(Self(normalize(entry)))
+    }
+
+    /// The file or folder that holds every match.
+    fn root(&self) -> &str {
+        match self.0.find(['*', '?', '[', '{', '\\']) {
+            Some(wildcard) => paths::parent(&self.0[..wildcard]),
+            None => &self.0,
+        }
+    }
+
+    /// As with `exclude`, a glob that matches a folder matches all that is in it.
+    fn matches(&self, path: &str) -> bool {
+        let path = normalize(path);
+        let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+        folders.chain([path.as_str()]).any(|prefix| fast_glob::glob_match(&self.0, prefix))
+    }
+}

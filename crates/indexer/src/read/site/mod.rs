@@ -1,0 +1,7 @@
+//! What the plugin leaves to the indexer to decide about a site, before its pages are read.
+
+mod include;
+mod translation;
+
+pub use include::{Chosen, choose};
+pub use translation::is_translated;

@@ -1,0 +1,70 @@
+//! The words of a text, for telling whether two texts say the same, whatever their markup.
+
+use std::collections::BTreeSet;
+
+use askbook_core::{is_unspaced, lowercase};
+
+/// The distinct words of some texts.
+pub struct Words(BTreeSet<String>);
+
+impl Words {
+    /// In a script without spaces, each two neighbouring characters count as a word.
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut words = BTreeSet::new();
+        for text in texts {
+            let characters: Vec<char> = lowercase(text).chars().collect();
+            for run in characters.chunk_by(|&a, &b| kind(a) == kind(b)) {
+                match kind(run[0]) {
+                    Kind::Spaced => words.extend([String::from_iter(run)]),
+                    Kind::Unspaced => words.extend(run.windows(run.len().min(2)).map(String::from_iter)),
+                    Kind::Gap => {}
+                }
+            }
+        }
+        Self(words)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many of these words `other` lacks.
+    pub fn count_missing_from(&self, other: &Self) -> usize {
+        self.0.difference(&other.0).count()
+    }
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Spaced,
+    Unspaced,
+    Gap,
+}
+
+fn kind(character: char) -> Kind {
+    match character {
+        _ if !character.is_alphanumeric() => Kind::Gap,
+        _ if is_unspaced(character) => Kind::Unspaced,
+        _ => Kind::Spaced,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(text: &str, expected: &[&str]) {
+        assert_eq!(Vec::from_iter(Words::of([text]).0), expected);
+    }
+
+    #[test]
+    fn case_markup_and_repetition_make_no_word() {
+        check("| **Rye** | `rye` | 2 kg |", &["2", "kg", "rye"]);
+        check("- - -", &[]);
+    }
+
+    #[test]
+    fn unspaced_text_is_cut_into_pairs() {
+        check("用ROS节点。机器人", &["ros", "器人", "机器", "用", "节点"]);
+    }
+}

@@ -1,0 +1,179 @@
+//! Builds the text of one paragraph, heading or cell, so that what its type said is still said in plain text.
+
+use super::meaning::Span;
+
+/// Stand for the backticks and the padding around code until the line is done, since a title goes without them.
+const TICK: char = '\u{fdd2}';
+const PAD: char = '\u{fdd3}';
+/// Closing a span costs its length, so deeper ones are plain text.
+const MAX_OPEN_SPANS: usize = 32;
+const ORDINAL_ENDINGS: &[&str] = &["st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "eme", "nde"];
+
+/// The text that is being collected. Spans may be opened and closed in any order.
+#[derive(Default)]
+pub struct Line {
+    text: String,
+    /// Where the open code span starts.
+    code_start: Option<usize>,
+    /// The open spans that rewrite their content, each with its start.
+    spans: Vec<(Span, usize)>,
+    /// How many open spans leave their content out. They last from line to line.
+    hiding: usize,
+    /// Something stood here, so the words on either side are two.
+    is_parted: bool,
+}
+
+/// A finished line.
+pub struct Finished(String);
+
+impl Finished {
+    pub fn markdown(&self) -> String {
+        self.0.replace(TICK, "`").replace(PAD, " ")
+    }
+
+    pub fn plain(&self) -> String {
+        askbook_chat::one_line(&self.0.replace([TICK, PAD], ""))
+    }
+}
+
+impl Line {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_hiding(&self) -> bool {
+        self.hiding > 0
+    }
+
+    /// Adds prose, with each run of white space as one space.
+    pub fn push(&mut self, text: &str) {
+        if self.is_hiding() {
+            return;
+        }
+        // A soft hyphen would split a word for the analyzer and shows nothing.
+        for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | TICK | PAD)) {
+            if std::mem::take(&mut self.is_parted)
+                && character.is_alphanumeric()
+                && self.text.ends_with(|c: char| c.is_alphanumeric() || c == TICK || ".,;:!?)".contains(c))
+            {
+                self.text.push(' ');
+            }
+            if !character.is_whitespace() {
+                self.text.push(character);
+            } else if !self.text.is_empty() && !self.text.ends_with(' ') {
+                self.text.push(' ');
+            }
+        }
+    }
+
+    pub fn start_code(&mut self) {
+        self.code_start.get_or_insert(self.text.len());
+    }
+
+    pub fn end_code(&mut self) {
+        let Some(start) = self.code_start.take() else { return };
+        self.spans.retain(|&(_, inner)| inner <= start);
+        self.rewrite(start, |_, code| {
+            let ticks = TICK.to_string().repeat(longest_backtick_run(code) + 1);
+            let pad = if code.contains('`') { PAD.to_string() } else { String::new() };
+            format!("{ticks}{pad}{code}{pad}{ticks}")
+        });
+    }
+
+    pub fn start_span(&mut self, span: &Span) {
+        match span {
+            Span::Picture(label) => {
+                self.label(label);
+                self.hiding += 1;
+            }
+            Span::Struck | Span::Hidden => self.hiding += 1,
+            _ if self.spans.len() < MAX_OPEN_SPANS => self.spans.push((span.clone(), self.text.len())),
+            _ => {}
+        }
+    }
+
+    pub fn end_span(&mut self, span: &Span) {
+        if matches!(span, Span::Picture(_) | Span::Struck | Span::Hidden) {
+            self.hiding = self.hiding.saturating_sub(1);
+            self.is_parted |= *span != Span::Hidden;
+            return;
+        }
+        let Some(&(_, start)) = self.spans.last() else { return };
+        if self.code_start.is_some_and(|code| code > start) {
+            self.end_code();
+        }
+        match self.spans.pop() {
+            Some((Span::Labelled(label), _)) if !self.text[start..].contains(char::is_alphanumeric) => {
+                self.text.truncate(start);
+                self.label(&label);
+            }
+            Some((Span::Labelled(_), _)) | None => {}
+            Some((span, _)) => {
+                if self.text[start..].starts_with(' ') && self.text.len() > start + 1 {
+                    self.text.remove(start);
+                }
+                self.rewrite(start, |before, content| spelled(&span, before, content));
+            }
+        }
+    }
+
+    /// Notes a link, which makes a note's mark of a superscript that holds it.
+    pub fn link(&mut self) {
+        for (span, _) in self.spans.iter_mut().filter(|(span, _)| *span == Span::Superscript) {
+            *span = Span::NoteMark;
+        }
+    }
+
+    pub fn take(&mut self) -> Finished {
+        self.end_code();
+        self.spans.clear();
+        Finished(std::mem::take(&mut self.text).trim().to_owned())
+    }
+
+    fn label(&mut self, label: &str) {
+        self.is_parted = true;
+        self.push(label.trim());
+        self.is_parted = true;
+    }
+
+    /// Replaces what follows `start`, inside the spaces at its ends. `with` also gets the text before it.
+    fn rewrite(&mut self, start: usize, with: impl FnOnce(&str, &str) -> String) {
+        let content = self.text[start..].trim();
+        if !content.is_empty() {
+            let from = self.text.len() - self.text[start..].trim_start().len();
+            let (range, rewritten) = (from..from + content.len(), with(&self.text[..start], content));
+            self.text.replace_range(range, &rewritten);
+            if self.text.ends_with("  ") && self.text.len() > start {
+                self.text.pop();
+            }
+        }
+    }
+}
+
+/// How plain text says what is raised, lowered or set above the text `before` it.
+pub fn spelled(span: &Span, before: &str, content: &str) -> String {
+    let marked = |mark: char| {
+        let unsigned = content.strip_prefix(['+', '-', '−']).unwrap_or(content);
+        let is_one_run = !unsigned.is_empty() && unsigned.chars().all(char::is_alphanumeric);
+        if is_one_run { format!("{mark}{content}") } else { format!("{mark}({content})") }
+    };
+    let is_ordinal = || before.ends_with(char::is_numeric) && ORDINAL_ENDINGS.contains(&&*content.to_lowercase());
+    match span {
+        Span::Reading => format!("({content})"),
+        // Small print, or the number before a note's own text.
+        _ if before.is_empty() => content.into(),
+        Span::Subscript => marked('_'),
+        Span::Superscript if is_ordinal() || content.chars().all(|c| "ºª™®©".contains(c)) => content.into(),
+        Span::Superscript if !is_note_mark(content) => marked('^'),
+        _ => String::new(),
+    }
+}
+
+fn is_note_mark(text: &str) -> bool {
+    let is_numbers = || text.chars().all(|c| c.is_ascii_digit() || "[], -–".contains(c));
+    text.chars().all(|c| "*†‡".contains(c)) || (text.starts_with('[') && text.ends_with(']') && is_numbers())
+}
+
+pub fn longest_backtick_run(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}

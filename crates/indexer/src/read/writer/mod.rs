@@ -1,0 +1,304 @@
+//! Collects what a reader finds into the light Markdown that passages are cut from.
+
+mod line;
+mod meaning;
+mod table;
+
+use askbook_core::Heading;
+use line::Line;
+pub use line::{longest_backtick_run, spelled};
+pub use meaning::{Element, SECTION_OPT_OUT, Span, has_noindex};
+pub use table::CellShape;
+use table::{MAX_REPEATED_BYTES, Table};
+
+use super::code::fenced;
+use super::content::{MAX_TITLE_CHARS, shortened};
+
+/// An anchor is in the link of each passage of its section.
+const MAX_ANCHOR_BYTES: usize = 2000;
+const TICKED: &str = "[x]";
+const UNTICKED: &str = "[ ]";
+
+/// What the text that is being collected will become.
+#[derive(Default)]
+enum Role {
+    #[default]
+    Paragraph,
+    /// The first paragraph of a list item, with its indented bullet.
+    Item(String),
+    /// A heading of this level.
+    Heading(u8),
+}
+
+/// Builds a document's content. Calls may come in any order, since the markup that they follow may be unbalanced.
+#[derive(Default)]
+pub struct Writer {
+    content: String,
+    headings: Vec<Heading>,
+    line: Line,
+    role: Role,
+    after_item: bool,
+    /// The next number of each open list, or `None` for bullets.
+    lists: Vec<Option<u64>>,
+    table: Table,
+    /// The open cell.
+    cell: Option<CellShape>,
+    /// The level of the heading whose section is being left out.
+    excluded_section: Option<u8>,
+    faults: Vec<String>,
+}
+
+impl Writer {
+    /// Adds prose, with each run of white space as one space.
+    pub fn text(&mut self, text: &str) {
+        self.line.push(text);
+    }
+
+    /// Opens a code span.
+    pub fn start_code(&mut self) {
+        self.line.start_code();
+    }
+
+    /// Closes the code span, if one is open.
+    pub fn end_code(&mut self) {
+        self.line.end_code();
+    }
+
+    /// Opens a span, such as a superscript.
+    pub fn start_span(&mut self, span: &Span) {
+        self.line.start_span(span);
+    }
+
+    /// Closes what `start_span` opened.
+    pub fn end_span(&mut self, span: &Span) {
+        self.line.end_span(span);
+    }
+
+    /// Notes that a link starts.
+    pub fn link(&mut self) {
+        self.line.link();
+    }
+
+    /// Adds a checkbox.
+    pub fn tick(&mut self, is_ticked: bool) {
+        self.text(&format!(" {} ", if is_ticked { TICKED } else { UNTICKED }));
+    }
+
+    /// Leaves out the open paragraph, or the open heading and its section.
+    pub fn exclude(&mut self) {
+        self.line.take();
+        if let (Role::Heading(level), None) = (&self.role, self.excluded_section) {
+            self.excluded_section = Some(*level);
+            self.line.start_span(&Span::Hidden);
+        }
+    }
+
+    /// Ends the paragraph. A heading or a cell has only one, so there it parts two words.
+    pub fn end_block(&mut self) {
+        if self.in_one_line() {
+            self.text(" ");
+        } else if !is_only_a_box(self.line.as_str()) {
+            self.flush_line();
+        }
+    }
+
+    /// Adds a paragraph of its own, such as the label of a tab.
+    pub fn label(&mut self, text: &str) {
+        self.end_block();
+        self.text(text);
+        self.end_block();
+    }
+
+    /// Whether text now goes into a heading.
+    pub fn in_heading(&self) -> bool {
+        matches!(self.role, Role::Heading(_))
+    }
+
+    fn in_one_line(&self) -> bool {
+        self.cell.is_some() || self.in_heading()
+    }
+
+    /// Opens a heading.
+    pub fn start_heading(&mut self, level: u8) {
+        self.flush();
+        if self.excluded_section.take_if(|excluded| level <= *excluded).is_some() {
+            self.line.end_span(&Span::Hidden);
+        }
+        self.role = Role::Heading(level);
+    }
+
+    /// Closes the heading, if one is open. An empty anchor links to the top of the page.
+    pub fn end_heading(&mut self, anchor: &str) {
+        let Role::Heading(level) = self.role else { return };
+        self.role = Role::Paragraph;
+        let line = self.line.take();
+        let (title, text) = (line.plain(), line.markdown());
+        if text.is_empty() {
+            return;
+        }
+        // Each passage of the section carries its heading, so a long one is cut, and then given whole as prose.
+        let short = shortened(&title);
+        let offset = self.push_block(&format!("{} {}", "#".repeat(level.into()), short.as_ref().unwrap_or(&text)));
+        if short.is_some() {
+            self.push_block(&text);
+            self.faults
+                .push(format!("a heading of over {MAX_TITLE_CHARS} characters was cut, and kept whole as prose"));
+        }
+        let anchor = if anchor.len() > MAX_ANCHOR_BYTES { "" } else { anchor };
+        self.headings.push(Heading { offset, level, title: short.unwrap_or(title), anchor: anchor.into() });
+    }
+
+    /// Opens a list that counts from `first`, or has bullets.
+    pub fn start_list(&mut self, first: Option<u64>) {
+        self.end_block();
+        self.lists.push(first);
+    }
+
+    /// Opens an item of the innermost list.
+    pub fn start_item(&mut self) {
+        if self.in_one_line() {
+            return self.text(" ");
+        }
+        self.flush_line();
+        let indent = "  ".repeat(self.lists.len().saturating_sub(1).min(8));
+        self.role = Role::Item(match self.lists.last_mut() {
+            Some(Some(next)) => format!("{indent}{}. ", std::mem::replace(next, next.saturating_add(1))),
+            _ => format!("{indent}- "),
+        });
+    }
+
+    /// Closes the innermost list.
+    pub fn end_list(&mut self) {
+        if self.in_one_line() {
+            self.text(" ")
+        } else {
+            self.flush_line()
+        }
+        self.lists.pop();
+        if matches!(self.role, Role::Item(_)) {
+            self.role = Role::Paragraph;
+        }
+        self.after_item &= !self.lists.is_empty();
+    }
+
+    /// Opens the head of a table, or another group of its rows.
+    pub fn start_row_group(&mut self, is_head: bool) {
+        self.table.start_group(is_head);
+    }
+
+    /// Opens a row, and a table if none is open.
+    pub fn start_row(&mut self) {
+        self.end_cell();
+        self.table.start_row();
+    }
+
+    /// Opens a cell of the current row. It may be a header, or cover others.
+    pub fn start_cell(&mut self, shape: CellShape) {
+        self.end_cell();
+        self.cell = Some(shape);
+    }
+
+    fn end_cell(&mut self) {
+        self.end_heading("");
+        match self.cell.take() {
+            Some(shape) => self.table.add_cell(self.line.take().markdown(), shape),
+            None => self.flush_line(),
+        }
+    }
+
+    /// Writes whatever is open: a paragraph, a heading or a table.
+    pub fn flush(&mut self) {
+        self.end_cell();
+        let had_room = self.table.repeated_bytes <= MAX_REPEATED_BYTES;
+        let table = self.table.take();
+        if !table.is_empty() {
+            self.push_block(&table);
+        }
+        if had_room && self.table.repeated_bytes > MAX_REPEATED_BYTES {
+            let megabytes = MAX_REPEATED_BYTES / 1_000_000;
+            self.faults.push(format!("merged cells repeat over {megabytes} MB of text, so the rest are given once"));
+        }
+    }
+
+    /// Adds a fenced block, whose `title` may be empty. It ends a table that it is in, since a cell cannot hold lines.
+    pub fn code_block(&mut self, language: &str, title: &str, code: &str) {
+        let lines: Vec<&str> = code.lines().map(str::trim_end).collect();
+        let code = lines.join("\n");
+        let code = code.trim_matches('\n');
+        if !code.is_empty() && !self.line.is_hiding() {
+            self.flush();
+            self.push_block(&fenced(language, title, code));
+        } else if !title.is_empty() {
+            self.label(title);
+        }
+    }
+
+    /// Adds a formula, as TeX.
+    pub fn math(&mut self, tex: &str, display: bool) {
+        let lines: Vec<&str> = tex.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        if lines.is_empty() || self.line.is_hiding() {
+            return;
+        }
+        if display && !self.in_one_line() {
+            self.flush();
+            self.push_block(&format!("$$\n{}\n$$", lines.join("\n")));
+        } else {
+            self.text(&format!("${}$", lines.join(" ")));
+        }
+    }
+
+    /// Starts the next page.
+    pub fn page_break(&mut self) {
+        self.flush();
+        self.push_block("\x0c");
+    }
+
+    /// The bytes written so far.
+    pub fn size(&self) -> usize {
+        self.content.len() + self.line.as_str().len()
+    }
+
+    /// The limits that were passed since the last call. The reader knows where.
+    pub fn take_faults(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.faults)
+    }
+
+    /// The content and its headings.
+    pub fn finish(mut self) -> (String, Vec<Heading>) {
+        self.flush();
+        (self.content, self.headings)
+    }
+
+    fn flush_line(&mut self) {
+        let line = self.line.take().markdown();
+        if line.is_empty() || is_only_a_box(&line) {
+            return;
+        }
+        let Role::Item(bullet) = std::mem::take(&mut self.role) else {
+            self.push_block(&line);
+            return;
+        };
+        if self.after_item {
+            self.content.extend(["\n", &bullet, &line]);
+        } else {
+            self.push_block(&(bullet + &line));
+        }
+        self.after_item = true;
+    }
+
+    /// Returns where the block starts.
+    fn push_block(&mut self, block: &str) -> usize {
+        if !self.content.is_empty() {
+            self.content.push_str("\n\n");
+        }
+        self.after_item = false;
+        self.role = Role::Paragraph;
+        self.content.push_str(block);
+        self.content.len() - block.len()
+    }
+}
+
+/// A checkbox waits for its text, which themes put in the next element.
+fn is_only_a_box(line: &str) -> bool {
+    matches!(line.trim_end(), TICKED | UNTICKED)
+}
