@@ -28,7 +28,7 @@ export async function addToBuild(site: Site): Promise<void> {
   const said = new Set<string>();
   const links = [];
   for (const edition of editions) {
-    const report = await indexEdition(edition, site, { outDir: join(folder, edition.name), encoderDir });
+    const report = await indexEdition(edition, site, { outDir: join(folder, edition.name), encoderDir, isBuilt: true });
     describeIndex(edition.name, report, said);
     links.push(report.links);
   }

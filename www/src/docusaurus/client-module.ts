@@ -6,10 +6,11 @@ import { FOLDER, LABELS_FILE, LOADER, writeFile } from './assets.js';
 import type { PageSettings } from './client.js';
 import { type Edition, LATEST } from './editions.js';
 import type { Context } from './docusaurus-types.js';
+import { globsOf } from './extras.js';
 import { earlyLabels } from './labels.js';
 import type { Site } from './site.js';
 
-const CLIENT = fileURLToPath(new URL('client.js', import.meta.url));
+const pathOf = (module: string) => fileURLToPath(new URL(module, import.meta.url));
 
 export function clientModulePath({ generatedFilesDir }: Context): string {
   return join(generatedFilesDir, FOLDER, 'client.js');
@@ -49,7 +50,8 @@ function pageSettings({ context, options, wording, editions }: Site, suffix: str
 /** `suffix` ends the name of each index folder. */
 export function writeClientModule(site: Site, suffix = ''): void {
   const path = clientModulePath(site.context);
-  const source = `import { followRoutes } from ${JSON.stringify(CLIENT)};
+  const client = globsOf(site.options, site.context).length > 0 ? 'client-with-files.js' : 'client.js';
+  const source = `import { followRoutes } from ${JSON.stringify(pathOf(client))};
 export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))});
 `;
   // Each write makes the dev server compile again.

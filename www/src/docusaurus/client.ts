@@ -16,7 +16,7 @@ export interface PageSettings {
 const RESUME = 'askbook:resume';
 
 /** Does as the Back button does, since nothing outside React can reach Docusaurus's history object. */
-function navigate(event: Event): void {
+export function navigate(event: Event): void {
   event.preventDefault();
   history.pushState(null, '', (event as AskBookEventMap['askbook:navigate']).detail.url);
   dispatchEvent(new PopStateEvent('popstate'));
@@ -37,10 +37,10 @@ function reloadIfStale(loader: string): void {
     .catch(() => {});
 }
 
-function mount({ base, loader, attributes, properties }: PageSettings): AskBookElement {
+function mount({ base, loader, attributes, properties }: PageSettings, onNavigate: EventListener): AskBookElement {
   const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
   for (const name in attributes) element.setAttribute(name, attributes[name] as string);
-  element.addEventListener('askbook:navigate', navigate);
+  element.addEventListener('askbook:navigate', onNavigate);
   element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
   addEventListener('click', (event) => {
     const button = (event.target as Element).closest?.('[data-askbook-open]');
@@ -52,9 +52,9 @@ function mount({ base, loader, attributes, properties }: PageSettings): AskBookE
 }
 
 /** Docusaurus calls the result after each navigation, the first page included, and never while rendering on the server. */
-export function followRoutes(settings: PageSettings): (update: { location: { pathname: string } }) => void {
+export function followRoutes(settings: PageSettings, onNavigate = navigate): (update: { location: { pathname: string } }) => void {
   return ({ location: { pathname } }) => {
-    const element = document.querySelector('ask-book') ?? mount(settings);
+    const element = document.querySelector('ask-book') ?? mount(settings, onNavigate);
     const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;
     if (element.getAttribute('index') !== index) element.setAttribute('index', index);
     // Outside React's root, it outlives every page.

@@ -14,6 +14,8 @@ export interface Context {
   siteDir: string;
   generatedFilesDir: string;
   outDir: string;
+  /** The folder of this locale's files, such as `i18n/de`. */
+  localizationDir?: string;
   /** It includes the locale's part, and ends with `/`. */
   baseUrl: string;
   i18n: {
@@ -27,22 +29,38 @@ export interface Context {
     onBrokenLinks: Severity;
     onBrokenAnchors: Severity;
     future?: { experimental_router?: string };
-    markdown?: { anchors?: { maintainCase?: boolean } };
+    markdown?: { format?: 'mdx' | 'md' | 'detect'; anchors?: { maintainCase?: boolean } };
+    noIndex?: boolean;
+    staticDirectories?: string[];
+    /** As the author wrote them. One that has options is `[name, options]`. */
+    presets?: unknown[];
+    plugins?: unknown[];
     themeConfig: { navbar?: { items?: NavbarItem[] } };
   };
 }
 
-export interface Doc {
-  id: string;
-  title: string;
+/** What docs, posts and standalone pages have in common. A React page has only a source and a permalink. */
+export interface Metadata {
   /** Such as `@site/docs/intro.md`. */
   source: string;
+  permalink: string;
+  title?: string;
+  tags?: { label: string }[];
+  frontMatter?: Record<string, unknown>;
+}
+
+export interface Doc extends Metadata {
+  id: string;
+  title: string;
   /** Its folder within the version's, or `.`. */
   sourceDirName: string;
-  permalink: string;
   sidebar?: string;
-  tags: { label: string }[];
-  frontMatter: Record<string, unknown>;
+}
+
+export interface Blog {
+  blogTitle?: string;
+  /** Newest first, unless the site says otherwise. */
+  blogPosts: { metadata: Metadata }[];
 }
 
 export interface SidebarItem {
@@ -58,6 +76,8 @@ export interface Version {
   /** The route under which its pages are. */
   path: string;
   isLast: boolean;
+  noIndex?: boolean;
+  contentPath?: string;
   contentPathLocalized?: string;
   docs: Doc[];
   sidebars: Record<string, SidebarItem[]>;
@@ -66,6 +86,8 @@ export interface Version {
 /** Each plugin's loaded content, by the plugin's name and then by the instance's id. */
 export interface AllContent {
   'docusaurus-plugin-content-docs'?: Record<string, { loadedVersions: Version[] }>;
+  'docusaurus-plugin-content-blog'?: Record<string, Blog | null>;
+  'docusaurus-plugin-content-pages'?: Record<string, Metadata[] | null>;
   [plugin: string]: Record<string, unknown> | undefined;
 }
 

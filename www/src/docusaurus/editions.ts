@@ -1,9 +1,11 @@
 /** Turns Docusaurus's loaded docs into the sets of pages that readers search. */
 import { join, posix, sep } from 'node:path';
-import type { Page } from '../indexer/types.js';
-import type { AllContent, Context, Doc, SidebarItem, Version } from './docusaurus-types.js';
+import type { ContentsEntry } from '../indexer/types.js';
+import type { AllContent, Context, Doc, Version } from './docusaurus-types.js';
 import type { PluginOptions } from './options.js';
+import { type SitePage, entryOf, isPublic, pageOf, withSlash } from './pages.js';
 import { pluginError } from './report.js';
+import { chaptersOf, readSidebars } from './sidebars.js';
 
 /** What a reader of one docs version searches: that version, and the latest of every other docs instance. */
 export interface Edition {
@@ -11,68 +13,33 @@ export interface Edition {
   name: string;
   /** The routes on which it is searched. Each ends with `/`. */
   routes: string[];
-  pages: Page[];
-  /** Undefined leaves it to the indexer to detect. */
-  language: string | undefined;
+  pages: SitePage[];
+  /** Those of `pages` that belong to the version itself. */
+  ownPages: SitePage[];
+  contents: ContentsEntry[];
 }
 
 /** The edition of every latest version. Pages outside the docs search it too. */
 export const LATEST = 'latest';
 
-interface LocalePage extends Page {
-  translated: boolean;
-}
-
-const withSlash = (route: string) => (route.endsWith('/') ? route : `${route}/`);
-
-/** Docusaurus applies `trailingSlash` to routes and links, but not to the permalinks that it hands to plugins. */
-function pageUrl(permalink: string, { baseUrl, siteConfig: { trailingSlash } }: Context): string {
-  if (trailingSlash === undefined || permalink === baseUrl) return permalink;
-  return trailingSlash ? withSlash(permalink) : permalink.replace(/\/$/, '');
-}
-
-/** The front matter decides, since the dev server shows drafts and unlisted pages as ordinary ones. */
-function isPublic({ frontMatter }: Doc): boolean {
-  return !frontMatter.draft && !frontMatter.unlisted && frontMatter.askbook !== false;
-}
-
-function holds(item: SidebarItem, id: string): boolean {
-  const isTheDoc = (item.type === 'doc' && item.id === id) || item.link?.id === id;
-  return isTheDoc || (item.items ?? []).some((inner) => holds(inner, id));
-}
-
-/** The top-level category of the sidebar under which a page stands. */
-function chapterOf(doc: Doc, version: Version): string | undefined {
-  return version.sidebars[doc.sidebar ?? '']?.find((item) => item.type === 'category' && holds(item, doc.id))?.label;
-}
-
 /** A page keeps its `path` across versions and locales, so globs and stored citations do too. */
-function pagesOf(version: Version, folder: string, context: Context): LocalePage[] {
-  return version.docs.filter(isPublic).map((doc) => {
-    const file = join(context.siteDir, doc.source.replace(/^@site\//, ''));
+function readVersion(version: Version, folder: string, context: Context): Pick<Edition, 'pages' | 'contents'> {
+  const { contentPath = '', contentPathLocalized, noIndex } = version;
+  const nameOf = (doc: Doc) => posix.join(doc.sourceDirName, posix.basename(doc.source));
+  const pathOf = (doc: Doc) => posix.join(folder, nameOf(doc));
+  const sidebars = readSidebars(version, pathOf);
+  const chapters = new Map([...sidebars].map(([name, entries]) => [name, chaptersOf(entries)]));
+  const pages = version.docs.filter(isPublic).map((doc) => {
+    const page = pageOf(doc, pathOf(doc), context);
+    const isLocalized = contentPathLocalized !== undefined && page.file.startsWith(contentPathLocalized + sep);
     return {
-      file,
-      path: posix.join(folder, doc.sourceDirName, posix.basename(doc.source)),
-      url: pageUrl(doc.permalink, context),
-      title: doc.title,
-      chapter: chapterOf(doc, version),
-      tags: doc.tags.map(({ label }) => label),
-      translated: version.contentPathLocalized !== undefined && file.startsWith(version.contentPathLocalized + sep),
+      page: { ...page, chapter: chapters.get(doc.sidebar ?? '')?.get(page.path) },
+      original: isLocalized ? join(contentPath, nameOf(doc)) : undefined,
+      inheritsNoIndex: noIndex,
     };
   });
-}
-
-function isMostlyTranslated(pages: LocalePage[]): boolean {
-  return pages.filter(({ translated }) => translated).length * 2 >= pages.length;
-}
-
-/** Docusaurus fills a locale's gaps with the default locale's pages, so a locale may not be in its own language. */
-function languageOf(isTranslated: boolean, { i18n }: Context, { language }: PluginOptions): string | undefined {
-  const locale = isTranslated ? i18n.currentLocale : i18n.defaultLocale;
-  if (language && locale === i18n.defaultLocale) return language;
-  // A site that says nothing of its language is "en" to Docusaurus, whatever it is written in.
-  if (i18n.locales.length === 1 && locale === 'en') return undefined;
-  return i18n.localeConfigs[locale]?.htmlLang ?? locale;
+  const strays = version.docs.filter((doc) => isPublic(doc) && doc.sidebar === undefined);
+  return { pages, contents: [...sidebars.values()].flat().concat(strays.map((doc) => entryOf(pathOf(doc)))) };
 }
 
 /** A folder name that needs no escaping in a URL, and differs for different versions. */
@@ -82,28 +49,31 @@ function editionName(instance: string, version: string): string {
 }
 
 /** The latest edition comes first. */
-export function findEditions(content: AllContent, context: Context, options: PluginOptions): Edition[] {
+export function findEditions(content: AllContent, context: Context, { include = [] }: PluginOptions): Edition[] {
   const instances = content['docusaurus-plugin-content-docs'] ?? {};
   const versions = Object.entries(instances).flatMap(([instance, { loadedVersions }]) => {
     const folder = instance === 'default' && !('docs' in instances) ? 'docs' : instance;
-    return loadedVersions.map((version) => ({ instance, version, pages: pagesOf(version, folder, context) }));
+    return loadedVersions.map((version) => ({ instance, version, ...readVersion(version, folder, context) }));
   });
-  if (versions.length === 0) {
-    throw pluginError('no_pages', 'There is nothing to index: this site has no docs. Turn on the docs plugin.');
+  if (versions.length === 0 && include.length === 0) {
+    throw pluginError(
+      'no_pages',
+      "There is nothing to index: this site has no docs. Turn on the docs plugin, or set the option include: ['blog', 'pages'].",
+    );
   }
 
-  const latest = versions.filter(({ version }) => version.isLast);
   const edition = (name: string, own: typeof versions): Edition => {
-    const others = latest.filter((other) => own.every(({ instance }) => instance !== other.instance));
-    const ownPages = own.flatMap((member) => member.pages);
-    const pages = [...ownPages, ...others.flatMap((member) => member.pages)];
+    const isOther = (member: (typeof versions)[number]) => own.every(({ instance }) => instance !== member.instance);
+    const members = versions.filter((member) => own.includes(member) || (member.version.isLast && isOther(member)));
     return {
       name,
       routes: own.map(({ version }) => withSlash(version.path)),
-      pages: pages.map(({ file, path, url, title, chapter, tags }) => ({ file, path, url, title, chapter, tags })),
-      language: languageOf([ownPages, pages].some(isMostlyTranslated), context, options),
+      pages: members.flatMap(({ pages }) => pages),
+      ownPages: own.flatMap(({ pages }) => pages),
+      contents: members.flatMap(({ contents }) => contents),
     };
   };
+  const latest = versions.filter(({ version }) => version.isLast);
   const older = versions.filter(({ version }) => !version.isLast);
   return [
     edition(LATEST, latest),

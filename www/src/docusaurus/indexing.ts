@@ -2,15 +2,18 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import { buildIndex } from '../indexer/index.js';
-import type { IndexProgress, IndexReport } from '../indexer/types.js';
+import type { IndexJob, IndexProgress, IndexReport } from '../indexer/types.js';
+import { builtPages } from './built-pages.js';
 import type { Edition } from './editions.js';
+import { extrasJob } from './extras.js';
+import { languageJob } from './languages.js';
 import type { PluginOptions } from './options.js';
-import { inform, pluginError, warn } from './report.js';
+import { inform, listing, pluginError, warn } from './report.js';
 import type { Site } from './site.js';
 
 /** What the indexer's messages cannot know: the remedy in the plugin's terms. */
 const REMEDIES: Record<string, string> = {
-  no_pages: 'Check the option "exclude", and the front matter: draft, unlisted and "askbook: false" leave a page out.',
+  no_pages: 'Check the options "include" and "exclude", and the front matter: draft, unlisted and "askbook: false" leave a page out.',
   model_unreachable: `In the plugin's options, that is model: 'FOLDER', or model: 'none' for keywords alone.`,
 };
 
@@ -27,10 +30,10 @@ function progressLog(name: string): (progress: IndexProgress) => void {
   };
 }
 
-/** A page's path starts with its docs instance. A glob may leave that out, unless it starts with `/`. */
-function expandGlob(glob: string): string[] {
+/** A page's path starts with its docs instance or one of `folders`. A glob may leave that out, unless it starts with `/`. */
+function expandGlob(glob: string, folders: string[]): string[] {
   const bare = glob.replace(/^\.\//, '');
-  return bare.startsWith('/') ? [bare] : [bare, `*/${bare}`];
+  return bare.startsWith('/') ? [bare] : [bare, ...['*', ...folders].map((folder) => `${folder}/${bare}`)];
 }
 
 function modelOf({ model }: PluginOptions, siteDir: string): string | undefined {
@@ -38,23 +41,38 @@ function modelOf({ model }: PluginOptions, siteDir: string): string | undefined 
   return isFolder ? resolve(siteDir, model) : model;
 }
 
-/** `encoderDir` is the folder of encoder files that the edition shares with the others. */
+interface Target {
+  outDir: string;
+  /** The folder of encoder files that the edition shares with the others. */
+  encoderDir: string;
+  /** Docusaurus has written the pages' HTML. */
+  isBuilt?: boolean;
+  signal?: AbortSignal;
+}
+
 export async function indexEdition(
-  { name, pages, language }: Edition,
-  { options, context: { siteDir, siteConfig } }: Site,
-  { outDir, encoderDir, signal }: { outDir: string; encoderDir: string; signal?: AbortSignal },
+  { name, pages, ownPages, contents }: Edition,
+  site: Site,
+  { outDir, encoderDir, isBuilt, signal }: Target,
 ): Promise<IndexReport> {
-  const job = {
-    pages,
-    language,
+  const { options, context, extras } = site;
+  const { siteDir, siteConfig } = context;
+  const candidates = [...pages, ...extras.posts, ...extras.pages];
+  const job: IndexJob = {
+    pages: pages.map(({ page }) => page),
+    extras: extrasJob(site),
+    contents: [...contents, ...extras.contents],
+    ...languageJob(candidates, ownPages, site),
+    ...(isBuilt && builtPages(candidates, context)),
     outDir,
     siteDir,
     encoderDir: relative(outDir, encoderDir).replaceAll(sep, '/'),
     model: modelOf(options, siteDir),
     embeddings: options.embeddings,
     cacheDir: options.cacheDir && resolve(siteDir, options.cacheDir),
-    exclude: options.exclude?.flatMap(expandGlob),
+    exclude: options.exclude?.flatMap((glob) => expandGlob(glob, extras.folders)),
     chunking: options.chunking,
+    format: siteConfig.markdown?.format ?? 'mdx',
     maintainCase: siteConfig.markdown?.anchors?.maintainCase,
   };
   try {
@@ -65,13 +83,24 @@ export async function indexEdition(
   }
 }
 
+/** Joins the messages that say the same of several files, as `FILE: FACT`, into one that lists the files. */
+function grouped(messages: string[]): string[] {
+  const byFact = new Map<string, [message: string, file: string][]>();
+  for (const message of messages) {
+    const [, file = '', fact = message] = /^([^:]+\.\w+): (.*)/s.exec(message) ?? [];
+    byFact.set(fact, byFact.get(fact) ?? []).get(fact)?.push([message, file]);
+  }
+  return [...byFact].flatMap(([fact, group]) =>
+    group.length === 1 ? group.map(([message]) => message) : `${group.length} files: ${fact}:${listing(group.map(([, file]) => file))}`,
+  );
+}
+
 /** Editions share pages, so `said` holds the warnings and notes that need no repeating. */
 export function describeIndex(name: string, report: IndexReport, said: Set<string>): void {
   const { pages, passages, embedded, model, warnings, notes } = report;
   const vectors = model ? `${embedded} newly embedded` : 'keywords only';
   inform(`${name}: ${pages} pages, ${passages} passages, ${vectors}.`);
-  for (const message of [...warnings, ...notes]) {
-    if (!said.has(message)) (warnings.includes(message) ? warn : inform)(message);
-    said.add(message);
-  }
+  const news = (messages: string[]) => grouped(messages.filter((message) => !said.has(message) && said.add(message)));
+  news(warnings).forEach(warn);
+  news(notes).forEach(inform);
 }

@@ -1,51 +1,33 @@
 /** Checks that every link that a citation can have leads somewhere in the built site. */
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import type { IndexReport } from '../indexer/types.js';
+import { builtFile, decode } from './built-pages.js';
 import type { Context } from './docusaurus-types.js';
-import { report } from './report.js';
+import { listing, report } from './report.js';
 
 /** Docusaurus wrote this HTML, so its forms are few: minifiers change only how a value is quoted. */
 const ID_ATTRIBUTE = /<[a-z][^<>]*?\sid=(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#x27': "'", '#39': "'" };
-const MOST_LISTED = 20;
 
-function decode(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
-}
-
-/** The ids on a route's page, or undefined if no page was built for it. */
-function idsOn(route: string, { baseUrl, outDir }: Context): Set<string> | undefined {
-  if (!`${route}/`.startsWith(baseUrl)) return undefined;
-  const path = route.slice(baseUrl.length);
-  const file = [join(path, 'index.html'), `${path}.html`, path]
-    .map((candidate) => join(outDir, candidate))
-    .find((candidate) => statSync(candidate, { throwIfNoEntry: false })?.isFile());
-  if (!file) return undefined;
+function idsIn(file: string): Set<string> {
   const ids = [...readFileSync(file, 'utf8').matchAll(ID_ATTRIBUTE)].map((match) => match.slice(1).join(''));
   return new Set(ids.map((id) => id.replace(/&([#\w]+);/g, (entity, name: string) => ENTITIES[name] ?? entity)));
 }
 
-function listing(lines: string[]): string {
-  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
-  return [...lines.slice(0, MOST_LISTED), ...more].map((line) => `\n  - ${line}`).join('');
-}
-
 /** Reports missing pages as the site's `onBrokenLinks` says, and missing anchors as its `onBrokenAnchors` does. */
 export function checkLinks(links: IndexReport['links'], context: Context): void {
-  const pages = new Map<string, Set<string> | undefined>();
+  const ids = new Map<string, Set<string>>();
   const lostPages = new Set<string>();
   const lostAnchors = new Set<string>();
-  for (const { path, url } of links) {
-    const [route = '', anchor] = url.split(/#(.*)/s).map(decode);
-    if (!pages.has(route)) pages.set(route, idsOn(route, context));
-    const ids = pages.get(route);
-    if (!ids) lostPages.add(`${route} (from ${path})`);
-    else if (anchor && !ids.has(anchor)) lostAnchors.add(`${route}#${anchor} (from ${path})`);
+  // A file that is not served has no link, and a JSONL record may link to another site.
+  for (const { path, url } of links.filter(({ url }) => url.startsWith(context.baseUrl))) {
+    const [route = '', anchor] = url.split(/#(.*)/s);
+    const file = builtFile(route, context);
+    if (!file) lostPages.add(`${decode(route)} (from ${path})`);
+    else if (anchor && file.endsWith('.html')) {
+      if (!ids.has(file)) ids.set(file, idsIn(file));
+      if (!ids.get(file)?.has(decode(anchor))) lostAnchors.add(`${decode(url)} (from ${path})`);
+    }
   }
 
   const { onBrokenLinks, onBrokenAnchors } = context.siteConfig;

@@ -19,6 +19,8 @@ export interface PluginOptions {
   /** The language of the default locale's pages, such as `de`. By default the site's `i18n` says, or it is detected. */
   language?: string;
   chunking?: ChunkOptions;
+  /** What to index besides the docs: `blog`, `pages`, or globs from the site's folder, such as `static/*.pdf`. */
+  include?: string[];
   /** Globs for the source files to leave out, such as `internal/**`. */
   exclude?: string[];
   /** Where models and embeddings are kept between builds. */
@@ -52,6 +54,7 @@ const RULES = {
   embeddings: ruleFor('Remote', { endpoint: address, publicEndpoint: address }),
   chunking: ruleFor('ChunkOptions'),
   language: is.name,
+  include: texts,
   exclude: texts,
   cacheDir: is.name,
   launcher: is.oneOf(['floating', 'navbar', 'none']),

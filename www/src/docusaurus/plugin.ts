@@ -5,6 +5,7 @@ import { clientModulePath } from './client-module.js';
 import { devIndexOf } from './dev-index.js';
 import { findEditions } from './editions.js';
 import type { AllContent, Compiler, Context, TranslationFile } from './docusaurus-types.js';
+import { findExtras, pathsToWatch } from './extras.js';
 import { type Wording, launcherLabel, translate, translationFile } from './labels.js';
 import { addNavbarButton } from './navbar.js';
 import { checkOptions } from './options.js';
@@ -37,10 +38,12 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
 
     allContentLoaded({ allContent }: { allContent: AllContent }): void {
       const wording = allContent[NAME]?.default as Wording;
-      site = { context, options, wording, editions: findEditions(allContent, context, options) };
+      site = { context, options, wording, editions: findEditions(allContent, context, options), extras: findExtras(allContent, context) };
       if (options.launcher === 'navbar') addNavbarButton(context, launcherLabel(wording));
       devIndex.update(site);
     },
+
+    getPathsToWatch: () => pathsToWatch(context, options),
 
     getClientModules: () => [clientModulePath(context)],
 

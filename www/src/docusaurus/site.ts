@@ -1,6 +1,7 @@
 /** What the plugin's parts share. */
 import type { Edition } from './editions.js';
 import type { Context } from './docusaurus-types.js';
+import type { Extras } from './extras.js';
 import type { Wording } from './labels.js';
 import type { PluginOptions } from './options.js';
 
@@ -10,4 +11,5 @@ export interface Site {
   options: PluginOptions;
   wording: Wording;
   editions: Edition[];
+  extras: Extras;
 }

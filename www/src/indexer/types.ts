@@ -1,5 +1,6 @@
 /** What the indexer takes and gives when a program, such as the Docusaurus plugin, calls it. */
 export type {
+  ContentsEntry,
   IndexJob,
   IndexProgress,
   Page,
