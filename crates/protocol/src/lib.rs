@@ -26,6 +26,8 @@ pub mod indexing;
 mod json;
 mod link;
 mod llm;
+#[doc(hidden)]
+pub mod markup;
 mod outline;
 mod problem;
 mod prompt;

@@ -6,3 +6,13 @@ pub const NOT_BOOK_TEXT: &str = "script,style,noscript,template,svg,nav,button,s
 
 /// The outermost element of a formula, as KaTeX, MathJax and plain MathML draw it.
 pub const FORMULA: &str = ".katex-display,.katex,mjx-container,math";
+
+/// Elements that a blank line sets apart, and those that only start a line.
+pub const BLOCKS: &str = "p,div,h1,h2,h3,h4,h5,h6,ul,ol,dl,table,blockquote,pre,section,article,figure,details,header";
+pub const LINES: &str = "li,tr,dt,dd,summary,figcaption";
+
+/// The links to notes that have no `<sup>` around them.
+pub const NOTE_MARK: &str = "[data-footnote-ref],.footnote-reference,.footnote-ref";
+
+/// What a passage leaves out although the page shows it.
+pub const UNREAD: &str = "del,s,strike,rp,sup>a";

@@ -5,6 +5,7 @@
 pub mod extract;
 mod markup;
 pub mod passage;
+mod reader;
 pub mod reveal;
 pub mod room;
 pub mod selection;

@@ -6,7 +6,7 @@ use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Range, Text, Url};
 
-use super::markup::{FORMULA, NOT_BOOK_TEXT};
+use super::markup::{FORMULA, NOT_BOOK_TEXT, NOTE_MARK, UNREAD};
 use crate::browser::dom;
 use crate::text::is_word_char;
 use crate::text::locate::{fold, locate};
@@ -74,7 +74,7 @@ impl PageText {
             if !self.anchor_id.is_empty() && element.id() == self.anchor_id {
                 self.anchor = self.folded.len();
             }
-            if !dom::matches(element, NOT_BOOK_TEXT) && !dom::matches(element, FORMULA) {
+            if ![NOT_BOOK_TEXT, FORMULA, NOTE_MARK, UNREAD].iter().any(|skipped| dom::matches(element, skipped)) {
                 dom::children(node).for_each(|child| self.read(&child));
             }
         }

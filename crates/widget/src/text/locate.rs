@@ -94,7 +94,7 @@ fn grow(page: &str, phrases: &[Phrase], seed: usize, start: usize) -> Vec<Match>
 
 fn phrases(passage: &str) -> Vec<Phrase> {
     let (mut phrases, mut offset) = (Vec::new(), 0);
-    let breaks = ['\n', '$', '|', '.', ':', '!', '?', '。', '۔', '؟', '।'];
+    let breaks = ['\n', '$', '|', ']', '.', ':', '!', '?', '。', '۔', '؟', '।'];
     for piece in passage.split_inclusive(breaks) {
         let source = offset..offset + piece.len();
         offset = source.end;

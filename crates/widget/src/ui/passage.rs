@@ -28,6 +28,8 @@ pub fn Passage(citation: Citation) -> impl IntoView {
     let name = move || labels.fill("source", &[("number", &number.to_string())]);
     let claim = (!claim.is_empty()).then(|| view! { <h3><Label key="claim" /></h3><ClaimText text=claim /> });
     let has_link = address::safe_url(&reference.url).is_some();
+    let text = reference.opening.clone() + &reference.full_text;
+    let marked = support.start + reference.opening.len()..support.end + reference.opening.len();
     let frame = NodeRef::new();
     after_render(move || _ = scroll_to_mark(frame));
 
@@ -40,7 +42,7 @@ pub fn Passage(citation: Citation) -> impl IntoView {
             </div>
             <div class="claim">{claim}{is_weak.then(WeakSupport)}</div>
             <div class="passage-text" tabindex="0" role="group" aria-label=label("passage") node_ref=frame>
-                <BookText text=reference.full_text.clone() marked=support />
+                <BookText text marked />
             </div>
             <dl class="facts">
                 {facts(&reference).map(|(label, value)| view! { <Fact label value /> }).collect_view()}

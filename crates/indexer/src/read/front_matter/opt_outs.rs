@@ -1,7 +1,8 @@
 //! The ways in which front matter keeps a page out of a site, or out of its search.
 
+use askbook_protocol::markup::has_noindex;
+
 use super::values::FrontMatter;
-use crate::read::writer::has_noindex;
 
 /// Keys that hide a page only at the top level, with the value that does.
 const PUBLISHING: &[(&str, bool)] = &[

@@ -1,11 +1,11 @@
 //! Reads a highlighted code block: its language, its title and its lines.
 
+use askbook_protocol::markup::{Span, spelled};
 use scraper::{ElementRef, Node};
 
 use super::furniture::is_furniture;
 use super::{meaning, selector};
 use crate::read::decode::normalize;
-use crate::read::writer::{Span, spelled};
 
 /// Whether `element` titles the next code block, in Docusaurus, MkDocs, VitePress, Sphinx, Starlight or Quarto.
 pub fn is_title(element: ElementRef) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use askbook_protocol::markup::SECTION_OPT_OUT;
 use scraper::{ElementRef, Node};
 
 use super::formula::formula;
@@ -11,7 +12,7 @@ use super::{code, meaning, selector};
 use crate::read::code::without_noise;
 use crate::read::content::Content;
 use crate::read::decode::normalize;
-use crate::read::writer::{SECTION_OPT_OUT, Writer};
+use crate::read::writer::Writer;
 
 const BLOCKS: &[&str] = &[
     "address",

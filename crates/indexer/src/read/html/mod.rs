@@ -10,6 +10,7 @@ mod tests;
 
 use std::sync::LazyLock;
 
+use askbook_protocol::markup::Element;
 use encoding_rs::Encoding;
 use scraper::{ElementRef, Html, Selector};
 
@@ -19,7 +20,6 @@ use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 
 use super::content::Content;
-use super::writer::Element;
 
 /// Where generators put a page's own text, most exact first. One counts only if the page has it once.
 const MAIN_CONTENT: &[&str] = &[

@@ -1,11 +1,12 @@
 //! Prepares what starts with `<`: comments, HTML elements and JSX components.
 
+use askbook_protocol::markup::SECTION_OPT_OUT;
+
 use super::lines::dedent;
 use super::piece::Piece;
 use super::prepare::{Preparer, excerpt};
 use super::tag::{NotATag, SPREAD, Tag, Value};
 use crate::read::html::{fragment_formula, fragment_text, is_block, is_inline, too_many_attributes};
-use crate::read::writer::SECTION_OPT_OUT;
 
 /// Elements that are markup even though the page never closes them.
 const UNCLOSED_ELEMENTS: &[&str] = &["br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::read::writer::{CellShape, Span};
+use askbook_protocol::markup::{CellShape, Span};
 
 /// Stands before the number of a [`Piece`] in the prepared text.
 pub const MARKER_START: char = '\u{fdd0}';

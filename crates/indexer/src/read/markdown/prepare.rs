@@ -7,12 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use askbook_protocol::markup::SECTION_OPT_OUT;
+
 use super::lines::{Line, indented_code};
 use super::piece::{MARKER_END, MARKER_START, Piece};
 use super::script::{self, Scope};
 use super::spans::OpenElement;
 use super::tag::split_name;
-use crate::read::writer::SECTION_OPT_OUT;
 
 /// How deep directives and expressions may nest before their content counts as plain text.
 const MAX_DEPTH: usize = 32;

@@ -1,6 +1,7 @@
 //! Writes a prepared page: CommonMark through its parser, and each marker's piece in its place.
 
 use askbook_core::Slugger;
+use askbook_protocol::markup::{CellShape, Span};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::anchor::{EDGE, without_directives};
@@ -9,7 +10,6 @@ use super::piece::{MARKER_END, MARKER_START, Piece};
 use super::prepare::Prepared;
 use super::{PageReader, Site};
 use crate::read::code::without_noise;
-use crate::read::writer::{CellShape, Span};
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;

@@ -1,10 +1,11 @@
 //! Pairs the tags of a page, and marks what each element means for its content.
 
+use askbook_protocol::markup::{Element, Span};
+
 use super::piece::Piece;
 use super::prepare::Preparer;
 use super::tag::{Tag, Value};
 use crate::read::html::fragment_text;
-use crate::read::writer::{Element, Span};
 
 /// A closing tag looks this far back for its partner, so that stray ones cost little.
 const MAX_SKIPPED_ELEMENTS: usize = 64;

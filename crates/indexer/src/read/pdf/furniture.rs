@@ -47,7 +47,8 @@ fn edge_lines(lines: &[Line], page: i64) -> Vec<(usize, Mark)> {
                 continue;
             }
             let height = edge.round() as i64;
-            let mut words = line.text.split(' ');
+            // "22 Intro", "Intro 22" and "Intro 22 / 233".
+            let mut words = line.text.split(" / ").next().unwrap_or_default().split(' ');
             let number =
                 [words.next(), words.next_back()].into_iter().flatten().find_map(|word| word.parse::<i32>().ok());
             let is_label = line.has_columns || line.text.split(' ').count() <= 4;

@@ -1,11 +1,11 @@
 //! Makes lines of letters. A PDF has no words, so gaps become spaces. All distances are shares of the type's size.
 
+use askbook_protocol::markup::{Span, spelled};
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_normalization::UnicodeNormalization;
 
 use super::letters::Letter;
 use crate::read::decode::normalize;
-use crate::read::writer::{Span, spelled};
 
 const WORD_GAP: f64 = 0.13;
 /// Wider than any space of justified text.

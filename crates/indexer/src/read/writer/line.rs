@@ -1,13 +1,12 @@
 //! Builds the text of one paragraph, heading or cell, so that what its type said is still said in plain text.
 
-use super::meaning::Span;
+use askbook_protocol::markup::{Span, spelled};
 
 /// Stand for the backticks and the padding around code until the line is done, since a title goes without them.
 const TICK: char = '\u{fdd2}';
 const PAD: char = '\u{fdd3}';
 /// Closing a span costs its length, so deeper ones are plain text.
 const MAX_OPEN_SPANS: usize = 32;
-const ORDINAL_ENDINGS: &[&str] = &["st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "eme", "nde"];
 
 /// The text that is being collected. Spans may be opened and closed in any order.
 #[derive(Default)]
@@ -148,30 +147,6 @@ impl Line {
             }
         }
     }
-}
-
-/// How plain text says what is raised, lowered or set above the text `before` it.
-pub fn spelled(span: &Span, before: &str, content: &str) -> String {
-    let marked = |mark: char| {
-        let unsigned = content.strip_prefix(['+', '-', '−']).unwrap_or(content);
-        let is_one_run = !unsigned.is_empty() && unsigned.chars().all(char::is_alphanumeric);
-        if is_one_run { format!("{mark}{content}") } else { format!("{mark}({content})") }
-    };
-    let is_ordinal = || before.ends_with(char::is_numeric) && ORDINAL_ENDINGS.contains(&&*content.to_lowercase());
-    match span {
-        Span::Reading => format!("({content})"),
-        // Small print, or the number before a note's own text.
-        _ if before.is_empty() => content.into(),
-        Span::Subscript => marked('_'),
-        Span::Superscript if is_ordinal() || content.chars().all(|c| "ºª™®©".contains(c)) => content.into(),
-        Span::Superscript if !is_note_mark(content) => marked('^'),
-        _ => String::new(),
-    }
-}
-
-fn is_note_mark(text: &str) -> bool {
-    let is_numbers = || text.chars().all(|c| c.is_ascii_digit() || "[], -–".contains(c));
-    text.chars().all(|c| "*†‡".contains(c)) || (text.starts_with('[') && text.ends_with(']') && is_numbers())
 }
 
 pub fn longest_backtick_run(text: &str) -> usize {

@@ -1,14 +1,12 @@
 //! Collects what a reader finds into the light Markdown that passages are cut from.
 
 mod line;
-mod meaning;
 mod table;
 
 use askbook_core::Heading;
+use askbook_protocol::markup::{CellShape, Span, tick_mark};
 use line::Line;
-pub use line::{longest_backtick_run, spelled};
-pub use meaning::{Element, SECTION_OPT_OUT, Span, has_noindex};
-pub use table::CellShape;
+pub use line::longest_backtick_run;
 use table::{MAX_REPEATED_BYTES, Table};
 
 use super::code::fenced;
@@ -16,8 +14,6 @@ use super::content::{MAX_TITLE_CHARS, shortened};
 
 /// An anchor is in the link of each passage of its section.
 const MAX_ANCHOR_BYTES: usize = 2000;
-const TICKED: &str = "[x]";
-const UNTICKED: &str = "[ ]";
 
 /// What the text that is being collected will become.
 #[derive(Default)]
@@ -81,7 +77,7 @@ impl Writer {
 
     /// Adds a checkbox.
     pub fn tick(&mut self, is_ticked: bool) {
-        self.text(&format!(" {} ", if is_ticked { TICKED } else { UNTICKED }));
+        self.text(&format!(" {} ", tick_mark(is_ticked)));
     }
 
     /// Leaves out the open paragraph, or the open heading and its section.
@@ -300,5 +296,5 @@ impl Writer {
 
 /// A checkbox waits for its text, which themes put in the next element.
 fn is_only_a_box(line: &str) -> bool {
-    matches!(line.trim_end(), TICKED | UNTICKED)
+    [true, false].map(tick_mark).contains(&line.trim_end())
 }

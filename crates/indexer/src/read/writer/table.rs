@@ -1,28 +1,14 @@
 //! Lays out a table, merged cells included, so that each value stands under its heading.
 
-/// No cell is merged past this column.
-const MAX_MERGED_COLUMNS: usize = 100;
+use askbook_protocol::markup::{CellShape, Grid, Place};
+
 /// How many bytes of merged cells one page may repeat.
 pub const MAX_REPEATED_BYTES: usize = 1_000_000;
-
-/// How many rows and columns a cell covers.
-#[derive(Clone, Copy)]
-pub struct CellShape {
-    pub rows: u32,
-    pub columns: u32,
-    pub is_header: bool,
-}
-
-impl Default for CellShape {
-    fn default() -> Self {
-        Self { rows: 1, columns: 1, is_header: false }
-    }
-}
 
 #[derive(Default)]
 struct Row {
     cells: Vec<(String, CellShape)>,
-    /// Which `<thead>`, `<tbody>` or `<tfoot>` it is in. No cell reaches into the next.
+    /// Which `<thead>`, `<tbody>` or `<tfoot>` it is in.
     group: usize,
     in_head: bool,
 }
@@ -94,36 +80,20 @@ impl Table {
 
     /// The rows that have text of their own, with each merged cell in every place that it covers.
     fn grid<'a>(&mut self, rows: &'a [Row]) -> Vec<Vec<&'a str>> {
-        // For each column, the text that comes down from above and the row before which it ends.
-        let mut above = [("", 0); MAX_MERGED_COLUMNS];
-        let mut grid = Vec::new();
-        for (number, row) in rows.iter().enumerate() {
-            if number > 0 && rows[number - 1].group != row.group {
-                above.fill(("", 0));
+        let mut lines = Vec::new();
+        for group in rows.chunk_by(|a, b| a.group == b.group) {
+            let mut grid = Grid::empty();
+            for row in group {
+                let places = grid.next_row(row.cells.iter().map(|(text, shape)| (text.as_str(), *shape)));
+                let texts = places.into_iter().map(|place| match place {
+                    Place::Own(text) => text,
+                    Place::Repeated(text) => self.repeat(text),
+                    Place::Empty => "",
+                });
+                lines.extend(row.has_text().then(|| texts.collect()));
             }
-            if row.cells.is_empty() {
-                continue;
-            }
-            let mut places = Vec::new();
-            for (text, shape) in &row.cells {
-                while let Some(&(text, _)) = above.get(places.len()).filter(|(_, end)| *end > number) {
-                    places.push(self.repeat(text));
-                }
-                let first = places.len();
-                let covered = above.iter_mut().skip(first).take(shape.columns as usize);
-                places.push(text.as_str());
-                for (offset, column) in covered.enumerate() {
-                    *column = (text, number.saturating_add(shape.rows as usize));
-                    places.extend((offset > 0).then(|| self.repeat(text)));
-                }
-            }
-            let width = above.iter().rposition(|(_, end)| *end > number).map_or(0, |last| last + 1);
-            for &(text, end) in above.iter().take(width).skip(places.len()) {
-                places.push(if end > number { self.repeat(text) } else { "" });
-            }
-            grid.extend(row.has_text().then_some(places));
         }
-        grid
+        lines
     }
 
     fn repeat<'a>(&mut self, text: &'a str) -> &'a str {

@@ -137,7 +137,7 @@ impl Renderer<'_> {
     fn indented_code(&self, lines: &[&str]) -> (Element, usize) {
         let inside = lines.iter().take_while(|line| indent(line) >= 4 || opener(line) == Opener::Blank);
         let code: Vec<_> = inside.map(|line| unindent(line, 4)).collect();
-        (self.code_block(&code, ""), code.len())
+        (self.code_block(&code, "", ""), code.len())
     }
 
     fn fenced_code(&self, lines: &[&str], fence: &str) -> (Element, usize) {
@@ -146,7 +146,8 @@ impl Renderer<'_> {
         let code: Vec<_> = inside.map(|line| unindent(line, indent(lines[0]))).collect();
         let info = lines[0].trim()[fence.len()..].trim();
         let language = info.split([' ', ',', '{']).next().unwrap_or_default();
-        (self.code_block(&code, language), lines.len().min(code.len() + 2))
+        let title = info.split_once("title=\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or(language);
+        (self.code_block(&code, language, title), lines.len().min(code.len() + 2))
     }
 
     fn quote(&self, lines: &[&str], depth: usize) -> (Element, usize) {

@@ -38,7 +38,7 @@ impl Renderer<'_> {
     }
 
     /// A framed code block. Lines that the highlight touches are marked, and the others are coloured.
-    pub(super) fn code_block(&self, lines: &[&str], language: &str) -> Element {
+    pub(super) fn code_block(&self, lines: &[&str], language: &str, title: &str) -> Element {
         let mut code = Element::new("code", "");
         let is_marked = |line: &str| !self.highlight_in(line).is_empty();
         for lines in lines.chunk_by(|a, b| is_marked(a) == is_marked(b)) {
@@ -55,7 +55,7 @@ impl Renderer<'_> {
             }
         }
         let copy = Element::new("button", "copy").attr("type", "button").text(&(self.labels)("copyCode"));
-        let bar = Element::new("div", "code-bar").child(Element::new("span", "").text(language)).child(copy);
+        let bar = Element::new("div", "code-bar").child(Element::new("span", "").text(title)).child(copy);
         let code = self.scrollable("pre", "", "code").attr("dir", "ltr").child(code);
         Element::new("div", "code").attr("translate", "no").child(bar).child(code)
     }

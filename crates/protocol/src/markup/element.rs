@@ -1,6 +1,6 @@
 //! What an element means for the text, whether it stands in an HTML page or in Markdown.
 
-use super::table::CellShape;
+use super::grid::CellShape;
 
 /// Attributes by which a part of a page opts out of search: ours, Pagefind's and Material for MkDocs's.
 const OPT_OUTS: &[&str] = &["data-askbook-ignore", "data-pagefind-ignore", SECTION_OPT_OUT];

@@ -1,0 +1,197 @@
+//! Reads a range of the page as the indexer reads the book: each formula once, as TeX, and code with its lines.
+
+use askbook_protocol::markup::{self, Grid, Place, Span, spelled, tick_mark};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement, Node, Range, Text};
+
+use super::markup::{BLOCKS, FORMULA, LINES, NOT_BOOK_TEXT, NOTE_MARK};
+use super::selection::offsets_in;
+use crate::browser::dom;
+
+/// The text of a range. With `fenced`, code blocks get Markdown fences.
+pub fn read(range: &Range, fenced: bool) -> String {
+    let mut reader = Reader { range, fenced, in_code: false, out: String::new() };
+    if let Ok(common) = range.common_ancestor_container() {
+        // A row's merged cells may start in the rows above it.
+        let rows = common.parent_element().filter(|_| common.node_name() == "TR");
+        reader.node(&dom::closest(&common, "pre").or(rows).map_or(common, Node::from));
+    }
+    reader.out
+}
+
+/// The text of all of `element`. Any range of its page will do as `spare`.
+pub fn read_whole(element: &Element, spare: &Range) -> String {
+    let inside = spare.clone_range();
+    _ = inside.select_node_contents(element);
+    read(&inside, false)
+}
+
+/// Asks the rules that the indexer shares what `element` means.
+fn meaning<T>(element: &Element, ask: fn(&markup::Element) -> T) -> T {
+    let name = element.local_name();
+    let own_title = |key: &str| dom::find(element, ":scope>title").filter(|_| key == "title")?.text_content();
+    ask(&markup::Element { name: &name, attribute: &|key| element.get_attribute(key).or_else(|| own_title(key)) })
+}
+
+struct Reader<'r> {
+    range: &'r Range,
+    fenced: bool,
+    in_code: bool,
+    out: String,
+}
+
+impl Reader<'_> {
+    fn node(&mut self, node: &Node) {
+        if !self.range.intersects_node(node).unwrap_or_default() {
+            return;
+        }
+        if let Some(text) = node.dyn_ref::<Text>() {
+            self.text(text);
+        } else if let Some(element) = node.dyn_ref::<Element>() {
+            self.element(element);
+        }
+    }
+
+    fn text(&mut self, node: &Text) {
+        let (start, end) = offsets_in(self.range, node);
+        let text = node.substring_data(start, end - start).unwrap_or_default();
+        if self.in_code {
+            // Prism fills an empty line with a line feed, and then ends it with `<br>` like any other.
+            let is_filler = text == "\n" && dom::closest(node, ".token-line").is_some();
+            self.out.push_str(if is_filler { "" } else { &text });
+            return;
+        }
+        for c in text.chars().filter(|&c| c != '\u{200b}') {
+            if !c.is_ascii_whitespace() {
+                self.out.push(c);
+            } else if !self.out.ends_with([' ', '\n']) {
+                self.out.push(' ');
+            }
+        }
+    }
+
+    fn element(&mut self, element: &Element) {
+        if dom::matches(element, "[hidden],details:not([open])>:not(summary)") {
+            return;
+        }
+        let start = self.out.len();
+        match meaning(element, |it| it.span()) {
+            Some(Span::Hidden | Span::Struck) => {}
+            Some(Span::Picture(label)) => self.label(&label),
+            None => self.content(element),
+            Some(span) => {
+                self.content(element);
+                // Ending a line may have trimmed what stood before.
+                let content = self.out.split_off(start.min(self.out.len()));
+                match span {
+                    Span::Labelled(label) if !content.contains(char::is_alphanumeric) => self.label(&label),
+                    Span::Labelled(_) => self.out += &content,
+                    Span::Superscript if dom::find(element, "a[href]").is_some() => {}
+                    _ if content.trim().is_empty() => {}
+                    _ => self.out += &spelled(&span, &self.out, content.trim()),
+                }
+            }
+        }
+    }
+
+    /// Adds what stands for a picture, as a word of its own.
+    fn label(&mut self, label: &str) {
+        if !label.is_empty() {
+            let gap = if self.out.ends_with([' ', '\n']) { "" } else { " " };
+            self.out.extend([gap, label.trim(), " "]);
+        }
+    }
+
+    fn content(&mut self, element: &Element) {
+        let is = |selector: &str| dom::matches(element, selector);
+        if is(NOT_BOOK_TEXT) || is(NOTE_MARK) {
+            return;
+        } else if meaning(element, |it| it.tick()).is_some() {
+            return self.label(tick_mark(element.unchecked_ref::<HtmlInputElement>().checked()));
+        } else if is("thead,tbody,tfoot") {
+            return self.rows(element);
+        } else if is(FORMULA) {
+            return self.formula(element);
+        } else if is("br") {
+            return self.out.push('\n');
+        }
+        let breaks = if is(BLOCKS) { 2 - usize::from(self.in_code) } else { usize::from(is(LINES)) };
+        let opens_code = !self.in_code && is("pre");
+        self.end_line(if opens_code && !self.fenced { 0 } else { breaks });
+        if opens_code && self.fenced {
+            self.out += &format!("```{}\n", language_of(element));
+        }
+        self.in_code |= opens_code;
+        dom::children(element).for_each(|child| self.node(&child));
+        self.in_code &= !opens_code;
+        if opens_code && self.fenced {
+            self.end_line(1);
+            self.out.push_str("```");
+        }
+        // A block that the range ends in is not over.
+        if self.fenced || !self.range.end_container().is_ok_and(|end| element.contains(Some(&end))) {
+            self.end_line(breaks);
+        }
+    }
+
+    /// Writes the selected cells, and each merged cell in all the places that it covers.
+    fn rows(&mut self, group: &Element) {
+        let range = self.range;
+        let is_selected = |element: &Element| range.intersects_node(element).unwrap_or_default();
+        let mut grid = Grid::empty();
+        for row in dom::find_all(group, ":scope>tr") {
+            let cells = dom::find_all(&row, ":scope>td,:scope>th").into_iter();
+            let places = grid.next_row(cells.map(|cell| (cell.clone(), meaning(&cell, |it| it.cell()))));
+            let mut separator = "";
+            for place in places.iter().filter(|_| is_selected(&row)) {
+                if matches!(place, Place::Own(cell) if !is_selected(cell)) {
+                    continue;
+                }
+                self.out += std::mem::replace(&mut separator, " | ");
+                match place {
+                    Place::Own(cell) => self.element(cell),
+                    Place::Repeated(cell) => self.out += read_whole(cell, range).trim(),
+                    Place::Empty => {}
+                }
+            }
+            self.end_line(1);
+        }
+    }
+
+    fn formula(&mut self, element: &Element) {
+        let maths = dom::find(element, "math").unwrap_or_else(|| element.clone());
+        let tex = dom::find(element, "annotation[encoding='application/x-tex']")
+            .and_then(|annotation| annotation.text_content())
+            .or_else(|| ["alttext", "data-latex"].iter().find_map(|name| maths.get_attribute(name)))
+            .or_else(|| maths.text_content())
+            .unwrap_or_default();
+        if dom::matches(element, ".katex-display,[display=block],[display=true]") {
+            self.end_line(2);
+            self.out += &format!("$$\n{}\n$$\n\n", tex.trim());
+        } else {
+            self.out += &format!("${}$", tex.trim());
+        }
+    }
+
+    /// Makes the text end in at least `count` line feeds.
+    fn end_line(&mut self, count: usize) {
+        if count > 0 && !self.out.is_empty() {
+            let present = self.out.bytes().rev().take_while(|&b| b == b'\n').count();
+            if !self.in_code && present == 0 {
+                self.out.truncate(self.out.trim_end_matches(' ').len());
+            }
+            self.out.push_str(&"\n\n"[..count.saturating_sub(present)]);
+        }
+    }
+}
+
+fn language_of(code: &Element) -> String {
+    let named = "[class*=language-]";
+    let classes = dom::find(code, named).or_else(|| dom::closest(code, named)).map(|element| element.class_name());
+    classes
+        .unwrap_or_default()
+        .split(' ')
+        .find_map(|class| class.strip_prefix("language-"))
+        .unwrap_or_default()
+        .to_owned()
+}
