@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'node:test';
-import { ASKBOOK, DIST, tempFolder } from '../support/books.mjs';
+import { ASKBOOK, DIST, ROOT, tempFolder } from '../support/books.mjs';
 
 export const BOOK = {
   'lidar.md': '# Lidar\n\nA lidar measures distance by timing pulses of laser light that bounce off an obstacle.\n',
@@ -14,6 +14,9 @@ export const BOOK = {
     '---\ntags: [drive]\nlevel: easy\n---\n# Gears\n\nA gearbox trades the speed of a motor for torque.\n',
   'drive/battery.md': '# Battery\n\nA lithium battery must be charged slowly, and never in the cold.\n',
 };
+
+/** One of the small books that each show a way to misread or to miss. */
+export const caseFolder = (name) => join(ROOT, 'tests', 'fixtures', 'cases', name);
 
 /** A book of `count` pages, each of which is one passage. */
 export function numberedBook(count) {

@@ -1,12 +1,10 @@
 /** A table, a code block or a title that passages cut through still reaches the reader and the model whole. */
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { ROOT } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { native } from './commands.mjs';
+import { caseFolder, native } from './commands.mjs';
 
-const indexOf = async (name) => (await native.index(join(ROOT, 'tests', 'fixtures', 'cases', name))).out;
+const indexOf = async (name) => (await native.index(caseFolder(name))).out;
 const ask = async (name, question) => native.json(['ask', await indexOf(name), question]);
 
 async function promptFor(t, name, question) {
@@ -47,4 +45,30 @@ test('a short page is not answered from the middle of its title', async () => {
   const { text, citations } = await ask('passage-starts-mid-title', 'Getting started');
   assert.match(citations[0].fullText, /^(# Getting started\n\n)?Plug in the lamp/);
   assert.match(text, /^> Plug in the lamp/);
+});
+
+async function outlineOf(book) {
+  const entries = await native.json(['inspect', (await native.index(book)).out, '--outline']);
+  return entries.map(({ depth, number, name }) => `${' '.repeat(depth)}${number}|${name}`);
+}
+
+test('the outline follows SUMMARY.md, with its numbers, and names no hidden page', async () => {
+  const outline = await outlineOf({
+    'SUMMARY.md': '# Summary\n\n- [Legs](z.md)\n  - [Walking](a.md)\n- [Secret](s.md)\n',
+    'z.md': '# All about legs\n\nTwo or four.',
+    'a.md': '# Gait\n\nOne foot.\n\n## Running\n\nNo foot.',
+    's.md': '---\ndraft: true\n---\nNot yet.',
+  });
+  assert.deepEqual(outline, ['1|Legs', ' 1.1|Walking', '  |Running']);
+});
+
+test('without one it follows positions, categories and file names', async () => {
+  const outline = await outlineOf({
+    'ch10.md': '# Ten\n\nText.',
+    'ch2.md': '# Two\n\nText.',
+    'start.md': '---\nsidebar_position: 1\nsidebar_label: Start here\n---\nText.',
+    'motion/_category_.json': '{ "label": "2. Motion", "position": 2 }',
+    'motion/walk.md': '# 2.2 Bipedal Locomotion\n\nText.',
+  });
+  assert.deepEqual(outline, ['|Start here', '2|Motion', ' 2.2|Bipedal Locomotion', '|Two', '|Ten']);
 });

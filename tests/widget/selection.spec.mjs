@@ -91,6 +91,19 @@ test('code keeps its lines, from a selection and from its own button', async ({ 
   await expect(quotes(page)).toContainText('return torque * ratio');
 });
 
+test('a selection keeps the facts that the index keeps', async ({ page }) => {
+  await page.locator('#last').evaluate((last) => {
+    last.outerHTML = `<p>Start: 10<sup>3</sup> of H<sub>2</sub>O<sup><a href="#n">1</a></sup> cost <del>9</del><ins>7</ins>,
+      <ruby>歯<rp>(</rp><rt>は</rt><rp>)</rp></ruby> <svg role="img"><title>Supported</title></svg></p>
+      <ul><li><input type="checkbox" checked> Oil</li><li><input type="checkbox"> Paint</li></ul>
+      <table><tr><td rowspan="2">Team</td><td>Europe</td></tr><tr><td>Asia ends</td></tr></table>`;
+  });
+  await attach(page, 'Start:', 'Asia ends');
+  expect((await ask(page, 'What is this?')).selectedText).toBe(
+    'Start: 10^3 of H_2O cost 7, 歯(は) Supported\n\n[x] Oil\n[ ] Paint\n\nTeam | Europe\nTeam | Asia ends',
+  );
+});
+
 test('a selection that is too long gets a clear message', async ({ page }) => {
   await page.locator('#last').evaluate((paragraph) => (paragraph.textContent = `Start ${'é🤖 '.repeat(1700)}end`));
   await attach(page, 'Start', 'end');

@@ -1,26 +1,26 @@
 //! Adds up what keywords and meaning say of each passage, and judges whether the book answers at all.
 //!
-//! Every part is on an absolute scale, not scaled to the question's best hit. So the stronger kind of evidence leads
-//! for each question, and the sum means the same from one question to the next.
+//! Every part is on an absolute scale, not scaled to the question's best hit, so the sum means the same from one
+//! question to the next. Keywords count squared: a few common words yield to meaning, and a full match leads it.
 
 use super::query::{Query, QueryTerm};
 use crate::text::TermKind;
 use crate::{Index, Source, bm25};
 
-/// Weights beside a passage's own cosine, which has 1.
-const KEYWORDS: f32 = 0.6;
-/// A passage is likelier to answer if its whole document is on the subject.
-const DOCUMENT_KEYWORDS: f32 = 0.2;
+/// A passage is likelier to answer if its whole document is on the subject. This is the weight of the document's
+/// BM25 beside the passage's.
+const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
+/// Weights beside the passage's own cosine.
+const KEYWORDS: f32 = 0.8;
 const DOCUMENT_MEAN_COSINE: f32 = 0.3;
 const DOCUMENT_BEST_COSINES: f32 = 0.5;
 /// How closely "best cosines" follows the one greatest. Lower values give more to a document with several.
 const SHARPNESS: f32 = 20.0;
-/// An encoder knows nothing of a rare name, so holding one earns up to this much more.
+/// An encoder knows nothing of a rare name, so holding one earns this much more.
 const RARE_TERM: f32 = 0.2;
-const RARE_FROM: f32 = 0.7;
-const FULLY_RARE_FROM: f32 = 0.85;
+const RARE_FROM: f32 = 0.75;
 /// Brings keywords alone to the scale of both kinds of evidence together.
-const KEYWORDS_ALONE: f32 = 2.0;
+const KEYWORDS_ALONE: f32 = 1.2;
 
 /// The book answers if its best cosine, plus this much of the best share of the question's terms, reaches the limit.
 const COVERAGE_SHARE: f32 = 0.35;
@@ -55,41 +55,44 @@ impl Evidence {
             let allowed = values.iter().enumerate().filter(|&(at, _)| is_allowed(at));
             allowed.fold(0.0, |best, (_, &value)| if value > best { value } else { best })
         };
-        let documents = index.catalog.documents.iter().map(|document| document.passages.clone()).zip(&scores.documents);
+        let documents = index.catalog.documents.iter().map(|document| document.passages.clone());
+        let mut keywords = scores.passages.clone();
+        for (passages, document_score) in documents.clone().zip(&scores.documents) {
+            keywords[passages].iter_mut().for_each(|score| *score += DOCUMENT_KEYWORDS * document_score);
+        }
 
         // A book that has the very name asked about has something to say, however vague the rest of the question.
         let has_name = query.terms.iter().any(|term| term.is_code() && is_found(term));
 
+        let words = query.terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
+        let has_most_words =
+            words.map(|term| if is_found(term) { term.weight } else { -term.weight }).sum::<f32>() >= 0.0;
+
         let Some(mut strengths) = cosines.map(from_natural_floor) else {
-            let words = query.terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
-            let found_beyond_absent: f32 =
-                words.map(|term| if is_found(term) { term.weight } else { -term.weight }).sum();
-            let covered = has_name || found_beyond_absent >= 0.0 || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
-            let mut strengths = scores.passages;
-            for (passages, document_score) in documents.filter(|&(_, &score)| score > 0.0) {
-                for strength in strengths[passages].iter_mut().filter(|strength| **strength > 0.0) {
-                    *strength = KEYWORDS_ALONE * (KEYWORDS * *strength + DOCUMENT_KEYWORDS * document_score);
-                }
+            let covered = has_name || has_most_words || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
+            for (strength, &own) in keywords.iter_mut().zip(&scores.passages) {
+                *strength *= if own > 0.0 { KEYWORDS_ALONE } else { 0.0 };
             }
-            return Self { strengths, covered };
+            return Self { strengths: keywords, covered };
         };
 
-        let covered = has_name || best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
-        for (passages, document_score) in documents {
-            let of_document = DOCUMENT_KEYWORDS * document_score + document_meaning(&strengths[passages.clone()]);
-            for (strength, keywords) in strengths[passages.clone()].iter_mut().zip(&scores.passages[passages]) {
-                *strength += KEYWORDS * keywords + of_document;
+        // The encoder read the typos, so its doubt alone is no reason to refuse.
+        let is_mended = !query.corrections.is_empty() && has_most_words;
+        let covered =
+            has_name || is_mended || best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
+        for passages in documents {
+            let of_document = document_meaning(&strengths[passages.clone()]);
+            for (strength, keywords) in strengths[passages.clone()].iter_mut().zip(&keywords[passages]) {
+                *strength += KEYWORDS * keywords * keywords + of_document;
             }
         }
-        let mut rarest = vec![0.0f32; strengths.len()];
-        for (term, &(_, postings)) in query.terms.iter().zip(&terms) {
-            let rarity = (index.statistics.rarity(postings.len()) - RARE_FROM) / (FULLY_RARE_FROM - RARE_FROM);
-            if rarity > 0.0 && term.is_exact && !is_known(&term.surface) {
-                for &(passage, _) in postings {
-                    let gain = (rarity.min(1.0) - rarest[passage as usize]).max(0.0);
-                    rarest[passage as usize] += gain;
-                    strengths[passage as usize] += RARE_TERM * gain;
-                }
+        let is_rare = |term: &&QueryTerm| {
+            term.is_exact && index.statistics.rarity(term.postings.len()) > RARE_FROM && !is_known(&term.surface)
+        };
+        let mut has_earned = vec![false; strengths.len()];
+        for &(passage, _) in query.terms.iter().filter(is_rare).flat_map(|term| &term.postings) {
+            if !std::mem::replace(&mut has_earned[passage as usize], true) {
+                strengths[passage as usize] += RARE_TERM;
             }
         }
         Self { strengths, covered }

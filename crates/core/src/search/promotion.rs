@@ -82,7 +82,12 @@ fn quoted(question: &str) -> Vec<&str> {
         let closed = &prose[..prose.rfind(QUOTATION_MARKS).unwrap_or(0)];
         phrases.extend(closed.split(QUOTATION_MARKS).skip(1).step_by(2).map(str::trim));
     }
-    phrases.retain(|phrase| phrase.contains(char::is_alphanumeric));
+    // One quoted word among others is an example or a value, more often than a demand.
+    let is_demand = |phrase: &str| {
+        let words = plain_words(phrase);
+        words.matches(' ').count() > 1 || words.contains(is_unspaced) || words == plain_words(question)
+    };
+    phrases.retain(|phrase| phrase.contains(char::is_alphanumeric) && is_demand(phrase));
     phrases.truncate(MOST_PHRASES);
     phrases
 }
@@ -100,6 +105,7 @@ mod tests {
     fn phrases_are_those_in_closed_quotes_outside_code() {
         assert_eq!(quoted("Why “not found” or \"timed out\" on a 5\" screen?"), ["not found", "timed out"]);
         assert_eq!(quoted("Was ist „freier Fall“?"), ["freier Fall"]);
+        assert!(quoted("Is \"7\" a number?").is_empty() && quoted("\"expired\"") == ["expired"]);
         assert!(quoted("Does `print(\"a b\")` print \"\"?").is_empty());
     }
 

@@ -36,12 +36,12 @@ impl QueryTerm {
         self.is_exact && (self.kind == TermKind::Symbol || is_numbered || has(|byte| b"_:<=".contains(byte)))
     }
 
-    /// Also counts the uses of a related term, at half their weight.
-    fn take_in(&mut self, related: &[Posting]) {
+    /// Also counts the uses of a related term, with their weight divided by `divisor`.
+    fn take_in(&mut self, related: &[Posting], divisor: u8) {
         for &(passage, weight) in related {
             match self.postings.binary_search_by_key(&passage, |&(passage, _)| passage) {
-                Ok(at) => self.postings[at].1 = self.postings[at].1.saturating_add(weight / 2),
-                Err(at) => self.postings.insert(at, (passage, weight.div_ceil(2))),
+                Ok(at) => self.postings[at].1 = self.postings[at].1.max(weight / divisor),
+                Err(at) => self.postings.insert(at, (passage, weight.div_ceil(divisor))),
             }
         }
     }
@@ -96,6 +96,7 @@ async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<Quer
     for term in &mut terms {
         term.postings = index.postings(&term.text).to_vec();
     }
+    fold_joins_into_their_words(&mut terms);
     settle_extras(&mut terms);
     if analyzer.has_variants() && compounds::joins_words(analyzer.language()) {
         add_compounds(&mut terms, index).await?;
@@ -128,6 +129,30 @@ fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, place }: Term) {
     } else if terms.len() < MOST_TERMS {
         let (text, surface) = (text.to_owned(), surface.to_owned());
         terms.push(QueryTerm { text, surface, kind, weight, is_exact, postings: Vec::new() });
+    }
+}
+
+/// Where the book has "file" and "system", its "filesystem" counts as those two. As a term of its own it would be
+/// rare, and outweigh the rest of the question.
+fn fold_joins_into_their_words(terms: &mut Vec<QueryTerm>) {
+    for at in (0..terms.len()).rev() {
+        if terms[at].kind != TermKind::Variant {
+            continue;
+        }
+        let written = terms[at].surface.clone();
+        let is_word = |term: &QueryTerm| {
+            !term.kind.is_extra()
+                && term.surface != written
+                && written.split([' ', '-', '.']).any(|word| word == term.surface)
+        };
+        let mut words = terms.iter().filter(|term| is_word(term));
+        if words.clone().count() > 1 && words.all(|word| !word.postings.is_empty()) {
+            let joined = terms.remove(at).postings;
+            terms
+                .iter_mut()
+                .filter(|term| is_word(term) || term.surface == written)
+                .for_each(|it| it.take_in(&joined, 1));
+        }
     }
 }
 
@@ -165,7 +190,7 @@ async fn add_compounds<S: Source>(terms: &mut [QueryTerm], index: &Index<S>) -> 
         }
     }
     index.load_postings(&related.iter().map(|(_, stem)| stem.as_str()).collect::<Vec<_>>()).await?;
-    related.iter().for_each(|(at, stem)| terms[*at].take_in(index.postings(stem)));
+    related.iter().for_each(|(at, stem)| terms[*at].take_in(index.postings(stem), 2));
     Ok(())
 }
 

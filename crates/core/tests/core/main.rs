@@ -5,6 +5,7 @@ mod blocks;
 mod chunking;
 mod compatibility;
 mod damage;
+mod finding;
 mod memory;
 mod outline;
 mod searching;

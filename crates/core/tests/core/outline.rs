@@ -1,7 +1,7 @@
 //! The outline, a page's passages and a passage's neighbours.
 
 use crate::blocks::{markdown, options};
-use crate::compatibility::open_folder;
+use crate::compatibility::open_built;
 use crate::support::{keyword_search, open, page, robot_book, seeded};
 use askbook_core::*;
 use pollster::block_on;
@@ -116,7 +116,7 @@ fn only_what_is_asked_for_is_fetched() {
 
 #[test]
 fn pages_and_neighbours_are_found_in_both_formats() {
-    for index in [open(robot_book()), open_folder("built")] {
+    for index in [open(robot_book()), open_built(1)] {
         let lidar = ["sensors/lidar.md:0000", "sensors/lidar.md:0001"].map(String::from);
         for page in ["sensors/lidar.md", "/docs/sensors/lidar", "https://a.example/docs/sensors/lidar/?x#price"] {
             assert_eq!(ids(block_on(index.page_passages(page))).unwrap(), lidar);
@@ -137,7 +137,7 @@ fn pages_and_neighbours_are_found_in_both_formats() {
 
 #[test]
 fn an_index_of_format_1_gives_its_pages() {
-    let index = open_folder("built");
+    let index = open_built(1);
     let outline = drawn(&index);
     assert_eq!(outline.len(), index.manifest().documents as usize);
     assert!(outline.contains(&"Page |sensors/lidar.md /docs/sensors/lidar 0+2".to_owned()), "{outline:?}");

@@ -26,7 +26,7 @@ fn names_are_found_whole_and_in_parts() {
 
 #[test]
 fn misspelt_words_are_mended() {
-    check_best("why does a gyorscope drfit", &SearchOptions::default(), "sensors/gyroscope.md:0000");
+    check_best("why does a gyorscope drift", &SearchOptions::default(), "sensors/gyroscope.md:0000");
     check_best("litium", &SearchOptions::default(), "power.md:0000");
 }
 

@@ -3,6 +3,8 @@
 mod anchor;
 mod blocks;
 mod elements;
+#[cfg(test)]
+mod fact_tests;
 mod includes;
 mod lines;
 mod openapi;

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A site whose files are in memory.
-struct Partials(&'static [(&'static str, &'static str)]);
+pub(super) struct Partials(pub &'static [(&'static str, &'static str)]);
 
 impl Site for Partials {
     fn load(&self, _: &str, source: &str) -> Result<(String, String), String> {
@@ -12,7 +12,7 @@ impl Site for Partials {
     }
 }
 
-fn read_page(file: &str, source: &str, site: &impl Site) -> Content {
+pub(super) fn read_page(file: &str, source: &str, site: &impl Site) -> Content {
     let split = front_matter::split(source);
     read(file, split.body, &split.front_matter, site)
 }
@@ -25,7 +25,7 @@ fn check_as(file: &str, source: &str, expected: &str) {
 
 /// Docusaurus reads both extensions as MDX, and other generators read `.md` as CommonMark.
 #[track_caller]
-fn check(source: &str, expected: &str) {
+pub(super) fn check(source: &str, expected: &str) {
     check_as("page.md", source, expected);
     check_as("page.mdx", source, expected);
 }
