@@ -1,5 +1,5 @@
-/** The part of the widget that is fetched on first use: history, settings, and a source's passage. */
-import { BACKLASH, ask, badge, button, expect, log, panel, passage, test } from './harness.mjs';
+/** The part of the widget that is fetched on first use: history, settings, a source's passage and the reading of a selection. */
+import { BACKLASH, ask, attach, badge, button, expect, log, panel, passage, questionField, test, turnAfter } from './harness.mjs';
 
 const PART = /widget_on_demand/;
 const fetches = (site) => site.requests.filter(({ path }) => PART.test(path)).length;
@@ -25,6 +25,20 @@ test('a passage that is opened before it arrives then shows, and takes the focus
   await badge(chat).click();
   release();
   await expect(passage(chat)).toBeFocused();
+});
+
+test('a question that is sent before its selection has been read waits for it', async ({ page, site }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  site.route(PART, ({ file }) => held.then(() => file));
+  await page.goto(`${site.url}/gears`);
+  await attach(page, 'Grease keeps the teeth');
+  const turn = await turnAfter(page, async () => {
+    await questionField(page).fill('Why?');
+    await page.keyboard.press('Enter');
+    release();
+  });
+  expect(turn.selectedText).toBe('Grease keeps the teeth');
 });
 
 test('if it does not arrive the reader is told and keeps the chat, and may try again', async ({ chat, site }) => {

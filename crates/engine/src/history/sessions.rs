@@ -1,7 +1,6 @@
 //! Creating, listing, changing and deleting sessions.
 
 use std::cell::Cell;
-use std::cmp::Reverse;
 
 use askbook_core::lowercase;
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
@@ -9,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::rows::{self, parse_session, put_session, session_key};
 use super::soundness::is_id;
-use super::{History, session_not_found};
+use super::{History, session_not_found, sort_by_number};
 use crate::store::{Row, Store, Table};
 
 const IDLE_MS: u64 = 30 * 60 * 1000;
@@ -144,7 +143,7 @@ impl History {
         for row in self.store.read(Table::Sessions, "").await? {
             sessions.extend(self.read_session(&row).await?);
         }
-        sessions.sort_by_key(|session| Reverse(session.last_activity_at));
+        sort_by_number(&mut sessions, |session| u64::MAX - session.last_activity_at);
         Ok(sessions)
     }
 

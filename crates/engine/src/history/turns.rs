@@ -7,7 +7,7 @@ use askbook_protocol::{Conversation, Problem, Rating, Turn};
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::record_question;
 use super::soundness::is_id;
-use super::{History, session_not_found};
+use super::{History, session_not_found, sort_by_number};
 use crate::store::{Row, Store, Table};
 
 /// Where tabs cannot see each other, a turn counts as interrupted once its session has been silent for this long.
@@ -136,7 +136,7 @@ impl History {
 }
 
 fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
-    turns.sort_by_key(|turn| turn.asked_at);
+    sort_by_number(&mut turns, |turn| turn.asked_at);
     turns
 }
 

@@ -1,6 +1,7 @@
 //! Makes a quote of a range of the page: its text, widened if it is short, and its place.
 
 use leptos::prelude::*;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{Element, Node, Range, Url};
 
 use super::markup::{BLOCKS, FORMULA, LINES};
@@ -12,8 +13,14 @@ use crate::text::sentence;
 /// The fewest characters that the library accepts as a selection.
 const MIN_CHARS: usize = 10;
 
+/// Gives [`quote`], whose code is fetched on first use, since a typed question needs none of it.
+#[wasm_split(on_demand, fallible)]
+pub fn fetch_quoter() -> Result<fn(&Range) -> Option<Quote>, SplitLoaderError> {
+    Ok(quote)
+}
+
 /// The quote for a range of the page, if it holds any text.
-pub fn quote(range: &Range) -> Option<Quote> {
+fn quote(range: &Range) -> Option<Quote> {
     let range = range.clone_range();
     let (start, end) = (range.start_container().ok()?, range.end_container().ok()?);
     if let Some(formula) = whole_formula(&start) {

@@ -1,5 +1,7 @@
 //! The reader's ways to ask: by typing, with a ready-made question, or again. Each declines during an answer.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -31,6 +33,9 @@ impl Asking {
 
     /// Sends what the reader has typed and attached.
     pub fn send_draft(self) {
+        if self.draft.awaits_quote.get_value() {
+            return set_timeout(move || self.send_draft(), Duration::from_millis(50));
+        }
         let typed = self.draft.text.read().trim().to_owned();
         let focus = quote::focus(&self.draft.quotes.read());
         if typed.is_empty() {

@@ -61,13 +61,11 @@ impl Dialog {
 
     /// Opens the chat with a range of the page attached.
     pub fn open_about(self, range: &Range) {
-        let quote = extract::quote(range);
+        let range = range.clone_range();
         self.offered_selection.set(None);
         selection::clear();
         self.open_from(range.start_container().ok().and_then(|start| extract::block_of(&start)));
-        if let Some(quote) = quote {
-            self.draft.attach(quote);
-        }
+        self.draft.attach_range(range);
     }
 
     /// Opens the chat with a code block of the page attached.

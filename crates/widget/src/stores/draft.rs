@@ -1,8 +1,11 @@
 //! The next question: what the reader has typed, and the quotes attached to it.
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+use web_sys::Range;
 
 use super::notices::Notices;
+use crate::page::extract;
 use crate::quote::{self, Quote};
 
 /// The contents of the composer.
@@ -11,16 +14,35 @@ pub struct Draft {
     notices: Notices,
     pub text: RwSignal<String>,
     pub quotes: RwSignal<Vec<Quote>>,
+    /// A range was attached, and the code that reads it is still on its way.
+    pub awaits_quote: StoredValue<bool>,
 }
 
 impl Draft {
     pub fn new() -> Self {
-        Self { notices: expect_context(), text: RwSignal::default(), quotes: RwSignal::default() }
+        Self {
+            notices: expect_context(),
+            text: RwSignal::default(),
+            quotes: RwSignal::default(),
+            awaits_quote: StoredValue::default(),
+        }
     }
 
     /// Whether any quote is attached.
     pub fn has_quotes(self) -> bool {
         !self.quotes.read().is_empty()
+    }
+
+    /// Attaches the text of a range of the page.
+    pub fn attach_range(self, range: Range) {
+        self.awaits_quote.set_value(true);
+        spawn_local(async move {
+            match extract::fetch_quoter().await {
+                Ok(quote) => quote(&range).into_iter().for_each(|quote| self.attach(quote)),
+                Err(_) => self.notices.warn_of_missing_code(),
+            }
+            self.awaits_quote.set_value(false);
+        });
     }
 
     /// Attaches a quote, unless that would make the selection too long.
