@@ -1,5 +1,5 @@
 /** Collects the licences of the third-party code that is compiled or copied into the package. */
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { VENDORED } from './build-ts.mjs';
 import { WASM_MODULES } from './build-wasm.mjs';
@@ -41,14 +41,22 @@ function copiedPackages() {
   });
 }
 
-/** @param {Component} component */
-function licenceText({ licence, folder }) {
-  const files = readdirSync(folder, { withFileTypes: true })
+/** @param {string} folder */
+function licenceFiles(folder) {
+  return readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && /^(licen[sc]e|copying|copyright|notice)/i.test(entry.name))
     .map((entry) => entry.name)
     .sort();
+}
+
+/** @param {Component} component */
+function licenceText({ licence, folder }) {
+  const files = licenceFiles(folder);
   const mit = licence.includes(' AND ') ? [] : files.filter((name) => /mit/i.test(name));
-  const texts = (mit.length > 0 ? mit : files).map((name) => readFileSync(join(folder, name), 'utf8').trim());
+  // The fonts and tables that a crate embeds have licences of their own.
+  const ofAssets = existsSync(join(folder, 'assets')) ? licenceFiles(join(folder, 'assets')) : [];
+  const chosen = [...(mit.length > 0 ? mit : files), ...ofAssets.map((name) => join('assets', name))];
+  const texts = chosen.map((name) => readFileSync(join(folder, name), 'utf8').trim());
   return texts.join('\n\n').replaceAll('\r', '') || 'These name their licence but ship no copy of its text.';
 }
 

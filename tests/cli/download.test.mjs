@@ -97,7 +97,10 @@ forBoth((askbook) => {
   test('zeroed bytes in the cache are noticed, with or without a stored checksum', async (t) => {
     const { env } = await startHub(t);
     const sound = snapshot((await askbook.index(BOOK, [], { env })).out);
-    const weights = join(env.ASKBOOK_CACHE_DIR, 'models/sentence-transformers--all-MiniLM-L6-v2--main/model.safetensors');
+    const weights = join(
+      env.ASKBOOK_CACHE_DIR,
+      'models/sentence-transformers--all-MiniLM-L6-v2--main/model.safetensors',
+    );
     for (const forgetChecksum of [false, true]) {
       writeFileSync(weights, readFileSync(weights).fill(0, 60e6, 60e6 + 4096));
       if (forgetChecksum) rmSync(`${weights}.xxh3`);

@@ -7,7 +7,8 @@ const FLAGS = ['--model', 'none', '--include', '*.pdf'];
 const PICTURE = 'q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q';
 const FILLER = 'Check every hose and every clamp for wear before each long season of work, and then';
 
-const text = (words, y, { size = 10, font = 'F1', x = 72 } = {}) => `BT /${font} ${size} Tf ${x} ${y} Td (${words}) Tj ET`;
+const text = (words, y, { size = 10, font = 'F1', x = 72 } = {}) =>
+  `BT /${font} ${size} Tf ${x} ${y} Td (${words}) Tj ET`;
 const paragraph = (lines, y) => lines.map((line, n) => text(line, y - 12 * n));
 
 /** `pages` are lists of drawing operators. */
@@ -51,10 +52,14 @@ forBoth((askbook) => {
     const { out } = await askbook.index({ 'pump.pdf': MANUAL }, FLAGS);
     const passages = await native.passages(out);
     const all = passages.map((passage) => passage.text).join('\n');
-    for (const part of ['the maintenance in', 'It holds 10^3 litres.', '```\npump --prime\n```']) assert.ok(all.includes(part), all);
+    for (const part of ['the maintenance in', 'It holds 10^3 litres.', '```\npump --prime\n```'])
+      assert.ok(all.includes(part), all);
     assert.doesNotMatch(all, /Acme|^\d$/m);
     const [hit] = (await native.json(['search', out, 'frost'])).hits;
-    assert.deepEqual([hit.title, hit.section, hit.url, hit.pages.last], ['Pump manual', 'Storage', '/pump.pdf#page=3', 3]);
+    assert.deepEqual(
+      [hit.title, hit.section, hit.url, hit.pages.last],
+      ['Pump manual', 'Storage', '/pump.pdf#page=3', 3],
+    );
   });
 });
 

@@ -69,7 +69,9 @@ test('an include cannot publish a hidden file, or one outside the project', asyn
     'key.txt': 'outerword',
     'project/.env': 'hiddenword',
     'project/listing.rs': 'listedword',
-    'project/src/a.md': ['../../key.txt', '../.env', 'link.rs', '../listing.rs'].map((it) => `{{#include ${it}}}\n`).join(''),
+    'project/src/a.md': ['../../key.txt', '../.env', 'link.rs', '../listing.rs']
+      .map((it) => `{{#include ${it}}}\n`)
+      .join(''),
   });
   symlinkSync(join(folder, 'key.txt'), join(folder, 'project/src/link.rs'));
   const { all, stderr } = await read(join(folder, 'project/src'));

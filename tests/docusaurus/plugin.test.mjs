@@ -187,6 +187,22 @@ describe('models', () => {
     await book.close();
   });
 
+  for (const [kind, markdown, language] of [
+    ['a copy of the original', PAGE.replace('# Bread', '# Brot'), 'en'],
+    ['a translation', '# Brot\n\nRoggenbrot ist dicht, und es hält sich eine Woche in einem Beutel.', 'de'],
+  ]) {
+    test(`a locale whose file is ${kind} counts as "${language}"`, async () => {
+      const context = contextOf({ locale: 'de' });
+      const [contentPath, contentPathLocalized] = ['docs', 'i18n/de'].map((folder) => join(context.siteDir, folder));
+      writeAtomically(join(contentPathLocalized, 'bread.md'), markdown);
+      const version = versionOf('/site/de/docs', { contentPath, contentPathLocalized });
+      version.docs[0].source = '@site/i18n/de/bread.md';
+      await build(context, {}, { instances: { default: [version] } });
+      const manifest = readFileSync(join(context.outDir, 'askbook/latest/manifest.json'), 'utf8');
+      assert.equal(JSON.parse(manifest).language, language);
+    });
+  }
+
   test("the option `language` overrides the default locale's", async () => {
     const context = contextOf();
     await build(context, { language: 'fr' });

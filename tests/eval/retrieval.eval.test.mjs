@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { EVAL_SETS, askbook } from '../support/books.mjs';
+import { EVAL_SETS, askbook, tempFolder } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
 
-/** Each floor is about one question under the figure reached. */
+/** Each floor is 0.02 under the figure reached. */
 const SETS = [
   { book: 'ray-docs', hit: 0.735, mrr: 0.545 },
   { book: 'rust-book', hit: 0.87, mrr: 0.694 },
@@ -36,3 +36,15 @@ for (const { book, questions = 'questions.jsonl', flags = [], hit, mrr, rightlyR
       assert.ok(all.rightlyRefused >= rightlyRefused, `only ${all.rightlyRefused} are rightly refused`);
   });
 }
+
+test("a page's title puts that page first", async (context) => {
+  const index = await evalIndex('ray-docs');
+  const { pages } = JSON.parse((await askbook(['inspect', index, '--json'])).stdout);
+  const unique = pages.filter((page) => pages.every((other) => other === page || other.title !== page.title));
+  const lines = unique.map(({ title }) => JSON.stringify({ question: title })).join('\n');
+  const { stdout } = await askbook(['search', index, '--batch', join(tempFolder({ lines }), 'lines')]);
+  const results = stdout.trim().split('\n');
+  const share = results.filter((line, n) => JSON.parse(line).hits[0]?.path === unique[n].path).length / unique.length;
+  context.diagnostic(`${share} of ${unique.length}`);
+  assert.ok(share >= 0.97, `only ${share} do`);
+});

@@ -1,5 +1,18 @@
 /** The part of the widget that is fetched on first use: history, settings, a source's passage and the reading of a selection. */
-import { BACKLASH, ask, attach, badge, button, expect, log, panel, passage, questionField, test, turnAfter } from './harness.mjs';
+import {
+  BACKLASH,
+  ask,
+  attach,
+  badge,
+  button,
+  expect,
+  log,
+  panel,
+  passage,
+  questionField,
+  test,
+  turnAfter,
+} from './harness.mjs';
 
 const PART = /widget_on_demand/;
 const fetches = (site) => site.requests.filter(({ path }) => PART.test(path)).length;

@@ -52,7 +52,10 @@ function mount({ base, loader, attributes, properties }: PageSettings, onNavigat
 }
 
 /** Docusaurus calls the result after each navigation, the first page included, and never while rendering on the server. */
-export function followRoutes(settings: PageSettings, onNavigate = navigate): (update: { location: { pathname: string } }) => void {
+export function followRoutes(
+  settings: PageSettings,
+  onNavigate = navigate,
+): (update: { location: { pathname: string } }) => void {
   return ({ location: { pathname } }) => {
     const element = document.querySelector('ask-book') ?? mount(settings, onNavigate);
     const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;

@@ -36,7 +36,10 @@ function folderOf(kind: Kind, id: string, context: Context): string {
     ...withOptions(presets).map(([, options]) => options?.[kind]),
     ...withOptions(plugins).flatMap(([name, options]) => (isOfKind(String(name)) ? [options] : [])),
   ] as InstanceOptions[];
-  return fromSite(instances.find((options) => options && (options.id ?? 'default') === id)?.path ?? KINDS[kind], context);
+  return fromSite(
+    instances.find((options) => options && (options.id ?? 'default') === id)?.path ?? KINDS[kind],
+    context,
+  );
 }
 
 /** A page's `path` is that of the default locale's file, so one glob serves every locale. */

@@ -13,7 +13,8 @@ import type { Site } from './site.js';
 
 /** What the indexer's messages cannot know: the remedy in the plugin's terms. */
 const REMEDIES: Record<string, string> = {
-  no_pages: 'Check the options "include" and "exclude", and the front matter: draft, unlisted and "askbook: false" leave a page out.',
+  no_pages:
+    'Check the options "include" and "exclude", and the front matter: draft, unlisted and "askbook: false" leave a page out.',
   model_unreachable: `In the plugin's options, that is model: 'FOLDER', or model: 'none' for keywords alone.`,
 };
 
@@ -88,10 +89,15 @@ function grouped(messages: string[]): string[] {
   const byFact = new Map<string, [message: string, file: string][]>();
   for (const message of messages) {
     const [, file = '', fact = message] = /^([^:]+\.\w+): (.*)/s.exec(message) ?? [];
-    byFact.set(fact, byFact.get(fact) ?? []).get(fact)?.push([message, file]);
+    byFact
+      .set(fact, byFact.get(fact) ?? [])
+      .get(fact)
+      ?.push([message, file]);
   }
   return [...byFact].flatMap(([fact, group]) =>
-    group.length === 1 ? group.map(([message]) => message) : `${group.length} files: ${fact}:${listing(group.map(([, file]) => file))}`,
+    group.length === 1
+      ? group.map(([message]) => message)
+      : `${group.length} files: ${fact}:${listing(group.map(([, file]) => file))}`,
   );
 }
 

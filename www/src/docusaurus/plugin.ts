@@ -38,7 +38,13 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
 
     allContentLoaded({ allContent }: { allContent: AllContent }): void {
       const wording = allContent[NAME]?.default as Wording;
-      site = { context, options, wording, editions: findEditions(allContent, context, options), extras: findExtras(allContent, context) };
+      site = {
+        context,
+        options,
+        wording,
+        editions: findEditions(allContent, context, options),
+        extras: findExtras(allContent, context),
+      };
       if (options.launcher === 'navbar') addNavbarButton(context, launcherLabel(wording));
       devIndex.update(site);
     },

@@ -1,18 +1,11 @@
-//! Reads and writes JSON.
+//! Parses JSON outside wasm.
 
 use std::borrow::Cow;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Reads `text` as a `T`, or says why it is not one.
-pub fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     serde_json::from_str(&without_lone_surrogates(text)).map_err(|error| error.to_string())
-}
-
-/// Writes `value`, whose maps must have text for keys.
-pub fn to_json(value: &(impl Serialize + ?Sized)) -> String {
-    serde_json::to_string(value).unwrap_or_default()
 }
 
 /// A server that cuts its stream in the middle of an emoji escapes each half alone. That is valid JSON, which
@@ -32,18 +25,4 @@ fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
         }
     }
     mended
-}
-
-#[cfg(test)]
-mod tests {
-    use super::parse_json;
-
-    #[test]
-    fn half_of_a_surrogate_pair_is_replaced_and_nothing_else_is() {
-        let check = |json, expected: &str| assert_eq!(parse_json::<String>(json).as_deref(), Ok(expected), "{json}");
-        check(r#""\ud83e\udd16 é\n""#, "🤖 é\n");
-        check(r#""a\ud83e""#, "a\u{fffd}");
-        check(r#""\uDD16\ud83e\ud83e\udd16""#, "\u{fffd}\u{fffd}🤖");
-        check(r#""\\ud83e \\\ud83e""#, "\\ud83e \\\u{fffd}");
-    }
 }

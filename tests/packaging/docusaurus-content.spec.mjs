@@ -1,0 +1,88 @@
+/** What the plugin reads from a real site: posts, pages, further files, components, anchors and the sidebar. */
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { writeAtomically } from '../../scripts/lib/files.mjs';
+import { askbook } from '../support/books.mjs';
+import { build, newSite, passagesOf } from './docusaurus-site.mjs';
+import { shared } from './project.mjs';
+
+const BODY = 'This section has enough words of its own to be a passage, and so to have a link that the build checks.';
+const HEADINGS = [
+  'build:prod',
+  '`test:unit` script',
+  'Area in m²',
+  '① Start',
+  'At 12:30',
+  'std::mem',
+  'a\\:b',
+  'Note: this',
+];
+const FILES = {
+  'docs/anchors.md': `# Anchors\n\n${HEADINGS.map((heading) => `## ${heading}\n\n${BODY}\n\n`).join('')}`,
+  'docs/prices.mdx': "import Prices from '@site/src/Prices';\n\n# Prices\n\nWhat we charge.\n\n<Prices />\n",
+  'src/Prices.js':
+    'export default () => <p>A rye loaf costs four crowns, and pumpernickel costs nine on holidays.</p>;',
+  'docs/no-search.md': '---\nsearch: false\nsidebar_label: walruslabel\n---\nwalrusone',
+  'docs/no-index.md': '<head>\n  <meta name="robots" content="noindex" />\n</head>\n\nwalrustwo',
+  'blog/2024-05-01-harvest.md': '# Harvest\n\nThe spelt came in early.\n\n<!-- truncate -->\n',
+  'blog/2024-06-01-draft.md': '---\nunlisted: true\n---\nwalrusthree',
+  'src/pages/about.md': '# About\n\nWe opened in a disused lighthouse.',
+  'src/pages/jobs.js':
+    'import Layout from \'@theme/Layout\';\nexport default () => <Layout title="Jobs"><h1>Jobs</h1><p>We need an apprentice.</p></Layout>;',
+  'static/files/allergens.txt': 'Every loaf may hold traces of sesame.',
+};
+
+async function buildWith(options) {
+  const site = await newSite();
+  for (const [path, content] of Object.entries(FILES)) writeAtomically(join(site, path), content);
+  const config = {
+    rspack: true,
+    presets: [['classic', { docs: { lastVersion: 'current' } }]],
+    askbook: ['askbook/docusaurus', { model: 'none', ...options }],
+  };
+  const { out, log } = await build(site, config, ['--locale', 'en']);
+  const index = join(out, 'askbook/latest');
+  const passages = await passagesOf(index);
+  return { index, log, passages, holding: (word) => passages.find(({ text }) => text.includes(word)) };
+}
+
+const built = shared(() => buildWith({ include: ['blog', 'pages', 'static/files/*.txt'] }));
+
+test('include adds posts, pages and further files, with their links', async () => {
+  const { holding } = await built();
+  expect(['spelt came', 'lighthouse', 'apprentice', 'sesame'].map((word) => holding(word)?.url)).toEqual([
+    '/handbook/blog/2024/05/01/harvest',
+    '/handbook/about',
+    '/handbook/jobs',
+    '/handbook/files/allergens.txt',
+  ]);
+});
+
+test('without it they stay out, and the build says so', async () => {
+  const { holding, log } = await buildWith({});
+  expect(['spelt came', 'lighthouse', 'sesame'].filter(holding)).toEqual([]);
+  expect(log).toContain(
+    "not indexed, unless the option include has 'blog', 'pages': 1 blog post and 2 standalone pages",
+  );
+});
+
+test("every anchor is Docusaurus's own, or the build would have failed", async () => {
+  const { passages } = await built();
+  const anchors = passages.filter(({ path }) => path === 'docs/anchors.md').map(({ url }) => url.split('#')[1]);
+  expect(anchors).toEqual(['build', 'testunit-script', 'area-in-m', '-start', 'at-12', 'stdmem', 'ab', 'note-this']);
+});
+
+test('text that only a component has is read from the built page', async () => {
+  const { holding, log } = await built();
+  expect(holding('pumpernickel').path).toBe('docs/prices.mdx');
+  expect(log).toContain('docs/prices.mdx: read from the built HTML');
+});
+
+test('the outline follows the sidebar, and nothing names a page that opts out', async () => {
+  const { index, passages } = await built();
+  const outline = JSON.parse((await askbook(['inspect', index, '--outline', '--json'])).stdout);
+  const top = outline.filter(({ depth }) => depth === 0).map(({ label }) => label);
+  expect(top.slice(0, 2)).toEqual(['Welcome to the bakery', 'Baking bread']);
+  expect(top).toContain('Blog');
+  expect(JSON.stringify([outline, passages])).not.toContain('walrus');
+});
