@@ -44,7 +44,7 @@ function copiedPackages() {
 /** @param {string} folder */
 function licenceFiles(folder) {
   return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isFile() && /^(licen[sc]e|copying|copyright|notice)/i.test(entry.name))
+    .filter((entry) => entry.isFile() && /^(\w+_)?(licen[sc]e|copying|copyright|notice)(?!.*\.rs$)/i.test(entry.name))
     .map((entry) => entry.name)
     .sort();
 }

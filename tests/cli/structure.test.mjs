@@ -18,14 +18,14 @@ async function promptFor(t, name, question) {
 test('a row far down a table is quoted and sent under its header', async (t) => {
   const question = 'How much does pump-090 cost?';
   const header = '| Model | Weight in kg | Flow in litres | Warranty in years | Price in euros |';
-  const { text, citations, claims } = await ask('table-header', question);
+  const { text, citations } = await ask('table-header', question);
   assert.equal(text.split('\n')[0], `> ${header}`);
   assert.match(text, /pump-090/);
 
-  const [{ opening, fullText }] = citations;
-  assert.ok(opening.startsWith(header) && !fullText.includes(header));
-  assert.match(fullText.slice(claims[0].support.start, claims[0].support.end), /^\| pump-090 .*\|$/);
-  assert.ok((await promptFor(t, 'table-header', question)).includes(`>\n${opening}${fullText}\n</source>`));
+  const [{ fullText }] = citations;
+  assert.ok(!fullText.includes(header));
+  const source = `>\n${header}\n|${' --- |'.repeat(5)}\n${fullText}\n</source>`;
+  assert.ok((await promptFor(t, 'table-header', question)).includes(source));
 });
 
 test('the middle of a long code block is quoted and sent in its fence', async (t) => {

@@ -69,7 +69,7 @@ test('without it they stay out, and the build says so', async () => {
 test("every anchor is Docusaurus's own, or the build would have failed", async () => {
   const { passages } = await built();
   const anchors = passages.filter(({ path }) => path === 'docs/anchors.md').map(({ url }) => url.split('#')[1]);
-  expect(anchors).toEqual(['build', 'testunit-script', 'area-in-m', '-start', 'at-12', 'stdmem', 'ab', 'note-this']);
+  expect(anchors).toEqual(['build', 'testunit-script', 'area-in-m', '-start', 'at-1230', 'stdmem', 'ab', 'note-this']);
 });
 
 test('text that only a component has is read from the built page', async () => {

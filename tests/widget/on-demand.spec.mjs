@@ -47,7 +47,7 @@ test('a question that is sent before its selection has been read waits for it', 
   await page.goto(`${site.url}/gears`);
   await attach(page, 'Grease keeps the teeth');
   const turn = await turnAfter(page, async () => {
-    await questionField(page).fill('Why?');
+    await questionField(page).fill('Why is that?');
     await page.keyboard.press('Enter');
     release();
   });

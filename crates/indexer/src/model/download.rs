@@ -18,6 +18,7 @@ const MAX_WAIT_SECONDS: u32 = 300;
 /// Why a download failed.
 pub enum Failure {
     NotFound,
+    Denied(u16),
     /// Another attempt may succeed.
     Passing(String),
     /// Too many requests. The server may say for how many seconds.
@@ -29,6 +30,7 @@ impl Failure {
     pub fn cause(&self) -> String {
         match self {
             Self::NotFound => "there is no such model or file".into(),
+            Self::Denied(status) => format!("HTTP {status}; check the name, and HF_TOKEN if the model is private"),
             Self::Passing(cause) | Self::Lasting(cause) => cause.clone(),
             Self::Limited(seconds) => format!(
                 "HTTP 429, too many requests; try again {}, or set HF_TOKEN to a Hugging Face token, which has a higher limit",
@@ -82,11 +84,7 @@ async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Pro
                 continue;
             }
             (404, _) => return Err(Failure::NotFound),
-            (status @ (401 | 403), _) => {
-                return Err(Failure::Lasting(format!(
-                    "HTTP {status}; check the name, and HF_TOKEN if the model is private"
-                )));
-            }
+            (status @ (401 | 403), _) => return Err(Failure::Denied(status)),
             (429, _) => return Err(Failure::Limited(seconds_to_wait(&reply))),
             (status @ (408 | 500..), _) => return Err(Failure::Passing(format!("HTTP {status}"))),
             (status, _) => return Err(Failure::Lasting(format!("HTTP {status}"))),

@@ -110,7 +110,7 @@ impl HubModel {
         let url = self.url_of(host, file, if self.is_pinned { DEFAULT_REVISION } else { &self.revision })?;
         let mut result = download(host, &url, progress).await;
         // A mirror may serve nothing but the main branch.
-        if self.is_pinned && matches!(result, Err(Failure::NotFound | Failure::Lasting(_))) {
+        if self.is_pinned && matches!(result, Err(Failure::NotFound | Failure::Denied(_))) {
             result = download(host, &self.url_of(host, file, &self.revision)?, progress).await;
         }
         let [present, absent, sealed] = self.cached_paths(file);

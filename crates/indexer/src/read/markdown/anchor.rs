@@ -5,7 +5,7 @@ pub const EDGE: char = '\0';
 
 /// `text` without its directives. Docusaurus makes anchors while the `:prod` of `build:prod` still is one.
 pub fn without_directives(text: &str) -> String {
-    let is_plain = |c: char| !c.is_whitespace() && c != EDGE && !is_punctuation(c);
+    let is_plain = |c: char| c.is_ascii_alphanumeric();
     let mut parts = text.split(':').peekable();
     let mut previous = parts.next().unwrap_or_default();
     let (mut kept, mut follows_colon) = (previous.to_owned(), false);
@@ -13,14 +13,15 @@ pub fn without_directives(text: &str) -> String {
         let (name, rest) = part.split_at(part.find(|c| !is_plain(c) && c != '-' && c != '_').unwrap_or(part.len()));
         // Neither `:smile:` nor the end of `std::mem` is one.
         let is_between_colons = (rest.is_empty() && parts.peek().is_some()) || (previous.is_empty() && follows_colon);
-        kept += if name.starts_with(is_plain) && name.ends_with(is_plain) && !is_between_colons { rest } else { part };
+        kept += if name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.ends_with(is_plain) && !is_between_colons
+        {
+            rest
+        } else {
+            part
+        };
         (previous, follows_colon) = (part, true);
     }
     kept
-}
-
-fn is_punctuation(c: char) -> bool {
-    !c.is_alphanumeric() && !unicode_normalization::char::is_combining_mark(c)
 }
 
 #[cfg(test)]
@@ -32,7 +33,7 @@ mod tests {
         let kept = ["build:prod now", "At 12:30", "Note: this", "std::mem", "a:b:c", ":tada: Done", "x:y-z.js"];
         assert_eq!(
             kept.map(without_directives),
-            ["build now", "At 12", "Note this", "stdmem", "ab", "tada Done", "x.js"]
+            ["build now", "At 1230", "Note this", "stdmem", "ab", "tada Done", "x.js"]
         );
     }
 }
