@@ -64,9 +64,9 @@ forBoth((askbook) => {
 });
 
 test('a PDF of one page has its page too', async () => {
-  const { out } = await native.index({ 'a.pdf': pdf([[text('Keep it dry.', 700)]]) }, FLAGS);
+  const { out } = await native.index({ 'a.PDF': pdf([[text('Keep it dry.', 700)]]) }, FLAGS);
   const [{ text: found, url, pages }] = await native.passages(out);
-  assert.deepEqual([found, url, pages], ['Keep it dry.', '/a.pdf#page=1', { first: 1, last: 1 }]);
+  assert.deepEqual([found, url, pages], ['Keep it dry.', '/a.PDF#page=1', { first: 1, last: 1 }]);
 });
 
 test('in a folder it is read only if it is included', async () => {

@@ -138,6 +138,8 @@ test('a full quota moves the chat to memory and says so', async ({ context, page
   expect(await status(page)).toMatchObject({ storage: 'memory', storageProblem: { code: 'storage_full' } });
   expect(await page.evaluate(async (id) => (await book.sessions.get(id)).turns, sessionId)).toEqual([first, second]);
   await sessions(page, 'update', sessionId, { state: 'small' });
+  // Chromium now and then keeps a write that went over the quota, and the disk then stays full until there is room.
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: site.url, quotaSize: 30_000_000 });
   const third = await ask(page, LIDAR, { sessionId });
   expect(await status(page)).toEqual({ encoder: 'none', progress: 0, storage: 'indexeddb' });
   await site.open(page);

@@ -60,7 +60,7 @@ impl<F: Files> Reader<'_, F> {
         }
         let (pages, others): (Vec<_>, Vec<_>) = listing.files.into_iter().partition(|path| self.wants(path));
         for glob in &self.options.include {
-            let is_used = pages.iter().chain(&excluded).any(|path| globs::matches(glob, path));
+            let is_used = pages.iter().chain(&excluded).any(|path| globs::includes(glob, path));
             self.warn(&format!("--include '{glob}'"), skipped::faults_of_glob(glob, is_used, &others));
         }
         self.reading.notes.extend(skipped::notes(&others));
@@ -68,7 +68,7 @@ impl<F: Files> Reader<'_, F> {
     }
 
     fn wants(&self, path: &str) -> bool {
-        let is_included = || self.options.include.iter().any(|glob| globs::matches(glob, path));
+        let is_included = || self.options.include.iter().any(|glob| globs::includes(glob, path));
         Format::of(path).is_some_and(|format| !format.needs_include() || is_included())
     }
 }

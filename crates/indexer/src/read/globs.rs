@@ -13,6 +13,12 @@ pub fn validate(globs: &[String], verb: &str) -> Result<(), Problem> {
     })
 }
 
+/// As [`matches`], but `*.pdf` also takes in `MANUAL.PDF`.
+pub fn includes(glob: &str, path: &str) -> bool {
+    let in_lower_case = |(name, extension): (&str, &str)| format!("{name}.{}", extension.to_lowercase());
+    matches(glob, path) || path.rsplit_once('.').is_some_and(|parts| matches(glob, &in_lower_case(parts)))
+}
+
 /// A glob matches a path or one of its folders. Without a slash it matches a name at any depth.
 pub fn matches(glob: &str, path: &str) -> bool {
     let (glob, path) = (glob.trim_end_matches('/'), normalize(path));

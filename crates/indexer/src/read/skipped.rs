@@ -51,7 +51,7 @@ pub fn notes(files: &[String]) -> Vec<String> {
 
 /// What is wrong with a glob of `--include`. `is_used` says that it matches a file that has a reader.
 pub fn faults_of_glob(glob: &str, is_used: bool, skipped: &[String]) -> Vec<String> {
-    let kinds = by_extension(skipped.iter().filter(|path| globs::matches(glob, path)));
+    let kinds = by_extension(skipped.iter().filter(|path| globs::includes(glob, path)));
     if kinds.is_empty() && !is_used {
         return vec!["it matches no file; case counts, and a glob with a slash starts at the book's folder".into()];
     }

@@ -67,7 +67,10 @@ impl Preparer {
     }
 
     fn element(&mut self, tag: &Tag, rest: &str) -> usize {
-        let is_component = tag.name.contains(char::is_lowercase) && tag.name.starts_with(char::is_uppercase);
+        // Old HTML is in capitals, and so is a component such as `<FAQ items={…}>`.
+        let has_code = tag.attributes.iter().any(|(_, value)| matches!(value, Value::Expression(_)));
+        let is_component = tag.name.starts_with(char::is_uppercase)
+            && (tag.name.contains(char::is_lowercase) || has_code || self.scope.imports.contains_key(tag.name));
         let name = if is_component { tag.name.to_owned() } else { tag.name.to_lowercase() };
         let opens = !tag.closes && !tag.self_closing;
         let after = &rest[tag.length..];

@@ -64,7 +64,7 @@ fn parts_of_a_page_can_opt_out() {
 fn props_give_their_prose_and_not_their_settings() {
     check(
         "export const cards = [{ term: 'Gear', icon: 'big round cog', note: `It has teeth`, rank: 2 }];\n\n\
-         <Deck items={cards} className=\"row wide\" mode=\"flip\" tip={'Tap a card'} onFlip={() => log('card was turned')} />",
+         <FAQ items={cards} className=\"row wide\" mode=\"flip\" tip={'Tap a card'} onFlip={() => log('card was turned')} />",
         "Gear\n\nIt has teeth\n\nTap a card",
     );
 }

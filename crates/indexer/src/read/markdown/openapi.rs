@@ -1,5 +1,7 @@
 //! Words the props that docusaurus-plugin-openapi-docs gives its components, which are pieces of an OpenAPI document.
 
+use std::collections::BTreeSet;
+
 use askbook_chat::one_line;
 use serde_json::Value;
 
@@ -54,8 +56,9 @@ fn properties(text: &mut String, schema: &Value, depth: usize) {
     if depth > MAX_SCHEMA_DEPTH {
         return;
     }
+    let required: BTreeSet<&str> = items(&schema["required"]).iter().map(string).collect();
     for (name, property) in entries(&schema["properties"]) {
-        let is_required = items(&schema["required"]).iter().any(|required| required == name);
+        let is_required = required.contains(name.as_str());
         field(text, name, &serde_json::json!({ "required": is_required }), property, depth);
     }
     let parts = ["allOf", "oneOf", "anyOf"].into_iter().flat_map(|key| items(&schema[key]));
