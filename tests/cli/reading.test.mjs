@@ -106,7 +106,10 @@ test('a notebook gives its prose, its code and the start of what it printed', as
   ];
   const notebook = JSON.stringify({ cells, metadata: { kernelspec: { language: 'python' } }, nbformat: 4 });
   const { all, stderr } = await read({ 'a.ipynb': notebook, 'b.ipynb': notebook.slice(0, 50) }, '--include', '*.ipynb');
-  assert.equal(all, '# Fitting\n\nFit a curve.\n\n```\nleft open\n```\n\n```python\nfit(points)\n```\n\n```text\nslope 2\n```');
+  assert.equal(
+    all,
+    '# Fitting\n\nFit a curve.\n\n```\nleft open\n```\n\n```python\nfit(points)\n```\n\n```text\nslope 2\n```',
+  );
   assert.match(stderr, /a.ipynb: cell 4: .* was not expanded/);
   assert.match(stderr, /b.ipynb: skipped: it is not valid JSON/);
 });

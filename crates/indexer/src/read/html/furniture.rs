@@ -10,13 +10,13 @@ pub fn is_furniture(element: ElementRef) -> bool {
         "script, style, noscript, template, nav, button, select, textarea, iframe, dialog, [role=navigation], \
          [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, .sr-only, \
          .visually-hidden, .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
-         .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
+         .navheader, .navfooter, .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
          .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
          .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-']"
     );
     let is_permalink = || {
         let shown = element.descendants().filter(|node| {
-            !node.parent().and_then(ElementRef::wrap).is_some_and(|parent| parent.value().name() == "title")
+            node.parent().and_then(ElementRef::wrap).is_none_or(|parent| parent.value().name() != "title")
         });
         let mut texts = shown.filter_map(|node| node.value().as_text());
         selector!("a[href^='#']").matches(&element) && !texts.any(|text| text.contains(char::is_alphanumeric))

@@ -59,11 +59,10 @@ impl Preparer {
             }
             self.mark(gap());
         }
-        let is_other = |key: &str| {
-            !TEXT_PROPS.iter().any(|shown| shown.eq_ignore_ascii_case(key))
-                && !(name.starts_with("Tab") && key == "value")
+        let is_written = |key: &str| {
+            TEXT_PROPS.iter().any(|shown| shown.eq_ignore_ascii_case(key)) || (name == "TabItem" && key == "value")
         };
-        for &(key, value) in tag.attributes.iter().filter(|(key, _)| is_other(key) && !steers(key)) {
+        for &(key, value) in tag.attributes.iter().filter(|(key, _)| !is_written(key) && !steers(key)) {
             for text in self.prose_in(key, value) {
                 self.mark(Piece::Space);
                 self.prop_text(&text);
