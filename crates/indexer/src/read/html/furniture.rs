@@ -10,9 +10,10 @@ pub fn is_furniture(element: ElementRef) -> bool {
         "script, style, noscript, template, nav, button, select, textarea, iframe, dialog, [role=navigation], \
          [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, .sr-only, \
          .visually-hidden, .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
-         .navheader, .navfooter, .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
+         .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
          .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
-         .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-']"
+         .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-'], \
+         .navheader, .navfooter"
     );
     let is_permalink = || {
         let shown = element.descendants().filter(|node| {

@@ -15,7 +15,7 @@ pub enum Source {
 pub struct MainContent {
     /// A page with the same head, and no body but the main content.
     pub html: String,
-    /// The text in it that names a box or a tab. The theme may supply that, or word it its own way.
+    /// The text in it that names a box, a tab or an API field. The theme may supply that, or word it its own way.
     pub labels: String,
 }
 
@@ -39,7 +39,10 @@ static SELECTORS: LazyLock<Selectors> = LazyLock::new(|| {
             ".theme-doc-card-container, a.card.padding--lg[class*=cardContainer], .table-of-contents, \
              .theme-doc-version-banner, .theme-doc-version-badge",
         ),
-        labels: compile("[class*=admonitionHeading], [class*=codeBlockTitle], [role=tab], summary"),
+        labels: compile(
+            "[class*=admonitionHeading], [class*=codeBlockTitle], [role=tab], summary, [class*=openapi-schema], \
+             [class*=openapi-params]",
+        ),
         head: compile("head > title, meta"),
     }
 });
