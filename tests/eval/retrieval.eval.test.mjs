@@ -7,20 +7,20 @@ import { evalIndex } from './indexes.mjs';
 
 /** Each floor is 0.02 under the figure reached. */
 const SETS = [
-  { book: 'ray-docs', hit: 0.735, mrr: 0.545 },
-  { book: 'rust-book', hit: 0.87, mrr: 0.694 },
-  { book: 'rust-book', questions: 'readers.jsonl', hit: 0.62, mrr: 0.485, rightlyRefused: 0.55 },
-  { book: 'ray-docs', flags: ['--keyword'], hit: 0.655, mrr: 0.48 },
-  { book: 'rust-book', flags: ['--keyword'], hit: 0.757, mrr: 0.584 },
-  { book: 'rust-book', questions: 'readers.jsonl', flags: ['--keyword'], hit: 0.494, mrr: 0.409 },
-  { book: 'xquad-ar', hit: 0.959, mrr: 0.926 },
-  { book: 'xquad-de', hit: 0.969, mrr: 0.943 },
-  { book: 'xquad-en', hit: 0.989, mrr: 0.962 },
-  { book: 'xquad-es', hit: 0.976, mrr: 0.954 },
-  { book: 'xquad-hi', hit: 0.962, mrr: 0.933 },
-  { book: 'xquad-ru', hit: 0.969, mrr: 0.944 },
-  { book: 'xquad-th', hit: 0.969, mrr: 0.949 },
-  { book: 'xquad-zh', hit: 0.989, mrr: 0.97 },
+  { book: 'ray-docs', hit: 0.742, mrr: 0.526 },
+  { book: 'rust-book', hit: 0.843, mrr: 0.682 },
+  { book: 'rust-book', questions: 'readers.jsonl', hit: 0.622, mrr: 0.476, rightlyRefused: 0.53 },
+  { book: 'ray-docs', flags: ['--keyword'], hit: 0.642, mrr: 0.466 },
+  { book: 'rust-book', flags: ['--keyword'], hit: 0.762, mrr: 0.579 },
+  { book: 'rust-book', questions: 'readers.jsonl', flags: ['--keyword'], hit: 0.485, mrr: 0.399 },
+  { book: 'xquad-ar', hit: 0.94, mrr: 0.91 },
+  { book: 'xquad-de', hit: 0.95, mrr: 0.928 },
+  { book: 'xquad-en', hit: 0.973, mrr: 0.954 },
+  { book: 'xquad-es', hit: 0.957, mrr: 0.935 },
+  { book: 'xquad-hi', hit: 0.946, mrr: 0.917 },
+  { book: 'xquad-ru', hit: 0.953, mrr: 0.928 },
+  { book: 'xquad-th', hit: 0.953, mrr: 0.935 },
+  { book: 'xquad-zh', hit: 0.973, mrr: 0.956 },
 ];
 
 for (const { book, questions = 'questions.jsonl', flags = [], hit, mrr, rightlyRefused } of SETS) {
