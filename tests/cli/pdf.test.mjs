@@ -69,6 +69,19 @@ test('a PDF of one page has its page too', async () => {
   assert.deepEqual([found, url, pages], ['Keep it dry.', '/a.PDF#page=1', { first: 1, last: 1 }]);
 });
 
+test('bytes that are changed at random never stop the build', async () => {
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  const damaged = () => {
+    const bytes = Buffer.from(MANUAL);
+    for (let change = 0; change < 12; change++) bytes[below(bytes.length)] = below(128);
+    return bytes;
+  };
+  const files = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}.pdf`, damaged()]));
+  const { out } = await native.index({ ...BOOK, ...files }, FLAGS);
+  assert.equal((await native.json(['search', out, 'lidar'])).hits[0].path, 'lidar.md');
+});
+
 test('in a folder it is read only if it is included', async () => {
   const { out, stderr } = await native.index({ ...BOOK, 'pump.pdf': MANUAL });
   assert.ok((await native.passages(out)).every(({ path }) => path.endsWith('.md')));

@@ -17,6 +17,9 @@ const QUOTATION_MARKS: [char; 8] = ['"', '“', '”', '„', '«', '»', '「',
 
 /// Puts `passages` ahead of all others, in the order that they had. Those that the filter left out stay out.
 fn promote(candidates: &mut Candidates, passages: &[usize]) {
+    if passages.is_empty() {
+        return;
+    }
     let best = candidates.strengths.iter().fold(0.0, |best, &strength| f32::max(best, strength));
     for &passage in passages {
         if candidates.strengths[passage] > 0.0 {

@@ -136,7 +136,7 @@ fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, place }: Term) {
 /// rare, and outweigh the rest of the question.
 fn fold_joins_into_their_words(terms: &mut Vec<QueryTerm>) {
     for at in (0..terms.len()).rev() {
-        if terms[at].kind != TermKind::Variant {
+        if terms[at].kind != TermKind::Variant || terms[at].postings.is_empty() {
             continue;
         }
         let written = terms[at].surface.clone();
