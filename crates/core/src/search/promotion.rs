@@ -36,7 +36,8 @@ pub(super) async fn titles<S: Source>(
     question: &str,
     candidates: &mut Candidates,
 ) -> Result<(), IndexError> {
-    let Some(terms) = index.analyzer().whole_terms(bounded(question)) else { return Ok(()) };
+    let analyzer = Some(index.analyzer()).filter(|analyzer| analyzer.has_variants());
+    let Some(terms) = analyzer.and_then(|analyzer| analyzer.whole_terms(bounded(question))) else { return Ok(()) };
     index.load_postings(&[&terms.exact, &terms.loose]).await?;
     for (term, wanted) in [(&terms.loose, WHOLE_TITLE), (&terms.exact, WHOLE_HEADING), (&terms.exact, WHOLE_TITLE)] {
         let named = index.postings(term).iter().filter(|&&(_, kind)| kind == wanted);

@@ -26,9 +26,6 @@ pub(super) fn mend<'a>(word: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
         if entry.length.abs_diff(typed.len()) > edits || (entry.letters ^ letters).count_ones() as usize > 2 * edits {
             continue;
         }
-        if entry.word.contains(|c: char| c.is_ascii_digit()) {
-            continue;
-        }
         let meant: Vec<char> = entry.word.chars().collect();
         // People seldom miss the first letter, so in a short word that makes it another word.
         let cost = edit_cost(&typed, &meant) + usize::from(typed.first() != meant.first());

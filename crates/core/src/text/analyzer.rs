@@ -47,6 +47,8 @@ impl TermKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Text,
+    /// Text of which no extras are wanted.
+    BareText,
     /// A title or a heading.
     Heading,
     Question,
@@ -105,18 +107,18 @@ impl Analyzer {
 
     /// The terms of `text`, repeats included and stop words left out.
     pub fn terms(&self, text: &str) -> Vec<String> {
-        self.terms_with(text, false)
+        self.terms_as(text, Role::BareText)
     }
 
     /// As [`Self::terms`], with the other ways to write each word, such as `wifi` for `Wi-Fi`.
     pub fn terms_and_variants(&self, text: &str) -> Vec<String> {
-        self.terms_with(text, true)
+        self.terms_as(text, Role::Text)
     }
 
-    fn terms_with(&self, text: &str, extras: bool) -> Vec<String> {
+    fn terms_as(&self, text: &str, role: Role) -> Vec<String> {
         let mut terms = Vec::new();
-        self.visit(text, Role::Text, &mut |term| {
-            if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) && (extras || !term.kind.is_extra()) {
+        self.visit(text, role, &mut |term| {
+            if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) {
                 terms.push(term.text.to_owned());
             }
         });
@@ -160,13 +162,19 @@ impl Analyzer {
         let starts_in_code = text.matches("```").count() % 2 == 1
             && text.split_once("```").is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with("\n\n"));
         for (stretch, between_fences) in (usize::from(starts_in_code)..).zip(text.split("```")) {
-            self.visit_block(between_fences, stretch % 2 == 1, role, found);
+            self.visit_normalized(between_fences, stretch % 2 == 1, role, found);
         }
     }
 
-    /// Calls `found` with every term of one block. Readers seldom mark code, so a question's lone symbols count too.
+    /// Calls `found` with every term of one block.
     pub(crate) fn visit_block(&self, text: &str, is_code: bool, role: Role, found: &mut dyn FnMut(Term)) {
-        for (span, text) in normalize(text).split('`').enumerate() {
+        self.visit_normalized(&normalize(text), is_code, role, found);
+    }
+
+    /// Readers seldom mark code, so a question's lone symbols count too.
+    fn visit_normalized(&self, text: &str, is_code: bool, role: Role, found: &mut dyn FnMut(Term)) {
+        let has_extras = self.has_variants && role != Role::BareText;
+        for (span, text) in text.split('`').enumerate() {
             let place = match span % 2 {
                 _ if is_code => Place::CodeBlock,
                 1 => Place::InlineCode,
@@ -174,7 +182,7 @@ impl Analyzer {
             };
             let mut emit = |text: &str, surface: &str, kind: TermKind| {
                 let end = text.char_indices().nth(LONGEST_TERM_CHARS).map_or(text.len(), |(at, _)| at);
-                if self.has_variants || !kind.is_extra() {
+                if has_extras || !kind.is_extra() {
                     found(Term { text: &text[..end], surface, kind, place });
                 }
             };
@@ -184,7 +192,7 @@ impl Analyzer {
                 let name = name.to_ascii_lowercase();
                 emit(&name, &name, TermKind::Name);
             });
-            if self.has_variants {
+            if has_extras {
                 self.visit_variants(text, place, role, &mut emit);
             }
         }

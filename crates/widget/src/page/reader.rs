@@ -29,7 +29,7 @@ pub fn read_whole(element: &Element, spare: &Range) -> String {
 /// Asks the rules that the indexer shares what `element` means.
 fn meaning<T>(element: &Element, ask: fn(&markup::Element) -> T) -> T {
     let name = element.local_name();
-    let own_title = |key: &str| dom::find(element, ":scope>title").filter(|_| key == "title")?.text_content();
+    let own_title = |key: &str| (key == "title").then(|| dom::find(element, ":scope>title"))??.text_content();
     ask(&markup::Element { name: &name, attribute: &|key| element.get_attribute(key).or_else(|| own_title(key)) })
 }
 
