@@ -25,6 +25,11 @@ pub fn parent(path: &str) -> &str {
     path.rfind(SLASHES).map_or("", |slash| &path[..slash.max(1)])
 }
 
+/// `folder`, and then each folder above it.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| Some(parent(folder)).filter(|up| up != folder))
+}
+
 /// The last segment.
 pub fn name(path: &str) -> &str {
     path.rsplit(SLASHES).next().unwrap_or(path)

@@ -70,11 +70,12 @@ async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Pro
     let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
     let (mut url, mut checksum) = (first_url.clone(), None);
     for _ in 0..MAX_REDIRECTS {
+        let is_hub = url.origin() == first_url.origin();
         // Large files redirect to a storage service, which must not see the token.
-        let headers = if url.origin() == first_url.origin() { token.as_slice() } else { &[] };
+        let headers = if is_hub { token.as_slice() } else { &[] };
         let mut reply = http::send(host, url.as_str(), headers, None, TIMEOUT_MS).await?;
         // Only the hub's own tag is a checksum. A storage service's may look like one.
-        if url.origin() == first_url.origin() {
+        if is_hub {
             checksum = checksum.or_else(|| declared_sha256(&reply));
         }
         match (reply.status, reply.header("location")) {

@@ -25,7 +25,6 @@ pub struct HubModel {
 }
 
 /// What the cache has of a file.
-#[derive(PartialEq)]
 enum Cached {
     Nothing,
     /// The file, or the knowledge that the model lacks it.

@@ -3,7 +3,7 @@
 use super::format::Format;
 use super::order::SUMMARY;
 use super::reader::Reader;
-use super::walk::walk;
+use super::walk::{is_hidden, walk};
 use super::{globs, skipped};
 use crate::host::Files;
 use crate::paths;
@@ -38,7 +38,7 @@ impl<F: Files> Reader<'_, F> {
         let (mut summaries, mut excluded) = (Vec::new(), Vec::new());
         let listing = walk(self.files, root, &mut |path, is_folder| {
             let name = paths::name(path).to_lowercase();
-            if name.starts_with('.') || name == "node_modules" {
+            if is_hidden(&name) {
                 return true;
             }
             summaries.extend((paths::name(path) == SUMMARY && !is_folder).then(|| path.to_owned()));

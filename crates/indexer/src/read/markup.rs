@@ -63,10 +63,10 @@ impl<F: Files> markdown::Site for Reader<'_, F> {
         let real = |path: &str| self.files.real_path(path).ok();
         let project = self.site_folder.as_deref().and_then(real).unwrap_or_default();
         let own_folder = real(&paths::join(paths::parent(includer), ".")).unwrap_or_default();
-        let above = std::iter::successors(Some(own_folder.as_str()), |folder| {
-            Some(paths::parent(folder)).filter(|up| up != folder && up.starts_with(&project))
-        });
-        let mut folders = above.take(if origin == Origin::Page { 1 } else { usize::MAX });
+        let above = paths::ancestors(&own_folder)
+            .skip(1)
+            .take_while(|up| origin == Origin::Project && up.starts_with(&project));
+        let mut folders = [own_folder.as_str()].into_iter().chain(above);
         let file = folders.find_map(|folder| real(&paths::join(folder, path))).ok_or("there is no such file")?;
         // A page must not be able to publish a key, or any other file of the machine that builds it.
         let inside =

@@ -6,12 +6,10 @@ use crate::paths;
 /// What `@site/` stands for: the nearest folder above the docs with a Docusaurus config, or else their parent.
 pub fn find_site(files: &impl Files, docs: &str) -> String {
     let docs = files.real_path(if docs.is_empty() { "." } else { docs }).unwrap_or_default();
-    let mut folders =
-        std::iter::successors(Some(docs.as_str()), |folder| Some(paths::parent(folder)).filter(|up| up != folder));
     let is_site = |folder: &&str| {
         files.list(folder).is_ok_and(|names| names.iter().any(|name| name.starts_with("docusaurus.config.")))
     };
-    folders.find(is_site).unwrap_or(paths::parent(&docs)).into()
+    paths::ancestors(&docs).find(is_site).unwrap_or(paths::parent(&docs)).into()
 }
 
 #[cfg(test)]

@@ -31,6 +31,11 @@ pub fn walk(files: &impl Files, root: &str, skip: &mut dyn FnMut(&str, bool) -> 
     listing
 }
 
+/// Whether a file or folder of this name is no part of any book.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
+}
+
 impl Listing {
     fn enter(&mut self, files: &impl Files, root: &str, folder: &str, skip: &mut dyn FnMut(&str, bool) -> bool) {
         let on_disk = paths::join(root, folder);

@@ -42,9 +42,9 @@ macro_rules! selector {
         &*SELECTOR
     }};
 }
-use selector;
+pub(super) use selector;
 
-fn compile(css: &str) -> Selector {
+pub(super) fn compile(css: &str) -> Selector {
     Selector::parse(css).expect("selectors are constants that the tests compile")
 }
 

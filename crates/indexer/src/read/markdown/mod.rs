@@ -153,16 +153,16 @@ impl<S: Site> PageReader<'_, S> {
     }
 
     /// Writes the props of an OpenAPI component, which its generator may have put in a file of their own.
-    fn api(&mut self, props: &serde_json::Value) {
+    fn api(&mut self, markdown: &str) {
         if !self.is_too_deep(openapi::PROPS_NAME) {
             self.writer.end_block();
-            self.write_file(openapi::PROPS_NAME, &openapi::markdown(props), &FrontMatter::default(), BTreeMap::new());
+            self.write_file(openapi::PROPS_NAME, markdown, &FrontMatter::default(), BTreeMap::new());
         }
     }
 
     fn api_file(&mut self, specifier: &str) {
         match self.import(specifier).map(|(_, text)| json::parse(&text)) {
-            Some(Ok(props)) => self.api(&props),
+            Some(Ok(props)) => self.api(&openapi::markdown(&props)),
             Some(Err(error)) => self.fault(format!("{specifier} was left out: it is not valid JSON ({error})")),
             None => {}
         }

@@ -43,8 +43,8 @@ pub enum Piece {
         specifier: String,
         props: BTreeMap<String, String>,
     },
-    /// The props of an OpenAPI component, or the file that has them.
-    Api(serde_json::Value),
+    /// The props of an OpenAPI component as Markdown, or the file that has them.
+    Api(String),
     ApiFile(String),
     /// The paragraph or the section opts out of search.
     Exclude,

@@ -114,10 +114,10 @@ impl Preparer {
             Value::Text(text) => Some((key, text.into())),
             Value::Expression(code) => Some((key, serde_json::from_str::<serde_json::Value>(code).ok()?)),
         });
-        let props: serde_json::Value = parsed.collect();
-        let has_text = !openapi::markdown(&props).is_empty();
+        let markdown = openapi::markdown(&parsed.collect());
+        let has_text = !markdown.is_empty();
         if has_text {
-            self.mark(Piece::Api(props));
+            self.mark(Piece::Api(markdown));
         }
         has_text
     }

@@ -176,7 +176,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Piece::Computed { value, code } => self.show(value, &code.replace(':', "")),
             Piece::Code { language, title, code } => writer.code_block(language, title, &without_noise(language, code)),
             Piece::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
-            Piece::Api(props) => self.page.api(props),
+            Piece::Api(markdown) => self.page.api(markdown),
             Piece::ApiFile(specifier) => self.page.api_file(specifier),
             Piece::Exclude => writer.exclude(),
             Piece::Math { tex, display } => {

@@ -10,8 +10,8 @@ use crate::paths;
 use crate::read::decode::normalize;
 use crate::read::format::Format;
 use crate::read::reader::Reader;
-use crate::read::walk::walk;
-use crate::read::{ReadOptions, route};
+use crate::read::walk::{is_hidden, walk};
+use crate::read::{ReadOptions, globs, route};
 
 const NOT_SERVED: &str = "cited without a link, since the site serves only the files of its static directories";
 
@@ -93,10 +93,7 @@ impl<F: Files> Chooser<'_, F> {
             Err(_) => return Vec::new(),
         }
         let listing = walk(self.reader.files, &on_disk, &mut |path, _| {
-            let name = paths::name(path);
-            name.starts_with('.')
-                || name == "node_modules"
-                || self.extras.build_folders.contains(&paths::join(root, path))
+            is_hidden(paths::name(path)) || self.extras.build_folders.contains(&paths::join(root, path))
         });
         let faults =
             listing.faults.iter().map(|(path, cause)| format!("{}: skipped: {cause}", paths::join(root, path)));
@@ -162,12 +159,12 @@ struct Glob(String);
 
 impl Glob {
     fn new(entry: &str) -> Result<Self, Problem> {
-        let refuse = |cause: String| Problem::new("invalid_option", format!("cannot include \"{entry}\": {cause}."));
         // To the matcher it means every other file of the site.
         if entry.starts_with('!') {
-            return Err(refuse("what is to be left out belongs in the option \"exclude\"".into()));
+            let cause = "what is to be left out belongs in the option \"exclude\"";
+            return Err(Problem::new("invalid_option", format!("cannot include \"{entry}\": {cause}.")));
         }
-        fast_glob::validate(entry).map_err(|error| refuse(error.to_string()))?;
+        globs::validate(&[entry.into()], "include")?;
         Ok(Self(normalize(entry)))
     }
 
@@ -179,10 +176,8 @@ impl Glob {
         }
     }
 
-    /// As with `exclude`, a glob that matches a folder matches all that is in it.
     fn matches(&self, path: &str) -> bool {
-        let path = normalize(path);
-        let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        folders.chain([path.as_str()]).any(|prefix| fast_glob::glob_match(&self.0, prefix))
+        // The slash keeps a bare name from matching at any depth.
+        globs::matches(&format!("/{}", self.0), path)
     }
 }
