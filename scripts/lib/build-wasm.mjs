@@ -1,5 +1,5 @@
 /** Compiles the crates that run as WebAssembly. */
-import { readFileSync, renameSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
@@ -17,16 +17,18 @@ import { crateFolders } from './workspace.mjs';
  * @property {boolean} isDownloaded
  * @property {boolean} [isSplit] Whether part of it loads on demand.
  * @property {string} [features]
- * @property {string} [file] By default, `NAME_bg.wasm`.
+ * @property {string} [copy] A second name for `NAME_bg.wasm`.
  */
 
 const CLIENT = { crate: 'askbook-client', profile: [], isDownloaded: true };
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
-  client: CLIENT,
+  // Released programs may give either name to the `wasm` option, and then host no other file.
+  client: { ...CLIENT, copy: 'client_relaxed.wasm' },
   // An engine without relaxed SIMD refuses a whole module for one such instruction, so this is a file of its own.
-  client_relaxed: { ...CLIENT, features: 'relaxed-simd', file: 'client_relaxed.wasm' },
+  // No program can have been told to host it, so it is also the one that comes in two parts.
+  client_split: { ...CLIENT, features: 'relaxed-simd,on-demand', isSplit: true },
   extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
   widget: { crate: 'askbook-widget', profile: [], isDownloaded: true, isSplit: true },
   // No reader downloads the indexer, so only its speed counts.
@@ -61,7 +63,7 @@ function remapFlags() {
  * @param {boolean} dev
  * @param {string} folder
  */
-async function compile(name, { crate, profile, isDownloaded, isSplit, features = '', file }, dev, folder) {
+async function compile(name, { crate, profile, isDownloaded, isSplit, features = '', copy }, dev, folder) {
   const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
   const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
   // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
@@ -76,13 +78,11 @@ async function compile(name, { crate, profile, isDownloaded, isSplit, features =
   const strip = dev ? [] : ['--remove-producers-section', ...(isDownloaded ? [] : ['--remove-name-section'])];
   run('wasm-bindgen', [...input, ...bindings, ...strip]);
   if (isSplit) await joinLoader(name, folder);
-  if (file) renameSync(join(folder, `${name}_bg.wasm`), join(folder, file));
-  if (dev) return;
-
-  for (const path of listFiles(folder).map((path) => join(folder, path))) {
+  for (const path of (dev ? [] : listFiles(folder)).map((path) => join(folder, path))) {
     if (path.endsWith('.js')) await minifyFile(path);
     if (path.endsWith('.wasm') && isDownloaded) runPackage('binaryen/bin/wasm-opt', [path, ...WASM_OPT, '-o', path]);
   }
+  if (copy) copyFileSync(join(folder, `${name}_bg.wasm`), join(folder, copy));
 }
 
 /**

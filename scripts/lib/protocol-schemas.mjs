@@ -65,7 +65,8 @@ export function readProtocolSchemas() {
   const json = output('cargo', command);
   if (!json) throw new ScriptError(`The schema cannot be printed. \`cargo ${command.join(' ')}\` shows why.`);
   const printed = JSON.parse(json);
-  const { Request = {}, ...inputs } = mapValues(printed.inputs, simplify);
+  const { Request = {}, LaterRequest = {}, ...inputs } = mapValues(printed.inputs, simplify);
+  const Requests = byVariant({ anyOf: [Request, LaterRequest].flatMap(({ anyOf = [] }) => anyOf) });
   const { Reply = {}, ...outputs } = mapValues(printed.outputs, simplify);
-  return { inputs: { Requests: byVariant(Request), ...inputs }, outputs: { Replies: byVariant(Reply), ...outputs } };
+  return { inputs: { Requests, ...inputs }, outputs: { Replies: byVariant(Reply), ...outputs } };
 }

@@ -1,11 +1,12 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
 use askbook_core::{Problem, parse_json};
-use askbook_protocol::{Claim, Incomplete};
+use askbook_protocol::{Claim, Incomplete, StockReply};
 use serde_json::Value;
 
 use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
 use crate::prompt::{Format, Prompt};
+use crate::stock::stock_text;
 
 /// What came of a question. A failed answer keeps the text written so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,9 +27,16 @@ pub struct Answer {
     pub confidence: Option<f64>,
     /// A JSON answer, parsed.
     pub structured: Option<Value>,
+    /// Present if `text` is a fixed reply.
+    pub stock_reply: Option<StockReply>,
 }
 
 impl Answer {
+    /// A fixed reply, for a book in `language`.
+    pub fn stock(reply: StockReply, language: &str) -> Self {
+        Self { text: stock_text(reply, language), stock_reply: Some(reply), ..Self::default() }
+    }
+
     /// Whether the answer cites this source.
     pub fn cites(&self, number: usize) -> bool {
         self.claims.iter().any(|claim| claim.number == number)

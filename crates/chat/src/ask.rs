@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use askbook_core::{Block, Hit, blocks_of};
+use askbook_protocol::selection_id;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -15,6 +16,16 @@ pub struct Ask<'a> {
     pub hits: &'a [Hit],
     /// Text that the reader asks about. It becomes source 1.
     pub selection: Option<Selection<'a>>,
+    /// Further selections, which become the next sources.
+    pub more_selections: &'a [Selection<'a>],
+    /// How many of the last `hits` only surround the others. They fill spare room, or complete a quotation.
+    pub surrounding: usize,
+    /// What kind of answer is wanted.
+    pub purpose: Purpose<'a>,
+    /// What the question leaves unsaid: the conversation's subject, and a plan's searches.
+    pub subject: &'a str,
+    /// The book, and the reader's place in it. With it, a prompt has its passages in reading order.
+    pub setting: Option<Setting<'a>>,
     /// The earlier turns, oldest first.
     pub history: &'a [Exchange],
     /// The book's language tag, or "" if it is unknown.
@@ -25,6 +36,33 @@ pub struct Ask<'a> {
     pub no_citations: bool,
     /// `true` or `{"schema": …}` asks for JSON.
     pub json: Option<&'a Value>,
+}
+
+/// What kind of answer is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Purpose<'a> {
+    /// One from the best of the hits.
+    #[default]
+    Answer,
+    /// One from the start of the section of this name, which the hits hold in order.
+    Section(&'a str),
+    /// Every step of a procedure, which the hits hold in order.
+    Steps,
+    /// One that covers all the hits, which are in reading order.
+    Overview,
+    /// An overview of the book that has this outline. Each hit opens a chapter.
+    Contents(&'a str),
+    /// A few friendly words, from no source.
+    Talk,
+}
+
+/// What a prompt says of the book. What is unknown is "".
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setting<'a> {
+    /// The book's title.
+    pub book: &'a str,
+    /// The title of the page that is open.
+    pub page: &'a str,
 }
 
 /// Selected text, and where it stands.
@@ -59,7 +97,7 @@ pub struct Source {
     pub chunk_id: String,
     /// What the model is told to write in order to cite it.
     pub marker: String,
-    /// Its position in [`Ask::hits`], or `None` for the selection.
+    /// Its position in [`Ask::hits`], or `None` for a selection.
     #[serde(skip)]
     pub hit: Option<usize>,
     /// Its whole text, even if the prompt holds only the start.
@@ -81,7 +119,16 @@ impl Source {
 }
 
 impl Ask<'_> {
-    /// The selection, then each distinct passage that has text. None has a number yet.
+    /// Whether the hit at this position is one of those that were looked for, and not of their surroundings.
+    pub(crate) fn is_found(&self, position: usize) -> bool {
+        position + self.surrounding < self.hits.len()
+    }
+
+    pub(crate) fn selections(&self) -> impl Iterator<Item = &Selection<'_>> {
+        self.selection.iter().chain(self.more_selections)
+    }
+
+    /// The selections, then each distinct passage that has text. None has a number yet.
     pub(crate) fn candidates(&self) -> Vec<Source> {
         let source = |hit, id: &str, text: &str, title: &str, section: &str| Source {
             hit,
@@ -91,8 +138,9 @@ impl Ask<'_> {
             section: section.into(),
             ..Source::default()
         };
-        let mut sources: Vec<Source> =
-            self.selection.iter().map(|it| source(None, "selection", it.text, it.title, it.section)).collect();
+        let selected =
+            |(it, number): (&Selection, usize)| source(None, &selection_id(number), it.text, it.title, it.section);
+        let mut sources: Vec<Source> = self.selections().zip(1..).map(selected).collect();
         let hits = if self.no_retrieval { &[] } else { self.hits };
         for (at, Hit { passage, .. }) in hits.iter().enumerate() {
             if !sources.iter().any(|other| other.hit.is_some() && other.chunk_id == passage.id) {

@@ -12,26 +12,30 @@ mod ask;
 mod citations;
 mod embeddings;
 mod llm;
+mod plan;
 mod prompt;
 mod quote;
 mod service;
 mod sign_in;
+mod stock;
 #[cfg(test)]
 mod testing;
 mod text;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event};
-pub use ask::{Ask, Exchange, Selection, Source};
+pub use ask::{Ask, Exchange, Purpose, Selection, Setting, Source};
 pub use askbook_protocol::{
     ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,
 };
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{Endpoint, generate};
+pub use plan::{plan_prompt, read_plan, tidy_plan};
 pub use prompt::{Prompt, build_prompt};
 pub use quote::quote;
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
+pub use text::spread;
 
 /// The text of a turn whose question the book does not answer.
 pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";

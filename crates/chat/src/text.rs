@@ -54,3 +54,13 @@ pub(crate) fn fill(template: &str, value: &dyn Fn(&str) -> Option<String>) -> St
     }
     filled
 }
+
+/// At most `most` of `items`, evenly spaced from the first to the last.
+pub fn spread<T>(items: &mut Vec<T>, most: usize) {
+    let (count, mut at) = (items.len(), 0);
+    items.retain(|_| {
+        at += 1;
+        let step = |at: usize| (at * most.saturating_sub(1)) / (count - 1);
+        count <= most || (most > 0 && (at == 1 || step(at - 1) > step(at - 2)))
+    });
+}

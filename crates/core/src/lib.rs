@@ -53,3 +53,10 @@ pub use slug::Slugger;
 #[cfg(feature = "browser")]
 pub use text::lend_stemmer;
 pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer, primary_language, sentences};
+// What the crates above this one share with it. Programs should not rely on these.
+#[doc(hidden)]
+pub use {
+    outline::split_number,
+    search::{Dependence, Subject, admits},
+    text::{is_among, is_in_other_language, plain_words},
+};

@@ -2,7 +2,8 @@
 
 use askbook_core::{SearchOptions, block_ranges};
 use askbook_protocol::{
-    Hit, HitParts, Matching, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
+    Hit, HitParts, Matching, Passage, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview,
+    safe_link,
 };
 
 use crate::ports::{Found, Retriever};
@@ -26,6 +27,28 @@ pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> Search
     let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars)).collect();
     let covered = reply.covered != Some(false) && !hits.is_empty();
     SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
+}
+
+/// One result from those for several wordings: their best hits in turn, then their second best, up to `top_k`.
+pub fn merge(results: Vec<SearchResult>, top_k: usize) -> SearchResult {
+    let covered = results.iter().any(|result| result.covered);
+    let mut hits: Vec<Hit> = Vec::new();
+    for rank in 0..top_k {
+        for hit in results.iter().filter(|result| result.covered == covered).filter_map(|result| result.hits.get(rank))
+        {
+            if hits.len() < top_k && hits.iter().all(|known| known.passage.id != hit.passage.id) {
+                hits.push(hit.clone());
+            }
+        }
+    }
+    SearchResult { covered, hits, ..results.into_iter().next().unwrap_or_default() }
+}
+
+/// A passage that was read, and not found by a search.
+pub(crate) fn unscored(passage: Passage) -> Hit {
+    let mut hit = Hit { passage, ..Hit::default() };
+    tidy(&mut hit);
+    hit
 }
 
 /// Fills in what an application left out of its hit.
@@ -54,7 +77,7 @@ pub(crate) fn complete(hit: HitParts, snippet_chars: usize) -> Hit {
 
 #[cfg(test)]
 mod tests {
-    use askbook_protocol::{Block, Passage};
+    use askbook_protocol::Block;
 
     use super::*;
 

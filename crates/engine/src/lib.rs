@@ -10,15 +10,18 @@
 
 mod ask;
 mod encoder;
+mod gather;
 pub mod history;
 mod hits;
+mod intent;
 mod ports;
 mod prompt;
 pub mod question;
 pub mod store;
 
-pub use ask::{Pipeline, Settings};
+pub use ask::{OwnPlanner, PendingPlan, Pipeline, Planning, Settings};
 pub use encoder::{Encoder, ServiceAccess};
-pub use hits::{external_result, search, tidy};
+pub use gather::topics;
+pub use hits::{external_result, merge, search, tidy};
 pub use ports::{Clock, Found, Model, RemoteModel, Retriever};
 pub use prompt::prompt_alone;

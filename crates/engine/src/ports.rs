@@ -1,7 +1,9 @@
 //! What the pipeline needs from the program around it.
 
+use std::ops::Range;
+
 use askbook_chat::{Answer, Endpoint, Event, Prompt, Transport};
-use askbook_protocol::{Problem, QueryOptions, Sampling, SearchResult};
+use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Sampling, SearchResult};
 
 /// What a search found, and where.
 #[derive(Clone, Debug, Default)]
@@ -12,13 +14,22 @@ pub struct Found {
     pub index_version: String,
 }
 
-/// Finds passages.
+/// Finds passages, and reads the book around them.
 pub trait Retriever {
     /// The passages that best answer `question`. If the reader stops it, it fails with [`Problem::aborted`].
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem>;
 
     /// The book's language tag, or "" if it is unknown.
     fn language(&self) -> String;
+
+    /// The version of the index that it searches. With "", there is none, and it has no pages and no outline.
+    fn index_version(&self) -> String;
+
+    /// Those passages of a page whose `index` is in `range`. The page is given by its id, path or URL.
+    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem>;
+
+    /// The book's groups, pages and sections, in reading order.
+    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem>;
 }
 
 /// Writes answers.

@@ -14,10 +14,10 @@ pub struct QuestionLimits {
 }
 
 impl QuestionLimits {
-    /// From `min` to `max` characters: by default, 5 to 500.
+    /// From `min` to `max` characters: by default, 1 to 500.
     pub fn new(min: Option<usize>, max: Option<usize>) -> Result<Self, Problem> {
         let max = max.unwrap_or(500);
-        let min = min.unwrap_or(max.min(5));
+        let min = min.unwrap_or(1);
         if min > max {
             let message = format!("options.questionChars.min ({min}) must not be above its max ({max}).");
             return Err(Problem::new(code::INVALID_OPTION, message));
@@ -65,7 +65,7 @@ mod tests {
     use super::{QuestionLimits, accept_selection};
 
     fn check(question: &str, is_follow_up: bool, expected: Result<&str, &str>) {
-        let outcome = QuestionLimits::new(None, None).unwrap().accept(question, is_follow_up);
+        let outcome = QuestionLimits::new(Some(5), None).unwrap().accept(question, is_follow_up);
         assert_eq!(outcome.as_deref().map_err(|problem| &*problem.code), expected, "{question:?}");
     }
 
@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn limits_must_leave_room_for_a_question() {
         assert_eq!(QuestionLimits::new(Some(501), None).unwrap_err().code, "invalid_option");
-        assert_eq!(QuestionLimits::new(None, Some(3)).unwrap().accept("abc", false), Ok("abc"));
+        assert_eq!(QuestionLimits::new(None, Some(3)).unwrap().accept("π", false), Ok("π"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
-//! Scores search results against labelled questions.
+//! Scores search results and answers against labelled questions.
 
-use askbook_core::{Passage, SearchResult};
+use askbook_core::SearchResult;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -21,13 +21,13 @@ pub struct Gold {
 }
 
 impl Gold {
-    /// Whether `passage` is on the page and has at least half of the labelled text.
-    fn is_in(&self, passage: &Passage) -> bool {
-        if passage.path != self.path {
+    /// Whether `text`, which is from the page at `path`, is from this page and has at least half of the labelled text.
+    pub fn is_in(&self, path: &str, text: &str) -> bool {
+        if path != self.path {
             return false;
         }
         let label: Vec<char> = letters(self.text.as_deref().unwrap_or_default()).collect();
-        let text: String = letters(&passage.text).collect();
+        let text: String = letters(text).collect();
         let runs = label.windows(RUN_LETTERS.min(label.len()).max(1));
         let total = runs.len();
         2 * runs.filter(|run| text.contains(&String::from_iter(*run))).count() >= total
@@ -40,6 +40,16 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
     folded.filter(|&c| c.is_alphanumeric() && !is_combining_mark(c))
 }
 
+/// Whether a right passage reached the model, and the labelled text the reader.
+#[derive(Default)]
+pub struct Answers {
+    pub in_prompt: bool,
+    /// `None` if nothing could plan the question.
+    pub in_planned_prompt: Option<bool>,
+    pub in_quotations: bool,
+    pub quotation_chars: usize,
+}
+
 /// How one question fared.
 pub struct Outcome {
     pub is_answerable: bool,
@@ -48,20 +58,22 @@ pub struct Outcome {
     pub rank: Option<usize>,
     /// The characters in each hit that a reader sees.
     lengths: Vec<usize>,
+    answers: Answers,
 }
 
 impl Outcome {
     /// Judges `result`. No `gold` means that the book does not answer.
-    pub fn new(gold: &[Gold], result: &SearchResult) -> Self {
+    pub fn new(gold: &[Gold], result: &SearchResult, answers: Answers) -> Self {
         let passages = || result.hits.iter().map(|hit| &hit.passage);
         Self {
             is_answerable: !gold.is_empty(),
             was_refused: !result.covered,
             rank: passages()
                 .take(SCORED_HITS)
-                .position(|passage| gold.iter().any(|gold| gold.is_in(passage)))
+                .position(|passage| gold.iter().any(|gold| gold.is_in(&passage.path, &passage.text)))
                 .map(|at| at + 1),
             lengths: passages().take(SEEN_HITS).map(|passage| passage.text.chars().count()).collect(),
+            answers,
         }
     }
 
@@ -81,6 +93,10 @@ pub struct Figures {
     pub wrongly_refused: Option<f64>,
     pub rightly_refused: Option<f64>,
     pub passage_chars: Option<f64>,
+    pub in_prompt: Option<f64>,
+    pub in_planned_prompt: Option<f64>,
+    pub in_quotations: Option<f64>,
+    pub quotation_chars: Option<f64>,
 }
 
 impl Figures {
@@ -88,6 +104,7 @@ impl Figures {
     pub fn of<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Self {
         let (answerable, unanswerable): (Vec<_>, Vec<_>) = outcomes.partition(|outcome| outcome.is_answerable);
         let refused = |group: &[&Outcome]| mean(group.iter().map(|outcome| outcome.was_refused.into()));
+        let answers = || answerable.iter().map(|outcome| &outcome.answers);
         Self {
             questions: answerable.len() + unanswerable.len(),
             hit_at_5: mean(answerable.iter().map(|outcome| outcome.is_hit().into())),
@@ -95,6 +112,10 @@ impl Figures {
             wrongly_refused: refused(&answerable),
             rightly_refused: refused(&unanswerable),
             passage_chars: mean(answerable.iter().flat_map(|outcome| &outcome.lengths).map(|&length| length as f64)),
+            in_prompt: mean(answers().map(|it| it.in_prompt.into())),
+            in_planned_prompt: mean(answers().filter_map(|it| it.in_planned_prompt).map(f64::from)),
+            in_quotations: mean(answers().map(|it| it.in_quotations.into())),
+            quotation_chars: mean(answers().map(|it| it.quotation_chars as f64)),
         }
     }
 }
@@ -106,7 +127,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use askbook_core::Hit;
+    use askbook_core::{Hit, Passage};
 
     use super::*;
 
@@ -121,12 +142,12 @@ mod tests {
     #[test]
     fn a_hit_needs_the_page_and_half_of_the_label() {
         let label = gold(Some("Run `rustup doc` to open the **local** documentation in your browser."));
-        assert!(label.is_in(&passage("a.md", "run rustup doc to open the local documentation")));
-        assert!(!label.is_in(&passage("a.md", "documentation in your browser")));
-        assert!(!label.is_in(&passage("b.md", "Run rustup doc to open the local documentation in your browser.")));
-        assert!(gold(Some("Straße")).is_in(&passage("a.md", "STRASSE")));
-        assert!(!gold(Some("short")).is_in(&passage("a.md", "long")));
-        assert!(gold(None).is_in(&passage("a.md", "anything")));
+        assert!(label.is_in("a.md", "run rustup doc to open the local documentation"));
+        assert!(!label.is_in("a.md", "documentation in your browser"));
+        assert!(!label.is_in("b.md", "Run rustup doc to open the local documentation in your browser."));
+        assert!(gold(Some("Straße")).is_in("a.md", "STRASSE"));
+        assert!(!gold(Some("short")).is_in("a.md", "long"));
+        assert!(gold(None).is_in("a.md", "anything"));
     }
 
     #[test]
@@ -138,10 +159,16 @@ mod tests {
             };
             SearchResult { covered, hits: (1..=12).map(hit).collect(), ..SearchResult::default() }
         };
+        let answers = |rank: usize| Answers {
+            in_prompt: rank < 10,
+            in_planned_prompt: (rank > 1).then_some(true),
+            in_quotations: rank == 1,
+            quotation_chars: rank,
+        };
         let mut outcomes: Vec<_> = [(true, 1), (false, 4), (true, 8), (true, 11)]
-            .map(|(covered, rank)| Outcome::new(&[gold(None)], &result(covered, rank)))
+            .map(|(covered, rank)| Outcome::new(&[gold(None)], &result(covered, rank), answers(rank)))
             .into();
-        outcomes.extend([true, false].map(|covered| Outcome::new(&[], &result(covered, 1))));
+        outcomes.extend([true, false].map(|covered| Outcome::new(&[], &result(covered, 1), answers(1))));
         let expected = Figures {
             questions: 6,
             hit_at_5: Some(0.5),
@@ -149,6 +176,10 @@ mod tests {
             wrongly_refused: Some(0.25),
             rightly_refused: Some(0.5),
             passage_chars: Some(4.0),
+            in_prompt: Some(0.75),
+            in_planned_prompt: Some(1.0),
+            in_quotations: Some(0.25),
+            quotation_chars: Some(6.0),
         };
         assert_eq!(Figures::of(outcomes.iter()), expected);
     }

@@ -6,7 +6,7 @@ use schemars::generate::SchemaSettings;
 
 fn main() {
     let mut inputs = SchemaSettings::default().for_deserialize().into_generator();
-    inputs.subschema_for::<(Request, RetrieverReply, IndexJob)>();
+    inputs.subschema_for::<(Request, LaterRequest, RetrieverReply, Plan, IndexJob)>();
     // What callers write, and the library takes apart into requests.
     inputs.subschema_for::<(LlmEndpoint, QueryOptions, AskOptions, AnswerOptions, NewSession)>();
     inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions)>();

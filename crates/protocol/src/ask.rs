@@ -82,6 +82,18 @@ pub struct QuestionContext {
     pub selected_text: Option<String>,
     /// Where the selection stands. What is left out is taken from the hits.
     pub selection_source: Option<SelectionPlace>,
+    /// Further texts to ask about. Each becomes a source of its own, after `selectedText`.
+    pub selections: Option<Vec<SelectedPart>>,
+}
+
+/// One of several selections.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct SelectedPart {
+    /// What was selected.
+    pub text: String,
+    /// Where it stands.
+    pub source: Option<SelectionPlace>,
 }
 
 /// Where selected text stands.
@@ -101,7 +113,7 @@ pub struct SelectionPlace {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Progress<'a> {
-    /// The question has been stored, or its sources found.
+    /// The question has been stored, its first passages or its plan have come, or its sources are settled.
     Turn {
         /// The turn so far.
         turn: &'a Turn,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::Problem;
 use crate::prompt::PromptOptions;
-use crate::search::SearchResult;
+use crate::search::{RankingOptions, SearchResult};
 use crate::turn::Turn;
 
 /// What a book is opened with, beside its model.
@@ -22,6 +22,10 @@ pub struct BookOptions {
     pub encoder: Option<EncoderLoading>,
     /// How every prompt is built.
     pub prompt: Option<PromptOptions>,
+    /// The defaults for the `search` option of every question.
+    pub search: Option<RankingOptions>,
+    /// What prompts call the book.
+    pub title: Option<String>,
     /// Keeps one user's history from another's.
     #[schemars(length(min = 1))]
     pub user_id: Option<String>,
@@ -84,7 +88,7 @@ pub enum Storage {
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct QuestionChars {
-    /// Default 5.
+    /// Default 1.
     #[schemars(range(min = 1))]
     pub min: Option<usize>,
     /// Default 500.

@@ -14,28 +14,34 @@ use crate::chunking::{ChunkOptions, EmbeddingModel, MemoryStart};
 use crate::document::{Document, Passage};
 use crate::history::{ExportOptions, Imported, ListOptions, Summary};
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, Sampling, SignInOptions};
+use crate::plan::{PlanRequest, Planner};
 use crate::prompt::{BuiltPrompt, PromptContext, PromptOptions};
 use crate::reference::{CitedText, ReferenceStatus};
 use crate::search::{HitParts, RankingOptions, SearchResult};
 use crate::session::{Conversation, Session, SessionData};
 use crate::turn::{Rating, Turn};
 
-/// One call to the engine.
+/// A call that it takes to open a chat and get an answer.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs, reason = "the public methods of the same names describe them")]
 pub enum Request {
-    // A book.
     OpenBook {
         options: BookOptions,
         llm: Option<Llm>,
+        planner: Option<Planner>,
         has_retriever: bool,
+        is_widget: bool,
         saves_data: bool,
     },
     Search {
         question: String,
         ranking: RankingOptions,
         history: Vec<String>,
+        queries: Vec<String>,
+    },
+    Topics {
+        page: Option<String>,
     },
     Ask {
         question: String,
@@ -50,11 +56,25 @@ pub enum Request {
         sampling: Sampling,
         llm: Option<Llm>,
     },
-    CheckReference {
-        reference: CitedText,
-    },
     LoadEncoder {
         options: LoadEncoderOptions,
+    },
+    ListSessions {
+        options: ListOptions,
+    },
+    GetSession {
+        id: String,
+    },
+}
+
+/// Any other call. In a browser, the code that reads and serves these is fetched on first use.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[allow(missing_docs, reason = "the public methods of the same names describe them")]
+pub enum LaterRequest {
+    // A book.
+    CheckReference {
+        reference: CitedText,
     },
     StartSignIn {
         options: SignInOptions,
@@ -65,12 +85,6 @@ pub enum Request {
     },
 
     // Its history.
-    ListSessions {
-        options: ListOptions,
-    },
-    GetSession {
-        id: String,
-    },
     CreateSession {
         title: Option<String>,
         temporary: bool,
@@ -130,6 +144,7 @@ pub enum Request {
         question: String,
         ranking: RankingOptions,
         history: Vec<String>,
+        queries: Vec<String>,
     },
     SerializeIndex {},
 
@@ -158,6 +173,7 @@ pub struct RatingOrNone(pub Option<Rating>);
 pub enum Reply {
     Done {},
     Search(SearchResult),
+    Topics(Vec<String>),
     Ask(Turn),
     Regenerate(Turn),
     CheckReference(ReferenceStatus),
@@ -193,4 +209,8 @@ pub enum Callback<'a> {
     StartAnswer { request: LlmRequest<'a> },
     /// The reply is the next piece, or `null` after the last.
     ContinueAnswer,
+    /// Runs its planner. The reply is a `Plan`.
+    Plan { request: &'a PlanRequest },
+    /// Stops its planner or its model, whose reply is no longer awaited.
+    Abandon,
 }

@@ -29,6 +29,7 @@ mod llm;
 #[doc(hidden)]
 pub mod markup;
 mod outline;
+mod plan;
 mod problem;
 mod prompt;
 mod reference;
@@ -37,13 +38,13 @@ mod session;
 mod text;
 mod turn;
 
-pub use ask::{AnswerOptions, AskOptions, Progress, QuestionContext, SelectionPlace, TurnOptions};
+pub use ask::{AnswerOptions, AskOptions, Progress, QuestionContext, SelectedPart, SelectionPlace, TurnOptions};
 pub use block::{Block, BlockKind};
 pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
-pub use calls::{Callback, RatingOrNone, Reply, Request};
+pub use calls::{Callback, LaterRequest, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
 pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};
@@ -53,13 +54,14 @@ pub use llm::{
     ChatMessage, Llm, LlmEndpoint, LlmRequest, LlmServer, PendingSignIn, Provider, Role, Sampling, SignInOptions,
 };
 pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
+pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
-pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus};
+pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus, selection_id};
 pub use search::{
     Correction, ExternalHit, Filter, Hit, HitParts, Matching, QueryOptions, RankingOptions, Retrieval, RetrieverReply,
     SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
-pub use text::{Span, one_line, preview, shorten};
-pub use turn::{AnswerKind, Claim, Incomplete, Mode, Rating, State, Turn};
+pub use text::{Span, letters, one_line, preview, shorten};
+pub use turn::{AnswerKind, Claim, Incomplete, Mode, Rating, State, StockReply, Turn};

@@ -11,6 +11,8 @@ pub mod code {
     pub const INVALID_OPTION: &str = "invalid_option";
     /// The wasm or its worker cannot go on.
     pub const ENGINE_FAILED: &str = "engine_failed";
+    /// The prompt is too long for the model or the proxy.
+    pub const LLM_CONTEXT_OVERFLOW: &str = "llm_context_overflow";
     /// The history's database cannot be opened at all.
     pub const STORAGE_UNAVAILABLE: &str = "storage_unavailable";
     /// A later release has upgraded the history's database.

@@ -13,7 +13,7 @@ pub struct PromptOptions {
     /// The most characters of passages (with their tags) and earlier turns together. Default 4,000.
     #[schemars(range(min = 1))]
     pub max_context_chars: Option<usize>,
-    /// The most passages. Default 5.
+    /// The most passages. Default 5. A book allows more with a larger budget, and for a page or a procedure.
     #[schemars(range(min = 1, max = 1000))]
     pub max_chunks: Option<usize>,
     /// The system message. The built-in rules go at `{rules}`, or else after it.
@@ -23,6 +23,20 @@ pub struct PromptOptions {
     /// `[n]` by default, or a template such as `[doc:{title}#{chunkId}]`.
     #[schemars(length(min = 1))]
     pub citation_format: Option<String>,
+}
+
+impl PromptOptions {
+    /// The default of `max_context_chars`. It fits a context of 4,096 tokens.
+    pub const DEFAULT_CONTEXT_CHARS: usize = 4000;
+    /// What the widget sends to a hosted model, unless the site says otherwise.
+    pub const HOSTED_CONTEXT_CHARS: usize = 12_000;
+    /// The default of `max_chunks`.
+    pub const DEFAULT_CHUNKS: usize = 5;
+
+    /// `max_context_chars`, or its default.
+    pub fn budget(&self) -> usize {
+        self.max_context_chars.unwrap_or(Self::DEFAULT_CONTEXT_CHARS)
+    }
 }
 
 /// How to build a prompt without a book.
@@ -51,7 +65,7 @@ pub struct PromptContext {
 }
 
 /// As much of a turn as a later prompt repeats.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EarlierTurn {
     /// What the reader asked.
@@ -59,6 +73,7 @@ pub struct EarlierTurn {
     /// The answer.
     pub text: String,
     /// What the reader had selected.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub selected_text: Option<String>,
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::PageRange;
 use crate::link::safe_link;
 use crate::search::Hit;
-use crate::text::preview;
+use crate::text::{letters, preview};
 
 const SNIPPET_CHARS: usize = 200;
 /// How much of a selection's start must be in a passage for that to count as its place.
@@ -31,7 +31,7 @@ pub struct Reference {
     pub number: usize,
     /// Where its text came from.
     pub kind: ReferenceKind,
-    /// The passage's id, or `selection`.
+    /// The passage's id, or `selection`, `selection-2` and so on.
     pub chunk_id: String,
     /// The passage's position in its document, from 0.
     pub chunk_index: u32,
@@ -52,7 +52,7 @@ pub struct Reference {
     pub end: u32,
     /// As in the hit. A selection counts words.
     pub token_count: u32,
-    /// As in the hit. A selection scores 1.
+    /// As in the hit. A selection scores 1, and a passage that no search found 0.
     pub score: f64,
     /// Empty if there is no safe link.
     pub url: String,
@@ -93,6 +93,11 @@ pub enum ReferenceStatus {
     Unknown,
 }
 
+/// What stands for a passage's id in the selection that is source `number`.
+pub fn selection_id(number: usize) -> String {
+    if number == 1 { "selection".into() } else { format!("selection-{number}") }
+}
+
 impl Reference {
     /// A copy of `hit`, as source `number`.
     pub fn from_hit(number: usize, hit: &Hit, index_version: &str) -> Self {
@@ -125,7 +130,7 @@ impl Reference {
         Self {
             number: 1,
             kind: ReferenceKind::Selection,
-            chunk_id: "selection".into(),
+            chunk_id: selection_id(1),
             source_name: title.into(),
             section: section.into(),
             end: text.chars().count() as u32,
@@ -138,18 +143,16 @@ impl Reference {
         }
     }
 
+    /// The first of `hits` that holds the start of a selection.
+    pub fn position_among(&self, hits: &[Hit]) -> Option<usize> {
+        // The page shows as formatting what a passage has as Markdown, so only letters and digits are compared.
+        let start: String = letters(&self.full_text).chars().take(LOCATING_CHARS).collect();
+        hits.iter().position(|hit| !start.is_empty() && letters(&hit.passage.text).contains(&start))
+    }
+
     /// Fills in what is not known of a selection's place, if one of `hits` holds its start.
     pub fn locate(&mut self, hits: &[Hit]) {
-        // The page shows as formatting what a passage has as Markdown, so only letters and digits are compared.
-        let letters =
-            |text: &str, most: usize| text.chars().filter(|c| c.is_alphanumeric()).take(most).collect::<String>();
-        let start = letters(&self.full_text, LOCATING_CHARS);
-        let mut passages = hits.iter().map(|hit| &hit.passage);
-        let Some(passage) =
-            passages.find(|passage| !start.is_empty() && letters(&passage.text, usize::MAX).contains(&start))
-        else {
-            return;
-        };
+        let Some(Hit { passage, .. }) = self.position_among(hits).map(|at| &hits[at]) else { return };
         for (field, found) in [
             (&mut self.url, &passage.url),
             (&mut self.source_id, &passage.document_id),

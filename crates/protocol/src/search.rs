@@ -41,9 +41,22 @@ pub struct RankingOptions {
     /// Which passages may be hits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<Filter>,
-    /// The path or URL of the page being read. It breaks near ties.
+    /// The path or URL of the page being read. It breaks near ties, and says what "this page" is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_page: Option<String>,
+}
+
+impl RankingOptions {
+    /// These, with `defaults` for what they leave out.
+    pub fn or(self, defaults: &Self) -> Self {
+        Self {
+            top_k: self.top_k.or(defaults.top_k),
+            max_chunks_per_document: self.max_chunks_per_document.or(defaults.max_chunks_per_document),
+            snippet_chars: self.snippet_chars.or(defaults.snippet_chars),
+            filter: self.filter.or_else(|| defaults.filter.clone()),
+            current_page: self.current_page.or_else(|| defaults.current_page.clone()),
+        }
+    }
 }
 
 /// All that a search is told beside its question.
@@ -56,6 +69,9 @@ pub struct QueryOptions {
     /// Earlier questions of the conversation, oldest first.
     #[serde(default)]
     pub history: Vec<String>,
+    /// Up to 8 further wordings, which are fused with the question.
+    #[serde(default)]
+    pub queries: Vec<String>,
 }
 
 /// How passages were found.

@@ -44,3 +44,8 @@ pub fn shorten(text: &str, limit: usize) -> String {
 pub fn preview(text: &str, limit: usize) -> String {
     shorten(&one_line(text), limit)
 }
+
+/// The letters and digits of `text`, by which it is known again whatever its formatting.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}

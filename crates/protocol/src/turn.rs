@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::json;
+use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::reference::Reference;
 use crate::search::Retrieval;
@@ -27,7 +28,7 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
-    /// Stored, with no sources yet.
+    /// Stored. Its sources are not settled yet.
     #[default]
     Submitted,
     /// Being answered.
@@ -49,6 +50,24 @@ pub enum AnswerKind {
     Quotations,
     /// Nobody, since the book does not answer.
     NotCovered,
+}
+
+/// A fixed reply that needs neither a model nor the book. An interface may show its own translation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StockReply {
+    /// To a greeting.
+    Greeting,
+    /// To thanks, or a goodbye.
+    Thanks,
+    /// To "What can you do?"
+    Abilities,
+    /// To "Tell me more", when all has been quoted.
+    NothingMore,
+    /// To a question about "this page", when the index has no such page.
+    UnknownPage,
+    /// To a question that is not in the book's language.
+    OtherLanguage,
 }
 
 /// The reader's verdict on an answer.
@@ -121,6 +140,12 @@ pub struct Turn {
     pub text: String,
     /// Who wrote `text`: a model, the book itself, or nobody because the book does not answer.
     pub kind: AnswerKind,
+    /// Present if `text` is a fixed reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stock_reply: Option<StockReply>,
+    /// The plan of its search, if one came in time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
     /// Why `text` stops early, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,

@@ -13,11 +13,17 @@ import { indexFolder, isServer, savesData, withAbsoluteEndpoint } from './platfo
 import { createSessions, withCitations } from './sessions.js';
 
 const LLM: is.Rule = (value, path) => (typeof value === 'function' ? value : ruleFor('LlmEndpoint')(value, path));
+const PLANNER = is.when('true, false or a function', (value) => /^(boolean|function)$/.test(typeof value));
 const WATCHING = { signal: is.signal, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
 
 function llmForEngine(llm: Llm | undefined): protocol.Llm | undefined {
   if (typeof llm === 'function') return 'function';
   return llm && { endpoint: { server: withAbsoluteEndpoint(llm), sampling: llm } };
+}
+
+function plannerForEngine(planner: BookOptions['planner']): protocol.Planner | undefined {
+  if (typeof planner === 'boolean') return planner ? 'model' : 'off';
+  return planner && 'function';
 }
 
 function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
@@ -46,9 +52,11 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
  * If it rejects, calling it again tries again.
  */
 export async function openBook(bookOptions: BookOptions): Promise<Book> {
-  const rule = ruleFor('BookOptions', { llm: LLM, retriever: is.callback, onEvent: is.callback, ...RUNTIME });
+  const helpers = { llm: LLM, planner: PLANNER, retriever: is.callback, onEvent: is.callback };
+  const rule = ruleFor('BookOptions', { ...helpers, ...RUNTIME });
   const {
     retriever,
+    planner,
     onEvent,
     wasm,
     extrasWasm,
@@ -75,6 +83,9 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
   await engine.start('openBook', {
     options,
     llm: llmForEngine(llm),
+    planner: plannerForEngine(planner),
+    // The widget's defaults follow its model. A symbol keeps that out of the public options.
+    isWidget: Symbol.for('askbook.widget') in bookOptions,
     hasRetriever: Boolean(retriever),
     savesData: savesData(),
   });
@@ -88,7 +99,7 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     const args = { ...target, context: options, turn: options, sampling: options, llm: llmForEngine(llm) };
     const listeners = {
       onProgress: follow({ onText, onTurn, onThinking }),
-      onCallback: answerCallbacks(retriever, llm),
+      onCallback: answerCallbacks({ retriever, planner, llm }),
     };
     const turn = withCitations(await engine.call('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
     emit({ type: 'answer', turn });
@@ -104,13 +115,14 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     },
     sessions: createSessions(engine, emit),
     async search(question, given = {}) {
-      const { signal, history = [], ...ranking } = check(SEARCH, given, 'options');
-      const result = await engine.call('search', { question, ranking, history }, signal, {
-        onCallback: answerCallbacks(retriever),
+      const { signal, history = [], queries = [], ...ranking } = check(SEARCH, given, 'options');
+      const result = await engine.call('search', { question, ranking, history, queries }, signal, {
+        onCallback: answerCallbacks({ retriever }),
       });
       emit({ type: 'search', question, result });
       return result;
     },
+    topics: (page) => engine.call('topics', { page }),
     ask: async (question, given = {}) => answer({ question }, check(ruleFor('AskOptions', WATCHING), given, 'options')),
     async regenerate(turnId, given = {}) {
       const options = check(ruleFor('AnswerOptions', WATCHING), given, 'options');

@@ -1,9 +1,16 @@
-/** Runs an application's own retriever and model for the engine. */
+/** Runs an application's own retriever, planner and model for the engine. */
 import { ruleFor } from '../options/index.js';
-import type { Llm, LlmFunction } from '../types/llm.js';
+import type { Llm, LlmFunction, Planner } from '../types/llm.js';
 import type { Retriever } from '../types/search.js';
 import { check, checkHits } from './check.js';
 import type { Listeners } from './connection.js';
+
+/** What the application may do in the engine's place. */
+interface Helpers {
+  retriever?: Retriever;
+  planner?: Planner | boolean;
+  llm?: Llm;
+}
 
 async function* piecesOf(llm: LlmFunction, request: Parameters<LlmFunction>[0]): AsyncGenerator<string> {
   const answer = await llm(request);
@@ -13,18 +20,33 @@ async function* piecesOf(llm: LlmFunction, request: Parameters<LlmFunction>[0]):
 }
 
 /** What answers the callbacks of one call, if the application has anything that the engine could call back. */
-export function answerCallbacks(retriever: Retriever | undefined, llm?: Llm): Listeners['onCallback'] {
-  if (!retriever && typeof llm !== 'function') return undefined;
+export function answerCallbacks({ retriever, planner, llm }: Helpers): Listeners['onCallback'] {
+  if (![retriever, planner, llm].some((helper) => typeof helper === 'function')) return undefined;
   let pieces: AsyncGenerator<string> | undefined;
+  let work: AbortController | undefined;
+
+  /** A plan can be given up while its call goes on, so each piece of work has a signal of its own. */
+  function begin(call: AbortSignal): AbortSignal {
+    const own = (work = new AbortController());
+    if (call.aborted) own.abort();
+    call.addEventListener('abort', () => own.abort());
+    return own.signal;
+  }
+
   return async (callback, signal) => {
+    if (callback.type === 'abandon') return work?.abort();
     if (callback.type === 'retrieve') {
       const found = await retriever?.(callback.question, { ...callback.options, history: callback.history, signal });
       const { hits, covered } = Array.isArray(found) ? { hits: found, covered: true } : (found ?? {});
       return check(ruleFor('RetrieverReply'), { hits: checkHits(hits!), covered }, '');
     }
+    if (callback.type === 'plan' && typeof planner === 'function') {
+      return check(ruleFor('Plan'), await planner({ ...callback.request, signal: begin(signal) }), 'plan');
+    }
     if (callback.type === 'startAnswer' && typeof llm === 'function') {
-      pieces = piecesOf(llm, { ...callback.request, signal });
-      signal.addEventListener('abort', () => void pieces?.return(undefined).catch(() => undefined));
+      const own = begin(signal);
+      const started = (pieces = piecesOf(llm, { ...callback.request, signal: own }));
+      own.addEventListener('abort', () => void started.return(undefined).catch(() => undefined));
     }
     const next = await pieces?.next();
     return !next || next.done ? null : next.value;

@@ -1,7 +1,7 @@
 /** Connects the wasm engine to the messages of `messages.ts`. Its other half is `application.rs` in crates/client. */
 import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
 import * as plain from '../wasm/client.js';
-import * as relaxed from '../wasm/client_relaxed.js';
+import * as split from '../wasm/client_split.js';
 import initTextTools, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
 import type { FromEngine, Port } from './messages.js';
 
@@ -44,13 +44,18 @@ export async function startEngine(
 
   async function call(id: number, request: Partial<Requests>): Promise<void> {
     const controller = new AbortController();
-    let lastTicket = 0;
+    const asked: number[] = [];
     const caller = {
       signal: controller.signal,
       report: (progress: Progress) => post({ type: 'progress', id, progress }),
       request(callback: Callback) {
-        post({ type: 'callback', id, callback, ticket: (lastTicket = ++tickets) });
-        return replyTo(lastTicket);
+        const ticket = ++tickets;
+        const replied = replyTo(ticket);
+        asked.push(ticket);
+        // The engine does not wait for every reply.
+        replied.catch(() => undefined);
+        post({ type: 'callback', id, callback, ticket });
+        return replied;
       },
     };
     calls.set(id, controller);
@@ -63,7 +68,7 @@ export async function startEngine(
       calls.delete(id);
       controller.abort(CALL_ENDED);
       // A callback that never answers must not be held in memory past the end of its call.
-      reply(lastTicket, undefined, 'stopped');
+      for (const ticket of asked) reply(ticket, undefined, 'stopped');
     }
   }
 
@@ -88,8 +93,8 @@ export async function startEngine(
 
 async function instantiate(module: WebAssembly.Module): Promise<typeof plain.Engine> {
   // Each build of the wasm links only with its own bindings, which its imports name.
-  const isRelaxed = WebAssembly.Module.imports(module).some((needed) => needed.module.includes('relaxed'));
-  const { default: init, prepare, Engine } = isRelaxed ? relaxed : plain;
+  const isSplit = WebAssembly.Module.imports(module).some((needed) => needed.module.includes('client_split'));
+  const { default: init, prepare, Engine } = isSplit ? split : plain;
   await init({ module_or_path: module });
   prepare((message: string) => {
     instance = Promise.reject(new Error(message));

@@ -65,8 +65,8 @@ export async function createIndex(indexOptions: MemoryIndexOptions = {}): Promis
     },
     remove: (id) => change('removeDocument', { id }),
     async search(question, given = {}) {
-      const { signal, history = [], ...ranking } = check(SEARCH, given, 'options');
-      return engine.call('searchIndex', { question, ranking, history }, signal);
+      const { signal, history = [], queries = [], ...ranking } = check(SEARCH, given, 'options');
+      return engine.call('searchIndex', { question, ranking, history, queries }, signal);
     },
     serialize: () => change('serializeIndex', {}),
     close: () => engine.close(),

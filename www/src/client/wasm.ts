@@ -1,7 +1,7 @@
 /** Fetches and compiles the wasm once, and says why if that cannot be done. */
 import type { RuntimeOptions, WasmSource } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
-import { absolute, readFile } from './platform.js';
+import { absolute, isServer, readFile } from './platform.js';
 
 const DOWNLOAD_TIMEOUT_MS = 120_000;
 /** An empty module. Only a policy can keep it from compiling. */
@@ -18,8 +18,9 @@ function supports(...sections: number[]): boolean {
 /** Written out in full, so that bundlers find the files. */
 const BUNDLED = {
   wasm: () =>
-    typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY)
-      ? new URL('../wasm/client_relaxed.wasm', import.meta.url)
+    // The split one fetches its second part, which Node cannot do from a file.
+    !isServer() && typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY)
+      ? new URL('../wasm/client_split_bg.wasm', import.meta.url)
       : new URL('../wasm/client_bg.wasm', import.meta.url),
   extrasWasm: () => new URL('../wasm/extras_bg.wasm', import.meta.url),
 };

@@ -26,7 +26,8 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
 
 function pageSettings({ context, options, wording, editions }: Site, suffix: string): PageSettings {
   const base = `${context.baseUrl}${FOLDER}/`;
-  const { llm, prompt, launcher = 'floating', shortcut } = options;
+  const { llm, planner, prompt, search, questionChars, launcher = 'floating', shortcut } = options;
+  const forBook = { llm, planner, prompt, search, questionChars, title: llm && context.siteConfig.title };
   const isTranslated = Object.keys(wording.labels).length > 0;
   return {
     base,
@@ -40,7 +41,7 @@ function pageSettings({ context, options, wording, editions }: Site, suffix: str
       ...(isTranslated && { 'labels-url': base + LABELS_FILE }),
     },
     properties: {
-      options: llm || prompt ? { llm, prompt } : undefined,
+      options: Object.values(forBook).some((value) => value !== undefined) ? forBook : undefined,
       labels: isTranslated ? earlyLabels(wording) : undefined,
       suggestions: wording.suggestions,
     },

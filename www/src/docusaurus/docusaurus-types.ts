@@ -25,6 +25,7 @@ export interface Context {
     localeConfigs: Record<string, { htmlLang?: string; url?: string }>;
   };
   siteConfig: {
+    title?: string;
     trailingSlash?: boolean;
     onBrokenLinks: Severity;
     onBrokenAnchors: Severity;

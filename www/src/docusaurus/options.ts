@@ -3,6 +3,7 @@ import { AskbookError, openBook } from '../index.js';
 import type { RemoteEmbeddings } from '../indexer/types.js';
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
+import type { QuestionChars, RankingOptions } from '../protocol/types.js';
 import type { LlmEndpoint } from '../types/llm.js';
 import type { ChunkOptions, PromptOptions } from '../types/search.js';
 import { pluginError } from './report.js';
@@ -11,7 +12,12 @@ import { pluginError } from './report.js';
 export interface PluginOptions {
   /** The endpoint that writes answers, such as the author's proxy. Without one, answers are quotations. */
   llm?: Omit<LlmEndpoint, 'apiKey'>;
+  /** False keeps the model from planning each search, which costs a second, short request. Default true. */
+  planner?: boolean;
   prompt?: PromptOptions;
+  /** Which passages questions are answered from. */
+  search?: Omit<RankingOptions, 'currentPage'>;
+  questionChars?: QuestionChars;
   /** The embedding model: a Hugging Face name, a folder, or `none` for keywords alone. */
   model?: string;
   /** An embedding service to use in place of `model`. */
@@ -49,7 +55,10 @@ const address = is.when(
 /** What the plugin passes on is checked by the rules of whatever receives it. */
 const RULES = {
   llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined }),
+  planner: is.flag,
   prompt: ruleFor('PromptOptions'),
+  search: ruleFor('RankingOptions', { currentPage: undefined }),
+  questionChars: ruleFor('QuestionChars'),
   model: is.name,
   embeddings: ruleFor('Remote', { endpoint: address, publicEndpoint: address }),
   chunking: ruleFor('ChunkOptions'),
@@ -96,10 +105,11 @@ function explain({ path, fault }: is.Refusal): string {
 }
 
 /** Opens a book as each reader's widget will, so that whatever the engine refuses fails the build, and not the site. */
-async function tryOnEngine({ llm, prompt }: PluginOptions): Promise<void> {
-  if (!llm && !prompt) return;
+async function tryOnEngine({ llm, prompt, questionChars }: PluginOptions): Promise<void> {
+  if (!llm && !prompt && !questionChars) return;
   const endpoint = llm?.endpoint.startsWith('/') ? new URL(llm.endpoint, SOME_SITE).href : llm?.endpoint;
-  const book = await openBook({ llm: endpoint ? { ...llm, endpoint } : undefined, prompt, retriever: async () => [] });
+  const options = { llm: endpoint ? { ...llm, endpoint } : undefined, prompt, questionChars };
+  const book = await openBook({ ...options, retriever: async () => [] });
   await book.close();
 }
 

@@ -2,7 +2,7 @@
  * The author's proxy: it keeps the API key off the page and limits what readers can spend.
  * It uses only web standards, so it runs on Cloudflare Workers, Vercel, Deno and Node.
  */
-import { chatRequest, embeddingsRequest, readJson } from './requests.js';
+import { chatRequest, embeddingsRequest, isPlan, readJson } from './requests.js';
 import { checkDailyBudget, checkRate, clientOf } from './limits.js';
 import { settle, type ProxyOptions, type Settings } from './options.js';
 import { Refusal } from './refusal.js';
@@ -50,10 +50,13 @@ async function respond(request: Request, host: unknown, allowed: boolean, settin
   if (!route) throw new Refusal(404, 'not_found', 'This proxy serves /chat/completions, /messages and /embeddings.');
   if (request.method !== 'POST') throw new Refusal(405, 'method_not_allowed', 'Use POST.', { allow: 'POST, OPTIONS' });
 
-  const kind = route === 'embeddings' ? 'embeddings' : 'chat';
+  // Only the body tells a plan from an answer. One that cannot be read counts against the rate too.
+  const reading = readJson(request, settings.maxBodyBytes);
+  const chatKind = (await reading.then(isPlan, () => false)) ? 'plan' : 'chat';
+  const kind = route === 'embeddings' ? 'embeddings' : chatKind;
   await checkRate(settings, kind, await clientOf(request, host, settings));
-  const body = await readJson(request, settings.maxBodyBytes);
-  const outgoing = kind === 'chat' ? chatRequest(body, settings) : embeddingsRequest(body, settings);
+  const body = await reading;
+  const outgoing = kind === 'embeddings' ? embeddingsRequest(body, settings) : chatRequest(body, settings);
   // Last, so that requests which cost nothing cannot use the budget up.
   await checkDailyBudget(settings, kind);
   return forward(outgoing, request.signal);

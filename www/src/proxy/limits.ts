@@ -1,8 +1,8 @@
-/** The rate for each client and the budget for each day. Chat and embeddings are counted apart. */
+/** The rate for each client and the budget for each day. Answers, plans and embeddings are counted apart. */
 import type { CounterStore, Settings } from './options.js';
 import { Refusal } from './refusal.js';
 
-type Kind = 'chat' | 'embeddings';
+type Kind = 'chat' | 'plan' | 'embeddings';
 
 const MINUTE = 60;
 const DAY = 86_400;

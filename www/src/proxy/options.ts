@@ -21,6 +21,10 @@ export interface ProxyOptions {
   origins: string[];
   /** The most tokens in one answer. Default 1,024. */
   maxTokens?: number;
+  /** Plans the searches, at the same provider. A small, quick model will do. By default, `model`. */
+  planModel?: string;
+  /** The most tokens in one plan, reasoning included. Default 512. */
+  planMaxTokens?: number;
   /** Default 65,536. */
   maxBodyBytes?: number;
   /** For each client. Default 10. */
@@ -42,10 +46,11 @@ export interface Service {
   model: string;
 }
 
-type Limit = 'maxTokens' | 'maxBodyBytes' | 'requestsPerMinute' | 'requestsPerDay';
+type Limit = 'maxTokens' | 'planMaxTokens' | 'maxBodyBytes' | 'requestsPerMinute' | 'requestsPerDay';
 
 export interface Settings extends Record<Limit, number> {
   chat: Service;
+  plan: Service;
   embeddings: Service | undefined;
   provider: Provider;
   origins: string[];
@@ -55,11 +60,12 @@ export interface Settings extends Record<Limit, number> {
 
 const LIMITS: Record<Limit, number> = {
   maxTokens: 1024,
+  planMaxTokens: 512,
   maxBodyBytes: 65_536,
   requestsPerMinute: 10,
   requestsPerDay: 1000,
 };
-const OTHER_OPTIONS = ['upstream', 'apiKey', 'model', 'provider', 'origins', 'embeddings', 'store', 'client'];
+const OTHER_OPTIONS = ['upstream', 'apiKey', 'model', 'planModel', 'provider', 'origins', 'embeddings', 'store', 'client'];
 const HOSTS: Record<string, Provider> = {
   'api.openai.com': 'openai',
   'openrouter.ai': 'openrouter',
@@ -87,6 +93,11 @@ function service({ upstream, apiKey, model }: Pick<ProxyOptions, 'upstream' | 'a
   return { upstream: url, model, apiKey: apiKey?.trim() || undefined };
 }
 
+function guessProvider({ hostname, port }: URL): Provider {
+  if (hostname.endsWith('.openai.azure.com')) return 'openai';
+  return HOSTS[hostname] ?? (port === '11434' ? 'ollama' : 'openai-compatible');
+}
+
 function origin(given: string): string {
   if (given === '*') return given;
   const [, base = '', anyPort = ''] = /^(.*?)(:\*)?\/?$/.exec(given) ?? [];
@@ -111,8 +122,10 @@ export function settle(options: ProxyOptions): Settings {
     demand(Number.isSafeInteger(limits[name]) && limits[name] > 0, `${name} must be a whole number above 0.`);
   }
   const chat = service(options);
-  const guess = HOSTS[chat.upstream.hostname] ?? (chat.upstream.port === '11434' ? 'ollama' : 'openai-compatible');
-  const { provider = guess, origins, store = memoryStore(), client } = options;
+  const { planModel = chat.model } = options;
+  demand(typeof planModel === 'string' && planModel, 'planModel must name a model, or be left out.');
+  const plan = { ...chat, model: planModel };
+  const { provider = guessProvider(chat.upstream), origins, store = memoryStore(), client } = options;
   demand(PROVIDERS.includes(provider), `provider must be one of: ${PROVIDERS.join(', ')}.`);
   demand(
     Array.isArray(origins) && origins.length > 0,
@@ -128,5 +141,5 @@ export function settle(options: ProxyOptions): Settings {
     options.embeddings &&
     service({ ...options.embeddings, upstream: options.embeddings.upstream ?? options.upstream }, 'embeddings.');
   if (embeddings?.upstream.origin === chat.upstream.origin) embeddings.apiKey ??= chat.apiKey;
-  return { ...limits, chat, embeddings, provider, origins: origins.map(origin), store, client };
+  return { ...limits, chat, plan, embeddings, provider, origins: origins.map(origin), store, client };
 }

@@ -12,6 +12,9 @@ export interface Outgoing {
   body: Fields;
 }
 
+/** How Askbook's prompt for a plan starts. Providers refuse unknown fields and headers, so there is no other sign. */
+const PLAN_OPENING = 'Plan a search of a book.';
+
 /** A question needs one or two. */
 const MAX_EMBEDDING_TEXTS = 32;
 
@@ -56,8 +59,19 @@ function readNumber(body: Fields, name: string, min: number, max = Number.MAX_SA
   throw invalid(`${name} must be a number from ${min} to ${max}.`);
 }
 
+/** Anyone can claim to be planning, but gains only a plan's few tokens by it. */
+export function isPlan({ system, messages }: Fields): boolean {
+  const first: unknown = Array.isArray(messages) ? messages[0] : undefined;
+  const instructions = system ?? (isObject(first) && first.role === 'system' && first.content);
+  return typeof instructions === 'string' && instructions.startsWith(PLAN_OPENING);
+}
+
 /** The field names follow crates/chat/src/llm/request.rs. Both are tested against the same strict server. */
-export function chatRequest(body: Fields, { chat, provider, maxTokens }: Settings): Outgoing {
+export function chatRequest(body: Fields, settings: Settings): Outgoing {
+  const { provider } = settings;
+  const [chat, maxTokens] = isPlan(body)
+    ? [settings.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
+    : [settings.chat, settings.maxTokens];
   const messages = readMessages(body);
   const asked = readNumber(body, 'max_tokens', 1) ?? readNumber(body, 'max_completion_tokens', 1) ?? maxTokens;
   const unless = <T>(providers: (typeof provider)[], value: T) => (providers.includes(provider) ? undefined : value);

@@ -8,7 +8,8 @@ const KEY_FRAGMENT = 8;
 const MIN_SECRET_LENGTH = 12;
 
 /** Aborting `signal`, or cancelling the response's body, ends the provider's request. */
-export async function forward({ service, route, headers, body }: Outgoing, signal: AbortSignal): Promise<Response> {
+export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
+  const { service, route, headers, body } = outgoing;
   const url = new URL(service.upstream);
   url.pathname = url.pathname.replace(/\/+$/, '') + route;
   const unreachable = (): never => {
@@ -24,7 +25,13 @@ export async function forward({ service, route, headers, body }: Outgoing, signa
   }).catch(unreachable);
 
   const key = service.apiKey ?? '';
-  if (!reply.ok) return relayError(reply, await reply.text().catch(() => ''), key);
+  if (!reply.ok) {
+    const text = await reply.text().catch(() => '');
+    // OpenAI's newer models refuse `max_tokens` wherever they are hosted, and name the field that they take.
+    const { max_tokens: cap, ...rest } = body;
+    if (reply.status !== 400 || !cap || !text.includes('max_completion_tokens')) return relayError(reply, text, key);
+    return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal);
+  }
   const type = reply.headers.get('content-type')?.includes('event-stream') ? 'text/event-stream' : 'application/json';
   const stream = key.length < MIN_SECRET_LENGTH ? reply.body : reply.body?.pipeThrough(withoutKey(key));
   // The second header keeps nginx from holding the stream back.

@@ -1,6 +1,6 @@
 /** An open book, and what it is opened with. */
 import type { Reference, Sessions, Turn } from './history.js';
-import type { Llm, LlmEndpoint, PendingSignIn } from './llm.js';
+import type { Llm, LlmEndpoint, PendingSignIn, Planner } from './llm.js';
 import type * as protocol from '../protocol/types.js';
 import type { BookInfo, BookStatus } from '../protocol/types.js';
 import type { BookDocument, Retriever, SearchOptions, SearchResult } from './search.js';
@@ -11,7 +11,7 @@ export type { BookInfo, BookStatus } from '../protocol/types.js';
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 
 export interface RuntimeOptions {
-  /** By default, `wasm/client_bg.wasm` beside this module, or `client_relaxed.wasm` where relaxed SIMD works. */
+  /** By default, `wasm/client_bg.wasm` beside this module, or `client_split_bg.wasm` where relaxed SIMD works. */
   wasm?: WasmSource;
   /** By default, `wasm/extras_bg.wasm`. It is fetched only for chunking, `createIndex` and other languages' stemmers. */
   extrasWasm?: WasmSource;
@@ -22,6 +22,8 @@ export interface RuntimeOptions {
 export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   /** Without one, answers are quotations from the book. */
   llm?: Llm;
+  /** True has the `llm` plan each search, and a function stands in for it. Default false. */
+  planner?: boolean | Planner;
   /** Supplies hits in place of the index. */
   retriever?: Retriever;
   onEvent?: (event: BookEvent) => void;
@@ -32,7 +34,7 @@ export interface AskOptions extends protocol.AskOptions {
   signal?: AbortSignal;
   /** Called with each new piece of the answer, and with all of it so far. */
   onText?: (piece: string, text: string) => void;
-  /** Called when the question is stored, and again when its sources are found, before any text. */
+  /** Called when the question is stored, and again as its plan and its sources come, before any text. */
   onTurn?: (turn: Turn) => void;
   /** Called when the model starts to reason before it answers. */
   onThinking?: () => void;
@@ -48,6 +50,8 @@ export interface Book {
   readonly status: BookStatus;
   readonly sessions: Sessions;
   search(question: string, options?: SearchOptions): Promise<SearchResult>;
+  /** Titles to suggest asking about: sections of the page with this path or URL, or else pages from across the book. */
+  topics(page?: string): Promise<string[]>;
   /**
    * Rejects only if the question is not accepted. After that it resolves to the stored turn,
    * whose `state` is `failed` and whose `error` says why if no full answer came.
@@ -59,7 +63,7 @@ export interface Book {
    */
   regenerate(
     turnId: string,
-    options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource'>,
+    options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource' | 'selections'>,
   ): Promise<Turn>;
   /** Compares a stored reference with the book as it is now. */
   checkReference(reference: Reference): Promise<protocol.ReferenceStatus>;

@@ -1,7 +1,7 @@
 /** Where answers come from. */
-import type { LlmEndpoint, LlmRequest } from '../protocol/types.js';
+import type { LlmEndpoint, LlmRequest, Plan, PlanRequest } from '../protocol/types.js';
 
-export type { LlmEndpoint, PendingSignIn, Provider, Sampling } from '../protocol/types.js';
+export type { LlmEndpoint, PendingSignIn, Plan, Provider, Sampling } from '../protocol/types.js';
 
 /** A model of the application's own. It returns the answer whole or in pieces. */
 export type LlmFunction = (
@@ -9,3 +9,6 @@ export type LlmFunction = (
 ) => AsyncIterable<string> | Promise<string | AsyncIterable<string>> | string;
 
 export type Llm = LlmEndpoint | LlmFunction;
+
+/** Says where to look for an answer. If it throws, or takes more than four seconds, the question goes on without it. */
+export type Planner = (request: PlanRequest & { signal: AbortSignal }) => Promise<Plan> | Plan;

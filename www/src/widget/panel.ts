@@ -34,6 +34,12 @@ async function start(): Promise<void> {
   }
 }
 
+/** Sites put their own name last in a page's title. */
+function siteTitle(): string | undefined {
+  const named = document.querySelector<HTMLMetaElement>('meta[property="og:site_name"]')?.content;
+  return named || document.title.split(/ [|·–—-] /).pop();
+}
+
 /** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
   #opened?: { names: string; options?: BookOptions };
@@ -85,12 +91,13 @@ class Bridge {
     return this.element.getAttribute(name) || undefined;
   }
 
-  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId'> {
-    const { index, userId, bookId } = this.element.options ?? {};
+  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner'> {
+    const { index, userId, bookId, planner } = this.element.options ?? {};
     return {
       index: this.#attribute('index') ?? index,
       userId: this.#attribute('user-id') ?? userId,
       bookId: this.#attribute('book-id') ?? bookId,
+      planner: /^(false|off|none)$/.test(this.#attribute('planner') ?? '') ? false : planner,
     };
   }
 
@@ -116,6 +123,8 @@ class Bridge {
     const { options } = this.element;
     const opened = (this.#opened = { names: JSON.stringify(this.#names()), options });
     return openBook({
+      [Symbol.for('askbook.widget')]: true,
+      title: siteTitle(),
       ...options,
       ...this.#names(),
       llm,
@@ -137,6 +146,15 @@ class Bridge {
   highlight(name: string, range?: Range): void {
     if (range) CSS.highlights?.set(name, new Highlight(range));
     else CSS.highlights?.delete(name);
+  }
+
+  languageName(code: string): string {
+    const name = (language = 'en'): string => new Intl.DisplayNames([language], { type: 'language' }).of(code) ?? code;
+    try {
+      return name(this.element.closest('[lang]')?.getAttribute('lang') || undefined);
+    } catch {
+      return code;
+    }
   }
 
   formatTime(time: number): string {

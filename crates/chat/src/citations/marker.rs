@@ -1,6 +1,9 @@
 //! The ways in which models write a citation, and how to tell one from a subscript or a list of numbers.
 
+use askbook_core::{is_among, lowercase};
+
 use super::ahead::{Ahead, Look};
+use super::subscript;
 use crate::Source;
 
 /// Each opening with its closing. An opening comes before any other that it starts with.
@@ -15,8 +18,10 @@ const BRACKETS: [(&str, &str); 9] = [
     ("<sup>[", "]</sup>"),
     ("<sup>", "</sup>"),
 ];
-const LABELS: [&str; 12] =
-    ["source", "src", "doc", "document", "ref", "reference", "cite", "citation", "passage", "id", "see", ""];
+/// What models write before the number, in the language of their answer.
+const LABELS: &str = "source src doc document ref reference cite citation passage id see s quelle quellen fuente fonte \
+    bron källa kaynak sumber źródło источник джерело مصدر المصدر ماخذ حوالہ منبع स्रोत 来源 來源 资料 文档 参考 引用 出典 \
+    ソース 출처 แหล่งที่มา";
 const MAX_MARKER_BYTES: usize = 240;
 /// A number past the sources but up to this is a wrong citation. A larger one is data.
 const PLAUSIBLE: usize = 20;
@@ -135,56 +140,12 @@ impl<'a> Citable<'a> {
 
     /// Whether plain brackets are a citation here, and not part of an expression.
     fn stands_apart(self, behind: &Behind, after: Ahead, numbers: &Numbers) -> Look<bool> {
-        let line = behind.line;
         if behind.marker {
             return Ok(true);
         }
-        let (before, word) = line.split_at(line.trim_end_matches(is_name).len());
-        if word.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Ok(!word.is_empty() || !ends_in_code(line));
-        }
-        // Some models write `torque[1].` That is a citation only where the sources use the word as prose.
-        let sources = self.sources();
-        let prose = !behind.spaced
-            && word.len() >= 4
-            && word.bytes().all(|byte| byte.is_ascii_alphabetic())
-            && !before.ends_with(['.', ':', '$'])
-            && sources.iter().any(|it| numbers.values.contains(&it.number) && it.text.contains(word))
-            && !sources.iter().any(|it| is_code_in(&it.text, word));
-        Ok(prose && ends_sentence(after)?)
+        let cited = self.sources().iter().filter(|source| numbers.values.contains(&source.number));
+        subscript::is_citation(behind, after, self.sources(), cited.map(|source| source.text.as_str()))
     }
-}
-
-fn is_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-/// Whether a bracket after `line` continues an expression, as in `f(x)[1]`, `f([1])`, `x = [1]` or `vec![1]`.
-fn ends_in_code(line: &str) -> bool {
-    let call = match line.strip_suffix(')') {
-        Some(inside) => inside.rsplit_once('(').map(|(callee, _)| callee),
-        None => line.strip_suffix('('),
-    };
-    call.is_some_and(|callee| callee.ends_with(is_name))
-        || line.ends_with([']', '[', '&', '#'])
-        || line.ends_with("vec!")
-        || line.trim_end().ends_with('=')
-}
-
-fn is_code_in(text: &str, word: &str) -> bool {
-    text.split(word).skip(1).any(|after| after.starts_with(['[', '`', '(', '=']) || after.starts_with(" ="))
-}
-
-/// Whether the sentence ends here, after any further markers.
-fn ends_sentence(mut ahead: Ahead) -> Look<bool> {
-    while ahead.starts_with("[")? {
-        let Some(end) = ahead.find("]", 4)? else { return Ok(false) };
-        ahead = ahead.skip(end + 1);
-    }
-    Ok(match ahead.first()? {
-        Some('.') => !ahead.skip(1).first()?.is_some_and(is_name),
-        next => next.is_none_or(|it| "\n!?。".contains(it)),
-    })
 }
 
 /// A model may garble the title in a custom marker and still get the id right.
@@ -218,12 +179,14 @@ fn parse(body: &str, labelled: bool) -> Option<Numbers> {
             }
             numbers.values.extend(start..=value);
             (expects_number, in_range) = (false, false);
-        } else if first.is_ascii_alphabetic() {
-            length = rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len());
-            let word = rest[..length].to_ascii_lowercase();
+        } else if first.is_alphabetic() {
+            // Marks such as Hindi's virama are not letters, so a word runs up to what may follow one.
+            let ends_word = |it: char| (it.is_ascii() && !it.is_alphabetic()) || it == '：' || digit(it).is_some();
+            length = rest.find(ends_word).unwrap_or(rest.len());
+            let word = lowercase(&rest[..length]);
             if word == "and" {
                 expects_number = true;
-            } else if expects_number && LABELS.contains(&word.strip_suffix('s').unwrap_or(&word)) {
+            } else if expects_number && (is_among(LABELS, &word) || is_among(LABELS, word.trim_end_matches('s'))) {
                 numbers.labelled = true;
             } else {
                 return None;
@@ -236,7 +199,7 @@ fn parse(body: &str, labelled: bool) -> Option<Numbers> {
                     (expects_number, in_range, numbers.has_range) = (true, true, true)
                 }
                 '^' | '#' => numbers.labelled = true,
-                ':' | '_' | '.' if numbers.labelled && expects_number => {}
+                ':' | '：' | '_' | '.' if numbers.labelled && expects_number => {}
                 _ => return None,
             }
         }

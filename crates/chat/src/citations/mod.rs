@@ -1,8 +1,10 @@
 //! Citations: finding them in text that arrives in pieces, and finding what supports them.
 
 mod ahead;
+mod figures;
 mod marker;
 mod scanner;
+mod subscript;
 mod support;
 #[cfg(test)]
 mod tests;

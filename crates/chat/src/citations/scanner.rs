@@ -3,7 +3,8 @@
 use super::ahead::{Ahead, Look};
 use super::marker::{Behind, Citable};
 
-const THINK_TAGS: [(&str, &str); 2] = [("<think>", "</think>"), ("<thinking>", "</thinking>")];
+const THINK_TAGS: [(&str, &str); 3] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>")];
 const MAX_LOOKAHEAD_BYTES: usize = 400;
 
 pub(crate) enum Token<'a> {

@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use askbook_core::{Analyzer, sentences};
+use askbook_core::{Analyzer, is_in_other_language, sentences};
 
 use super::Placed;
+use super::figures::has_invented_figure;
 use crate::text::distinct_terms;
 use crate::{Claim, Source, Span};
 
-/// A claim is supported if one sentence holds this share of its terms…
-const SENTENCE_SHARE: f32 = 0.4;
-/// …or if the whole source holds this share, as it does for a summary.
-const SOURCE_SHARE: f32 = 0.6;
+/// A claim is supported if its source holds this share of its terms. It was chosen on ExpertQA; see docs/answers.md.
+const SUPPORTED_SHARE: f32 = 0.35;
 
 /// A source, analysed once for all its citations.
 struct Evidence<'a> {
@@ -36,24 +35,18 @@ impl<'a> Evidence<'a> {
     fn support(&self, claim: &[String]) -> (Range<usize>, bool) {
         let holders = |term: &String| self.sentences.iter().filter(|(_, terms)| terms.contains(term)).count();
         let spread: Vec<usize> = claim.iter().map(holders).collect();
-        let mut best = (-1.0, 0..0, &[][..]);
+        let mut best = (-1.0, 0..0);
         for (range, terms) in &self.sentences {
             // A term that few sentences hold points at them more surely.
             let shared = claim.iter().zip(&spread).filter(|(term, _)| terms.contains(term));
             let score: f32 = shared.map(|(_, &holders)| 1.0 + 1.0 / holders as f32).sum();
             let score = if self.source.text[range.clone()].starts_with('#') { score / 2.0 - 0.5 } else { score };
             if score > best.0 {
-                best = (score, range.clone(), terms);
+                best = (score, range.clone());
             }
         }
-        let (_, range, terms) = best;
-        let count = |holds: &dyn Fn(&String) -> bool| {
-            claim.iter().filter(|term| holds(term) || self.topic.contains(term)).count() as f32
-        };
-        let all = claim.len() as f32;
-        let weak = count(&|term| terms.contains(term)) < SENTENCE_SHARE * all
-            && count(&|term| holders(term) > 0) < SOURCE_SHARE * all;
-        (range, weak)
+        let held = claim.iter().zip(&spread).filter(|&(term, &holders)| holders > 0 || self.topic.contains(term));
+        (best.1, (held.count() as f32) < SUPPORTED_SHARE * claim.len() as f32)
     }
 }
 
@@ -64,6 +57,8 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
     let evidence: Vec<_> = cited.map(|source| Evidence::new(source, &analyzer)).collect();
     let evidence_for = |marker: &Placed| evidence.iter().find(|it| it.source.number == marker.number);
 
+    // Words cannot show whether a translation is faithful.
+    let is_translated = is_in_other_language(text, language);
     let mut claims = Vec::new();
     let (mut done, mut from) = (0, 0);
     // Markers with no word between them cite the same claim.
@@ -75,12 +70,9 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
         from = end;
 
         let terms = distinct_terms(&analyzer, claim);
-        let stated = |figure: &String| {
-            let mut sources = group.iter().filter_map(evidence_for).map(|it| it.source);
-            sources.any(|it| [&it.text, &it.title, &it.section].iter().any(|text| figures(text).contains(figure)))
-        };
-        // One digit may be a list's number, or a word in the source.
-        let invented = figures(claim).iter().any(|figure| figure.len() > 1 && !stated(figure));
+        let cited = group.iter().filter_map(evidence_for).map(|it| it.source);
+        let texts: Vec<&str> = cited.flat_map(|it| [&*it.text, &it.title, &it.section]).collect();
+        let invented = has_invented_figure(claim, &texts);
         for marker in group {
             let Some(evidence) = evidence_for(marker) else { continue };
             let (sentence, weak) = evidence.support(&terms);
@@ -88,7 +80,7 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
                 number: marker.number,
                 marker: Span::of(text, marker.bytes.clone()),
                 support: Span::of(&evidence.source.text, sentence),
-                weak: weak || invented,
+                weak: (weak && !is_translated) || invented,
             });
         }
     }
@@ -115,14 +107,4 @@ fn claim_between<'a>(before: &'a str, after: &'a str) -> &'a str {
     } else {
         same_line
     }
-}
-
-/// The numbers in `text`, without thousands separators or a needless `.0`.
-fn figures(text: &str) -> Vec<String> {
-    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',').map(|it| it.trim_matches(['.', ',']));
-    let plain = |run: &str| {
-        let run = if run.contains('.') { run.trim_end_matches('0').trim_end_matches('.') } else { run };
-        run.replace(',', "")
-    };
-    runs.filter(|run| !run.is_empty()).map(plain).collect()
 }

@@ -79,6 +79,18 @@ fn a_citation_may_touch_what_it_follows() {
 }
 
 #[test]
+fn a_citation_may_touch_a_word_of_any_language() {
+    check("它通过USB[1]连接，也用 HDMI[2]。", "它通过USB [1]连接，也用 HDMI [2]。", &[1, 2]);
+    check("Es hält acht Stunden[1]. Größe[2] zählt.", "Es hält acht Stunden [1]. Größe [2] zählt.", &[1, 2]);
+    check("It lasts hours[1], or days[2][3]; no more.", "It lasts hours [1], or days [2][3]; no more.", &[1, 2, 3]);
+    check("It multiplies torque[2] a lot.", "It multiplies torque [2] a lot.", &[2]);
+    for label in ["来源2", "来源：2", "出典 2", "Quelle 2", "Fuentes 2", "Источник 2", "ماخذ ۲", "स्रोत 2"]
+    {
+        check(&format!("好 [{label}]。"), "好 [2]。", &[2]);
+    }
+}
+
+#[test]
 fn code_maths_and_data_are_left_alone() {
     let untouched = [
         "Read a[1] and arr[2][1], then items[1].",
@@ -129,6 +141,7 @@ fn a_custom_format_becomes_plain_brackets() {
 #[test]
 fn reasoning_is_dropped() {
     check("<think>Try [3].\n```</think>\n\nGears [2].", "Gears [2].", &[2]);
+    check("<thought>Try [3].</thought>Gears [2].", "Gears [2].", &[2]);
     check("Let me try [3].\n</think>\nGears [2].", "Gears [2].", &[2]);
     for text in ["It writes `</think>` at the end.", "Both <think> and </think> are tags."] {
         check(text, text, &[]);
@@ -180,6 +193,13 @@ fn an_invented_claim_or_figure_is_weak() {
     check_support("Its range is 120.0 metres [1].", &[("Its range is 120 metres.", false)]);
     check_support("Its range is 300 metres [1].", &[("Its range is 120 metres.", true)]);
     check_support("Windup follows saturation [3][1].", &[(PASSAGES[2], false), ("Robots need sensors.", true)]);
+}
+
+#[test]
+fn an_answer_in_another_language_is_weak_only_by_its_figures() {
+    let weak = |text| find_claims(text, &prompt().sources, "en")[0].weak;
+    assert!(!weak("El alcance del aparato es de 120 metros [1].") && !weak("它的量程是120米[1]。"));
+    assert!(weak("El alcance del aparato es de 300 metros [1]."));
 }
 
 #[test]

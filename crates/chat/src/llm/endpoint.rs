@@ -11,6 +11,7 @@ fn guess_provider(address: &Address) -> Provider {
         "openrouter.ai" => Provider::OpenRouter,
         "generativelanguage.googleapis.com" => Provider::Gemini,
         "api.anthropic.com" => Provider::Anthropic,
+        host if host.ends_with(".openai.azure.com") => Provider::OpenAi,
         _ if address.is_ollama() => Provider::Ollama,
         _ => Provider::OpenAiCompatible,
     }
@@ -71,6 +72,15 @@ impl Endpoint {
     /// Finds the mistakes that need no request to find.
     pub fn check(&self) -> Result<(), Problem> {
         self.target(&Sampling::default()).map(drop)
+    }
+
+    /// Whether it runs on the reader's machine or network, where contexts are small and reading is slow.
+    /// A server at the site's own `origin` is its proxy.
+    pub fn is_local_server(&self, origin: &str) -> bool {
+        self.target(&Sampling::default()).is_ok_and(|Target { provider, address, .. }| {
+            matches!(provider, Provider::Ollama | Provider::LlamaCpp)
+                || (address.is_local() && address.origin != origin)
+        })
     }
 
     pub(super) fn target(&self, overrides: &Sampling) -> Result<Target<'_>, Problem> {

@@ -9,6 +9,7 @@ mod tests;
 
 pub use endpoint::Endpoint;
 use reply::{Output, Reply};
+use request::Dialect;
 
 use crate::service::{self, Failure, Fault, HttpRequest, Retries, Service, Transport};
 use crate::{Answer, AnswerWriter, Ending, Event, Prompt, Sampling};
@@ -34,25 +35,26 @@ pub async fn generate(
         Ok(target) => target,
         Err(problem) => return writer.finish(Ending::Failed(problem), on_event),
     };
-    let mut retries = Retries::new(endpoint.max_retries.unwrap_or(2), PATIENCE_MS);
-    let timeout_ms = endpoint.timeout_ms.unwrap_or(Endpoint::DEFAULT_TIMEOUT_MS);
-    let mut ask_for_usage = true;
+    let limit_ms = prompt.time_limit_ms;
+    let mut retries = Retries::new(if limit_ms.is_some() { 0 } else { endpoint.max_retries.unwrap_or(2) }, PATIENCE_MS);
+    let timeout_ms = endpoint.timeout_ms.unwrap_or(Endpoint::DEFAULT_TIMEOUT_MS).min(limit_ms.unwrap_or(u32::MAX));
+    let deadline = transport.now_ms() + limit_ms.map_or(f64::INFINITY, f64::from);
+    let mut dialect = Dialect::of(&target);
     let mut reply;
     let outcome = loop {
         reply = Reply::default();
-        let request = request::build(&target, prompt, ask_for_usage);
+        let request = request::build(&target, prompt, dialect);
         let mut on_output = |output: Output| match output {
             Output::Text(piece) => writer.push(piece, on_event),
             Output::Reasoning => writer.think(on_event),
         };
-        let failure = match attempt(transport, &request, timeout_ms, &mut reply, &mut on_output).await {
+        let failure = match attempt(transport, &request, timeout_ms, deadline, &mut reply, &mut on_output).await {
             Err(failure) if !writer.has_text() => failure,
             outcome => break outcome,
         };
-        // The token count is not worth the answer, and the author never asked for it.
-        if ask_for_usage && failure.blames("stream_options") {
-            ask_for_usage = false;
-        } else if let Err(failure) = retries.pause(transport, failure).await {
+        if !dialect.yield_to(&failure)
+            && let Err(failure) = retries.pause(transport, failure).await
+        {
             break Err(failure);
         }
         writer.restart();
@@ -69,13 +71,14 @@ async fn attempt(
     transport: &impl Transport,
     request: &HttpRequest,
     timeout_ms: u32,
+    deadline: f64,
     reply: &mut Reply,
     on_output: &mut dyn FnMut(Output),
 ) -> Result<Ending, Failure> {
     let mut body = service::open(transport, request, timeout_ms).await?;
     let mut last_output = transport.now_ms();
     while !reply.is_closed() {
-        let patience = last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms) - transport.now_ms();
+        let patience = deadline.min(last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms)) - transport.now_ms();
         let limit = if reply.is_finished() { USAGE_WAIT_MS.min(timeout_ms) } else { timeout_ms };
         let read = match limit.min(patience as u32) {
             0 => Err(Fault::TimedOut),

@@ -2,7 +2,7 @@
 //!
 //! The reply's own shape says which it is, so a proxy may pass either through.
 
-use askbook_core::parse_json;
+use askbook_core::{is_among, parse_json};
 use serde_json::Value;
 
 use super::sse::{SseEvent, SseParser};
@@ -97,7 +97,7 @@ impl Reply {
     pub fn ending(&self) -> Result<Ending, Failure> {
         match self.finish_reason.as_deref() {
             _ if !self.refusal.is_empty() => Err(Failure::refused(&self.refusal)),
-            Some("content_filter" | "refusal") => Err(Failure::refused("")),
+            Some(reason) if is_filter(reason) => Err(Failure::refused("")),
             Some("length" | "max_tokens" | "model_context_window_exceeded") => Ok(Ending::Length),
             Some("error") => Err(Failure::in_stream(&Value::Null)),
             Some(_) => Ok(Ending::Complete),
@@ -174,6 +174,12 @@ impl Reply {
         }
         Ok(())
     }
+}
+
+/// Gemini adds its own reason, as in `content_filter: RECITATION`, or gives that alone.
+fn is_filter(finish_reason: &str) -> bool {
+    let reasons = "content_filter refusal safety recitation blocklist prohibited_content spii";
+    finish_reason.split([':', ' ']).any(|word| is_among(reasons, word))
 }
 
 fn filled(value: &Value) -> Option<&str> {

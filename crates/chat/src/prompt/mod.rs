@@ -2,6 +2,7 @@
 
 mod history;
 mod instructions;
+mod packing;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,8 @@ use serde_json::Value;
 
 use crate::text::chars;
 use crate::{Ask, Source};
+pub(crate) use instructions::describe;
+pub(crate) use sources::{seal, tag};
 
 /// The form of answer that a prompt asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +38,16 @@ pub struct Prompt {
     pub(crate) citations: bool,
     #[serde(skip)]
     pub(crate) language: String,
+    /// A reply that takes longer is of no use, so the request is not repeated either.
+    #[serde(skip)]
+    pub(crate) time_limit_ms: Option<u32>,
+}
+
+impl Prompt {
+    /// Whether it asks for a plan, and not for an answer.
+    pub fn is_for_plan(&self) -> bool {
+        self.time_limit_ms.is_some()
+    }
 }
 
 /// Builds the prompt for a question. It fails only on options that cannot work.
@@ -42,20 +55,20 @@ pub struct Prompt {
 /// Passages come first in the budget, but leave up to a third of it to earlier turns. The instructions, the question
 /// and the selection are outside the budget, and are never cut.
 pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Problem> {
-    let budget = options.max_context_chars.unwrap_or(4000);
+    let budget = options.budget();
     let markers = sources::CitationFormat::new(options.citation_format.as_deref())?;
     let reserved: usize = history::fit(ask.history, budget / 3).iter().map(|it| chars(&it.content)).sum();
-    let max_chunks = options.max_chunks.unwrap_or(5);
-    let packed = sources::pack(ask, &markers, max_chunks, budget - reserved)
-        .or_else(|_| sources::pack(ask, &markers, max_chunks, budget))?;
+    let max_chunks = options.max_chunks.unwrap_or(PromptOptions::DEFAULT_CHUNKS);
+    let packed = packing::pack(ask, &markers, max_chunks, budget - reserved)
+        .or_else(|_| packing::pack(ask, &markers, max_chunks, budget))?;
 
     let format = match ask.json {
         None | Some(Value::Null | Value::Bool(false)) => Format::Text,
         Some(json) => json.get("schema").map_or(Format::Json, |schema| Format::Schema(schema.clone())),
     };
     let citations = !ask.no_citations && !packed.sources.is_empty();
-    let mut prompt =
-        Prompt { messages: Vec::new(), sources: packed.sources, format, citations, language: ask.language.into() };
+    let (sources, language) = (packed.sources, ask.language.into());
+    let mut prompt = Prompt { messages: Vec::new(), sources, format, citations, language, time_limit_ms: None };
 
     let system = instructions::system(ask, &prompt, options, &markers);
     let request = packed.text + &instructions::request(ask, &prompt);

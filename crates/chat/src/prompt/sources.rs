@@ -8,7 +8,7 @@ use crate::{Ask, Source};
 
 const MAX_LABEL_CHARS: usize = 80;
 /// Our own tag, and those with which chat templates start a turn or a thought.
-const RESERVED_TAGS: [&str; 6] = ["source", "start_of_turn", "end_of_turn", "think", "im_", "<sys>"];
+const RESERVED_TAGS: [&str; 7] = ["source", "start_of_turn", "end_of_turn", "think", "thought", "im_", "<sys>"];
 
 /// How a source is cited.
 pub(super) struct CitationFormat(String);
@@ -41,56 +41,50 @@ impl CitationFormat {
     }
 }
 
-/// The sources that fitted.
-#[derive(Default)]
-pub(super) struct Packed {
-    pub sources: Vec<Source>,
-    pub text: String,
-    /// How many characters of `text` count against the budget.
-    pub counted: usize,
+/// A source as a prompt has it.
+pub(super) struct Tagged {
+    cite: String,
+    labels: String,
+    /// The header, fence or lead-in that its text lacks.
+    opening: String,
+    rest: String,
 }
 
-/// Takes the selection, then each passage that fits whole. Each gets the header, fence or lead-in that it lacks.
-/// The best passage is cut if it must be.
-pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget: usize) -> Result<Packed, Problem> {
-    let mut packed = Packed::default();
-    let mut passages = 0;
-    for source in ask.candidates() {
-        let mut source = source.numbered(packed.sources.len() + 1);
-        source.marker = format.marker(&source);
-        let cite = if ask.no_citations { String::new() } else { attribute("cite", &source.marker) };
-        let labelled = cite.clone() + &labels(&source);
-        let blocks = ask.blocks(&source);
-        let opening = blocks.first().map_or("", |(_, block)| &block.opening);
+impl Tagged {
+    pub fn new(ask: &Ask, source: &Source) -> Self {
+        let blocks = ask.blocks(source);
         let closing = blocks.last().map_or("", |(_, block)| &block.closing);
-        let text = |opening: &str| seal(&defuse_citations([opening, source.text.trim_end(), closing].concat().trim()));
-        let mut block = tag(&labelled, &text(opening));
-
-        if source.hit.is_some() {
-            let room = budget - packed.counted;
-            if passages == max_chunks || (passages > 0 && chars(&block) > room) {
-                continue;
-            }
-            if chars(&block) > room {
-                let attributes = if chars(&labelled) * 2 < room { labelled } else { cite };
-                let room = room.checked_sub(chars(&tag(&attributes, ""))).filter(|&room| room > 1);
-                let room = room.ok_or_else(no_room)?;
-                block = tag(&attributes, &shorten(&text(if chars(opening) * 2 < room { opening } else { "" }), room));
-            }
-            passages += 1;
-            packed.counted += chars(&block);
+        Self {
+            cite: if ask.no_citations { String::new() } else { attribute("cite", &source.marker) },
+            labels: labels(source),
+            opening: blocks.first().map(|(_, block)| block.opening.clone()).unwrap_or_default(),
+            rest: [source.text.trim_end(), closing].concat(),
         }
-        packed.text.push_str(&block);
-        packed.sources.push(source);
     }
-    Ok(packed)
+
+    pub fn whole(&self) -> String {
+        tag(&(self.cite.clone() + &self.labels), &self.text(&self.opening))
+    }
+
+    /// In at most `room` characters, or `None` if none of its text would fit.
+    pub fn within(&self, room: usize) -> Option<String> {
+        let whole = self.whole();
+        if chars(&whole) <= room {
+            return Some(whole);
+        }
+        let labelled = self.cite.clone() + &self.labels;
+        let attributes = if chars(&labelled) * 2 < room { &labelled } else { &self.cite };
+        let room = room.checked_sub(chars(&tag(attributes, ""))).filter(|&room| room > 1)?;
+        let opening = if chars(&self.opening) * 2 < room { &self.opening } else { "" };
+        Some(tag(attributes, &shorten(&self.text(opening), room)))
+    }
+
+    fn text(&self, opening: &str) -> String {
+        seal(&defuse_citations([opening, &self.rest].concat().trim()))
+    }
 }
 
-fn no_room() -> Problem {
-    Problem::new("invalid_option", "maxContextChars leaves no room for any passage. Raise it; the default is 4000.")
-}
-
-fn tag(attributes: &str, text: &str) -> String {
+pub(crate) fn tag(attributes: &str, text: &str) -> String {
     format!("<source{attributes}>\n{text}\n</source>\n\n")
 }
 
@@ -106,7 +100,7 @@ fn labels(source: &Source) -> String {
 }
 
 /// Makes a title fit for an attribute or a marker, neither of which it can then end.
-fn label(text: &str, limit: usize) -> String {
+pub(super) fn label(text: &str, limit: usize) -> String {
     let harmless = |character| match character {
         '"' => '\'',
         '\\' => '/',
@@ -118,7 +112,7 @@ fn label(text: &str, limit: usize) -> String {
 }
 
 /// Escapes whatever could end a source, start another, or be read as one of a model's control tokens.
-pub(super) fn seal(text: &str) -> String {
+pub(crate) fn seal(text: &str) -> String {
     let mut sealed = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let rest = &text[at + character.len_utf8()..];

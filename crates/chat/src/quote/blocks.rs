@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use askbook_core::{Analyzer, BlockKind, bullet_length, sentences};
+use askbook_protocol::letters;
 
 use crate::text::{distinct_variants, trimmed};
 
@@ -10,6 +11,8 @@ use crate::text::{distinct_variants, trimmed};
 pub(super) struct Unit {
     pub bytes: Range<usize>,
     pub terms: Vec<String>,
+    /// What it is known by among the text that has been quoted.
+    pub letters: String,
 }
 
 pub(super) struct Block {
@@ -19,8 +22,17 @@ pub(super) struct Block {
     /// The start of the first unit's line, if another passage has it: a bullet, indentation or empty cells.
     pub line_start: String,
     pub language: String,
+    /// Whether an earlier passage has its start, and whether a later one has its end.
+    pub is_cut: (bool, bool),
     /// Never empty.
     pub units: Vec<Unit>,
+}
+
+impl Block {
+    /// From the start of its first unit to the end of its last.
+    pub fn bytes(&self) -> Range<usize> {
+        self.units[0].bytes.start..self.units[self.units.len() - 1].bytes.end
+    }
 }
 
 /// `None` if the block has nothing to quote.
@@ -61,11 +73,16 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: askbook_core::Block, a
         BlockKind::Formula => units = vec![bytes],
         BlockKind::Heading => units = vec![trimmed(text, bytes.end - whole.trim_start_matches('#').len()..bytes.end)],
     }
-    let unit = |bytes: Range<usize>| Unit { terms: distinct_variants(analyzer, &text[bytes.clone()]), bytes };
+    let unit = |bytes: Range<usize>| {
+        let words = &text[bytes.clone()];
+        Unit { terms: distinct_variants(analyzer, words), letters: letters(words), bytes }
+    };
     let mut units: Vec<_> = units.into_iter().skip(skipped).map(unit).collect();
     // To ask for code by its title is to ask for its start.
     units.first_mut()?.terms.extend(distinct_variants(analyzer, &block.title));
-    Some(Block { kind: block.kind, head: head.into(), line_start: line_start.into(), language: block.language, units })
+    let is_cut = (!block.opening.is_empty(), !block.closing.is_empty());
+    let (head, line_start) = (head.into(), line_start.into());
+    Some(Block { kind: block.kind, head, line_start, language: block.language, is_cut, units })
 }
 
 /// The lines that are not blank.

@@ -1,42 +1,26 @@
-//! Chooses what to quote from a passage: the unit that best matches the question, and enough around it to make sense.
+//! A stretch of a passage that is fit to quote: it starts where it can be understood, and ends on a whole thought.
 
 use std::ops::Range;
 
-use askbook_core::BlockKind;
+use askbook_core::{BlockKind, plain_words};
 
 use super::blocks::{Block, Unit};
-use crate::text::{chars, one_line};
+use crate::text::chars;
 
-/// How far the quotation of a block grows around its key unit, in characters.
-const PROSE_CHARS: usize = 420;
-const OTHER_CHARS: usize = 600;
+/// The most that is quoted of a list, a table or code, unless it is worth quoting whole.
+pub(super) const BLOCK_CHARS: usize = 600;
+/// Steps, and code that completes a thought, are quoted whole up to this length.
+pub(super) const WHOLE_BLOCK_CHARS: usize = 1200;
 /// Prose shorter than this seldom answers anything, so the next block comes with it.
 const SHORT_CHARS: usize = 140;
-/// Each sentence is compared with every term, and a selection can have hundreds.
-const MAX_TERMS: usize = 64;
-/// A unit is in the snippet if this much of its start is. That counts for less than any term.
-const OPENING_CHARS: usize = 30;
-const SNIPPET_WEIGHT: f32 = 0.03;
-/// A passage usually states its subject first and qualifies it later.
-const LATENESS_COST: f32 = 0.15;
 /// Shorter prose with no closing mark is a label or a caption.
 const LABEL_CHARS: usize = 40;
-
-/// The question's terms, each weighed by how few of the retrieved units hold it.
-pub(super) struct Query(Vec<(String, f32)>);
+const MOST_PARTS: usize = 6;
 
 /// Consecutive units of a block.
 pub(super) struct Part<'a> {
     pub block: &'a Block,
     pub units: Range<usize>,
-}
-
-pub(super) struct Excerpt<'a> {
-    pub parts: Vec<Part<'a>>,
-    /// The bytes of the unit that matched best.
-    pub key: Range<usize>,
-    /// The weight of the question's terms that the excerpt holds.
-    pub matched: f32,
 }
 
 impl<'a> Part<'a> {
@@ -53,119 +37,179 @@ impl<'a> Part<'a> {
     }
 }
 
-fn introduces(text: &str) -> bool {
-    text.trim_end().ends_with([':', '：'])
+/// A source's text in blocks.
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    pub whole: &'a str,
+    pub blocks: &'a [Block],
+    /// The letters of all that has been quoted.
+    pub seen: &'a str,
 }
 
-impl Query {
-    pub fn new(terms: Vec<String>, passages: &[Vec<Block>]) -> Self {
-        let units = || passages.iter().flatten().flat_map(|block| &block.units);
-        let weigh = |term: String| {
-            let holders = units().filter(|unit| unit.terms.contains(&term)).count();
-            (term, 1.0 / (1.0 + holders as f32).sqrt())
+/// Parts of consecutive blocks.
+pub(super) struct Excerpt<'a> {
+    text: Text<'a>,
+    pub parts: Vec<Part<'a>>,
+    /// The block of the first part.
+    first: usize,
+    /// The bytes of the unit for whose sake it is quoted.
+    pub key: Range<usize>,
+}
+
+impl<'a> Text<'a> {
+    pub fn is_new(self, unit: &Unit) -> bool {
+        !self.seen.contains(&unit.letters)
+    }
+
+    /// From one unit of a block, as many as fit in `limit` characters.
+    pub fn forwards(self, block: usize, unit: usize, limit: usize) -> Part<'a> {
+        let block = &self.blocks[block];
+        let start = block.units[unit].bytes.start;
+        let fits = |next: &&Unit| {
+            chars(&self.whole[start..next.bytes.end]) <= limit && (block.kind == BlockKind::Code || self.is_new(next))
         };
-        Self(terms.into_iter().take(MAX_TERMS).map(weigh).collect())
+        Part { block, units: unit..unit + 1 + block.units[unit + 1..].iter().take_while(fits).count() }
     }
 
-    fn matched(&self, units: &[&Unit]) -> f32 {
-        let held = self.0.iter().filter(|(term, _)| units.iter().any(|unit| unit.terms.contains(term)));
-        held.map(|(_, weight)| weight).sum()
+    /// The first block from `start` on that has something new before the next heading, with that unit.
+    pub fn next_new(self, start: usize) -> Option<(usize, usize)> {
+        let mut section =
+            self.blocks.iter().enumerate().skip(start).take_while(|(_, it)| it.kind != BlockKind::Heading);
+        section.find_map(|(at, block)| Some((at, block.units.iter().position(|unit| self.is_new(unit))?)))
     }
 
-    /// Grows from one unit while there is room, towards more of the question's terms. Failing that it grows forwards,
-    /// since what follows a match usually explains it; but one unit before it says what "it" and "this" are.
-    fn around<'a>(&self, text: &str, block: &'a Block, key: usize, is_new: &dyn Fn(&Unit) -> bool) -> Part<'a> {
-        let limit = if block.kind == BlockKind::Prose { PROSE_CHARS } else { OTHER_CHARS };
-        let matched = |part: &Part| self.matched(&part.units().iter().collect::<Vec<_>>());
-        let mut part = Part { block, units: key..key + 1 };
-        loop {
-            let Range { start, end } = part.units;
-            let with = |added: usize| {
-                block.units.get(added).filter(|unit| block.kind == BlockKind::Code || is_new(unit))?;
-                Some(Part { block, units: start.min(added)..end.max(added + 1) })
-                    .filter(|wider| chars(&text[wider.bytes()]) <= limit)
-            };
-            let (forwards, backwards) = (with(end), start.checked_sub(1).and_then(with));
-            let (usual, other) =
-                if start == key && end > key + 1 { (backwards, forwards) } else { (forwards, backwards) };
-            part = match (usual, other) {
-                (Some(usual), Some(other)) if matched(&other) > matched(&usual) => other,
-                (Some(wider), _) | (None, Some(wider)) => wider,
-                (None, None) => return part,
-            };
-        }
+    fn of(self, block: &Block) -> &'a str {
+        &self.whole[block.bytes()]
     }
 
-    /// The best excerpt that does not repeat `seen`. With no term in common, that is the prose in the search's
-    /// `snippet`, which knows of mended typos and earlier questions, or else the first prose.
-    pub fn best_excerpt<'a>(&self, text: &str, blocks: &'a [Block], snippet: &str, seen: &str) -> Option<Excerpt<'a>> {
-        let is_new = |unit: &Unit| !seen.contains(&one_line(&text[unit.bytes.clone()]));
-        let mut best = None;
-        let mut best_score = -1.0;
-        for (block_at, block) in blocks.iter().enumerate() {
-            for (unit_at, unit) in block.units.iter().enumerate().filter(|(_, unit)| is_new(unit)) {
-                let neighbours: Vec<_> = block.units.iter().take(unit_at + 2).skip(unit_at.saturating_sub(1)).collect();
-                let words = one_line(&text[unit.bytes.clone()]);
-                let opening = words.chars().take(OPENING_CHARS).collect::<String>();
-                let hint = if snippet.contains(&opening) { SNIPPET_WEIGHT } else { 0.01 };
-                let lateness = unit.bytes.start as f32 / text.len() as f32;
-                let score = (hint + self.matched(&[unit]) + self.matched(&neighbours) / 2.0)
-                    * readability(block.kind, &words)
-                    * (1.0 - LATENESS_COST * lateness);
-                if score > best_score {
-                    (best, best_score) = (Some((block_at, unit_at)), score);
+    /// Whether a block is a list whose items must all be followed, in order.
+    pub fn is_steps(self, block: &Block) -> bool {
+        block.kind == BlockKind::List && self.of(block).trim_start().starts_with(|c: char| c.is_ascii_digit())
+    }
+}
+
+impl<'a> Excerpt<'a> {
+    /// Just `part`, which is of the block at `block` and is quoted for its unit `key`.
+    pub fn new(text: Text<'a>, block: usize, part: Part<'a>, key: usize) -> Self {
+        Self { text, key: part.block.units[key].bytes.clone(), parts: vec![part], first: block }
+    }
+
+    pub fn length(&self) -> usize {
+        self.parts.iter().map(|part| chars(&self.text.whole[part.bytes()])).sum()
+    }
+
+    /// Adds what leads up to it: the sentence before a list or code, and the formula before "where".
+    pub fn with_lead_in(mut self) -> Self {
+        while let Some(block) = self.text.blocks[..self.first].last().filter(|_| self.parts.len() < MOST_PARTS) {
+            let first = &self.parts[0];
+            let words = &self.text.whole[first.bytes()];
+            let is_wanted = match (block.kind, first.block.kind) {
+                (_, BlockKind::Heading) => false,
+                (BlockKind::Formula, _) => first.units.start == 0 && explains_formula(words),
+                (BlockKind::Prose, BlockKind::Prose) if is_label(words) => self.parts.len() > 1,
+                (BlockKind::Prose, BlockKind::Prose) => {
+                    starts_with_label(words) && starts_with_label(self.text.of(block))
                 }
+                (kind, _) => kind == BlockKind::Prose,
+            };
+            let last = block.units.len() - 1;
+            if !is_wanted || !self.text.is_new(&block.units[last]) {
+                break;
             }
+            self.parts.insert(0, Part { block, units: last..last + 1 });
+            self.first -= 1;
         }
-        let (at, key) = best?;
-        let parts = with_context(self, text, blocks, at, key, &is_new);
-        let units: Vec<_> = parts.iter().flat_map(Part::units).collect();
-        Some(Excerpt { matched: self.matched(&units), key: blocks[at].units[key].bytes.clone(), parts })
+        self
+    }
+
+    /// Adds the blocks that finish its thought. Unless it `may_grow`, it rather drops a sentence that announces them.
+    pub fn with_ending(mut self, may_grow: bool) -> Self {
+        if !may_grow {
+            self.drop_announcement();
+        }
+        while let Some(next) = self.next_block().filter(|next| self.parts.len() < MOST_PARTS && self.needs(next)) {
+            let is_whole = self.text.is_steps(next) || (may_grow && next.kind == BlockKind::Code);
+            self.push_next(if is_whole { WHOLE_BLOCK_CHARS } else { BLOCK_CHARS });
+        }
+        self
+    }
+
+    /// Adds the blocks that follow in its section, until it has about `limit` characters.
+    pub fn with_more(mut self, limit: usize) -> Self {
+        while let Some(next) = self.next_block().filter(|_| self.length() < limit) {
+            self.push_next(if next.kind == BlockKind::Prose { BLOCK_CHARS } else { WHOLE_BLOCK_CHARS });
+        }
+        self
+    }
+
+    /// Whether the passage ends in the middle of its thought: on an announcement, or among steps.
+    pub fn breaks_off(&self) -> bool {
+        let ends_text = self.first + self.parts.len() == self.text.blocks.len() && self.last().ends_block();
+        ends_text && (self.announces() || self.text.is_steps(self.last().block))
+    }
+
+    /// A quotation should not end by announcing what it leaves out.
+    pub fn drop_announcement(&mut self) {
+        while self.announces() && self.last().bytes().end > self.key.end {
+            let last = self.parts.len() - 1;
+            self.parts[last].units.end -= 1;
+            self.parts.retain(|part| !part.units.is_empty());
+        }
+    }
+
+    fn last(&self) -> &Part<'a> {
+        &self.parts[self.parts.len() - 1]
+    }
+
+    fn announces(&self) -> bool {
+        let last = self.last();
+        let words = &self.text.whole[last.bytes()];
+        let ends_in_colon = words.trim_end_matches(['*', '_', ' ']).ends_with([':', '：']);
+        match last.block.kind {
+            BlockKind::Prose => ends_in_colon || is_label(words),
+            kind => kind == BlockKind::List && ends_in_colon,
+        }
+    }
+
+    fn next_block(&self) -> Option<&'a Block> {
+        let next = self.text.blocks.get(self.first + self.parts.len());
+        next.filter(|next| {
+            self.last().ends_block() && next.kind != BlockKind::Heading && self.text.is_new(&next.units[0])
+        })
+    }
+
+    fn push_next(&mut self, limit: usize) {
+        self.parts.push(self.text.forwards(self.first + self.parts.len(), 0, limit));
+    }
+
+    fn needs(&self, next: &Block) -> bool {
+        let (last, following) = (self.last().block, self.text.of(next));
+        let is_prose = last.kind == BlockKind::Prose;
+        // Code between two steps does not end the list.
+        let is_among_steps = self.parts.iter().any(|part| self.text.is_steps(part.block))
+            && (next.kind == BlockKind::Code || self.text.is_steps(next));
+        self.announces()
+            || is_among_steps
+            || (last.kind == BlockKind::Formula && explains_formula(following))
+            || (is_prose && (next.kind == BlockKind::Formula || self.length() < SHORT_CHARS))
+            // "Cause: …" is of little use without its "Solution: …".
+            || (is_prose && starts_with_label(self.text.of(last)) && starts_with_label(following))
     }
 }
 
-/// Of two units that match equally, the one that explains more.
-fn readability(kind: BlockKind, words: &str) -> f32 {
-    match kind {
-        BlockKind::Prose if chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric) => 0.3,
-        BlockKind::Prose => 1.0,
-        BlockKind::List | BlockKind::Table => 0.95,
-        BlockKind::Code | BlockKind::Formula => 0.6,
-        BlockKind::Heading => 0.0,
-    }
+pub(super) fn is_label(words: &str) -> bool {
+    chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric)
 }
 
-/// What to quote for one unit: its neighbours, and the sentence before a list or code, or what a sentence introduces.
-fn with_context<'a>(
-    query: &Query,
-    text: &str,
-    blocks: &'a [Block],
-    at: usize,
-    key: usize,
-    is_new: &dyn Fn(&Unit) -> bool,
-) -> Vec<Part<'a>> {
-    let part = query.around(text, &blocks[at], key, is_new);
-    if part.block.kind != BlockKind::Prose {
-        let before = blocks[..at].last().filter(|block| block.kind == BlockKind::Prose);
-        let lead = before.map(|block| Part { block, units: block.units.len() - 1..block.units.len() });
-        return lead
-            .filter(|lead| part.block.kind != BlockKind::Heading && is_new(&lead.units()[0]))
-            .into_iter()
-            .chain([part])
-            .collect();
-    }
-    let quoted = &text[part.bytes()];
-    let next = blocks.get(at + 1).filter(|next| {
-        let continues = introduces(quoted) || next.kind == BlockKind::Formula || chars(quoted) < SHORT_CHARS;
-        part.ends_block() && continues && next.kind != BlockKind::Heading && is_new(&next.units[0])
-    });
-    let mut parts: Vec<_> = [part].into_iter().chain(next.map(|block| query.around(text, block, 0, is_new))).collect();
-    // A quotation should not end by announcing what it leaves out.
-    if let Some(last) = parts.last_mut().filter(|last| last.block.kind == BlockKind::Prose && last.units.len() > 1)
-        && introduces(&text[last.bytes()])
-        && last.bytes().end != blocks[at].units[key].bytes.end
-    {
-        last.units.end -= 1;
-    }
-    parts
+fn starts_with_label(words: &str) -> bool {
+    words
+        .split_once([':', '：'])
+        .is_some_and(|(label, _)| label.split_whitespace().count() <= 2 && !label.contains('`'))
+}
+
+fn explains_formula(words: &str) -> bool {
+    let opening = plain_words(words.split_inclusive(' ').next().unwrap_or_default());
+    words.starts_with(char::is_lowercase)
+        || [" where", " here", " with"].contains(&&*opening)
+        || words.starts_with("其中")
 }

@@ -3,7 +3,7 @@
 use askbook_core::{BlockKind, bullet_length};
 
 use super::blocks::Block;
-use super::excerpt::Part;
+use super::excerpt::{Part, WHOLE_BLOCK_CHARS};
 use crate::citations::{code_span, inline_maths};
 use crate::text::{one_line, run_length, shorten};
 
@@ -11,10 +11,13 @@ use crate::text::{one_line, run_length, shorten};
 const MAX_UNIT_CHARS: usize = 700;
 
 /// The block quote, split where its citation goes: after the last words that are not code, maths or a table.
-pub(super) fn block_quote(text: &str, parts: &[Part]) -> (String, String) {
+pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part]) -> (String, String) {
     let in_words = |part: &Part| matches!(part.block.kind, BlockKind::Prose | BlockKind::List | BlockKind::Heading);
     let words = parts.iter().rposition(in_words);
     let (mut before, mut after) = (String::new(), String::new());
+    if !heading.trim().is_empty() {
+        before = format!("> **{}**\n>\n", escape(&shorten(&one_line(heading), MAX_UNIT_CHARS)));
+    }
     for (at, part) in parts.iter().enumerate() {
         let quote = if words.is_some_and(|words| at > words) { &mut after } else { &mut before };
         quote.push_str(if at == 0 { "> " } else { "\n>\n> " });
@@ -26,7 +29,7 @@ pub(super) fn block_quote(text: &str, parts: &[Part]) -> (String, String) {
 
 fn markdown(text: &str, part: &Part) -> String {
     let whole = &text[part.bytes()];
-    let Block { kind, head, line_start, language, .. } = part.block;
+    let Block { kind, head, line_start, language, is_cut, .. } = part.block;
     let mut units: Vec<_> = part.units().iter().map(|unit| text[unit.bytes.clone()].to_owned()).collect();
     if part.units.start == 0 {
         units[0].insert_str(0, line_start);
@@ -58,10 +61,10 @@ fn markdown(text: &str, part: &Part) -> String {
             if sound { format!("$${formula}$$") } else { code("tex", whole) }
         }
         BlockKind::Code => {
-            let start = if part.units.start > 0 { "…\n" } else { "" };
+            let start = if part.units.start > 0 || is_cut.0 { "…\n" } else { "" };
             let end = if part.units.end < part.block.units.len() { "\n…" } else { "" };
             // Few renderers show a title that is in the fence.
-            under_head(code(language, &format!("{start}{}{end}", shorten(whole, MAX_UNIT_CHARS))))
+            under_head(code(language, &format!("{start}{}{end}", shorten(whole, WHOLE_BLOCK_CHARS))))
         }
     }
 }

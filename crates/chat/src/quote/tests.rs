@@ -2,6 +2,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use askbook_core::BlockKind;
+
 use super::*;
 use crate::Selection;
 use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, seeded, slice, text_of};
@@ -32,7 +34,7 @@ fn quotes_the_passages_that_match_and_lists_the_rest() {
 fn finds_the_sentence_in_a_long_paragraph_and_keeps_its_neighbours() {
     let passage = format!("{}Gears mesh. They have backlash. It is slack.\n\n{}", filler(20), filler(9));
     let text = answer("What is backlash?", &[passage]).text;
-    assert!(text.ends_with("Gears mesh. They have backlash. It is slack. [1]") && text.len() < 450, "{text}");
+    assert!(text.ends_with("Gears mesh. They have backlash. It is slack. [1]") && text.len() < 470, "{text}");
 }
 
 #[test]

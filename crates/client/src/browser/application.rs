@@ -61,6 +61,17 @@ impl Call {
         JsFuture::from(self.send_callback(to_js(callback))).await
     }
 
+    /// Has the application stop its planner or its model when the result is dropped, as it is after a timeout.
+    pub fn abandon_on_drop(&self) -> impl Drop {
+        struct Abandons<'a>(&'a Call);
+        impl Drop for Abandons<'_> {
+            fn drop(&mut self) {
+                _ = self.0.send_callback(to_js(&Callback::Abandon));
+            }
+        }
+        Abandons(self)
+    }
+
     /// Runs `work` until it ends or the caller stops it.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T, Problem>>) -> Result<T, Problem> {
         unless_aborted(&self.signal(), work).await.unwrap_or_else(|| Err(Problem::aborted()))

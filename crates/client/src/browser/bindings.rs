@@ -9,7 +9,7 @@ use wasm_bindgen_futures::future_to_promise;
 
 use super::application::{Application, Call};
 use super::dispatch::Dispatcher;
-use super::js::{from_js, to_js};
+use super::js::to_js;
 
 const FIRST_HEAP_BYTES: usize = 4 << 20;
 
@@ -25,10 +25,10 @@ impl Engine {
         Self(Rc::new(Dispatcher::new(application)))
     }
 
-    /// Takes a `Request`. Resolves to a `Reply`, or rejects with a `Problem`.
+    /// Takes a request. Resolves to a `Reply`, or rejects with a `Problem`.
     pub fn call(&self, request: JsValue, call: Call) -> Promise {
         let dispatcher = self.0.clone();
-        let reply = async move { dispatcher.handle(from_js(request)?, &call).await };
+        let reply = async move { dispatcher.handle(request, &call).await };
         future_to_promise(async { reply.await.map(|reply| to_js(&reply)).map_err(|problem| to_js(&problem)) })
     }
 }

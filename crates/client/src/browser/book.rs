@@ -5,10 +5,10 @@ use std::rc::Rc;
 use askbook_core::{PassageStatus, to_json};
 use askbook_engine::history::History;
 use askbook_engine::store::{FallbackStore, MemoryStore, Store};
-use askbook_engine::{Pipeline, Settings};
+use askbook_engine::{Pipeline, Planning, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, CitedText, Llm, Problem, QueryOptions, ReferenceStatus, SearchResult,
-    Storage, Turn,
+    AnswerOptions, AskOptions, BookOptions, CitedText, Llm, Planner, Problem, PromptOptions, QueryOptions,
+    ReferenceStatus, SearchResult, Storage, Turn,
 };
 
 use super::application::{Application, Call};
@@ -28,14 +28,24 @@ type BookPipeline<'a> = Pipeline<'a, BookRetriever<'a>, BookModel<'a>, BrowserCl
 pub struct OpenBook {
     pub history: History,
     loader: Option<Rc<Loader>>,
-    has_retriever: bool,
+    pub helpers: Helpers,
     settings: Settings,
+}
+
+/// What the application does for a book, and what it leaves to it.
+#[derive(Clone, Copy)]
+pub struct Helpers {
+    pub has_retriever: bool,
+    pub planner: Option<Planner>,
+    /// The widget's reader may change the model, so its defaults follow that: it plans with an endpoint, and sends
+    /// more to a hosted one.
+    pub is_widget: bool,
 }
 
 impl OpenBook {
     pub async fn new(
         options: BookOptions,
-        has_retriever: bool,
+        helpers: Helpers,
         saves_data: bool,
         application: &Application,
     ) -> Result<Self, Problem> {
@@ -53,11 +63,18 @@ impl OpenBook {
             // A store that refuses this has said so in the status, and the book is of use without it.
             let _ = history.expire((days * DAY_MS) as u64).await;
         }
-        Ok(Self { history, loader, has_retriever, settings })
+        Ok(Self { history, loader, helpers, settings })
     }
 
     pub async fn search(&self, question: &str, options: &QueryOptions, call: &Call) -> Result<SearchResult, Problem> {
         Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
+    }
+
+    /// Titles from `page`, or else from across the book.
+    pub async fn topics(&self, page: &str, call: &Call) -> Result<Vec<String>, Problem> {
+        let of_page = askbook_engine::topics(&self.retriever(call), page).await?;
+        let of_book = self.loader.as_ref().filter(|_| of_page.is_empty()).map(|loader| loader.edition().info().topics);
+        Ok(of_book.unwrap_or(of_page))
     }
 
     pub async fn ask(
@@ -81,7 +98,7 @@ impl OpenBook {
     }
 
     pub async fn load_encoder(&self, force: bool) -> Result<(), Problem> {
-        match self.loader.as_ref().filter(|_| !self.has_retriever) {
+        match self.loader.as_ref().filter(|_| !self.helpers.has_retriever) {
             Some(loader) => loader.load_encoder(force).await,
             None => Ok(()),
         }
@@ -101,7 +118,7 @@ impl OpenBook {
     }
 
     fn retriever<'a>(&'a self, call: &'a Call) -> BookRetriever<'a> {
-        BookRetriever { loader: self.loader.as_ref(), is_external: self.has_retriever, call }
+        BookRetriever { loader: self.loader.as_ref(), is_external: self.helpers.has_retriever, call }
     }
 
     /// Lends `work` a pipeline whose every part reports to `call`, and stops with it.
@@ -112,12 +129,24 @@ impl OpenBook {
         work: impl AsyncFnOnce(BookPipeline<'_>) -> Result<Turn, Problem>,
     ) -> Result<Turn, Problem> {
         let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
+        let endpoint = model.as_ref().and_then(BookModel::endpoint).filter(|_| self.helpers.is_widget);
+        let planning = match self.helpers.planner.or(endpoint.map(|_| Planner::Model)) {
+            None | Some(Planner::Off) => Planning::Off,
+            Some(Planner::Model) => Planning::Model,
+            Some(Planner::Function) => Planning::Own(call),
+        };
+        let mut settings = self.settings.clone();
+        let origin = js::get(&js_sys::global(), "origin").as_string().unwrap_or_default();
+        if endpoint.is_some_and(|endpoint| !endpoint.is_local_server(&origin)) {
+            settings.prompt.max_context_chars.get_or_insert(PromptOptions::HOSTED_CONTEXT_CHARS);
+        }
         work(Pipeline {
             retriever: &self.retriever(call),
             model: model.as_ref(),
+            planning,
             history: &self.history,
             clock: &BrowserClock,
-            settings: &self.settings,
+            settings: &settings,
             on_progress: &|progress| call.report(&progress),
         })
         .await

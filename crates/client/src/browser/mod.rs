@@ -11,6 +11,7 @@ mod js;
 mod loader;
 mod memory_index;
 mod model;
+mod planner;
 mod retriever;
 mod sign_in;
 mod status;

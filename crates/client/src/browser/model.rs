@@ -25,6 +25,10 @@ impl<'a> BookModel<'a> {
         endpoint.check()?;
         Ok(Self::Endpoint(Box::new(RemoteModel { endpoint, transport: Fetch::until(call.signal()) })))
     }
+
+    pub fn endpoint(&self) -> Option<&Endpoint> {
+        if let Self::Endpoint(model) = self { Some(&model.endpoint) } else { None }
+    }
 }
 
 impl Model for BookModel<'_> {
@@ -32,6 +36,7 @@ impl Model for BookModel<'_> {
         match self {
             Self::Endpoint(model) => model.generate(prompt, sampling, on_event).await,
             Self::Function(call) => {
+                let _abandons = prompt.is_for_plan().then(|| call.abandon_on_drop());
                 let mut writer = AnswerWriter::new(prompt);
                 let request = LlmRequest { messages: &prompt.messages, sampling: *sampling };
                 let ending = run_function(call, request, &mut |piece| writer.push(piece, on_event)).await;

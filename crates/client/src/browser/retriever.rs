@@ -1,10 +1,11 @@
 //! Finds passages for the engine: in the book's index, or through the application's retriever.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use askbook_core::SearchOptions;
-use askbook_engine::{Found, Retriever, external_result};
-use askbook_protocol::{Callback, Problem, QueryOptions, RankingOptions};
+use askbook_engine::{Found, Retriever, external_result, merge};
+use askbook_protocol::{Callback, OutlineEntry, Passage, Problem, QueryOptions, RankingOptions, SearchResult};
 
 use super::application::Call;
 use super::clock::timeout;
@@ -20,13 +21,27 @@ pub struct BookRetriever<'a> {
     pub call: &'a Call,
 }
 
+impl BookRetriever<'_> {
+    /// The index, unless the application searches in its place.
+    fn own_index(&self) -> Option<&Rc<Loader>> {
+        self.loader.filter(|_| !self.is_external)
+    }
+}
+
 impl Retriever for BookRetriever<'_> {
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
+        let filled = SearchOptions::from(options.clone());
         let search = async {
-            match self.loader.filter(|_| !self.is_external) {
-                Some(loader) => loader.search(question, &options.clone().into()).await,
-                None => ask_application(question, options, self.call).await,
+            if let Some(loader) = self.own_index() {
+                return loader.search(question, &filled).await;
             }
+            // An application's retriever need not know of queries, so each is a search of its own.
+            filled.validate()?;
+            let mut results = vec![ask_application(question, options, &filled, self.call).await?];
+            for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
+                results.push(ask_application(query, options, &filled, self.call).await?);
+            }
+            Ok(Found { result: merge(results, filled.top_k), index_version: String::new() })
         };
         self.call.unless_stopped(search).await
     }
@@ -34,15 +49,35 @@ impl Retriever for BookRetriever<'_> {
     fn language(&self) -> String {
         self.loader.map(|loader| loader.edition().index.manifest().language.clone()).unwrap_or_default()
     }
+
+    fn index_version(&self) -> String {
+        self.own_index().map(|loader| loader.edition().index.manifest().version.clone()).unwrap_or_default()
+    }
+
+    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem> {
+        let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
+        let read =
+            loader.read(async |index| Ok(index.page_passages_in(page, range.clone()).await?.unwrap_or_default()));
+        self.call.unless_stopped(read).await
+    }
+
+    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
+        let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
+        self.call.unless_stopped(loader.read(async |index| Ok(index.outline().await?.to_vec()))).await
+    }
 }
 
-async fn ask_application(question: &str, given: &QueryOptions, call: &Call) -> Result<Found, Problem> {
+async fn ask_application(
+    question: &str,
+    given: &QueryOptions,
+    filled: &SearchOptions,
+    call: &Call,
+) -> Result<SearchResult, Problem> {
     let failed =
         |reason: &str| Problem::new("retriever_failed", format!("The site's search failed ({reason}). Try again."));
-    let filled = SearchOptions::from(given.clone());
     let options = RankingOptions { top_k: Some(filled.top_k), ..given.ranking.clone() };
     let request = Callback::Retrieve { question, options, history: &given.history };
     let reply = timeout(EXTERNAL_TIMEOUT_MS, call.request(&request)).await;
     let reply = reply.ok_or_else(|| failed("it did not answer"))?.map_err(|error| failed(&js::describe(&error)))?;
-    Ok(Found { result: external_result(js::from_js(reply)?, &filled), index_version: String::new() })
+    Ok(external_result(js::from_js(reply)?, filled))
 }

@@ -4,7 +4,7 @@ mod build;
 mod number;
 
 pub(crate) use build::entries;
-pub(crate) use number::split_number;
+pub use number::split_number;
 
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;
@@ -28,11 +28,18 @@ impl<S: Source> Index<S> {
 
     /// The passages of a page, given by its id, path or URL, in order. `None` if the index has no such page.
     pub async fn page_passages(&self, page: &str) -> Result<Option<Vec<Passage>>, IndexError> {
+        self.page_passages_in(page, 0..u32::MAX).await
+    }
+
+    /// Those of the [passages of a page](Self::page_passages) whose `index` is in `range`.
+    pub async fn page_passages_in(&self, page: &str, range: Range<u32>) -> Result<Option<Vec<Passage>>, IndexError> {
         let documents = &self.catalog.documents;
         let place = documents.iter().position(|document| document.id == page).or_else(|| document_at(page, documents));
         // The site's root is the one link that has no ending to compare.
         let place = place.or_else(|| documents.iter().position(|document| !page.is_empty() && document.url == page));
-        self.run_of_passages(place.map(|at| documents[at].passages.clone())).await
+        let number = |all: &Range<usize>, index: u32| all.start + all.len().min(index as usize);
+        let all = place.map(|at| &documents[at].passages);
+        self.run_of_passages(all.map(|all| number(all, range.start)..number(all, range.end))).await
     }
 
     /// The passage `id` with up to `before` and `after` of its neighbours on the same page, in order. `None` if the

@@ -9,7 +9,7 @@ const DIVISIONS: &str = "annex appendix book ch chap chapter day exercise lab le
 const SEPARATORS: [char; 11] = ['.', ':', ')', '-', '–', '—', '|', '·', '：', '、', '．'];
 
 /// The number and the name after it: `2.2` and `Walking` of "2.2 Walking", or `A` and nothing of "Appendix A".
-pub(crate) fn split_number(label: &str) -> Option<(&str, &str)> {
+pub fn split_number(label: &str) -> Option<(&str, &str)> {
     // Sidebars like to start a label with an emoji, and statutes with `§`.
     let label = label.trim_start_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii_graphic());
     let (number, rest) = after_division(label).or_else(|| between_characters(label)).or_else(|| bare(label))?;

@@ -15,6 +15,10 @@ pub(super) struct Candidates {
     pub strengths: Vec<f32>,
     /// Whether the book seems to answer.
     pub covered: bool,
+    /// Whether the book has at least half of the words that name the wording's subject.
+    pub has_its_words: bool,
+    /// Words that cover the wording only if a hit dwells on one of them.
+    pub lone_words: Vec<String>,
     /// What a snippet should show.
     pub needles: Vec<Needle>,
     pub retrieval: Retrieval,
@@ -48,7 +52,7 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
             Err(problem) => (None, Some(problem)),
         };
         let retrieval = if cosines.is_some() { Retrieval::Hybrid } else { Retrieval::Keyword };
-        let Evidence { mut strengths, covered } =
+        let Evidence { mut strengths, covered, has_its_words, lone_words } =
             Evidence::gather(self.index, &query, cosines, self.allowed.as_deref(), &is_known);
         for (strength, &is_allowed) in strengths.iter_mut().zip(self.allowed.iter().flatten()) {
             *strength = if is_allowed { *strength } else { 0.0 };
@@ -56,6 +60,8 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
         Ok(Candidates {
             strengths,
             covered,
+            has_its_words,
+            lone_words,
             needles: self.needles(&query),
             retrieval,
             notice,

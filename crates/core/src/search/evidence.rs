@@ -3,7 +3,9 @@
 //! Every part is on an absolute scale, not scaled to the question's best hit, so the sum means the same from one
 //! question to the next. Keywords count squared: a few common words yield to meaning, and a full match leads it.
 
+use super::dependence::is_general;
 use super::query::{Query, QueryTerm};
+use super::stray;
 use crate::text::TermKind;
 use crate::{Index, Source, bm25};
 
@@ -36,6 +38,10 @@ pub(super) struct Evidence {
     /// For each passage: 0 for none, about 1 for a fair match.
     pub strengths: Vec<f32>,
     pub covered: bool,
+    /// Whether the book has at least half of the words that name the question's subject.
+    pub has_its_words: bool,
+    /// Words that cover the question only if a hit dwells on one of them.
+    pub lone_words: Vec<String>,
 }
 
 impl Evidence {
@@ -65,15 +71,19 @@ impl Evidence {
         let has_name = query.terms.iter().any(|term| term.is_code() && is_found(term));
 
         let words = query.terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
-        let has_most_words =
-            words.map(|term| if is_found(term) { term.weight } else { -term.weight }).sum::<f32>() >= 0.0;
+        let balance = |term: &QueryTerm| if is_found(term) { term.weight } else { -term.weight };
+        let has_most_words = words.clone().map(balance).sum::<f32>() >= 0.0;
+        let own_words: Vec<_> = words.filter(|term| !is_general(&term.text, &term.surface)).collect();
+        let has_its_words = own_words.iter().map(|term| balance(term)).sum::<f32>() >= 0.0;
 
         let Some(mut strengths) = cosines.map(from_natural_floor) else {
-            let covered = has_name || has_most_words || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
+            let matches = has_most_words || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
+            let lone_words = if matches { stray::lone_words(&own_words) } else { Vec::new() };
+            let covered = has_name || (matches && lone_words.is_empty());
             for (strength, &own) in keywords.iter_mut().zip(&scores.passages) {
                 *strength *= if own > 0.0 { KEYWORDS_ALONE } else { 0.0 };
             }
-            return Self { strengths: keywords, covered };
+            return Self { strengths: keywords, covered, has_its_words, lone_words };
         };
 
         // The encoder read the typos, so its doubt alone is no reason to refuse.
@@ -95,7 +105,7 @@ impl Evidence {
                 strengths[passage as usize] += RARE_TERM;
             }
         }
-        Self { strengths, covered }
+        Self { strengths, covered, has_its_words, lone_words: Vec::new() }
     }
 }
 

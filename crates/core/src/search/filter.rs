@@ -1,7 +1,7 @@
 //! Which passages a search may return, and which document the reader is on.
 
-use crate::Filter;
 use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
+use crate::{Filter, Passage};
 
 /// For each passage, whether it meets the filter; `None` if the filter is empty.
 pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
@@ -10,8 +10,7 @@ pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     }
     let mut allowed = Vec::with_capacity(catalog.passage_count());
     for document in &catalog.documents {
-        let is_wanted = (filter.paths.is_empty() || filter.paths.iter().any(|path| is_within(&document.path, path)))
-            && (filter.tags.is_empty() || filter.tags.iter().any(|tag| document.tags.contains(tag)));
+        let is_wanted = admits_page(filter, &document.path, &document.tags);
         for &flags in &catalog.block_flags[document.passages.clone()] {
             let has = |(key, value): (&String, &String)| match block_keys(flags).any(|set| set == key) {
                 true => value == "true",
@@ -22,6 +21,20 @@ pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
         }
     }
     Some(allowed)
+}
+
+/// Whether a passage of the index meets the filter.
+pub fn admits(filter: &Filter, passage: &Passage) -> bool {
+    let has = |(key, value): (&String, &String)| match passage.metadata.get(key) {
+        Some(own) => own == value,
+        None => value == "false" && block_keys(u8::MAX).any(|known| known == key),
+    };
+    admits_page(filter, &passage.path, &passage.tags) && filter.metadata.iter().all(has)
+}
+
+fn admits_page(filter: &Filter, path: &str, tags: &[String]) -> bool {
+    (filter.paths.is_empty() || filter.paths.iter().any(|wanted| is_within(path, wanted)))
+        && (filter.tags.is_empty() || filter.tags.iter().any(|tag| tags.contains(tag)))
 }
 
 fn is_within(path: &str, file_or_folder: &str) -> bool {

@@ -1,10 +1,10 @@
 //! The second stage of a search: the candidates of several wordings become one.
 
 use super::candidates::Candidates;
-use super::conversation::Dependence;
+use super::dependence::Dependence;
 
-/// In a snippet, a word of the earlier questions is worth this share of one of the question's own.
-const SUBJECT_NEEDLE_SHARE: f32 = 0.5;
+/// In a snippet, a word of another wording is worth this share of one of the question's own.
+const NEEDLE_SHARE: f32 = 0.5;
 
 /// Adds what the conversation's subject found to what the question found.
 ///
@@ -14,16 +14,37 @@ pub(super) fn with_subject(mut question: Candidates, subject: Candidates, depend
         *strength = blend(*strength, earlier, dependence);
     }
     if dependence.leans() {
-        question.covered |= subject.covered;
-        question.needles.extend(subject.needles.into_iter().map(|(text, worth)| (text, SUBJECT_NEEDLE_SHARE * worth)));
+        // "Is it going to snow?" has an "it", but asks about something of which the book knows nothing.
+        let shares_cover = dependence != Dependence::FollowUp || question.has_its_words;
+        take_in(&mut question, subject, shares_cover);
     }
     question
+}
+
+/// Gives each passage the mean of its strengths for the question and for its further wordings.
+pub(super) fn with_queries(mut question: Candidates, queries: Vec<Candidates>) -> Candidates {
+    let count = 1.0 + queries.len() as f32;
+    for query in queries {
+        question.strengths.iter_mut().zip(&query.strengths).for_each(|(sum, strength)| *sum += strength);
+        take_in(&mut question, query, true);
+    }
+    question.strengths.iter_mut().for_each(|sum| *sum /= count);
+    question
+}
+
+fn take_in(question: &mut Candidates, other: Candidates, shares_cover: bool) {
+    if shares_cover {
+        question.covered |= other.covered;
+        question.lone_words.extend(other.lone_words);
+    }
+    question.needles.extend(other.needles.into_iter().map(|(text, worth)| (text, NEEDLE_SHARE * worth)));
 }
 
 /// A passage's strength, from its strengths for the question and for the earlier ones.
 fn blend(own: f32, earlier: f32, dependence: Dependence) -> f32 {
     match dependence {
         Dependence::Whole => 0.2 * own + 0.8 * earlier,
+        Dependence::Aspect => 0.3 * own + 0.7 * earlier,
         Dependence::FollowUp => 0.55 * own + 0.45 * earlier,
         // A factor can reorder a new topic's passages, but cannot bring in the old topic's.
         Dependence::Slight => own * (1.0 + 0.1 * earlier.min(1.0)),

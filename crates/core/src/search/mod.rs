@@ -8,6 +8,7 @@ mod candidates;
 mod completion;
 mod compounds;
 mod conversation;
+mod dependence;
 mod evidence;
 mod filter;
 mod fusion;
@@ -17,13 +18,16 @@ mod request;
 mod selection;
 mod snippet;
 mod spelling;
+mod stray;
 #[cfg(test)]
 mod tests;
 mod text;
 
 use crate::{Index, IndexError, Retrieval, SearchResult, Source};
 use candidates::{Candidates, Finder};
-use conversation::Subject;
+pub use conversation::Subject;
+pub use dependence::Dependence;
+pub use filter::admits;
 pub(crate) use filter::document_at;
 pub use request::{Embedder, NoEmbedder, SearchOptions};
 
@@ -40,6 +44,7 @@ impl<S: Source> Index<S> {
             return Err(IndexError::invalid("The question is empty. Give some words to search for."));
         }
 
+        let question = query::without_request(question);
         let finder = Finder::new(self, &options.filter, embedder);
         let mut candidates = finder.candidates(question, Retrieval::Hybrid).await?;
         let subject = Subject::of(question, &options.history, self.analyzer());
@@ -48,14 +53,20 @@ impl<S: Source> Index<S> {
             let wanted = if dependence.leans() { candidates.retrieval } else { Retrieval::Keyword };
             candidates = fusion::with_subject(candidates, finder.candidates(wording, wanted).await?, dependence);
         }
+        let mut further = Vec::new();
+        for wording in options.queries.iter().filter(|wording| !wording.trim().is_empty()) {
+            further.push(finder.candidates(wording, candidates.retrieval).await?);
+        }
+        candidates = fusion::with_queries(candidates, further);
         // "An example?" asks about the conversation, whichever section has that heading.
         if subject.is_none_or(|subject| !subject.dependence.leans()) {
             promotion::titles(self, question, &mut candidates).await?;
         }
         promotion::phrases(self, question, &mut candidates).await?;
-        let Candidates { strengths, covered, needles, retrieval, notice, corrections } = candidates;
+        let Candidates { strengths, covered, lone_words, needles, retrieval, notice, corrections, .. } = candidates;
         let chosen = selection::select(strengths, &self.catalog, options);
         let hits = text::hits(self, &chosen, &needles, options.snippet_chars).await?;
+        let covered = covered || hits.iter().any(|hit| stray::dwells_on(&hit.passage, &lone_words));
         Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
     }
 }

@@ -59,6 +59,23 @@ pub(super) fn bounded(question: &str) -> &str {
     question.char_indices().nth(MOST_CHARS).map_or(question, |(at, _)| &question[..at])
 }
 
+/// What "Tell me about gears" asks about. Books seldom say "tell", so it would outweigh the subject.
+pub(super) fn without_request(question: &str) -> &str {
+    let mut rest = question.trim();
+    for choices in ["please", "can you|could you", "tell me|teach me|show me|give me", "more", "about"] {
+        let after = |words: &str| {
+            let (start, after) = rest.split_at_checked(words.len())?;
+            after.strip_prefix(' ').filter(|_| start.eq_ignore_ascii_case(words))
+        };
+        match choices.split('|').find_map(after) {
+            Some(after) => rest = after.trim_start(),
+            None if choices.starts_with("tell") => return question,
+            None => {}
+        }
+    }
+    rest
+}
+
 impl Query {
     /// Analyses `question` and fetches its postings. A word that `is_real` is left as it is, though the book lacks it.
     pub(super) async fn prepare<S: Source>(

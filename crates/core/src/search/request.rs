@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Filter, IndexError, Problem};
 
+/// Each costs a run of the encoder.
+const MOST_QUERIES: usize = 8;
+
 /// Turns a question into a vector like those of the index's passages.
 pub trait Embedder {
     /// The vector of `text`. If this fails, the search goes on with keywords and reports the problem.
@@ -39,22 +42,27 @@ pub struct SearchOptions {
     pub filter: Filter,
     /// Earlier questions of the conversation, oldest first.
     pub history: Vec<String>,
+    /// Further wordings of the question, which are fused with it.
+    pub queries: Vec<String>,
     /// The path or URL of the page being read. It breaks near ties.
     pub current_page: Option<String>,
 }
 
 impl Default for SearchOptions {
     fn default() -> Self {
-        let (filter, history, current_page) = Default::default();
-        Self { top_k: 5, max_chunks_per_document: 2, snippet_chars: 280, filter, history, current_page }
+        let (filter, history, queries, current_page) = Default::default();
+        Self { top_k: 5, max_chunks_per_document: 2, snippet_chars: 280, filter, history, queries, current_page }
     }
 }
 
 impl SearchOptions {
-    /// Refuses options that could only give an empty result.
+    /// Refuses options that could only give an empty result, or would cost too much.
     pub fn validate(&self) -> Result<(), IndexError> {
         if self.top_k == 0 || self.max_chunks_per_document == 0 {
             return Err(IndexError::invalid("topK and maxChunksPerDocument must be at least 1."));
+        }
+        if self.queries.len() > MOST_QUERIES {
+            return Err(IndexError::invalid(format!("A search takes at most {MOST_QUERIES} queries. Give fewer.")));
         }
         Ok(())
     }
@@ -62,7 +70,7 @@ impl SearchOptions {
 
 impl From<QueryOptions> for SearchOptions {
     /// Fills in the defaults.
-    fn from(QueryOptions { ranking, history }: QueryOptions) -> Self {
+    fn from(QueryOptions { ranking, history, queries }: QueryOptions) -> Self {
         let defaults = Self::default();
         Self {
             top_k: ranking.top_k.unwrap_or(defaults.top_k),
@@ -70,6 +78,7 @@ impl From<QueryOptions> for SearchOptions {
             snippet_chars: ranking.snippet_chars.unwrap_or(defaults.snippet_chars),
             filter: ranking.filter.unwrap_or_default(),
             history,
+            queries,
             current_page: ranking.current_page,
         }
     }

@@ -36,6 +36,26 @@ pub fn detect_language<'a>(documents: impl IntoIterator<Item = &'a Document>) ->
     language_of(&fold(&sample)).to_owned()
 }
 
+/// Whether `text` is plainly not in `language`: by its script, or by having several small words of another.
+pub fn is_in_other_language(text: &str, language: &str) -> bool {
+    let language = primary_language(language);
+    let Some(own) = WORD_LISTS.iter().find(|lists| lists.language == language) else { return false };
+    let script = |c: char| if Script::of(c) == Script::Kana { Script::Han } else { Script::of(c) };
+    let Some(own_script) = own.back_references.chars().next().map(script) else { return false };
+    let text = fold(text);
+    let (same, other): (String, String) =
+        text.chars().filter(|c| c.is_alphabetic()).partition(|&c| script(c) == own_script);
+    // A name in Latin letters says little of the language around it.
+    let may_be_name = other.is_ascii() && (!same.is_empty() || text.split_whitespace().count() < 3);
+    let count = |stop_words: &str| {
+        let stop_words = WordSet::new(stop_words);
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 1 && stop_words.contains(word)).count()
+    };
+    let own_count = count(own.stop_words);
+    (other.len() > same.len() && !may_be_name)
+        || WORD_LISTS.iter().any(|lists| count(lists.stop_words) >= 2 * own_count + 2)
+}
+
 fn push_prose(content: &str, sample: &mut String) {
     let limit = sample.len() + SAMPLED_BYTES_EACH;
     // Every second stretch between fences is code.
@@ -124,6 +144,23 @@ mod tests {
         check("一个轮子更快时，机器人就会转弯。See the ROS node.", "zh");
         check("片方の車輪が速いとロボットは曲がります。", "ja");
         check("หุ่นยนต์จะเลี้ยวเมื่อล้อข้างหนึ่งเร็วกว่า", "th");
+    }
+
+    #[test]
+    fn a_question_in_another_language_is_known_by_its_script_or_its_small_words() {
+        for (text, language, expected) in [
+            ("روبوٹ کیا ہے؟", "en", true),
+            ("激光雷达是什么", "en-GB", true),
+            ("¿Cómo mide la distancia el sensor?", "en", true),
+            ("How does a robot turn?", "zh", true),
+            ("How does a robot turn?", "en", false),
+            ("What is α in the formula?", "en", false),
+            ("ROS node", "zh", false),
+            ("ロボットとは", "ja", false),
+            ("روبوٹ کیا ہے؟", "und", false),
+        ] {
+            assert_eq!(is_in_other_language(text, language), expected, "{text}");
+        }
     }
 
     #[test]

@@ -19,16 +19,17 @@ mod wording;
 
 pub use analyzer::Analyzer;
 pub(crate) use analyzer::{Place, Role, Term, TermKind};
-pub use language::{detect_language, primary_language};
+pub use language::{detect_language, is_in_other_language, primary_language};
 pub use normalize::lowercase;
 pub(crate) use normalize::{fold, lower_in_place, normalize};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;
 pub use sentence::sentences;
 pub(crate) use sentence::trimmed;
+pub use small_words::is_among;
 #[cfg(feature = "browser")]
 pub use snowball::lend_stemmer;
 pub(crate) use spellings::with_umlauts;
 pub use stem::needs_stemmer;
 pub(crate) use stem::require_stemmer;
-pub(crate) use wording::plain_words;
+pub use wording::plain_words;

@@ -7,7 +7,8 @@ const KEYWORDS: &str = "and any as by do for from having if in into is not on or
 /// Nouns that make a name of the keyword before them.
 const CONSTRUCTS: &str = "block clause condition expression keyword loop operator pointer statement syntax";
 
-fn is_among(list: &str, word: &str) -> bool {
+/// Whether `word` is one of the words of `list`, which are parted by spaces.
+pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 

@@ -5,7 +5,7 @@ use super::normalize::fold;
 use crate::content_hash;
 
 /// The words of `text` in lower case, each after one space.
-pub(crate) fn plain_words(text: &str) -> String {
+pub fn plain_words(text: &str) -> String {
     fold(text)
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())

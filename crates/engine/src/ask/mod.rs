@@ -1,44 +1,26 @@
-//! The ask pipeline: accept the question, store it, retrieve, write the answer, store that.
+//! The ask pipeline: accept the question, store it, plan, find its sources, write the answer, store that.
 
+mod conversation;
 mod drafts;
+mod finding;
 mod outcome;
+mod planning;
+mod research;
+mod selections;
+mod settings;
 mod sources;
 mod writer;
 
-use askbook_chat::{Ask, build_prompt};
 use askbook_core::{parse_json, to_json};
-use askbook_protocol::{
-    AnswerKind, AnswerOptions, AskOptions, BookOptions, Problem, Progress, PromptOptions, Reference, ReferenceKind,
-    State, Turn, TurnOptions,
-};
+use askbook_protocol::{AnswerKind, AnswerOptions, AskOptions, Problem, Progress, Reference, State, Turn, TurnOptions};
 
 use crate::history::History;
 use crate::ports::{Clock, Model, Retriever};
-use crate::question::{QuestionLimits, accept_selection};
+use conversation::Conversation;
 use drafts::Drafts;
-use sources::Sources;
+pub use planning::{OwnPlanner, PendingPlan, Planning};
+pub use settings::Settings;
 use writer::Writer;
-
-/// What holds for every question of a book.
-pub struct Settings {
-    /// How prompts are built.
-    pub prompt: PromptOptions,
-    /// How long a question may be.
-    pub limits: QuestionLimits,
-    /// Whether an answer is stored while it streams, so that a reload loses little of it.
-    pub saves_drafts: bool,
-}
-
-impl Settings {
-    /// Mistakes in `options` are the author's, so they are found here, before any reader asks.
-    pub fn new(options: &BookOptions) -> Result<Self, Problem> {
-        let chars = options.question_chars.unwrap_or_default();
-        let limits = QuestionLimits::new(chars.min, chars.max)?;
-        let prompt = options.prompt.clone().unwrap_or_default();
-        build_prompt(&Ask::default(), &prompt)?;
-        Ok(Self { prompt, limits, saves_drafts: true })
-    }
-}
 
 /// Answers questions, and keeps them in a history.
 pub struct Pipeline<'a, R, M, C> {
@@ -46,6 +28,8 @@ pub struct Pipeline<'a, R, M, C> {
     pub retriever: &'a R,
     /// Without one, answers are quotations.
     pub model: Option<&'a M>,
+    /// Says where to look, beside the question itself.
+    pub planning: Planning<'a>,
     /// Holds the conversation so far, and receives the new turn.
     pub history: &'a History,
     /// Times the answer, and paces its drafts.
@@ -61,7 +45,7 @@ struct Attempt<'a> {
     options: &'a AnswerOptions,
     /// The turns before it in its session.
     earlier: Vec<Turn>,
-    selection: Option<Reference>,
+    selections: Vec<Reference>,
     /// The answer that it is to replace.
     previous: Option<Turn>,
 }
@@ -75,11 +59,9 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             None => Vec::new(),
         };
         let question = self.settings.limits.accept(question, !earlier.is_empty())?;
-        let place = options.context.selection_source.clone().unwrap_or_default();
-        let selection = accept_selection(options.context.selected_text.as_deref().unwrap_or_default())?
-            .map(|text| Reference::from_selection(text, &place.url, &place.title, &place.section));
+        let selections = selections::accept(&options.context)?;
 
-        let attempt = Attempt { options: &options.answer, earlier, selection, previous: None };
+        let attempt = Attempt { options: &options.answer, earlier, selections, previous: None };
         let mut turn = self.unanswered(question, &attempt)?;
         self.history.identify(&mut turn, session_id);
         let _answering = self.history.start_answering(&turn.id).await?;
@@ -97,7 +79,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let mut earlier = self.history.turns_so_far(&previous.session_id).await?;
         earlier.retain(|turn| turn.asked_at < previous.asked_at);
 
-        let attempt = Attempt { options, earlier, selection: stored_selection(&previous), previous: None };
+        let attempt = Attempt { options, earlier, selections: selections::stored(&previous), previous: None };
         let turn = Turn {
             id: previous.id.clone(),
             session_id: previous.session_id.clone(),
@@ -107,34 +89,35 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         self.answer(turn, Attempt { previous: Some(previous), ..attempt }).await
     }
 
-    fn unanswered(&self, question: &str, Attempt { options, selection, .. }: &Attempt) -> Result<Turn, Problem> {
-        if options.turn.selection_only == Some(true) && selection.is_none() {
+    fn unanswered(&self, question: &str, Attempt { options, selections, .. }: &Attempt) -> Result<Turn, Problem> {
+        if options.turn.selection_only == Some(true) && selections.is_empty() {
             return Err(Problem::new("selection_required", "Select some text first, or ask the whole book."));
         }
         let remembered = Some(&options.turn).filter(|&given| *given != TurnOptions::default());
         Ok(Turn {
             kind: if self.model.is_some() { AnswerKind::Generated } else { AnswerKind::Quotations },
             options: remembered.and_then(|options| parse_json(&to_json(options)).ok()),
-            references: selection.iter().cloned().collect(),
-            ..Turn::new(question.into(), selection.as_ref().map(|selection| selection.full_text.clone()))
+            references: selections.clone(),
+            ..Turn::new(question.into(), selections::joined(selections))
         })
     }
 
     async fn answer(&self, mut turn: Turn, attempt: Attempt<'_>) -> Result<Turn, Problem> {
-        let Attempt { options, earlier, selection, previous } = attempt;
+        let Attempt { options, earlier, selections, previous } = attempt;
         let started = self.clock.now_ms();
         (self.on_progress)(Progress::Turn { turn: &turn });
 
         let drafts = Drafts { history: self.history, clock: self.clock, previous: previous.as_ref() };
         let writer = Writer {
             model: self.model,
-            prompt: &self.settings.prompt,
+            settings: self.settings,
+            language: &self.retriever.language(),
             options,
-            earlier: &earlier,
+            conversation: Conversation(&earlier),
             drafts: self.settings.saves_drafts.then_some(drafts),
             on_progress: self.on_progress,
         };
-        let answer = match Sources::retrieve(self.retriever, &mut turn, selection, &earlier, &options.turn).await {
+        let answer = match self.find_sources(&mut turn, &selections, Conversation(&earlier), &options.turn).await {
             Ok(sources) => writer.write(&mut turn, &sources).await,
             Err(problem) => Err(problem),
         };
@@ -161,13 +144,4 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         }
         Ok(kept)
     }
-}
-
-/// The selection that `turn` was asked about, with its place if that was kept.
-fn stored_selection(turn: &Turn) -> Option<Reference> {
-    let text = turn.selected_text.as_ref()?;
-    Some(match turn.references.first() {
-        Some(stored) if stored.kind == ReferenceKind::Selection => Reference { cited: false, ..stored.clone() },
-        _ => Reference::from_selection(text, "", "", ""),
-    })
 }

@@ -1,77 +1,61 @@
-//! What an answer may rest on: the reader's selection, and the passages that a search finds.
+//! What an answer may rest on: the reader's selections, and the passages that were gathered.
 
 use askbook_chat::{Selection, Source};
-use askbook_protocol::{Hit, Problem, QueryOptions, Reference, Turn, TurnOptions, code, preview};
+use askbook_protocol::{Hit, Problem, PromptOptions, Reference, Retrieval, StockReply, Turn};
 
-use crate::hits::search;
-use crate::ports::{Found, Retriever};
+use crate::gather::Gathered;
 
-/// How much of a selection joins the question in a search.
-const SEARCHED_SELECTION_CHARS: usize = 400;
-
+#[derive(Default)]
 pub(super) struct Sources {
-    selection: Option<Reference>,
-    pub hits: Vec<Hit>,
-    index_version: String,
-    pub language: String,
+    pub selections: Vec<Reference>,
+    pub passages: Gathered,
+    pub index_version: String,
+    /// Whether the book seems to answer.
+    pub covered: bool,
+    /// Whether the question itself said where to look, so that no plan and no search can add to them.
+    pub is_settled: bool,
+    pub retrieval: Retrieval,
+    pub notice: Option<Problem>,
+    /// What to say without a model, if the question needs no passages or can have none.
+    pub stock_reply: Option<StockReply>,
+    /// What the question leaves unsaid.
+    pub subject: String,
+    /// The title of the open page, or "".
+    pub page_title: String,
 }
 
 impl Sources {
-    /// Searches for `turn`'s question, if `options` allow, and records in the turn how that went.
-    pub async fn retrieve(
-        retriever: &impl Retriever,
-        turn: &mut Turn,
-        mut selection: Option<Reference>,
-        earlier: &[Turn],
-        options: &TurnOptions,
-    ) -> Result<Self, Problem> {
-        let (mut hits, mut index_version) = Default::default();
-        if options.retrieval != Some(false) && options.selection_only != Some(true) {
-            let ranking = options.search.clone().unwrap_or_default();
-            let query = QueryOptions { ranking, history: earlier.iter().map(search_text).collect() };
-            match search(retriever, &search_text(turn), &query).await {
-                Ok(Found { result, index_version: version }) => {
-                    // The reader is looking at the selection, so the book covers it whatever the scores say.
-                    turn.covered = result.covered || selection.is_some();
-                    (turn.retrieval, turn.notice) = (result.retrieval, result.notice);
-                    (hits, index_version) = (result.hits, version);
-                }
-                Err(problem) if selection.is_some() && problem.code != code::ABORTED => turn.notice = Some(problem),
-                Err(problem) => return Err(problem),
-            }
+    pub fn saying(reply: StockReply) -> Self {
+        Self {
+            stock_reply: Some(reply),
+            covered: reply != StockReply::UnknownPage,
+            is_settled: true,
+            ..Self::default()
         }
-        if let Some(selection) = &mut selection {
-            selection.locate(&hits);
-        }
-        Ok(Self { selection, hits, index_version, language: retriever.language() })
     }
 
-    pub fn selection(&self) -> Option<Selection<'_>> {
-        let Reference { full_text, source_name, section, .. } = self.selection.as_ref()?;
-        Some(Selection { text: full_text, title: source_name, section })
+    /// Records in `turn` how the search went. Until an answer says which sources it takes, the turn has the best:
+    /// whatever fails next, the reader has those.
+    pub fn record_in(&self, turn: &mut Turn) {
+        (turn.covered, turn.retrieval, turn.notice) = (self.covered, self.retrieval, self.notice.clone());
+        let best = self.passages.hits.iter().take(PromptOptions::DEFAULT_CHUNKS).zip(1 + self.selections.len()..);
+        let passages = best.map(|(hit, number)| Reference::from_hit(number, hit, &self.index_version));
+        turn.references = self.selections.iter().cloned().chain(passages).collect();
     }
 
-    /// The selection, then every hit.
-    pub fn all(&self) -> Vec<Reference> {
-        let numbered = self.hits.iter().zip(1 + usize::from(self.selection.is_some())..);
-        let passages = numbered.map(|(hit, number)| Reference::from_hit(number, hit, &self.index_version));
-        self.selection.clone().into_iter().chain(passages).collect()
+    pub fn selections(&self) -> Vec<Selection<'_>> {
+        self.selections
+            .iter()
+            .map(|it| Selection { text: &it.full_text, title: &it.source_name, section: &it.section })
+            .collect()
     }
 
-    /// Those that a prompt or a quotation has taken, under the numbers that it gave them.
-    pub fn taken(&self, taken: &[Source]) -> Vec<Reference> {
+    /// Those that a prompt or a quotation has taken of the selections and `hits`, under the numbers that it gave them.
+    pub fn taken(&self, taken: &[Source], hits: &[Hit]) -> Vec<Reference> {
         let reference = |source: &Source| match source.hit {
-            Some(hit) => Some(Reference::from_hit(source.number, self.hits.get(hit)?, &self.index_version)),
-            None => self.selection.clone(),
+            Some(hit) => Some(Reference::from_hit(source.number, hits.get(hit)?, &self.index_version)),
+            None => self.selections.get(source.number - 1).cloned(),
         };
         taken.iter().filter_map(reference).collect()
-    }
-}
-
-/// "Explain this" says nothing of its subject, so a selection is searched for along with its question.
-fn search_text(turn: &Turn) -> String {
-    match &turn.selected_text {
-        Some(selection) => format!("{} {}", turn.question, preview(selection, SEARCHED_SELECTION_CHARS)),
-        None => turn.question.clone(),
     }
 }

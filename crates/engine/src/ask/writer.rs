@@ -3,19 +3,24 @@
 use std::cell::Cell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, Event, Exchange, NOT_COVERED, Prompt, build_prompt, quote};
-use askbook_protocol::{AnswerKind, AnswerOptions, Problem, Progress, PromptOptions, State, Turn};
+use askbook_chat::{Answer, Ask, Event, NOT_COVERED, Prompt, Purpose, Setting, build_prompt, quote};
+use askbook_protocol::{AnswerKind, AnswerOptions, Problem, Progress, PromptOptions, State, StockReply, Turn, code};
 use futures_util::future::{Either, select};
 
+use super::conversation::Conversation;
 use super::drafts::Drafts;
+use super::settings::Settings;
 use super::sources::Sources;
+use crate::gather::Shape;
 use crate::ports::{Clock, Model};
 
 pub(super) struct Writer<'a, M, C> {
     pub model: Option<&'a M>,
-    pub prompt: &'a PromptOptions,
+    pub settings: &'a Settings,
+    /// The book's.
+    pub language: &'a str,
     pub options: &'a AnswerOptions,
-    pub earlier: &'a [Turn],
+    pub conversation: Conversation<'a>,
     pub drafts: Option<Drafts<'a, C>>,
     pub on_progress: &'a dyn Fn(Progress),
 }
@@ -23,42 +28,86 @@ pub(super) struct Writer<'a, M, C> {
 impl<M: Model, C: Clock> Writer<'_, M, C> {
     /// Gives `turn` its references, and has its answer written.
     pub async fn write(&self, turn: &mut Turn, sources: &Sources) -> Result<Answer, Problem> {
-        // Until a prompt says which of them fit, all are kept: whatever fails next, the reader has the passages.
-        turn.references = sources.all();
-        let options = &self.options.turn;
-        // A model that is pressed can say something without passages. A quotation cannot.
-        let is_pressed = options.force == Some(true) && (self.model.is_some() || !sources.hits.is_empty());
-        if !turn.covered && !is_pressed {
+        sources.record_in(turn);
+        let stock = sources.stock_reply.map(|reply| Answer::stock(reply, self.language));
+        if self.refuses(sources) {
             turn.kind = AnswerKind::NotCovered;
-            return Ok(self.say_at_once(turn, Answer { text: NOT_COVERED.into(), ..Answer::default() }));
+            return Ok(
+                self.say_at_once(turn, stock.unwrap_or(Answer { text: NOT_COVERED.into(), ..Answer::default() }))
+            );
         }
 
-        let (question, history) = (turn.question.clone(), exchanges(self.earlier));
+        let options = &self.options.turn;
+        let (question, history, selections) =
+            (turn.question.clone(), self.conversation.exchanges(), sources.selections());
+        let is_talk = sources.covered && stock.is_some();
         let ask = Ask {
             question: &question,
-            hits: &sources.hits,
-            selection: sources.selection(),
+            hits: &sources.passages.all(),
+            surrounding: sources.passages.surrounding.len(),
+            selection: selections.first().copied(),
+            more_selections: selections.get(1..).unwrap_or_default(),
+            purpose: if is_talk { Purpose::Talk } else { sources.passages.shape.purpose() },
+            subject: &sources.subject,
+            setting: Some(Setting { book: &self.settings.title, page: &sources.page_title }),
             history: &history,
-            language: &sources.language,
-            no_retrieval: options.retrieval == Some(false) && sources.selection().is_none(),
+            language: self.language,
+            no_retrieval: options.retrieval == Some(false) && selections.is_empty(),
             no_citations: options.citations == Some(false),
             json: options.json.as_ref(),
         };
-        match self.model {
-            Some(model) => {
-                let prompt = build_prompt(&ask, self.prompt)?;
-                turn.references = sources.taken(&prompt.sources);
-                self.start(turn);
-                Ok(self.stream(model, &prompt, turn, &sources.language).await)
-            }
-            None if ask.no_retrieval => Err(Problem::new(
+        match (self.model, stock) {
+            (Some(model), _) => self.generate(model, ask, turn, sources).await,
+            (None, Some(stock)) if is_talk => Ok(self.say_at_once(turn, stock)),
+            (None, _) if ask.no_retrieval => Err(Problem::new(
                 "llm_required",
                 "Without a model, answers come from the book. Turn retrieval on, or set a model.",
             )),
-            None => {
+            (None, _) => {
                 let (quoted, answer) = quote(&ask);
-                turn.references = sources.taken(&quoted);
+                // With nothing more to quote, the turn still shows what it was about.
+                if !quoted.is_empty() {
+                    turn.references = sources.taken(&quoted, ask.hits);
+                }
                 Ok(self.say_at_once(turn, answer))
+            }
+        }
+    }
+
+    fn refuses(&self, sources: &Sources) -> bool {
+        let is_forced = self.options.turn.force == Some(true);
+        // A model can say something without passages, and can judge what follows from a conversation.
+        let answers_anyway = match self.model {
+            Some(_) => is_forced || self.conversation.has_topic(),
+            None => is_forced && !sources.passages.hits.is_empty(),
+        };
+        sources.stock_reply == Some(StockReply::UnknownPage) || !(sources.covered || answers_anyway)
+    }
+
+    /// Has the model answer. If the prompt is too long for it, it gets one of half the length.
+    async fn generate(&self, model: &M, ask: Ask<'_>, turn: &mut Turn, sources: &Sources) -> Result<Answer, Problem> {
+        let is_whole_part = sources.passages.shape != Shape::Answer;
+        let by_worth = sources.passages.by_worth();
+        let ask = if is_whole_part { ask } else { Ask { hits: &by_worth, surrounding: 0, ..ask } };
+        let ranking = self.options.turn.search.clone().unwrap_or_default().or(&self.settings.search);
+        let max_chunks = Some(self.settings.most_passages(&ranking, is_whole_part));
+        let mut options = PromptOptions { max_chunks, ..self.settings.prompt.clone() };
+        let mut prompt = build_prompt(&ask, &options)?;
+        let mut may_shrink = true;
+        loop {
+            turn.references = sources.taken(&prompt.sources, ask.hits);
+            self.start(turn);
+            let answer = self.stream(model, &prompt, turn).await;
+            let overflows =
+                answer.text.is_empty() && answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
+            if !(overflows && std::mem::take(&mut may_shrink)) {
+                return Ok(answer);
+            }
+            let sent: usize = prompt.messages[1..].iter().map(|message| message.content.chars().count()).sum();
+            options.max_context_chars = Some(sent.min(options.budget()) / 2);
+            match build_prompt(&ask, &options) {
+                Ok(shorter) if shorter.messages != prompt.messages => prompt = shorter,
+                _ => return Ok(answer),
             }
         }
     }
@@ -75,7 +124,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         answer
     }
 
-    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn, language: &str) -> Answer {
+    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn) -> Answer {
         let unsaved_text = Cell::new(Some(String::new()));
         let mut on_event = |event: Event| match event {
             Event::Thinking => (self.on_progress)(Progress::Thinking),
@@ -86,21 +135,9 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         };
         let answer = pin!(model.generate(prompt, &self.options.sampling, &mut on_event));
         let Some(drafts) = &self.drafts else { return answer.await };
-        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, &prompt.sources, language))).await {
+        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, &prompt.sources, self.language))).await {
             Either::Left((answer, _)) => answer,
             Either::Right((never, _)) => match never {},
         }
     }
-}
-
-/// The earlier turns that said something.
-fn exchanges(earlier: &[Turn]) -> Vec<Exchange> {
-    let answered = earlier.iter().filter(|turn| !turn.text.is_empty() && turn.kind != AnswerKind::NotCovered);
-    answered
-        .map(|turn| Exchange {
-            question: turn.question.clone(),
-            selected_text: turn.selected_text.clone(),
-            answer: turn.text.clone(),
-        })
-        .collect()
 }

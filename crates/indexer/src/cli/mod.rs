@@ -4,6 +4,7 @@ mod ask;
 mod eval;
 mod index;
 mod inspect;
+mod llm;
 mod progress;
 mod questions;
 mod search;

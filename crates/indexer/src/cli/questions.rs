@@ -33,16 +33,17 @@ impl Line {
         Problem::new("invalid_question", format!("{}: {cause}.", self.place))
     }
 
-    /// The question, and `options` with its history.
+    /// The question, and `options` with its history and its queries.
     pub fn query(&self, options: &SearchOptions) -> Result<(&str, SearchOptions), Problem> {
         self.fields.as_ref().map_err(|cause| self.invalid(cause))?;
         let question = self.get("question").and_then(Value::as_str).filter(|question| !question.trim().is_empty());
         let question = question.ok_or_else(|| self.invalid("it needs a \"question\" string"))?;
-        let history = match self.get("history") {
-            Some(history) => serde_json::from_value(history.clone())
-                .map_err(|_| self.invalid("\"history\" must be a list of earlier questions"))?,
-            None => options.history.clone(),
+        let texts = |key: &str, what: &str| {
+            let texts = self.get(key).map(|list| serde_json::from_value::<Vec<String>>(list.clone())).transpose();
+            texts.map_err(|_| self.invalid(&format!("\"{key}\" must be a list of {what}")))
         };
-        Ok((question, SearchOptions { history, ..options.clone() }))
+        let history = texts("history", "earlier questions")?.unwrap_or_else(|| options.history.clone());
+        let queries = texts("queries", "further wordings")?.unwrap_or_default();
+        Ok((question, SearchOptions { history, queries, ..options.clone() }))
     }
 }

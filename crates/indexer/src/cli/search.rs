@@ -15,7 +15,7 @@ use crate::searcher::Searcher;
 pub struct IndexArguments {
     /// The index's folder
     dir: String,
-    /// The most hits from one page [default: 2]
+    /// The most hits from one page [default: 2 in a search, and any number in an answer]
     #[arg(long, value_name = "N")]
     max_per_page: Option<NonZeroUsize>,
     /// Search only this file or folder; may be repeated
@@ -44,10 +44,10 @@ impl IndexArguments {
         Searcher::open(host, &self.dir, self.keyword, self.embeddings_endpoint.as_deref()).await
     }
 
-    pub fn ranking(&self, top_k: usize) -> RankingOptions {
+    pub fn ranking(&self, top_k: Option<usize>) -> RankingOptions {
         let metadata = self.metadata.iter().cloned().collect();
         RankingOptions {
-            top_k: Some(top_k),
+            top_k,
             max_chunks_per_document: self.max_per_page.map(usize::from),
             filter: Some(Filter { paths: self.path.clone(), tags: self.tag.clone(), metadata }),
             ..RankingOptions::default()
@@ -55,7 +55,7 @@ impl IndexArguments {
     }
 
     pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
-        QueryOptions { ranking: self.ranking(top_k), history: history.to_vec() }.into()
+        QueryOptions { ranking: self.ranking(Some(top_k)), history: history.to_vec(), queries: Vec::new() }.into()
     }
 }
 

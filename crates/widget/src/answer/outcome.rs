@@ -27,7 +27,7 @@ impl Shortfall {
             Some(Incomplete::Failed) => Some(Self::CutShort("incomplete.failed")),
             Some(Incomplete::Interrupted) => Some(Self::CutShort("incomplete.interrupted")),
             Some(Incomplete::Length) => Some(Self::CutShort("incomplete.length")),
-            None => (turn.kind == AnswerKind::NotCovered).then_some(Self::NotCovered),
+            None => (turn.kind == AnswerKind::NotCovered && turn.stock_reply.is_none()).then_some(Self::NotCovered),
         }
     }
 }

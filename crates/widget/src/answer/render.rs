@@ -11,7 +11,8 @@ use crate::text::tree::Node;
 
 /// Renders `text`, which runs ahead of the turn's own while it is streaming.
 pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe_link: LinkCheck) -> Vec<Node> {
-    if turn.kind == AnswerKind::NotCovered && !streaming {
+    // The widget has its own words for these.
+    if (turn.kind == AnswerKind::NotCovered || turn.stock_reply.is_some()) && !streaming {
         return Vec::new();
     }
     let marker = |at, number: usize, weak| {

@@ -4,6 +4,9 @@ use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
 
 use crate::text::markdown::{LabelLookup, LinkCheck};
 
+/// A prompt may hold twenty passages. While none is cited, the rest are folded away.
+const MOST_UNCITED: usize = 5;
+
 /// What a source is called.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceName {
@@ -63,7 +66,8 @@ impl Footer {
             return Self { heading: "sources", listed: list(&cited), consulted: list(&others) };
         }
         let heading = if turn.kind == AnswerKind::NotCovered && !is_unfinished { "nearest" } else { "matching" };
-        Self { heading, listed: list(&others), consulted: Vec::new() }
+        let (best, rest) = others.split_at(others.len().min(MOST_UNCITED));
+        Self { heading, listed: list(best), consulted: list(rest) }
     }
 }
 

@@ -30,6 +30,8 @@ extern "C" {
     fn js_info(this: &Book) -> JsValue;
     #[wasm_bindgen(method, getter = status)]
     fn js_status(this: &Book) -> JsValue;
+    #[wasm_bindgen(method, js_name = topics)]
+    fn js_topics(this: &Book, page: &str) -> Promise;
     #[wasm_bindgen(method, js_name = ask)]
     fn js_ask(this: &Book, question: &str, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = regenerate)]
@@ -48,7 +50,7 @@ extern "C" {
 
 /// Follows an answer as it is made.
 pub trait AnswerListener {
-    /// The question is stored, or its sources are found.
+    /// The question is stored, or its plan or its sources have come.
     fn on_turn(&self, turn: Turn);
     /// The model has started to reason.
     fn on_thinking(&self);
@@ -71,6 +73,11 @@ impl Book {
 
     pub fn status(&self) -> Option<BookStatus> {
         from_js(self.js_status()).ok()
+    }
+
+    /// Titles to suggest to a reader on `page`.
+    pub async fn topics(&self, page: &str) -> JsResult<Vec<String>> {
+        resolved(self.js_topics(page)).await
     }
 
     pub async fn ask(

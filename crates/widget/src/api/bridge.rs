@@ -53,6 +53,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn highlight(this: &Bridge, name: &str, range: Option<&Range>);
 
+    /// What the page's language calls the language with this code.
+    #[wasm_bindgen(method, js_name = languageName)]
+    pub fn language_name(this: &Bridge, code: &str) -> String;
+
     /// Spells out milliseconds since 1970 in the page's language.
     #[wasm_bindgen(method, js_name = formatTime)]
     pub fn format_time(this: &Bridge, time: f64) -> String;

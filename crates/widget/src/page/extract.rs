@@ -12,6 +12,9 @@ use crate::text::sentence;
 
 /// The fewest characters that the library accepts as a selection.
 const MIN_CHARS: usize = 10;
+/// A question names what is in focus, and has a limit of its own.
+const MAX_FOCUS_CHARS: usize = 80;
+const MAX_ROW_CHARS: usize = 1000;
 
 /// Gives [`quote`], whose code is fetched on first use, since a typed question needs none of it.
 #[wasm_split(on_demand, fallible)]
@@ -39,11 +42,10 @@ fn quote(range: &Range) -> Option<Quote> {
 
     let is_formula = words.starts_with('$') && words.ends_with('$');
     let is_short = if is_formula { words.chars().count() < MIN_CHARS } else { sentence::is_word_or_two(words) };
-    if let Some(wider) = widened(&range, &selected).filter(|wider| is_short && wider.len() > words.len()) {
+    let wider = row_of(&range).or_else(|| widened(&range, &selected).filter(|_| is_short));
+    if let Some(wider) = wider.filter(|wider| wider.len() > words.len()) {
         quote.text = wider;
-        if !is_formula {
-            quote.focus = words.to_owned();
-        }
+        quote.focuses.extend((words.chars().count() <= MAX_FOCUS_CHARS).then(|| words.to_owned()));
     }
     if quote.text.chars().count() < MIN_CHARS {
         let heading =
@@ -61,6 +63,21 @@ pub fn block_of(node: &Node) -> Option<Element> {
 fn whole_formula(node: &Node) -> Option<Element> {
     let formula = dom::closest(node, FORMULA)?;
     formula.parent_node().and_then(|parent| whole_formula(&parent)).or(Some(formula))
+}
+
+/// For a range inside one cell, its row with the name of each column: "Kind: Sonar; Range: 4 m".
+fn row_of(range: &Range) -> Option<String> {
+    let cell = dom::closest(&range.common_ancestor_container().ok()?, "td,th")?;
+    let (row, table) = (cell.parent_element()?, dom::closest(&cell, "table")?);
+    let header = dom::find(&table, "thead>tr:last-child").or_else(|| dom::find(&table, "tr:first-child:not(:has(td))"));
+    let names = header.filter(|header| *header != row).map(|header| read_whole(&header, range)).unwrap_or_default();
+    let mut names = names.split(" | ").map(str::trim);
+    let named = |value: &str| match names.next() {
+        Some(name) if !name.is_empty() => format!("{name}: {}", value.trim()),
+        _ => value.trim().to_owned(),
+    };
+    let text = read_whole(&row, range).split(" | ").map(named).collect::<Vec<_>>().join("; ");
+    Some(text).filter(|text| text.chars().count() <= MAX_ROW_CHARS)
 }
 
 fn widened(range: &Range, selected: &str) -> Option<String> {

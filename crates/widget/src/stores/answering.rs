@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use askbook_protocol::{AnswerOptions, AskOptions, QuestionContext, RankingOptions, SelectionPlace, TurnOptions};
+use askbook_protocol::{
+    AnswerOptions, AskOptions, QuestionContext, RankingOptions, SelectedPart, SelectionPlace, TurnOptions,
+};
 use js_sys::Promise;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -18,7 +20,7 @@ use super::site::{Site, SiteEvent};
 use super::stream::Stream;
 use crate::api::book::{Answered, Book};
 use crate::api::values::{JsResult, detach, done};
-use crate::quote::{self, Quote};
+use crate::quote::Quote;
 
 enum Request {
     Ask { question: String, quotes: Vec<Quote> },
@@ -114,16 +116,19 @@ impl Answering {
     async fn send(self, book: &Book, request: Request, signal: &AbortSignal, stream: Rc<Stream>) -> JsResult<Answered> {
         match request {
             Request::Regenerate { turn_id, force } => {
-                book.regenerate(&turn_id, &answer_options(force), signal, stream).await
+                // What is left out stays as it was, so "this page" is still the one that was open then.
+                let turn = TurnOptions { force: force.then_some(true), ..TurnOptions::default() };
+                book.regenerate(&turn_id, &AnswerOptions { turn, ..AnswerOptions::default() }, signal, stream).await
             }
             Request::Ask { question, quotes } => {
                 let context = QuestionContext {
                     session_id: self.session_id(book).await?,
-                    // The quotes make one source, which links to the first of them.
-                    selected_text: (!quotes.is_empty()).then(|| quote::joined(&quotes)),
-                    selection_source: quotes.into_iter().next().map(place_of),
+                    selections: Some(quotes.into_iter().map(selected_part).collect()),
+                    ..QuestionContext::default()
                 };
-                let options = AskOptions { context, answer: answer_options(false) };
+                let mut options = AskOptions { context, ..AskOptions::default() };
+                options.answer.turn.search =
+                    Some(RankingOptions { current_page: location_pathname(), ..Default::default() });
                 book.ask(&question, &options, signal, stream).await
             }
         }
@@ -138,13 +143,6 @@ impl Answering {
     }
 }
 
-fn place_of(Quote { url, title, section, .. }: Quote) -> SelectionPlace {
-    SelectionPlace { url, title, section }
-}
-
-fn answer_options(force: bool) -> AnswerOptions {
-    let search = RankingOptions { current_page: location_pathname(), ..RankingOptions::default() };
-    // Left out, `force` stays as it was when the question was last answered.
-    let turn = TurnOptions { force: force.then_some(true), search: Some(search), ..TurnOptions::default() };
-    AnswerOptions { turn, ..AnswerOptions::default() }
+fn selected_part(Quote { text, url, title, section, .. }: Quote) -> SelectedPart {
+    SelectedPart { text, source: Some(SelectionPlace { url, title, section }) }
 }

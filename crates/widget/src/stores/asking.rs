@@ -37,11 +37,11 @@ impl Asking {
             return set_timeout(move || self.send_draft(), Duration::from_millis(50));
         }
         let typed = self.draft.text.read().trim().to_owned();
-        let focus = quote::focus(&self.draft.quotes.read());
+        let focus = quote::focus(&self.draft.quotes.read(), &typed);
         if typed.is_empty() {
             return focus_when_drawn(self.focus.question_field);
         }
-        let question = if typed.contains(&focus) {
+        let question = if focus.is_empty() {
             typed
         } else {
             self.labels.fill("focusQuestion", &[("focus", &focus), ("question", &typed)])
@@ -53,7 +53,7 @@ impl Asking {
 
     /// Asks a ready-made question about the quotes: `explain`, `simplify` or `example`.
     pub fn send_ready_made(self, action: &str) {
-        let focus = quote::focus(&self.draft.quotes.read());
+        let focus = quote::focus(&self.draft.quotes.read(), "");
         let key = format!("{action}{}", if focus.is_empty() { "Question" } else { "Focus" });
         self.send(self.labels.fill(&key, &[("focus", &focus)]));
     }

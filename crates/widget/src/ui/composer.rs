@@ -29,14 +29,17 @@ pub fn Composer() -> impl IntoView {
     view! {
         <div class="composer" part="composer" hidden=move || !screens.is(Screen::Chat)>
             <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
-                <For each=move || draft.quotes.get() key=|quote| quote.text.clone() let:quote>
+                <For each=move || draft.quotes.get() key=|quote| quote.text.clone() + &quote.focuses.concat() let:quote>
                     <AttachedQuote quote />
                 </For>
             </ul>
             <div class="ready-made" hidden=move || !draft.has_quotes()>
                 <ReadyMade action="explain" />
-                <ReadyMade action="simplify" />
-                <ReadyMade action="example" />
+                // Quotations can neither reword a text nor make up an example.
+                <When holds=move || model.is_present()>
+                    <ReadyMade action="simplify" />
+                    <ReadyMade action="example" />
+                </When>
             </div>
             <div class="field">
                 <QuestionField />
@@ -52,12 +55,10 @@ fn AttachedQuote(quote: Quote) -> impl IntoView {
     let draft = expect_context::<Draft>();
     let focus = expect_context::<Focus>();
     let dir = dir_of(&quote.text);
-    let words = match quote.around_focus() {
-        Some((before, after)) => {
-            view! { {before.to_owned()}<mark>{quote.focus.clone()}</mark>{after.to_owned()} }.into_any()
-        }
-        None => quote.text.clone().into_any(),
+    let piece = |(words, is_focus): (&str, bool)| {
+        if is_focus { view! { <mark>{words.to_owned()}</mark> }.into_any() } else { words.to_owned().into_any() }
     };
+    let words = quote.pieces().into_iter().map(piece).collect_view();
     let remove = move || {
         draft.detach(&quote.text);
         focus.return_to_chat();

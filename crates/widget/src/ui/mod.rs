@@ -21,6 +21,7 @@ mod selection_button;
 mod settings_screen;
 mod source_cards;
 mod sources;
+mod stock_reply;
 mod turn;
 mod turn_actions;
 mod welcome;

@@ -83,7 +83,10 @@ fn facts(reference: &Reference) -> impl Iterator<Item = (&'static str, String)> 
         ("chapter", reference.chapter.clone()),
         ("section", reference.section.clone()),
         ("page", reference.pages.map(pages).unwrap_or_default()),
-        ("score", if reference.kind == ReferenceKind::Passage { format!("{percent}%") } else { String::new() }),
+        (
+            "score",
+            if reference.kind == ReferenceKind::Passage && percent > 0 { format!("{percent}%") } else { String::new() },
+        ),
     ];
     facts.into_iter().filter(|(_, value)| !value.is_empty())
 }

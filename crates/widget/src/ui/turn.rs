@@ -1,16 +1,18 @@
 //! One question with its answer.
 
-use askbook_protocol::{AnswerKind, Turn};
+use askbook_protocol::{AnswerKind, State, Turn};
 use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::prose::AnswerText;
 use super::sources::SourcesFooter;
+use super::stock_reply::StockAnswer;
 use super::turn_actions::{Actions, Outcome};
 use super::when::When;
-use super::words::{Label, Phrase, dir_of};
+use super::words::{Label, Phrase, Wording, dir_of};
 use crate::browser::timer::after_render;
 use crate::stores::chat::Chat;
+use crate::stores::labels::Labels;
 use crate::stores::notices::Notices;
 use crate::stores::scroll::Scroll;
 use crate::stores::turns::{Activity, LiveTurn};
@@ -26,11 +28,15 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     let is_unfinished = Memo::new(move |_| turn.read_value().is_unfinished());
     let has_text = Memo::new(move |_| !text.read().is_empty());
 
-    let finished_kind = move || (!is_unfinished.get() && has_text.get()).then(|| record.read().kind);
+    let stock_reply = Memo::new(move |_| record.read().stock_reply);
+    let finished_kind =
+        move || (!is_unfinished.get() && has_text.get() && stock_reply.read().is_none()).then(|| record.read().kind);
+    let labels = expect_context::<Labels>();
+    let queries = move || record.read().plan.as_ref().map(|plan| plan.queries.join(" · ")).unwrap_or_default();
     let waiting_for = move || {
         if activity.get() == Activity::Thinking {
             "thinking"
-        } else if record.read().references.is_empty() {
+        } else if record.read().state == State::Submitted {
             "searching"
         } else {
             "writing"
@@ -43,11 +49,15 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     view! {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question selected_text />
+            <p class="aside plan" part="plan" hidden=move || queries().is_empty()>
+                <Wording text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
+            </p>
             <div class="answer" part="answer" node_ref=answer>
                 <When holds=move || finished_kind() == Some(AnswerKind::Quotations)>
                     <p class="kind"><Label key="quotations" /></p>
                 </When>
                 <AnswerText record text is_unfinished />
+                {move || stock_reply.get().map(|reply| view! { <StockAnswer reply /> })}
                 <When holds=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></When>
                 <When holds=move || !is_unfinished.get()><Outcome record /></When>
             </div>

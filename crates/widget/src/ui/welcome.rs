@@ -1,6 +1,9 @@
 //! The welcome that stands in for an empty conversation.
 
+use std::time::Duration;
+
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::icons::{self, Icon};
 use super::words::{Label, Phrase};
@@ -8,21 +11,22 @@ use crate::stores::asking::Asking;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::draft::Draft;
 use crate::stores::labels::{Labels, label};
+use crate::stores::layout::Layout;
 use crate::stores::site::Site;
 
 const MAX_TOPICS: usize = 4;
+/// Routers change the address without any event, so it is watched.
+const PAGE_CHECK: Duration = Duration::from_millis(400);
 
-/// A greeting, with the site's own first questions or else some made from the book's section titles.
+/// A greeting, with the site's own first questions or else some made from the titles on the open page.
 #[component]
 pub fn Welcome() -> impl IntoView {
-    let book = expect_context::<CurrentBook>();
     let draft = expect_context::<Draft>();
     let labels = expect_context::<Labels>();
     let site = expect_context::<Site>();
+    let topics = topics_of_open_page();
     let from_topics = move || {
-        let BookState::Open(book) = book.state.get() else { return Vec::new() };
-        let topics = book.info().unwrap_or_default().topics;
-        topics.iter().take(MAX_TOPICS).map(|topic| labels.fill("suggestion", &[("topic", topic)])).collect()
+        topics.read().iter().take(MAX_TOPICS).map(|topic| labels.fill("suggestion", &[("topic", topic)])).collect()
     };
     let questions = Memo::new(move |_| site.suggestions().unwrap_or_else(from_topics));
 
@@ -36,6 +40,30 @@ pub fn Welcome() -> impl IntoView {
             </div>
         </div>
     }
+}
+
+/// They follow the reader from page to page, for as long as the calling component is shown.
+fn topics_of_open_page() -> RwSignal<Vec<String>> {
+    let (book, layout) = (expect_context::<CurrentBook>(), expect_context::<Layout>());
+    let (page, topics) = (RwSignal::new(String::new()), RwSignal::default());
+    let follow = move || {
+        if let Some(path) = location_pathname().filter(|path| layout.is_open() && *path != *page.read_untracked()) {
+            page.set(path);
+        }
+    };
+    let watch = set_interval_with_handle(follow, PAGE_CHECK);
+    on_cleanup(move || _ = watch.map(|watch| watch.clear()));
+    Effect::new(follow);
+    Effect::new(move || {
+        let (BookState::Open(book), path) = (book.state.get(), page.get()) else { return };
+        spawn_local(async move {
+            let found = book.topics(&path).await.unwrap_or_default();
+            if !path.is_empty() && page.try_get_untracked() == Some(path) {
+                topics.set(found);
+            }
+        });
+    });
+    topics
 }
 
 #[component]

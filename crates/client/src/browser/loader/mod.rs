@@ -9,7 +9,7 @@ mod traffic;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use askbook_core::{FileRole, PassageStatus, SearchOptions};
+use askbook_core::{FileRole, Index, PassageStatus, SearchOptions};
 use askbook_engine::Found;
 use askbook_protocol::{Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem};
 use edition::concerns_files;
@@ -83,6 +83,21 @@ impl Loader {
                 self.start_loading();
             }
             return Ok(Found { result, index_version: edition.index.manifest().version.clone() });
+        }
+    }
+
+    /// Runs `work` on the index, and again on its successor if a deploy has taken its files away.
+    pub async fn read<T>(
+        self: &Rc<Self>,
+        work: impl AsyncFn(&Index<IndexFiles>) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let mut may_refresh = true;
+        loop {
+            let edition = self.edition();
+            let outcome = work(&edition.index).await;
+            if !(outcome.is_err() && std::mem::take(&mut may_refresh) && self.refresh(&edition).await) {
+                return outcome;
+            }
         }
     }
 

@@ -1,23 +1,19 @@
 //! `askbook ask`.
 
-mod ports;
+pub mod ports;
 mod printer;
 
 use std::cell::RefCell;
 use std::num::{NonZeroU32, NonZeroUsize};
 
-use askbook_chat::Endpoint;
-use askbook_engine::question::QuestionLimits;
-use askbook_engine::{Pipeline, RemoteModel, Settings};
-use askbook_protocol::{AskOptions, Problem, PromptOptions, Provider, Sampling};
+use askbook_engine::{Pipeline, Planning};
+use askbook_protocol::{AskOptions, Problem, PromptOptions, RankingOptions, Sampling};
 
+use super::llm::{self, LlmArguments};
 use super::search::{self, IndexArguments};
 use crate::host::Host;
-use crate::http::HostTransport;
 use ports::{DiskRetriever, HostClock, passing_history};
 use printer::Printer;
-
-const LLM: &str = "LLM (its key is read from ASKBOOK_API_KEY)";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,9 +22,12 @@ pub struct Arguments {
     /// The question
     #[arg(allow_hyphen_values = true, value_parser = search::question)]
     question: String,
-    /// How many passages to answer from
-    #[arg(long, value_name = "N", default_value = "5")]
-    top_k: NonZeroUsize,
+    /// The most passages to answer from [default: 5, and more with a larger --max-context-chars]
+    #[arg(long, value_name = "N")]
+    top_k: Option<NonZeroUsize>,
+    /// The path or URL of the page that "this page" means
+    #[arg(long)]
+    page: Option<String>,
     /// Answer even if the book does not seem to
     #[arg(long)]
     insist: bool,
@@ -36,58 +35,38 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
 
-    /// An OpenAI-style base URL; without one, the answer is quotations
-    #[arg(long, value_name = "URL", help_heading = LLM)]
-    endpoint: Option<String>,
-    /// The model's name there
-    #[arg(long, value_name = "NAME", help_heading = LLM, requires = "endpoint")]
-    model: Option<String>,
-    /// Whose API the endpoint has [default: guessed from the URL]
-    #[arg(long, value_name = "NAME", help_heading = LLM, requires = "endpoint")]
-    provider: Option<Provider>,
+    #[command(flatten)]
+    llm: LlmArguments,
+    /// Have the model plan the search first
+    #[arg(long, help_heading = llm::HEADING, requires = "endpoint")]
+    plan: bool,
     /// The most tokens to write
-    #[arg(long, value_name = "N", help_heading = LLM, requires = "endpoint")]
+    #[arg(long, value_name = "N", help_heading = llm::HEADING, requires = "endpoint")]
     max_tokens: Option<NonZeroU32>,
     /// The most characters of passages to send [default: 4000]
-    #[arg(long, value_name = "N", help_heading = LLM, requires = "endpoint")]
+    #[arg(long, value_name = "N", help_heading = llm::HEADING, requires = "endpoint")]
     max_context_chars: Option<usize>,
 }
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
-    let retriever = DiskRetriever { searcher: arguments.index.open(host).await?, hits: RefCell::default() };
-    let model = endpoint(host, &arguments).map(|endpoint| RemoteModel { endpoint, transport: HostTransport(host) });
+    let retriever = DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() };
+    let model =
+        arguments.llm.model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() });
+    let prompt = PromptOptions { max_context_chars: arguments.max_context_chars, ..PromptOptions::default() };
     let (clock, printer) = (HostClock(host), Printer::new(host, arguments.json));
     let pipeline = Pipeline {
         retriever: &retriever,
         model: model.as_ref(),
+        planning: if arguments.plan { Planning::Model } else { Planning::Off },
         history: &passing_history(&clock),
         clock: &clock,
-        settings: &Settings {
-            prompt: PromptOptions {
-                max_chunks: Some(arguments.top_k.get()),
-                max_context_chars: arguments.max_context_chars,
-                ..PromptOptions::default()
-            },
-            // The limits guard an author's budget from readers, and here the author is asking.
-            limits: QuestionLimits::new(Some(1), Some(usize::MAX))?,
-            saves_drafts: false,
-        },
+        settings: &arguments.llm.settings(prompt)?,
         on_progress: &|progress| printer.follow(progress),
     };
+    let ranking = arguments.index.ranking(arguments.top_k.map(usize::from));
     let mut options = AskOptions::default();
     options.answer.turn.force = Some(arguments.insist);
-    options.answer.turn.search = Some(arguments.index.ranking(arguments.top_k.get()));
+    options.answer.turn.search = Some(RankingOptions { current_page: arguments.page.clone(), ..ranking });
     let turn = pipeline.ask(&arguments.question, &options).await?;
-    printer.finish(turn, &retriever.hits.take())
-}
-
-fn endpoint(host: &impl Host, arguments: &Arguments) -> Option<Endpoint> {
-    Some(Endpoint {
-        endpoint: arguments.endpoint.clone()?,
-        model: arguments.model.clone(),
-        provider: arguments.provider,
-        api_key: host.env("ASKBOOK_API_KEY"),
-        sampling: Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() },
-        ..Endpoint::default()
-    })
+    printer.finish(turn, &retriever.given.take())
 }

@@ -1,32 +1,47 @@
-//! What the command gives the engine: an index on disk, the host's clock, and a history that lasts for one question.
+//! What the command gives the engine: an index on disk, the host's clock, and a history that lasts for one run.
 
 use std::cell::{Cell, RefCell};
 use std::future::ready;
+use std::ops::Range;
 use std::pin::Pin;
 
 use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Retriever};
-use askbook_protocol::{Hit, Problem, QueryOptions, Turn};
+use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Turn};
 
 use crate::host::Host;
 use crate::searcher::Searcher;
 
-/// Remembers its hits, since the command shows what a turn does not keep: their paths, and links of any scheme.
+/// Remembers the passages that it gave, since the command shows what a turn does not keep: their paths, and links of any scheme.
 pub struct DiskRetriever<'a, H> {
     pub searcher: Searcher<'a, H>,
-    pub hits: RefCell<Vec<Hit>>,
+    pub given: RefCell<Vec<Passage>>,
 }
 
 impl<H: Host> Retriever for DiskRetriever<'_, H> {
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
         let result = self.searcher.search(question, &options.clone().into()).await?;
-        self.hits.replace(result.hits.clone());
-        Ok(Found { result, index_version: self.searcher.index.manifest().version.clone() })
+        self.given.borrow_mut().extend(result.hits.iter().map(|hit| hit.passage.clone()));
+        Ok(Found { result, index_version: self.index_version() })
     }
 
     fn language(&self) -> String {
         self.searcher.index.manifest().language.clone()
+    }
+
+    fn index_version(&self) -> String {
+        self.searcher.index.manifest().version.clone()
+    }
+
+    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem> {
+        let passages = self.searcher.index.page_passages_in(page, range).await?.unwrap_or_default();
+        self.given.borrow_mut().extend(passages.iter().cloned());
+        Ok(passages)
+    }
+
+    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
+        Ok(self.searcher.index.outline().await?.to_vec())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use askbook_protocol::{AnswerKind, Hit, Incomplete, Problem, Progress, Reference, State, Turn};
+use askbook_protocol::{AnswerKind, Incomplete, Passage, Problem, Progress, Reference, State, Turn};
 use serde_json::json;
 
 use crate::cli::{search, show};
@@ -27,8 +27,10 @@ impl<'a, H: Host> Printer<'a, H> {
     pub fn follow(&self, progress: Progress) {
         match progress {
             Progress::Turn { turn } if turn.state == State::Processing => {
-                search::warn_of_fallback(self.host, turn.notice.as_ref());
-                self.kind.set(Some(turn.kind));
+                // A prompt that was too long starts the answer a second time.
+                if self.kind.replace(Some(turn.kind)).is_none() {
+                    search::warn_of_fallback(self.host, turn.notice.as_ref());
+                }
             }
             Progress::Text { text, .. } if !self.wants_json && self.kind.get() == Some(AnswerKind::Generated) => {
                 self.print_rest(text);
@@ -37,15 +39,17 @@ impl<'a, H: Host> Printer<'a, H> {
         }
     }
 
-    /// Prints what remains of `turn`, whose passages are among `hits`, and fails if the turn did.
-    pub fn finish(&self, turn: Turn, hits: &[Hit]) -> Result<(), Problem> {
-        let text = if turn.kind == AnswerKind::NotCovered && hits.is_empty() { NO_MATCH } else { &turn.text };
-        let with_hit = |reference: &'_ Reference| hits.iter().find(|hit| hit.passage.id == reference.chunk_id);
+    /// Prints what remains of `turn`, whose passages are among `given`, and fails if the turn did.
+    pub fn finish(&self, turn: Turn, given: &[Passage]) -> Result<(), Problem> {
+        let has_no_match =
+            turn.kind == AnswerKind::NotCovered && turn.references.is_empty() && turn.stock_reply.is_none();
+        let text = if has_no_match { NO_MATCH } else { &turn.text };
+        let passage_of = |reference: &'_ Reference| given.iter().find(|passage| passage.id == reference.chunk_id);
         let citations = turn.citations().filter(|_| !text.is_empty());
-        let citations: Vec<_> = citations.filter_map(|reference| Some((reference, with_hit(reference)?))).collect();
+        let citations: Vec<_> = citations.filter_map(|reference| Some((reference, passage_of(reference)?))).collect();
         match self.kind.get() {
             Some(_) if self.wants_json => self.print_json(&turn, text, &citations),
-            Some(kind) if !text.is_empty() => self.print_for_people(kind, text, &citations),
+            Some(_) if !text.is_empty() => self.print_for_people(&turn, text, &citations),
             _ => {}
         }
         if turn.incomplete == Some(Incomplete::Length) {
@@ -54,10 +58,10 @@ impl<'a, H: Host> Printer<'a, H> {
         turn.error.map_or(Ok(()), Err)
     }
 
-    fn print_json(&self, turn: &Turn, text: &str, citations: &[(&Reference, &Hit)]) {
-        let citation = |(reference, Hit { passage, score, .. }): &(&Reference, &Hit)| {
+    fn print_json(&self, turn: &Turn, text: &str, citations: &[(&Reference, &Passage)]) {
+        let citation = |(reference, passage): &(&Reference, &Passage)| {
             json!({
-                "number": reference.number, "cited": reference.cited, "score": score, "chunkId": passage.id,
+                "number": reference.number, "cited": reference.cited, "score": reference.score, "chunkId": passage.id,
                 "path": passage.path, "title": passage.title, "section": passage.section, "pages": passage.pages,
                 "url": passage.url, "fullText": passage.text,
             })
@@ -65,18 +69,18 @@ impl<'a, H: Host> Printer<'a, H> {
         let citations: Vec<_> = citations.iter().map(citation).collect();
         let summary = json!({
             "kind": turn.kind, "covered": turn.covered, "retrieval": turn.retrieval, "text": text,
-            "citations": citations, "incomplete": turn.incomplete, "error": turn.error,
+            "citations": citations, "incomplete": turn.incomplete, "error": turn.error, "plan": turn.plan,
         });
         show::json(self.host, &summary);
     }
 
-    fn print_for_people(&self, kind: AnswerKind, text: &str, citations: &[(&Reference, &Hit)]) {
-        if kind == AnswerKind::Quotations {
+    fn print_for_people(&self, turn: &Turn, text: &str, citations: &[(&Reference, &Passage)]) {
+        if turn.kind == AnswerKind::Quotations && turn.stock_reply.is_none() {
             self.host.print("Quotations from the book:\n\n");
         }
         self.print_rest(text);
         self.host.print(if citations.is_empty() { "\n" } else { "\n\nSources:\n" });
-        for (Reference { number, .. }, Hit { passage, .. }) in citations {
+        for (Reference { number, .. }, passage) in citations {
             show::text(self.host, &format!("[{number}] {}\n    {}\n", show::place(passage), show::link(passage)));
         }
     }

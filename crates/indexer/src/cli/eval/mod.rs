@@ -1,16 +1,23 @@
 //! `askbook eval`.
 
+mod answers;
+
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_core::Problem;
+use askbook_core::SearchOptions;
+use askbook_protocol::{Problem, PromptOptions, Sampling};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::ask::ports::DiskRetriever;
+use super::llm::LlmArguments;
 use super::questions::{self, Line};
 use super::search::IndexArguments;
 use super::show;
 use crate::host::Host;
 use crate::score::{Figures, Gold, Outcome, SCORED_HITS, SEEN_HITS};
+use answers::{Examiner, PromptReader};
 
 const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is missed";
 
@@ -18,12 +25,18 @@ const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is m
 pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
-    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?}
+    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?, "queries"?}
     #[arg(value_name = "QUESTIONS.jsonl")]
     questions: String,
     /// Print figures and misses as JSON
     #[arg(long)]
     json: bool,
+    /// The size of the prompts that are scored
+    #[arg(long, value_name = "N", default_value_t = PromptOptions::HOSTED_CONTEXT_CHARS)]
+    max_context_chars: usize,
+
+    #[command(flatten)]
+    llm: LlmArguments,
 
     /// The lowest hit@5
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
@@ -63,7 +76,15 @@ fn gold(line: &Line) -> Result<Vec<Gold>, Problem> {
 }
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
-    let searcher = arguments.index.open(host).await?;
+    let prompt = PromptOptions { max_context_chars: Some(arguments.max_context_chars), ..PromptOptions::default() };
+    let examiner = Examiner {
+        host,
+        retriever: DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() },
+        model: PromptReader(arguments.llm.model(host, Sampling::default())),
+        settings: arguments.llm.settings(prompt)?,
+        ranking: arguments.index.ranking(None),
+    };
+    let searcher = &examiner.retriever.searcher;
     let options = arguments.index.options(SCORED_HITS, &[]);
     let lines = questions::read(host, &arguments.questions)?;
     let labelled =
@@ -71,17 +92,20 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let pages: BTreeSet<String> =
         searcher.index.all_passages().await?.into_iter().map(|passage| passage.path).collect();
 
-    let (mut outcomes, mut misses) = (Vec::new(), Vec::new());
+    let (mut outcomes, mut misses, mut unplanned) = (Vec::new(), Vec::new(), 0);
     for (line, (question, options), gold) in &labelled {
         for unknown in gold.iter().filter(|gold| !pages.contains(&gold.path)) {
             show::log(host, "warning", &format!("{}: the index has no page {}", line.place, unknown.path));
         }
-        let result = searcher.search(question, options).await?;
+        let (answers, plan) = examiner.examine(question, options, gold).await?;
+        unplanned += usize::from(answers.in_planned_prompt.is_some() && plan.is_none());
+        let queries = plan.map(|plan| plan.queries).unwrap_or_default();
+        let result = searcher.search(question, &SearchOptions { queries, ..options.clone() }).await?;
         if let Some(notice) = &result.notice {
             // Figures for keywords alone must not pass for the index's own.
             return Err(Problem::new(&notice.code, format!("{notice} Use --keyword to score keywords alone.")));
         }
-        let outcome = Outcome::new(gold, &result);
+        let outcome = Outcome::new(gold, &result, answers);
         let reason = match (outcome.is_answerable, outcome.was_refused) {
             (true, _) if !outcome.is_hit() => Some("not_found"),
             (true, true) => Some("wrongly_refused"),
@@ -99,12 +123,20 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         outcomes.push((line.get("kind").and_then(Value::as_str), outcome));
     }
 
+    if unplanned > 0 {
+        let remedy = "Check the model with `askbook ask --plan --json`, or raise --plan-timeout-ms";
+        show::log(
+            host,
+            "warning",
+            &format!("{unplanned} of {} questions went without a plan. {remedy}", labelled.len()),
+        );
+    }
     let of_kind = |kind| Figures::of(outcomes.iter().filter(|(own, _)| *own == Some(kind)).map(|(_, outcome)| outcome));
     let names: BTreeSet<&str> = outcomes.iter().filter_map(|(kind, _)| *kind).collect();
     let kinds: BTreeMap<&str, Figures> = names.into_iter().map(|kind| (kind, of_kind(kind))).collect();
     let all = Figures::of(outcomes.iter().map(|(_, outcome)| outcome));
     if arguments.json {
-        show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses }));
+        show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses, "unplanned": unplanned }));
     } else {
         show::text(host, &(misses.iter().map(describe).collect::<String>() + &table(&kinds, &all)));
     }
@@ -124,21 +156,27 @@ fn describe(miss: &Miss) -> String {
 }
 
 fn table(kinds: &BTreeMap<&str, Figures>, all: &Figures) -> String {
+    let columns = |it: &Figures| {
+        [
+            ("questions", Some(it.questions as f64), 0),
+            ("hit@5", it.hit_at_5, 3),
+            ("MRR@10", it.mrr_at_10, 3),
+            ("wrongly refused", it.wrongly_refused, 3),
+            ("rightly refused", it.rightly_refused, 3),
+            ("passage chars", it.passage_chars, 0),
+            ("in prompt", it.in_prompt, 3),
+            ("with plan", it.in_planned_prompt, 3),
+            ("quoted", it.in_quotations, 3),
+            ("quoted chars", it.quotation_chars, 0),
+        ]
+    };
     let width = kinds.keys().map(|kind| kind.chars().count()).fold(4, usize::max);
-    let mut table =
-        format!("{:width$}  questions  hit@5  MRR@10  wrongly refused  rightly refused  passage chars\n", "kind");
+    let mut table = format!("{:width$}  {}\n", "kind", columns(all).map(|(name, ..)| name).join("  "));
     for (kind, figures) in kinds.iter().chain([(&"all", all)]) {
-        let cell =
-            |figure: Option<f64>, digits: usize| figure.map_or("-".into(), |figure| format!("{figure:.digits$}"));
-        table += &format!(
-            "{kind:width$}  {:>9}  {:>5}  {:>6}  {:>15}  {:>15}  {:>13}\n",
-            figures.questions,
-            cell(figures.hit_at_5, 3),
-            cell(figures.mrr_at_10, 3),
-            cell(figures.wrongly_refused, 3),
-            cell(figures.rightly_refused, 3),
-            cell(figures.passage_chars, 0),
-        );
+        let cells = columns(figures).map(|(name, figure, digits)| {
+            format!("{:>1$}", figure.map_or("-".into(), |figure| format!("{figure:.digits$}")), name.len())
+        });
+        table += &format!("{kind:width$}  {}\n", cells.join("  "));
     }
     table
 }

@@ -1,0 +1,44 @@
+//! Compares numbers as people write them, with a point or a comma before the fraction.
+
+/// Whether `claim` has a figure that none of `sources` has. One digit may be a list's number, or a word in a source.
+pub(super) fn has_invented_figure(claim: &str, sources: &[&str]) -> bool {
+    let stated: Vec<String> = sources.iter().flat_map(|text| figures(text)).flat_map(readings).collect();
+    figures(claim)
+        .filter(|figure| figure.len() > 1)
+        .any(|figure| !readings(figure).iter().any(|it| stated.contains(it)))
+}
+
+fn figures(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != ',');
+    runs.map(|run| run.trim_matches(['.', ','])).filter(|run| !run.is_empty())
+}
+
+/// The values that a figure may stand for: `1,500` is 1500 or 1.5, and `1,5` only 1.5.
+fn readings(figure: &str) -> Vec<String> {
+    let read = |point: char, separator: char| {
+        let (whole, fraction) = figure.split_once(point).unwrap_or((figure, ""));
+        // India groups digits in twos, but for the last three.
+        let is_grouped = whole.rsplit_once(separator).is_none_or(|(_, last)| last.len() == 3);
+        let value = format!("{}.{}", whole.replace(separator, ""), fraction.trim_end_matches('0'));
+        (is_grouped && !fraction.contains([point, separator])).then_some(value)
+    };
+    // A version or a date is only itself.
+    [read('.', ','), read(',', '.'), Some(figure.into())].into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_invented_figure;
+
+    #[test]
+    fn a_figure_is_the_same_in_either_notation() {
+        for (claim, source) in
+            [("1,5 m", "1.5 m"), ("1.500", "1,500"), ("1.234,50", "1234.5"), ("120.0", "120"), ("v2.4.1", "2.4.1.")]
+        {
+            assert!(!has_invented_figure(claim, &[source]), "{claim}");
+        }
+        for (claim, source) in [("1,5 m", "15 m"), ("15 m", "1,5 m"), ("2.4.1", "2.4.2"), ("10", "100")] {
+            assert!(has_invented_figure(claim, &[source]), "{claim}");
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The fixed replies, in English. The widget has labels of its own for them.
+
+use askbook_core::primary_language;
+use askbook_protocol::StockReply;
+
+/// Each language for which a question can be told to be in another: its code, then its name.
+const LANGUAGES: &str = "arArabic daDanish deGerman elGreek enEnglish esSpanish faPersian fiFinnish frFrench hiHindi \
+    huHungarian idIndonesian itItalian jaJapanese koKorean nlDutch noNorwegian plPolish ptPortuguese roRomanian \
+    ruRussian svSwedish thThai trTurkish ukUkrainian urUrdu zhChinese";
+
+pub(crate) fn language_name(language: &str) -> Option<&'static str> {
+    let code = primary_language(language);
+    LANGUAGES.split(' ').find_map(|entry| entry.strip_prefix(&code))
+}
+
+/// The text of `reply`, for a book in `language`.
+pub(crate) fn stock_text(reply: StockReply, language: &str) -> String {
+    match reply {
+        StockReply::Greeting => "Hello! Ask me anything about this book.",
+        StockReply::Thanks => "Glad to help. Ask again whenever you like.",
+        StockReply::Abilities => {
+            "I find what this book says and show you where. Ask a question, ask for a summary of this page, \
+             or select some text and ask about that."
+        }
+        StockReply::NothingMore => "That is all that I found on this. Try asking about one part of it.",
+        StockReply::UnknownPage => "I cannot tell which page you mean. Open a page of the book, or name a chapter.",
+        StockReply::OtherLanguage => {
+            let name = language_name(language).unwrap_or(language);
+            return format!("This book is in {name}. Please ask in {name}.");
+        }
+    }
+    .into()
+}

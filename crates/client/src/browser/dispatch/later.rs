@@ -1,0 +1,97 @@
+//! Serves the requests that a first answer does not need. The `on-demand` build moves their code to a wasm of its own.
+
+use askbook_engine::prompt_alone;
+use askbook_protocol::{LaterRequest, Problem, QueryOptions, Reply, SessionChanges};
+use futures_util::future::LocalBoxFuture;
+use wasm_bindgen::JsValue;
+
+use super::{Dispatcher, done, not_open};
+use crate::browser::application::Call;
+use crate::browser::js::from_js;
+use crate::browser::memory_index::RuntimeIndex;
+use crate::browser::sign_in;
+use crate::browser::text_tools::TextTools;
+
+type Handler = for<'a> fn(&'a Dispatcher, JsValue, &'a Call) -> LocalBoxFuture<'a, Result<Reply, Problem>>;
+
+const HANDLER: Handler = |dispatcher, request, call| Box::pin(dispatcher.handle_later(request, call));
+
+#[cfg(not(feature = "on-demand"))]
+pub async fn fetch() -> Result<Handler, Problem> {
+    Ok(HANDLER)
+}
+
+#[cfg(feature = "on-demand")]
+pub async fn fetch() -> Result<Handler, Problem> {
+    #[wasm_split_helpers::wasm_split(on_demand, fallible)]
+    fn handler() -> Result<Handler, wasm_split_helpers::SplitLoaderError> {
+        Ok(HANDLER)
+    }
+    let message =
+        "A part of Askbook's wasm could not be loaded. Check the connection and try again, or reload the page.";
+    handler().await.map_err(|_| Problem::new("wasm_unavailable", message))
+}
+
+impl Dispatcher {
+    async fn handle_later(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
+        Ok(match from_js(request)? {
+            LaterRequest::CheckReference { reference } => Reply::CheckReference(self.book()?.check(&reference).await),
+            LaterRequest::StartSignIn { options } => Reply::StartSignIn(sign_in::start(options).await?),
+            LaterRequest::FinishSignIn { pending, url } => Reply::FinishSignIn(sign_in::finish(pending, &url).await?),
+
+            LaterRequest::CreateSession { title, temporary, data } => {
+                let fields = SessionChanges { title, ..data.into() };
+                Reply::CreateSession(self.history()?.create(&fields, temporary).await?)
+            }
+            LaterRequest::UpdateSession { id, changes } => self.update(&id, changes.into()).await?,
+            LaterRequest::RenameSession { id, title } => {
+                self.update(&id, SessionChanges { title: Some(title), ..Default::default() }).await?
+            }
+            LaterRequest::ArchiveSession { id, archived } => {
+                self.update(&id, SessionChanges { archived: Some(archived), ..Default::default() }).await?
+            }
+            LaterRequest::EndSession { id, ended } => {
+                self.update(&id, SessionChanges { ended: Some(ended), ..Default::default() }).await?
+            }
+            LaterRequest::DeleteSession { id } => done(self.history()?.delete(&id).await?),
+            LaterRequest::GetTurn { turn_id } => Reply::GetTurn(self.history()?.turn(&turn_id).await?),
+            LaterRequest::RateTurn { turn_id, rating } => {
+                Reply::RateTurn(self.history()?.rate(&turn_id, rating.0).await?)
+            }
+            LaterRequest::ClearHistory {} => done(self.history()?.clear().await?),
+            LaterRequest::ExportHistory { options } => {
+                Reply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)
+            }
+            LaterRequest::ImportHistory { json } => Reply::ImportHistory(self.history()?.import(&json).await?),
+            LaterRequest::SummarizeHistory {} => Reply::SummarizeHistory(self.history()?.summary().await?),
+
+            LaterRequest::CreateIndex { start, encoder_index, service } => {
+                done(self.index.set(RuntimeIndex::new(start, encoder_index, service, &self.application).await?))
+            }
+            LaterRequest::UpsertDocuments { documents } => {
+                done(call.unless_stopped(self.index()?.upsert(&documents)).await?)
+            }
+            LaterRequest::RemoveDocument { id } => Reply::RemoveDocument(self.index()?.remove(&id)),
+            LaterRequest::SearchIndex { question, ranking, history, queries } => {
+                let options = QueryOptions { ranking, history, queries };
+                Reply::SearchIndex(call.unless_stopped(self.index()?.search(&question, options)).await?)
+            }
+            LaterRequest::SerializeIndex {} => Reply::SerializeIndex(self.index()?.serialize()),
+
+            LaterRequest::BuildPrompt { question, hits, prompt, context } => {
+                Reply::BuildPrompt(prompt_alone(&question, hits, &prompt, context)?)
+            }
+            LaterRequest::ChunkDocument { document, options } => {
+                Reply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)
+            }
+        })
+    }
+
+    async fn update(&self, id: &str, changes: SessionChanges) -> Result<Reply, Problem> {
+        self.history()?.update(id, &changes).await.map(done)
+    }
+
+    fn index(&self) -> Result<&RuntimeIndex, Problem> {
+        self.index.get().ok_or_else(not_open)
+    }
+}

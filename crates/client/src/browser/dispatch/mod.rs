@@ -1,0 +1,81 @@
+//! Passes each request to the part that serves it.
+
+mod later;
+
+use std::cell::OnceCell;
+
+use askbook_engine::history::History;
+use askbook_protocol::{AnswerOptions, AskOptions, Problem, QueryOptions, Reply, Request, code};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+
+use super::application::{Application, Call};
+use super::book::{Helpers, OpenBook};
+use super::js::from_js;
+use super::memory_index::RuntimeIndex;
+use super::model::BookModel;
+
+/// What one engine holds.
+pub struct Dispatcher {
+    application: Application,
+    book: OnceCell<OpenBook>,
+    index: OnceCell<RuntimeIndex>,
+}
+
+impl Dispatcher {
+    pub fn new(application: Application) -> Self {
+        Self { application, book: OnceCell::new(), index: OnceCell::new() }
+    }
+
+    /// Takes a `Request` or a `LaterRequest`.
+    pub async fn handle(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
+        let Ok(first) = from_js(request.clone()) else { return later::fetch().await?(self, request, call).await };
+        Ok(match first {
+            Request::OpenBook { options, llm, planner, has_retriever, is_widget, saves_data } => {
+                // A mistake in the model is the author's, so it is found before any reader asks.
+                llm.map(|llm| BookModel::new(llm, call)).transpose()?;
+                let helpers = Helpers { has_retriever, planner, is_widget };
+                let book = OpenBook::new(options, helpers, saves_data, &self.application).await?;
+                done(self.book.set(book))
+            }
+            Request::Search { question, ranking, history, queries } => {
+                Reply::Search(self.book()?.search(&question, &QueryOptions { ranking, history, queries }, call).await?)
+            }
+            Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
+            Request::Ask { question, context, turn, sampling, llm } => {
+                let options = AskOptions { context, answer: AnswerOptions { turn, sampling } };
+                let turn = self.book()?.ask(&question, &options, llm, call).await?;
+                // An application may export or rate it offline. The widget's own code for that is fetched late anyway.
+                if !self.book()?.helpers.is_widget {
+                    spawn_local(async { _ = later::fetch().await });
+                }
+                Reply::Ask(turn)
+            }
+            Request::Regenerate { turn_id, turn, sampling, llm } => {
+                let options = AnswerOptions { turn, sampling };
+                Reply::Regenerate(self.book()?.regenerate(&turn_id, &options, llm, call).await?)
+            }
+            Request::LoadEncoder { options } => {
+                done(call.unless_stopped(self.book()?.load_encoder(options.force)).await?)
+            }
+            Request::ListSessions { options } => Reply::ListSessions(self.history()?.list(&options).await?),
+            Request::GetSession { id } => Reply::GetSession(self.history()?.conversation(&id).await?),
+        })
+    }
+
+    fn book(&self) -> Result<&OpenBook, Problem> {
+        self.book.get().ok_or_else(not_open)
+    }
+
+    fn history(&self) -> Result<&History, Problem> {
+        Ok(&self.book()?.history)
+    }
+}
+
+fn done<T>(_: T) -> Reply {
+    Reply::Done {}
+}
+
+fn not_open() -> Problem {
+    Problem::new(code::ENGINE_FAILED, "The engine was called before anything was opened in it. Reload the page.")
+}

@@ -1,0 +1,17 @@
+//! Has the application's own function plan a search.
+
+use askbook_engine::{OwnPlanner, PendingPlan};
+use askbook_protocol::{Callback, PlanRequest};
+
+use super::application::Call;
+use super::js;
+
+impl OwnPlanner for Call {
+    fn plan(&self, request: PlanRequest) -> PendingPlan<'_> {
+        Box::pin(self.unless_stopped(async move {
+            let _abandons = self.abandon_on_drop();
+            let reply = self.request(&Callback::Plan { request: &request }).await;
+            Ok(reply.ok().and_then(|plan| js::from_js(plan).ok()))
+        }))
+    }
+}

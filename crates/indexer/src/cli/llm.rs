@@ -1,0 +1,58 @@
+//! The options with which `ask` and `eval` name a model.
+
+use std::num::NonZeroU32;
+
+use askbook_chat::Endpoint;
+use askbook_engine::question::QuestionLimits;
+use askbook_engine::{RemoteModel, Settings};
+use askbook_protocol::{BookOptions, Problem, PromptOptions, Provider, Sampling};
+
+use crate::host::Host;
+use crate::http::HostTransport;
+
+pub const HEADING: &str = "LLM (its key is read from ASKBOOK_API_KEY)";
+
+#[derive(clap::Args)]
+pub struct LlmArguments {
+    /// An OpenAI-style base URL
+    #[arg(long, value_name = "URL", help_heading = HEADING)]
+    endpoint: Option<String>,
+    /// The model's name there
+    #[arg(long, value_name = "NAME", help_heading = HEADING, requires = "endpoint")]
+    model: Option<String>,
+    /// Whose API the endpoint has [default: guessed from the URL]
+    #[arg(long, value_name = "NAME", help_heading = HEADING, requires = "endpoint")]
+    provider: Option<Provider>,
+    /// What prompts call the book
+    #[arg(long, help_heading = HEADING, requires = "endpoint")]
+    title: Option<String>,
+    /// How long to wait for a plan [default: 4000]
+    #[arg(long, value_name = "MS", help_heading = HEADING, requires = "endpoint")]
+    plan_timeout_ms: Option<NonZeroU32>,
+}
+
+impl LlmArguments {
+    pub fn model<'a, H: Host>(&self, host: &'a H, sampling: Sampling) -> Option<RemoteModel<HostTransport<'a, H>>> {
+        let endpoint = Endpoint {
+            endpoint: self.endpoint.clone()?,
+            model: self.model.clone(),
+            provider: self.provider,
+            api_key: host.env("ASKBOOK_API_KEY"),
+            sampling,
+            ..Endpoint::default()
+        };
+        Some(RemoteModel { endpoint, transport: HostTransport(host) })
+    }
+
+    pub fn settings(&self, prompt: PromptOptions) -> Result<Settings, Problem> {
+        let options = BookOptions { prompt: Some(prompt), title: self.title.clone(), ..BookOptions::default() };
+        let usual = Settings::new(&options)?;
+        Ok(Settings {
+            // The limits guard an author's budget from readers, and here the author is asking.
+            limits: QuestionLimits::new(Some(1), Some(usize::MAX))?,
+            plan_timeout_ms: self.plan_timeout_ms.map_or(usual.plan_timeout_ms, u32::from),
+            saves_drafts: false,
+            ..usual
+        })
+    }
+}
