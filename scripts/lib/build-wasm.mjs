@@ -27,7 +27,7 @@ export const WASM_MODULES = {
   // Released programs may give either name to the `wasm` option, and then host no other file.
   client: { ...CLIENT, copy: 'client_relaxed.wasm' },
   // An engine without relaxed SIMD refuses a whole module for one such instruction, so this is a file of its own.
-  // No program can have been told to host it, so it is also the one that comes in two parts.
+  // No program can have been told to host it, so it is also the one that comes in parts.
   client_split: { ...CLIENT, features: 'relaxed-simd,on-demand', isSplit: true },
   extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
   widget: { crate: 'askbook-widget', profile: [], isDownloaded: true, isSplit: true },
@@ -98,7 +98,7 @@ export async function buildWasm(name, { dev, out }) {
   const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
   const built = await cached(name, key, (folder) => compile(name, module, dev, folder));
   publish(built, join(out, 'wasm'), (path) =>
-    new RegExp(`^(snippets/${module.crate}-[0-9a-f]+/|${name}_on_demand)`).test(path),
+    new RegExp(`^(snippets/${module.crate}-[0-9a-f]+/|${name}_\\w+\\.[0-9a-f]+\\.wasm)`).test(path),
   );
   // The TypeScript sources import the bindings from here.
   writeAtomically(join(ROOT, 'www/src/wasm', `${name}.d.ts`), readFileSync(join(built, `${name}.d.ts`)));

@@ -1,12 +1,12 @@
-/** Moves the code behind a crate's `#[wasm_split]` functions into a wasm of its own, which is fetched on first use. */
+/** Moves the code behind a crate's `#[wasm_split]` functions into wasm files of their own, which are fetched on first use. */
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprint } from './files.mjs';
+import { fingerprint, listFiles } from './files.mjs';
 import { ScriptError, run } from './process.mjs';
 import { ensureWasmSplit } from './toolchain.mjs';
 
-/** The tool's own names for what it writes. */
-const [PART, LOADER] = ['split_on_demand.wasm', '__wasm_split.js'];
+/** The tool's own names for what it writes. A chunk holds what several parts share. */
+const [PART, LOADER] = [/^(split|chunk)_.*\.wasm$/, '__wasm_split.js'];
 
 /** What the tool needs of the steps before and after it. */
 export const SPLIT_FLAGS = {
@@ -15,7 +15,7 @@ export const SPLIT_FLAGS = {
 };
 
 /**
- * Writes both halves and their loader into `folder`, and gives the path of the first, for wasm-bindgen.
+ * Writes the parts and their loader into `folder`, and gives the path of the main one, for wasm-bindgen.
  * @param {string} compiled
  * @param {string} name
  * @param {string} folder
@@ -27,24 +27,26 @@ export function splitWasm(compiled, name, folder) {
 }
 
 /**
- * Readies the second half for any static host, and puts its loader into the bindings.
+ * Readies the later parts for any static host, and puts their loader into the bindings.
  * @param {string} name
  * @param {string} folder
  */
 export async function joinLoader(name, folder) {
   const [bindings, loader] = [join(folder, `${name}.js`), join(folder, LOADER)];
-  // The halves share a memory, so a tab that outlives a deploy must not get the half of another build.
-  const part = `${name}_on_demand.${fingerprint(null, [join(folder, PART), join(folder, `${name}_bg.wasm`)])}.wasm`;
-  renameSync(join(folder, PART), join(folder, part));
+  const parts = listFiles(folder).filter((file) => PART.test(file));
+  // The parts share a memory, so a tab that outlives a deploy must not get a part of another build.
+  const hash = fingerprint(null, [...parts, `${name}_bg.wasm`].map((file) => join(folder, file)));
+  const renamed = parts.map((part) => [part, `${name}_${part.replace(/^split_|\.wasm$/g, '')}.${hash}.wasm`]);
+  for (const [from = '', to = ''] of renamed) renameSync(join(folder, from), join(folder, to));
 
   let source = readFileSync(loader, 'utf8');
   for (const [from, to] of Object.entries({
-    [PART]: part,
+    ...Object.fromEntries(renamed),
     // Streaming needs a content type that not every host sends.
     'instantiateStreaming(src,': 'instantiate(await (await src).arrayBuffer(),',
   })) {
     if (!source.includes(from)) throw new ScriptError(`wasm-split's loader no longer holds "${from}".`);
-    source = source.replace(from, to);
+    source = source.replaceAll(from, to);
   }
   writeFileSync(loader, source);
 

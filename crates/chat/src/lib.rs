@@ -31,7 +31,7 @@ pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{Endpoint, generate};
 pub use plan::{plan_prompt, read_plan, tidy_plan};
-pub use prompt::{Prompt, build_prompt};
+pub use prompt::{Prompt, build_prompt, check_prompt_options};
 pub use quote::quote;
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};

@@ -8,6 +8,9 @@
 #![warn(missing_docs)]
 #![allow(async_fn_in_trait, reason = "no caller moves these futures between threads")]
 
+#[macro_use]
+mod on_demand;
+
 mod ask;
 mod encoder;
 mod gather;
@@ -19,9 +22,10 @@ mod prompt;
 pub mod question;
 pub mod store;
 
-pub use ask::{OwnPlanner, PendingPlan, Pipeline, Planning, Settings};
+pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
 pub use encoder::{Encoder, ServiceAccess};
 pub use gather::topics;
 pub use hits::{external_result, merge, search, tidy};
-pub use ports::{Clock, Found, Model, RemoteModel, Retriever};
+pub use on_demand::prefetch;
+pub use ports::{Clock, Found, Model, Pages, Pending, RemoteModel, Retriever};
 pub use prompt::prompt_alone;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use askbook_chat::{Answer, Endpoint, Event, Prompt, Transport};
 use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Sampling, SearchResult};
+use futures_util::future::LocalBoxFuture;
 
 /// What a search found, and where.
 #[derive(Clone, Debug, Default)]
@@ -14,22 +15,28 @@ pub struct Found {
     pub index_version: String,
 }
 
-/// Finds passages, and reads the book around them.
-pub trait Retriever {
+/// Work that a trait object has begun.
+pub type Pending<'a, T> = LocalBoxFuture<'a, Result<T, Problem>>;
+
+/// Reads a book page by page. Without an index there is nothing to read.
+pub trait Pages {
+    /// Those passages of a page whose `index` is in `range`. The page is given by its id, path or URL.
+    fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>>;
+
+    /// The book's groups, pages and sections, in reading order.
+    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>>;
+}
+
+/// Finds passages.
+pub trait Retriever: Pages {
     /// The passages that best answer `question`. If the reader stops it, it fails with [`Problem::aborted`].
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem>;
 
     /// The book's language tag, or "" if it is unknown.
     fn language(&self) -> String;
 
-    /// The version of the index that it searches. With "", there is none, and it has no pages and no outline.
+    /// The version of the index that it searches. It is "" if there is none.
     fn index_version(&self) -> String;
-
-    /// Those passages of a page whose `index` is in `range`. The page is given by its id, path or URL.
-    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem>;
-
-    /// The book's groups, pages and sections, in reading order.
-    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem>;
 }
 
 /// Writes answers.

@@ -1,12 +1,13 @@
 //! A prompt from an application's own hits, for when it calls the model itself.
 
-use askbook_chat::{Ask, Exchange, Selection, Source, build_prompt};
+use askbook_chat::{Ask, Exchange, Selection, Source};
 use askbook_protocol::{BuiltPrompt, EarlierTurn, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
 
 use crate::hits::complete;
+use crate::on_demand::prompting;
 
 /// The messages that ask a model to answer `question` from `hits`, and to cite them.
-pub fn prompt_alone(
+pub async fn prompt_alone(
     question: &str,
     hits: Vec<HitParts>,
     options: &PromptOptions,
@@ -24,7 +25,7 @@ pub fn prompt_alone(
         no_citations: context.citations == Some(false),
         ..Ask::default()
     };
-    let prompt = build_prompt(&ask, options)?;
+    let prompt = (prompting().await?.build_prompt)(&ask, options)?;
     let source = |Source { number, chunk_id, marker, .. }| PromptSource { number, chunk_id, marker };
     Ok(BuiltPrompt { messages: prompt.messages, sources: prompt.sources.into_iter().map(source).collect() })
 }

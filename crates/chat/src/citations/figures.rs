@@ -1,11 +1,11 @@
 //! Compares numbers as people write them, with a point or a comma before the fraction.
 
-/// Whether `claim` has a figure that none of `sources` has. One digit may be a list's number, or a word in a source.
-pub(super) fn has_invented_figure(claim: &str, sources: &[&str]) -> bool {
+/// For each figure of `claim`, whether one of `sources` has it. One digit may be a list's number, or a word in a
+/// source, so it does not count.
+pub(super) fn stated_figures(claim: &str, sources: &[&str]) -> Vec<bool> {
     let stated: Vec<String> = sources.iter().flat_map(|text| figures(text)).flat_map(readings).collect();
-    figures(claim)
-        .filter(|figure| figure.len() > 1)
-        .any(|figure| !readings(figure).iter().any(|it| stated.contains(it)))
+    let is_stated = |figure: &str| readings(figure).iter().any(|it| stated.contains(it));
+    figures(claim).filter(|figure| figure.len() > 1).map(is_stated).collect()
 }
 
 fn figures(text: &str) -> impl Iterator<Item = &str> {
@@ -28,17 +28,17 @@ fn readings(figure: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::has_invented_figure;
+    use super::stated_figures;
 
     #[test]
     fn a_figure_is_the_same_in_either_notation() {
         for (claim, source) in
             [("1,5 m", "1.5 m"), ("1.500", "1,500"), ("1.234,50", "1234.5"), ("120.0", "120"), ("v2.4.1", "2.4.1.")]
         {
-            assert!(!has_invented_figure(claim, &[source]), "{claim}");
+            assert_eq!(stated_figures(claim, &[source]), [true], "{claim}");
         }
         for (claim, source) in [("1,5 m", "15 m"), ("15 m", "1,5 m"), ("2.4.1", "2.4.2"), ("10", "100")] {
-            assert!(has_invented_figure(claim, &[source]), "{claim}");
+            assert_eq!(stated_figures(claim, &[source]), [false], "{claim}");
         }
     }
 }

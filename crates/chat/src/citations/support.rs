@@ -5,12 +5,15 @@ use std::ops::Range;
 use askbook_core::{Analyzer, is_in_other_language, sentences};
 
 use super::Placed;
-use super::figures::has_invented_figure;
+use super::figures::stated_figures;
 use crate::text::distinct_terms;
 use crate::{Claim, Source, Span};
 
-/// A claim is supported if its source holds this share of its terms. It was chosen on ExpertQA; see docs/answers.md.
-const SUPPORTED_SHARE: f32 = 0.35;
+/// A claim is supported if its source holds this share of its terms, with one more for rewording. It was chosen on
+/// ExpertQA; see docs/answers.md.
+const SUPPORTED_SHARE: f32 = 0.385;
+/// A claim this close to its source's words should have every one of its figures from there.
+const COPIED_SHARE: f32 = 0.8;
 
 /// A source, analysed once for all its citations.
 struct Evidence<'a> {
@@ -31,8 +34,8 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The best sentence for a claim's terms, and whether the support is weak.
-    fn support(&self, claim: &[String]) -> (Range<usize>, bool) {
+    /// The best sentence for a claim's terms, and how many of them the whole source holds.
+    fn support(&self, claim: &[String]) -> (Range<usize>, usize) {
         let holders = |term: &String| self.sentences.iter().filter(|(_, terms)| terms.contains(term)).count();
         let spread: Vec<usize> = claim.iter().map(holders).collect();
         let mut best = (-1.0, 0..0);
@@ -46,7 +49,7 @@ impl<'a> Evidence<'a> {
             }
         }
         let held = claim.iter().zip(&spread).filter(|&(term, &holders)| holders > 0 || self.topic.contains(term));
-        (best.1, (held.count() as f32) < SUPPORTED_SHARE * claim.len() as f32)
+        (best.1, held.count())
     }
 }
 
@@ -72,15 +75,17 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
         let terms = distinct_terms(&analyzer, claim);
         let cited = group.iter().filter_map(evidence_for).map(|it| it.source);
         let texts: Vec<&str> = cited.flat_map(|it| [&*it.text, &it.title, &it.section]).collect();
-        let invented = has_invented_figure(claim, &texts);
+        let figures = stated_figures(claim, &texts);
         for marker in group {
             let Some(evidence) = evidence_for(marker) else { continue };
-            let (sentence, weak) = evidence.support(&terms);
+            let (sentence, held) = evidence.support(&terms);
+            let holds = |share: f32| (held + 1) as f32 >= share * terms.len() as f32;
+            let has_wrong_figure = figures.contains(&false) && (!figures.contains(&true) || holds(COPIED_SHARE));
             claims.push(Claim {
                 number: marker.number,
                 marker: Span::of(text, marker.bytes.clone()),
                 support: Span::of(&evidence.source.text, sentence),
-                weak: (weak && !is_translated) || invented,
+                weak: has_wrong_figure || !(is_translated || holds(SUPPORTED_SHARE)),
             });
         }
     }

@@ -50,6 +50,11 @@ impl Prompt {
     }
 }
 
+/// Finds the mistakes in `options` that need no question to find.
+pub fn check_prompt_options(options: &PromptOptions) -> Result<(), Problem> {
+    sources::CitationFormat::new(options.citation_format.as_deref()).map(drop)
+}
+
 /// Builds the prompt for a question. It fails only on options that cannot work.
 ///
 /// Passages come first in the budget, but leave up to a third of it to earlier turns. The instructions, the question

@@ -14,7 +14,6 @@ mod wish;
 use askbook_core::Analyzer;
 use askbook_protocol::{StockReply, letters};
 
-use crate::citations::remove_citations;
 use crate::{Answer, Ask, NOT_COVERED, Purpose, Source};
 use sheet::Sheet;
 use wish::Wish;
@@ -25,7 +24,7 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
     let wish = Wish::of(ask, &analyzer);
     let mut sheet = Sheet { no_citations: ask.no_citations, ..Sheet::default() };
     if wish == Wish::More {
-        sheet.seen = ask.history.iter().map(|earlier| letters(&remove_citations(&earlier.answer))).collect();
+        sheet.seen = ask.history.iter().map(|earlier| letters(&earlier.answer)).collect();
     }
     match ask.purpose {
         Purpose::Answer => best::quote(ask, wish, &analyzer, &mut sheet),

@@ -1,8 +1,9 @@
 //! Writes answers for the engine: through an endpoint, or with the application's own function.
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Endpoint, Event, Fault, Prompt};
-use askbook_engine::{Model, RemoteModel};
+use askbook_engine::{Model, RemoteModel, on_demand};
 use askbook_protocol::{Callback, Llm, LlmRequest, Problem, Sampling, preview};
+use futures_util::future::LocalBoxFuture;
 
 use super::application::Call;
 use super::fetch::Fetch;
@@ -31,8 +32,24 @@ impl<'a> BookModel<'a> {
     }
 }
 
+type Generate =
+    for<'a> fn(&'a BookModel, &'a Prompt, &'a Sampling, &'a mut dyn FnMut(Event)) -> LocalBoxFuture<'a, Answer>;
+
+on_demand!(fn generator() in model -> Generate = |model, prompt, sampling, on_event| {
+    Box::pin(model.write(prompt, sampling, on_event))
+});
+
 impl Model for BookModel<'_> {
     async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
+        match generator().await {
+            Ok(generate) => generate(self, prompt, sampling, on_event).await,
+            Err(problem) => Answer { error: Some(problem), ..Answer::default() },
+        }
+    }
+}
+
+impl BookModel<'_> {
+    async fn write(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
         match self {
             Self::Endpoint(model) => model.generate(prompt, sampling, on_event).await,
             Self::Function(call) => {

@@ -1,13 +1,13 @@
 //! Has the application's own function plan a search.
 
-use askbook_engine::{OwnPlanner, PendingPlan};
-use askbook_protocol::{Callback, PlanRequest};
+use askbook_engine::{OwnPlanner, Pending};
+use askbook_protocol::{Callback, Plan, PlanRequest};
 
 use super::application::Call;
 use super::js;
 
 impl OwnPlanner for Call {
-    fn plan(&self, request: PlanRequest) -> PendingPlan<'_> {
+    fn plan(&self, request: PlanRequest) -> Pending<'_, Option<Plan>> {
         Box::pin(self.unless_stopped(async move {
             let _abandons = self.abandon_on_drop();
             let reply = self.request(&Callback::Plan { request: &request }).await;

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use askbook_core::SearchOptions;
-use askbook_engine::{Found, Retriever, external_result, merge};
+use askbook_core::{Index, SearchOptions};
+use askbook_engine::{Found, Pages, Pending, Retriever, external_result, merge};
 use askbook_protocol::{Callback, OutlineEntry, Passage, Problem, QueryOptions, RankingOptions, SearchResult};
 
 use super::application::Call;
 use super::clock::timeout;
 use super::js;
-use super::loader::Loader;
+use super::loader::{IndexFiles, Loader};
 
 const EXTERNAL_TIMEOUT_MS: u32 = 60_000;
 
@@ -25,6 +25,16 @@ impl BookRetriever<'_> {
     /// The index, unless the application searches in its place.
     fn own_index(&self) -> Option<&Rc<Loader>> {
         self.loader.filter(|_| !self.is_external)
+    }
+
+    fn read<'a, T>(
+        &'a self,
+        work: impl AsyncFn(&Index<IndexFiles>) -> Result<Vec<T>, Problem> + 'a,
+    ) -> Pending<'a, Vec<T>> {
+        Box::pin(async move {
+            let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
+            self.call.unless_stopped(loader.read(work)).await
+        })
     }
 }
 
@@ -53,17 +63,15 @@ impl Retriever for BookRetriever<'_> {
     fn index_version(&self) -> String {
         self.own_index().map(|loader| loader.edition().index.manifest().version.clone()).unwrap_or_default()
     }
+}
 
-    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem> {
-        let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
-        let read =
-            loader.read(async |index| Ok(index.page_passages_in(page, range.clone()).await?.unwrap_or_default()));
-        self.call.unless_stopped(read).await
+impl Pages for BookRetriever<'_> {
+    fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>> {
+        self.read(async move |index| Ok(index.page_passages_in(page, range.clone()).await?.unwrap_or_default()))
     }
 
-    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
-        let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
-        self.call.unless_stopped(loader.read(async |index| Ok(index.outline().await?.to_vec()))).await
+    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
+        self.read(async |index| Ok(index.outline().await?.to_vec()))
     }
 }
 

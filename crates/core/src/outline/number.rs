@@ -22,7 +22,7 @@ pub fn split_number(label: &str) -> Option<(&str, &str)> {
 /// "Chapter 3: Sensors", "Appendix A", "Part II".
 fn after_division(label: &str) -> Option<(&str, &str)> {
     let (word, rest) = label.split_once(char::is_whitespace)?;
-    let word = word.trim_end_matches('.').to_lowercase();
+    let word = crate::lowercase(word.trim_end_matches('.'));
     let (number, rest) = leading_token(rest.trim_start());
     let is_roman = !number.is_empty() && number.chars().all(|c| "IVX".contains(c));
     let is_number = is_roman || is_letter(number) || is_figure(number, 3);

@@ -3,8 +3,7 @@
 use std::cell::Cell;
 use std::convert::Infallible;
 
-use askbook_chat::{Source, find_claims};
-use askbook_protocol::Turn;
+use askbook_protocol::{Claim, Turn};
 
 use super::outcome::{may_replace, set_text};
 use crate::history::History;
@@ -32,8 +31,7 @@ impl<C: Clock> Drafts<'_, C> {
         &self,
         mut draft: Turn,
         unsaved_text: &Cell<Option<String>>,
-        sources: &[Source],
-        language: &str,
+        claims_of: &dyn Fn(&str) -> Vec<Claim>,
     ) -> Infallible {
         let since = |then: u64| self.clock.now_ms().saturating_sub(then);
         let (mut stored_at, mut announced_at) = (0, 0);
@@ -41,7 +39,7 @@ impl<C: Clock> Drafts<'_, C> {
             let text = unsaved_text.take();
             let is_due = text.is_some() || since(stored_at) >= HEARTBEAT_MS;
             if let Some(text) = text {
-                let claims = find_claims(&text, sources, language);
+                let claims = claims_of(&text);
                 set_text(&mut draft, text, claims);
             }
             if is_due

@@ -18,7 +18,7 @@ use crate::history::History;
 use crate::ports::{Clock, Model, Retriever};
 use conversation::Conversation;
 use drafts::Drafts;
-pub use planning::{OwnPlanner, PendingPlan, Planning};
+pub use planning::{OwnPlanner, Planning};
 pub use settings::Settings;
 use writer::Writer;
 

@@ -1,14 +1,15 @@
 //! Gets the plan of a search, if one comes in time. No failure of a planner fails the turn.
 
-use std::pin::{Pin, pin};
+use std::pin::pin;
 
-use askbook_chat::{plan_prompt, read_plan, tidy_plan};
+use askbook_chat::tidy_plan;
 use askbook_protocol::{Incomplete, Plan, PlanRequest, Problem, Sampling};
 use futures_util::future::{Either, select};
 
 use super::Pipeline;
 use crate::gather::outline_text;
-use crate::ports::{Clock, Model, Retriever};
+use crate::on_demand::{Prompting, prompting};
+use crate::ports::{Clock, Model, Pending, Retriever};
 
 /// A plan takes about 60 tokens. The rest is room for a model that reasons.
 const PLAN_TOKENS: u32 = 768;
@@ -16,13 +17,10 @@ const PLAN_TOKENS: u32 = 768;
 const OUTLINE_SHARE: usize = 4;
 const MOST_OUTLINE_CHARS: usize = 4000;
 
-/// A plan that the application is working on. It fails only if the reader stops it.
-pub type PendingPlan<'a> = Pin<Box<dyn Future<Output = Result<Option<Plan>, Problem>> + 'a>>;
-
 /// A planner that is not the model which answers.
 pub trait OwnPlanner {
-    /// Starts on the plan for `request`.
-    fn plan(&self, request: PlanRequest) -> PendingPlan<'_>;
+    /// Starts on the plan for `request`. It fails only if the reader stops it.
+    fn plan(&self, request: PlanRequest) -> Pending<'_, Option<Plan>>;
 }
 
 /// Who plans the search.
@@ -46,9 +44,11 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             if let Planning::Own(planner) = self.planning {
                 return Ok(planner.plan(request).await?.map(tidy_plan));
             }
+            let (Some(model), Ok(Prompting { plan_prompt, read_plan, .. })) = (self.model, prompting().await) else {
+                return Ok(None);
+            };
             let prompt = plan_prompt(&request, &settings.title, &self.retriever.language(), settings.plan_timeout_ms);
             let sampling = Sampling { max_tokens: Some(PLAN_TOKENS), ..Sampling::default() };
-            let Some(model) = self.model else { return Ok(None) };
             let reply = model.generate(&prompt, &sampling, &mut |_| {}).await;
             match reply.incomplete {
                 Some(Incomplete::Stopped) => Err(Problem::aborted()),

@@ -1,6 +1,6 @@
 //! What holds for every question of a book, and how many passages that allows.
 
-use askbook_chat::{Ask, build_prompt};
+use askbook_chat::check_prompt_options;
 use askbook_protocol::{BookOptions, Problem, PromptOptions, RankingOptions};
 
 use crate::question::QuestionLimits;
@@ -31,7 +31,7 @@ impl Settings {
     pub fn new(options: &BookOptions) -> Result<Self, Problem> {
         let chars = options.question_chars.unwrap_or_default();
         let prompt = options.prompt.clone().unwrap_or_default();
-        build_prompt(&Ask::default(), &prompt)?;
+        check_prompt_options(&prompt)?;
         Ok(Self {
             prompt,
             search: options.search.clone().unwrap_or_default(),

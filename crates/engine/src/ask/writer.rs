@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, Event, NOT_COVERED, Prompt, Purpose, Setting, build_prompt, quote};
+use askbook_chat::{Answer, Ask, Event, NOT_COVERED, Prompt, Purpose, Setting};
 use askbook_protocol::{AnswerKind, AnswerOptions, Problem, Progress, PromptOptions, State, StockReply, Turn, code};
 use futures_util::future::{Either, select};
 
@@ -12,6 +12,7 @@ use super::drafts::Drafts;
 use super::settings::Settings;
 use super::sources::Sources;
 use crate::gather::Shape;
+use crate::on_demand::{FindClaims, Prompting, prompting, quoting};
 use crate::ports::{Clock, Model};
 
 pub(super) struct Writer<'a, M, C> {
@@ -64,7 +65,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
                 "Without a model, answers come from the book. Turn retrieval on, or set a model.",
             )),
             (None, _) => {
-                let (quoted, answer) = quote(&ask);
+                let (quoted, answer) = quoting().await?(&ask);
                 // With nothing more to quote, the turn still shows what it was about.
                 if !quoted.is_empty() {
                     turn.references = sources.taken(&quoted, ask.hits);
@@ -86,6 +87,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
 
     /// Has the model answer. If the prompt is too long for it, it gets one of half the length.
     async fn generate(&self, model: &M, ask: Ask<'_>, turn: &mut Turn, sources: &Sources) -> Result<Answer, Problem> {
+        let Prompting { build_prompt, find_claims, .. } = prompting().await?;
         let is_whole_part = sources.passages.shape != Shape::Answer;
         let by_worth = sources.passages.by_worth();
         let ask = if is_whole_part { ask } else { Ask { hits: &by_worth, surrounding: 0, ..ask } };
@@ -97,7 +99,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         loop {
             turn.references = sources.taken(&prompt.sources, ask.hits);
             self.start(turn);
-            let answer = self.stream(model, &prompt, turn).await;
+            let answer = self.stream(model, &prompt, turn, find_claims).await;
             let overflows =
                 answer.text.is_empty() && answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
             if !(overflows && std::mem::take(&mut may_shrink)) {
@@ -124,7 +126,8 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         answer
     }
 
-    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn) -> Answer {
+    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn, find_claims: FindClaims) -> Answer {
+        let claims_of = |text: &str| find_claims(text, &prompt.sources, self.language);
         let unsaved_text = Cell::new(Some(String::new()));
         let mut on_event = |event: Event| match event {
             Event::Thinking => (self.on_progress)(Progress::Thinking),
@@ -135,7 +138,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         };
         let answer = pin!(model.generate(prompt, &self.options.sampling, &mut on_event));
         let Some(drafts) = &self.drafts else { return answer.await };
-        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, &prompt.sources, self.language))).await {
+        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, &claims_of))).await {
             Either::Left((answer, _)) => answer,
             Either::Right((never, _)) => match never {},
         }

@@ -8,7 +8,7 @@ use super::outline::{chapter_openings, filed_under, numbered, outline_text, page
 use super::{Gathered, Shape, continues, sections_of};
 use crate::hits::unscored;
 use crate::intent::{Place, Scope};
-use crate::ports::Retriever;
+use crate::ports::{Pages, Pending};
 
 /// These bound the download. Of more passages than this, only the start of each page is read…
 const MOST_PASSAGES_READ: u32 = 400;
@@ -26,12 +26,14 @@ pub(crate) struct Reading<'a> {
     pub outline_chars: usize,
 }
 
+type ReadPlace = for<'a> fn(&'a dyn Pages, &'a Place, &'a Reading<'a>) -> Pending<'a, Option<Gathered>>;
+
+on_demand!(pub(crate) fn place_reader() in places -> ReadPlace = |book, place, reading| {
+    Box::pin(read_place(book, place, reading))
+});
+
 /// The passages of `place`, or `None` if the book has no such place.
-pub(crate) async fn read_place(
-    retriever: &impl Retriever,
-    place: &Place,
-    reading: &Reading<'_>,
-) -> Result<Option<Gathered>, Problem> {
+async fn read_place(book: &dyn Pages, place: &Place, reading: &Reading<'_>) -> Result<Option<Gathered>, Problem> {
     let Reading { open_page, discussed_page, filter, .. } = *reading;
     let name = match &place.scope {
         Scope::Titled(title) => Some(title),
@@ -42,7 +44,7 @@ pub(crate) async fn read_place(
         let is_step = name.is_some_and(|name| name.starts_with("step"));
         let pages = if is_step { vec![discussed_page, open_page] } else { vec![open_page] };
         for page in pages {
-            let passages = read_pages(retriever, vec![(page, u32::MAX)], filter).await?;
+            let passages = read_pages(book, vec![(page, u32::MAX)], filter).await?;
             let gathered = if let Some(name) = name { part(passages, name, place) } else { overview(passages) };
             if gathered.is_some() || name.is_none() {
                 return Ok(gathered);
@@ -50,10 +52,10 @@ pub(crate) async fn read_place(
         }
     }
 
-    let outline = retriever.outline().await?;
+    let outline = book.outline().await?;
     let is_open = |entry: &OutlineEntry| entry.kind == OutlineKind::Page && entry.document_id == open_page;
     let entry = match &place.scope {
-        Scope::Book => return contents(retriever, &outline, reading).await,
+        Scope::Book => return contents(book, &outline, reading).await,
         Scope::OpenChapter => outline.iter().position(is_open),
         Scope::Numbered(word, number) => numbered(&outline, word, number, open_page),
         Scope::OpenPage | Scope::Titled(_) => name.and_then(|name| titled(&outline, name, place)),
@@ -67,7 +69,7 @@ pub(crate) async fn read_place(
     spread(&mut pages, MOST_PAGES);
     let is_long = pages.len() > 1 && pages.iter().map(|page| page.passage_count).sum::<u32>() > MOST_PASSAGES_READ;
     let starts = pages.iter().map(|page| (&*page.document_id, if is_long { 2 } else { u32::MAX })).collect();
-    let mut passages = read_pages(retriever, starts, filter).await?;
+    let mut passages = read_pages(book, starts, filter).await?;
     let section = pages.first().filter(|entry| entry.kind == OutlineKind::Section);
     if let Some(OutlineEntry { first_passage, passage_count, .. }) = section {
         passages.retain(|passage| (*first_passage..first_passage + passage_count).contains(&passage.index));
@@ -80,17 +82,13 @@ pub(crate) async fn read_place(
 }
 
 /// The first passages of each page, by its id and their count.
-async fn read_pages(
-    retriever: &impl Retriever,
-    starts: Vec<(&str, u32)>,
-    filter: &Filter,
-) -> Result<Vec<Passage>, Problem> {
-    let pages = try_join_all(starts.into_iter().map(|(page, count)| retriever.passages(page, 0..count))).await?;
+async fn read_pages(book: &dyn Pages, starts: Vec<(&str, u32)>, filter: &Filter) -> Result<Vec<Passage>, Problem> {
+    let pages = try_join_all(starts.into_iter().map(|(page, count)| book.passages(page, 0..count))).await?;
     Ok(pages.into_iter().flatten().filter(|passage| admits(filter, passage)).collect())
 }
 
 async fn contents(
-    retriever: &impl Retriever,
+    book: &dyn Pages,
     outline: &[OutlineEntry],
     reading: &Reading<'_>,
 ) -> Result<Option<Gathered>, Problem> {
@@ -98,7 +96,7 @@ async fn contents(
     spread(&mut pages, MOST_PAGES);
     let is_one_page = pages.len() == 1;
     let starts = pages.iter().map(|page| (&*page.document_id, if is_one_page { u32::MAX } else { 1 })).collect();
-    let gathered = overview(read_pages(retriever, starts, reading.filter).await?);
+    let gathered = overview(read_pages(book, starts, reading.filter).await?);
     // The outline would name the pages that a filter leaves out.
     let text =
         if *reading.filter == Filter::default() { outline_text(outline, reading.outline_chars) } else { String::new() };

@@ -5,7 +5,7 @@ use askbook_protocol::{Filter, Hit, Passage, Problem};
 
 use super::{Gathered, Shape, continues, procedure};
 use crate::hits::unscored;
-use crate::ports::Retriever;
+use crate::ports::Pages;
 
 const SURROUNDED_HITS: usize = 3;
 /// How many passages are read on each side of a hit. A section that lies within them counts as short.
@@ -22,7 +22,7 @@ const LATER_HIT: f64 = 0.85;
 
 /// Gives the hits their surroundings, or puts a whole procedure in their place if `question` asks for that.
 pub(crate) async fn surround(
-    retriever: &impl Retriever,
+    book: &dyn Pages,
     gathered: &mut Gathered,
     question: &str,
     filter: &Filter,
@@ -34,9 +34,8 @@ pub(crate) async fn surround(
         Hit { score, ..unscored(passage.clone()) }
     };
     for (rank, Hit { passage: found, .. }) in hits.iter().take(SURROUNDED_HITS).enumerate() {
-        let window = |reach: u32| {
-            retriever.passages(&found.document_id, found.index.saturating_sub(reach)..found.index + reach + 1)
-        };
+        let window =
+            |reach: u32| book.passages(&found.document_id, found.index.saturating_sub(reach)..found.index + reach + 1);
         let mut near = window(REACH).await?;
         if rank == 0 && near.iter().any(procedure::has_step) {
             near = window(procedure::REACH).await?;

@@ -4,15 +4,15 @@ use askbook_chat::spread;
 use askbook_protocol::Problem;
 
 use super::continues;
-use crate::ports::Retriever;
+use crate::ports::Pages;
 
 const MOST_TOPICS: usize = 4;
 /// "See also" and "Next steps" are shorter.
 const FEWEST_CHARS: usize = 200;
 
 /// Titles of sections from across `page`, which is given by its path or URL. None if the index has no such page.
-pub async fn topics(retriever: &impl Retriever, page: &str) -> Result<Vec<String>, Problem> {
-    let passages = retriever.passages(page, 0..u32::MAX).await?;
+pub async fn topics(book: &dyn Pages, page: &str) -> Result<Vec<String>, Problem> {
+    let passages = book.passages(page, 0..u32::MAX).await?;
     let mut titles = Vec::new();
     for section in passages.chunk_by(continues) {
         let title = &section[0].section;

@@ -62,7 +62,7 @@ fn a_question_that_is_not_accepted_leaves_no_trace() {
     let desk = Desk::new();
     let unknown_session = within(QuestionContext { session_id: Some("unknown".into()), ..Default::default() });
     for (question, options, code) in [
-        ("Why?", AskOptions::default(), "question_too_short"),
+        (" ", AskOptions::default(), "question_too_short"),
         (QUESTION, with(TurnOptions { selection_only: Some(true), ..Default::default() }), "selection_required"),
         (QUESTION, unknown_session, "session_not_found"),
     ] {
@@ -72,15 +72,25 @@ fn a_question_that_is_not_accepted_leaves_no_trace() {
 }
 
 #[test]
-fn a_follow_up_is_searched_with_every_earlier_question_and_prompted_without_the_refused() {
-    let desk = Desk::new();
+fn small_talk_and_a_refusal_leave_the_topic_as_it_was() {
+    let desk = Desk::without_model();
     let first = desk.ask_plainly();
     let covering = desk.found.replace(found(0, false));
-    run(desk.ask("Who won the cup?", &following(&first))).unwrap();
+    assert_eq!(run(desk.ask("Who won the cup?", &following(&first))).unwrap().kind, AnswerKind::NotCovered);
     *desk.found.borrow_mut() = covering;
+    run(desk.ask("thanks", &following(&first))).unwrap();
     run(desk.ask("Why?", &following(&first))).unwrap();
+    assert_eq!(desk.searches.borrow()[2..], [("Why?".into(), vec![QUESTION.into()])]);
+}
 
-    assert_eq!(desk.searches.borrow()[2], ("Why?".into(), vec![QUESTION.into(), "Who won the cup?".into()]));
+#[test]
+fn in_a_conversation_the_model_judges_what_the_book_does_not_seem_to_cover() {
+    let desk = Desk::new();
+    let first = desk.ask_plainly();
+    *desk.found.borrow_mut() = found(1, false);
+    let turn = run(desk.ask("Who won the cup?", &following(&first))).unwrap();
+    assert_eq!((turn.kind, turn.covered), (AnswerKind::Generated, false));
+    assert_eq!(desk.searches.borrow()[2].0.trim(), QUESTION);
     let messages = &desk.prompts.borrow()[1].messages;
     let between: Vec<_> = messages[1..messages.len() - 1].iter().map(|message| &message.content).collect();
     assert_eq!(between, [QUESTION, "By timing light."]);

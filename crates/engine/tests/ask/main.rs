@@ -2,6 +2,7 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod asking;
+mod planning;
 mod regenerating;
 mod streaming;
 mod support;

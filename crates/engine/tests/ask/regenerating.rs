@@ -52,7 +52,7 @@ fn a_selection_keeps_its_place() {
     let options = within(QuestionContext {
         selected_text: Some("Some selected text.".into()),
         selection_source,
-        session_id: None,
+        ..QuestionContext::default()
     });
     let first = run(desk.ask(QUESTION, &options)).unwrap();
     assert_eq!(again(&desk, &first).references[0].url, "/sensors#lidar");

@@ -1,17 +1,18 @@
 //! A book whose retriever, model and clock a test scripts.
 
 use std::cell::{Cell, RefCell};
-use std::future::{poll_fn, ready};
+use std::future::{pending, poll_fn, ready};
+use std::ops::Range;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Event, Prompt};
 use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
-use askbook_engine::{Clock, Found, Model, Pipeline, Retriever, Settings};
+use askbook_engine::{Clock, Found, Model, Pages, Pending, Pipeline, Planning, Retriever, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, Hit, Passage, Problem, Progress, QueryOptions, QuestionContext, Retrieval,
-    Sampling, SearchResult, Turn, TurnOptions,
+    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, QueryOptions,
+    QuestionContext, Retrieval, Sampling, SearchResult, Turn, TurnOptions,
 };
 pub use pollster::block_on as run;
 
@@ -58,10 +59,12 @@ pub struct Desk {
     pub has_model: bool,
     /// What the model writes, and then how it ends. With no ending yet, it waits for one.
     pub reply: RefCell<(&'static str, Option<Ending>)>,
+    /// With one, the model is asked for plans and writes this. An empty one never comes.
+    pub plan: Option<&'static str>,
     pub settings: Settings,
     pub history: History,
     pub now: Cell<u64>,
-    /// Each question that was searched for, with the earlier ones.
+    /// Each question that was searched for, with the earlier ones and then the queries.
     pub searches: RefCell<Vec<(String, Vec<String>)>>,
     pub prompts: RefCell<Vec<Prompt>>,
     pub steps: RefCell<Vec<String>>,
@@ -74,6 +77,7 @@ impl Desk {
             found: RefCell::new(found(3, true)),
             has_model: true,
             reply: RefCell::new(("By timing light [2].", Some(Ending::Complete))),
+            plan: None,
             settings: Settings::new(&BookOptions::default()).unwrap(),
             history: History::new(store, None, Box::new(OnlyTab::default())),
             now: Cell::new(1_000_000),
@@ -113,7 +117,8 @@ impl Desk {
 
     fn pipeline<'a>(&'a self, on_progress: &'a dyn Fn(Progress)) -> Pipeline<'a, Self, Self, Self> {
         let (model, history, settings) = (self.has_model.then_some(self), &self.history, &self.settings);
-        Pipeline { retriever: self, model, history, clock: self, settings, on_progress }
+        let planning = if self.plan.is_some() { Planning::Model } else { Planning::Off };
+        Pipeline { retriever: self, model, planning, history, clock: self, settings, on_progress }
     }
 
     fn record(&self, progress: Progress) {
@@ -127,17 +132,36 @@ impl Desk {
 
 impl Retriever for Desk {
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
-        self.searches.borrow_mut().push((question.into(), options.history.clone()));
+        self.searches.borrow_mut().push((question.into(), [&options.history[..], &options.queries].concat()));
         self.found.borrow().clone()
     }
 
     fn language(&self) -> String {
         "en".into()
     }
+
+    fn index_version(&self) -> String {
+        String::new()
+    }
+}
+
+impl Pages for Desk {
+    fn passages<'a>(&'a self, _: &'a str, _: Range<u32>) -> Pending<'a, Vec<Passage>> {
+        Box::pin(ready(Ok(Vec::new())))
+    }
+
+    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
+        Box::pin(ready(Ok(Vec::new())))
+    }
 }
 
 impl Model for Desk {
     async fn generate(&self, prompt: &Prompt, _: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
+        match self.plan.filter(|_| prompt.is_for_plan()) {
+            Some("") => return pending().await,
+            Some(plan) => return Answer { text: plan.into(), ..Answer::default() },
+            None => {}
+        }
         self.prompts.borrow_mut().push(prompt.clone());
         let mut writer = AnswerWriter::new(prompt);
         writer.push(self.reply.borrow().0, on_event);

@@ -1,8 +1,7 @@
-//! Serves the requests that a first answer does not need. The `on-demand` build moves their code to a wasm of its own.
+//! Serves the requests that a first answer does not need.
 
-use askbook_engine::prompt_alone;
+use askbook_engine::{Pending, on_demand, prompt_alone};
 use askbook_protocol::{LaterRequest, Problem, QueryOptions, Reply, SessionChanges};
-use futures_util::future::LocalBoxFuture;
 use wasm_bindgen::JsValue;
 
 use super::{Dispatcher, done, not_open};
@@ -12,25 +11,11 @@ use crate::browser::memory_index::RuntimeIndex;
 use crate::browser::sign_in;
 use crate::browser::text_tools::TextTools;
 
-type Handler = for<'a> fn(&'a Dispatcher, JsValue, &'a Call) -> LocalBoxFuture<'a, Result<Reply, Problem>>;
+type Handler = for<'a> fn(&'a Dispatcher, JsValue, &'a Call) -> Pending<'a, Reply>;
 
-const HANDLER: Handler = |dispatcher, request, call| Box::pin(dispatcher.handle_later(request, call));
-
-#[cfg(not(feature = "on-demand"))]
-pub async fn fetch() -> Result<Handler, Problem> {
-    Ok(HANDLER)
-}
-
-#[cfg(feature = "on-demand")]
-pub async fn fetch() -> Result<Handler, Problem> {
-    #[wasm_split_helpers::wasm_split(on_demand, fallible)]
-    fn handler() -> Result<Handler, wasm_split_helpers::SplitLoaderError> {
-        Ok(HANDLER)
-    }
-    let message =
-        "A part of Askbook's wasm could not be loaded. Check the connection and try again, or reload the page.";
-    handler().await.map_err(|_| Problem::new("wasm_unavailable", message))
-}
+on_demand!(pub fn handler() in later -> Handler = |dispatcher, request, call| {
+    Box::pin(dispatcher.handle_later(request, call))
+});
 
 impl Dispatcher {
     async fn handle_later(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
@@ -79,7 +64,7 @@ impl Dispatcher {
             LaterRequest::SerializeIndex {} => Reply::SerializeIndex(self.index()?.serialize()),
 
             LaterRequest::BuildPrompt { question, hits, prompt, context } => {
-                Reply::BuildPrompt(prompt_alone(&question, hits, &prompt, context)?)
+                Reply::BuildPrompt(prompt_alone(&question, hits, &prompt, context).await?)
             }
             LaterRequest::ChunkDocument { document, options } => {
                 Reply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)

@@ -5,6 +5,7 @@ mod later;
 use std::cell::OnceCell;
 
 use askbook_engine::history::History;
+use askbook_engine::prefetch;
 use askbook_protocol::{AnswerOptions, AskOptions, Problem, QueryOptions, Reply, Request, code};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -29,9 +30,10 @@ impl Dispatcher {
 
     /// Takes a `Request` or a `LaterRequest`.
     pub async fn handle(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
-        let Ok(first) = from_js(request.clone()) else { return later::fetch().await?(self, request, call).await };
+        let Ok(first) = from_js(request.clone()) else { return later::handler().await?(self, request, call).await };
         Ok(match first {
             Request::OpenBook { options, llm, planner, has_retriever, is_widget, saves_data } => {
+                spawn_local(prefetch(llm.is_some()));
                 // A mistake in the model is the author's, so it is found before any reader asks.
                 llm.map(|llm| BookModel::new(llm, call)).transpose()?;
                 let helpers = Helpers { has_retriever, planner, is_widget };
@@ -47,7 +49,7 @@ impl Dispatcher {
                 let turn = self.book()?.ask(&question, &options, llm, call).await?;
                 // An application may export or rate it offline. The widget's own code for that is fetched late anyway.
                 if !self.book()?.helpers.is_widget {
-                    spawn_local(async { _ = later::fetch().await });
+                    spawn_local(async { _ = later::handler().await });
                 }
                 Reply::Ask(turn)
             }

@@ -7,7 +7,7 @@ use std::pin::Pin;
 
 use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
-use askbook_engine::{Clock, Found, Retriever};
+use askbook_engine::{Clock, Found, Pages, Pending, Retriever};
 use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Turn};
 
 use crate::host::Host;
@@ -33,15 +33,19 @@ impl<H: Host> Retriever for DiskRetriever<'_, H> {
     fn index_version(&self) -> String {
         self.searcher.index.manifest().version.clone()
     }
+}
 
-    async fn passages(&self, page: &str, range: Range<u32>) -> Result<Vec<Passage>, Problem> {
-        let passages = self.searcher.index.page_passages_in(page, range).await?.unwrap_or_default();
-        self.given.borrow_mut().extend(passages.iter().cloned());
-        Ok(passages)
+impl<H: Host> Pages for DiskRetriever<'_, H> {
+    fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>> {
+        Box::pin(async move {
+            let passages = self.searcher.index.page_passages_in(page, range).await?.unwrap_or_default();
+            self.given.borrow_mut().extend(passages.iter().cloned());
+            Ok(passages)
+        })
     }
 
-    async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
-        Ok(self.searcher.index.outline().await?.to_vec())
+    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
+        Box::pin(async { Ok(self.searcher.index.outline().await?.to_vec()) })
     }
 }
 

@@ -4,7 +4,7 @@ use std::future::ready;
 
 use askbook_chat::{Answer, Event, Prompt};
 use askbook_core::SearchOptions;
-use askbook_engine::{Model, OwnPlanner, PendingPlan, Pipeline, Planning, RemoteModel, Settings};
+use askbook_engine::{Model, OwnPlanner, Pending, Pipeline, Planning, RemoteModel, Settings};
 use askbook_protocol::{AskOptions, Plan, PlanRequest, Problem, RankingOptions, Sampling, Turn};
 
 use crate::cli::ask::ports::{DiskRetriever, HostClock, passing_history};
@@ -27,7 +27,7 @@ impl<H: Host> Model for PromptReader<'_, H> {
 struct RecordedQueries<'a>(&'a [String]);
 
 impl OwnPlanner for RecordedQueries<'_> {
-    fn plan(&self, _: PlanRequest) -> PendingPlan<'_> {
+    fn plan(&self, _: PlanRequest) -> Pending<'_, Option<Plan>> {
         Box::pin(ready(Ok(Some(Plan { queries: self.0.to_vec(), ..Plan::default() }))))
     }
 }
