@@ -10,11 +10,13 @@ test('a page on which the reader never asks gets only the loader, and does not s
   expect(layoutShift).toBe(0);
 });
 
-test('all the code is within its budget, and the next visit downloads nothing', async () => {
-  // The answer has no formula, so the maths renderer must stay unloaded.
-  const question = 'Why does my controller overshoot after the motor saturates?';
-  const { first, next } = await twoVisits(DIST, await sampleIndex(), question);
-  expect(first.code).toBeGreaterThan(BUDGETS.idlePage);
-  expect(first.code).toBeLessThanOrEqual(BUDGETS.code);
-  expect(next.all).toBe(0);
-});
+for (const path of ['/widget', '/widget-with-model']) {
+  test(`all the code of ${path} is within its budget, and the next visit downloads nothing`, async () => {
+    // The answer has no formula, so the maths renderer must stay unloaded.
+    const question = 'Why does my controller overshoot after the motor saturates?';
+    const { first, next } = await twoVisits(DIST, await sampleIndex(), question, path);
+    expect(first.code).toBeGreaterThan(BUDGETS.idlePage);
+    expect(first.code).toBeLessThanOrEqual(BUDGETS.code);
+    expect(next.all).toBe(0);
+  });
+}

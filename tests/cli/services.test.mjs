@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { tempFolder } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { BOOK, forBoth, native, numberedBook, snapshot } from './commands.mjs';
+import { BOOK, forBoth, native, numberedBook, snapshot, toJsonLines } from './commands.mjs';
 
 const KEY = 'sk-very-secret-key';
 const QUESTION = 'How does a lidar measure distance?';
@@ -40,6 +40,30 @@ forBoth((askbook) => {
     assert.match(stdout, /^It times .*pulses of light \[1\]\.\n\nSources:\n\[1\] Lidar/);
     assert.ok(!stdout.includes('\x1b'));
     assert.match(JSON.stringify(llm.requests[0].body.messages), /bounce off an obstacle/);
+  });
+
+  test('ask plans only with --plan, and knows the page by --page', async (t) => {
+    const llm = await startService(t);
+    const ask = (...args) => askbook.json(['ask', index, ...args, '--endpoint', llm.endpoint], { env: { ASKBOOK_API_KEY: KEY } });
+    llm.replyToPlans({ plan: { queries: ['charge a lithium battery'] } });
+    assert.equal((await ask('topping up juice')).kind, 'not_covered');
+    const { plan, citations } = await ask('topping up juice', '--plan');
+    assert.deepEqual([plan.queries, citations[0].path], [['charge a lithium battery'], 'drive/battery.md']);
+    assert.equal((await ask('summarise this page', '--page', 'drive/gears.md')).citations[0].path, 'drive/gears.md');
+  });
+
+  test("eval scores prompts and quotations, with recorded queries or with a model's", async (t) => {
+    const llm = await startService(t);
+    const gold = [{ path: 'drive/battery.md', text: 'must be charged slowly' }];
+    const lines = [{ question: 'lithium battery', gold }, { question: 'topping up juice', gold, queries: ['battery'] }];
+    const options = { input: toJsonLines(lines), env: { ASKBOOK_API_KEY: KEY } };
+    const { all } = await askbook.json(['eval', index, '-'], options);
+    assert.deepEqual([all.inPrompt, all.inPlannedPrompt, all.inQuotations], [0.5, 1, 0.5]);
+
+    llm.replyToPlans({ status: 429 }, { plan: { queries: ['gearbox torque'] } });
+    const { stdout, stderr } = await askbook.run(['eval', index, '-', '--json', '--endpoint', llm.endpoint], options);
+    assert.deepEqual([JSON.parse(stdout).all.inPlannedPrompt, llm.plans.length, llm.requests.length], [0.5, 2, 0]);
+    assert.match(stderr, /1 of 2 questions went without a plan/);
   });
 
   test('ask pays for no uncovered question, and reports failures without the key', async (t) => {

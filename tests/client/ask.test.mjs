@@ -58,7 +58,7 @@ test('without a model the answer is cited quotations', async () => {
 test('a question that is not accepted is rejected, and nothing is stored', async () => {
   const fresh = await openBook({ index });
   const cases = [
-    ['Why?', {}, 'question_too_short'],
+    [' ', {}, 'question_too_short'],
     ['🤖'.repeat(501), {}, 'question_too_long'],
     [LIDAR, { selectedText: 'too short' }, 'selection_too_short'],
     [LIDAR, { selectedText: 'x'.repeat(5001) }, 'selection_too_long'],

@@ -196,3 +196,11 @@ test('a deploy keeps the encoder, and the files of another book, in the cache', 
   expect(downloaded).toBeLessThan(2_000_000);
   expect(await cachedPaths(page)).toEqual(expect.arrayContaining(otherBook));
 });
+
+test('a part of the code that does not arrive fails one turn, and is fetched for the next', async ({ page, site }) => {
+  const mend = site.route(/client_split_(quotations|places)/, { status: 404 });
+  await site.open(page);
+  for (const question of [LIDAR, 'chapter 3']) expect((await ask(page, question)).error.code).toBe('wasm_unavailable');
+  mend();
+  for (const question of [LIDAR, 'chapter 3']) expect((await ask(page, question)).state).toBe('completed');
+});

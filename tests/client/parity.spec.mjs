@@ -15,7 +15,7 @@ const QUESTIONS = [
   .concat({ question: 'How do I stop it?', history: [WINDUP] });
 
 test('the browser finds the same hits in the sample book as the command', async ({ page }) => {
-  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual(['/dist/wasm/client_relaxed.wasm']);
+  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual(['/dist/wasm/client_split_bg.wasm']);
 });
 
 test('so does a browser without relaxed SIMD, from the other wasm', async ({ page }) => {

@@ -4,7 +4,7 @@ import { DIST, sampleIndex } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
 import { LIDAR, ask, askAndLeaveOpen, expect, search, sessions, startSite, test } from './support.mjs';
 
-const WASM = '/dist/wasm/client_relaxed.wasm';
+const WASM = '/dist/wasm/client_split_bg.wasm';
 
 async function underPolicy(policy, run) {
   const site = await startSite(await sampleIndex({ model: 'none' }), {

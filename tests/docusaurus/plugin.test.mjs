@@ -77,6 +77,8 @@ describe('options', () => {
     [{ llm: { endpoint: 'example.org/v1' } }, /"llm.endpoint" must be an http\(s\) URL/],
     [{ llm: () => 'answer' }, /"llm" must be an object/],
     [{ chunking: { maxChars: NaN } }, /"chunking.maxChars" must be a whole number/],
+    [{ planner: () => ({}) }, /"planner" must be true or false/],
+    [{ search: { currentPage: '/a' } }, /no option "search.currentPage"/],
     [{ launcher: 'left' }, /one of floating, navbar, none/],
     [{ model: 'none', embeddings: { endpoint: 'https://example.org/v1', model: 'm' } }, /alternatives/],
     [{ id: 'second' }, /one instance/],
@@ -90,6 +92,7 @@ describe('options', () => {
     { llm: { endpoint: '/v1', provider: 'acme' } },
     { llm: { endpoint: 'https://example.org/my model/v1' } },
     { prompt: { maxChunks: 1001 } },
+    { questionChars: { min: 9, max: 3 } },
     { prompt: { citationFormat: 'no placeholder' } },
   ]) {
     test(`${JSON.stringify(options)} fails the build, as it would fail each reader`, async () => {
@@ -101,6 +104,12 @@ describe('options', () => {
   test("an endpoint that only a page can resolve is the reader's browser's to resolve", async () => {
     const plugin = await load(contextOf(), { llm: { endpoint: '//example.org/v1', maxRetries: 10 } });
     assert.match(readFileSync(plugin.getClientModules()[0], 'utf8'), /"endpoint":"\/\/example.org\/v1"/);
+  });
+
+  test('the options for asking reach the widget, with the title of the site', async () => {
+    const options = { llm: { endpoint: '/v1' }, planner: false, search: { topK: 8 }, questionChars: { max: 900 } };
+    const plugin = await load(contextOf({ title: 'Baking' }), options);
+    assert.ok(readFileSync(plugin.getClientModules()[0], 'utf8').includes(JSON.stringify({ ...options, title: 'Baking' })));
   });
 
   test('words such as "key" and "token" are no keys', async () => {

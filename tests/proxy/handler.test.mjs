@@ -13,8 +13,8 @@ const messages = [
 ];
 const chat = { messages, stream: true };
 
-async function setUp(t, options = {}) {
-  const llm = await startLlmServer({ apiKey: KEY, provider: options.provider });
+async function setUp(t, options = {}, provider = options.provider) {
+  const llm = await startLlmServer({ apiKey: KEY, provider });
   t.after(() => llm.close());
   const handler = createProxy({ upstream: llm.endpoint, apiKey: KEY, model: 'fixed', origins: [SITE], ...options });
   const call = (body = chat, { path = '/v1/chat/completions', headers, address = 'reader', ...init } = {}) => {
@@ -70,6 +70,12 @@ for (const provider of ['openai-compatible', 'openai', 'openrouter', 'gemini', '
     assert.equal(first.system ?? first.messages[0].content, 'Be brief.');
   });
 }
+
+test('changes to max_completion_tokens for a server that asks for it, as Azure does', async (t) => {
+  const { llm, call } = await setUp(t, { maxTokens: 200 }, 'openai');
+  assert.match(await (await call()).text(), /explains/);
+  assert.equal(llm.requests.at(-1).body.max_completion_tokens, 200);
+});
 
 for (const stop of ['signal', 'cancel']) {
   test(`streams before the answer ends, and passes on an abort by ${stop}`, { timeout: 30_000 }, async (t) => {

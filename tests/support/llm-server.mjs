@@ -10,6 +10,7 @@
  *   Then `cut` breaks the connection, `unfinished` closes it cleanly but early, or `streamError` sends that error.
  * - `status`, with `error` (the error object) or `body` (the whole body) and `headers`, fails the request.
  * - `silent` never answers, and `hangUp` breaks the connection at once. `cors: false` leaves out the CORS headers.
+ * - For plans, `plan` is sent as JSON. Plans have their own scripts, and are recorded apart.
  * - For embeddings, `width` sets the length of the vectors.
  */
 import { createHash, randomUUID } from 'node:crypto';
@@ -32,6 +33,8 @@ function embed(text, width) {
   return vector;
 }
 
+const asksForPlan = ({ system, messages }) => /^Plan a search/.test(system ?? messages?.[0]?.content);
+
 function sendJson(response, status, body, headers) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
   response.end(typeof body === 'string' ? body : JSON.stringify(body));
@@ -40,8 +43,10 @@ function sendJson(response, status, body, headers) {
 class LlmServer {
   /** Each POST so far, as `{ path, headers, body, aborted, rejected }`. Its `closed` resolves to `aborted` or `ended`. */
   requests = [];
-  #scripts = { chat: [], embeddings: [] };
-  #defaults = { chat: {}, embeddings: {} };
+  /** The same for the requests that ask for a plan. */
+  plans = [];
+  #scripts = { chat: [], plan: [], embeddings: [] };
+  #defaults = { chat: {}, plan: { plan: { intent: 'book', queries: [] } }, embeddings: {} };
   #held = new Set();
   #challenges = new Map();
   #server = createServer((request, response) => this.#route(request, response).catch(() => response.destroy()));
@@ -61,6 +66,11 @@ class LlmServer {
   /** Queues a script for each of the next chat requests. */
   reply(...scripts) {
     this.#scripts.chat.push(...scripts);
+  }
+
+  /** Queues a script for each of the next requests for a plan. */
+  replyToPlans(...scripts) {
+    this.#scripts.plan.push(...scripts);
   }
 
   /** Queues a script for each of the next embeddings requests. */
@@ -106,7 +116,8 @@ class LlmServer {
     if (request.method !== 'POST') return refuse(404, 'Not found');
 
     const record = { path, headers: request.headers, body: JSON.parse(await readText(request)), aborted: false };
-    this.requests.push(record);
+    const isPlan = asksForPlan(record.body);
+    (isPlan ? this.plans : this.requests).push(record);
     record.closed = once(response, 'close').then(() => {
       record.aborted = !response.writableEnded;
       return record.aborted ? 'aborted' : 'ended';
@@ -122,7 +133,8 @@ class LlmServer {
       kind === 'chat' ? faultInChat(provider, record.body, request.headers) : faultInEmbeddings(record.body);
     if (record.rejected) return refuse(400, record.rejected);
 
-    const script = this.#scripts[kind].shift() ?? this.#defaults[kind];
+    const queue = isPlan ? 'plan' : kind;
+    const script = this.#scripts[queue].shift() ?? this.#defaults[queue];
     if (script.cors === false) response.removeHeader('access-control-allow-origin');
     if (script.silent) return;
     if (script.hangUp) return response.destroy();
@@ -141,7 +153,7 @@ class LlmServer {
   async #chat(provider, body, script, response) {
     const wire = provider === 'anthropic' ? anthropic : openAi;
     const model = body.model ?? 'scripted';
-    const pieces = script.pieces ?? (script.text ?? DEFAULT_ANSWER).split(/(?= )/);
+    const pieces = script.pieces ?? (script.text ?? JSON.stringify(script.plan) ?? DEFAULT_ANSWER).split(/(?= )/);
     const finish = script.finish ?? 'stop';
     if (script.stream === false || !body.stream) {
       return sendJson(response, 200, wire.whole(model, pieces.join(''), finish));

@@ -73,6 +73,42 @@ test('several quotes can be attached and removed', async ({ page }) => {
   await expect(log(page)).toContainText('Grease keeps the teeth');
 });
 
+test('quotes from two pages are each a source with their own link', async ({ page, llm }) => {
+  await attach(page, 'Grease keeps the teeth');
+  await page.evaluate(() => {
+    history.pushState(null, '', '/sensors');
+    document.querySelector('main').innerHTML = '<h1>Sensors</h1><p>An encoder counts the turns of a shaft.</p>';
+  });
+  await attach(page, 'counts the turns of a shaft');
+  llm.reply({ text: 'Grease keeps teeth [1]. It counts turns [2].' });
+  const { citations } = await ask(page, 'How do these relate?');
+  expect(citations).toMatchObject([
+    { kind: 'selection', fullText: 'Grease keeps the teeth', url: '/gears#lubrication' },
+    { kind: 'selection', fullText: 'counts the turns of a shaft', url: '/sensors' },
+  ]);
+});
+
+test('two words of one sentence are both kept, and a symbol is named', async ({ page }) => {
+  await attach(page, 'Grease');
+  await attach(page, 'renewed');
+  await expect(quotes(page).locator('mark')).toHaveText(['Grease', 'renewed']);
+  expect((await ask(page, 'Why?')).question).toBe('About “Grease, renewed”: Why?');
+  await page.locator('#last').evaluate((last) => (last.innerHTML = 'The <code>?</code> operator returns an error early.'));
+  await attach(page, '?');
+  expect((await ask(page, 'What is it ?')).question).toBe('About “?”: What is it ?');
+});
+
+test('a cell comes with its row and its column', async ({ page }) => {
+  await page.locator('#last').evaluate((last) => {
+    last.outerHTML = '<table><thead><tr><th>Kind<th>Range</thead><tr><td>Lidar<td>200 m<tr><td>Sonar<td>4 m</table>';
+  });
+  await attach(page, '4 m');
+  expect(await ask(page, 'Why so little?')).toMatchObject({
+    question: 'About “4 m”: Why so little?',
+    selectedText: 'Kind: Sonar; Range: 4 m',
+  });
+});
+
 test('a formula arrives once, as TeX, even when it is only partly selected', async ({ page }) => {
   await attach(page, 'The output torque is', 'times the input');
   await attach(page, '2/N');

@@ -27,12 +27,12 @@ export function idlePage(dist, index) {
 }
 
 /** A reader opens the widget and gets a hybrid answer, then does the same on another visit. */
-export function twoVisits(dist, index, question) {
+export function twoVisits(dist, index, question, path = '/widget') {
   return withBook(dist, index, (site) =>
     withReader(async (visit) => {
       async function ask() {
         site.forget();
-        const page = await visit(`${site.url}/widget`);
+        const page = await visit(site.url + path);
         await openChat(page);
         await askWithEncoder(page, question);
         await site.settled();

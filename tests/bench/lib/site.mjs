@@ -12,16 +12,19 @@ import { sum } from './report.mjs';
 export const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 const HEAD = '<!doctype html><html lang="en"><meta charset="utf-8"><title>Book</title>';
+const widgetPage = (attributes) => `${HEAD}<script type="module" src="/dist/widget.js"></script>
+  <ask-book index="/askbook/" ${attributes}></ask-book><main><h1>A page</h1><p>Some text to read.</p></main>`;
 const PAGES = {
   '/blank': HEAD,
-  '/widget': `${HEAD}<script type="module" src="/dist/widget.js"></script>
-    <ask-book index="/askbook/"></ask-book><main><h1>A page</h1><p>Some text to read.</p></main>`,
+  '/widget': widgetPage(''),
+  '/widget-with-model': widgetPage('endpoint="/v1"'),
+  '/v1/chat/completions': JSON.stringify({ choices: [{ message: { content: 'So it is [1].' }, finish_reason: 'stop' }] }),
 };
 
 const compressed = new Map();
 
 /**
- * Serves `mounts`, `/blank` and `/widget`. `link`, from `slowLink`, paces the responses.
+ * Serves `mounts`, `/blank`, `/widget` and `/widget-with-model`. `link`, from `slowLink`, paces the responses.
  * `bytes(pattern)` counts the gzipped bodies sent, pages aside, since the last `forget()`.
  */
 export async function startSite(mounts, { headers, link } = {}) {

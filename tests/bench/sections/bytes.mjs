@@ -12,6 +12,8 @@ export default async function ({ index, questions }) {
 
   const { first, next } = await twoVisits(RELEASE_DIST, index, texts[0]);
   atMost('Code to open the chat and get an answer', first.code, BUDGETS.code, size);
+  const withModel = await twoVisits(RELEASE_DIST, index, texts[0], '/widget-with-model');
+  atMost('The same with a model', withModel.first.code, BUDGETS.code, size);
   const most = Math.max(...(await firstPassages(RELEASE_DIST, index, texts)));
   atMost(`Up to the first passages, headless (worst of ${texts.length} questions)`, most, BUDGETS.firstPassages, size);
   atMost(

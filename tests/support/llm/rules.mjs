@@ -40,6 +40,7 @@ export function faultInChat(provider, body, headers) {
   if (provider === 'anthropic' && !headers['anthropic-version']) return 'anthropic-version header is required';
   if (provider === 'anthropic' && !body.max_tokens) return 'max_tokens is required';
   if (['openai', 'gemini', 'ollama', 'anthropic'].includes(provider) && !body.model) return 'model is required';
+  if (provider === 'openai' && body.max_tokens) return 'max_tokens is not supported. Use max_completion_tokens.';
   if (body.stream_options && !body.stream) return 'stream_options is only allowed with stream';
   return unknownField(body, fields[provider]) ?? faultInMessages(body.messages, provider);
 }
