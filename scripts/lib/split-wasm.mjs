@@ -35,7 +35,10 @@ export async function joinLoader(name, folder) {
   const [bindings, loader] = [join(folder, `${name}.js`), join(folder, LOADER)];
   const parts = listFiles(folder).filter((file) => PART.test(file));
   // The parts share a memory, so a tab that outlives a deploy must not get a part of another build.
-  const hash = fingerprint(null, [...parts, `${name}_bg.wasm`].map((file) => join(folder, file)));
+  const hash = fingerprint(
+    null,
+    [...parts, `${name}_bg.wasm`].map((file) => join(folder, file)),
+  );
   const renamed = parts.map((part) => [part, `${name}_${part.replace(/^split_|\.wasm$/g, '')}.${hash}.wasm`]);
   for (const [from = '', to = ''] of renamed) renameSync(join(folder, from), join(folder, to));
 

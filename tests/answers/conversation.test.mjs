@@ -51,13 +51,26 @@ test('what the book covers comes from its outline', async () => {
   }
 });
 
+test("in a flat folder, a book's chapters are known by their files' numbers", async () => {
+  const page = (n) => [`ch${1 + Math.floor(n / 8)}-${n % 8}.md`, `# ${n % 8 ? 'Detail' : 'Opening'}\n\n${filler(n)}`];
+  const book = await open({
+    index: await buildIndex(Object.fromEntries(Array.from({ length: 40 }, (_, n) => page(n)))),
+    llm,
+  });
+  const { references } = await book.ask('What does this book cover?');
+  assert.deepEqual(
+    references.map(({ sourceName }) => sourceName),
+    Array(5).fill('Opening'),
+  );
+});
+
 test('small talk gets a short reply with no sources', async () => {
   const replies = { hi: 'greeting', 'Good morning!': 'greeting', thanks: 'thanks', 'what can you do?': 'abilities' };
   for (const [question, reply] of Object.entries(replies)) {
     const fixed = await quoting.ask(question);
     assert.deepEqual([fixed.stockReply, fixed.covered, fixed.references], [reply, true, []], question);
-    const { kind, references, text } = await answering.ask(question);
-    assert.deepEqual([kind, references, text], ['generated', [], 'So it is.'], question);
+    const { kind, references } = await answering.ask(question);
+    assert.deepEqual([kind, references, llm.prompt], ['generated', [], question]);
   }
 });
 

@@ -20,10 +20,16 @@ test('its plans lose at most one answer in eight', async (t) => {
   const llama = await startLlama('chat', { cite: false });
   t.after(() => llama.close());
   const paths = ['03-sensors.md', '04-actuators.md', '05-control.mdx'];
-  const lines = Object.entries(QUESTIONS).map(([question, text]) => ({ question, gold: paths.map((path) => ({ path, text })) }));
+  const lines = Object.entries(QUESTIONS).map(([question, text]) => ({
+    question,
+    gold: paths.map((path) => ({ path, text })),
+  }));
   const model = ['--endpoint', llama.endpoint, '--model', llama.model, '--plan-timeout-ms', '20000'];
   const args = ['eval', await sampleIndex(), '-', '--max-context-chars', '4000', ...model];
-  const { all, unplanned } = await native.json(args, { input: toJsonLines(lines), env: { ASKBOOK_API_KEY: llama.apiKey } });
+  const { all, unplanned } = await native.json(args, {
+    input: toJsonLines(lines),
+    env: { ASKBOOK_API_KEY: llama.apiKey },
+  });
   t.diagnostic(`${all.inPrompt} without plans, ${all.inPlannedPrompt} with; ${unplanned} replies were no plan`);
   assert.ok(unplanned < lines.length, 'No reply was read as a plan.');
   assert.equal(all.inPrompt, 1);

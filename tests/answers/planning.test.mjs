@@ -72,7 +72,10 @@ test("the bare question's passages come while the plan is still awaited", async 
     if (references.length > 0) setTimeout(() => release(), 50);
   };
   await book.ask(LIDAR, { onTurn });
-  assert.deepEqual(seen.slice(1, 3), [[false, 'Range sensors'], [true, 'Range sensors']]);
+  assert.deepEqual(seen.slice(1, 3), [
+    [false, 'Range sensors'],
+    [true, 'Range sensors'],
+  ]);
 });
 
 test('a plan that is malformed, refused, rate-limited or slow never fails the turn', async () => {
@@ -105,9 +108,14 @@ test('a model may reason before its plan', async () => {
 test("a model's bad plan does not cost the question its best passage", async () => {
   const queries = ['watchdog timer', 'emergency stop', 'Kalman filter'];
   for (const plan of [{ intent: 'book', queries }, { intent: 'chat' }, { intent: 'page' }]) {
-    server.replyToPlans({ plan });
-    const { references } = await planned.ask(LIDAR, on('/safety'));
-    assert.ok(distinct(references, 'section').includes('Range sensors'), plan.intent);
+    for (const [question, section] of [
+      [LIDAR, 'Range sensors'],
+      ['What is backlash?', 'Gears'],
+    ]) {
+      server.replyToPlans({ plan });
+      const { references } = await planned.ask(question, on('/safety'));
+      assert.ok(distinct(references, 'section').includes(section), `${question} ${plan.intent}`);
+    }
   }
 });
 

@@ -7,7 +7,9 @@ import { LIDAR, distinct, filler, on, open, openCase, openSample, recordingModel
 
 const KNOTS = 'How is a knot tied?';
 const knot = (n) => `## Rope ${n}\n\nKnot ${n} is tied with care. ${filler(n)}\n\n`;
-const index = await buildIndex({ 'knots.md': `# Sailing\n\n${Array.from({ length: 40 }, (_, n) => knot(n)).join('')}` });
+const index = await buildIndex({
+  'knots.md': `# Sailing\n\n${Array.from({ length: 40 }, (_, n) => knot(n)).join('')}`,
+});
 const llm = recordingModel();
 const sourcesFor = async (prompt, search) => (await (await open({ index, llm, prompt, search })).ask(KNOTS)).references;
 
@@ -28,6 +30,7 @@ test('a hit comes with the rest of its short section, in reading order, and each
   const { references } = await book.ask('Does a bowline slip?');
   assert.match(llm.prompt, /ipsum 1 [^]*A bowline never[^]*ipsum 3 /);
   assert.doesNotMatch(llm.prompt, /ipsum 7 /);
+  assert.match(references[0].fullText, /bowline/);
   for (const reference of references) assert.equal(await book.checkReference(reference), 'unchanged');
 });
 

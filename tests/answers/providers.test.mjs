@@ -31,11 +31,24 @@ test('a server that asks for max_completion_tokens gets it', async () => {
 });
 
 test('a citation may touch a word of any language, and a decimal comma is a point', async () => {
-  for (const text of ['它用LIDAR[1]测距。', 'Es misst Licht[1].', 'It takes hours[1], or less.', '它用光测距[来源1]。']) {
+  for (const text of [
+    '它用LIDAR[1]测距。',
+    'Es misst Licht[1].',
+    'It takes hours[1], or less.',
+    '它用光测距[来源1]。',
+  ]) {
     server.reply({ text, bytewise: true });
-    assert.deepEqual((await book.ask(LIDAR)).claims.map(({ number }) => number), [1], text);
+    assert.deepEqual(
+      (await book.ask(LIDAR)).claims.map(({ number }) => number),
+      [1],
+      text,
+    );
   }
-  for (const [figure, weak] of [['1,8', false], ['1.8', false], ['18', true]]) {
+  for (const [figure, weak] of [
+    ['1,8', false],
+    ['1.8', false],
+    ['18', true],
+  ]) {
     server.reply({ text: `A stepper motor turns ${figure} degrees per step [1].` });
     assert.equal((await book.ask('degrees per step of a stepper motor')).claims[0].weak, weak, figure);
   }

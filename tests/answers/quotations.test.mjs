@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildIndex } from '../support/books.mjs';
-import { converse, open, openCase, openSample } from './support.mjs';
+import { converse, filler, open, openCase, openSample } from './support.mjs';
 
 const CASES = {
   'steps-missing': {
@@ -42,6 +42,15 @@ test('a lead-in comes with its list', async () => {
   const page = '# Packing\n\nA dry bag for a canoe trip must hold these:\n\n- matches\n- socks\n- a map\n';
   const book = await open({ index: await buildIndex({ 'packing.md': page }) });
   assert.match((await book.ask('What must a dry bag hold?')).text, /matches[^]*socks[^]*a map/);
+});
+
+test('a lead-in that ends one passage is quoted once, with the list that starts the next', async () => {
+  const items = ['matches', 'socks', 'maps'].map((item, n) => `- Plenty of ${item}. ${filler(n).slice(0, 150)}`);
+  const page = `# Packing\n\n${filler(9)}A dry bag must hold these:\n\n${items.join('\n')}\n`;
+  const book = await open({ index: await buildIndex({ 'a.md': page }, { args: ['--max-chars', '700'] }) });
+  const { text, citations } = await book.ask('What must a dry bag hold?');
+  assert.match(text, /must hold these[^]*matches/);
+  assert.deepEqual([text.match(/must hold these/g).length, citations.length], [1, 2]);
 });
 
 test('asking for a formula or for code gets one', async () => {
@@ -88,7 +97,10 @@ test('a suggestion is answered from its own section', async () => {
   const book = await openSample();
   assert.deepEqual(await book.topics('/sensors'), ['Encoders', 'Inertial measurement units', 'Range sensors']);
   assert.deepEqual(await book.topics('/elsewhere'), book.info.topics);
-  for (const [page, topics] of [[undefined, book.info.topics], ['/sensors', await book.topics('/sensors')]]) {
+  for (const [page, topics] of [
+    [undefined, book.info.topics],
+    ['/sensors', await book.topics('/sensors')],
+  ]) {
     for (const topic of topics) {
       const [first] = (await book.ask(`Tell me about “${topic}”`, { search: { currentPage: page } })).citations;
       assert.ok([first.sourceName, first.section].includes(topic), `${topic}: ${first.section}`);

@@ -30,7 +30,8 @@ export function recordingModel(text = 'So it is [1].') {
 /** Asks the questions in one session, and resolves to their turns. */
 export async function converse(book, questions, options) {
   const turns = [];
-  for (const question of questions) turns.push(await book.ask(question, { ...options, sessionId: turns[0]?.sessionId }));
+  for (const question of questions)
+    turns.push(await book.ask(question, { ...options, sessionId: turns[0]?.sessionId }));
   return turns;
 }
 

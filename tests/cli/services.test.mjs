@@ -44,7 +44,8 @@ forBoth((askbook) => {
 
   test('ask plans only with --plan, and knows the page by --page', async (t) => {
     const llm = await startService(t);
-    const ask = (...args) => askbook.json(['ask', index, ...args, '--endpoint', llm.endpoint], { env: { ASKBOOK_API_KEY: KEY } });
+    const ask = (...args) =>
+      askbook.json(['ask', index, ...args, '--endpoint', llm.endpoint], { env: { ASKBOOK_API_KEY: KEY } });
     llm.replyToPlans({ plan: { queries: ['charge a lithium battery'] } });
     assert.equal((await ask('topping up juice')).kind, 'not_covered');
     const { plan, citations } = await ask('topping up juice', '--plan');
@@ -55,7 +56,10 @@ forBoth((askbook) => {
   test("eval scores prompts and quotations, with recorded queries or with a model's", async (t) => {
     const llm = await startService(t);
     const gold = [{ path: 'drive/battery.md', text: 'must be charged slowly' }];
-    const lines = [{ question: 'lithium battery', gold }, { question: 'topping up juice', gold, queries: ['battery'] }];
+    const lines = [
+      { question: 'lithium battery', gold },
+      { question: 'topping up juice', gold, queries: ['battery'] },
+    ];
     const options = { input: toJsonLines(lines), env: { ASKBOOK_API_KEY: KEY } };
     const { all } = await askbook.json(['eval', index, '-'], options);
     assert.deepEqual([all.inPrompt, all.inPlannedPrompt, all.inQuotations], [0.5, 1, 0.5]);

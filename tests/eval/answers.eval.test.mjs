@@ -11,7 +11,11 @@ import { evalIndex } from './indexes.mjs';
 /** Each floor is 0.02 under the figure reached. */
 const SETS = [
   { book: 'ray-docs', questions: 'questions.planned.jsonl', floors: { inPrompt: 0.841, inPlannedPrompt: 0.881 } },
-  { book: 'rust-book', questions: 'readers.planned.jsonl', floors: { inPrompt: 0.748, inPlannedPrompt: 0.98, inQuotations: 0.485 } },
+  {
+    book: 'rust-book',
+    questions: 'readers.planned.jsonl',
+    floors: { inPrompt: 0.748, inPlannedPrompt: 0.98, inQuotations: 0.485 },
+  },
 ];
 
 for (const { book, questions, floors } of SETS) {

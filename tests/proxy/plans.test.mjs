@@ -9,7 +9,10 @@ async function setUp(t, args, provider) {
   const llm = await startLlmServer();
   const proxy = await runProxyCommand(['--upstream', llm.endpoint, '--model', 'large', '--origin', '*', ...args]);
   t.after(() => Promise.all([proxy.close(), llm.close()]));
-  return { llm, book: await openSample({ llm: { endpoint: proxy.endpoint, provider, model: 'any', maxRetries: 0 }, planner: true }) };
+  return {
+    llm,
+    book: await openSample({ llm: { endpoint: proxy.endpoint, provider, model: 'any', maxRetries: 0 }, planner: true }),
+  };
 }
 
 const sent = (requests) => requests.map(({ body }) => [body.model, body.max_tokens]);

@@ -5,7 +5,10 @@ import { STRICT } from './site.mjs';
 
 const PLAN = { intent: 'book', queries: ['grease and wear', '<img src=x> lubrication'] };
 
-test("it plans with an endpoint, shows the bare question's passages meanwhile, and then the searches", async ({ chat, llm }) => {
+test("it plans with an endpoint, shows the bare question's passages meanwhile, and then the searches", async ({
+  chat,
+  llm,
+}) => {
   llm.replyToPlans({ pieces: [], hold: true });
   await send(chat, BACKLASH);
   await expect(log(chat)).toContainText('Gears');
@@ -34,7 +37,10 @@ test('a hosted model gets 12,000 characters, and a local server 4,000', async ({
     await route.fulfill({ response: await route.fetch({ url: `${llm.endpoint}/chat/completions` }) });
   });
   site.csp = `${STRICT}; connect-src 'self' ${llm.origin} https://models.example`;
-  for (const [endpoint, budget] of [['https://models.example/v1', 12_000], [llm.endpoint, 4000]]) {
+  for (const [endpoint, budget] of [
+    ['https://models.example/v1', 12_000],
+    [llm.endpoint, 4000],
+  ]) {
     Object.assign(site.attributes, { endpoint, 'book-id': budget });
     await page.goto(`${site.url}/gears`);
     await openChat(page);

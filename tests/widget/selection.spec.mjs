@@ -93,7 +93,9 @@ test('two words of one sentence are both kept, and a symbol is named', async ({ 
   await attach(page, 'renewed');
   await expect(quotes(page).locator('mark')).toHaveText(['Grease', 'renewed']);
   expect((await ask(page, 'Why?')).question).toBe('About “Grease, renewed”: Why?');
-  await page.locator('#last').evaluate((last) => (last.innerHTML = 'The <code>?</code> operator returns an error early.'));
+  await page
+    .locator('#last')
+    .evaluate((last) => (last.innerHTML = 'The <code>?</code> operator returns an error early.'));
   await attach(page, '?');
   expect((await ask(page, 'What is it ?')).question).toBe('About “?”: What is it ?');
 });

@@ -60,7 +60,9 @@ function add(parent: Node, tag: string, className = '', part = ''): HTMLElement 
 
 function define(): void {
   class AskBook extends HTMLElement implements AskBookElement {
-    static observedAttributes = 'index endpoint model provider planner user-id book-id labels-url theme overlay'.split(' ');
+    static observedAttributes = 'index endpoint model provider planner user-id book-id labels-url theme overlay'.split(
+      ' ',
+    );
 
     declare options?: AskBookElement['options'];
     declare labels?: AskBookElement['labels'];

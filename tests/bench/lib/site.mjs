@@ -18,7 +18,9 @@ const PAGES = {
   '/blank': HEAD,
   '/widget': widgetPage(''),
   '/widget-with-model': widgetPage('endpoint="/v1"'),
-  '/v1/chat/completions': JSON.stringify({ choices: [{ message: { content: 'So it is [1].' }, finish_reason: 'stop' }] }),
+  '/v1/chat/completions': JSON.stringify({
+    choices: [{ message: { content: 'So it is [1].' }, finish_reason: 'stop' }],
+  }),
 };
 
 const compressed = new Map();

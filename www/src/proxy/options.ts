@@ -65,7 +65,17 @@ const LIMITS: Record<Limit, number> = {
   requestsPerMinute: 10,
   requestsPerDay: 1000,
 };
-const OTHER_OPTIONS = ['upstream', 'apiKey', 'model', 'planModel', 'provider', 'origins', 'embeddings', 'store', 'client'];
+const OTHER_OPTIONS = [
+  'upstream',
+  'apiKey',
+  'model',
+  'planModel',
+  'provider',
+  'origins',
+  'embeddings',
+  'store',
+  'client',
+];
 const HOSTS: Record<string, Provider> = {
   'api.openai.com': 'openai',
   'openrouter.ai': 'openrouter',

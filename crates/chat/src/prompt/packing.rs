@@ -46,21 +46,24 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
         packed.counted = chars(&packed.text);
     }
     let room = budget - packed.counted;
-    let mut taken = match ask.purpose {
-        Purpose::Steps | Purpose::Overview | Purpose::Contents(_) => every_section(ask, passages, max_chunks, room),
+    chosen.extend(match ask.purpose {
+        Purpose::Steps | Purpose::Overview | Purpose::Contents(_) => {
+            in_reading_order(ask, every_section(ask, passages, max_chunks, room))
+        }
         _ => best_first(passages, max_chunks, room),
-    };
+    });
+    // The best passage keeps the first number, wherever on its page it stands.
+    let mut chosen: Vec<Measured> =
+        chosen.into_iter().zip(1..).map(|((source, room), number)| (numbered(source, number), room)).collect();
+    packed.sources = chosen.iter().map(|(source, _)| source.clone()).collect();
     if ask.setting.is_some() {
-        taken = in_reading_order(ask, taken);
+        let passages = chosen.split_off(ask.selections().count());
+        chosen.extend(in_reading_order(ask, passages));
     }
-    chosen.append(&mut taken);
-
-    for ((source, room), number) in chosen.into_iter().zip(1..) {
-        let source = numbered(source, number);
+    for (source, room) in chosen {
         let text = Tagged::new(ask, &source).within(room).ok_or_else(no_room)?;
         packed.counted += if source.hit.is_some() { chars(&text) } else { 0 };
         packed.text.push_str(&text);
-        packed.sources.push(source);
     }
     Ok(packed)
 }

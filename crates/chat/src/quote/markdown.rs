@@ -1,6 +1,7 @@
 //! Writes an excerpt as a Markdown block quote, in which the book's text can be neither a link, HTML nor a citation.
 
 use askbook_core::{BlockKind, bullet_length};
+use askbook_protocol::letters;
 
 use super::blocks::Block;
 use super::excerpt::{Part, WHOLE_BLOCK_CHARS};
@@ -11,7 +12,8 @@ use crate::text::{one_line, run_length, shorten};
 const MAX_UNIT_CHARS: usize = 700;
 
 /// The block quote, split where its citation goes: after the last words that are not code, maths or a table.
-pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part]) -> (String, String) {
+/// `seen` is the letters of what was quoted before it.
+pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part], seen: &str) -> (String, String) {
     let in_words = |part: &Part| matches!(part.block.kind, BlockKind::Prose | BlockKind::List | BlockKind::Heading);
     let words = parts.iter().rposition(in_words);
     let (mut before, mut after) = (String::new(), String::new());
@@ -21,20 +23,21 @@ pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part]) -> (String,
     for (at, part) in parts.iter().enumerate() {
         let quote = if words.is_some_and(|words| at > words) { &mut after } else { &mut before };
         quote.push_str(if at == 0 { "> " } else { "\n>\n> " });
-        quote.push_str(&markdown(text, part).replace('\n', "\n> "));
+        quote.push_str(&markdown(text, part, seen).replace('\n', "\n> "));
     }
     before.push_str(if words.is_some() { " " } else { "\n>\n> " });
     (before, after)
 }
 
-fn markdown(text: &str, part: &Part) -> String {
+fn markdown(text: &str, part: &Part, seen: &str) -> String {
     let whole = &text[part.bytes()];
     let Block { kind, head, line_start, language, is_cut, .. } = part.block;
     let mut units: Vec<_> = part.units().iter().map(|unit| text[unit.bytes.clone()].to_owned()).collect();
     if part.units.start == 0 {
         units[0].insert_str(0, line_start);
     }
-    let under_head = |body: String| if head.is_empty() { body } else { format!("{}\n\n{body}", paragraph(head)) };
+    let is_said = seen.trim_end().ends_with(&letters(head));
+    let under_head = |body: String| if is_said { body } else { format!("{}\n\n{body}", paragraph(head)) };
     match kind {
         BlockKind::Prose | BlockKind::Heading => paragraph(whole),
         BlockKind::List => {

@@ -84,8 +84,8 @@ impl Sheet {
 
     fn write(&mut self, source: &Source, heading: &str, excerpt: &Excerpt) {
         let number = self.list(source);
+        let (before, after) = markdown::block_quote(&source.text, heading, &excerpt.parts, &self.seen);
         self.seen.extend(excerpt.parts.iter().map(|part| letters(&source.text[part.bytes()]) + " "));
-        let (before, after) = markdown::block_quote(&source.text, heading, &excerpt.parts);
         let text = &mut self.answer.text;
         text.push_str(if text.is_empty() { "" } else { "\n\n" });
         if self.no_citations {

@@ -55,7 +55,7 @@ fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
         "> | Kind | Range |\n> | --- | --- |\n> | Sonar | 4 |\n>\n> [1]",
     );
     check("force", &["The force is\n\n$$\nF = m_1 a\n$$"], "> The force is [1]\n>\n> $$F = m_1 a$$");
-    check("halt", &["    halt()\n```\n\nNext."], "> ```\n>     halt()\n> ```\n>\n> [1]");
+    check("halt", &["    halt()\n```\n\nNext."], "> ```\n> …\n>     halt()\n> ```\n>\n> [1]");
 }
 
 /// The quotation for `word`, whose claim must point at it in the passage's own text.

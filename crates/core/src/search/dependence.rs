@@ -14,9 +14,9 @@ const VAGUE: &str = "again ahead anoth anyth bit brief clarifi clear clearer cle
     thank understand want way work yeah yes más ejemplo explica mehr beispiel erkläre exemple explique davantage mais \
     exemplo ancora esempio подробнее пример ещё еще مزید مثال المزيد उदाहरण 详细 继续 例子 更多 詳し 자세";
 /// Stems of words that ask about one side of a subject, and so need one.
-const ASPECTS: &str = "advantag altern bad benefit best better catch caveat cheaper cheapest choos compar comparison con cost \
+const ASPECTS: &str = "advantag altern bad benefit best better catch caveat cheaper cheapest choos compar comparison con cons cost \
     danger differ disadvantag downsid drawback easiest expens faster fastest good gotcha harder important issu limit \
-    matter option overhead perform pick pitfal point prefer pro problem purpos reason recommend risk safe safer \
+    matter option overhead perform pick pitfal point prefer pro pros problem purpos reason recommend risk safe safer \
     slower strength trade tradeoff upsid use weak wors worst worth off offs trade-offs trade-off desventajas ventajas nachteile vorteile \
     inconvénients avantages";
 /// Stems of words that say what form an answer should take, when they come in a request.
@@ -91,6 +91,8 @@ impl Words {
             let is_in = |list| term.place == Place::Prose && is_listed(list, term.text, term.surface);
             match term.kind {
                 TermKind::Variant | TermKind::Subject => {}
+                // "More!" reads like the name of a macro. Its word comes too, and is judged.
+                TermKind::Name if term.place == Place::Prose && term.surface.ends_with('!') => {}
                 _ if term.place == Place::Prose && analyzer.refers_back(term.surface) => {
                     words.refers_back |= match term.surface {
                         // Not in "a function that returns".
@@ -101,7 +103,7 @@ impl Words {
                 }
                 TermKind::Word if named == Some(term.surface) => words.own += 1.0,
                 TermKind::Word if is_request && (is_in(FORMS) || term.text.parse::<u8>().is_ok()) => {}
-                TermKind::Word if is_in(ASPECTS) && !asks_how => words.has_aspect = true,
+                TermKind::Word | TermKind::Name if is_in(ASPECTS) && !asks_how => words.has_aspect = true,
                 TermKind::Word | TermKind::Gram if is_in(VAGUE) => {}
                 TermKind::Word | TermKind::Name | TermKind::Symbol => words.own += 1.0,
                 TermKind::StopWord if term.place != Place::Prose => words.own += 1.0,

@@ -44,7 +44,8 @@ fn take_in(question: &mut Candidates, other: Candidates, shares_cover: bool) {
 fn blend(own: f32, earlier: f32, dependence: Dependence) -> f32 {
     match dependence {
         Dependence::Whole => 0.2 * own + 0.8 * earlier,
-        Dependence::Aspect => 0.3 * own + 0.7 * earlier,
+        // Many pages have a downside, so the word only chooses among the topic's passages.
+        Dependence::Aspect => 0.7 * earlier * (1.0 + own.min(1.0)),
         Dependence::FollowUp => 0.55 * own + 0.45 * earlier,
         // A factor can reorder a new topic's passages, but cannot bring in the old topic's.
         Dependence::Slight => own * (1.0 + 0.1 * earlier.min(1.0)),

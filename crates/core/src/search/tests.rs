@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use pollster::block_on;
 
-use super::conversation::Dependence;
+use super::dependence::Dependence;
 use super::*;
 use crate::{ChunkOptions, ChunkedDocument, Document, Filter, MemoryFiles, MemoryIndex, Problem, QuantizedVector};
 
@@ -64,21 +64,28 @@ fn a_failed_encoder_leaves_keywords_and_a_notice() {
 }
 
 fn fused(dependence: Dependence) -> Candidates {
-    let question = Candidates { strengths: vec![1.0, 0.0, 1.0], retrieval: Retrieval::Hybrid, ..Candidates::default() };
+    let question = Candidates {
+        strengths: vec![1.0, 0.0, 1.0],
+        has_its_words: true,
+        retrieval: Retrieval::Hybrid,
+        ..Candidates::default()
+    };
     let subject = Candidates {
         strengths: vec![0.0, 1.0, 2.0],
         covered: true,
         needles: vec![("gear".into(), 1.0)],
         retrieval: Retrieval::Keyword,
         notice: Some(Problem::new("offline", "No encoder.")),
-        corrections: Vec::new(),
+        ..Candidates::default()
     };
     fusion::with_subject(question, subject, dependence)
 }
 
 #[test]
 fn a_follow_up_takes_on_the_passages_coverage_and_words_of_its_subject() {
-    for (dependence, expected) in [(Dependence::Whole, [0.2, 0.8]), (Dependence::FollowUp, [0.55, 0.45])] {
+    for (dependence, expected) in
+        [(Dependence::Whole, [0.2, 0.8]), (Dependence::Aspect, [0.0, 0.7]), (Dependence::FollowUp, [0.55, 0.45])]
+    {
         let fused = fused(dependence);
         assert_eq!(fused.strengths[..2], expected);
         assert_eq!((fused.covered, fused.needles), (true, vec![("gear".into(), 0.5)]));

@@ -7,6 +7,8 @@ use askbook_protocol::{OutlineEntry, OutlineKind, preview};
 const LABEL_CHARS: usize = 80;
 /// A book is described by the first level of its outline that has this many entries.
 const FEWEST_CHAPTERS: usize = 4;
+/// Each costs a download.
+const MOST_CHAPTERS: usize = 30;
 
 /// The outline in at most `room` characters, one entry a line. Pages come before sections, and outer entries before
 /// inner ones; the first level that does not fit is thinned out evenly.
@@ -54,7 +56,17 @@ pub(super) fn chapter_openings(outline: &[OutlineEntry]) -> Vec<&OutlineEntry> {
             break;
         }
     }
+    if openings.len() > MOST_CHAPTERS {
+        // In a flat folder, `ch04-01` and `ch04-02` are one chapter.
+        openings.dedup_by_key(|page| up_to_first_number(&page.path));
+    }
+    spread(&mut openings, MOST_CHAPTERS);
     openings
+}
+
+fn up_to_first_number(path: &str) -> &str {
+    let rest = path.trim_start_matches(|c: char| !c.is_ascii_digit()).trim_start_matches(|c: char| c.is_ascii_digit());
+    &path[..path.len() - rest.len()]
 }
 
 /// The entry that a reader on `open_page` means by a word such as "chapter" and a number.

@@ -92,8 +92,7 @@ async fn contents(
     outline: &[OutlineEntry],
     reading: &Reading<'_>,
 ) -> Result<Option<Gathered>, Problem> {
-    let mut pages = chapter_openings(outline);
-    spread(&mut pages, MOST_PAGES);
+    let pages = chapter_openings(outline);
     let is_one_page = pages.len() == 1;
     let starts = pages.iter().map(|page| (&*page.document_id, if is_one_page { u32::MAX } else { 1 })).collect();
     let gathered = overview(read_pages(book, starts, reading.filter).await?);

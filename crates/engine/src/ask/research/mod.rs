@@ -4,7 +4,7 @@ mod completing;
 mod searching;
 
 use askbook_core::{Analyzer, Dependence};
-use askbook_protocol::{Filter, Intent, Passage, Plan, Problem, RankingOptions, Reference, StockReply, code};
+use askbook_protocol::{Filter, Hit, Intent, Passage, Plan, Problem, RankingOptions, Reference, StockReply, code};
 
 use super::conversation::Conversation;
 use super::settings::Settings;
@@ -13,8 +13,10 @@ use crate::gather::Shape;
 use crate::intent::{Place, Scope, small_talk};
 use crate::ports::Retriever;
 
-/// A model's plan cannot take a question for talk, or for one on the open page, if a passage scores this well for it.
-const CONVINCING_SCORE: f64 = 0.6;
+/// A model's plan cannot take a question for talk, or for one on the open page, if a passage scores this well for it…
+const CONVINCING_SCORE: f64 = 0.5;
+/// …or this well, and has all of its words. A question of one word scores low.
+const CONVINCING_WITH_ALL_WORDS: f64 = 0.35;
 
 /// One question, and all that bears on where its answer is.
 pub(super) struct Research<'a, R> {
@@ -67,7 +69,11 @@ impl<R: Retriever> Research<'_, R> {
 
     /// Keeps a model's `plan` from overruling what the question plainly `found`. Small models often mistake the intent.
     pub fn doubt(&self, plan: &mut Plan, found: &Sources) {
-        let is_convincing = found.passages.hits.first().is_some_and(|hit| hit.score >= CONVINCING_SCORE);
+        let is_convincing = found.passages.hits.first().is_some_and(|Hit { passage, score, .. }| {
+            let held = self.analyzer.terms(&passage.text);
+            let has_all_words = self.analyzer.terms(self.question).iter().all(|term| held.contains(term));
+            *score >= if has_all_words { CONVINCING_WITH_ALL_WORDS } else { CONVINCING_SCORE }
+        });
         let follows_up = self.dependence().leans() && self.conversation.has_topic();
         let contradicts_itself = plan.intent == Intent::Chat && !plan.queries.is_empty();
         if contradicts_itself || (found.covered && (is_convincing || follows_up)) {
