@@ -44,7 +44,9 @@ export async function joinLoader(name, folder) {
 
   let source = readFileSync(loader, 'utf8');
   for (const [from, to] of Object.entries({
-    ...Object.fromEntries(renamed),
+    // The client's bindings are merged into a sibling folder. Vite would turn a small part into a data URL, which a
+    // strict policy does not let a page fetch.
+    ...Object.fromEntries(renamed.map(([from, to]) => [`./${from}`, `../wasm/${to}?no-inline`])),
     // Streaming needs a content type that not every host sends.
     'instantiateStreaming(src,': 'instantiate(await (await src).arrayBuffer(),',
   })) {

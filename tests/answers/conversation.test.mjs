@@ -54,13 +54,13 @@ test('what the book covers comes from its outline', async () => {
 test("in a flat folder, a book's chapters are known by their files' numbers", async () => {
   const page = (n) => [`ch${1 + Math.floor(n / 8)}-${n % 8}.md`, `# ${n % 8 ? 'Detail' : 'Opening'}\n\n${filler(n)}`];
   const book = await open({
-    index: await buildIndex(Object.fromEntries(Array.from({ length: 40 }, (_, n) => page(n)))),
+    index: await buildIndex(Object.fromEntries(Array.from({ length: 48 }, (_, n) => page(n)))),
     llm,
   });
   const { references } = await book.ask('What does this book cover?');
   assert.deepEqual(
     references.map(({ sourceName }) => sourceName),
-    Array(5).fill('Opening'),
+    Array(6).fill('Opening'),
   );
 });
 

@@ -36,5 +36,5 @@ export async function expectSameHits(page, index, questions) {
   const scores = (results) => results.flatMap(({ hits }) => hits.map(({ score }) => score));
   // The command prints six decimals.
   expect(scores(inBrowser)).toEqual(scores(native).map((score) => expect.closeTo(score, 5)));
-  return site.requests.map(({ path }) => path).filter((path) => path.endsWith('.wasm'));
+  return site.requests.map(({ path }) => path).filter((path) => path.endsWith('_bg.wasm'));
 }

@@ -8,7 +8,7 @@ const LABEL_CHARS: usize = 80;
 /// A book is described by the first level of its outline that has this many entries.
 const FEWEST_CHAPTERS: usize = 4;
 /// Each costs a download.
-const MOST_CHAPTERS: usize = 30;
+const MOST_CHAPTERS: usize = 40;
 
 /// The outline in at most `room` characters, one entry a line. Pages come before sections, and outer entries before
 /// inner ones; the first level that does not fit is thinned out evenly.
