@@ -7,6 +7,8 @@ use askbook_core::{Embedder, Index, IndexError, Source};
 use askbook_encoder::{QueryEncoder, QueryError};
 use askbook_protocol::Problem;
 
+use crate::ports::Pending;
+
 /// How to reach the embedding service of an index that was built with one.
 #[derive(Clone, Default)]
 pub struct ServiceAccess {
@@ -14,6 +16,25 @@ pub struct ServiceAccess {
     pub endpoint: Option<String>,
     /// Sent with each request.
     pub api_key: Option<String>,
+}
+
+/// The way to an embedding service. A transport is one, and a browser has one that first fetches its code.
+pub trait ServiceRoute {
+    /// The vector of a question.
+    fn embed_query<'a>(&'a self, service: &'a RemoteEmbeddings, text: &'a str) -> Pending<'a, Vec<f32>>;
+
+    /// A vector for each of `texts`.
+    fn embed_passages<'a>(&'a self, service: &'a RemoteEmbeddings, texts: &'a [String]) -> Pending<'a, Vec<Vec<f32>>>;
+}
+
+impl<T: Transport> ServiceRoute for T {
+    fn embed_query<'a>(&'a self, service: &'a RemoteEmbeddings, text: &'a str) -> Pending<'a, Vec<f32>> {
+        Box::pin(service.embed_query(self, text))
+    }
+
+    fn embed_passages<'a>(&'a self, service: &'a RemoteEmbeddings, texts: &'a [String]) -> Pending<'a, Vec<Vec<f32>>> {
+        Box::pin(async { Ok(service.embed_passages(self, texts, &mut |_| {}).await?.vectors) })
+    }
 }
 
 /// Embeds text as the passages of an index were embedded.
@@ -24,9 +45,9 @@ pub enum Encoder<S, T> {
     Remote(RemoteEmbeddings, T),
 }
 
-impl<S: Source, T: Transport> Encoder<S, T> {
+impl<S: Source, T: ServiceRoute> Encoder<S, T> {
     /// The encoder that built `index`, or `None` if the index has keywords only.
-    pub async fn of(index: &Rc<Index<S>>, access: ServiceAccess, transport: T) -> Result<Option<Self>, Problem> {
+    pub async fn of(index: &Rc<Index<S>>, access: ServiceAccess, route: T) -> Result<Option<Self>, Problem> {
         let Some(info) = &index.manifest().encoder else { return Ok(None) };
         let Some(remote) = &info.remote else {
             let model = QueryEncoder::load(async |name: &str| index.encoder_part(name).await).await.map_err(problem)?;
@@ -40,7 +61,7 @@ impl<S: Source, T: Transport> Encoder<S, T> {
             model_width: Some(remote.model_width as usize),
             query_prefix: Some(remote.query_prefix.clone()),
         };
-        Ok(Some(Self::Remote(service, transport)))
+        Ok(Some(Self::Remote(service, route)))
     }
 
     /// The model's tokens in each of `texts`, or nothing if the model is remote.
@@ -53,8 +74,8 @@ impl<S: Source, T: Transport> Encoder<S, T> {
 
     /// A vector for each of `texts`.
     pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Problem> {
-        if let Self::Remote(service, transport) = self {
-            return Ok(service.embed_passages(transport, texts, &mut |_| {}).await?.vectors);
+        if let Self::Remote(service, route) = self {
+            return route.embed_passages(service, texts).await;
         }
         let mut vectors = Vec::new();
         for text in texts {
@@ -64,13 +85,13 @@ impl<S: Source, T: Transport> Encoder<S, T> {
     }
 }
 
-impl<S: Source, T: Transport> Embedder for Encoder<S, T> {
+impl<S: Source, T: ServiceRoute> Embedder for Encoder<S, T> {
     async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
         match self {
             Self::Local(model, index) => {
                 model.embed(text, async |name: &str| index.encoder_part(name).await).await.map_err(problem)
             }
-            Self::Remote(service, transport) => service.embed_query(transport, text).await,
+            Self::Remote(service, route) => route.embed_query(service, text).await,
         }
     }
 

@@ -23,7 +23,7 @@ pub mod question;
 pub mod store;
 
 pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
-pub use encoder::{Encoder, ServiceAccess};
+pub use encoder::{Encoder, ServiceAccess, ServiceRoute};
 pub use gather::topics;
 pub use hits::{external_result, merge, search, tidy};
 pub use on_demand::prefetch;

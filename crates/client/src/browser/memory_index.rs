@@ -10,7 +10,7 @@ use askbook_protocol::{EmbeddingModel, MemoryStart, Problem, QueryOptions, Searc
 use serde_json::Value;
 
 use super::application::Application;
-use super::fetch::Fetch;
+use super::embeddings::LateRoute;
 use super::loader::{BookEncoder, Edition, Folder, IndexFiles};
 use super::text_tools::{Documents, TextTools, problem};
 
@@ -92,5 +92,5 @@ fn remote_encoder(
     EmbeddingModel { endpoint, model, api_key, dimensions, query_prefix }: EmbeddingModel,
 ) -> BookEncoder {
     let service = RemoteEmbeddings { endpoint, model, api_key, dimensions, query_prefix, model_width: None };
-    BookEncoder::Remote(service, Fetch::default())
+    BookEncoder::Remote(service, LateRoute::default())
 }

@@ -5,6 +5,7 @@ mod bindings;
 mod book;
 mod clock;
 mod dispatch;
+mod embeddings;
 mod fetch;
 mod indexed_db;
 mod js;

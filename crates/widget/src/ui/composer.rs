@@ -3,12 +3,12 @@
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
-use super::buttons::{IconButton, TextButton};
+use super::buttons::IconButton;
 use super::icons;
+use super::on_demand::QuotesOnDemand;
 use super::when::When;
-use super::words::{Label, dir_of};
+use super::words::Label;
 use crate::browser::dom;
-use crate::quote::Quote;
 use crate::stores::asking::Asking;
 use crate::stores::chat::Chat;
 use crate::stores::draft::Draft;
@@ -22,25 +22,12 @@ use crate::text::direction::direction;
 /// The foot of the chat screen.
 #[component]
 pub fn Composer() -> impl IntoView {
-    let draft = expect_context::<Draft>();
     let model = expect_context::<Model>();
     let screens = expect_context::<Screens>();
     let disclaimer = move || if model.is_present() { "disclaimer" } else { "disclaimerQuotations" };
     view! {
         <div class="composer" part="composer" hidden=move || !screens.is(Screen::Chat)>
-            <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
-                <For each=move || draft.quotes.get() key=|quote| quote.text.clone() + &quote.focuses.concat() let:quote>
-                    <AttachedQuote quote />
-                </For>
-            </ul>
-            <div class="ready-made" hidden=move || !draft.has_quotes()>
-                <ReadyMade action="explain" />
-                // Quotations can neither reword a text nor make up an example.
-                <When holds=move || model.is_present()>
-                    <ReadyMade action="simplify" />
-                    <ReadyMade action="example" />
-                </When>
-            </div>
+            <QuotesOnDemand />
             <div class="field">
                 <QuestionField />
                 <div><SendOrStop /></div>
@@ -48,34 +35,6 @@ pub fn Composer() -> impl IntoView {
             <p class="footnote"><Label key=disclaimer /></p>
         </div>
     }
-}
-
-#[component]
-fn AttachedQuote(quote: Quote) -> impl IntoView {
-    let draft = expect_context::<Draft>();
-    let focus = expect_context::<Focus>();
-    let dir = dir_of(&quote.text);
-    let piece = |(words, is_focus): (&str, bool)| {
-        if is_focus { view! { <mark>{words.to_owned()}</mark> }.into_any() } else { words.to_owned().into_any() }
-    };
-    let words = quote.pieces().into_iter().map(piece).collect_view();
-    let remove = move || {
-        draft.detach(&quote.text);
-        focus.return_to_chat();
-    };
-    view! {
-        <li class="quoted" part="quote">
-            <span dir=dir>{words}</span>
-            <IconButton label="removeQuote" icon=icons::CLOSE on_click=remove />
-        </li>
-    }
-}
-
-#[component]
-fn ReadyMade(action: &'static str) -> impl IntoView {
-    let asking = expect_context::<Asking>();
-    let send = move || asking.send_ready_made(action);
-    view! { <TextButton label=action disabled=move || asking.is_busy() on_click=send /> }
 }
 
 /// The field. It grows with its text.

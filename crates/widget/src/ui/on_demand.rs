@@ -1,13 +1,15 @@
-//! What lies over the chat: another screen, or a source. Asking needs none of it, so its code is fetched on first use.
+//! Other screens, sources and attached quotes. A typed question needs none of them, so their code is fetched on first use.
 
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
+use super::attached_quotes::AttachedQuotes;
 use super::other_screens::OtherScreens;
 use super::source_cards::SourceCards;
 use crate::stores::citations::Citations;
+use crate::stores::draft::Draft;
 use crate::stores::notices::Notices;
 use crate::stores::screens::{Screen, Screens};
 
@@ -15,6 +17,7 @@ use crate::stores::screens::{Screen, Screens};
 #[derive(Clone, Copy)]
 struct Views {
     screens: fn() -> AnyView,
+    quotes: fn() -> AnyView,
     source_cards: fn(NodeRef<Div>) -> AnyView,
 }
 
@@ -23,6 +26,7 @@ struct Views {
 fn fetch_views() -> Result<Views, SplitLoaderError> {
     Ok(Views {
         screens: || view! { <OtherScreens /> }.into_any(),
+        quotes: || view! { <AttachedQuotes /> }.into_any(),
         source_cards: |within| view! { <SourceCards within /> }.into_any(),
     })
 }
@@ -34,6 +38,7 @@ struct FetchedViews(RwSignal<Option<Views>>);
 /// Fetches the views when the reader first wants one. If that fails, they are back in the chat and told so.
 pub fn provide_views() {
     let citations = expect_context::<Citations>();
+    let draft = expect_context::<Draft>();
     let notices = expect_context::<Notices>();
     let screens = expect_context::<Screens>();
     let views = RwSignal::new(None);
@@ -50,7 +55,7 @@ pub fn provide_views() {
         }
     };
     Effect::new(move || {
-        if views.read().is_none() && (!screens.is(Screen::Chat) || citations.is_showing()) {
+        if views.read().is_none() && (!screens.is(Screen::Chat) || citations.is_showing() || draft.has_quotes()) {
             spawn_local(fetch());
         }
     });
@@ -73,4 +78,11 @@ pub fn ScreensOnDemand() -> impl IntoView {
 pub fn SourcesOnDemand(within: NodeRef<Div>) -> impl IntoView {
     let FetchedViews(views) = expect_context();
     move || views.get().map(|views| (views.source_cards)(within))
+}
+
+/// [`AttachedQuotes`], once there has been one.
+#[component]
+pub fn QuotesOnDemand() -> impl IntoView {
+    let FetchedViews(views) = expect_context();
+    move || views.get().map(|views| (views.quotes)())
 }

@@ -28,9 +28,8 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     let is_unfinished = Memo::new(move |_| turn.read_value().is_unfinished());
     let has_text = Memo::new(move |_| !text.read().is_empty());
 
-    let stock_reply = Memo::new(move |_| record.read().stock_reply);
-    let finished_kind =
-        move || (!is_unfinished.get() && has_text.get() && stock_reply.read().is_none()).then(|| record.read().kind);
+    let is_stock = move || record.read().stock_reply.is_some();
+    let finished_kind = move || (!is_unfinished.get() && has_text.get() && !is_stock()).then(|| record.read().kind);
     let labels = expect_context::<Labels>();
     let queries = move || record.read().plan.as_ref().map(|plan| plan.queries.join(" · ")).unwrap_or_default();
     let waiting_for = move || {
@@ -49,15 +48,17 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     view! {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question selected_text />
-            <p class="aside plan" part="plan" hidden=move || queries().is_empty()>
-                <Wording text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
-            </p>
+            <When holds=move || !queries().is_empty()>
+                <p class="aside plan" part="plan">
+                    <Wording text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
+                </p>
+            </When>
             <div class="answer" part="answer" node_ref=answer>
                 <When holds=move || finished_kind() == Some(AnswerKind::Quotations)>
                     <p class="kind"><Label key="quotations" /></p>
                 </When>
                 <AnswerText record text is_unfinished />
-                {move || stock_reply.get().map(|reply| view! { <StockAnswer reply /> })}
+                <When holds=is_stock><StockAnswer record /></When>
                 <When holds=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></When>
                 <When holds=move || !is_unfinished.get()><Outcome record /></When>
             </div>

@@ -45,21 +45,22 @@ pub fn Welcome() -> impl IntoView {
 /// They follow the reader from page to page, for as long as the calling component is shown.
 fn topics_of_open_page() -> RwSignal<Vec<String>> {
     let (book, layout) = (expect_context::<CurrentBook>(), expect_context::<Layout>());
-    let (page, topics) = (RwSignal::new(String::new()), RwSignal::default());
+    let path = || location_pathname().unwrap_or_default();
+    let (page, topics) = (RwSignal::new(path()), RwSignal::default());
     let follow = move || {
-        if let Some(path) = location_pathname().filter(|path| layout.is_open() && *path != *page.read_untracked()) {
-            page.set(path);
+        if path() != *page.read_untracked() {
+            page.set(path());
         }
     };
     let watch = set_interval_with_handle(follow, PAGE_CHECK);
     on_cleanup(move || _ = watch.map(|watch| watch.clear()));
-    Effect::new(follow);
     Effect::new(move || {
-        let (BookState::Open(book), path) = (book.state.get(), page.get()) else { return };
+        let (BookState::Open(book), true) = (book.state.get(), layout.is_open()) else { return };
+        let asked = page.get();
         spawn_local(async move {
-            let found = book.topics(&path).await.unwrap_or_default();
-            if !path.is_empty() && page.try_get_untracked() == Some(path) {
-                topics.set(found);
+            let found = book.topics(&asked).await.unwrap_or_default();
+            if asked == path() {
+                topics.try_set(found);
             }
         });
     });

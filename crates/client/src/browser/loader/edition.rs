@@ -10,10 +10,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::RequestCache;
 
 use super::files::{Folder, IndexFiles};
-use crate::browser::fetch::Fetch;
+use crate::browser::embeddings::LateRoute;
 use crate::browser::text_tools::TextTools;
 
-pub type BookEncoder = Encoder<IndexFiles, Fetch>;
+pub type BookEncoder = Encoder<IndexFiles, LateRoute>;
 
 pub struct Edition {
     pub index: Rc<Index<IndexFiles>>,
@@ -68,7 +68,7 @@ impl Edition {
         // A key goes only to the endpoint that came with it, never to one that a downloaded file names.
         let access =
             service.map(|service| ServiceAccess { endpoint: Some(service.endpoint), api_key: service.api_key });
-        Encoder::of(&self.index, access.unwrap_or_default(), Fetch::default()).await
+        Encoder::of(&self.index, access.unwrap_or_default(), LateRoute::default()).await
     }
 
     pub fn info(&self) -> BookInfo {
