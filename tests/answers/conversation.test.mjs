@@ -85,7 +85,15 @@ test('neither small talk nor a refused turn replaces the topic', async () => {
 
 test('a question with no subject follows up', async () => {
   const questions = ['What are the downsides?', 'Which is better?', "I don't understand", 'in bullet points please'];
-  for (const question of [...questions, 'Tell me more!', 'any drawbacks', 'Why?', 'can you make that shorter']) {
+  for (const question of [
+    ...questions,
+    'Tell me more!',
+    'any drawbacks',
+    'Why?',
+    'can you make that shorter',
+    'hmm, what?',
+    'show me the code',
+  ]) {
     for (const book of [quoting, answering]) {
       const [, last] = await converse(book, [LIDAR, question]);
       assert.deepEqual([last.covered, last.references[0].sourceName], [true, 'Sensors'], question);

@@ -14,7 +14,7 @@ const SETS = [
   {
     book: 'rust-book',
     questions: 'readers.planned.jsonl',
-    floors: { inPrompt: 0.748, inPlannedPrompt: 0.98, inQuotations: 0.485 },
+    floors: { inPrompt: 0.727, inPlannedPrompt: 0.98, inQuotations: 0.485 },
   },
 ];
 

@@ -11,13 +11,13 @@ function expectFailure(turn, code, advice, text = '') {
   expect(turn.citations[0].fullText).toContain('lidar');
 }
 
+const OVERFLOW = { status: 400, error: { code: 'context_length_exceeded' } };
 const LASTING = [
   [{ status: 401 }, 'llm_unauthorized', /Check the key/],
   [{ status: 402 }, 'llm_payment_required', /credit/],
   [{ status: 403 }, 'llm_forbidden', /Reword/],
   [{ status: 404, body: '<html>Not here</html>' }, 'llm_not_found', /endpoint.*\(HTTP 404\)$/],
   [{ status: 400, body: [{ error: { code: 400, message: 'Unknown name' } }] }, 'llm_bad_request', /Unknown name/],
-  [{ status: 400, error: { code: 'context_length_exceeded' } }, 'llm_context_overflow', /new chat/],
   [{ status: 429, headers: { 'retry-after': '120' } }, 'llm_rate_limited', /120 s/],
   [{ status: 307, headers: { location: '/elsewhere' } }, 'llm_bad_reply', /redirects/],
   [{ status: 200, body: '<!doctype html>' }, 'llm_bad_reply', /endpoint/],
@@ -35,6 +35,8 @@ for (const provider of ['openai-compatible', 'anthropic']) {
       expectFailure(await ask(page, LIDAR), code, advice);
     }
     expect(llm.requests).toHaveLength(LASTING.length);
+    llm.reply(OVERFLOW, OVERFLOW);
+    expectFailure(await ask(page, LIDAR), 'llm_context_overflow', /new chat/);
     expect((await ask(page, LIDAR)).state).toBe('completed');
   });
 

@@ -152,7 +152,8 @@ test.describe('a Vite app', () => {
   test('works when built for a sub-path', async ({ page }) => {
     const out = tempFolder();
     await run(await app(), ['npx', '--no', 'vite', 'build', '--base', '/app/', '--outDir', out]);
-    const server = await serve({ '/app/': out });
+    // The policy would refuse a part of the wasm that the bundler had turned into a data URL.
+    const server = await serve({ '/app/': out }, { headers: { 'content-security-policy': "connect-src 'self'" } });
     await expectCitedAnswers(page, `${server.url}/app/`).finally(server.close);
   });
 

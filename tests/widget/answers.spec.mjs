@@ -143,6 +143,7 @@ test('without a model, a suggested question gets labelled quotations', async ({ 
 });
 
 test('a refused question stays in the field, with the reason', async ({ chat }) => {
+  await chat.locator('ask-book').evaluate((element) => (element.options = { questionChars: { min: 5 } }));
   await send(chat, 'Hm');
   await expect(chat.getByRole('alert')).toContainText('That question is too short');
   await expect(questionField(chat)).toHaveValue('Hm');

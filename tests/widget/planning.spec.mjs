@@ -1,6 +1,6 @@
 /** What the widget asks of a model by default: a plan, and a prompt that suits the server. */
 import { buildIndex } from '../support/books.mjs';
-import { BACKLASH, ask, expect, log, openChat, send, test } from './harness.mjs';
+import { BACKLASH, ask, expect, log, openChat, send, test, turnAfter } from './harness.mjs';
 import { STRICT } from './site.mjs';
 
 const PLAN = { intent: 'book', queries: ['grease and wear', '<img src=x> lubrication'] };
@@ -14,9 +14,8 @@ test("it plans with an endpoint, shows the bare question's passages meanwhile, a
   await expect(log(chat)).toContainText('Gears');
   await expect(log(chat)).toContainText('Searching the book…');
   await expect.poll(() => llm.plans.length).toBe(1);
-  llm.release(JSON.stringify(PLAN));
+  await turnAfter(chat, () => llm.release(JSON.stringify(PLAN)));
   await expect(log(chat)).toContainText('Search: grease and wear · <img src=x> lubrication');
-  await expect(log(chat)).toContainText('Backlash is the free play');
   await chat.reload();
   await openChat(chat);
   await expect(log(chat)).toContainText('Search: grease and wear');

@@ -10,7 +10,7 @@ const storage = (page, name) => page.evaluate((name) => JSON.stringify({ ...wind
 
 const test = base.extend({
   site: ({ site }, use) => use(Object.assign(site, { csp: `${STRICT}; connect-src *` })),
-  /** Answers for OpenRouter, OpenAI and Ollama, and notes which was meant in `asked`. */
+  /** Answers for OpenRouter, OpenAI and Ollama, and notes in `asked` which was meant, for plans and answers alike. */
   provider: async ({ context }, use) => {
     const provider = Object.assign(await startLlmServer(), { asked: [] });
     await context.route(/^(https:\/\/(openrouter\.ai|api\.openai\.com)|http:\/\/localhost:11434)\//, async (route) => {
@@ -39,7 +39,7 @@ test('a key goes only to its provider, and is kept for the tab', async ({ chat, 
   await chat.reload();
   await openChat(chat);
   await ask(chat, BACKLASH);
-  expect(provider.asked).toEqual(['openrouter.ai', 'openrouter.ai']);
+  expect(provider.asked).toEqual(Array(4).fill('openrouter.ai'));
   expect(provider.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${KEY}`, `Bearer ${KEY}`]);
   expect(await storage(chat, 'localStorage')).not.toContain(KEY);
 
@@ -76,7 +76,7 @@ for (const [way, host] of Object.entries({ key: 'api.openai.com', local: 'localh
     await page.goto(`${site.url}/gears`);
     await openChat(page);
     await ask(page, BACKLASH);
-    expect(provider.asked).toEqual([host]);
+    expect(provider.asked).toEqual([host, host]);
     expect(provider.requests[0].body.model).toBe('some-model');
   });
 }

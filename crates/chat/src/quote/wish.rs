@@ -12,7 +12,7 @@ const CODE_WORDS: &str = "code example examples script snippet sample command sy
 const SHOWING_WORDS: &str = "show give see write example snippet sample syntax please any which";
 const OUTPUT_LANGUAGES: &str = "text txt output plaintext log";
 const MORE_WORDS: &str = "more further else other another elaborate continue go going next deeper expand detail \
-                          details understand confused lost get follow mas mehr davantage mais подробнее مزید";
+                          details carry understand confused lost get follow mas mehr davantage mais подробнее مزید";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Wish {

@@ -8,22 +8,28 @@ use crate::text::{Place, Role, TermKind, is_among, plain_words};
 const MOST_WORDS_OF_A_FOLLOW_UP: f32 = 4.0;
 /// Stems of words that ask for more, or for the same again, without saying of what.
 const VAGUE: &str = "again ahead anoth anyth bit brief clarifi clear clearer clearli concis confus continu deeper \
-    defin definit describ detail easier elabor eli5 els exact exampl expand explain follow further get give go happen huh keep know \
-    littl longer lost mean more much next no ok okay one other plain possibl quit repeat rephras reword said say sens \
-    shorten shorter show simpl simpler simpli simplifi someth sorri still summar summari summaris sure teach tell \
-    thank understand want way work yeah yes más ejemplo explica mehr beispiel erkläre exemple explique davantage mais \
-    exemplo ancora esempio подробнее пример ещё еще مزید مثال المزيد उदाहरण 详细 继续 例子 更多 詳し 자세";
+    defin definit describ detail easier elabor eli5 els exact exampl expand explain follow further get give go \
+    happen huh keep know littl longer lost mean more much next no ok okay one other plain possibl quit repeat \
+    rephras reword said say sens shorten shorter show simpl simpler simpli simplifi someth sorri still summar \
+    summari summaris sure teach tell thank understand want way work yeah yes más ejemplo explica mehr beispiel \
+    erkläre exemple explique davantage mais exemplo ancora esempio подробнее пример ещё еще مزید مثال المزيد उदाहरण \
+    详细 继续 例子 更多 詳し 자세 analog briefli specif unclear tldr tl dr";
+const FILLERS: &str = "ah actually eh er hm hmm hmmm oh pls plz really ugh uh um umm well wow";
+/// These are as vague, though some of their words name a subject elsewhere.
+const IDIOMS: &str = " carry on | common mistakes | for instance | how come | me the code | simple words | simpler words \
+    | too long | use case | use cases | wait what | watch out ";
 /// Stems of words that ask about one side of a subject, and so need one.
-const ASPECTS: &str = "advantag altern bad benefit best better catch caveat cheaper cheapest choos compar comparison con cons cost \
-    danger differ disadvantag downsid drawback easiest expens faster fastest good gotcha harder important issu limit \
-    matter option overhead perform pick pitfal point prefer pro pros problem purpos reason recommend risk safe safer \
-    slower strength trade tradeoff upsid use weak wors worst worth off offs trade-offs trade-off desventajas ventajas nachteile vorteile \
-    inconvénients avantages";
+const ASPECTS: &str = "advantag altern bad benefit best better catch caveat cheaper cheapest choos compar comparison \
+    con cons cost danger differ disadvantag downsid drawback easiest expens faster fastest good gotcha harder \
+    important issu limit matter option overhead perform pick pitfal point prefer pro pros problem purpos reason \
+    recommend risk safe safer slower strength trade tradeoff upsid use weak wors worst worth off offs trade-offs \
+    trade-off desventajas ventajas nachteile vorteile inconvénients avantages mistak";
 /// Stems of words that say what form an answer should take, when they come in a request.
-const FORMS: &str = "answer beginn bullet child code diagram english five form format kid languag less like line list \
-    make new number old paragraph point put rewrit sentenc short step tabl technic term three turn two version word \
-    write year french german spanish chines japanes hindi urdu arab translat";
-const REQUEST_OPENINGS: &str = "again as can could explain give in just make now please put rewrite say show shorter summarise summarize translate";
+const FORMS: &str = "answer beginn bullet child code diagram english five form format kid languag less like line \
+    list make new number old paragraph point put rewrit sentenc short step tabl technic term three turn two version \
+    word write year french german spanish chines japanes hindi urdu arab translat sum";
+const REQUEST_OPENINGS: &str = "again as can could explain give in just make now please put rewrite say show shorter \
+    summarise summarize translate sum";
 const ELLIPTICAL_OPENINGS: [&str; 6] = [" what about ", " how about ", " and ", " but ", " or ", " so "];
 /// In these, "it" points at nothing.
 const EMPTY_ITS: [&str; 7] =
@@ -85,10 +91,11 @@ impl Words {
         let (named, is_request) = (named_term(&list), is_request(&list));
         // "How do options work?" names its subject.
         let asks_how = plain.starts_with(" how do") && !plain.starts_with(" how do i ");
+        let idioms: String = IDIOMS.split('|').filter(|idiom| plain.contains(idiom)).collect();
         let mut words =
             Self { refers_back: ELLIPTICAL_OPENINGS.iter().any(|it| plain.starts_with(it)), ..Self::default() };
         analyzer.visit(question, Role::Question, &mut |term| {
-            let is_in = |list| term.place == Place::Prose && is_listed(list, term.text, term.surface);
+            let is_in = |list: &str| term.place == Place::Prose && is_listed(list, term.text, term.surface);
             match term.kind {
                 TermKind::Variant | TermKind::Subject => {}
                 // "More!" reads like the name of a macro. Its word comes too, and is judged.
@@ -104,7 +111,7 @@ impl Words {
                 TermKind::Word if named == Some(term.surface) => words.own += 1.0,
                 TermKind::Word if is_request && (is_in(FORMS) || term.text.parse::<u8>().is_ok()) => {}
                 TermKind::Word | TermKind::Name if is_in(ASPECTS) && !asks_how => words.has_aspect = true,
-                TermKind::Word | TermKind::Gram if is_in(VAGUE) => {}
+                TermKind::Word | TermKind::Gram if is_in(VAGUE) || is_in(FILLERS) || is_in(&idioms) => {}
                 TermKind::Word | TermKind::Name | TermKind::Symbol => words.own += 1.0,
                 TermKind::StopWord if term.place != Place::Prose => words.own += 1.0,
                 // Overlapping grams come several to a word.
@@ -135,7 +142,7 @@ fn is_request(words: &[&str]) -> bool {
     let is_how_to = words.iter().any(|word| is_among("how what", word));
     let opens_so = words.first().is_some_and(|word| is_among(REQUEST_OPENINGS, word));
     // "Explain tables" names a subject, and "explain it in a table" a form.
-    let has_cue = words.iter().any(|word| is_among("as by in into it like please that this bullet", word));
+    let has_cue = words.iter().any(|word| is_among("as by in into it like please that this bullet translate", word));
     !is_how_to && has_cue && (opens_so || words.iter().any(|word| is_among("by please bullet", word)))
 }
 
@@ -153,7 +160,7 @@ mod tests {
     #[test]
     fn some_questions_name_no_subject() {
         let more = "Why?|Can you show me an example?|Tell me more!|how does it work|go on|anything else?|keep going";
-        let again = "I don't understand|I’m confused|Sorry, I still don't get it|can you rephrase that|shorter please";
+        let again = "I don't understand|I’m confused|Sorry, I still don't get it|hmm, I'm lost|wait, what|carry on|for instance?";
         let form = "in bullet points please|as a table|Put that in 3 sentences|step by step|explain it like I'm five";
         [more, again, form].iter().for_each(|questions| check("en", questions, Dependence::Whole));
         let aspects = "What are the downsides?|Which is better?|any drawbacks|pros and cons?|which one should I use?|\

@@ -44,10 +44,10 @@ impl<S: Source> Index<S> {
             return Err(IndexError::invalid("The question is empty. Give some words to search for."));
         }
 
+        let subject = Subject::of(question, &options.history, self.analyzer());
         let question = query::without_request(question);
         let finder = Finder::new(self, &options.filter, embedder);
         let mut candidates = finder.candidates(question, Retrieval::Hybrid).await?;
-        let subject = Subject::of(question, &options.history, self.analyzer());
         if let Some(&Subject { ref wording, dependence }) = subject.as_ref() {
             // A slight lean is not worth a second run of the encoder.
             let wanted = if dependence.leans() { candidates.retrieval } else { Retrieval::Keyword };

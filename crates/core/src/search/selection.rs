@@ -9,7 +9,7 @@ const OPENING_FACTOR: f32 = 1.03;
 /// Enough to break a near tie, and no more.
 const CURRENT_PAGE_FACTOR: f32 = 1.03;
 /// Further passages of one document mostly repeat its best, so another document is worth more to a reader.
-const FURTHER_PASSAGE_FACTOR: f32 = 0.87;
+const FURTHER_PASSAGE_FACTOR: f32 = 0.85;
 
 /// The `room` greatest of the values above zero, greatest first. Lower numbers win ties.
 pub(super) fn leaders(room: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usize, f32)> {
