@@ -28,9 +28,8 @@ impl<'a, H: Host> Printer<'a, H> {
         match progress {
             Progress::Turn { turn } if turn.state == State::Processing => {
                 // A prompt that was too long starts the answer a second time.
-                if self.kind.replace(Some(turn.kind)).is_none() {
-                    search::warn_of_fallback(self.host, turn.notice.as_ref());
-                }
+                let is_first_start = self.kind.replace(Some(turn.kind)).is_none();
+                search::warn_of_fallback(self.host, turn.notice.as_ref().filter(|_| is_first_start));
             }
             Progress::Text { text, .. } if !self.wants_json && self.kind.get() == Some(AnswerKind::Generated) => {
                 self.print_rest(text);
