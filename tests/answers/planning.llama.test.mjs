@@ -1,4 +1,4 @@
-/** A tiny real model plans, with no grammar to help it. Its plans are mostly bad, and must cost little. */
+/** A tiny real model plans, with no grammar to help it. Its plans are often bad, and must cost little. */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startLlama } from '../support/llama.mjs';
@@ -24,14 +24,14 @@ test('its plans lose at most one answer in eight', async (t) => {
     question,
     gold: paths.map((path) => ({ path, text })),
   }));
-  const model = ['--endpoint', llama.endpoint, '--model', llama.model, '--plan-timeout-ms', '20000'];
+  const model = ['--endpoint', llama.endpoint, '--model', llama.model, '--plan-timeout-ms', '30000'];
   const args = ['eval', await sampleIndex(), '-', '--max-context-chars', '4000', ...model];
   const { all, unplanned } = await native.json(args, {
     input: toJsonLines(lines),
     env: { ASKBOOK_API_KEY: llama.apiKey },
   });
   t.diagnostic(`${all.inPrompt} without plans, ${all.inPlannedPrompt} with; ${unplanned} replies were no plan`);
-  assert.ok(unplanned < lines.length, 'No reply was read as a plan.');
+  assert.ok(unplanned <= lines.length / 2, 'Most replies were no plan.');
   assert.equal(all.inPrompt, 1);
   assert.ok(all.inPlannedPrompt >= 7 / 8, `${all.inPlannedPrompt}`);
 });

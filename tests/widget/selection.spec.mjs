@@ -75,6 +75,7 @@ test('several quotes can be attached and removed', async ({ page }) => {
 
 test('quotes from two pages are each a source with their own link', async ({ page, llm }) => {
   await attach(page, 'Grease keeps the teeth');
+  await expect(quotes(page)).toHaveCount(1);
   await page.evaluate(() => {
     history.pushState(null, '', '/sensors');
     document.querySelector('main').innerHTML = '<h1>Sensors</h1><p>An encoder counts the turns of a shaft.</p>';

@@ -36,12 +36,11 @@ macro_rules! on_demand {
 #[derive(Clone, Copy)]
 pub(crate) struct Prompting {
     pub build_prompt: fn(&Ask, &PromptOptions) -> Result<Prompt, Problem>,
-    pub find_claims: FindClaims,
+    pub find_claims: fn(&str, &[Source], &str) -> Vec<Claim>,
     pub plan_prompt: fn(&PlanRequest, &str, &str, u32) -> Prompt,
     pub read_plan: fn(&str) -> Option<Plan>,
 }
 
-pub(crate) type FindClaims = fn(&str, &[Source], &str) -> Vec<Claim>;
 type Quote = fn(&Ask) -> (Vec<Source>, Answer);
 
 on_demand!(pub(crate) fn quoting() in quotations -> Quote = askbook_chat::quote);

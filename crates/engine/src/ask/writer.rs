@@ -3,8 +3,11 @@
 use std::cell::Cell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, Event, NOT_COVERED, Prompt, Purpose, Setting};
-use askbook_protocol::{AnswerKind, AnswerOptions, Problem, Progress, PromptOptions, State, StockReply, Turn, code};
+use askbook_chat::{Answer, Ask, Claim, Event, NOT_COVERED, Prompt, Purpose, Setting};
+use askbook_core::is_in_other_language;
+use askbook_protocol::{
+    AnswerKind, AnswerOptions, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
+};
 use futures_util::future::{Either, select};
 
 use super::conversation::Conversation;
@@ -12,7 +15,7 @@ use super::drafts::Drafts;
 use super::settings::Settings;
 use super::sources::Sources;
 use crate::gather::Shape;
-use crate::on_demand::{FindClaims, Prompting, prompting, quoting};
+use crate::on_demand::{Prompting, prompting, quoting};
 use crate::ports::{Clock, Model};
 
 pub(super) struct Writer<'a, M, C> {
@@ -52,7 +55,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
             subject: &sources.subject,
             setting: Some(Setting { book: &self.settings.title, page: &sources.page_title }),
             history: &history,
-            language: self.language,
+            language: self.language_of(sources),
             no_retrieval: options.retrieval == Some(false) && selections.is_empty(),
             no_citations: options.citations == Some(false),
             json: options.json.as_ref(),
@@ -72,6 +75,16 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
                 }
                 Ok(self.say_at_once(turn, answer))
             }
+        }
+    }
+
+    /// An application's retriever names no language, so its hits are taken for English unless they plainly are not.
+    fn language_of(&self, sources: &Sources) -> &str {
+        let is_english = |hit: &Hit| !is_in_other_language(&hit.passage.text, "en");
+        if self.language.is_empty() && sources.passages.hits.first().is_some_and(is_english) {
+            "en"
+        } else {
+            self.language
         }
     }
 
@@ -99,7 +112,8 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         loop {
             turn.references = sources.taken(&prompt.sources, ask.hits);
             self.start(turn);
-            let answer = self.stream(model, &prompt, turn, find_claims).await;
+            let claims_of = |text: &str| find_claims(text, &prompt.sources, ask.language);
+            let answer = self.stream(model, &prompt, turn, &claims_of).await;
             let overflows =
                 answer.text.is_empty() && answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
             if !(overflows && std::mem::take(&mut may_shrink)) {
@@ -126,8 +140,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         answer
     }
 
-    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn, find_claims: FindClaims) -> Answer {
-        let claims_of = |text: &str| find_claims(text, &prompt.sources, self.language);
+    async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn, claims_of: &dyn Fn(&str) -> Vec<Claim>) -> Answer {
         let unsaved_text = Cell::new(Some(String::new()));
         let mut on_event = |event: Event| match event {
             Event::Thinking => (self.on_progress)(Progress::Thinking),
@@ -138,7 +151,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
         };
         let answer = pin!(model.generate(prompt, &self.options.sampling, &mut on_event));
         let Some(drafts) = &self.drafts else { return answer.await };
-        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, &claims_of))).await {
+        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, claims_of))).await {
             Either::Left((answer, _)) => answer,
             Either::Right((never, _)) => match never {},
         }
