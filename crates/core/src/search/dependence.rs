@@ -160,7 +160,8 @@ mod tests {
     #[test]
     fn some_questions_name_no_subject() {
         let more = "Why?|Can you show me an example?|Tell me more!|how does it work|go on|anything else?|keep going";
-        let again = "I don't understand|I’m confused|Sorry, I still don't get it|hmm, I'm lost|wait, what|carry on|for instance?";
+        let again = "I don't understand|I’m confused|Sorry, I still don't get it|can you rephrase that|\
+                     shorter please|hmm, I'm lost|wait, what|carry on|for instance?";
         let form = "in bullet points please|as a table|Put that in 3 sentences|step by step|explain it like I'm five";
         [more, again, form].iter().for_each(|questions| check("en", questions, Dependence::Whole));
         let aspects = "What are the downsides?|Which is better?|any drawbacks|pros and cons?|which one should I use?|\
