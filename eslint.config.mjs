@@ -9,7 +9,7 @@ export default defineConfig(
     'dist/',
     'target/',
     'test-results/',
-    'www/{public,src/protocol,src/wasm}/',
+    'www/{public,src/protocol,src/wasm,src/widget/locales}/',
     '**/{.docusaurus,build,fixtures}/',
   ]),
   js.configs.recommended,

@@ -1,6 +1,7 @@
 /** Compiles www/src to plain ES modules and their declarations. Types are checked by `npm run lint`. */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildLocales } from './build-locales.mjs';
 import { buildProtocol } from './build-protocol.mjs';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
 import { mergeClientModules } from './merge-modules.mjs';
@@ -52,6 +53,7 @@ async function compile(dev, folder, bindings) {
 /** @param {{ dev: boolean, out: string }} options */
 export async function buildTypeScript({ dev, out }) {
   await buildProtocol();
+  buildLocales();
   const recipe = ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/lib'];
   const bindings = join(out, 'wasm');
   const scripts = listFiles(bindings)

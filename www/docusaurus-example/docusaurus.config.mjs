@@ -8,8 +8,8 @@ export default {
   baseUrl: '/robotics/',
   future: { v4: { removeLegacyPostBuildHeadAttribute: true }, faster: true },
 
-  // This line is all that Askbook needs.
-  plugins: ['askbook/docusaurus'],
+  // This line is all that Askbook needs. Without `search`, the navbar keeps the site's own search.
+  plugins: [['askbook/docusaurus', { search: true }]],
 
   presets: [
     [

@@ -4,6 +4,7 @@
  */
 import type { Turn } from './types/history.js';
 import type { AskBookElement } from './types/widget.js';
+import type { PanelOwner } from './widget/hooks.js';
 import type { Panel } from './wasm/widget.js';
 
 export type { AskBookElement, AskBookEventMap } from './types/widget.js';
@@ -13,27 +14,30 @@ const LABELS = {
   launcher: 'Ask the book',
   askAboutCode: 'Ask about code',
   loadFailed: 'The chat could not be loaded. Check your connection and try again.',
-  loadBlocked: 'This site’s Content Security Policy blocks the chat. It needs {directive}.',
 };
 
-// The launcher stands beside the corner, which belongs to the page's back-to-top button.
+// The corner belongs to the page's back-to-top button, so the launcher stands beside it, or on a phone above it.
+// Its layer is under those of menus.
 const STYLES =
   ':host{display:contents}' +
   '.base{color:color-mix(in lab,currentColor,currentColor)}' +
-  '.base>*{position:fixed;z-index:var(--askbook-z-index,300);margin:0;padding:0 16px;' +
+  '.base>*{position:fixed;z-index:var(--askbook-z-index,99);margin:0;padding:0 16px;' +
   'border:1px solid #8885;border-radius:var(--askbook-radius,22px);box-shadow:0 4px 16px #0002;' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
-  'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif));cursor:pointer}' +
+  'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif));cursor:pointer;' +
+  'user-select:none}' +
   ':host>div{--bg:#fff;--fg:#1c1e21}' +
   'div.dark,.dark~div{--bg:var(--ifm-background-surface-color,#202124);--fg:#e8eaed}' +
-  '.launcher,.base>p{bottom:var(--askbook-launcher-bottom,24px);inset-inline-end:var(--askbook-launcher-end,84px)}' +
+  '.launcher,.base>p{bottom:var(--askbook-launcher-bottom,var(--y,24px));' +
+  'inset-inline-end:var(--askbook-launcher-end,var(--x,84px))}' +
   '.launcher{display:flex;align-items:center;gap:8px}' +
   '.launcher svg{width:18px;fill:none;stroke:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));' +
   'stroke-width:2;stroke-linejoin:round}' +
   '.base>[aria-busy=true]{cursor:progress;opacity:.7}' +
   '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
   '.base>.on-code{z-index:99;padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
-  'translate:-100% -100%}' +
+  'translate:-100%}' +
+  '@media(width<640px){.base{--x:8px;--y:76px}.base>.launcher{gap:0;padding:0 12px;font-size:0}}' +
   '[hidden],.base>:empty,:host([open]) .launcher,:host([launcher=none]) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
@@ -59,7 +63,7 @@ function add(parent: Node, tag: string, className = '', part = ''): HTMLElement 
 }
 
 function define(): void {
-  class AskBook extends HTMLElement implements AskBookElement {
+  class AskBook extends HTMLElement implements PanelOwner {
     static observedAttributes = 'index endpoint model provider planner user-id book-id labels-url theme overlay'.split(
       ' ',
     );
@@ -74,6 +78,8 @@ function define(): void {
     #codeButton = add(this.#base, 'button', 'on-code', 'code-button');
     #failure = add(this.#base, 'p');
     #code?: Element;
+    #language = '';
+    #shipped?: Record<string, string>;
     #panel?: Promise<Panel>;
     #connection?: AbortController;
     #theme = new MutationObserver(() => this.#paint());
@@ -122,6 +128,7 @@ function define(): void {
       on('keydown', this.#onKey);
       on('pointerover', this.#onPoint);
       on('focusin', this.#onPoint);
+      on('click', this.#onPoint);
       on('scroll', () => this.#placeCodeButton());
       on('transitionend', ({ target }) => (target as Node).contains(this) && this.#paint());
       matchMedia('(prefers-color-scheme:dark)').addEventListener('change', () => this.#paint(), options);
@@ -130,8 +137,14 @@ function define(): void {
       }
       this.attributeChangedCallback();
       try {
-        // The panel picks up both: a question in the link, and the note that it left before a page load.
-        if (/[?&]ask=/.test(location.search) || sessionStorage['askbook:resume']) this.#act(() => {});
+        // The panel picks up a question in the link, the note that it left before a page load, and a temporary chat.
+        if (
+          /[?&]ask=/.test(location.search) ||
+          sessionStorage['askbook:resume'] ||
+          sessionStorage['askbook:temporary']
+        ) {
+          this.#act(() => {});
+        }
       } catch {
         // Storage is blocked, so there is no note.
       }
@@ -162,8 +175,13 @@ function define(): void {
       return (await this.#need()).ask(`${question ?? ''}`, options?.selectedText?.toString());
     }
 
+    /** @internal */
+    _panel(ahead?: boolean): Promise<Panel> {
+      return ahead ? this.#load() : this.#need();
+    }
+
     #label(key: keyof typeof LABELS): string {
-      return this.labels?.[key] || LABELS[key];
+      return this.labels?.[key] || this.#shipped?.[key] || LABELS[key];
     }
 
     /** Light text means a dark page, however the page switches its theme. */
@@ -172,6 +190,16 @@ function define(): void {
       const lightness = parseFloat(getComputedStyle(this.#base).color.slice(4));
       const dark = theme ? theme === 'dark' : lightness > 55 || !!this.closest('[data-theme=dark],html.dark');
       this.#base.classList.toggle('dark', dark);
+      void this.#translate().catch(() => {});
+    }
+
+    /** A site that gives `loadFailed` has given all the early labels, as the Docusaurus plugin does. */
+    async #translate(): Promise<void> {
+      const language = this.closest<HTMLElement>('[lang]')?.lang.replace(/^en\b.*/i, '') ?? '';
+      if (language === this.#language || this.labels?.loadFailed) return;
+      this.#language = language;
+      this.#shipped = await (await import('./widget/language.js')).shippedLabels(language);
+      this.attributeChangedCallback();
     }
 
     #load(): Promise<Panel> {
@@ -196,11 +224,7 @@ function define(): void {
       try {
         return await this.#load();
       } catch (error) {
-        const { directive = '' } = error as { directive?: string };
-        this.#failure.textContent = this.#label(directive ? 'loadBlocked' : 'loadFailed').replace(
-          '{directive}',
-          directive,
-        );
+        this.#failure.textContent = (error as { label?: string }).label ?? this.#label('loadFailed');
         this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
         throw error;
       } finally {
@@ -231,7 +255,8 @@ function define(): void {
     };
 
     #onPoint = (event: Event): void => {
-      if (event.composedPath()[0] === this.#codeButton) return;
+      // Under a finger that is down, or a selection that is being dragged, the button would get in the way.
+      if ((event as MouseEvent).buttons || event.composedPath()[0] === this.#codeButton) return;
       const code = (event.target as Element).closest?.('pre');
       this.#code = code?.closest(this.getAttribute('content') ?? '*') ? code : undefined;
       this.#placeCodeButton();
@@ -241,8 +266,10 @@ function define(): void {
     #placeCodeButton(): void {
       const box = this.#code?.getBoundingClientRect();
       this.#codeButton.hidden = !box?.height;
-      // The top corner usually has a copy button.
-      if (box) this.#codeButton.style.inset = `${Math.min(box.bottom, innerHeight) - 8}px auto auto ${box.right - 8}px`;
+      if (!box) return;
+      // It hangs under the block, clear of a copy button in the top corner, unless the block runs off the screen.
+      const top = Math.min(box.bottom - 4, Math.max(box.top + 64, innerHeight - 36));
+      this.#codeButton.style.inset = `${top}px auto auto ${box.right - 8}px`;
     }
   }
   customElements.define('ask-book', AskBook);

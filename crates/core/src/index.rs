@@ -7,7 +7,7 @@ use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
 use crate::format::{lexicon, texts};
-use crate::passage::{passage_id, split_passage_id};
+use crate::passage::passage_id;
 use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, OutlineEntry, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
@@ -47,17 +47,6 @@ pub enum FileRole {
     Encoder,
     /// When a question has one of its rare tokens.
     EncoderOnDemand,
-}
-
-/// How a passage that was stored earlier compares with the index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PassageStatus {
-    /// Its document still has that very text, though perhaps in another place.
-    Unchanged,
-    /// Its document has something like it.
-    Changed,
-    /// Its document is gone, or has nothing like it.
-    Gone,
 }
 
 /// An index, ready to be searched.
@@ -158,28 +147,6 @@ impl<S: Source> Index<S> {
     /// Every passage, in the order of their ids. This fetches the whole book.
     pub async fn all_passages(&self) -> Result<Vec<Passage>, IndexError> {
         self.passages(&(0..self.catalog.passage_count()).collect::<Vec<_>>()).await
-    }
-
-    /// Compares a passage from an earlier index, given by its id and text, with this one.
-    pub async fn check_passage(&self, id: &str, text: &str) -> Result<PassageStatus, IndexError> {
-        let document_id = split_passage_id(id).map_or(id, |(document_id, _)| document_id);
-        let Some(document) = self.catalog.documents.iter().find(|document| document.id == document_id) else {
-            return Ok(PassageStatus::Gone);
-        };
-        let passages = self.passages(&document.passages.clone().collect::<Vec<_>>()).await?;
-        // An edit above a passage can move its boundaries without touching its words.
-        let letters = |text: &str| text.split_whitespace().collect::<String>();
-        let whole: String = passages.iter().map(|passage| letters(&passage.text)).collect();
-        if whole.contains(&letters(text)) {
-            return Ok(PassageStatus::Unchanged);
-        }
-        let terms = self.analyzer.terms(text);
-        let shares_half = |passage: &Passage| {
-            let now = self.analyzer.terms(&passage.text);
-            2 * terms.iter().filter(|term| now.contains(term)).count() >= terms.len()
-        };
-        let is_changed = passages.iter().any(|passage| passage.id == id || shares_half(passage));
-        Ok(if is_changed { PassageStatus::Changed } else { PassageStatus::Gone })
     }
 
     /// The value in `cell`, which is first read from `path` if it is not there yet.

@@ -23,6 +23,7 @@ mod bm25;
 mod builder;
 mod chunk;
 mod format;
+mod freshness;
 mod index;
 mod join;
 mod json;
@@ -34,8 +35,8 @@ mod slug;
 mod text;
 
 pub use askbook_protocol::{
-    Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError, Metadata,
-    OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
+    Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError,
+    LookupResult, Metadata, OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
@@ -43,7 +44,8 @@ pub use chunk::chunk;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
-pub use index::{FileRole, Index, PassageStatus, ReadError, Source};
+pub use freshness::PassageStatus;
+pub use index::{FileRole, Index, ReadError, Source};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
@@ -58,5 +60,5 @@ pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer,
 pub use {
     outline::split_number,
     search::{Dependence, Subject, admits},
-    text::{is_among, is_in_other_language, plain_words},
+    text::{is_among, is_in_other_language, plain_words, unaccented},
 };

@@ -12,12 +12,12 @@ use crate::ask::{QuestionContext, TurnOptions};
 use crate::book::{BookOptions, LoadEncoderOptions};
 use crate::chunking::{ChunkOptions, EmbeddingModel, MemoryStart};
 use crate::document::{Document, Passage};
-use crate::history::{ExportOptions, Imported, ListOptions, Summary};
+use crate::history::{ExportOptions, ImportOptions, Imported, ListOptions, Summary};
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, Sampling, SignInOptions};
 use crate::plan::{PlanRequest, Planner};
 use crate::prompt::{BuiltPrompt, PromptContext, PromptOptions};
-use crate::reference::{CitedText, ReferenceStatus};
-use crate::search::{HitParts, RankingOptions, SearchResult};
+use crate::reference::{CitedText, FoundReference};
+use crate::search::{HitParts, LookupResult, RankingOptions, SearchResult};
 use crate::session::{Conversation, Session, SessionData};
 use crate::turn::{Rating, Turn};
 
@@ -39,6 +39,10 @@ pub enum Request {
         ranking: RankingOptions,
         history: Vec<String>,
         queries: Vec<String>,
+    },
+    Lookup {
+        text: String,
+        ranking: RankingOptions,
     },
     Topics {
         page: Option<String>,
@@ -73,7 +77,7 @@ pub enum Request {
 #[allow(missing_docs, reason = "the public methods of the same names describe them")]
 pub enum LaterRequest {
     // A book.
-    CheckReference {
+    FindReference {
         reference: CitedText,
     },
     StartSignIn {
@@ -123,6 +127,7 @@ pub enum LaterRequest {
     },
     ImportHistory {
         json: String,
+        options: ImportOptions,
     },
     SummarizeHistory {},
 
@@ -173,10 +178,11 @@ pub struct RatingOrNone(pub Option<Rating>);
 pub enum Reply {
     Done {},
     Search(SearchResult),
+    Lookup(LookupResult),
     Topics(Vec<String>),
     Ask(Turn),
     Regenerate(Turn),
-    CheckReference(ReferenceStatus),
+    FindReference(FoundReference),
     StartSignIn(PendingSignIn),
     FinishSignIn(LlmEndpoint),
     ListSessions(Vec<Session>),

@@ -14,7 +14,7 @@ pub struct ListOptions {
     pub offset: Option<usize>,
     /// Lists the archived sessions instead of the others.
     pub archived: Option<bool>,
-    /// Keeps the sessions whose title, questions or answers hold this text, in any letter case.
+    /// Keeps the sessions that show all these words, in any order, whatever their case and accents.
     pub search: Option<String>,
 }
 
@@ -38,6 +38,15 @@ pub struct ExportOptions {
     pub format: ExportFormat,
     /// One session. By default, all that are not temporary.
     pub session_id: Option<String>,
+}
+
+/// How to import.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(deny_unknown_fields)]
+pub struct ImportOptions {
+    /// Brings the sessions back as temporary ones, so nothing is written to disk.
+    pub temporary: bool,
 }
 
 /// How many records an imported file held.

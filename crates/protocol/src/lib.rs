@@ -47,7 +47,9 @@ pub use book::{
 pub use calls::{Callback, LaterRequest, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
 pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
-pub use history::{CitedPassage, ExportFormat, ExportOptions, Imported, ListOptions, Summary, UncoveredQuestion};
+pub use history::{
+    CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, Summary, UncoveredQuestion,
+};
 pub use index_error::IndexError;
 pub use link::safe_link;
 pub use llm::{
@@ -57,10 +59,10 @@ pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
 pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
-pub use reference::{CitedText, Reference, ReferenceKind, ReferenceStatus, selection_id};
+pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, ReferenceStatus, selection_id};
 pub use search::{
-    Correction, ExternalHit, Filter, Hit, HitParts, Matching, QueryOptions, RankingOptions, Retrieval, RetrieverReply,
-    SearchResult,
+    Correction, ExternalHit, Filter, Hit, HitParts, LookupResult, Matching, QueryOptions, RankingOptions, Retrieval,
+    RetrieverReply, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
 pub use text::{Span, letters, one_line, preview, shorten};

@@ -77,17 +77,28 @@ pub struct CitedText {
     pub index_version: Option<String>,
     pub chunk_id: String,
     pub full_text: String,
+    pub section: Option<String>,
+}
+
+/// What has become of a stored reference.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FoundReference {
+    /// How it compares with the book.
+    pub status: ReferenceStatus,
+    /// Where it stands now. Absent if it is gone, or if that is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
 }
 
 /// How a stored reference compares with the book as it is now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReferenceStatus {
-    /// Its document still has that text.
+    /// The book still has that text, though perhaps on another page.
     Unchanged,
-    /// Its document has something like it.
+    /// The book has something like it, or its section with other words.
     Changed,
-    /// Its document is gone, or has nothing like it.
+    /// The book has neither.
     Gone,
     /// It came from no index, or the index is out of reach.
     Unknown,

@@ -119,6 +119,18 @@ pub struct SearchResult {
     pub corrections: Vec<Correction>,
 }
 
+/// What a search box found.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct LookupResult {
+    /// The hits.
+    #[serde(flatten)]
+    pub found: SearchResult,
+    /// For each hit, the names that lead to it: the groups of the sidebar, its page's title, and its headings.
+    pub trails: Vec<Vec<String>>,
+    /// The words to mark in titles and snippets, in lower case.
+    pub marks: Vec<String>,
+}
+
 /// A mended spelling.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Correction {

@@ -41,8 +41,17 @@ pub struct Session {
     pub mode: Mode,
     /// `ended`: the reader closed the chat. `abandoned`: 30 idle minutes. Asking again reopens either.
     pub status: Status,
-    /// Whether it is left out of the usual list.
+    /// Whether it is left out of the usual list. A new question brings it back.
     pub archived: bool,
+    /// When it was last renamed. An import goes by this, and by the next two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub renamed_at: Option<u64>,
+    /// When `archived` last changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archived_at: Option<u64>,
+    /// When `metadata` or `state` last changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub updated_at: Option<u64>,
     /// How many questions it has.
     pub query_count: usize,
     /// The application's own labels.

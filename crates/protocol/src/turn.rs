@@ -176,6 +176,12 @@ pub struct Turn {
     /// The reader's verdict.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<Rating>,
+    /// When `rating` was last given or taken back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rated_at: Option<u64>,
+    /// While it is unfinished, when the tab that answers it last stored it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved_at: Option<u64>,
     /// Every source that the answer was given, by number.
     pub references: Vec<Reference>,
     /// The answer's citation markers, in order.
@@ -203,6 +209,7 @@ impl Turn {
     /// Marks a turn whose tab went away before the answer ended.
     pub fn interrupt(&mut self) {
         self.state = State::Failed;
+        self.saved_at = None;
         self.incomplete = Some(Incomplete::Interrupted);
         self.error =
             Some(Problem::new("interrupted", "The page was closed or reloaded before the answer ended. Try again."));

@@ -15,7 +15,7 @@ use crate::stores::current_book::CurrentBook;
 use crate::stores::dialog::Dialog;
 use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
-use crate::stores::handover::{self, Errand};
+use crate::stores::handover::{self, Note};
 use crate::stores::labels::Labels;
 use crate::stores::landing::Landing;
 use crate::stores::layout::Layout;
@@ -36,7 +36,7 @@ pub struct App {
     layout: Layout,
     book: CurrentBook,
     draft: Draft,
-    navigation: Navigation,
+    landing: Landing,
     notices: Notices,
     settings: Settings,
 }
@@ -69,7 +69,7 @@ impl App {
             layout: expect_context(),
             book: expect_context(),
             draft: expect_context(),
-            navigation: expect_context(),
+            landing: expect_context(),
             notices: expect_context(),
             settings: expect_context(),
         }
@@ -80,7 +80,7 @@ impl App {
         let has_moved = self.site.refresh();
         if self.site.element().is_connected() {
             // An answer under way is finished first.
-            if !self.answering.is_busy.get_untracked() {
+            if !self.answering.is_busy() {
                 self.book.follow_element();
             }
             self.layout.fit();
@@ -93,14 +93,19 @@ impl App {
         }
     }
 
+    /// Opens the chat to say that a part of the widget did not arrive.
+    pub fn admit_missing_code(self) {
+        self.dialog.open();
+        self.notices.warn_of_missing_code();
+    }
+
     /// Acts on the note that the last page left, and on an `?ask=` link.
     fn resume(self) {
         if handover::is_waiting() {
             spawn_local(async move {
                 if run_errand(self).await.is_err() {
                     handover::withdraw();
-                    self.dialog.open();
-                    self.notices.warn_of_missing_code();
+                    self.admit_missing_code();
                 }
             });
         }
@@ -114,13 +119,12 @@ impl App {
 /// Does what the last page left a note of. Few pages find one, so this code is fetched on demand.
 #[wasm_split(on_demand, fallible)]
 fn run_errand(app: App) -> Result<(), SplitLoaderError> {
-    if let Some(errand) = handover::take(app.draft) {
-        app.dialog.open();
-        match errand {
-            Errand::OnlyReopen => {}
-            Errand::Land(destination) => app.navigation.land(destination),
-            Errand::FinishSignIn(sign_in) => app.settings.finish_sign_in(sign_in),
+    if let Some(Note { landing, sign_in, stays_closed, .. }) = handover::take() {
+        if !stays_closed {
+            app.dialog.open();
         }
+        landing.into_iter().for_each(|destination| app.landing.begin(destination));
+        sign_in.into_iter().for_each(|sign_in| app.settings.finish_sign_in(sign_in));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@
 //! | `stores` | Signals, and the actions on them |
 //! | `api`, `page` | Askbook's JavaScript API, and the page around the widget |
 //! | `browser` | Conveniences over the DOM, timers and storage |
-//! | `answer`, `model_choice`, `quote`, `text` | Pure logic, tested natively |
+//! | `answer`, `model_choice`, `quote`, `results`, `text` | Pure logic, tested natively |
 //!
 //! The loader, `www/src/widget.ts`, drives it all through [`Panel`].
 
@@ -19,6 +19,7 @@ mod browser;
 mod model_choice;
 mod page;
 mod quote;
+mod results;
 mod stores;
 mod text;
 mod ui;
@@ -26,11 +27,14 @@ mod ui;
 use std::any::Any;
 
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
+use web_sys::{HtmlDialogElement, HtmlInputElement};
 
 use api::bridge::Bridge;
 use app::App;
 use quote::Quote;
+use ui::search_box::show_search;
 use ui::widget::Widget;
 
 const PANEL_STYLES: &str = concat!(
@@ -39,7 +43,6 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../styles/chat.css"),
     include_str!("../styles/prose.css"),
     include_str!("../styles/sources.css"),
-    include_str!("../styles/screens.css"),
 );
 const PAGE_STYLES: &str = include_str!("../styles/page.css");
 
@@ -49,7 +52,7 @@ pub struct Panel {
     app: App,
     /// Dropping these would remove the view, and then dispose of the stores.
     _view: Box<dyn Any>,
-    _owner: Owner,
+    owner: Owner,
 }
 
 #[wasm_bindgen]
@@ -57,12 +60,13 @@ impl Panel {
     /// Draws the panel, closed, into the element's shadow root.
     #[wasm_bindgen(constructor)]
     pub fn new(bridge: Bridge) -> Self {
-        bridge.add_styles(PANEL_STYLES, PAGE_STYLES);
+        bridge.add_styles(PANEL_STYLES);
+        bridge.add_page_styles(PAGE_STYLES);
         let container = document().create_element("div").expect_throw("`div` is a valid name");
         _ = bridge.root().append_child(&container);
         let owner = Owner::new();
         let (app, view) = owner.with(|| (App::new(bridge), mount_to(container.unchecked_into(), Widget)));
-        Self { app, _view: Box::new(view), _owner: owner }
+        Self { app, _view: Box::new(view), owner }
     }
 
     /// Catches up with the element: its attributes and properties, and whether it is in a page.
@@ -89,6 +93,17 @@ impl Panel {
     #[wasm_bindgen(js_name = askAboutCode)]
     pub fn ask_about_code(&self, code: &web_sys::Element) {
         self.app.dialog.open_about_code(code);
+    }
+
+    /// Lists results for `field` in `dialog`, which has just opened.
+    pub fn search(&self, dialog: HtmlDialogElement, field: HtmlInputElement) {
+        let (owner, app) = (self.owner.clone(), self.app);
+        spawn_local(async move {
+            if show_search(owner, dialog.clone(), field).await.is_err() {
+                dialog.close();
+                app.admit_missing_code();
+            }
+        });
     }
 
     /// Opens the chat and asks. It resolves to the turn.

@@ -80,12 +80,14 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     if (event.type === 'status') status = event.status;
     emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
   });
+  // The widget's defaults follow its model, and it shows the history of a book whose index is missing.
+  // A symbol keeps both out of the public options.
+  const widgetWants = (bookOptions as Record<symbol, unknown>)[Symbol.for('askbook.widget')];
   await engine.start('openBook', {
-    options,
+    options: widgetWants === 'history' ? { ...options, index: undefined } : options,
     llm: llmForEngine(llm),
     planner: plannerForEngine(planner),
-    // The widget's defaults follow its model. A symbol keeps that out of the public options.
-    isWidget: Symbol.for('askbook.widget') in bookOptions,
+    isWidget: Boolean(widgetWants),
     hasRetriever: Boolean(retriever),
     savesData: savesData(),
   });
@@ -122,6 +124,10 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       emit({ type: 'search', question, result });
       return result;
     },
+    async lookup(text, given = {}) {
+      const { signal, ...ranking } = check(ruleFor('RankingOptions', { signal: is.signal }), given, 'options');
+      return engine.call('lookup', { text, ranking }, signal, { onCallback: answerCallbacks({ retriever }) });
+    },
     topics: (page) => engine.call('topics', { page }),
     ask: async (question, given = {}) => answer({ question }, check(ruleFor('AskOptions', WATCHING), given, 'options')),
     async regenerate(turnId, given = {}) {
@@ -130,7 +136,8 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       // Stored options may have come from an imported file, so they are checked like any others.
       return answer({ turnId }, { ...check(ruleFor('TurnOptions'), turn.options ?? {}, 'turn.options'), ...options });
     },
-    checkReference: (reference) => engine.call('checkReference', { reference }),
+    findReference: (reference) => engine.call('findReference', { reference }),
+    checkReference: async (reference) => (await engine.call('findReference', { reference })).status,
     loadEncoder: (options = {}) => engine.call('loadEncoder', { options }),
     setLlm(next) {
       llm = next == null ? undefined : check(LLM, next, 'llm');

@@ -34,7 +34,7 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
     delete: (id) => engine.call('deleteSession', { id }),
     clear: () => engine.call('clearHistory', {}),
     export: (options = {}) => engine.call('exportHistory', { options }),
-    import: (json) => engine.call('importHistory', { json }),
+    import: (json, options = {}) => engine.call('importHistory', { json, options }),
     summary: () => engine.call('summarizeHistory', {}),
   };
 }

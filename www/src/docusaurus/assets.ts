@@ -3,7 +3,7 @@
  * so it behaves the same under any bundler and adds nothing to the site's own chunks.
  */
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Wording } from './labels.js';
@@ -29,12 +29,18 @@ const CODE_FOLDER = `code.${codeHash.digest('hex').slice(0, 8)}`;
 
 /** The widget's loader, within `FOLDER`. */
 export const LOADER = `${CODE_FOLDER}/widget.js`;
+export const SEARCH_SCRIPT = `${CODE_FOLDER}/search.js`;
 
 /** Replaces a file in one step, because the dev server may be reading it. */
 export function writeFile(path: string, content: string | Uint8Array): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.tmp`, content);
   renameSync(`${path}.tmp`, path);
+}
+
+/** For a module of the site, since each write makes the dev server compile again. */
+export function writeIfChanged(path: string, source: string): void {
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFile(path, source);
 }
 
 export function writeCode(folder: string): void {

@@ -1,13 +1,13 @@
 /** Generates the module through which Docusaurus runs `client.ts` with this site's settings. */
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { FOLDER, LABELS_FILE, LOADER, writeFile } from './assets.js';
+import { FOLDER, LABELS_FILE, LOADER, writeIfChanged } from './assets.js';
 import type { PageSettings } from './client.js';
 import { type Edition, LATEST } from './editions.js';
 import type { Context } from './docusaurus-types.js';
 import { globsOf } from './extras.js';
 import { earlyLabels } from './labels.js';
+import { rankingOf } from './search-bar.js';
 import type { Site } from './site.js';
 
 const pathOf = (module: string) => fileURLToPath(new URL(module, import.meta.url));
@@ -24,9 +24,11 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
   return [...needed.sort(([a], [b]) => b.length - a.length), ['', LATEST]];
 }
 
-function pageSettings({ context, options, wording, editions }: Site, suffix: string): PageSettings {
+function pageSettings(site: Site, suffix: string): PageSettings {
+  const { context, options, wording, editions } = site;
   const base = `${context.baseUrl}${FOLDER}/`;
-  const { llm, planner, prompt, search, questionChars, launcher = 'floating', shortcut } = options;
+  const { llm, planner, prompt, questionChars, launcher = 'floating', shortcut } = options;
+  const search = rankingOf(options);
   const forBook = { llm, planner, prompt, search, questionChars, title: llm && context.siteConfig.title };
   const isTranslated = Object.keys(wording.labels).length > 0;
   return {
@@ -42,7 +44,7 @@ function pageSettings({ context, options, wording, editions }: Site, suffix: str
     },
     properties: {
       options: Object.values(forBook).some((value) => value !== undefined) ? forBook : undefined,
-      labels: isTranslated ? earlyLabels(wording) : undefined,
+      labels: earlyLabels(site),
       suggestions: wording.suggestions,
     },
   };
@@ -55,6 +57,5 @@ export function writeClientModule(site: Site, suffix = ''): void {
   const source = `import { followRoutes } from ${JSON.stringify(pathOf(client))};
 export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))});
 `;
-  // Each write makes the dev server compile again.
-  if (!existsSync(path) || readFileSync(path, 'utf8') !== source) writeFile(path, source);
+  writeIfChanged(path, source);
 }

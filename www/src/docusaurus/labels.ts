@@ -1,16 +1,17 @@
 /** Offers the widget's labels to Docusaurus's translation files, and takes the translations back. */
 import { readFileSync } from 'node:fs';
 import type { TranslationFile } from './docusaurus-types.js';
+import type { Site } from './site.js';
 
 /** The text that a locale shows. */
 export interface Wording {
-  /** The labels that differ from the English ones, which the widget has built in. */
+  /** The author's labels: those that differ from the English ones. */
   labels: Record<string, string>;
   suggestions: string[] | undefined;
 }
 
 /** A page needs these before the chat opens. The rest load with the panel. */
-const EARLY_LABELS = ['launcher', 'askAboutCode', 'loadFailed', 'loadBlocked'];
+const EARLY_LABELS = ['launcher', 'askAboutCode', 'loadFailed'];
 
 const ENGLISH: Record<string, string> = JSON.parse(readFileSync(new URL('labels.json', import.meta.url), 'utf8'));
 
@@ -32,10 +33,16 @@ export function translate({ suggestions }: Wording, file: TranslationFile | unde
   };
 }
 
-export function earlyLabels({ labels }: Wording): Record<string, string> {
-  return Object.fromEntries(Object.entries(labels).filter(([key]) => EARLY_LABELS.includes(key)));
+/** A label as the locale shows it: the author's, else the one that the package ships for its language. */
+export function labelOf(key: string, { wording, shipped }: Pick<Site, 'wording' | 'shipped'>): string {
+  return wording.labels[key] ?? shipped[key] ?? ENGLISH[key] ?? '';
 }
 
-export function launcherLabel({ labels }: Wording): string {
-  return labels.launcher ?? ENGLISH.launcher ?? '';
+/** Those that the loader needs and does not have, if any. */
+export function earlyLabels(site: Site): Record<string, string> | undefined {
+  const hasLauncher = (site.options.launcher ?? 'floating') === 'floating';
+  const needed = EARLY_LABELS.filter(
+    (key) => (key !== 'launcher' || hasLauncher) && labelOf(key, site) !== ENGLISH[key],
+  );
+  return needed.length > 0 ? Object.fromEntries(needed.map((key) => [key, labelOf(key, site)])) : undefined;
 }

@@ -15,8 +15,8 @@ export interface PluginOptions {
   /** False keeps the model from planning each search, which costs a second, short request. Default true. */
   planner?: boolean;
   prompt?: PromptOptions;
-  /** Which passages questions are answered from. */
-  search?: Omit<RankingOptions, 'currentPage'>;
+  /** True puts a search box in the navbar. An object says which passages are found, and there `box: true` does so. */
+  search?: boolean | (Omit<RankingOptions, 'currentPage'> & { box?: boolean });
   questionChars?: QuestionChars;
   /** The embedding model: a Hugging Face name, a folder, or `none` for keywords alone. */
   model?: string;
@@ -52,12 +52,14 @@ const address = is.when(
   (value) => isText(value) && /^(https?:\/\/|\/)/.test(value) && URL.canParse(value, SOME_SITE),
 );
 
+const ranking = ruleFor('RankingOptions', { currentPage: undefined, box: is.flag });
+
 /** What the plugin passes on is checked by the rules of whatever receives it. */
 const RULES = {
   llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined }),
   planner: is.flag,
   prompt: ruleFor('PromptOptions'),
-  search: ruleFor('RankingOptions', { currentPage: undefined }),
+  search: (value, path) => (typeof value === 'boolean' ? value : ranking(value, path)),
   questionChars: ruleFor('QuestionChars'),
   model: is.name,
   embeddings: ruleFor('Remote', { endpoint: address, publicEndpoint: address }),

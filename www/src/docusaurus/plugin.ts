@@ -1,15 +1,17 @@
 /** Connects the plugin's parts to Docusaurus's lifecycle. */
-import { FOLDER, LOADER } from './assets.js';
+import { shippedLabels } from '../widget/language.js';
+import { FOLDER, LOADER, SEARCH_SCRIPT } from './assets.js';
 import { addToBuild } from './build.js';
 import { clientModulePath } from './client-module.js';
 import { devIndexOf } from './dev-index.js';
 import { findEditions } from './editions.js';
 import type { AllContent, Compiler, Context, TranslationFile } from './docusaurus-types.js';
 import { findExtras, pathsToWatch } from './extras.js';
-import { type Wording, launcherLabel, translate, translationFile } from './labels.js';
+import { type Wording, labelOf, translate, translationFile } from './labels.js';
 import { addNavbarButton } from './navbar.js';
 import { checkOptions } from './options.js';
 import { pluginError } from './report.js';
+import { hasSearchBox, themePath, writeSearchBar } from './search-bar.js';
 import type { Site } from './site.js';
 
 const NAME = 'askbook';
@@ -24,6 +26,9 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
   }
   const devIndex = devIndexOf(context);
   const base = `${context.baseUrl}${FOLDER}/`;
+  const { currentLocale, localeConfigs } = context.i18n;
+  const shipped = await shippedLabels(localeConfigs[currentLocale]?.htmlLang ?? currentLocale);
+  const scripts = hasSearchBox(options) ? [LOADER, SEARCH_SCRIPT] : [LOADER];
   let site: Site | undefined;
 
   return {
@@ -42,10 +47,12 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
         context,
         options,
         wording,
+        shipped,
         editions: findEditions(allContent, context, options),
         extras: findExtras(allContent, context),
       };
-      if (options.launcher === 'navbar') addNavbarButton(context, launcherLabel(wording));
+      if (options.launcher === 'navbar') addNavbarButton(context, labelOf('launcher', site));
+      if (hasSearchBox(options)) writeSearchBar(site);
       devIndex.update(site);
     },
 
@@ -53,7 +60,11 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
 
     getClientModules: () => [clientModulePath(context)],
 
-    injectHtmlTags: () => ({ headTags: [{ tagName: 'script', attributes: { type: 'module', src: base + LOADER } }] }),
+    ...(hasSearchBox(options) && { getThemePath: () => themePath(context) }),
+
+    injectHtmlTags: () => ({
+      headTags: scripts.map((script) => ({ tagName: 'script', attributes: { type: 'module', src: base + script } })),
+    }),
 
     // Lists are merged with those of Docusaurus and of other plugins, where a middleware hook would replace theirs.
     configureWebpack: () => ({

@@ -10,6 +10,8 @@ export interface Site {
   context: Context;
   options: PluginOptions;
   wording: Wording;
+  /** The early labels that the package has for the locale's language. */
+  shipped: Record<string, string>;
   editions: Edition[];
   extras: Extras;
 }

@@ -3,7 +3,7 @@ import type { Reference, Sessions, Turn } from './history.js';
 import type { Llm, LlmEndpoint, PendingSignIn, Planner } from './llm.js';
 import type * as protocol from '../protocol/types.js';
 import type { BookInfo, BookStatus } from '../protocol/types.js';
-import type { BookDocument, Retriever, SearchOptions, SearchResult } from './search.js';
+import type { BookDocument, LookupOptions, LookupResult, Retriever, SearchOptions, SearchResult } from './search.js';
 
 export type { BookInfo, BookStatus } from '../protocol/types.js';
 
@@ -50,6 +50,8 @@ export interface Book {
   readonly status: BookStatus;
   readonly sessions: Sessions;
   search(question: string, options?: SearchOptions): Promise<SearchResult>;
+  /** For a search box: keywords only, with the last word unfinished. It needs no encoder, and stores nothing. */
+  lookup(text: string, options?: LookupOptions): Promise<LookupResult>;
   /** Titles to suggest asking about: sections of the page with this path or URL, or else pages from across the book. */
   topics(page?: string): Promise<string[]>;
   /**
@@ -67,6 +69,8 @@ export interface Book {
   ): Promise<Turn>;
   /** Compares a stored reference with the book as it is now. */
   checkReference(reference: Reference): Promise<protocol.ReferenceStatus>;
+  /** As `checkReference`, with the link to where the passage now stands. */
+  findReference(reference: Reference): Promise<protocol.FoundReference>;
   /** Downloads the vectors and the encoder. Search uses keywords until they arrive. */
   loadEncoder(options?: protocol.LoadEncoderOptions): Promise<void>;
   setLlm(llm: Llm | undefined): void;

@@ -40,6 +40,6 @@ export interface Sessions {
   /** JSON by default, which `import` reads back. */
   export(options?: protocol.ExportOptions): Promise<string>;
   /** Resolves to how many records the file held. */
-  import(json: string): Promise<protocol.Imported>;
+  import(json: string, options?: protocol.ImportOptions): Promise<protocol.Imported>;
   summary(): Promise<protocol.Summary>;
 }

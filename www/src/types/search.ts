@@ -1,5 +1,5 @@
 /** Documents, passages, search and prompts. */
-import type { ExternalHit, QueryOptions } from '../protocol/types.js';
+import type { ExternalHit, QueryOptions, RankingOptions } from '../protocol/types.js';
 
 export type {
   BuildPromptOptions,
@@ -10,6 +10,7 @@ export type {
   ExternalHit,
   Filter,
   Hit,
+  LookupResult,
   PageRange,
   Passage,
   Problem,
@@ -23,6 +24,10 @@ export type {
 export type Metadata = Record<string, string>;
 
 export interface SearchOptions extends QueryOptions {
+  signal?: AbortSignal;
+}
+
+export interface LookupOptions extends RankingOptions {
   signal?: AbortSignal;
 }
 

@@ -11,7 +11,7 @@ import type { Turn } from './history.js';
 export interface AskBookElement extends HTMLElement {
   /** Options for `openBook`, beyond those that have attributes. */
   options?: BookOptions;
-  /** Replacements for the English labels, by key. They win over those of `labels-url`. */
+  /** Labels by key. They win over those of `labels-url`, and those of the page's language. */
   labels?: Record<string, string>;
   /** First questions to offer. */
   suggestions?: string[];
@@ -27,7 +27,7 @@ export interface AskBookEventMap {
   'askbook:open': CustomEvent<null>;
   'askbook:close': CustomEvent<null>;
   'askbook:answer': CustomEvent<{ turn: Turn }>;
-  /** The reader chose "Open in book". Cancel it to go to `url` through a router. */
+  /** The reader chose "Open in book" or a search result. Cancel it to go to `url` through a router. */
   'askbook:navigate': CustomEvent<{ url: string }>;
   /** The reader wanted the chat, and its code or its book could not be loaded. */
   'askbook:error': CustomEvent<{ error: Error }>;

@@ -2,8 +2,13 @@
 import { openBook } from '../index.js';
 import type { Book, BookOptions, BookStatus } from '../types/book.js';
 import type { Llm, Provider } from '../types/llm.js';
+import type { Filter } from '../types/search.js';
 import type { AskBookElement } from '../types/widget.js';
 import init, { Panel } from '../wasm/widget.js';
+import type { Labels } from './language.js';
+import { Wording, languageOf } from './wording.js';
+
+const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
 
 let started: Promise<unknown> | undefined;
 
@@ -43,31 +48,18 @@ function siteTitle(): string | undefined {
 /** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
   #opened?: { names: string; options?: BookOptions };
-  #labelsUrl: string | null = null;
-  #fetchedLabels: unknown;
-  onLabels?: () => void;
+  readonly #wording: Wording;
 
   constructor(
     readonly element: AskBookElement,
     readonly root: ShadowRoot,
-  ) {}
-
-  /** Fetches `labels-url` if it has changed. Without it the labels are English. */
-  async fetchLabels(): Promise<void> {
-    const url = this.element.getAttribute('labels-url');
-    if (url === this.#labelsUrl) return;
-    this.#labelsUrl = url;
-    const fetched = url && fetch(url, { signal: AbortSignal.timeout(10_000) }).then((response) => response.json());
-    const labels: unknown = await Promise.resolve(fetched).catch(() => undefined);
-    if (url !== this.#labelsUrl) return;
-    this.#fetchedLabels = labels;
-    this.onLabels?.();
+    wording: Wording,
+  ) {
+    this.#wording = wording;
   }
 
-  labels(): Record<string, string> {
-    void this.fetchLabels();
-    const labels = Object.entries({ ...(this.#fetchedLabels as object), ...this.element.labels });
-    return Object.fromEntries(labels.filter(([, label]) => label && typeof label === 'string'));
+  labels(): Labels {
+    return this.#wording.labels();
   }
 
   suggestions(): string[] | undefined {
@@ -79,12 +71,27 @@ class Bridge {
     return this.element.options?.encoder !== 'manual';
   }
 
-  addStyles(panel: string, page: string): void {
-    const sheet = this.root.adoptedStyleSheets[0]!;
-    sheet.replaceSync(Array.from(sheet.cssRules, (rule) => rule.cssText).join('') + panel);
-    const pageSheet = new CSSStyleSheet();
-    pageSheet.replaceSync(page);
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets, pageSheet];
+  addStyles(styles: string, scope: DocumentOrShadowRoot = this.root): void {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(styles);
+    scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, sheet];
+  }
+
+  addPageStyles(styles: string): void {
+    this.addStyles(styles, document);
+  }
+
+  userId(): string {
+    return this.#names().userId ?? '';
+  }
+
+  historyName(): string {
+    const { bookId, index, userId } = this.#names();
+    return JSON.stringify([bookId ?? index, userId]);
+  }
+
+  filter(): Filter | undefined {
+    return this.element.options?.search?.filter;
   }
 
   #attribute(name: string): string | undefined {
@@ -117,13 +124,14 @@ class Bridge {
 
   async openBook(
     llm: Llm | undefined,
+    onlyHistory: boolean,
     onStatus: (status: BookStatus) => void,
     onHistory: (sessionId: string | undefined, otherTab: boolean) => void,
   ): Promise<Book> {
     const { options } = this.element;
     const opened = (this.#opened = { names: JSON.stringify(this.#names()), options });
     return openBook({
-      [Symbol.for('askbook.widget')]: true,
+      [Symbol.for('askbook.widget')]: onlyHistory ? 'history' : true,
       title: siteTitle(),
       ...options,
       ...this.#names(),
@@ -151,7 +159,7 @@ class Bridge {
   languageName(code: string): string {
     const name = (language = 'en'): string => new Intl.DisplayNames([language], { type: 'language' }).of(code) ?? code;
     try {
-      return name(this.element.closest('[lang]')?.getAttribute('lang') || undefined);
+      return name(languageOf(this.element));
     } catch {
       return code;
     }
@@ -161,7 +169,7 @@ class Bridge {
     const format = (language?: string): string =>
       new Date(time).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
     try {
-      return format(this.element.closest('[lang]')?.getAttribute('lang') || undefined);
+      return format(languageOf(this.element));
     } catch {
       return format();
     }
@@ -170,12 +178,20 @@ class Bridge {
 
 /** @internal */
 export async function createPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
-  const bridge = new Bridge(element, root);
-  await Promise.all([(started ??= start()), bridge.fetchLabels()]);
+  const wording = new Wording(element);
+  const worded = wording.fetch();
+  await Promise.all([(started ??= start()), worded]).catch(async (error: { directive?: string }) => {
+    if (!error.directive) throw error;
+    await worded;
+    // The loader shows this in place of its usual message.
+    throw Object.assign(error, {
+      label: (wording.labels().loadBlocked ?? BLOCKED).replace('{directive}', error.directive),
+    });
+  });
   // Starting, drawing and opening each get a task of their own, so that none holds up the page.
   await pause();
-  const panel = new Panel(bridge);
-  bridge.onLabels = () => panel.refresh();
+  const panel = new Panel(new Bridge(element, root, wording));
+  wording.onChange = () => panel.refresh();
   await pause();
   panel.refresh();
   await pause();

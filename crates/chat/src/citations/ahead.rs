@@ -2,6 +2,8 @@
 //!
 //! Every question is either answered for good or put off, so the outcome never depends on how the text was split.
 
+use askbook_protocol::markup::is_formula;
+
 use crate::text::{run_length, starts_like};
 
 /// The answer depends on text that has not arrived.
@@ -82,9 +84,7 @@ impl Ahead<'_> {
             return Ok(None);
         }
         let Some(length) = inside.find("$", MAX_SPAN_BYTES / 4)? else { return Ok(None) };
-        let price =
-            inside.text[..length].ends_with(' ') || inside.skip(length + 1).first()?.is_some_and(char::is_numeric);
-        Ok((!price).then_some(length + 2))
+        Ok(is_formula(&inside.text[..length], inside.skip(length + 1).first()?).then_some(length + 2))
     }
 }
 

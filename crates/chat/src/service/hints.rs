@@ -23,6 +23,9 @@ pub fn likely_causes(url: &str, page: &str, offline: bool) -> String {
     if address.is_local() && Address::parse(page).is_ok_and(|page| !page.is_local()) {
         causes.push("the browser was denied access to the local network (see this site's permissions)".into());
     }
+    if page.starts_with("https:") && origin.starts_with("http:") {
+        causes.push("the browser is Safari, which lets no https page call a local http server".into());
+    }
     causes.push("the page's Content-Security-Policy does not list it under connect-src".into());
     format!("Likely causes: {}.", causes.join("; "))
 }
@@ -38,6 +41,12 @@ mod tests {
         let text = likely_causes(url, page, offline);
         let signs = ["offline", "use https", "OLLAMA_ORIGINS=https://book.example", "does not allow", "local network"];
         assert_eq!(signs.into_iter().filter(|sign| text.contains(sign)).collect::<Vec<_>>(), expected, "{text}");
+    }
+
+    #[test]
+    fn safari_is_named_only_for_a_local_server_under_an_https_page() {
+        let pairs = [("http://localhost:8080", SITE), ("http://localhost:8080", "http://a.example"), (SITE, SITE)];
+        assert_eq!(pairs.map(|(url, page)| likely_causes(url, page, false).contains("Safari")), [true, false, false]);
     }
 
     #[test]

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use askbook_core::{PassageStatus, to_json};
 use askbook_engine::history::History;
 use askbook_engine::store::{FallbackStore, MemoryStore, Store};
-use askbook_engine::{Pipeline, Planning, Settings};
+use askbook_engine::{Pipeline, Planning, Settings, tidy};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, CitedText, Llm, Planner, Problem, PromptOptions, QueryOptions,
-    ReferenceStatus, SearchResult, Storage, Turn,
+    AnswerOptions, AskOptions, BookOptions, CitedText, FoundReference, Llm, LookupResult, Planner, Problem,
+    PromptOptions, QueryOptions, RankingOptions, ReferenceStatus, SearchResult, Storage, Turn, safe_link,
 };
 
 use super::application::{Application, Call};
-use super::clock::BrowserClock;
+use super::clock::{BrowserClock, unless_aborted};
 use super::indexed_db::IndexedDbStore;
 use super::js;
 use super::loader::{EncoderPolicy, Loader};
@@ -22,6 +22,8 @@ use super::status::StatusBoard;
 use super::tabs::Tabs;
 
 const DAY_MS: f64 = 86_400_000.0;
+/// Each question looks for a newer deploy first. Searches come letter by letter, so they do that only this often.
+const SEARCH_MAX_AGE_MS: f64 = 60_000.0;
 
 type BookPipeline<'a> = Pipeline<'a, BookRetriever<'a>, BookModel<'a>, BrowserClock>;
 
@@ -67,7 +69,29 @@ impl OpenBook {
     }
 
     pub async fn search(&self, question: &str, options: &QueryOptions, call: &Call) -> Result<SearchResult, Problem> {
+        self.catch_up(SEARCH_MAX_AGE_MS, call).await;
         Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
+    }
+
+    /// Serves a search box: from the index if there is one, and else through the application's retriever.
+    pub async fn lookup(&self, text: &str, ranking: RankingOptions, call: &Call) -> Result<LookupResult, Problem> {
+        let options = QueryOptions { ranking, ..QueryOptions::default() };
+        let Some(loader) = &self.loader else {
+            let found = if text.trim().is_empty() {
+                SearchResult::default()
+            } else {
+                self.search(text, &options, call).await?
+            };
+            let trails =
+                found.hits.iter().map(|hit| vec![hit.passage.title.clone(), hit.passage.section.clone()]).collect();
+            return Ok(LookupResult { found, trails, marks: Vec::new() });
+        };
+        self.catch_up(SEARCH_MAX_AGE_MS, call).await;
+        let options = options.into();
+        let mut result =
+            call.unless_stopped(loader.read(async |index| Ok(index.lookup(text, &options).await?))).await?;
+        result.found.hits.iter_mut().for_each(tidy);
+        Ok(result)
     }
 
     /// Titles from `page`, or else from across the book.
@@ -104,16 +128,30 @@ impl OpenBook {
         }
     }
 
-    /// Says whether a stored reference's passage is still in the book.
-    pub async fn check(&self, reference: &CitedText) -> ReferenceStatus {
-        // Selections and a retriever's hits come from no index, so they have no version.
-        let is_indexed = reference.index_version.as_deref() != Some("");
-        let Some(loader) = self.loader.as_ref().filter(|_| is_indexed) else { return ReferenceStatus::Unknown };
-        match loader.check_passage(&reference.chunk_id, &reference.full_text).await {
-            Ok(PassageStatus::Unchanged) => ReferenceStatus::Unchanged,
-            Ok(PassageStatus::Changed) => ReferenceStatus::Changed,
-            Ok(PassageStatus::Gone) => ReferenceStatus::Gone,
-            Err(_) => ReferenceStatus::Unknown,
+    /// Says whether a stored reference's passage is still in the book, and where.
+    pub async fn find(&self, reference: &CitedText) -> FoundReference {
+        let found = async {
+            // Selections and a retriever's hits come from no index, so they have no version.
+            let loader = self.loader.as_ref().filter(|_| reference.index_version.as_deref() != Some(""))?;
+            let (edition, section) = (loader.served_edition().await.ok()?, reference.section.as_deref());
+            edition
+                .index
+                .find_passage(&reference.chunk_id, &reference.full_text, section.unwrap_or_default())
+                .await
+                .ok()
+        };
+        let (status, url) = match found.await {
+            Some((PassageStatus::Unchanged, url)) => (ReferenceStatus::Unchanged, url),
+            Some((PassageStatus::Changed, url)) => (ReferenceStatus::Changed, url),
+            Some((PassageStatus::Gone, _)) => (ReferenceStatus::Gone, None),
+            None => (ReferenceStatus::Unknown, None),
+        };
+        FoundReference { status, url: url.as_deref().map(safe_link).filter(|url| !url.is_empty()) }
+    }
+
+    async fn catch_up(&self, max_age_ms: f64, call: &Call) {
+        if let Some(loader) = self.loader.as_ref().filter(|_| !self.helpers.has_retriever) {
+            unless_aborted(&call.signal(), loader.catch_up(max_age_ms)).await;
         }
     }
 
@@ -129,6 +167,7 @@ impl OpenBook {
         work: impl AsyncFnOnce(BookPipeline<'_>) -> Result<Turn, Problem>,
     ) -> Result<Turn, Problem> {
         let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
+        self.catch_up(0.0, call).await;
         let endpoint = model.as_ref().and_then(BookModel::endpoint).filter(|_| self.helpers.is_widget);
         let planning = match self.helpers.planner.or(endpoint.map(|_| Planner::Model)) {
             None | Some(Planner::Off) => Planning::Off,

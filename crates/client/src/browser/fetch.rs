@@ -11,6 +11,9 @@ use web_sys::{AbortController, AbortSignal, ReadableStreamDefaultReader, Request
 use super::clock::{BrowserClock, timeout, unless_aborted};
 use super::js;
 
+/// How long a page may take to leave.
+const LEAVING_MS: u32 = 1000;
+
 #[wasm_bindgen]
 extern "C" {
     /// Unlike `Date.now`, it does not jump when the clock is set.
@@ -64,6 +67,15 @@ impl Fetch {
         };
         outcome.ok_or(Fault::TimedOut)
     }
+
+    /// WebKit fails the requests of a page that is leaving, a moment before it ends the page's worker. By waiting, such
+    /// a worker never gets to blame the network, and its answer reads as interrupted.
+    async fn fail<T>(&self, reason: String) -> Result<T, Fault> {
+        if js::get(&js_sys::global(), "location").is_object() {
+            self.sleep(LEAVING_MS).await?;
+        }
+        Err(Fault::Network(reason))
+    }
 }
 
 fn explain_failure(url: &str) -> String {
@@ -87,7 +99,7 @@ impl Transport for Fetch {
         }
         let sending = async { builder.body(request.body.as_str())?.send().await };
         let response = self.within(timeout_ms, sending).await?;
-        let response = response.map_err(|_| Fault::Network(explain_failure(&request.url)))?;
+        let Ok(response) = response else { return self.fail(explain_failure(&request.url)).await };
         let reader = response.body().map(|stream| stream.get_reader().unchecked_into());
         let retry_after = response.headers().get("retry-after");
         Ok(HttpResponse { status: response.status(), retry_after, body: Body { reader, _request: abort } })
@@ -96,7 +108,10 @@ impl Transport for Fetch {
     async fn read(&self, body: &mut Body, timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault> {
         let Some(reader) = &body.reader else { return Ok(None) };
         let step = self.within(timeout_ms, JsFuture::from(reader.read())).await?;
-        let step = step.map_err(|error| Fault::Network(js::describe(&error)))?;
+        let step = match step {
+            Ok(step) => step,
+            Err(error) => return self.fail(js::describe(&error)).await,
+        };
         let done = js::get(&step, "done").is_truthy();
         Ok((!done).then(|| js::get(&step, "value").unchecked_into::<Uint8Array>().to_vec()))
     }

@@ -5,13 +5,14 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use askbook_engine::Clock;
 use askbook_engine::history::Surroundings;
 use askbook_protocol::Turn;
 use futures_util::future::LocalBoxFuture;
+use gloo_timers::callback::Timeout;
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -50,6 +51,8 @@ pub struct Tabs {
     locks: Option<LockManager>,
     /// The turns that another tab is answering, and whose end this one waits for.
     watching: Rc<RefCell<BTreeSet<String>>>,
+    /// By session. Replacing or dropping a timer cancels it.
+    second_looks: RefCell<BTreeMap<String, Timeout>>,
 }
 
 /// Lets go of a Web Lock when dropped.
@@ -76,7 +79,14 @@ impl Tabs {
         });
         let locks = js::get(&js::get(&js_sys::global(), "navigator"), "locks");
         let locks = (is_shared && locks.is_object()).then(|| locks.unchecked_into());
-        Self { name: name.into(), application, channel, locks, watching: Rc::default() }
+        Self {
+            name: name.into(),
+            application,
+            channel,
+            locks,
+            watching: Rc::default(),
+            second_looks: RefCell::default(),
+        }
     }
 
     async fn take_lock(&self, turn_id: &str) -> Option<HeldLock> {
@@ -161,6 +171,12 @@ impl Surroundings for Tabs {
             }
             is_live
         })
+    }
+
+    fn look_again(&self, session_id: &str, ms: u32) {
+        let (application, id) = (self.application.clone(), session_id.to_owned());
+        let timer = Timeout::new(ms, move || application.history_changed(Some(&id), true));
+        self.second_looks.borrow_mut().insert(session_id.to_owned(), timer);
     }
 
     fn changed(&self, session_id: Option<&str>, shared: bool) {

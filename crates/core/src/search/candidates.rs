@@ -62,7 +62,7 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
             covered,
             has_its_words,
             lone_words,
-            needles: self.needles(&query),
+            needles: needles(self.index, &query),
             retrieval,
             notice,
             corrections: query.corrections,
@@ -87,16 +87,17 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
             Problem::new("embedding_mismatch", message)
         })
     }
+}
 
-    fn needles(&self, query: &Query) -> Vec<Needle> {
-        let mut needles = Vec::new();
-        for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
-            let passages = term.postings.len();
-            if passages > 0 {
-                let worth = term.weight * self.index.statistics.rarity(passages);
-                needles.push((snippet::needle(&term.surface, &term.text), worth));
-            }
+/// What a snippet should show of a query.
+pub(super) fn needles<S>(index: &Index<S>, query: &Query) -> Vec<Needle> {
+    let mut needles = Vec::new();
+    for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
+        let passages = term.postings.len();
+        if passages > 0 {
+            let worth = term.weight * index.statistics.rarity(passages);
+            needles.push((snippet::needle(&term.surface, &term.text), worth));
         }
-        needles
     }
+    needles
 }

@@ -11,7 +11,7 @@ use crate::{Index, Source, bm25};
 
 /// A passage is likelier to answer if its whole document is on the subject. This is the weight of the document's
 /// BM25 beside the passage's.
-const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
+pub(super) const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
 /// Weights beside the passage's own cosine.
 const KEYWORDS: f32 = 0.8;
 const DOCUMENT_MEAN_COSINE: f32 = 0.3;

@@ -12,6 +12,7 @@ mod dependence;
 mod evidence;
 mod filter;
 mod fusion;
+mod lookup;
 mod promotion;
 mod query;
 mod request;
@@ -22,6 +23,7 @@ mod stray;
 #[cfg(test)]
 mod tests;
 mod text;
+mod titles;
 
 use crate::{Index, IndexError, Retrieval, SearchResult, Source};
 use candidates::{Candidates, Finder};

@@ -37,7 +37,7 @@ impl QueryTerm {
     }
 
     /// Also counts the uses of a related term, with their weight divided by `divisor`.
-    fn take_in(&mut self, related: &[Posting], divisor: u8) {
+    pub(super) fn take_in(&mut self, related: &[Posting], divisor: u8) {
         for &(passage, weight) in related {
             match self.postings.binary_search_by_key(&passage, |&(passage, _)| passage) {
                 Ok(at) => self.postings[at].1 = self.postings[at].1.max(weight / divisor),

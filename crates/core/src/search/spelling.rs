@@ -1,6 +1,6 @@
 //! Finds the word of the book that a misspelt word was meant to be.
 
-use crate::format::lexicon::{Entry, letter_set};
+use crate::format::lexicon::{Entry, letter_set, starting_with};
 
 /// Shorter words are too often one letter away from an unrelated word.
 const SHORTEST_FOR_ONE_EDIT: usize = 4;
@@ -38,6 +38,24 @@ pub(super) fn mend<'a>(word: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
     best.map(|(_, entry)| entry.word.as_str())
 }
 
+/// For a word that is both unfinished and misspelt: the start of the commonest word that begins nearly so.
+pub(super) fn mend_start<'a>(start: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
+    let typed: Vec<char> = start.chars().collect();
+    let mut best: Option<(usize, u8, &str)> = None;
+    for entry in starting_with(lexicon, &start[..typed.first()?.len_utf8()]) {
+        let meant: Vec<char> = entry.word.chars().collect();
+        for length in typed.len() - 1..=meant.len().min(typed.len() + 1) {
+            let cost = edit_cost(&typed, &meant[..length]);
+            if cost <= WRONG && best.is_none_or(|(least, commonness, _)| (cost, commonness) < (least, entry.commonness))
+            {
+                best =
+                    Some((cost, entry.commonness, &entry.word[..meant[..length].iter().map(|c| c.len_utf8()).sum()]));
+            }
+        }
+    }
+    best.map(|(.., start)| start)
+}
+
 fn edit_cost(typed: &[char], meant: &[char]) -> usize {
     let width = meant.len() + 1;
     let mut costs: Vec<usize> = (0..width).map(|j| j * DROPPED).collect();
@@ -66,6 +84,10 @@ mod tests {
         let mended =
             ["gyorscpe", "sensr", "motro", "snesor", "boil", "censor", "guitar"].map(|word| mend(word, &lexicon));
         assert_eq!(mended, [Some("gyroscope"), Some("sensor"), Some("motor"), Some("sensor"), None, None, None]);
+        assert_eq!(
+            ["gyors", "snes", "guit"].map(|start| mend_start(start, &lexicon)),
+            [Some("gyros"), Some("sens"), None]
+        );
         assert!(!may_be_misspelt("e0383") && !may_be_misspelt("imu"));
     }
 }

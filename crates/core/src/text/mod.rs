@@ -32,4 +32,5 @@ pub use snowball::lend_stemmer;
 pub(crate) use spellings::with_umlauts;
 pub use stem::needs_stemmer;
 pub(crate) use stem::require_stemmer;
-pub use wording::plain_words;
+pub(crate) use wording::{is_between_words, unaccented_words};
+pub use wording::{plain_words, unaccented};

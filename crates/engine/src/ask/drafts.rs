@@ -13,7 +13,7 @@ use crate::ports::Clock;
 const BYTES_PER_PAUSE_MS: usize = 8;
 const MIN_PAUSE_MS: usize = 20;
 const MAX_PAUSE_MS: usize = 500;
-/// A silent stream is stored this often, to show tabs without Web Locks that it is alive.
+/// A silent stream is stored this often, to show other tabs that it is alive.
 const HEARTBEAT_MS: u64 = 5000;
 /// Other tabs are told of progress no more often than this.
 const ANNOUNCE_MS: u64 = 400;
@@ -34,7 +34,7 @@ impl<C: Clock> Drafts<'_, C> {
         claims_of: &dyn Fn(&str) -> Vec<Claim>,
     ) -> Infallible {
         let since = |then: u64| self.clock.now_ms().saturating_sub(then);
-        let (mut stored_at, mut announced_at) = (0, 0);
+        let (mut stored_at, mut touched_at, mut announced_at) = (0, 0, 0);
         loop {
             let text = unsaved_text.take();
             let is_due = text.is_some() || since(stored_at) >= HEARTBEAT_MS;
@@ -42,10 +42,12 @@ impl<C: Clock> Drafts<'_, C> {
                 let claims = claims_of(&text);
                 set_text(&mut draft, text, claims);
             }
-            if is_due
-                && self.previous.is_none_or(|previous| may_replace(&draft, previous))
-                && self.history.save_quietly(&draft).await.is_ok()
-            {
+            if self.previous.is_some_and(|previous| !may_replace(&draft, previous)) {
+                if since(touched_at) >= HEARTBEAT_MS {
+                    touched_at = self.clock.now_ms();
+                    _ = self.history.touch(&draft.session_id).await;
+                }
+            } else if is_due && self.history.save_quietly(&draft).await.is_ok() {
                 stored_at = self.clock.now_ms();
             }
             if stored_at > announced_at && since(announced_at) >= ANNOUNCE_MS {

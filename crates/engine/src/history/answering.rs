@@ -2,9 +2,15 @@
 
 use std::any::Any;
 
-use askbook_protocol::{Problem, Turn};
+use askbook_protocol::{Problem, Session, State, Turn};
 
 use super::History;
+
+/// A turn that is being written is stored more often than this. A lock alone proves nothing, since Safari may keep
+/// a worker's after its page has gone.
+const SILENCE_MS: u64 = 15_000;
+/// Nothing is stored while a question's sources are found, which may take downloads.
+const SEARCH_SILENCE_MS: u64 = 45_000;
 
 /// Marks a turn as being answered here, until dropped.
 pub(crate) struct Answering<'a> {
@@ -27,13 +33,34 @@ impl History {
             return Err(busy());
         }
         let mut answering = Answering { history: self, turn_id: turn_id.into(), lock: None };
-        answering.lock = Some(self.surroundings.lock(turn_id).await.ok_or_else(busy)?);
+        answering.lock = self.surroundings.lock(turn_id).await;
+        if answering.lock.is_none() {
+            let turn = self.turn(turn_id).await?;
+            if self.session(&turn.session_id).await?.is_none_or(|session| self.time_left(&turn, &session, true) > 0) {
+                return Err(busy());
+            }
+        }
         Ok(answering)
     }
 
-    /// Whether `turn` is being answered, here or in another tab, if that can be known.
-    pub(super) async fn is_live(&self, turn: &Turn) -> Option<bool> {
-        let is_here = self.answering.borrow().contains(&turn.id);
-        if is_here { Some(true) } else { self.surroundings.is_live(turn).await }
+    /// Whether `turn` is being answered, here or in another tab.
+    pub(super) async fn is_live(&self, turn: &Turn, session: &Session) -> bool {
+        if self.answering.borrow().contains(&turn.id) {
+            return true;
+        }
+        let is_locked = self.surroundings.is_live(turn).await;
+        let time_left = if is_locked == Some(false) { 0 } else { self.time_left(turn, session, is_locked.is_some()) };
+        if time_left > 0 {
+            self.surroundings.look_again(&session.id, time_left as u32);
+        }
+        time_left > 0
+    }
+
+    /// For how many more milliseconds another tab's work on `turn` is believed in, unless it is heard of again.
+    fn time_left(&self, turn: &Turn, session: &Session, is_locked: bool) -> u64 {
+        let silence = if is_locked && turn.state == State::Submitted { SEARCH_SILENCE_MS } else { SILENCE_MS };
+        // A later question in the session is no sign of life for this one.
+        let heard_at = turn.saved_at.unwrap_or(u64::MAX).min(session.last_activity_at);
+        silence.saturating_sub(self.surroundings.now().saturating_sub(heard_at))
     }
 }

@@ -2,7 +2,9 @@
 
 mod answering;
 mod markdown;
+mod merging;
 mod rows;
+mod search;
 mod sessions;
 mod soundness;
 mod summary;
@@ -11,7 +13,7 @@ mod turns;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::future::ready;
 
 use askbook_protocol::Problem;
@@ -31,13 +33,16 @@ pub trait Surroundings {
     /// A new UUID.
     fn new_id(&self) -> String;
 
-    /// Whether any tab is answering this turn, if that can be known.
+    /// Whether any tab holds the lock of this turn, if that can be known.
     fn is_live<'a>(&'a self, turn: &'a Turn) -> LocalBoxFuture<'a, Option<bool>>;
 
     /// Keeps other tabs from answering a turn until the result is dropped. `None` means that one already is.
     fn lock<'a>(&'a self, _turn_id: &'a str) -> LocalBoxFuture<'a, Option<Box<dyn Any>>> {
         Box::pin(ready(Some(Box::new(()) as Box<dyn Any>)))
     }
+
+    /// Announces a change to a session after `ms`, when a turn of it that seems alive must be looked at again.
+    fn look_again(&self, _session_id: &str, _ms: u32) {}
 
     /// Announces that a session has changed, or any number of them. Other tabs are told if the change is `shared`.
     fn changed(&self, session_id: Option<&str>, shared: bool);
@@ -52,13 +57,15 @@ pub struct History {
     last_stamp: Cell<u64>,
     /// The ids of the turns that are being answered here.
     answering: RefCell<BTreeSet<String>>,
+    /// By session, what searches have read of its turns.
+    searched: RefCell<BTreeMap<String, search::Searched>>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
     pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
-        let (temporary, last_stamp, answering) = Default::default();
-        Self { store, temporary, user_id, surroundings, last_stamp, answering }
+        let (temporary, last_stamp, answering, searched) = Default::default();
+        Self { store, temporary, user_id, surroundings, last_stamp, answering, searched }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.

@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use askbook_core::lowercase;
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
 use serde_json::{Map, Value};
 
 use super::rows::{self, parse_session, put_session, session_key};
+use super::search::searcher;
 use super::soundness::is_id;
 use super::{History, session_not_found, sort_by_number};
 use crate::store::{Row, Store, Table};
@@ -18,8 +18,14 @@ const TITLE_CHARS: usize = 80;
 fn apply(changes: &SessionChanges, session: &mut Session, now: u64) {
     if let Some(title) = &changes.title {
         session.title = title.trim().into();
+        session.renamed_at = after(session.renamed_at, now);
     }
-    session.archived = changes.archived.unwrap_or(session.archived);
+    if let Some(archived) = changes.archived {
+        set_archived(session, archived, now);
+    }
+    if changes.metadata.is_some() || changes.state.is_some() {
+        session.updated_at = after(session.updated_at, now);
+    }
     match changes.ended {
         Some(true) => session.status = Status::Ended,
         Some(false) => record_activity(session, now),
@@ -33,16 +39,33 @@ fn apply(changes: &SessionChanges, session: &mut Session, now: u64) {
     }
 }
 
+/// The time of an edit, which must follow the last one even if that came from a device whose clock is ahead.
+pub(super) fn after(last: Option<u64>, now: u64) -> Option<u64> {
+    Some(last.map_or(now, |last| now.max(last.saturating_add(1))))
+}
+
+fn set_archived(session: &mut Session, archived: bool, now: u64) {
+    if session.archived != archived {
+        (session.archived, session.archived_at) = (archived, after(session.archived_at, now));
+    }
+}
+
 /// Activity reopens a session.
 fn record_activity(session: &mut Session, now: u64) {
     session.last_activity_at = session.last_activity_at.max(now);
     session.status = Status::Active;
 }
 
+/// What a session that begins with `turn` is called until it is renamed.
+pub(super) fn first_title(turn: &Turn) -> String {
+    preview(&turn.question, TITLE_CHARS)
+}
+
 pub(super) fn record_question(session: &mut Session, turn: &Turn) {
     if session.title.is_empty() {
-        session.title = preview(&turn.question, TITLE_CHARS);
+        session.title = first_title(turn);
     }
+    set_archived(session, false, turn.asked_at);
     session.mode = turn.mode;
     session.query_count = session.query_count.saturating_add(1);
     record_activity(session, turn.asked_at);
@@ -62,27 +85,14 @@ impl History {
 
     /// A page of sessions, the most recently active first.
     pub async fn list(&self, options: &ListOptions) -> Result<Vec<Session>, Problem> {
-        let wanted = lowercase(options.search.as_deref().unwrap_or_default().trim());
-        let holds = |text: &str| lowercase(text).contains(&wanted);
-        let mut to_skip = options.offset.unwrap_or(0);
-        let mut page = Vec::new();
-        for session in self.sessions().await? {
-            if page.len() >= options.limit.unwrap_or(DEFAULT_PAGE) {
-                break;
-            }
-            if session.archived != options.archived.unwrap_or(false) {
-                continue;
-            }
-            if holds(&session.title)
-                || self.stored_turns(&session.id).await?.iter().any(|turn| holds(&turn.question) || holds(&turn.text))
-            {
-                match to_skip {
-                    0 => page.push(session),
-                    _ => to_skip -= 1,
-                }
-            }
+        let mut sessions = self.sessions().await?;
+        sessions.retain(|session| session.archived == options.archived.unwrap_or(false));
+        if let Some(text) = options.search.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
+            sessions = searcher().await?(self, sessions, text).await?;
         }
-        Ok(page)
+        sessions.drain(..options.offset.unwrap_or(0).min(sessions.len()));
+        sessions.truncate(options.limit.unwrap_or(DEFAULT_PAGE));
+        Ok(sessions)
     }
 
     /// Changes a session, without undoing what another tab writes at the same time.
@@ -104,6 +114,7 @@ impl History {
     pub async fn delete(&self, id: &str) -> Result<(), Problem> {
         if is_id(id) {
             let shared = !self.is_temporary(id);
+            self.searched.borrow_mut().remove(id);
             self.store_of(id).write(&rows::delete(&session_key(id))).await?;
             self.surroundings.changed(Some(id), shared);
         }
@@ -113,6 +124,7 @@ impl History {
     /// Deletes every session, temporary ones too.
     pub async fn clear(&self) -> Result<(), Problem> {
         self.temporary.apply(rows::delete("").into());
+        self.searched.take();
         self.lasting().write(&rows::delete("")).await?;
         self.surroundings.changed(None, true);
         Ok(())

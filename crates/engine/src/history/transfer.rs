@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_core::{parse_json, to_json};
-use askbook_protocol::{Conversation, ExportFormat, Imported, Problem, Session, Turn};
+use askbook_protocol::{Conversation, ExportFormat, ImportOptions, Imported, Problem, Session, Turn};
 use serde::Deserialize;
 
+use super::merging::{Records, merge};
 use super::rows::{self, put_session, put_turn, session_key, turn_key};
 use super::soundness::{is_sound_session, is_sound_turn, sanitize};
 use super::{History, markdown, session_not_found};
@@ -22,7 +23,7 @@ struct Header {
 }
 
 #[derive(Deserialize)]
-struct Records {
+struct Contents {
     sessions: Vec<Session>,
     turns: Vec<Turn>,
 }
@@ -44,42 +45,54 @@ impl History {
         })
     }
 
-    /// Adds an exported file to this user's history: all of it, or none if any of it is not valid.
+    /// Adds an exported file to this user's history: all of it, or none if any of it is not valid or does not fit.
     ///
-    /// Where both hold the same session or turn, the later one is kept, so importing twice changes nothing.
+    /// Where both hold the same session or turn, the later edits are kept, so importing twice changes nothing.
     pub async fn import(&self, json: &str) -> Result<Imported, Problem> {
+        self.import_with(json, ImportOptions::default()).await
+    }
+
+    /// As [`Self::import`], with options.
+    pub async fn import_with(
+        &self,
+        json: &str,
+        ImportOptions { temporary }: ImportOptions,
+    ) -> Result<Imported, Problem> {
         let conversations = read(json)?;
         let turns = conversations.iter().map(|(_, turns)| turns.len()).sum();
         let imported = Imported { sessions: conversations.len(), turns };
-        let mut changes = Vec::new();
-        for (session, turns) in conversations {
-            self.merge(session, turns, &mut changes).await?;
+        let (mut changes, mut promoted) = (Vec::new(), Vec::new());
+        for conversation in conversations {
+            promoted.extend(rows::delete(&session_key(&conversation.0.id)));
+            self.merge(conversation, temporary, &mut changes).await?;
         }
-        self.lasting().write(&changes).await?;
-        self.surroundings.changed(None, true);
+        if temporary {
+            self.temporary.apply(changes);
+        } else {
+            self.store.write_lasting(&changes).await?;
+            // A temporary chat that was exported becomes a lasting one by being imported.
+            self.temporary.apply(promoted);
+        }
+        self.searched.take();
+        self.surroundings.changed(None, !temporary);
         Ok(imported)
     }
 
-    async fn merge(&self, mut session: Session, turns: Vec<Turn>, changes: &mut Vec<Change>) -> Result<(), Problem> {
-        // A temporary chat that was exported becomes a lasting one by being imported.
-        self.temporary.apply(rows::delete(&session_key(&session.id)).into());
-        let mut known = Vec::new();
-        if let Some(stored) = self.session(&session.id).await? {
-            known = self.stored_turns(&session.id).await?;
-            if stored.last_activity_at >= session.last_activity_at {
-                session = stored;
-            }
-        }
-        let mut count = known.len();
-        for turn in turns {
-            let stored = known.iter().find(|stored| stored.id == turn.id);
-            count += usize::from(stored.is_none());
-            if stored.is_none_or(|stored| stored.answered_at < turn.answered_at) {
-                changes.push(put_turn(&turn));
+    async fn merge(&self, imported: Records, temporary: bool, changes: &mut Vec<Change>) -> Result<(), Problem> {
+        let id = imported.0.id.clone();
+        let known = self.stored_turns(&id).await?;
+        let (mut session, turns) = match self.session(&id).await? {
+            Some(stored) => merge((stored, known.clone()), imported),
+            None => imported,
+        };
+        let stays_in_its_store = self.is_temporary(&id) == temporary;
+        for turn in &turns {
+            if !(stays_in_its_store && known.contains(turn)) {
+                changes.push(put_turn(turn));
             }
             session.last_activity_at = session.last_activity_at.max(turn.asked_at);
         }
-        session.query_count = session.query_count.max(count);
+        session.query_count = session.query_count.max(turns.len());
         session.user_id.clone_from(&self.user_id);
         changes.push(put_session(&session));
         Ok(())
@@ -95,9 +108,9 @@ fn write(conversations: &[Conversation]) -> String {
 }
 
 /// The file's sessions, each with its turns.
-fn read(json: &str) -> Result<Vec<(Session, Vec<Turn>)>, Problem> {
+fn read(json: &str) -> Result<Vec<Records>, Problem> {
     let json = json.trim_start_matches('\u{feff}');
-    let file: Header = parse_json(json).map_err(|reason| invalid(&reason))?;
+    let file: Header = parse_json(json).map_err(|_| invalid("it is another kind of file, or was cut short"))?;
     if file.format != FORMAT || file.version == 0 {
         return Err(invalid("it is in another format"));
     }
@@ -108,7 +121,7 @@ fn read(json: &str) -> Result<Vec<(Session, Vec<Turn>)>, Problem> {
         );
         return Err(Problem::new("import_too_new", message));
     }
-    let Records { sessions, turns } = parse_json(json).map_err(|reason| invalid(&reason))?;
+    let Contents { sessions, turns } = parse_json(json).map_err(|_| invalid("its chats are damaged"))?;
 
     let mut conversations = BTreeMap::new();
     for (session, number) in sessions.into_iter().zip(1usize..) {

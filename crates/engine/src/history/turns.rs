@@ -5,14 +5,10 @@ use std::cell::Cell;
 use askbook_protocol::{Conversation, Problem, Rating, Turn};
 
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
-use super::sessions::record_question;
+use super::sessions::{after, record_question};
 use super::soundness::is_id;
 use super::{History, session_not_found, sort_by_number};
 use crate::store::{Row, Store, Table};
-
-/// Where tabs cannot see each other, a turn counts as interrupted once its session has been silent for this long.
-/// A live turn is saved more often than that.
-const SILENCE_MS: u64 = 15_000;
 
 impl History {
     /// Gives a new turn its id, and a new session's id if it names none. Nothing is stored yet.
@@ -42,7 +38,7 @@ impl History {
             };
             // Turns are ordered by time, which must therefore rise even if the clock stands still or goes back.
             let earliest = session.last_activity_at + u64::from(session.query_count > 0);
-            let turn = Turn { asked_at: now.max(earliest), ..turn.clone() };
+            let turn = Turn { asked_at: now.max(earliest), saved_at: Some(now), ..turn.clone() };
             asked_at.set(Some(turn.asked_at));
             record_question(&mut session, &turn);
             vec![put_session(&session), put_turn(&turn)]
@@ -63,6 +59,7 @@ impl History {
     /// Saves without announcing it, for the many small steps of a stream.
     pub async fn save_quietly(&self, turn: &Turn) -> Result<(), Problem> {
         let (key, now) = (session_key(&turn.session_id), self.surroundings.now());
+        let turn = &Turn { saved_at: turn.is_unfinished().then_some(now), ..turn.clone() };
         let plan = |json: Option<&str>| match json.map(|json| parse_session(&key, json)) {
             Some(Some(mut session)) => {
                 session.last_activity_at = session.last_activity_at.max(now);
@@ -79,18 +76,28 @@ impl History {
         self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await
     }
 
+    /// Records activity in a session, for an answer whose drafts are not yet worth storing.
+    pub(crate) async fn touch(&self, session_id: &str) -> Result<(), Problem> {
+        let (key, now) = (session_key(session_id), self.surroundings.now());
+        let plan = |json: Option<&str>| {
+            let Some(mut session) = json.and_then(|json| parse_session(&key, json)) else { return Vec::new() };
+            session.last_activity_at = session.last_activity_at.max(now);
+            vec![put_session(&session)]
+        };
+        self.store_of(session_id).transact(Table::Sessions, &key, &plan).await
+    }
+
     /// A session with its turns. A turn that no tab is answering any more is shown as interrupted.
     pub async fn conversation(&self, id: &str) -> Result<Option<Conversation>, Problem> {
         let Some(session) = self.session(id).await? else { return Ok(None) };
         let rows = self.store_of(id).read(Table::Turns, &session_key(id)).await?;
-        let recently_active = self.surroundings.now().saturating_sub(session.last_activity_at) < SILENCE_MS;
         let (mut turns, mut damaged_turns) = (Vec::new(), 0);
         for Row { key, json } in rows {
             let Some(mut turn) = parse_turn(&key, &json) else {
                 damaged_turns += 1;
                 continue;
             };
-            if turn.is_unfinished() && !self.is_live(&turn).await.unwrap_or(recently_active) {
+            if turn.is_unfinished() && !self.is_live(&turn, &session).await {
                 // Its tab may have finished it between the two looks.
                 turn = read_turn(self.store_of(id), &key).await?.unwrap_or(turn);
                 if turn.is_unfinished() {
@@ -118,14 +125,14 @@ impl History {
     /// Sets or clears the reader's rating of an answer, and returns the turn.
     pub async fn rate(&self, id: &str, rating: Option<Rating>) -> Result<Turn, Problem> {
         let turn = self.turn(id).await?;
-        let key = turn_key(&turn);
+        let (key, rated_at) = (turn_key(&turn), after(turn.rated_at, self.stamp()));
         let plan = |json: Option<&str>| match json.and_then(|json| parse_turn(&key, json)) {
-            Some(latest) => vec![put_turn(&Turn { rating, ..latest })],
+            Some(latest) => vec![put_turn(&Turn { rating, rated_at, ..latest })],
             None => Vec::new(),
         };
         self.store_of(&turn.session_id).transact(Table::Turns, &key, &plan).await?;
         self.announce(&turn.session_id);
-        Ok(Turn { rating, ..turn })
+        Ok(Turn { rating, rated_at, ..turn })
     }
 
     /// A session's readable turns, oldest first.

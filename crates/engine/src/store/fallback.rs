@@ -39,6 +39,17 @@ impl FallbackStore {
         }
     }
 
+    /// Writes what must not seem saved when it is not. Only where nothing can be saved at all does memory serve.
+    pub async fn write_lasting(&self, changes: &[Change]) -> Result<(), Problem> {
+        self.recover().await;
+        let problem = self.problem.borrow().clone();
+        match problem {
+            None => self.disk.write(changes).await,
+            Some(problem) if cannot_open(&problem) => (self as &dyn Store).write(changes).await,
+            Some(problem) => Err(problem),
+        }
+    }
+
     fn held(&self) -> Vec<Change> {
         let mut held = Vec::new();
         for table in [Table::Sessions, Table::Turns] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use askbook_protocol::{AnswerKind, Reference, Span, Turn};
 
-use crate::text::{byte_offset, sentence};
+use crate::text::{byte_offset, excerpt, sentence};
 
 /// The bytes of `text` that a span's characters take.
 pub fn bytes_of(span: Span, text: &str) -> Range<usize> {
@@ -41,14 +41,13 @@ impl Citation {
     }
 
     /// The supporting sentence, or else the passage's snippet.
-    pub fn excerpt(&self) -> &str {
-        let sentence = self.reference.full_text.get(self.support.clone());
-        sentence.filter(|sentence| !sentence.is_empty()).unwrap_or(&self.reference.snippet)
-    }
-
-    /// Differs between citations that look different.
-    pub fn key(&self) -> String {
-        format!("{} {} {}{}", self.reference.number, self.support.start, self.claim, self.reference.full_text)
+    pub fn excerpt(&self) -> String {
+        match self.reference.full_text.get(self.support.clone()) {
+            // A table's row is no Markdown without its header.
+            Some(sentence) if sentence.starts_with('|') => sentence.trim_matches(['|', ' ']).replace(" | ", " · "),
+            Some(sentence) if !sentence.is_empty() => sentence.to_owned(),
+            _ => excerpt::snippet(&self.reference),
+        }
     }
 }
 
@@ -82,7 +81,7 @@ mod tests {
     #[track_caller]
     fn check(turn: &Turn, number: usize, first_claim: usize, expected: (&str, &str, bool)) {
         let citation = Citation::new(turn, number, first_claim).unwrap();
-        assert_eq!((&*citation.claim, citation.excerpt(), citation.is_weak), expected);
+        assert_eq!((&*citation.claim, &*citation.excerpt(), citation.is_weak), expected);
     }
 
     #[test]

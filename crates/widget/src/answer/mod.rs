@@ -2,5 +2,6 @@
 
 pub mod citation;
 pub mod outcome;
+pub mod remedy;
 pub mod render;
 pub mod sources;

@@ -2,6 +2,7 @@
 
 use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
 
+use crate::text::excerpt;
 use crate::text::markdown::{LabelLookup, LinkCheck};
 
 /// A prompt may hold twenty passages. While none is cited, the rest are folded away.
@@ -58,7 +59,7 @@ impl Footer {
             let row = |reference: &&Reference| ListedSource {
                 number: reference.number,
                 name: SourceName::of(reference, label),
-                snippet: cited.is_empty().then(|| reference.snippet.clone()),
+                snippet: cited.is_empty().then(|| excerpt::snippet(reference)),
             };
             references.iter().map(row).collect()
         };

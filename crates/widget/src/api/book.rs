@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookInfo, BookStatus, LoadEncoderOptions, PendingSignIn, Reference, ReferenceStatus,
-    SignInOptions, Turn,
+    AnswerOptions, AskOptions, BookInfo, BookStatus, FoundReference, LoadEncoderOptions, LookupResult, PendingSignIn,
+    RankingOptions, Reference, SignInOptions, Turn,
 };
 use js_sys::{JsString, Promise, Reflect};
 use serde::Deserialize;
@@ -36,8 +36,10 @@ extern "C" {
     fn js_ask(this: &Book, question: &str, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = regenerate)]
     fn js_regenerate(this: &Book, turn_id: &str, options: &JsValue) -> Promise;
-    #[wasm_bindgen(method, js_name = checkReference)]
-    fn js_check_reference(this: &Book, reference: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = lookup)]
+    fn js_lookup(this: &Book, text: &str, options: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = findReference)]
+    fn js_find_reference(this: &Book, reference: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = loadEncoder)]
     fn js_load_encoder(this: &Book, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = startSignIn)]
@@ -100,8 +102,12 @@ impl Book {
         answered(self.js_regenerate(turn_id, &with_hooks(to_js(options)?, signal, listener)?)).await
     }
 
-    pub async fn check_reference(&self, reference: &Reference) -> JsResult<ReferenceStatus> {
-        resolved(self.js_check_reference(to_js(reference)?)).await
+    pub async fn lookup(&self, text: &str, options: &RankingOptions) -> JsResult<LookupResult> {
+        resolved(self.js_lookup(text, to_js(options)?)).await
+    }
+
+    pub async fn find_reference(&self, reference: &Reference) -> JsResult<FoundReference> {
+        resolved(self.js_find_reference(to_js(reference)?)).await
     }
 
     /// Starts the encoder's download, with `force` even under Save-Data. A failure arrives as a status.

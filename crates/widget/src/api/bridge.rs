@@ -20,7 +20,7 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn root(this: &Bridge) -> ShadowRoot;
 
-    /// The site's own labels, as an object of strings.
+    /// The labels of the page's language and the site's own, as an object of strings.
     #[wasm_bindgen(method)]
     pub fn labels(this: &Bridge) -> JsValue;
 
@@ -41,10 +41,31 @@ extern "C" {
     pub fn names_another_book(this: &Bridge) -> bool;
 
     #[wasm_bindgen(method, js_name = openBook)]
-    fn js_open_book(this: &Bridge, llm: &JsValue, on_status: JsValue, on_history: JsValue) -> Promise;
+    fn js_open_book(
+        this: &Bridge,
+        llm: &JsValue,
+        only_history: bool,
+        on_status: JsValue,
+        on_history: JsValue,
+    ) -> Promise;
 
     #[wasm_bindgen(method, js_name = addStyles)]
-    pub fn add_styles(this: &Bridge, panel: &str, page: &str);
+    pub fn add_styles(this: &Bridge, panel: &str);
+
+    #[wasm_bindgen(method, js_name = addPageStyles)]
+    pub fn add_page_styles(this: &Bridge, page: &str);
+
+    /// The site's id for its reader, or an empty string.
+    #[wasm_bindgen(method, js_name = userId)]
+    pub fn user_id(this: &Bridge) -> String;
+
+    /// Differs between histories.
+    #[wasm_bindgen(method, js_name = historyName)]
+    pub fn history_name(this: &Bridge) -> String;
+
+    /// The site's `search.filter` option, or `undefined`.
+    #[wasm_bindgen(method)]
+    pub fn filter(this: &Bridge) -> JsValue;
 
     #[wasm_bindgen(method, js_name = renderMaths)]
     pub fn render_maths(this: &Bridge, element: &Element);
@@ -76,8 +97,13 @@ pub enum BookNews {
 }
 
 impl Bridge {
-    /// Starts to open the book that the element's attributes and options name now.
-    pub fn open_book<F>(&self, llm: &JsValue, hear: F) -> impl Future<Output = JsResult<Book>> + use<F>
+    /// Starts to open the book that the element's attributes and options name now, with `only_history` without its index.
+    pub fn open_book<F>(
+        &self,
+        llm: &JsValue,
+        only_history: bool,
+        hear: F,
+    ) -> impl Future<Output = JsResult<Book>> + use<F>
     where
         F: Fn(BookNews) + Copy + 'static,
     {
@@ -89,7 +115,8 @@ impl Bridge {
         let on_history = Closure::<dyn Fn(Option<String>, bool)>::new(move |session_id, is_from_other_tab| {
             hear(BookNews::History(HistoryChange { session_id, is_from_other_tab }));
         });
-        let opened = JsFuture::from(self.js_open_book(llm, on_status.into_js_value(), on_history.into_js_value()));
+        let opened =
+            JsFuture::from(self.js_open_book(llm, only_history, on_status.into_js_value(), on_history.into_js_value()));
         async { Ok(opened.await?.unchecked_into()) }
     }
 }

@@ -1,6 +1,8 @@
 //! `book.sessions` of the JavaScript API.
 
-use askbook_protocol::{ExportFormat, ExportOptions, Imported, ListOptions, NewSession, Rating, Session, Turn};
+use askbook_protocol::{
+    ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, NewSession, Rating, Session, Turn,
+};
 use js_sys::{Array, Promise};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -33,7 +35,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = export)]
     fn js_export(this: &Sessions, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = import)]
-    fn js_import(this: &Sessions, json: &JsValue) -> Promise;
+    fn js_import(this: &Sessions, json: &JsValue, options: JsValue) -> Promise;
 }
 
 /// A conversation whose turns are read one by one, since reading hundreds at once would hold up the page.
@@ -104,12 +106,12 @@ impl Sessions {
         done(self.js_clear()).await
     }
 
-    /// The text stays in JavaScript, since it may be very long.
-    pub async fn export(&self, format: ExportFormat) -> JsResult<JsValue> {
-        JsFuture::from(self.js_export(to_js(&ExportOptions { format, session_id: None })?)).await
+    /// One session, or all. The text stays in JavaScript, since it may be very long.
+    pub async fn export(&self, format: ExportFormat, session_id: Option<String>) -> JsResult<JsValue> {
+        JsFuture::from(self.js_export(to_js(&ExportOptions { format, session_id })?)).await
     }
 
-    pub async fn import(&self, json: &JsValue) -> JsResult<Imported> {
-        resolved(self.js_import(json)).await
+    pub async fn import(&self, json: &JsValue, temporary: bool) -> JsResult<Imported> {
+        resolved(self.js_import(json, to_js(&ImportOptions { temporary })?)).await
     }
 }

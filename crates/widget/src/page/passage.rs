@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Range, Text, Url};
 
 use super::markup::{FORMULA, NOT_BOOK_TEXT, NOTE_MARK, UNREAD};
+use super::reader::tex_of;
 use crate::browser::dom;
 use crate::text::is_word_char;
 use crate::text::locate::{fold, locate};
@@ -31,6 +32,13 @@ impl Found {
         self.measure() == self.length
     }
 
+    /// Whether a closed tab or `<details>` hides it.
+    pub fn is_folded_away(&self) -> bool {
+        let start = self.target().start_container().ok();
+        let is_closed = |start: Node| dom::closest(&start, "details:not([open])>:not(summary)").is_some();
+        self.target().get_bounding_client_rect().height() == 0.0 || start.is_some_and(is_closed)
+    }
+
     fn measure(&self) -> u32 {
         self.passage.to_string().length() + self.target().to_string().length()
     }
@@ -52,12 +60,12 @@ pub fn find(content: &str, passage: &str, support: Bytes<usize>, url: &Url) -> O
     Some(Found { length: found.measure(), ..found })
 }
 
-/// The page's letters and digits, and the text nodes that they came from.
+/// The page's letters and digits, and the text nodes and formulas that they came from.
 #[derive(Default)]
 struct PageText {
     folded: String,
     /// Each node, with the offset in `folded` at which it starts.
-    nodes: Vec<(usize, Text)>,
+    nodes: Vec<(usize, Node)>,
     anchor_id: String,
     anchor: usize,
 }
@@ -65,18 +73,24 @@ struct PageText {
 impl PageText {
     fn read(&mut self, node: &Node) {
         if let Some(text) = node.dyn_ref::<Text>() {
-            let folded = fold(&text.data());
-            if !folded.is_empty() {
-                self.nodes.push((self.folded.len(), text.clone()));
-                self.folded += &folded;
-            }
+            self.add(node, &text.data());
         } else if let Some(element) = node.dyn_ref::<Element>() {
             if !self.anchor_id.is_empty() && element.id() == self.anchor_id {
                 self.anchor = self.folded.len();
             }
-            if ![NOT_BOOK_TEXT, FORMULA, NOTE_MARK, UNREAD].iter().any(|skipped| dom::matches(element, skipped)) {
+            if dom::matches(element, FORMULA) {
+                self.add(node, &tex_of(element));
+            } else if ![NOT_BOOK_TEXT, NOTE_MARK, UNREAD].iter().any(|skipped| dom::matches(element, skipped)) {
                 dom::children(node).for_each(|child| self.read(&child));
             }
+        }
+    }
+
+    fn add(&mut self, node: &Node, text: &str) {
+        let folded = fold(text);
+        if !folded.is_empty() {
+            self.nodes.push((self.folded.len(), node.clone()));
+            self.folded += &folded;
         }
     }
 
@@ -91,9 +105,11 @@ impl PageText {
     }
 
     /// The node that holds a byte of `folded`, with the offsets before its character and after any signs that follow.
-    fn point(&self, byte: usize) -> Option<(&Text, u32, u32)> {
+    fn point(&self, byte: usize) -> Option<(&Node, u32, u32)> {
         let (mut reached, node) = self.nodes.iter().rfind(|(start, _)| *start <= byte).map(|(at, node)| (*at, node))?;
-        let data = node.data();
+        // A formula is taken whole.
+        let Some(text) = node.dyn_ref::<Text>() else { return Some((node, 0, node.child_nodes().length())) };
+        let data = text.data();
         let (at, found) = data.char_indices().filter(|&(_, c)| is_word_char(c)).find(|(_, c)| {
             reached += c.len_utf8();
             reached > byte

@@ -159,12 +159,7 @@ impl Reader<'_> {
     }
 
     fn formula(&mut self, element: &Element) {
-        let maths = dom::find(element, "math").unwrap_or_else(|| element.clone());
-        let tex = dom::find(element, "annotation[encoding='application/x-tex']")
-            .and_then(|annotation| annotation.text_content())
-            .or_else(|| ["alttext", "data-latex"].iter().find_map(|name| maths.get_attribute(name)))
-            .or_else(|| maths.text_content())
-            .unwrap_or_default();
+        let tex = tex_of(element);
         if dom::matches(element, ".katex-display,[display=block],[display=true]") {
             self.end_line(2);
             self.out += &format!("$$\n{}\n$$\n\n", tex.trim());
@@ -183,6 +178,16 @@ impl Reader<'_> {
             self.out.push_str(&"\n\n"[..count.saturating_sub(present)]);
         }
     }
+}
+
+/// A formula's TeX or, if the page has not kept that, its text.
+pub fn tex_of(formula: &Element) -> String {
+    let maths = dom::find(formula, "math").unwrap_or_else(|| formula.clone());
+    dom::find(formula, "annotation[encoding='application/x-tex']")
+        .and_then(|annotation| annotation.text_content())
+        .or_else(|| ["alttext", "data-latex"].iter().find_map(|name| maths.get_attribute(name)))
+        .or_else(|| maths.text_content())
+        .unwrap_or_default()
 }
 
 fn language_of(code: &Element) -> String {

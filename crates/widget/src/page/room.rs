@@ -4,25 +4,16 @@ use leptos::prelude::document;
 
 use crate::browser::dom;
 
-/// The least that the page keeps beside the panel. With less, the panel lies over it.
-const MIN_PAGE_WIDTH: i32 = 560;
-
 /// How the open panel stands to the page.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Placement {
     Beside,
+    /// The site has asked that it lie over the page.
     Over,
-    /// On a phone, it covers the page.
+    /// On a narrow screen, it covers the page.
     Sheet,
-    /// On a phone, it has shrunk to a bar so that a passage in the page can be seen.
+    /// It has shrunk to a bar so that a passage under it can be seen.
     Peek,
-}
-
-impl Placement {
-    /// The placement on a screen wider than a phone's.
-    pub fn of_side_panel(panel_width: i32, viewport_width: i32, site_wants_overlay: bool) -> Self {
-        if viewport_width - panel_width >= MIN_PAGE_WIDTH && !site_wants_overlay { Self::Beside } else { Self::Over }
-    }
 }
 
 /// Marks the page for an open panel of this width.
@@ -36,23 +27,24 @@ pub fn make(placement: Placement, panel_width: i32) {
     };
     dom::set_attribute(&html, "data-askbook", Some(name));
     dom::set_pixels(&html, "--askbook-inset", inset.into());
+    let room = (placement == Placement::Beside).then(|| columns(dom::viewport_width() - panel_width));
+    dom::set_attribute(&html, "data-askbook-columns", room);
+}
+
+/// How many columns fit in a page of this width: an article, a sidebar, a table of contents.
+/// The page's own media queries cannot tell, since they measure the window.
+fn columns(page_width: i32) -> &'static str {
+    match page_width {
+        ..830 => "1",
+        830..1150 => "2",
+        _ => "3",
+    }
 }
 
 /// Gives the page back.
 pub fn release() {
     let Some(html) = document().document_element() else { return };
     dom::set_attribute(&html, "data-askbook", None);
+    dom::set_attribute(&html, "data-askbook-columns", None);
     dom::remove_style(&html, "--askbook-inset");
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_page_is_never_squeezed() {
-        assert_eq!(Placement::of_side_panel(420, 980, false), Placement::Beside);
-        assert_eq!(Placement::of_side_panel(420, 979, false), Placement::Over);
-        assert_eq!(Placement::of_side_panel(420, 1440, true), Placement::Over);
-    }
 }

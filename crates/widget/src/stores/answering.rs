@@ -1,4 +1,4 @@
-//! Gets questions answered, one at a time.
+//! Gets questions answered, one at a time in each conversation.
 
 use std::rc::Rc;
 
@@ -8,16 +8,18 @@ use askbook_protocol::{
 use js_sys::Promise;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::future_to_promise;
-use web_sys::AbortSignal;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::{AbortController, AbortSignal};
 
 use super::chat::Chat;
 use super::citations::Citations;
 use super::current_book::CurrentBook;
+use super::model::Model;
 use super::notices::Notices;
 use super::scroll::Scroll;
 use super::site::{Site, SiteEvent};
 use super::stream::Stream;
+use super::thread::Thread;
 use crate::api::book::{Answered, Book};
 use crate::api::values::{JsResult, detach, done};
 use crate::quote::Quote;
@@ -36,9 +38,7 @@ pub struct Answering {
     citations: Citations,
     scroll: Scroll,
     notices: Notices,
-    pub is_busy: RwSignal<bool>,
-    /// The request that the next one must wait for.
-    last: StoredValue<Option<Promise>>,
+    model: Model,
 }
 
 impl Answering {
@@ -50,8 +50,7 @@ impl Answering {
             citations: expect_context(),
             scroll: expect_context(),
             notices: expect_context(),
-            is_busy: RwSignal::default(),
-            last: StoredValue::default(),
+            model: expect_context(),
         }
     }
 
@@ -65,55 +64,74 @@ impl Answering {
         detach(self.enqueue(Request::Regenerate { turn_id, force }));
     }
 
+    /// Whether an answer is under way in any conversation.
+    pub fn is_busy(self) -> bool {
+        !self.chat.being_answered.read_value().is_empty()
+    }
+
     fn enqueue(self, request: Request) -> Promise {
-        let earlier = self.last.get_value();
+        let thread = self.chat.thread();
+        let (state, earlier) = (thread.state.clone(), thread.state.write().last_request.take());
         let answered = future_to_promise(async move {
             if let Some(earlier) = earlier {
                 _ = done(earlier).await;
             }
-            self.serve(request).await
+            let is_over = thread.state.read_untracked().is_over;
+            if is_over { JsFuture::from(self.enqueue(request)).await } else { self.serve(request, &thread).await }
         });
-        self.last.set_value(Some(answered.clone()));
+        state.write().last_request = Some(answered.clone());
         answered
     }
 
-    async fn serve(self, request: Request) -> JsResult<JsValue> {
-        let signal = self.chat.new_stop_signal()?;
-        self.is_busy.set(true);
+    async fn serve(self, request: Request, thread: &Thread) -> JsResult<JsValue> {
+        let stopper = AbortController::new()?;
+        let signal = stopper.signal();
+        thread.state.write().stopper = Some(stopper);
+        self.chat.being_answered.write_value().push(thread.clone());
         self.notices.clear();
         self.citations.passage.set(None);
         if let Request::Ask { question, .. } = &request {
-            self.chat.pending_question.set(question.clone());
+            thread.state.write().pending_question.clone_from(question);
             self.scroll.follow();
         }
 
-        let result = self.answer(request, &signal).await;
+        let result = self.answer(request, thread, &signal).await;
 
-        self.chat.pending_question.set(String::new());
-        self.is_busy.set(false);
+        thread.state.write().pending_question.clear();
+        thread.state.write().stopper = None;
+        self.chat.being_answered.write_value().retain(|other| other != thread);
         if let Err(error) = &result
             && !signal.aborted()
         {
             self.book.report(error);
         }
-        // A change to the element has had to wait for the answer.
-        if self.site.element().is_connected() {
+        // A change to the element has had to wait for the answers.
+        if self.site.element().is_connected() && !self.is_busy() {
             self.book.follow_element();
         }
         result
     }
 
-    async fn answer(self, request: Request, signal: &AbortSignal) -> JsResult<JsValue> {
+    async fn answer(self, request: Request, thread: &Thread, signal: &AbortSignal) -> JsResult<JsValue> {
+        self.model.catch_up();
         let book = self.book.open().await?;
-        let stream = Stream::new(self.chat);
-        let answered = self.send(&book, request, signal, stream.clone()).await;
+        self.book.apply_model();
+        let stream = Stream::new(self.chat, thread.clone());
+        let answered = self.send(&book, request, thread, signal, stream.clone()).await;
         let Answered { turn, original } = answered.inspect_err(|_| stream.finish(None))?;
         stream.finish(Some(turn));
         self.site.emit(SiteEvent::Answer(&original));
         Ok(original)
     }
 
-    async fn send(self, book: &Book, request: Request, signal: &AbortSignal, stream: Rc<Stream>) -> JsResult<Answered> {
+    async fn send(
+        self,
+        book: &Book,
+        request: Request,
+        thread: &Thread,
+        signal: &AbortSignal,
+        stream: Rc<Stream>,
+    ) -> JsResult<Answered> {
         match request {
             Request::Regenerate { turn_id, force } => {
                 // What is left out stays as it was, so "this page" is still the one that was open then.
@@ -121,8 +139,12 @@ impl Answering {
                 book.regenerate(&turn_id, &AnswerOptions { turn, ..AnswerOptions::default() }, signal, stream).await
             }
             Request::Ask { question, quotes } => {
+                // The library makes a session when given none, but never a temporary one.
+                if thread.is_temporary() && thread.session_id().is_none() {
+                    self.chat.enter_session(thread, book.sessions().create_temporary().await?);
+                }
                 let context = QuestionContext {
-                    session_id: self.session_id(book).await?,
+                    session_id: thread.session_id(),
                     selections: Some(quotes.into_iter().map(selected_part).collect()),
                     ..QuestionContext::default()
                 };
@@ -131,14 +153,6 @@ impl Answering {
                     Some(RankingOptions { current_page: location_pathname(), ..Default::default() });
                 book.ask(&question, &options, signal, stream).await
             }
-        }
-    }
-
-    /// The library makes a session when given none, but never a temporary one.
-    async fn session_id(self, book: &Book) -> JsResult<Option<String>> {
-        match self.chat.session_id.get_untracked() {
-            None if self.chat.is_temporary.get_untracked() => Ok(Some(book.sessions().create_temporary().await?)),
-            id => Ok(id),
         }
     }
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::answering::Answering;
+use super::chat::Chat;
 use super::draft::Draft;
 use super::focus::{Focus, focus_when_drawn};
 use super::labels::Labels;
@@ -16,6 +17,7 @@ use crate::quote;
 #[derive(Clone, Copy)]
 pub struct Asking {
     answering: Answering,
+    chat: Chat,
     draft: Draft,
     labels: Labels,
     focus: Focus,
@@ -23,12 +25,18 @@ pub struct Asking {
 
 impl Asking {
     pub fn new() -> Self {
-        Self { answering: expect_context(), draft: expect_context(), labels: expect_context(), focus: expect_context() }
+        Self {
+            answering: expect_context(),
+            chat: expect_context(),
+            draft: expect_context(),
+            labels: expect_context(),
+            focus: expect_context(),
+        }
     }
 
-    /// Whether an answer is under way.
+    /// Whether an answer is under way in the conversation on screen.
     pub fn is_busy(self) -> bool {
-        self.answering.is_busy.get()
+        self.chat.is_busy()
     }
 
     /// Sends what the reader has typed and attached.

@@ -1,14 +1,15 @@
-//! The conversation on screen: which session it is, and its turns.
+//! Which conversation is on screen, and which others are still being answered.
 
 use askbook_protocol::{Rating, Turn};
 use leptos::prelude::*;
-use web_sys::{AbortController, AbortSignal};
 
 use super::citations::Citations;
 use super::current_book::{CurrentBook, Follower, Task};
 use super::screens::Screens;
 use super::scroll::Scroll;
-use super::turns::{LiveTurn, Turns};
+use super::temporary::Temporary;
+use super::thread::{Thread, ThreadState};
+use super::turns::LiveTurn;
 use crate::api::book::Book;
 use crate::api::bridge::HistoryChange;
 use crate::api::values::JsResult;
@@ -20,10 +21,6 @@ const SESSION_KEY: &str = "askbook:session";
 /// How many turns that are on screen already are compared with the stored ones in one task.
 const COMPARED_PER_TASK: usize = 50;
 
-/// One showing of one conversation. Results that arrive for an earlier one are dropped.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Visit(u32);
-
 /// The conversation on screen.
 #[derive(Clone, Copy)]
 pub struct Chat {
@@ -31,15 +28,10 @@ pub struct Chat {
     screens: Screens,
     citations: Citations,
     scroll: Scroll,
-    /// There is none until the first question.
-    pub session_id: RwSignal<Option<String>>,
-    pub is_temporary: RwSignal<bool>,
-    pub turns: Turns,
-    pub has_damaged_turns: RwSignal<bool>,
-    /// A question that is shown before the book has stored it. Empty if there is none.
-    pub pending_question: RwSignal<String>,
-    visit: StoredValue<Visit>,
-    stopper: StoredValue<Option<AbortController>>,
+    temporary: Temporary,
+    shown: RwSignal<Thread>,
+    /// Those with an answer under way, on screen or not.
+    pub being_answered: StoredValue<Vec<Thread>>,
 }
 
 impl Chat {
@@ -50,67 +42,96 @@ impl Chat {
             screens: expect_context(),
             citations: expect_context(),
             scroll: expect_context(),
-            session_id: RwSignal::default(),
-            is_temporary: RwSignal::default(),
-            turns: Turns::default(),
-            has_damaged_turns: RwSignal::default(),
-            pending_question: RwSignal::default(),
-            visit: StoredValue::default(),
-            stopper: StoredValue::default(),
+            temporary: Temporary::new(),
+            shown: RwSignal::new(Thread::new(Temporary::is_on())),
+            being_answered: StoredValue::default(),
         };
         book.add_follower(chat);
         chat
     }
 
-    /// The showing under way.
-    pub fn visit(self) -> Visit {
-        self.visit.get_value()
+    /// The one on screen.
+    pub fn thread(self) -> Thread {
+        self.shown.get_untracked()
+    }
+
+    /// Its state. Whatever reads it runs again when it changes, or another conversation is shown.
+    pub fn state<T>(self, read: fn(&ThreadState) -> T) -> T {
+        read(&self.shown.read().state.read())
+    }
+
+    pub fn turns(self) -> Vec<LiveTurn> {
+        self.shown.read().turns.get()
     }
 
     /// Whether nothing has been asked.
     pub fn is_empty(self) -> bool {
-        self.turns.is_empty() && self.pending_question.read().is_empty()
+        self.shown.read().turns.is_empty() && self.state(|it| it.pending_question.is_empty())
+    }
+
+    pub fn is_temporary(self) -> bool {
+        self.state(|it| it.is_temporary)
+    }
+
+    /// Whether an answer is under way in it.
+    pub fn is_busy(self) -> bool {
+        self.state(|it| it.stopper.is_some())
     }
 
     /// Shows an empty conversation.
     pub fn start_new(self, is_temporary: bool) {
-        self.clear();
-        self.is_temporary.set(is_temporary);
-        self.enter_session(None);
+        self.temporary.begin(is_temporary);
+        self.show(Thread::new(is_temporary));
+        Storage::Tab.write(SESSION_KEY, &"");
         self.screens.show_chat();
     }
 
-    /// Shows a stored conversation.
+    /// Shows a stored conversation, with its answer if one is under way.
     pub fn open_session(self, id: String) {
-        if self.session_id.read_untracked().as_ref() != Some(&id) {
-            self.clear();
-            self.enter_session(Some(id));
+        let is_it = |thread: &Thread| thread.session_id().as_ref() == Some(&id);
+        if !is_it(&self.thread()) {
+            let thread = self.being_answered.get_value().into_iter().find(is_it).unwrap_or_else(|| Thread::new(false));
+            thread.turns.mark_heard();
+            self.temporary.begin(false);
+            self.show(thread.clone());
+            self.enter_session(&thread, id);
             self.reload();
         }
         self.screens.show_chat();
     }
 
-    /// Notes which session is on screen, for this tab's next page too.
-    pub fn enter_session(self, id: Option<String>) {
-        let remembered = id.as_deref().filter(|_| !self.is_temporary.get_untracked());
-        Storage::Tab.write(SESSION_KEY, &remembered.unwrap_or_default());
-        self.session_id.set(id);
+    /// Notes a conversation's session. The one on screen is also noted for this tab's next page.
+    pub fn enter_session(self, thread: &Thread, id: String) {
+        if *thread == self.thread() && !thread.is_temporary() {
+            Storage::Tab.write(SESSION_KEY, &id);
+        }
+        thread.state.write().session_id = Some(id);
     }
 
     /// Records that the reader closed the chat.
     pub fn end_session(self) {
-        if let (Some(book), Some(id)) = (self.book.if_open(), self.session_id.get_untracked()) {
+        if let (Some(book), Some(id)) = (self.book.if_open(), self.thread().session_id()) {
             book.sessions().end(&id);
+        }
+    }
+
+    /// Stops the answers of one session, or of all, before they are deleted.
+    pub fn stop_answers(self, session_id: Option<&str>) {
+        for thread in self.being_answered.get_value() {
+            if session_id.is_none() || thread.session_id().as_deref() == session_id {
+                thread.end();
+            }
         }
     }
 
     /// Reads the conversation again, and leaves it if it is gone.
     pub fn reload(self) {
-        let Some(id) = self.session_id.get_untracked() else { return };
-        let visit = self.visit();
+        let thread = self.thread();
+        let Some(id) = thread.session_id() else { return };
         self.book.run(async move |book| {
-            if !self.load(&book, id, visit).await? {
-                self.clear();
+            if !self.load(&book, &thread, id).await? && thread == self.thread() {
+                self.temporary.begin(thread.is_temporary());
+                self.leave();
             }
             Ok(())
         });
@@ -126,69 +147,56 @@ impl Chat {
         });
     }
 
-    /// The signal for a new answer. It aborts on [`Self::stop_answer`], and when the conversation is left.
-    pub fn new_stop_signal(self) -> JsResult<AbortSignal> {
-        let stopper = AbortController::new()?;
-        let signal = stopper.signal();
-        self.stopper.set_value(Some(stopper));
-        Ok(signal)
-    }
-
-    /// Stops the answer under way. What it has written is kept.
-    pub fn stop_answer(self) {
-        if let Some(stopper) = self.stopper.get_value() {
-            stopper.abort();
+    fn show(self, thread: Thread) {
+        // Nothing leads back to a temporary chat, so nobody would see the rest of its answer.
+        if self.thread().is_temporary() {
+            self.thread().end();
         }
-    }
-
-    fn clear(self) {
-        self.stop_answer();
-        self.visit.write_value().0 += 1;
-        self.session_id.set(None);
-        self.turns.clear();
-        self.pending_question.set(String::new());
-        self.is_temporary.set(false);
-        self.has_damaged_turns.set(false);
+        self.shown.set(thread);
         self.citations.clear();
         self.scroll.follow();
     }
 
+    /// Ends the conversation on screen. Only the reader ends temporary chatting, so the next is of the same kind.
+    fn leave(self) {
+        self.thread().end();
+        self.show(Thread::new(self.thread().is_temporary()));
+    }
+
     /// Brings back this tab's conversation, or the latest one.
     async fn restore(self, book: Book) -> JsResult<()> {
-        let visit = self.visit();
-        if self.is_temporary.get_untracked() {
-            return Ok(());
-        }
-        if let Some(id) = Storage::Tab.read::<String>(SESSION_KEY)
-            && (id.is_empty() || self.load(&book, id, visit).await?)
+        let thread = self.thread();
+        let own = if thread.is_temporary() {
+            Some(self.temporary.restore(&book).await?.unwrap_or_default())
+        } else {
+            Storage::Tab.read::<String>(SESSION_KEY)
+        };
+        if let Some(id) = own
+            && (id.is_empty() || self.load(&book, &thread, id).await?)
         {
             return Ok(());
         }
         if let Some(latest) = book.sessions().latest().await? {
-            self.load(&book, latest, visit).await?;
+            self.load(&book, &thread, latest).await?;
         }
         Ok(())
     }
 
-    /// Shows a session's turns. The result is false if there is no such session.
-    async fn load(self, book: &Book, id: String, visit: Visit) -> JsResult<bool> {
-        let stored = book.sessions().get(&id).await?;
-        if visit != self.visit() {
-            return Ok(true);
-        }
-        let Some(stored) = stored else { return Ok(false) };
-        self.enter_session(Some(id));
-        self.has_damaged_turns.set(stored.damaged_turns > 0);
+    /// Gives `thread` a session's turns. The result is false if there is no such session.
+    async fn load(self, book: &Book, thread: &Thread, id: String) -> JsResult<bool> {
+        let Some(stored) = book.sessions().get(&id).await? else { return Ok(false) };
+        self.enter_session(thread, id);
+        thread.state.write().has_damaged_turns = stored.damaged_turns > 0;
 
         // Newest first and one new turn to a task, so that a long conversation never holds up the page.
         let mut later_id = None;
         for (count, turn) in (1..).zip(stored.newest_first()) {
             let turn: Turn = turn?;
             let later_id = later_id.replace(turn.id.clone());
-            if self.turns.merge_stored(turn, later_id.as_deref()) || count % COMPARED_PER_TASK == 0 {
+            if thread.turns.merge_stored(turn, later_id.as_deref()) || count % COMPARED_PER_TASK == 0 {
                 next_task().await;
             }
-            if visit != self.visit() {
+            if *thread != self.thread() {
                 break;
             }
         }
@@ -202,13 +210,20 @@ impl Follower for Chat {
     }
 
     fn closed(&self) {
-        self.clear();
+        self.stop_answers(None);
+        self.leave();
         self.screens.show_chat();
     }
 
     fn history_changed(&self, change: &HistoryChange) {
-        let is_shown = change.session_id.is_none() || change.session_id == self.session_id.get_untracked();
-        if is_shown && change.is_from_other_tab {
+        let thread = self.thread();
+        let Some(id) = thread.session_id().filter(|id| change.session_id.as_ref().is_none_or(|changed| changed == id))
+        else {
+            return;
+        };
+        if thread.is_temporary() {
+            self.book.if_open().inspect(|book| self.temporary.copy(book, id));
+        } else if change.is_from_other_tab {
             self.reload();
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use askbook_protocol::Turn;
 use leptos::html::{Div, Section};
 use leptos::prelude::*;
 use web_sys::Element;
@@ -16,8 +17,18 @@ const LINGER: Duration = Duration::from_millis(160);
 /// A citation, with the badge or row that stands for it on screen.
 #[derive(Clone)]
 pub struct PickedCitation {
-    pub citation: Citation,
+    pub turn: Signal<Turn>,
+    pub number: usize,
+    /// Which of the turn's claims it is, or else comes after.
+    pub first_claim: usize,
     pub origin: Element,
+}
+
+impl PickedCitation {
+    /// As the turn has it now. It has a claim and a supporting sentence only once the answer has ended.
+    pub fn citation(&self) -> Option<Citation> {
+        Citation::new(&*self.turn.try_read()?, self.number, self.first_claim)
+    }
 }
 
 /// The open passage and the preview.

@@ -53,6 +53,8 @@ pub struct CurrentBook {
     pub status: RwSignal<Option<BookStatus>>,
     /// The latest attempt to open it, unless that failed.
     opening: StoredValue<Option<Promise>>,
+    /// The book without its index, which serves the history for as long as that is missing.
+    stand_in: StoredValue<Option<Promise>>,
     /// Counts the books closed, so that one which opens too late is not shown.
     closings: StoredValue<u32>,
     followers: StoredValue<Vec<Arc<dyn Follower>>>,
@@ -68,6 +70,7 @@ impl CurrentBook {
             state: RwSignal::default(),
             status: RwSignal::default(),
             opening: StoredValue::default(),
+            stand_in: StoredValue::default(),
             closings: StoredValue::default(),
             followers: StoredValue::default(),
         }
@@ -88,26 +91,51 @@ impl CurrentBook {
         Ok(JsFuture::from(self.opening()).await?.unchecked_into())
     }
 
-    /// Runs a task on the open book, and tells the reader if it fails.
+    /// Runs a task that can do without the index, and tells the reader if it fails.
     pub fn run(self, task: impl AsyncFnOnce(Book) -> JsResult<()> + 'static) {
         self.spawn(Box::new(move |book| Box::pin(async move { task(book).await })));
     }
 
     fn spawn(self, task: Box<dyn FnOnce(Book) -> Task>) {
         spawn_local(async move {
-            if let Err(error) = async { task(self.open().await?).await }.await {
+            if let Err(error) = async { task(self.for_history().await?).await }.await {
                 self.report(&error);
             }
         });
     }
 
+    /// The book or, if its index cannot be opened, the stand-in.
+    pub async fn for_history(self) -> JsResult<Book> {
+        let lacks_index = || self.failure().is_some_and(|problem| problem.code.starts_with("index_"));
+        if !lacks_index() {
+            let opened = self.open().await;
+            if !lacks_index() {
+                return opened;
+            }
+        }
+        let stand_in = self.stand_in.get_value().unwrap_or_else(|| {
+            let opened = self.site.bridge().open_book(&JsValue::UNDEFINED, true, move |news| self.hear(news));
+            future_to_promise(async { Ok(opened.await?.into()) })
+        });
+        self.stand_in.set_value(Some(stand_in.clone()));
+        Ok(JsFuture::from(stand_in).await?.unchecked_into())
+    }
+
+    fn dismiss_stand_in(self) {
+        if let Some(stand_in) = self.stand_in.write_value().take() {
+            spawn_local(async { _ = JsFuture::from(stand_in).await.map(|book| book.unchecked_into::<Book>().close()) });
+        }
+    }
+
     /// Opens the book for a reader who is about to ask, and starts the encoder's download.
     pub fn wake(self) {
-        self.run(async move |book| {
-            if self.layout.is_open() && self.site.bridge().loads_encoder() {
+        spawn_local(async move {
+            if let Ok(book) = self.open().await
+                && self.layout.is_open()
+                && self.site.bridge().loads_encoder()
+            {
                 book.start_encoder(false);
             }
-            Ok(())
         });
     }
 
@@ -117,7 +145,7 @@ impl CurrentBook {
             self.close();
         }
         self.apply_model();
-        if self.opening.read_value().is_none() && !self.has_failed() {
+        if self.opening.read_value().is_none() && self.failure().is_none() {
             self.wake();
         }
     }
@@ -133,7 +161,7 @@ impl CurrentBook {
     pub fn report(self, error: &JsValue) {
         let problem = problem_of(error);
         // A book that does not open has a message of its own, with a way to try again.
-        if !self.has_failed() {
+        if self.failure().as_ref() != Some(&problem) {
             self.notices.explain(&problem);
         }
         if problem.code == code::ENGINE_FAILED && self.if_open().is_some() {
@@ -148,14 +176,15 @@ impl CurrentBook {
         if let Some(book) = self.if_open() {
             book.close();
         }
+        self.dismiss_stand_in();
         self.opening.set_value(None);
         *self.closings.write_value() += 1;
         self.state.set(BookState::Opening);
         self.status.set(None);
     }
 
-    fn has_failed(self) -> bool {
-        matches!(*self.state.read_untracked(), BookState::Failed(_))
+    fn failure(self) -> Option<Problem> {
+        if let BookState::Failed(problem) = self.state.get_untracked() { Some(problem) } else { None }
     }
 
     fn opening(self) -> Promise {
@@ -163,7 +192,7 @@ impl CurrentBook {
             return opening;
         }
         self.state.set(BookState::Opening);
-        let opened = self.site.bridge().open_book(&self.model.llm_option(), move |news| self.hear(news));
+        let opened = self.site.bridge().open_book(&self.model.llm_option(), false, move |news| self.hear(news));
         let closings = self.closings.get_value();
         let opening = future_to_promise(async move {
             let opened = opened.await;
@@ -186,6 +215,7 @@ impl CurrentBook {
                 self.site.emit(SiteEvent::Error(error));
             }
         })?;
+        self.dismiss_stand_in();
         self.status.set(book.status());
         for follower in self.followers.get_value() {
             if let Err(error) = follower.opened(book.clone()).await {

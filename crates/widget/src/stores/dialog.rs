@@ -59,6 +59,16 @@ impl Dialog {
         self.open_from(None);
     }
 
+    /// Brings the panel back from its bar. The reader was reading, so no keyboard is raised.
+    pub fn return_from_book(self) {
+        self.layout.show();
+        if self.citations.passage.read().is_some() {
+            focus_when_drawn(self.citations.passage_card)
+        } else {
+            self.focus.return_to_chat()
+        }
+    }
+
     /// Opens the chat with a range of the page attached.
     pub fn open_about(self, range: &Range) {
         let range = range.clone_range();

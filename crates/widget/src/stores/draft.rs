@@ -1,12 +1,16 @@
-//! The next question: what the reader has typed, and the quotes attached to it.
+//! The next question: what the reader has typed, and the quotes attached to it. Both outlast a page load.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Range;
 
 use super::notices::Notices;
+use crate::browser::storage::Storage;
 use crate::page::extract;
 use crate::quote::{self, Quote};
+
+const TEXT_KEY: &str = "askbook:draft";
+const QUOTES_KEY: &str = "askbook:quotes";
 
 /// The contents of the composer.
 #[derive(Clone, Copy)]
@@ -19,13 +23,15 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// Starts from what this tab's last page had.
     pub fn new() -> Self {
-        Self {
-            notices: expect_context(),
-            text: RwSignal::default(),
-            quotes: RwSignal::default(),
-            awaits_quote: StoredValue::default(),
-        }
+        let text = RwSignal::new(Storage::Tab.read::<String>(TEXT_KEY).unwrap_or_default());
+        let quotes = RwSignal::new(Storage::Tab.read::<Vec<Quote>>(QUOTES_KEY).unwrap_or_default());
+        Effect::new(move || {
+            Storage::Tab.write(TEXT_KEY, &*text.read());
+            Storage::Tab.write(QUOTES_KEY, &*quotes.read());
+        });
+        Self { notices: expect_context(), text, quotes, awaits_quote: StoredValue::default() }
     }
 
     /// Whether any quote is attached.

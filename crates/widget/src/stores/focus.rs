@@ -2,12 +2,12 @@
 
 use leptos::html::{Div, ElementType, Textarea};
 use leptos::prelude::*;
+use leptos::task::{spawn_local, tick};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::scroll::Scroll;
 use crate::browser::dom;
-use crate::browser::timer::after_render;
 
 /// The places that actions all over the panel send the focus to.
 #[derive(Clone, Copy)]
@@ -44,12 +44,14 @@ impl Focus {
 }
 
 /// Focuses an element once the changes under way have drawn or shown it.
+/// That is before the next event, so it cannot undo a move that the reader makes next.
 pub fn focus_when_drawn<E>(element: NodeRef<E>)
 where
     E: ElementType + 'static,
     E::Output: JsCast + Clone,
 {
-    after_render(move || {
+    spawn_local(async move {
+        tick().await;
         if let Some(element) = element.try_get_untracked().flatten() {
             dom::focus(element.unchecked_ref());
         }

@@ -1,4 +1,4 @@
-//! The widget's words: the site's own where it has given any, and else the English of `labels.json`.
+//! The widget's words: the site's own where it has given any, else those of the page's language, and else the English of `labels.json`.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ impl Labels {
         text::fill(&self.get(key), values)
     }
 
-    /// Whether the site has put a label in its own words.
+    /// Whether a label is in other words than the English ones.
     pub fn is_translated(self, key: &str) -> bool {
         self.get(key) != self.english(key)
     }

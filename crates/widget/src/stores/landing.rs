@@ -4,11 +4,13 @@
 
 use std::time::Duration;
 
+use js_sys::Array;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{MutationObserver, MutationObserverInit};
 
+use super::layout::Layout;
 use super::notices::Notices;
 use super::site::Site;
 use crate::browser::address;
@@ -22,6 +24,8 @@ const BATCH: Duration = Duration::from_millis(50);
 const PATIENCE: Duration = Duration::from_secs(4);
 /// Routers scroll to the anchor, and tabs and details take a moment to open. So the scroll is made again after this.
 const SETTLE: Duration = Duration::from_millis(350);
+/// A page may hide the passage again by redrawing it. One that insists is left alone.
+const MOST_REVEALS: u32 = 6;
 
 /// A passage to land on.
 #[derive(Clone, Serialize, Deserialize)]
@@ -49,11 +53,14 @@ enum Stage {
 #[derive(Clone, Copy)]
 pub struct Landing {
     site: Site,
+    layout: Layout,
     notices: Notices,
     destination: StoredValue<Option<Destination>>,
     stage: StoredValue<Stage>,
     observer: StoredValue<Option<MutationObserver>>,
     is_search_planned: StoredValue<bool>,
+    /// How often the page may yet be opened and scrolled to the passage.
+    reveals_left: StoredValue<u32>,
     patience: Timer,
     second_scroll: Timer,
 }
@@ -62,11 +69,13 @@ impl Landing {
     pub fn new() -> Self {
         Self {
             site: expect_context(),
+            layout: expect_context(),
             notices: expect_context(),
             destination: StoredValue::default(),
             stage: StoredValue::default(),
             observer: StoredValue::default(),
             is_search_planned: StoredValue::default(),
+            reveals_left: StoredValue::default(),
             patience: Timer::default(),
             second_scroll: Timer::default(),
         }
@@ -75,7 +84,9 @@ impl Landing {
     /// Lands on a passage as soon as the page shows it, and highlights it anew whenever the page redraws it.
     pub fn begin(self, destination: Destination) {
         self.clear();
+        self.layout.uncover(None);
         self.destination.set_value(Some(destination));
+        self.reveals_left.set_value(MOST_REVEALS);
         self.observer.set_value(observe_page(move || self.plan_search()));
         self.plan_search();
     }
@@ -94,6 +105,7 @@ impl Landing {
     /// Leaves a reader who has started to use the page where they are.
     pub fn stop_scrolling(self) {
         self.second_scroll.cancel();
+        self.reveals_left.set_value(0);
     }
 
     fn plan_search(self) {
@@ -108,7 +120,12 @@ impl Landing {
         let Some(Destination { url, passage, start, end }) = self.destination.get_value() else { return };
         let stage = self.stage.get_value();
         let url = match (address::safe_url(&url).filter(address::is_here), &stage) {
-            (Some(_), Stage::Landed(found)) if found.is_intact() => return,
+            (Some(_), Stage::Landed(found)) if found.is_intact() => {
+                if found.is_folded_away() {
+                    self.reveal_again();
+                }
+                return;
+            }
             (Some(url), _) => url,
             // The reader has moved on.
             (None, Stage::Landed(_)) => return self.clear(),
@@ -118,23 +135,37 @@ impl Landing {
             (Some(found), stage) => {
                 self.highlight(Some(&found));
                 self.stage.set_value(Stage::Landed(found));
-                if !matches!(stage, Stage::Landed(_)) {
-                    self.patience.cancel();
-                    self.scroll();
-                    self.second_scroll.restart(SETTLE, move || self.scroll());
-                }
+                self.patience.cancel();
+                if matches!(stage, Stage::Landed(_)) { self.reveal_again() } else { self.reveal() }
             }
             (None, Stage::Travelling) => {
                 self.stage.set_value(Stage::Missing);
-                self.patience.restart(PATIENCE, move || self.notices.tell("passageNotFound", &[]));
+                self.patience.restart(PATIENCE, move || {
+                    if self.layout.is_open() {
+                        self.notices.tell("passageNotFound", &[]);
+                    }
+                });
             }
             (None, _) => {}
+        }
+    }
+
+    fn reveal(self) {
+        self.scroll();
+        self.second_scroll.restart(SETTLE, move || self.scroll());
+    }
+
+    fn reveal_again(self) {
+        if let Some(left) = self.reveals_left.get_value().checked_sub(1) {
+            self.reveals_left.set_value(left);
+            self.reveal();
         }
     }
 
     fn scroll(self) {
         if let Stage::Landed(found) = self.stage.get_value() {
             reveal(found.target());
+            self.layout.uncover(Some(&found.target().get_bounding_client_rect()));
         }
     }
 
@@ -145,13 +176,14 @@ impl Landing {
     }
 }
 
-/// Calls `on_change` whenever the page's text may have changed.
+/// Calls `on_change` whenever the page's text may have changed, or a part of it may have been hidden.
 fn observe_page(on_change: impl Fn() + 'static) -> Option<MutationObserver> {
     let observer = MutationObserver::new(Closure::<dyn Fn()>::new(on_change).into_js_value().unchecked_ref()).ok()?;
     let changes = MutationObserverInit::new();
     changes.set_subtree(true);
     changes.set_child_list(true);
     changes.set_character_data(true);
+    changes.set_attribute_filter(&Array::of2(&"open".into(), &"hidden".into()));
     observer.observe_with_options(&*document().document_element()?, &changes).ok()?;
     Some(observer)
 }

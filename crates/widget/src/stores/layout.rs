@@ -2,7 +2,7 @@
 
 use leptos::html::{Button, Dialog};
 use leptos::prelude::*;
-use web_sys::HtmlDialogElement;
+use web_sys::{DomRect, HtmlDialogElement};
 
 use super::focus::focus_when_drawn;
 use super::site::Site;
@@ -12,16 +12,14 @@ use crate::page::room::{self, Placement};
 
 const WIDTH_KEY: &str = "askbook:width";
 const WIDTH_PROPERTY: &str = "--askbook-dragged";
-/// Below this the panel is a sheet over the whole page. `frame.css` has the same query.
-const PHONE: &str = "(max-width: 640px)";
+/// Below this no page can be read beside the panel, which is then a sheet over it. `frame.css` has the same query.
+const NARROW: &str = "(max-width: 799px)";
+/// What the page keeps for an article and its margins, for as long as the panel has the next width.
+const PAGE_WIDTH: i32 = 600;
+const USABLE_WIDTH: i32 = 340;
 
 /// The narrowest that the panel can be dragged.
 pub const MIN_WIDTH: i32 = 320;
-
-/// The widest.
-pub fn max_width() -> i32 {
-    (dom::viewport_width() - 64).clamp(MIN_WIDTH, 960)
-}
 
 /// The panel's `<dialog>`. Each change reaches it at once, since a closed dialog cannot take the focus.
 #[derive(Clone, Copy)]
@@ -30,10 +28,12 @@ pub struct Layout {
     pub dialog: NodeRef<Dialog>,
     pub peek_button: NodeRef<Button>,
     is_open: StoredValue<bool>,
-    /// On a phone, the sheet has shrunk to a bar so that a passage in the page can be seen.
-    pub is_peeking: RwSignal<bool>,
+    /// The panel has shrunk to a bar so that a passage under it can be seen.
+    is_peeking: StoredValue<bool>,
     /// As drawn, in pixels.
     pub width: RwSignal<i32>,
+    /// The widest that it can be now.
+    pub max_width: RwSignal<i32>,
 }
 
 impl Layout {
@@ -43,8 +43,9 @@ impl Layout {
             dialog: NodeRef::new(),
             peek_button: NodeRef::new(),
             is_open: StoredValue::default(),
-            is_peeking: RwSignal::default(),
+            is_peeking: StoredValue::default(),
             width: RwSignal::default(),
+            max_width: RwSignal::new(USABLE_WIDTH),
         }
     }
 
@@ -61,7 +62,7 @@ impl Layout {
     /// Shows the panel in full.
     pub fn show(self) {
         self.is_open.set_value(true);
-        self.is_peeking.set(false);
+        self.is_peeking.set_value(false);
         self.fit();
     }
 
@@ -71,18 +72,26 @@ impl Layout {
         self.fit();
     }
 
-    /// On a phone, shrinks the sheet to a bar so that the page shows.
-    pub fn peek(self) {
-        if dom::media(PHONE) {
-            self.is_peeking.set(true);
+    /// Shrinks the panel to a bar if it lies over `passage`, or over the whole page while that is yet to be found.
+    pub fn uncover(self, passage: Option<&DomRect>) {
+        let Some(dialog) = self.dialog.get_untracked().filter(|_| self.is_open()) else { return };
+        let panel = dialog.get_bounding_client_rect();
+        let is_under = |passage: &DomRect| passage.left() < panel.right() && panel.left() < passage.right();
+        if !self.is_peeking.get_value() && (dom::media(NARROW) || (self.is_overlay() && passage.is_some_and(is_under)))
+        {
+            self.is_peeking.set_value(true);
             self.fit();
             focus_when_drawn(self.peek_button);
         }
     }
 
+    fn is_overlay(self) -> bool {
+        self.site.element().has_attribute("overlay")
+    }
+
     /// Sets the reader's own width.
     pub fn resize(self, width: i32) {
-        let width = width.clamp(MIN_WIDTH, max_width());
+        let width = width.clamp(MIN_WIDTH, self.max_width.get_untracked());
         Storage::Device.write(WIDTH_KEY, &width);
         dom::set_pixels(&self.site.element(), WIDTH_PROPERTY, width.into());
         self.fit();
@@ -100,22 +109,27 @@ impl Layout {
         let Some(dialog) = self.dialog.get_untracked() else { return };
         let element = self.site.element();
         let (is_open, was_open) = (self.is_open(), element.has_attribute("open"));
-        let (is_phone, is_peeking) = (dom::media(PHONE), self.is_peeking.get_untracked());
+        let placement = match (dom::media(NARROW), self.is_overlay()) {
+            (false, false) => Placement::Beside,
+            _ if self.is_peeking.get_value() => Placement::Peek,
+            (true, _) => Placement::Sheet,
+            (false, true) => Placement::Over,
+        };
         dom::set_attribute(&element, "open", is_open.then_some(""));
-        set_open(&dialog, is_open, is_phone && !is_peeking);
+        dom::set_attribute(&dialog, "data-peeking", (placement == Placement::Peek).then_some(""));
+        set_open(&dialog, is_open, placement == Placement::Sheet);
         if let Some(width) = Storage::Device.read(WIDTH_KEY) {
             dom::set_pixels(&element, WIDTH_PROPERTY, width);
         }
+        let max_width =
+            (dom::viewport_width() - if self.is_overlay() { 64 } else { PAGE_WIDTH }).clamp(USABLE_WIDTH, 960);
+        dom::set_pixels(&dialog, "--widest", max_width.into());
+        self.max_width.set(max_width);
         stay_above_keyboard(&dialog);
         let width = if is_open { dialog.offset_width() } else { 0 };
         self.width.set(width);
 
         if is_open {
-            let placement = match (is_phone, is_peeking) {
-                (true, true) => Placement::Peek,
-                (true, false) => Placement::Sheet,
-                (false, _) => Placement::of_side_panel(width, dom::viewport_width(), element.has_attribute("overlay")),
-            };
             room::make(placement, width);
         } else if was_open {
             // Otherwise the room may be another `<ask-book>`'s.

@@ -1,5 +1,6 @@
 //! The model that answers: the reader's choice, or else the site's.
 
+use js_sys::Date;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -10,10 +11,12 @@ use crate::browser::storage::Storage;
 use crate::model_choice::{Fault, ModelChoice, Way};
 
 const SETTINGS_KEY: &str = "askbook:settings";
+/// When a key was last removed, in any tab. It ends the keys that other tabs have held for themselves since before.
+const REMOVAL_KEY: &str = "askbook:key-removed";
 
 /// What is wrong with a choice, as this browser reads addresses.
 pub fn fault_of(choice: &ModelChoice) -> Option<Fault> {
-    choice.fault(|url| address::safe_url(url).is_some())
+    choice.fault(|url| address::safe_url(url).is_some_and(|url| url.username().is_empty() && url.password().is_empty()))
 }
 
 /// The choice in force.
@@ -21,20 +24,36 @@ pub fn fault_of(choice: &ModelChoice) -> Option<Fault> {
 pub struct Model {
     site: Site,
     pub choice: RwSignal<ModelChoice>,
+    /// The browser refused to store the choice, so only this page knows it.
+    is_unstored: StoredValue<bool>,
 }
 
 impl Model {
-    /// Starts from the stored choice. Anything unreadable counts as none.
     pub fn new() -> Self {
-        let stored = Storage::Tab.read(SETTINGS_KEY).or_else(|| Storage::Device.read(SETTINGS_KEY));
-        Self {
-            site: expect_context(),
-            choice: RwSignal::new(stored.filter(|choice| fault_of(choice).is_none()).unwrap_or_default()),
+        let model = Self { site: expect_context(), choice: RwSignal::default(), is_unstored: StoredValue::default() };
+        model.catch_up();
+        model
+    }
+
+    /// Takes up the stored choice, which another tab may have changed. Anything unreadable counts as none.
+    pub fn catch_up(self) {
+        if self.is_unstored.get_value() {
+            return;
         }
+        if Storage::Tab.read::<f64>(REMOVAL_KEY) < Storage::Device.read(REMOVAL_KEY) {
+            Storage::Tab.remove(SETTINGS_KEY);
+        }
+        let stored = Storage::Tab.read(SETTINGS_KEY).or_else(|| Storage::Device.read(SETTINGS_KEY));
+        self.choice.set(stored.filter(|choice| fault_of(choice).is_none()).unwrap_or_default());
     }
 
     /// Puts a choice in force, and says whether it could also be stored.
     pub fn choose(self, choice: ModelChoice) -> bool {
+        let old = self.choice.get_untracked();
+        if old.way == Way::Key && (choice.way != Way::Key || choice.api_key != old.api_key) {
+            Storage::Device.write(REMOVAL_KEY, &Date::now());
+        }
+        Storage::Tab.write(REMOVAL_KEY, &Storage::Device.read::<f64>(REMOVAL_KEY).unwrap_or_default());
         Storage::Tab.remove(SETTINGS_KEY);
         Storage::Device.remove(SETTINGS_KEY);
         let is_stored = match choice.way {
@@ -42,6 +61,7 @@ impl Model {
             Way::Key if !choice.remember => Storage::Tab.write(SETTINGS_KEY, &choice),
             Way::Key | Way::Local => Storage::Device.write(SETTINGS_KEY, &choice),
         };
+        self.is_unstored.set_value(!is_stored);
         self.choice.set(choice);
         is_stored
     }
@@ -54,7 +74,11 @@ impl Model {
     /// The library's `llm` option. The site's may be a function.
     pub fn llm_option(self) -> JsValue {
         match self.choice.read_untracked().endpoint() {
-            Some(endpoint) => to_js(&endpoint).unwrap_or_default(),
+            Some(mut server) => {
+                // The browser spells it as the library expects: phones, for one, type `Http://`.
+                server.endpoint = address::safe_link(&server.endpoint).unwrap_or_default();
+                to_js(&server).unwrap_or_default()
+            }
             None => self.site.bridge().site_llm(),
         }
     }

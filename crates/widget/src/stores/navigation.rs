@@ -1,4 +1,4 @@
-//! The way from a citation into the book.
+//! The way from a citation or a search result into the book.
 
 use askbook_protocol::Storage;
 use leptos::prelude::*;
@@ -6,12 +6,10 @@ use leptos::prelude::*;
 use super::answering::Answering;
 use super::chat::Chat;
 use super::current_book::CurrentBook;
-use super::draft::Draft;
-use super::handover::{self, Errand};
+use super::handover::{self, Note};
 use super::landing::{Destination, Landing};
 use super::layout::Layout;
 use super::site::{Site, SiteEvent};
-use crate::answer::citation::Citation;
 use crate::browser::address;
 
 /// "Open in book".
@@ -23,7 +21,6 @@ pub struct Navigation {
     book: CurrentBook,
     chat: Chat,
     answering: Answering,
-    draft: Draft,
 }
 
 impl Navigation {
@@ -35,46 +32,39 @@ impl Navigation {
             book: expect_context(),
             chat: expect_context(),
             answering: expect_context(),
-            draft: expect_context(),
         }
     }
 
-    /// Goes to a cited passage, and keeps the chat open.
-    pub fn open_in_book(self, Citation { reference, support, .. }: Citation) {
-        let Some(url) = address::safe_url(&reference.url) else { return };
+    /// Goes to a passage. An open chat stays open.
+    pub fn open_in_book(self, destination: Destination) {
+        let Some(url) = address::safe_url(&destination.url) else { return };
         let href = url.href();
-        let destination =
-            Destination { url: href.clone(), passage: reference.full_text, start: support.start, end: support.end };
+        let destination = Destination { url: href.clone(), ..destination };
+        let note = |landing| Note { landing: Some(landing), stays_closed: !self.layout.is_open(), ..Note::default() };
         let is_routed = !self.site.emit(SiteEvent::Navigate(&href));
         if is_routed {
-            self.land(destination);
+            self.landing.begin(destination);
         } else if address::is_here(&url) {
             if !url.hash().is_empty() {
                 _ = location().set_hash(&url.hash());
             }
-            self.land(destination);
+            self.landing.begin(destination);
         } else if url.origin() != address::origin() {
             _ = window().open_with_url_and_target_and_features(&href, "_blank", "noopener,noreferrer");
         } else if self.would_lose_chat() {
             // The new tab starts with a copy of this one's storage, and so finds the note.
-            handover::leave(self.draft, Errand::Land(destination));
+            handover::leave(note(destination));
             _ = window().open_with_url_and_target(&href, "_blank");
             handover::withdraw();
         } else {
-            handover::leave(self.draft, Errand::Land(destination));
+            handover::leave(note(destination));
             _ = location().assign(&href);
         }
     }
 
-    /// Shows a passage in this page, once the page has it.
-    pub fn land(self, destination: Destination) {
-        self.layout.peek();
-        self.landing.begin(destination);
-    }
-
-    /// Leaving the page would lose an answer under way, and a chat that is held only in memory.
+    /// Leaving the page would lose an answer under way, and a chat that the browser cannot store.
     fn would_lose_chat(self) -> bool {
         let is_in_memory = self.book.status.read().as_ref().is_some_and(|status| status.storage == Storage::Memory);
-        is_in_memory || self.answering.is_busy.get() || self.chat.is_temporary.get()
+        self.answering.is_busy() || (is_in_memory && !self.chat.is_empty())
     }
 }

@@ -6,6 +6,9 @@ use askbook_protocol::Problem;
 use leptos::prelude::*;
 
 use super::labels::Labels;
+use super::model::Model;
+use crate::answer::remedy::remedy;
+use crate::browser::address;
 use crate::browser::timer::Timer;
 
 /// Left in place, an announcement would be met a second time by someone reading through the panel.
@@ -15,31 +18,21 @@ const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(3);
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Notice {
     pub title: String,
+    /// What the reader can do.
+    pub remedy: String,
     /// The library's account of cause and remedy, in English.
     pub detail: String,
-    /// Whether the site has put the title in its own words.
-    pub is_translated: bool,
+    /// Whether the detail is folded away, being for the site's author or in another language than the title.
+    pub folds_detail: bool,
+    pub offers_settings: bool,
     pub is_error: bool,
-}
-
-impl Notice {
-    /// Puts a problem in words.
-    pub fn explain(problem: &Problem, labels: Labels) -> Self {
-        let own_key = format!("error.{}", problem.code);
-        let key = if labels.get(&own_key).is_empty() { "error" } else { &own_key };
-        Self {
-            title: labels.get(key),
-            detail: problem.message.clone(),
-            is_translated: labels.is_translated(key),
-            is_error: true,
-        }
-    }
 }
 
 /// The notice on show, and the announcement being made.
 #[derive(Clone, Copy)]
 pub struct Notices {
     labels: Labels,
+    model: Model,
     pub shown: RwSignal<Option<Notice>>,
     /// What a screen reader is to say next.
     pub announcement: RwSignal<String>,
@@ -50,6 +43,7 @@ impl Notices {
     pub fn new() -> Self {
         Self {
             labels: expect_context(),
+            model: expect_context(),
             shown: RwSignal::default(),
             announcement: RwSignal::default(),
             silence: Timer::default(),
@@ -76,7 +70,22 @@ impl Notices {
 
     /// Shows a problem that the library reported.
     pub fn explain(self, problem: &Problem) {
-        self.shown.set(Some(untrack(|| Notice::explain(problem, self.labels))));
+        self.shown.set(Some(untrack(|| self.word(problem))));
+    }
+
+    /// Puts a problem in words for the reader.
+    pub fn word(self, problem: &Problem) -> Notice {
+        let own_key = format!("error.{}", problem.code);
+        let key = if self.labels.get(&own_key).is_empty() { "error" } else { &own_key };
+        let remedy = remedy(&problem.code, self.model.choice.read_untracked().way);
+        Notice {
+            title: self.labels.get(key),
+            remedy: self.labels.fill(remedy.map_or("", |it| it.label), &[("origin", &address::origin())]),
+            detail: problem.message.clone(),
+            folds_detail: remedy.is_some() || self.labels.is_translated(key),
+            offers_settings: remedy.is_some_and(|it| it.is_in_settings),
+            is_error: true,
+        }
     }
 
     /// Removes the notice.

@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use web_sys::Url;
 
 use super::current_book::CurrentBook;
-use super::draft::Draft;
 use super::focus::Focus;
-use super::handover::{self, Errand, SignIn};
+use super::handover::{self, Note, SignIn};
 use super::model::{Model, fault_of};
 use super::notices::Notices;
 use super::screens::Screens;
@@ -18,7 +17,6 @@ use crate::model_choice::{Fault, ModelChoice};
 pub struct Settings {
     model: Model,
     book: CurrentBook,
-    draft: Draft,
     screens: Screens,
     focus: Focus,
     notices: Notices,
@@ -29,7 +27,6 @@ impl Settings {
         Self {
             model: expect_context(),
             book: expect_context(),
-            draft: expect_context(),
             screens: expect_context(),
             focus: expect_context(),
             notices: expect_context(),
@@ -38,6 +35,7 @@ impl Settings {
 
     /// The choice in force.
     pub fn saved(self) -> ModelChoice {
+        self.model.catch_up();
         self.model.choice.get_untracked()
     }
 
@@ -54,7 +52,7 @@ impl Settings {
             let pending = book.start_sign_in(return_url.href()).await?;
             let url = pending.url.clone();
             let sign_in = SignIn { pending, form: ModelChoice { api_key: String::new(), ..choice } };
-            if handover::leave(self.draft, Errand::FinishSignIn(sign_in)) {
+            if handover::leave(Note { sign_in: Some(sign_in), ..Note::default() }) {
                 return location().assign(&url);
             }
             self.notices.warn("signInNeedsStorage", &[]);
@@ -89,6 +87,8 @@ impl Settings {
         self.screens.show_chat();
         self.focus.return_to_chat();
         self.book.apply_model();
+        // The last choice may be why it did not open.
+        self.book.wake();
         Ok(())
     }
 }

@@ -8,24 +8,25 @@ use askbook_protocol::Turn;
 use js_sys::JsString;
 use leptos::prelude::*;
 
-use super::chat::{Chat, Visit};
+use super::chat::Chat;
+use super::thread::Thread;
 use super::turns::{Activity, LiveTurn};
 use crate::api::book::AnswerListener;
 
 /// Pieces of an answer that arrive within this time are drawn together.
 const FRAME: Duration = Duration::from_millis(24);
 
-/// An answer under way. It shows nothing once the reader has left its conversation.
+/// An answer under way.
 pub struct Stream {
     chat: Chat,
-    visit: Visit,
+    thread: Thread,
     shown: RefCell<Option<LiveTurn>>,
     undrawn: RefCell<Option<JsString>>,
 }
 
 impl Stream {
-    pub fn new(chat: Chat) -> Rc<Self> {
-        Rc::new(Self { chat, visit: chat.visit(), shown: RefCell::default(), undrawn: RefCell::default() })
+    pub fn new(chat: Chat, thread: Thread) -> Rc<Self> {
+        Rc::new(Self { chat, thread, shown: RefCell::default(), undrawn: RefCell::default() })
     }
 
     /// Ends the stream, with the final turn if there is one.
@@ -33,8 +34,8 @@ impl Stream {
         if let Some(shown) = self.shown.take() {
             shown.activity.set(Activity::None);
         }
-        if let Some(turn) = turn.filter(|_| self.visit == self.chat.visit()) {
-            self.chat.turns.show(turn).activity.set(Activity::Answered);
+        if let Some(turn) = turn {
+            self.thread.turns.show(turn).activity.set(Activity::Answered);
         }
     }
 
@@ -47,13 +48,11 @@ impl Stream {
 
 impl AnswerListener for Stream {
     fn on_turn(&self, turn: Turn) {
-        if self.visit == self.chat.visit() {
-            self.chat.enter_session(Some(turn.session_id.clone()));
-            let shown = self.chat.turns.show(turn);
-            shown.activity.set(Activity::Answering);
-            self.shown.replace(Some(shown));
-            self.chat.pending_question.set(String::new());
-        }
+        self.chat.enter_session(&self.thread, turn.session_id.clone());
+        let shown = self.thread.turns.show(turn);
+        shown.activity.set(Activity::Answering);
+        self.shown.replace(Some(shown));
+        self.thread.state.write().pending_question.clear();
     }
 
     fn on_thinking(&self) {

@@ -53,24 +53,27 @@ impl LiveTurn {
 }
 
 /// The turns of a conversation, oldest first.
-#[derive(Clone, Copy, Default)]
-pub struct Turns(RwSignal<Vec<LiveTurn>>);
+#[derive(Clone, Default)]
+pub struct Turns(ArcRwSignal<Vec<LiveTurn>>);
 
 impl Turns {
-    pub fn get(self) -> Vec<LiveTurn> {
+    pub fn get(&self) -> Vec<LiveTurn> {
         self.0.get()
     }
 
-    pub fn is_empty(self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.read().is_empty()
     }
 
-    pub fn clear(self) {
-        self.0.set(Vec::new());
+    /// Keeps the answers that have ended from being read out again when they are next drawn.
+    pub fn mark_heard(&self) {
+        for turn in self.0.get_untracked().iter().filter(|turn| turn.activity.get_untracked() == Activity::Answered) {
+            turn.activity.set(Activity::None);
+        }
     }
 
     /// Shows a turn that this tab is answering in its place, or at the end if it is new.
-    pub fn show(self, record: Turn) -> LiveTurn {
+    pub fn show(&self, record: Turn) -> LiveTurn {
         if let Some(turn) = self.find(&record.id) {
             turn.update(record);
             return turn;
@@ -82,7 +85,7 @@ impl Turns {
 
     /// Shows a stored turn, unless this tab knows better, and says whether it is new.
     /// A new one goes before the turn `later_id`, or at the end.
-    pub fn merge_stored(self, record: Turn, later_id: Option<&str>) -> bool {
+    pub fn merge_stored(&self, record: Turn, later_id: Option<&str>) -> bool {
         let Some(turn) = self.find(&record.id) else {
             let mut turns = self.0.write();
             let position = turns.iter().position(|turn| Some(&*turn.id) == later_id).unwrap_or(turns.len());
@@ -95,7 +98,7 @@ impl Turns {
         false
     }
 
-    fn find(self, id: &str) -> Option<LiveTurn> {
+    fn find(&self, id: &str) -> Option<LiveTurn> {
         self.0.read_untracked().iter().find(|turn| turn.id == id).cloned()
     }
 }

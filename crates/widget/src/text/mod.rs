@@ -1,13 +1,18 @@
 //! Pure functions on text. They know nothing of the browser, so their tests run natively.
 
 pub mod direction;
+pub mod excerpt;
 pub mod locate;
 pub mod markdown;
 pub mod markers;
+pub mod marks;
 pub mod sentence;
 pub mod streaming;
 pub mod syntax;
+mod tex;
 pub mod tree;
+
+use askbook_protocol::markup::is_formula;
 
 /// The byte offset of the character numbered `chars`, or the text's length if it has fewer.
 pub fn byte_offset(text: &str, chars: usize) -> usize {
@@ -52,6 +57,26 @@ fn code_span(text: &str) -> Option<usize> {
             return Some(at);
         }
     }
+}
+
+/// The length of the formula in dollars that opens `text`.
+fn formula(text: &str) -> Option<usize> {
+    let dollars = Some(run(text)).filter(|dollars| dollars.len() <= 2)?;
+    let (tex, after) = text[dollars.len()..].split_once(dollars)?;
+    (dollars.len() == 2 || is_formula(tex, after.chars().next())).then_some(text.len() - after.len())
+}
+
+/// The name of the environment of TeX's maths that `text` begins, such as `align*`.
+fn environment_name(text: &str) -> Option<&str> {
+    let (name, _) = text.strip_prefix("\\begin{")?.split_once('}')?;
+    let kinds = ["align", "equation", "gather", "multline", "split", "cases", "matrix", "array"];
+    kinds.iter().any(|kind| name.contains(kind)).then_some(name)
+}
+
+/// The length of that environment, if it is closed.
+fn environment(text: &str) -> Option<usize> {
+    let end = format!("\\end{{{}}}", environment_name(text)?);
+    Some(text.find(&end)? + end.len())
 }
 
 #[cfg(test)]

@@ -24,13 +24,22 @@ pub fn widen_to_line(before: &str, selected: &str, after: &str) -> String {
     format!("{start}{selected}{end}").trim().to_owned()
 }
 
-/// What a citation vouches for: the last sentence of the text before its marker.
+/// What a citation vouches for: the last sentence before its marker, or the code or formula that ends there.
 pub fn claim(before_marker: &str) -> String {
     let mut text = before_marker.to_owned();
     for (marker, _) in super::markers::provisional(before_marker).into_iter().rev() {
         text.replace_range(before_marker[..marker.start].trim_end_matches(' ').len()..marker.end, "");
     }
     let text = text.trim_end_matches([' ', ',', '\n', '|']);
+    for fence in ["```", "~~~", "$$"] {
+        if let Some(start) = text
+            .strip_suffix(fence)
+            .filter(|open| open.trim_end_matches(' ').ends_with('\n'))
+            .and_then(|open| open.rfind(fence))
+        {
+            return text[start..].to_owned();
+        }
+    }
     let start = ends(text).take_while(|&end| end < text.len()).last().unwrap_or(0);
     let sentence = text[start..].trim_start_matches([' ', '>', '#', '|']);
     sentence.strip_prefix("- ").or(sentence.strip_prefix("* ")).unwrap_or(sentence).to_owned()
@@ -89,6 +98,8 @@ mod tests {
     #[test]
     fn finds_the_claim() {
         assert_eq!(claim("First [1]. The gain is high [2]"), "The gain is high");
+        assert_eq!(claim("Run:\n\n```sh\nmake all\n```\n"), "```sh\nmake all\n```");
+        assert_eq!(claim("So\n$$\nx = 1\n$$ "), "$$\nx = 1\n$$");
         assert_eq!(claim("Steps:\n- Tune it. "), "Tune it.");
     }
 

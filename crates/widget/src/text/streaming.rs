@@ -1,6 +1,6 @@
 //! Prepares a model's Markdown for the parser, so that half-written markup never flashes on screen.
 
-use super::{code_span, run};
+use super::{code_span, environment, environment_name, run};
 
 /// Rewrites the `\(…\)` and `\[…\]` that models write as `$…$` and `$$…$$`, outside code.
 pub fn dollar_maths(text: &str) -> String {
@@ -84,6 +84,7 @@ fn close_inline(block: &str) -> String {
             b'$' => formula(rest),
             b'[' => bracket(rest),
             b'\\' if rest.len() == 1 || rest.starts_with("\\(") || rest.starts_with("\\[") => None,
+            b'\\' if environment_name(rest).is_some() => environment(rest),
             b'\\' => Some(escape(rest)),
             _ => {
                 open.clear();

@@ -12,6 +12,7 @@ use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::model::Model;
+use crate::text::excerpt;
 
 /// Hidden while there are none.
 #[component]
@@ -43,7 +44,9 @@ fn AttachedQuote(quote: Quote) -> impl IntoView {
     let piece = |(words, is_focus): (&str, bool)| {
         if is_focus { view! { <mark>{words.to_owned()}</mark> }.into_any() } else { words.to_owned().into_any() }
     };
-    let words = quote.pieces().into_iter().map(piece).collect_view();
+    let focuses = quote.focuses.iter().map(|focus| excerpt::plain(focus)).filter(|focus| !focus.is_empty()).collect();
+    let shown = Quote { text: excerpt::plain(&quote.text), focuses, ..Quote::default() };
+    let words = shown.pieces().into_iter().map(piece).collect_view();
     let remove = move || {
         draft.detach(&quote.text);
         focus.return_to_chat();

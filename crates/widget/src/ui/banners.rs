@@ -9,8 +9,8 @@ use super::when::When;
 use crate::stores::chat::Chat;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::focus::Focus;
-use crate::stores::labels::{Labels, label};
-use crate::stores::notices::Notice;
+use crate::stores::labels::label;
+use crate::stores::notices::Notices;
 use crate::stores::site::Site;
 
 /// Every banner that applies now.
@@ -26,8 +26,8 @@ pub fn Banners() -> impl IntoView {
             <BookBanner />
             <EncoderBanner />
             <Banner when=has_storage_problem label="storageTrouble" role="status" />
-            <Banner when=chat.is_temporary label="temporaryNote" role="status" />
-            <Banner when=chat.has_damaged_turns label="damagedTurns" />
+            <Banner when=move || chat.is_temporary() label="temporaryNote" role="status" />
+            <Banner when=move || chat.state(|it| it.has_damaged_turns) label="damagedTurns" />
         </div>
     }
 }
@@ -67,14 +67,14 @@ fn BookBanner() -> impl IntoView {
 fn BookFailure(problem: Problem) -> impl IntoView {
     let book = expect_context::<CurrentBook>();
     let focus = expect_context::<Focus>();
-    let labels = expect_context::<Labels>();
+    let notices = expect_context::<Notices>();
     let retry = move || {
         book.wake();
         focus.return_to_chat();
     };
     move || {
         view! {
-            <Message notice=Notice::explain(&problem, labels) is_alert=true>
+            <Message notice=notices.word(&problem) is_alert=true>
                 <TextButton label="retry" on_click=retry />
             </Message>
         }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::icons::{Icon, Outline};
 use super::words::Label;
-use crate::stores::labels;
+use crate::stores::labels::Labels;
 
 /// An ARIA state, which is spelt out where a boolean attribute would be present or absent.
 pub fn aria_state(holds: Signal<bool>) -> impl Fn() -> &'static str + Copy + Send + Sync {
@@ -41,8 +41,9 @@ pub fn TextButton(
 #[component]
 pub fn IconButton(
     /// The key of the label that names it for screen readers and pointers.
-    label: &'static str,
-    icon: Outline,
+    #[prop(into)]
+    label: Signal<&'static str>,
+    #[prop(into)] icon: Signal<Outline>,
     #[prop(into)] on_click: Callback<()>,
     #[prop(default = "icon")] class: &'static str,
     #[prop(optional, into)] pressed: Option<Signal<bool>>,
@@ -52,7 +53,8 @@ pub fn IconButton(
     #[prop(optional, into)] hidden: Option<Signal<bool>>,
     #[prop(optional)] node_ref: NodeRef<html::Button>,
 ) -> impl IntoView {
-    let name = labels::label(label);
+    let labels = expect_context::<Labels>();
+    let name = move || labels.get(label.get());
     view! {
         <button
             type="button"
@@ -65,7 +67,7 @@ pub fn IconButton(
             node_ref=node_ref
             on:click=move |_| on_click.run(())
         >
-            <Icon outline=icon />
+            {move || view! { <Icon outline=icon.get() /> }}
         </button>
     }
 }

@@ -75,7 +75,7 @@ fn Conversation() -> impl IntoView {
             <div class="pages" node_ref=pages>
                 <When holds=move || chat.is_empty()><Welcome /></When>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
-                    <For each=move || chat.turns.get() key=|turn| turn.id.clone() let:turn>
+                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn>
                         <TurnView turn />
                     </For>
                     <PendingTurn />

@@ -6,7 +6,6 @@ use leptos::prelude::*;
 use super::buttons::IconButton;
 use super::icons;
 use super::on_demand::QuotesOnDemand;
-use super::when::When;
 use super::words::Label;
 use crate::browser::dom;
 use crate::stores::asking::Asking;
@@ -81,24 +80,27 @@ fn QuestionField() -> impl IntoView {
     }
 }
 
+/// One button, so that it keeps the focus when an answer ends.
 #[component]
 fn SendOrStop() -> impl IntoView {
     let asking = expect_context::<Asking>();
     let chat = expect_context::<Chat>();
     let draft = expect_context::<Draft>();
     let focus = expect_context::<Focus>();
-    let is_blank = move || draft.text.read().trim().is_empty();
-    let send = move || asking.send_draft();
-    let stop = move || {
-        chat.stop_answer();
+    let press = move || {
+        if !chat.is_busy() {
+            return asking.send_draft();
+        }
+        chat.thread().stop();
         focus.return_to_chat();
     };
     view! {
-        <When holds=move || asking.is_busy()>
-            <IconButton class="icon send stop" label="stop" icon=icons::STOP on_click=stop />
-        </When>
-        <When holds=move || !asking.is_busy()>
-            <IconButton class="icon send" label="send" icon=icons::UP disabled=is_blank on_click=send />
-        </When>
+        <IconButton
+            class="icon send"
+            label=move || if chat.is_busy() { "stop" } else { "send" }
+            icon=move || if chat.is_busy() { icons::STOP } else { icons::UP }
+            disabled=move || !chat.is_busy() && draft.text.read().trim().is_empty()
+            on_click=press
+        />
     }
 }

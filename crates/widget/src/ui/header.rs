@@ -9,12 +9,14 @@ use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
 use crate::stores::focus::Focus;
-use crate::stores::layout::{Layout, max_width};
+use crate::stores::layout::Layout;
 use crate::stores::notices::Notices;
 use crate::stores::screens::{Screen, Screens};
 
 /// The width that "Wide panel" gives, in pixels.
 const WIDE: i32 = 720;
+/// Where the page leaves less than this, it is not offered.
+const LEAST_WIDE: i32 = 500;
 
 /// The title, and the buttons that lead to other screens.
 #[component]
@@ -31,7 +33,7 @@ pub fn Header() -> impl IntoView {
         notices.clear();
         focus.return_to_chat();
     };
-    let is_wide = move || layout.width.get() >= WIDE.min(max_width());
+    let is_wide = move || layout.width.get() >= WIDE.min(layout.max_width.get());
     let toggle_width = move || if is_wide() { layout.reset_width() } else { layout.resize(WIDE) };
 
     view! {
@@ -46,13 +48,20 @@ pub fn Header() -> impl IntoView {
             <IconButton
                 label="temporaryChat"
                 icon=icons::TEMPORARY
-                pressed=chat.is_temporary
-                on_click=move || start_chat(!chat.is_temporary.get())
+                pressed=move || chat.is_temporary()
+                on_click=move || start_chat(!chat.is_temporary())
             />
             <ScreenButton class="icon to-history" screen=Screen::History icon=icons::HISTORY />
             <ScreenButton class="icon to-settings" screen=Screen::Settings icon=icons::SETTINGS />
-            <IconButton class="icon expand" label="expand" icon=icons::EXPAND pressed=is_wide on_click=toggle_width />
-            <button type="button" class="peek" node_ref=layout.peek_button on:click=move |_| dialog.open()>
+            <IconButton
+                class="icon expand"
+                label="expand"
+                icon=icons::EXPAND
+                pressed=is_wide
+                hidden=move || layout.max_width.get() < LEAST_WIDE
+                on_click=toggle_width
+            />
+            <button type="button" class="peek" node_ref=layout.peek_button on:click=move |_| dialog.return_from_book()>
                 <Icon outline=icons::UP />
                 <Label key="back" />
             </button>

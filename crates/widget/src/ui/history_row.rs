@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton, aria_state};
 use super::icons;
-use super::words::{Label, Phrase};
+use super::words::{Label, dir_of};
 use crate::browser::dom;
 use crate::stores::chat::Chat;
 use crate::stores::focus::{Focus, focus_when_drawn};
@@ -39,21 +39,25 @@ impl RowState {
     }
 }
 
-/// The row.
+/// The row. It follows its session as that changes, and an edit under way stays as it is.
 #[component]
 pub fn HistoryRow(session: Session) -> impl IntoView {
     let history = expect_context::<History>();
     let row = RowState::default();
     let id = StoredValue::new(session.id.clone());
+    let session = Memo::new(move |last: Option<&Session>| {
+        let listed = history.sessions.read();
+        listed.iter().flatten().find(|listed| listed.id == session.id).or(last).unwrap_or(&session).clone()
+    });
     let commit = move |edit| {
         row.mode.set(Mode::AtRest);
         history.edit(edit);
     };
     let contents = move || match row.mode.get() {
-        Mode::AtRest => view! { <Summary session=session.clone() row /> }.into_any(),
+        Mode::AtRest => view! { <Summary session row /> }.into_any(),
         Mode::Renaming => view! {
             <Rename
-                title=session.title.clone()
+                title=session.get_untracked().title
                 on_cancel=move || row.cancel(row.rename_button)
                 on_confirm=move |title| commit(Edit::Rename { id: id.get_value(), title })
             />
@@ -72,35 +76,36 @@ pub fn HistoryRow(session: Session) -> impl IntoView {
 }
 
 #[component]
-fn Summary(session: Session, row: RowState) -> impl IntoView {
+fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
     let chat = expect_context::<Chat>();
     let focus = expect_context::<Focus>();
     let history = expect_context::<History>();
-    let Session { id, title, archived, last_activity_at, .. } = session;
-    let id = StoredValue::new(id);
-    let time = expect_context::<Site>().bridge().format_time(last_activity_at as f64);
-    let is_current = Signal::derive(move || chat.session_id.get() == Some(id.get_value()));
+    let site = expect_context::<Site>();
+    let id = StoredValue::new(session.get_untracked().id);
+    let (title, archived) = (move || session.get().title, move || session.read().archived);
+    let time = move || site.bridge().format_time(session.read().last_activity_at as f64);
+    let is_current = Signal::derive(move || chat.state(|it| it.session_id.clone()) == Some(id.get_value()));
     let open = move |_| {
         chat.open_session(id.get_value());
         focus.return_to_chat();
     };
     let archive = move || {
-        history.edit(Edit::Archive { id: id.get_value(), archived: !archived });
+        history.edit(Edit::Archive { id: id.get_value(), archived: !archived() });
         focus.return_to_screen();
     };
+    let archive_label = move || if archived() { "unarchive" } else { "archive" };
     let RowState { mode, rename_button, delete_button } = row;
     let rename = move || mode.set(Mode::Renaming);
     let delete = move || mode.set(Mode::Deleting);
-    let name = title.clone();
 
     view! {
-        <div class="session-row" role="group" aria-label=name>
+        <div class="session-row" role="group" aria-label=title>
             <button type="button" class="session" aria-current=aria_state(is_current) on:click=open>
-                <Phrase class="name" text=title />
+                <span class="name" dir=move || dir_of(&title())>{title}</span>
                 <span class="place">{time}</span>
             </button>
             <IconButton class="icon rename" label="rename" icon=icons::RENAME node_ref=rename_button on_click=rename />
-            <IconButton label=if archived { "unarchive" } else { "archive" } icon=icons::ARCHIVE on_click=archive />
+            <IconButton label=archive_label icon=icons::ARCHIVE on_click=archive />
             <IconButton class="icon delete" label="delete" icon=icons::DELETE node_ref=delete_button on_click=delete />
         </div>
     }
@@ -121,7 +126,7 @@ fn Rename(
     }
 }
 
-/// Asks before something is deleted for good.
+/// Asks before something is deleted.
 #[component]
 pub fn ConfirmDeletion(
     /// The key of the label that asks.

@@ -8,6 +8,7 @@ use web_sys::HtmlInputElement;
 
 use super::buttons::{TextButton, aria_state};
 use super::history_row::{ConfirmDeletion, HistoryRow};
+use super::messages::Note;
 use super::when::When;
 use super::words::Label;
 use crate::browser::dom;
@@ -43,6 +44,7 @@ pub fn HistoryScreen() -> impl IntoView {
                 </div>
             </div>
             <ChatList />
+            <Undo />
             <Transfer />
         </div>
     }
@@ -63,8 +65,7 @@ fn Tab(label: &'static str, archived: bool) -> impl IntoView {
 fn ChatList() -> impl IntoView {
     let history = expect_context::<History>();
     let list = NodeRef::<Ul>::new();
-    // A row is drawn anew when anything that it shows changes.
-    let key = |chat: &Session| format!("{} {} {} {}", chat.id, chat.last_activity_at, chat.archived, chat.title);
+    let key = |chat: &Session| chat.id.clone();
     let is_empty = move || history.sessions.read().as_ref().is_some_and(Vec::is_empty);
     let why_empty = move || if history.search.read().is_empty() { "noChats" } else { "noMatches" };
     let show_more = move || {
@@ -82,6 +83,20 @@ fn ChatList() -> impl IntoView {
             <When holds=is_empty><p class="empty" role="status"><Label key=why_empty /></p></When>
             <When holds=move || history.has_more.get()><TextButton label="showMore" on_click=show_more /></When>
         </div>
+    }
+}
+
+/// Says what was last deleted, with the way to bring it back.
+#[component]
+fn Undo() -> impl IntoView {
+    let (history, focus) = (expect_context::<History>(), expect_context::<Focus>());
+    let undo = move || {
+        history.edit(Edit::UndoDeletion);
+        focus.return_to_screen();
+    };
+    move || {
+        let label = history.deletion.get()?.label;
+        Some(view! { <div class="notice"><Note label><TextButton label="undo" on_click=undo /></Note></div> })
     }
 }
 

@@ -3,10 +3,10 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::buttons::IconButton;
+use super::buttons::{IconButton, TextButton};
 use super::icons;
 use super::words::{Label, Wording};
-use crate::stores::focus::{Focus, focus_when_drawn};
+use crate::stores::focus::Focus;
 use crate::stores::notices::{Notice, Notices};
 use crate::stores::screens::{Screen, Screens};
 
@@ -25,26 +25,42 @@ pub fn Note(
     }
 }
 
-/// A message with its details. A site in another language gets the English details folded away.
+/// A message with its remedy and its details.
 #[component]
 pub fn Message(notice: Notice, #[prop(optional)] is_alert: bool, children: Children) -> impl IntoView {
-    let Notice { title, detail, is_translated, is_error } = notice;
+    let Notice { title, remedy, detail, folds_detail, offers_settings, is_error } = notice;
     let title = view! { <Wording text=title /> };
     let words = if detail.is_empty() {
         title.into_any()
     } else {
-        let mut detail = view! { <p lang="en" dir="ltr">{detail}</p> }.into_any();
-        if is_translated {
-            detail = view! { <details><summary><Label key="details" /></summary>{detail}</details> }.into_any();
-        }
-        view! { <strong>{title}</strong>{detail} }.into_any()
+        let remedy = (!remedy.is_empty()).then(|| view! { <p><Wording text=remedy /></p> });
+        view! { <strong>{title}</strong>{remedy}<Detail detail is_folded=folds_detail /> }.into_any()
     };
     view! {
         <div class=if is_error { "message error" } else { "message" } role=is_alert.then_some("alert")>
             <div class="words">{words}</div>
+            {offers_settings.then(OpenSettings)}
             {children()}
         </div>
     }
+}
+
+/// The library's own words. Folded ones are drawn only on request, so that an alert does not read them out.
+#[component]
+fn Detail(detail: String, is_folded: bool) -> impl IntoView {
+    let is_drawn = RwSignal::new(!is_folded);
+    let words = move || is_drawn.get().then(|| view! { <p lang="en" dir="ltr">{detail.clone()}</p> });
+    if !is_folded {
+        return words.into_any();
+    }
+    view! { <details on:toggle=move |_| is_drawn.set(true)><summary><Label key="details" /></summary>{words}</details> }
+        .into_any()
+}
+
+#[component]
+fn OpenSettings() -> impl IntoView {
+    let (screens, button) = (expect_context::<Screens>(), NodeRef::new());
+    view! { <TextButton label="openSettings" node_ref=button on_click=move || screens.open(Screen::Settings, button) /> }
 }
 
 /// The outcome of the reader's last action, above the field.
@@ -55,7 +71,7 @@ pub fn NoticeBar() -> impl IntoView {
     let focus = expect_context::<Focus>();
     let dismiss = move || {
         notices.clear();
-        if screens.is(Screen::Chat) { focus_when_drawn(focus.question_field) } else { focus.return_to_screen() }
+        if screens.is(Screen::Chat) { focus.return_to_chat() } else { focus.return_to_screen() }
     };
     // Keyed, since screen readers speak an alert that is inserted more surely than one that is changed.
     view! {

@@ -12,10 +12,12 @@ use crate::stores::citations::Citations;
 use crate::stores::draft::Draft;
 use crate::stores::notices::Notices;
 use crate::stores::screens::{Screen, Screens};
+use crate::stores::site::Site;
 
 /// The components that come later.
 #[derive(Clone, Copy)]
 struct Views {
+    styles: &'static str,
     screens: fn() -> AnyView,
     quotes: fn() -> AnyView,
     source_cards: fn(NodeRef<Div>) -> AnyView,
@@ -25,6 +27,11 @@ struct Views {
 #[wasm_split(on_demand, fallible)]
 fn fetch_views() -> Result<Views, SplitLoaderError> {
     Ok(Views {
+        styles: concat!(
+            include_str!("../../styles/passage.css"),
+            include_str!("../../styles/quotes.css"),
+            include_str!("../../styles/screens.css")
+        ),
         screens: || view! { <OtherScreens /> }.into_any(),
         quotes: || view! { <AttachedQuotes /> }.into_any(),
         source_cards: |within| view! { <SourceCards within /> }.into_any(),
@@ -41,11 +48,15 @@ pub fn provide_views() {
     let draft = expect_context::<Draft>();
     let notices = expect_context::<Notices>();
     let screens = expect_context::<Screens>();
+    let site = expect_context::<Site>();
     let views = RwSignal::new(None);
     provide_context(FetchedViews(views));
     let fetch = move || async move {
         match fetch_views().await {
-            Ok(fetched) if views.read_untracked().is_none() => views.set(Some(fetched)),
+            Ok(fetched) if views.read_untracked().is_none() => {
+                site.bridge().add_styles(fetched.styles);
+                views.set(Some(fetched));
+            }
             Ok(_) => {}
             Err(_) => {
                 screens.go_back();

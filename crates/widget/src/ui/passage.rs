@@ -1,6 +1,6 @@
 //! A stored passage in full, with its supporting sentence marked and the facts about it.
 
-use askbook_protocol::{PageRange, Reference, ReferenceKind, ReferenceStatus};
+use askbook_protocol::{FoundReference, PageRange, Reference, ReferenceKind, ReferenceStatus};
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -8,6 +8,7 @@ use super::buttons::IconButton;
 use super::icons::{self, Icon};
 use super::prose::{BookText, ClaimText};
 use super::sources::SourceHeading;
+use super::when::When;
 use super::words::{Label, dir_of};
 use crate::answer::citation::Citation;
 use crate::answer::sources::SourceName;
@@ -16,22 +17,30 @@ use crate::browser::{address, dom};
 use crate::stores::citations::Citations;
 use crate::stores::current_book::CurrentBook;
 use crate::stores::labels::{Labels, label};
+use crate::stores::landing::Destination;
 use crate::stores::navigation::Navigation;
 
 /// The card beneath the conversation.
 #[component]
-pub fn Passage(citation: Citation) -> impl IntoView {
+pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
     let citations = expect_context::<Citations>();
     let labels = expect_context::<Labels>();
-    let Citation { reference, support, claim, is_weak } = citation.clone();
+    let reference = citation.get_untracked().reference;
     let number = reference.number;
     let name = move || labels.fill("source", &[("number", &number.to_string())]);
-    let claim = (!claim.is_empty()).then(|| view! { <h3><Label key="claim" /></h3><ClaimText text=claim /> });
-    let has_link = address::safe_url(&reference.url).is_some();
-    let text = reference.opening.clone() + &reference.full_text;
-    let marked = support.start + reference.opening.len()..support.end + reference.opening.len();
+    let claim = move || {
+        let Citation { claim, is_weak, .. } = citation.get();
+        let claim = (!claim.is_empty()).then(|| view! { <h3><Label key="claim" /></h3><ClaimText text=claim /> });
+        view! { {claim}{is_weak.then(WeakSupport)} }
+    };
     let frame = NodeRef::new();
-    after_render(move || _ = scroll_to_mark(frame));
+    let text = move || {
+        let Citation { reference: Reference { opening, full_text, .. }, support, .. } = citation.get();
+        let marked = support.start + opening.len()..support.end + opening.len();
+        after_render(move || _ = scroll_to_mark(frame));
+        view! { <BookText text=opening + &full_text marked /> }
+    };
+    let found = look_for(reference.clone());
 
     view! {
         <section class="passage" part="passage" tabindex="-1" aria-label=name node_ref=citations.passage_card>
@@ -40,16 +49,16 @@ pub fn Passage(citation: Citation) -> impl IntoView {
                 <CitedSource reference=reference.clone() />
                 <IconButton label="closePassage" icon=icons::CLOSE on_click=move || citations.close_passage() />
             </div>
-            <div class="claim">{claim}{is_weak.then(WeakSupport)}</div>
+            <div class="claim">{claim}</div>
             <div class="passage-text" tabindex="0" role="group" aria-label=label("passage") node_ref=frame>
-                <BookText text marked />
+                {text}
             </div>
             <dl class="facts">
                 {facts(&reference).map(|(label, value)| view! { <Fact label value /> }).collect_view()}
             </dl>
             <div class="passage-bottom">
-                <Freshness reference />
-                {has_link.then(|| view! { <OpenInBook citation /> })}
+                <Freshness found />
+                <OpenInBook citation found />
             </div>
         </section>
     }
@@ -102,19 +111,27 @@ fn Fact(label: &'static str, value: String) -> impl IntoView {
     }
 }
 
-/// Whether the book still says what it said when the answer was given.
-#[component]
-fn Freshness(reference: Reference) -> impl IntoView {
-    let status = RwSignal::new(None);
+/// What has become of a passage, once that is known.
+type Found = RwSignal<Option<FoundReference>>;
+
+fn look_for(reference: Reference) -> Found {
+    let found = Found::default();
     if reference.kind == ReferenceKind::Passage {
         expect_context::<CurrentBook>().run(async move |book| {
+            let unknown = FoundReference { status: ReferenceStatus::Unknown, url: None };
             // The reader may have closed the passage meanwhile.
-            status.try_set(Some(book.check_reference(&reference).await.unwrap_or(ReferenceStatus::Unknown)));
+            found.try_set(Some(book.find_reference(&reference).await.unwrap_or(unknown)));
             Ok(())
         });
     }
+    found
+}
+
+/// Whether the book still says what it said when the answer was given.
+#[component]
+fn Freshness(found: Found) -> impl IntoView {
     let verdict = move || {
-        let (state, label) = match status.get()? {
+        let (state, label) = match found.get()?.status {
             ReferenceStatus::Unchanged => ("unchanged", "book.unchanged"),
             ReferenceStatus::Changed => ("changed", "book.changed"),
             ReferenceStatus::Gone => ("gone", "book.gone"),
@@ -125,14 +142,30 @@ fn Freshness(reference: Reference) -> impl IntoView {
     view! { <div class="freshness">{verdict}</div> }
 }
 
+/// Leads to where the passage stands now, if it has such a place.
 #[component]
-fn OpenInBook(citation: Citation) -> impl IntoView {
+fn OpenInBook(citation: Signal<Citation>, found: Found) -> impl IntoView {
     let navigation = expect_context::<Navigation>();
+    let url = move || match found.get() {
+        Some(FoundReference { status: ReferenceStatus::Gone, .. }) => String::new(),
+        found => found.and_then(|found| found.url).unwrap_or_else(|| citation.get().reference.url),
+    };
+    let open = move |_| {
+        let Citation { reference, support, .. } = citation.get();
+        navigation.open_in_book(Destination {
+            url: url(),
+            passage: reference.full_text,
+            start: support.start,
+            end: support.end,
+        });
+    };
     view! {
-        <button type="button" class="button primary" on:click=move |_| navigation.open_in_book(citation.clone())>
-            <Label key="openInBook" />
-            <Icon outline=icons::ONWARD />
-        </button>
+        <When holds=move || address::safe_url(&url()).is_some()>
+            <button type="button" class="button primary" on:click=open>
+                <Label key="openInBook" />
+                <Icon outline=icons::ONWARD />
+            </button>
+        </When>
     }
 }
 

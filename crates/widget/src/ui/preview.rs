@@ -27,7 +27,7 @@ pub fn Preview(citation: Citation, badge: Element, within: NodeRef<Div>) -> impl
     });
     dom::set_attribute(&badge, "aria-describedby", Some("preview"));
     on_cleanup(move || dom::set_attribute(&badge, "aria-describedby", None));
-    let excerpt = citation.excerpt().to_owned();
+    let excerpt = citation.excerpt();
 
     view! {
         <div

@@ -9,7 +9,6 @@ use leptos::prelude::*;
 
 use super::clipboard::use_clipboard;
 use super::patch::patch;
-use crate::answer::citation::Citation;
 use crate::answer::render::render;
 use crate::browser::{address, dom};
 use crate::stores::citations::{Citations, PickedCitation};
@@ -28,8 +27,12 @@ pub fn AnswerText(record: Signal<Turn>, text: Signal<String>, is_unfinished: Mem
     let picked_by = move |event: &Event| {
         let origin = dom::target(event, ".badge")?;
         let number = |name| origin.get_attribute(name)?.parse().ok();
-        let citation = Citation::new(&*record.try_read()?, number("data-source")?, number("data-claim")?)?;
-        Some(PickedCitation { citation, origin })
+        Some(PickedCitation {
+            turn: record,
+            number: number("data-source")?,
+            first_claim: number("data-claim")?,
+            origin,
+        })
     };
     let open = move |event: MouseEvent| {
         if let Some(picked) = picked_by(&event) {

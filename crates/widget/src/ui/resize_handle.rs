@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use crate::browser::dom;
 use crate::stores::labels::label;
-use crate::stores::layout::{Layout, MIN_WIDTH, max_width};
+use crate::stores::layout::{Layout, MIN_WIDTH};
 use crate::stores::site::Site;
 
 const KEY_STEP: i32 = 32;
@@ -36,7 +36,7 @@ pub fn ResizeHandle() -> impl IntoView {
             "ArrowLeft" => layout.width.get() + leftwards,
             "ArrowRight" => layout.width.get() - leftwards,
             "Home" => MIN_WIDTH,
-            "End" => max_width(),
+            "End" => layout.max_width.get(),
             _ => return,
         });
         event.prevent_default();
@@ -50,7 +50,7 @@ pub fn ResizeHandle() -> impl IntoView {
             aria-orientation="vertical"
             aria-label=label("resize")
             aria-valuemin=MIN_WIDTH.to_string()
-            aria-valuemax=move || max_width().max(layout.width.get()).to_string()
+            aria-valuemax=move || layout.max_width.get().to_string()
             aria-valuenow=move || layout.width.get().to_string()
             node_ref=handle
             on:pointerdown=grab

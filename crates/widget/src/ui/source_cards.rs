@@ -2,9 +2,11 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use web_sys::Element;
 
 use super::passage::Passage;
 use super::preview::Preview;
+use crate::answer::citation::Citation;
 use crate::stores::citations::{Citations, PickedCitation};
 use crate::stores::focus::focus_when_drawn;
 
@@ -14,13 +16,19 @@ pub fn SourceCards(within: NodeRef<Div>) -> impl IntoView {
     let citations = expect_context::<Citations>();
     // A passage that was opened before this code arrived has yet to take the focus.
     focus_when_drawn(citations.passage_card);
-    let key = |picked: &PickedCitation| picked.citation.key();
+    let opened = Memo::new(move |_| citations.passage.read().as_ref().and_then(PickedCitation::citation));
+    // The card stays as the answer ends, and with it the focus. Only its claim and its mark change.
+    let source = |citation: &Citation| format!("{} {}", citation.reference.number, citation.reference.full_text);
+    let card = move |first: Citation| {
+        let citation = Signal::derive(move || {
+            opened.get().filter(|now| source(now) == source(&first)).unwrap_or_else(|| first.clone())
+        });
+        view! { <Passage citation /> }
+    };
+    let previewed = move || citations.preview.get().and_then(|picked| Some((picked.citation()?, picked.origin)));
+    let look = move |(citation, _): &(Citation, Element)| format!("{}{}", source(citation), citation.claim);
     view! {
-        <For each=move || citations.passage.get() key let:picked>
-            <Passage citation=picked.citation />
-        </For>
-        <For each=move || citations.preview.get() key let:picked>
-            <Preview citation=picked.citation badge=picked.origin within />
-        </For>
+        <For each=move || opened.get() key=source children=card />
+        <For each=previewed key=look children=move |(citation, badge)| view! { <Preview citation badge within /> } />
     }
 }

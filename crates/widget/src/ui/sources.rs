@@ -6,7 +6,6 @@ use leptos::prelude::*;
 
 use super::when::When;
 use super::words::{Label, Phrase, Wording};
-use crate::answer::citation::Citation;
 use crate::answer::sources::{Footer, ListedSource, SourceName};
 use crate::browser::dom;
 use crate::stores::citations::{Citations, PickedCitation};
@@ -52,9 +51,8 @@ fn SourceRow(record: Signal<Turn>, source: ListedSource) -> impl IntoView {
     let citations = expect_context::<Citations>();
     let ListedSource { number, name, snippet } = source;
     let open = move |event: MouseEvent| {
-        let citation = Citation::new(&record.read(), number, 0);
-        if let (Some(citation), Some(origin)) = (citation, dom::target(&event, "button")) {
-            citations.open_passage(PickedCitation { citation, origin });
+        if let Some(origin) = dom::target(&event, "button") {
+            citations.open_passage(PickedCitation { turn: record, number, first_claim: 0, origin });
         }
     };
     view! {

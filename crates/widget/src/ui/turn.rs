@@ -16,6 +16,7 @@ use crate::stores::labels::Labels;
 use crate::stores::notices::Notices;
 use crate::stores::scroll::Scroll;
 use crate::stores::turns::{Activity, LiveTurn};
+use crate::text::excerpt;
 
 /// A turn of the conversation.
 #[component]
@@ -98,7 +99,7 @@ fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole
 pub fn PendingTurn() -> impl IntoView {
     let chat = expect_context::<Chat>();
     move || {
-        let question = Some(chat.pending_question.get()).filter(|question| !question.is_empty())?;
+        let question = Some(chat.state(|it| it.pending_question.clone())).filter(|question| !question.is_empty())?;
         Some(view! {
             <div class="turn">
                 <Question question selected_text=None />
@@ -113,7 +114,7 @@ fn Question(question: String, selected_text: Option<String>) -> impl IntoView {
     let dir = dir_of(&question);
     view! {
         <div class="asked">
-            {selected_text.map(|text| view! { <blockquote class="quoted"><Phrase text /></blockquote> })}
+            {selected_text.map(|text| view! { <blockquote class="quoted"><Phrase text=excerpt::plain(&text) /></blockquote> })}
             <p class="question" part="question" dir=dir>{question}</p>
         </div>
     }

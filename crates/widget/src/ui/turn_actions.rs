@@ -16,19 +16,19 @@ use crate::browser::address;
 use crate::stores::asking::Asking;
 use crate::stores::chat::Chat;
 use crate::stores::labels::Labels;
-use crate::stores::notices::Notice;
+use crate::stores::notices::Notices;
 use crate::stores::turns::LiveTurn;
 
 /// Whatever is to be said about how an answer ended.
 #[component]
 pub fn Outcome(record: Signal<Turn>) -> impl IntoView {
-    let labels = expect_context::<Labels>();
+    let notices = expect_context::<Notices>();
     let shortfall = Memo::new(move |_| Shortfall::of(&record.read()));
     let explanation = move || {
         Some(match shortfall.get()? {
             Shortfall::Failed { problem, has_fragment } => view! {
                 {has_fragment.then(|| view! { <Aside label="incomplete.failed" /> })}
-                <Message notice=Notice::explain(&problem, labels)><AgainButton label="retry" record /></Message>
+                <Message notice=notices.word(&problem)><AgainButton label="retry" record /></Message>
             }
             .into_any(),
             Shortfall::CutShort(label) => view! { <Note label><AgainButton label="retry" record /></Note> }.into_any(),

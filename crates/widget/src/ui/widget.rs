@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use super::banners::Banners;
 use super::chat_screen::ChatScreen;
 use super::composer::Composer;
+use super::double_click::guard_double_clicks;
 use super::header::Header;
 use super::messages::{Announcer, NoticeBar};
 use super::on_demand::{ScreensOnDemand, provide_views};
@@ -25,6 +26,7 @@ pub fn Widget() -> impl IntoView {
     let dialog = expect_context::<Dialog>();
     let layout = expect_context::<Layout>();
     listen_to_page();
+    guard_double_clicks();
     provide_views();
 
     // The page sees these keys as coming from `<ask-book>`, not from a field, and would take them for its hotkeys.
@@ -50,7 +52,6 @@ pub fn Widget() -> impl IntoView {
                 class="panel"
                 part="panel"
                 aria-label=label("title")
-                data-peeking=move || layout.is_peeking.get()
                 node_ref=layout.dialog
                 on:cancel=on_cancel
             >
@@ -81,6 +82,9 @@ fn listen_to_page() {
     site.listen(&window(), &["pointerdown", "wheel", "keydown"], move |event| {
         if !site.is_target_of(&event) {
             landing.stop_scrolling();
+            if dom::key(&event) == "Escape" {
+                landing.clear();
+            }
         }
     });
 }

@@ -20,7 +20,7 @@ on_demand!(pub fn handler() in later -> Handler = |dispatcher, request, call| {
 impl Dispatcher {
     async fn handle_later(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
         Ok(match from_js(request)? {
-            LaterRequest::CheckReference { reference } => Reply::CheckReference(self.book()?.check(&reference).await),
+            LaterRequest::FindReference { reference } => Reply::FindReference(self.book()?.find(&reference).await),
             LaterRequest::StartSignIn { options } => Reply::StartSignIn(sign_in::start(options).await?),
             LaterRequest::FinishSignIn { pending, url } => Reply::FinishSignIn(sign_in::finish(pending, &url).await?),
 
@@ -47,7 +47,9 @@ impl Dispatcher {
             LaterRequest::ExportHistory { options } => {
                 Reply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)
             }
-            LaterRequest::ImportHistory { json } => Reply::ImportHistory(self.history()?.import(&json).await?),
+            LaterRequest::ImportHistory { json, options } => {
+                Reply::ImportHistory(self.history()?.import_with(&json, options).await?)
+            }
             LaterRequest::SummarizeHistory {} => Reply::SummarizeHistory(self.history()?.summary().await?),
 
             LaterRequest::CreateIndex { start, encoder_index, service } => {

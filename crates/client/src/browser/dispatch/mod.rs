@@ -5,8 +5,10 @@ mod later;
 use std::cell::OnceCell;
 
 use askbook_engine::history::History;
-use askbook_engine::prefetch;
-use askbook_protocol::{AnswerOptions, AskOptions, Problem, QueryOptions, Reply, Request, code};
+use askbook_engine::{Pending, on_demand, prefetch};
+use askbook_protocol::{
+    AnswerOptions, AskOptions, LookupResult, Problem, QueryOptions, RankingOptions, Reply, Request, code,
+};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
@@ -15,6 +17,10 @@ use super::book::{Helpers, OpenBook};
 use super::js::from_js;
 use super::memory_index::RuntimeIndex;
 use super::model::BookModel;
+
+type Lookup = for<'a> fn(&'a OpenBook, &'a str, RankingOptions, &'a Call) -> Pending<'a, LookupResult>;
+
+on_demand!(fn search_box() in lookup -> Lookup = |book, text, ranking, call| Box::pin(book.lookup(text, ranking, call)));
 
 /// What one engine holds.
 pub struct Dispatcher {
@@ -42,6 +48,9 @@ impl Dispatcher {
             }
             Request::Search { question, ranking, history, queries } => {
                 Reply::Search(self.book()?.search(&question, &QueryOptions { ranking, history, queries }, call).await?)
+            }
+            Request::Lookup { text, ranking } => {
+                Reply::Lookup(search_box().await?(self.book()?, &text, ranking, call).await?)
             }
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
             Request::Ask { question, context, turn, sampling, llm } => {

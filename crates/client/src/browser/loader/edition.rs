@@ -10,10 +10,14 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::RequestCache;
 
 use super::files::{Folder, IndexFiles};
+use crate::browser::clock::timeout;
 use crate::browser::embeddings::LateRoute;
 use crate::browser::text_tools::TextTools;
 
 pub type BookEncoder = Encoder<IndexFiles, LateRoute>;
+
+/// What the server now holds cannot be known, or cannot be opened.
+pub struct OutOfReach;
 
 pub struct Edition {
     pub index: Rc<Index<IndexFiles>>,
@@ -44,13 +48,14 @@ impl Edition {
         }
     }
 
-    /// The edition that `folder` now holds, if it is another than this one and it opens.
-    pub async fn successor(&self, folder: &Rc<Folder>) -> Option<Self> {
-        let manifest = folder.manifest(RequestCache::NoCache).await.ok()?;
+    /// The edition that `folder` now holds, if it is another than this one. The manifest has `patience_ms` to come.
+    pub async fn successor(&self, folder: &Rc<Folder>, patience_ms: u32) -> Result<Option<Self>, OutOfReach> {
+        let manifest = timeout(patience_ms, folder.manifest(RequestCache::NoCache)).await;
+        let manifest = manifest.and_then(Result::ok).ok_or(OutOfReach)?;
         if matches!(self.index.source(), IndexFiles::Folder(_, current) if *current == manifest) {
-            return None;
+            return Ok(None);
         }
-        Self::read(folder, manifest).await.ok()
+        Self::read(folder, manifest).await.map(Some).map_err(|_| OutOfReach)
     }
 
     async fn read(folder: &Rc<Folder>, manifest: Vec<u8>) -> Result<Self, Problem> {

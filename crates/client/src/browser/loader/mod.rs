@@ -9,11 +9,11 @@ mod traffic;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use askbook_core::{FileRole, Index, PassageStatus, SearchOptions};
+use askbook_core::{FileRole, Index, SearchOptions};
 use askbook_engine::Found;
 use askbook_protocol::{Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem};
-use edition::concerns_files;
 pub use edition::{BookEncoder, Edition};
+use edition::{OutOfReach, concerns_files};
 pub use files::{Folder, IndexFiles};
 use js_sys::{Date, Promise};
 use wasm_bindgen::JsValue;
@@ -24,6 +24,9 @@ use super::status::StatusBoard;
 
 /// How long searches leave a failed encoder alone before they try it again.
 const RETRY_AFTER_MS: f64 = 30_000.0;
+
+/// How long a question waits to learn whether the site has been deployed again.
+const CATCH_UP_MS: u32 = 1500;
 
 /// When the encoder is downloaded, and where a remote one is.
 pub struct EncoderPolicy {
@@ -42,6 +45,8 @@ pub struct Loader {
     wants_encoder: Cell<bool>,
     loading: RefCell<Option<Promise>>,
     retry_at: Cell<f64>,
+    /// When the server was last asked for its manifest.
+    checked_at: Cell<f64>,
     status: Rc<StatusBoard>,
     application: Application,
 }
@@ -57,7 +62,18 @@ impl Loader {
         let folder = Folder::new(url, application.clone()).await;
         let edition = RefCell::new(Rc::new(Edition::open(&folder).await?));
         let (wants_encoder, loading, retry_at) = Default::default();
-        let loader = Rc::new(Self { folder, edition, policy, wants_encoder, loading, retry_at, status, application });
+        let checked_at = Cell::new(Date::now());
+        let loader = Rc::new(Self {
+            folder,
+            edition,
+            policy,
+            wants_encoder,
+            loading,
+            retry_at,
+            checked_at,
+            status,
+            application,
+        });
         loader.introduce_edition();
         Ok(loader)
     }
@@ -101,10 +117,17 @@ impl Loader {
         }
     }
 
-    /// Compares a stored passage with the book as it is served now.
-    pub async fn check_passage(self: &Rc<Self>, id: &str, text: &str) -> Result<PassageStatus, Problem> {
-        self.refresh(&self.edition()).await;
-        Ok(self.edition().index.check_passage(id, text).await?)
+    /// Looks for a newer deploy, unless that was done within `max_age_ms`. Cached files alone would never show one.
+    pub async fn catch_up(self: &Rc<Self>, max_age_ms: f64) {
+        if Date::now() - self.checked_at.get() >= max_age_ms {
+            _ = self.move_on(&self.edition(), CATCH_UP_MS).await;
+        }
+    }
+
+    /// The edition that the server has just said it holds.
+    pub async fn served_edition(self: &Rc<Self>) -> Result<Rc<Edition>, OutOfReach> {
+        self.move_on(&self.edition(), u32::MAX).await?;
+        Ok(self.edition())
     }
 
     /// Loads the vectors and the encoder. While the reader saves data, that takes `force`.
@@ -120,15 +143,21 @@ impl Loader {
 
     /// Moves on from `stale` if the site has been deployed since it was opened, and says whether it did.
     async fn refresh(self: &Rc<Self>, stale: &Rc<Edition>) -> bool {
+        _ = self.move_on(stale, u32::MAX).await;
+        !Rc::ptr_eq(stale, &self.edition.borrow())
+    }
+
+    async fn move_on(self: &Rc<Self>, stale: &Rc<Edition>, patience_ms: u32) -> Result<(), OutOfReach> {
         let is_current = || Rc::ptr_eq(stale, &self.edition.borrow());
+        self.checked_at.set(Date::now());
         if is_current()
-            && let Some(successor) = stale.successor(&self.folder).await
+            && let Some(successor) = stale.successor(&self.folder, patience_ms).await?
             && is_current()
         {
             self.edition.replace(Rc::new(successor));
             self.introduce_edition();
         }
-        !is_current()
+        Ok(())
     }
 
     fn introduce_edition(self: &Rc<Self>) {

@@ -2,8 +2,8 @@
 
 use super::renderer::{MAX_DEPTH, Renderer};
 use crate::text::direction::direction;
-use crate::text::run;
 use crate::text::tree::Element;
+use crate::text::{byte_offset, code_span, formula, run};
 
 /// How a line opens a block.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,23 +53,49 @@ fn item<'t>(line: &str, text: &str) -> Option<Opener<'t>> {
     (indent(after) > 0 || after.is_empty()).then(|| Opener::Item { sign, number: text[..digits].parse().ok(), width })
 }
 
-fn cells(row: &str) -> Vec<&str> {
+/// The cells of a row that should have `count`. Models forget to escape the bars in code and formulas, so those are
+/// passed over unless that leaves too few cells. Text beyond the last cell stays in it.
+fn cells(row: &str, count: usize) -> Vec<&str> {
     let row = row.trim();
     let row = row.strip_prefix('|').unwrap_or(row);
+    let row = row.strip_suffix('|').filter(|row| !row.ends_with('\\')).unwrap_or(row);
+    let mut bars = bars_of(row, true);
+    if bars.len() + 1 < count {
+        bars = bars_of(row, false);
+    }
     let (mut cells, mut start) = (Vec::new(), 0);
-    for (at, _) in row.match_indices('|').filter(|&(at, _)| !row[..at].ends_with('\\')) {
+    for &at in bars.iter().take(count - 1) {
         cells.push(row[start..at].trim());
         start = at + 1;
     }
-    cells.extend(Some(row[start..].trim()).filter(|last| !last.is_empty()));
+    cells.push(row[start..].trim());
     cells
+}
+
+fn bars_of(row: &str, skips_spans: bool) -> Vec<usize> {
+    let (mut bars, mut at) = (Vec::new(), 0);
+    while let Some(found) = row[at..].find(['|', '\\', '`', '$']) {
+        at += found;
+        let rest = &row[at..];
+        at += match rest.as_bytes()[0] {
+            b'|' => {
+                bars.push(at);
+                1
+            }
+            b'\\' => byte_offset(rest, 2),
+            b'`' => code_span(rest).filter(|_| skips_spans).unwrap_or(run(rest).len()),
+            _ => formula(rest).filter(|_| skips_spans).unwrap_or(run(rest).len()),
+        };
+    }
+    bars
 }
 
 /// The rulers of a table's columns, if `lines` open with its header.
 fn columns<'t>(lines: &[&'t str]) -> Option<Vec<&'t str>> {
     let [header, rulers, ..] = lines else { return None };
     let is_ruler = rulers.contains('|') && rulers.contains('-') && rulers.bytes().all(|b| b"|-: \t".contains(&b));
-    is_ruler.then(|| cells(rulers)).filter(|rulers| rulers.len() == cells(header).len())
+    let rulers = is_ruler.then(|| cells(rulers, usize::MAX))?;
+    (cells(header, rulers.len()).len() == rulers.len()).then_some(rulers)
 }
 
 /// Gives a block the direction of its prose.
@@ -111,13 +137,15 @@ impl Renderer<'_> {
     fn paragraph(&self, lines: &[&str]) -> (Element, usize) {
         let is_underline =
             |line: &str| ["==", "--"].iter().any(|s| line.starts_with(s)) && run(line) == line.trim_end();
-        let (mut count, mut in_formula) = (1, false);
+        let (mut count, mut dollars, mut environments) = (1, 0, 0);
         while let Some(&line) = lines.get(count) {
             // The lines of a formula may open with `-`, `+` or `|`.
-            in_formula ^= lines[count - 1].matches("$$").count() % 2 == 1;
+            let edges = ["$$", "\\begin{", "\\end{"].map(|edge| lines[count - 1].matches(edge).count());
+            dollars += edges[0];
+            environments = (environments + edges[1]).saturating_sub(edges[2]);
             let goes_on = match opener(line) {
                 Opener::Blank => false,
-                _ if in_formula => true,
+                _ if dollars % 2 == 1 || environments > 0 => true,
                 // A line that a year happens to open is no list.
                 Opener::Item { number: Some(number), .. } => number != 1,
                 Opener::Text => !is_underline(line) && columns(&lines[count..]).is_none(),
@@ -147,7 +175,16 @@ impl Renderer<'_> {
         let info = lines[0].trim()[fence.len()..].trim();
         let language = info.split([' ', ',', '{']).next().unwrap_or_default();
         let title = info.split_once("title=\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or(language);
-        (self.code_block(&code, language, title), lines.len().min(code.len() + 2))
+        let used = lines.len().min(code.len() + 2);
+        if let ("math", Some(first), Some(last)) = (language, code.first(), code.last()) {
+            let mut block = Element::new("p", "");
+            // Half a formula would show as raw TeX.
+            if used > code.len() + 1 || !self.answer.streaming {
+                self.display_maths(&mut block, &self.source[self.offset(first)..self.offset(last) + last.len()]);
+            }
+            return (block, used);
+        }
+        (self.code_block(&code, language, title), used)
     }
 
     fn quote(&self, lines: &[&str], depth: usize) -> (Element, usize) {
@@ -192,7 +229,7 @@ impl Renderer<'_> {
         let mut table = Element::new("table", "");
         for line in lines[..1].iter().chain(body) {
             let mut row = Element::new("tr", "");
-            for (cell, ruler) in cells(line).into_iter().zip(&rulers) {
+            for (cell, ruler) in cells(line, rulers.len()).into_iter().zip(&rulers) {
                 let align = match (ruler.starts_with(':'), ruler.ends_with(':')) {
                     (true, true) => "center",
                     (false, true) => "end",

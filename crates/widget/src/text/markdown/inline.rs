@@ -2,7 +2,7 @@
 
 use super::renderer::{MAX_DEPTH, Renderer};
 use crate::text::tree::{Element, Node};
-use crate::text::{code_span, is_word_char, run};
+use crate::text::{code_span, environment, formula, is_word_char, run};
 
 /// A link's text or address that is longer than this stays text, which keeps unclosed brackets cheap.
 const MAX_LINK_BYTES: usize = 1000;
@@ -42,7 +42,7 @@ impl<'t> Stack<'t> {
     /// Takes a run of signs, which stands between `before` and `after`.
     fn emphasis(&mut self, before: &str, mut signs: &'t str, after: &str) {
         let (may_open, may_close) = flanks(before.chars().next_back(), signs, after.chars().next());
-        // In `**a*b*c**`, the inner runs must not close the outer one.
+        // In `**é*é*é**`, the inner runs must not close the outer one.
         let pairs_with =
             |open: &str, signs: &str| open[..1] == signs[..1] && !(may_open && open.len() + signs.len() == 3);
         while may_close
@@ -83,7 +83,17 @@ fn flanks(before: Option<char>, signs: &str, after: Option<char>) -> (bool, bool
         let is_delimiter = if signs.starts_with('~') { signs.len() == 2 } else { signs.len() <= 3 };
         is_delimiter && !inner.is_whitespace() && !is_part_of_word
     };
-    (leans(before, after), leans(after, before))
+    if is_operator(before, signs, after) { (false, false) } else { (leans(before, after), leans(after, before)) }
+}
+
+/// Whether stars stand for a product or a power, as in `2*3*4` and `x**2`.
+fn is_operator(before: Option<char>, signs: &str, after: Option<char>) -> bool {
+    let follows_operand = before.is_some_and(|c| c.is_ascii_alphanumeric() || c == ')');
+    let leads_to_operand = after.is_some_and(|c| match signs {
+        "*" => c.is_ascii_alphanumeric() || c == '(',
+        _ => signs == "**" && c.is_ascii_digit(),
+    });
+    follows_operand && leads_to_operand
 }
 
 /// Splits text that opens with the first of `pair` into what the brackets hold and what follows them.
@@ -94,14 +104,6 @@ fn bracketed(text: &str, pair: [u8; 2]) -> Option<(&str, &str)> {
         depth <= 0
     });
     close.filter(|&close| close > 0).map(|close| (&text[1..close], &text[close + 1..]))
-}
-
-/// The length of the formula that opens `text`. The rules for one dollar keep prices out.
-fn formula(text: &str) -> Option<usize> {
-    let dollars = Some(run(text)).filter(|dollars| dollars.len() <= 2)?;
-    let (tex, after) = text[dollars.len()..].split_once(dollars)?;
-    let is_tight = tex.trim() == tex && !tex.contains('`') && !after.starts_with(|c: char| c.is_ascii_digit());
-    (dollars.len() == 2 || is_tight).then_some(text.len() - after.len())
 }
 
 impl Renderer<'_> {
@@ -148,6 +150,9 @@ impl Renderer<'_> {
             b'\\' if rest[1..].starts_with('\n') && !self.answer.quoted => {
                 parent.push(Element::new("br", ""));
                 Some(1)
+            }
+            b'\\' if rest.starts_with("\\begin{") => {
+                environment(rest).inspect(|&length| self.display_maths(parent, &rest[..length]))
             }
             b'\\' => {
                 let escapes = |c: char| if self.answer.quoted { "[]|".contains(c) } else { c.is_ascii_punctuation() };

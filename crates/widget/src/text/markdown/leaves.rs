@@ -65,14 +65,27 @@ impl Renderer<'_> {
         self.push_whole(parent, Element::new("code", "").text(&code), span);
     }
 
-    /// A formula holds its TeX as text until the renderer arrives.
+    /// A formula between dollars. It holds its TeX as text until the renderer arrives.
     pub(super) fn maths(&self, parent: &mut Element, span: &str) {
-        let tex = self.inside(span);
-        let element = match span.starts_with("$$") {
+        let mut tex = self.inside(span);
+        // The book's tables escape every bar, where a model means `\|` as TeX's double one.
+        if self.answer.quoted && ["td", "th"].contains(&parent.tag) {
+            tex = tex.replace("\\|", "|");
+        }
+        self.push_maths(parent, &tex, span.starts_with("$$"), span);
+    }
+
+    /// A formula of its own that has no dollars: an environment, or the inside of a `math` fence.
+    pub(super) fn display_maths(&self, parent: &mut Element, tex: &str) {
+        self.push_maths(parent, &self.unquoted(tex), true, tex);
+    }
+
+    fn push_maths(&self, parent: &mut Element, tex: &str, is_display: bool, span: &str) {
+        let element = match is_display {
             true => self.scrollable("span", "maths display", "formula"),
             false => Element::new("span", "maths"),
         };
-        self.push_whole(parent, element.attr("data-tex", &tex).text(&tex), span);
+        self.push_whole(parent, element.attr("data-tex", tex).text(tex), span);
     }
 
     /// A box that may overflow, which the keyboard must be able to reach in order to scroll it.
@@ -80,10 +93,15 @@ impl Renderer<'_> {
         Element::new(tag, class).attr("tabindex", "0").attr("role", "group").attr("aria-label", &(self.labels)(label))
     }
 
-    /// What stands between the backticks or dollars of a span, less the signs of any quote that it runs through.
+    /// What stands between the backticks or dollars of a span.
     fn inside(&self, span: &str) -> String {
         let width = run(span).len();
-        let mut lines = span[width..span.len() - width].split('\n');
+        self.unquoted(&span[width..span.len() - width])
+    }
+
+    /// Code or TeX, less the signs of any quote that it runs through.
+    fn unquoted(&self, text: &str) -> String {
+        let mut lines = text.split('\n');
         let first = lines.next().unwrap_or_default().to_owned();
         let text = lines.fold(first, |text, line| text + "\n" + line.trim_start_matches([' ', '>']));
         markers::restore(text.trim(), self.answer.markers)

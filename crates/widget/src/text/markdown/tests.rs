@@ -67,6 +67,36 @@ fn prices_are_not_maths() {
 }
 
 #[test]
+fn variables_and_products_stay_as_written() {
+    for text in ["$HOME/$USER", "${a}/${b}", "2*3*4", "(a+b)*c*(d)", "x**2 + y**2"] {
+        check(text, &format!("<p {text}>"));
+    }
+    check("$20 [1], or 20$", "<p $20<span.cite  <button.badge 1>,> or 20$>");
+}
+
+#[test]
+fn bars_in_code_and_formulas_stay_in_their_cell() {
+    let row = |row: &str| spell(&rendered(&format!("| a | b |\n|-|-|\n{row}"), false)).replace("<tr <th a><th b>>", "");
+    let table = |cells: &str| format!("<div.table <table <tr {cells}>>>");
+    assert_eq!(
+        row("| $|e|$ | `a|b` [1] |"),
+        table("<td <span.maths |e|>><td <code a|b><span.cite  <button.badge 1>>>")
+    );
+    assert_eq!(row("| $$ | $$ |"), table("<td $$><td $$>"));
+    assert_eq!(row("| x | P(a|b) |"), table("<td x><td P(a|b)>"));
+}
+
+#[test]
+fn fences_and_environments_are_maths() {
+    check("```math\nx^2\n```", "<p <span.maths display x^2>>");
+    let align = "\\begin{align*}\na &= b \\\\\n- c\n\\end{align*}";
+    check(&format!("So:\n{align}"), &format!("<p So:\n<span.maths display {align}>>"));
+    check(r"\begin{document} x \end{document}", r"<p \begin{document} x \end{document}>");
+    assert_eq!(spell(&rendered("So \\begin{align} a", true)), "<p So>");
+    assert_eq!(spell(&rendered("```math\n\\frac{a}{", true)), "<p >");
+}
+
+#[test]
 fn each_block_has_its_direction() {
     let nodes = rendered("`colcon build --all now` ROS چلائیں\n\nIn English.", false);
     let directions: Vec<_> = elements(&nodes).iter().map(|element| (element.tag, element.get("dir"))).collect();

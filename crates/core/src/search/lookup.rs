@@ -1,0 +1,172 @@
+//! The search box: keywords alone, with the last word unfinished, and the names of pages and sections first.
+
+use super::candidates::{Candidates, needles};
+use super::evidence::DOCUMENT_KEYWORDS;
+use super::query::{Query, QueryTerm};
+use super::spelling::{may_be_misspelt, mend, mend_start};
+use super::titles::{self, Named};
+use super::{filter, promotion, selection, snippet, text};
+use crate::format::lexicon::starting_with;
+use crate::text::{Role, TermKind, fold, is_between_words, unaccented_words};
+use crate::{
+    Correction, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
+    SearchResult, Source, bm25, is_unspaced, trail_of,
+};
+
+/// Nobody types more into a search box. What is pasted is cut here.
+const MOST_CHARS: usize = 300;
+/// An unfinished word stands for this many of the book's commonest that begin with it.
+const MOST_COMPLETIONS: usize = 24;
+
+/// The word that the reader is in the middle of.
+#[derive(Default)]
+struct Unfinished {
+    /// Its letters so far, mended if need be. Empty if the text ends with a space or a sign.
+    start: String,
+    /// The terms of the words that it may become.
+    completions: Vec<String>,
+    correction: Option<Correction>,
+}
+
+impl<S: Source> Index<S> {
+    /// Finds what a reader who has typed `text` so far may be looking for. Blank text finds nothing.
+    pub async fn lookup(&self, text: &str, options: &SearchOptions) -> Result<LookupResult, IndexError> {
+        options.validate()?;
+        let text = fold(&text.trim_start().chars().take(MOST_CHARS).collect::<String>());
+        let mut found = SearchResult { retrieval: Retrieval::Keyword, ..SearchResult::default() };
+        if text.is_empty() {
+            return Ok(LookupResult { found, ..LookupResult::default() });
+        }
+        let finished = text.trim_end_matches(|c: char| !is_between_words(c) && !is_unspaced(c));
+        let unfinished = self.finish(&text[finished.len()..]).await?;
+        let text = format!("{finished}{}", unfinished.start);
+        let query = self.query_of(&text, &unfinished).await?;
+
+        let outline = self.outline().await?;
+        let mended = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
+        let named = titles::named(&unaccented_words(&mended), outline, &self.catalog);
+        let mut strengths = self.strengths(&query, &named);
+        for (strength, is_allowed) in
+            strengths.iter_mut().zip(filter::allowed(&options.filter, &self.catalog).into_iter().flatten())
+        {
+            *strength = if is_allowed { *strength } else { 0.0 };
+        }
+        let mut candidates = Candidates { strengths, needles: needles(self, &query), ..Candidates::default() };
+        promotion::phrases(self, &text, &mut candidates).await?;
+
+        let chosen = selection::select(candidates.strengths, &self.catalog, options);
+        found.hits = text::hits(self, &chosen, &candidates.needles, options.snippet_chars).await?;
+        for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
+            let best = named.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.fit.total_cmp(&b.fit));
+            if let Some(Named { entry, .. }) = best {
+                name_after(hit, entry, options.snippet_chars);
+            }
+        }
+        let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
+        let marks = self.marks(&found.hits, &trails, &query, &unfinished.start);
+        found.covered = !found.hits.is_empty();
+        found.corrections = query.corrections.into_iter().chain(unfinished.correction).collect();
+        Ok(LookupResult { found, trails, marks })
+    }
+
+    async fn finish(&self, typed: &str) -> Result<Unfinished, IndexError> {
+        if typed.is_empty() {
+            return Ok(Unfinished::default());
+        }
+        let (lexicon, stem) = (self.lexicon().await?, self.analyzer().stem(typed));
+        self.load_postings(&[&stem]).await?;
+        let is_suspect = may_be_misspelt(typed)
+            && starting_with(lexicon, typed).is_empty()
+            && self.postings(&stem).is_empty()
+            && !self.analyzer().terms(typed).is_empty();
+        let mended = is_suspect.then(|| mend(typed, lexicon).or_else(|| mend_start(typed, lexicon))).flatten();
+        let start = mended.unwrap_or(typed);
+        let words = self.complete(start, MOST_COMPLETIONS).await?;
+        Ok(Unfinished {
+            start: start.to_owned(),
+            completions: words.into_iter().map(|word| self.analyzer().stem(word)).collect(),
+            correction: mended.map(|searched| Correction { typed: typed.to_owned(), searched: searched.to_owned() }),
+        })
+    }
+
+    /// The terms of `text`, where that of the unfinished word also counts the uses of its completions.
+    async fn query_of(
+        &self,
+        text: &str,
+        Unfinished { start, completions, .. }: &Unfinished,
+    ) -> Result<Query, IndexError> {
+        let mut query = Query::prepare(text, self, &|word| word == start).await?;
+        if completions.is_empty() {
+            return Ok(query);
+        }
+        self.load_postings(&completions.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+        // The start of "anchor" is a stop word, and so has no term yet.
+        let known = query.terms.iter().position(|term| term.surface == *start && term.kind != TermKind::Fragment);
+        let mut term = known.map(|at| query.terms.remove(at)).unwrap_or_else(|| QueryTerm {
+            text: start.clone(),
+            surface: start.clone(),
+            kind: TermKind::Word,
+            weight: 1.0,
+            is_exact: false,
+            postings: Vec::new(),
+        });
+        let divisor = if term.postings.is_empty() { 1 } else { 2 };
+        completions.iter().for_each(|completion| term.take_in(self.postings(completion), divisor));
+        query.terms.push(term);
+        Ok(query)
+    }
+
+    /// A passage counts for more the more of the words it has, and for most if it opens what they name.
+    fn strengths(&self, query: &Query, named: &[Named]) -> Vec<f32> {
+        let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
+        let scores = bm25::score(&self.statistics, &terms);
+        let by_words = |number: usize| {
+            let of_document = DOCUMENT_KEYWORDS * scores.documents[self.catalog.document_of(number)];
+            scores.shares[number] * (scores.passages[number] + of_document)
+        };
+        let mut strengths: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
+        let best = strengths.iter().fold(0.1, |best, &strength| f32::max(best, strength));
+        for &Named { passage, fit, .. } in named {
+            strengths[passage] = strengths[passage].max(best * (0.8 + fit) + 0.3 * by_words(passage));
+        }
+        strengths
+    }
+
+    /// The words of the snippets and trails that matched, as they are spelt there.
+    fn marks(&self, hits: &[Hit], trails: &[Vec<String>], query: &Query, start: &str) -> Vec<String> {
+        let mut marks: Vec<String> = Vec::new();
+        for text in hits.iter().map(|hit| &hit.snippet).chain(trails.iter().flatten()) {
+            self.analyzer().visit(text, Role::Heading, &mut |term| {
+                let is_wanted = query.terms.iter().any(|it| it.text == term.text && it.kind != TermKind::Fragment);
+                let is_begun = !start.is_empty() && term.surface.starts_with(start) && term.kind == TermKind::Word;
+                if (is_wanted || is_begun) && marks.iter().all(|mark| mark != term.surface) {
+                    marks.push(term.surface.to_owned());
+                }
+            });
+        }
+        marks
+    }
+}
+
+/// Makes a hit lead to the page or section that was named, wherever in its passage the words are thickest.
+fn name_after(hit: &mut Hit, entry: &OutlineEntry, snippet_chars: usize) {
+    let passage = &mut hit.passage;
+    let is_section = entry.kind == OutlineKind::Section;
+    let heading = passage.inner_headings.iter().find(|heading| is_section && heading.title == entry.label);
+    let text = passage.text.get(heading.map_or(0, |heading| heading.offset)..).unwrap_or(&passage.text);
+    hit.snippet = snippet::snippet(text, 0, snippet_chars);
+    passage.section = if is_section { entry.label.clone() } else { passage.title.clone() };
+    passage.url.clone_from(&entry.url);
+}
+
+fn trail(outline: &[OutlineEntry], Hit { passage, .. }: &Hit) -> Vec<String> {
+    let entries = trail_of(outline, passage);
+    let is_own_page =
+        |entry: &OutlineEntry| entry.kind == OutlineKind::Page && entry.document_id == passage.document_id;
+    let name = |entry: &&OutlineEntry| if is_own_page(entry) { passage.title.clone() } else { entry.label.clone() };
+    let mut trail: Vec<String> = entries.iter().map(name).collect();
+    if trail.last() != Some(&passage.section) {
+        trail.push(passage.section.clone());
+    }
+    trail
+}

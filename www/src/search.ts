@@ -1,0 +1,134 @@
+/**
+ * Defines `<ask-book-search>`, the button that opens the search box of the page's `<ask-book>`.
+ * The dialog and its field are made here, so that they take the reader's first letters while the wasm loads.
+ */
+import type { PanelOwner } from './widget/hooks.js';
+
+declare global {
+  interface HTMLElementTagNameMap {
+    /** Its `label` attribute replaces "Search the book". */
+    'ask-book-search': HTMLElement;
+  }
+}
+
+const BUTTON_STYLES =
+  ':host{display:inline-block;width:200px;height:36px;container-type:inline-size}' +
+  'button{display:flex;align-items:center;gap:8px;width:100%;height:100%;padding:0 10px;border:0;' +
+  'border-radius:var(--askbook-radius,18px);background:#8882;color:inherit;font:inherit;font-size:14px;cursor:pointer}' +
+  'svg{flex:none;width:16px;fill:none;stroke:currentColor;stroke-width:2}' +
+  'span{flex:1;overflow:hidden;text-align:start;text-overflow:ellipsis;white-space:nowrap}' +
+  'kbd{font:inherit;font-size:11px;opacity:.8}' +
+  '@media(pointer:coarse){kbd{display:none}}' +
+  '@container(width<120px){span,kbd{display:none}}';
+
+const DIALOG_STYLES =
+  '.search[open]{display:flex;flex-direction:column;width:min(640px,100% - 16px);max-width:none;max-height:80dvh;' +
+  'margin:min(10vh,4vw) auto;padding:0;overflow:hidden;border:1px solid #8885;border-radius:var(--askbook-radius,12px);' +
+  'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg))}' +
+  '.search::backdrop{background:#0007}' +
+  '.search>input{all:unset;padding:16px;padding-inline:18px 52px;border-bottom:2px solid #8883;' +
+  'font:17px/24px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif))}' +
+  '.search>[data-waiting]{animation:wait .7s .3s infinite alternate}' +
+  '@keyframes wait{to{border-color:currentColor}}';
+
+let label = 'Search the book';
+let dialog: HTMLDialogElement | undefined;
+
+const owner = (): PanelOwner => document.querySelector('ask-book') as PanelOwner;
+const create = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields?: Partial<HTMLElementTagNameMap[Tag]>) =>
+  Object.assign(document.createElement(tag), fields);
+
+function addStyles(root: ShadowRoot, styles: string): void {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  root.adoptedStyleSheets.push(sheet);
+}
+
+function createDialog(root: ShadowRoot): HTMLDialogElement {
+  const made = root.appendChild(create('div')).appendChild(create('dialog', { className: 'search' }));
+  const asTyped = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const;
+  const combobox = { role: 'combobox', ariaAutoComplete: 'list', ariaExpanded: 'false', inputMode: 'search' };
+  made.appendChild(create('input', { ...asTyped, ...combobox })).dataset.waiting = '';
+  made.part = 'search';
+  made.onmousedown = ({ target }) => target === made && made.close();
+  // The page sees these keys as coming from `<ask-book>`, and would take them for its hotkeys.
+  made.onkeydown = made.onkeyup = made.onkeypress = (event) => event.stopPropagation();
+  addStyles(root, DIALOG_STYLES);
+  return made;
+}
+
+async function open(): Promise<void> {
+  // A framework may add the element only once it has started.
+  for (let frames = 0; !owner()?.shadowRoot; frames++) {
+    if (frames > 600) throw new Error('<ask-book-search> needs an <ask-book> on the page, and its script.');
+    await new Promise(requestAnimationFrame);
+  }
+  const root = owner().shadowRoot!;
+  const shown = (dialog = root.contains(dialog ?? null) ? dialog! : createDialog(root));
+  const field = shown.firstChild as HTMLInputElement;
+  shown.ariaLabel = field.ariaLabel = field.placeholder = label;
+  shown.showModal();
+  field.select();
+  // The element says what failed, in a place that the dialog would cover. The text stays for the next try.
+  owner()
+    ._panel()
+    .then((panel) => panel.search(shown, field))
+    .catch(() => shown.close());
+}
+
+function onKey(event: KeyboardEvent): void {
+  const target = event.composedPath()[0] as HTMLElement;
+  const isChord = event.ctrlKey || event.metaKey;
+  // On a keyboard for another script, the letter's place stands in for the letter.
+  const isK = /^k$/i.test(event.key) || (event.key > '~' && event.code === 'KeyK');
+  const matches = isChord
+    ? isK && !event.shiftKey && !event.altKey
+    : event.key === '/' && !target.matches('input,textarea,select');
+  if (!matches || target.isContentEditable || !document.querySelector('ask-book-search')) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  if (dialog?.open) dialog.close();
+  else void open();
+}
+
+function define(): void {
+  class AskBookSearch extends HTMLElement {
+    #name = create('span');
+    #button = create('button', { ariaHasPopup: 'dialog', ariaKeyShortcuts: 'Control+K Meta+K /', onclick: open });
+
+    constructor() {
+      super();
+      const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+      svg!.setAttribute('viewBox', '0 0 20 20');
+      svg!.appendChild(path!).setAttribute('d', 'm19 19-5-5a7.3 7.3 0 1 0-.1.1');
+      const keys = create('kbd', {
+        ariaHidden: 'true',
+        textContent: /Mac|iP/.test(navigator.platform) ? '⌘K' : 'Ctrl K',
+      });
+      this.#button.append(svg!, this.#name, keys);
+      this.#button.part = 'button';
+      this.#button.onpointerenter = this.#button.onfocus = () =>
+        owner()
+          ?._panel?.(true)
+          .catch(() => {});
+      this.attachShadow({ mode: 'open' }).append(this.#button);
+      addStyles(this.shadowRoot!, BUTTON_STYLES);
+    }
+
+    async connectedCallback(): Promise<void> {
+      const language = this.closest<HTMLElement>('[lang]')?.lang.replace(/^en\b.*/i, '');
+      const shipped = async () => (await (await import('./widget/language.js')).shippedLabels(language!)).searchBook;
+      label =
+        this.getAttribute('label') ||
+        owner()?.labels?.searchBook ||
+        (language && (await shipped().catch(() => ''))) ||
+        label;
+      this.#button.ariaLabel = this.#name.textContent = label;
+    }
+  }
+  customElements.define('ask-book-search', AskBookSearch);
+  addEventListener('keydown', onKey, true);
+}
+
+// There is no registry in server rendering.
+if (globalThis.customElements && !customElements.get('ask-book-search')) define();
