@@ -4,6 +4,7 @@ import { chromiumOptions } from './scripts/lib/browsers.mjs';
 const LLAMA = '**/*.llama.spec.mjs';
 const EVAL = '**/*.eval.spec.mjs';
 const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';
+const ON_EVERY_HOST = '**/*.hosts.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';
 
 export default defineConfig({
@@ -18,7 +19,13 @@ export default defineConfig({
   projects: [
     { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, PACKAGING] },
     // These two run side by side. Within the second, `cargo install` replaces a command that another test runs.
-    { name: 'packaging-docusaurus', testMatch: DOCUSAURUS, timeout: 900_000, workers: 1 },
+    {
+      name: 'packaging-docusaurus',
+      testMatch: [DOCUSAURUS, ON_EVERY_HOST],
+      use: { host: 'docusaurus' },
+      timeout: 900_000,
+      workers: 1,
+    },
     { name: 'packaging', testMatch: PACKAGING, testIgnore: DOCUSAURUS, timeout: 900_000, workers: 1 },
     { name: 'llama', testMatch: LLAMA, timeout: 300_000, workers: 1 },
     { name: 'eval', testMatch: EVAL, timeout: 900_000, workers: 1 },

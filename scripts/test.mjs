@@ -1,7 +1,7 @@
 /**
  * Installs and builds what the chosen suites need, then runs them.
  *
- *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|eval ...]
+ *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|webkit|eval ...]
  *
  * With no argument it runs the first five. A failed suite does not stop the others.
  */
@@ -30,6 +30,7 @@ const PREPARATIONS = {
   },
   chromium: () => ensureSystem(['chromium', 'chromedriver', 'fonts']),
   firefox: () => ensureSystem(['firefox', 'fonts']),
+  webkit: () => ensureSystem(['webkit', 'fonts']),
   model: ensureModel,
   wasmBindgen: ensureWasmBindgen,
   trunk: ensureTrunk,
@@ -45,7 +46,7 @@ const PREPARATIONS = {
 function nodeTestFiles(suite) {
   return listFiles(join(ROOT, 'tests'))
     .filter((path) => path.endsWith('.test.mjs'))
-    .filter((path) => (/\.(llama|firefox|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
+    .filter((path) => (/\.(llama|firefox|webkit|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
     .map((path) => join('tests', path));
 }
 
@@ -98,6 +99,7 @@ const SUITES = {
   packaging: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },
+  webkit: { needs: [...PRODUCT, 'webkit'], runs: [nodeTests] },
   eval: { needs: [...PRODUCT, 'chromium', 'evalSets'], runs: [nodeTests, playwright] },
 };
 

@@ -37,6 +37,14 @@ export function findFirefox() {
   );
 }
 
+/** WebKitGTK's driver and its browser, if they and a virtual display are installed. */
+export function findWebKit() {
+  const driver = which('WebKitWebDriver');
+  const libraries = ['/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu', '/usr/libexec'];
+  const browser = libraries.map((folder) => `${folder}/webkit2gtk-4.1/MiniBrowser`).find(existsSync);
+  return driver && browser && which('xvfb-run') && which('xauth') ? { driver, browser } : undefined;
+}
+
 /** Options for Playwright's `launch` and `launchPersistentContext`. */
 export function chromiumOptions() {
   return { executablePath: findChromium(), args: CHROMIUM_FLAGS };

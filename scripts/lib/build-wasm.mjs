@@ -43,7 +43,7 @@ const WASM_OPT = [
   // Binaryen's recipe for the smallest code.
   ...['--flatten', '--rereloop', '-Oz', '-Oz'],
   // Instances of one generic function then stand together, where gzip finds what they share.
-  ...['--reorder-functions-by-name', '--strip-debug'],
+  ...['--reorder-functions-by-name', '--strip-debug', '--strip-target-features'],
 ];
 
 /** Panic messages name source files; these flags keep the build machine's folders out of them. */

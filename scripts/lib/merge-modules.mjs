@@ -32,9 +32,10 @@ async function merged(entry, bindings) {
 export async function mergeClientModules(folder, bindings) {
   const index = join(folder, 'index.js');
   // The engine is a file of its own too, for when it runs on the caller's thread.
-  for (const entry of ['worker.js', 'engine.js'].map((name) => join(folder, 'client', name))) {
-    writeFileSync(entry, (await merged(entry, bindings)).code);
-  }
+  const entries = ['worker.js', 'any-worker.js', 'any-engine.js'].map((name) => join(folder, 'client', name));
+  const scripts = await Promise.all(entries.map((entry) => merged(entry, bindings)));
+  for (const module of ['engine.js', 'serve.js']) rmSync(join(folder, 'client', module));
+  entries.forEach((entry, at) => writeFileSync(entry, scripts[at]?.code ?? ''));
   const library = await merged(index, bindings);
   // What lies outside `client/`, such as the rules for options, serves the Docusaurus plugin too.
   for (const module of library.moduleIds) if (module.startsWith(join(folder, 'client'))) rmSync(module);

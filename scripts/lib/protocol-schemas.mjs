@@ -50,13 +50,13 @@ function simplify(schema) {
 }
 
 /**
- * An enum as one object with a field for each variant, so that a variant's content can be looked up by its name.
- * @param {Schema} schema
+ * Enums as one object with a field for each variant, so that a variant's content can be looked up by its name.
+ * @param {Schema[]} enums
  * @returns {Schema}
  */
-function byVariant({ description, anyOf = [] }) {
-  const properties = Object.assign({}, ...anyOf.map((variant) => variant.properties));
-  return { description, type: 'object', properties, required: Object.keys(properties) };
+function byVariant(...enums) {
+  const properties = Object.assign({}, ...enums.flatMap(({ anyOf = [] }) => anyOf.map((it) => it.properties)));
+  return { type: 'object', properties, required: Object.keys(properties) };
 }
 
 /** What goes into the engine, as it is read, and what comes out, as it is written. */
@@ -66,7 +66,7 @@ export function readProtocolSchemas() {
   if (!json) throw new ScriptError(`The schema cannot be printed. \`cargo ${command.join(' ')}\` shows why.`);
   const printed = JSON.parse(json);
   const { Request = {}, LaterRequest = {}, ...inputs } = mapValues(printed.inputs, simplify);
-  const Requests = byVariant({ anyOf: [Request, LaterRequest].flatMap(({ anyOf = [] }) => anyOf) });
-  const { Reply = {}, ...outputs } = mapValues(printed.outputs, simplify);
-  return { inputs: { Requests, ...inputs }, outputs: { Replies: byVariant(Reply), ...outputs } };
+  const Requests = byVariant(Request, LaterRequest);
+  const { Reply = {}, LaterReply = {}, ...outputs } = mapValues(printed.outputs, simplify);
+  return { inputs: { Requests, ...inputs }, outputs: { Replies: byVariant(Reply, LaterReply), ...outputs } };
 }

@@ -1,5 +1,5 @@
 /** Installs the browsers and fonts that tests need where apt can, and otherwise says what is missing. */
-import { findChromeDriver, findChromium, findFirefox } from './browsers.mjs';
+import { findChromeDriver, findChromium, findFirefox, findWebKit } from './browsers.mjs';
 import { ScriptError, output, run, which } from './process.mjs';
 
 /** @typedef {{ present: () => unknown, apt: string[], remedy: string }} Need */
@@ -22,6 +22,11 @@ const NEEDS = {
     remedy: "Install the ChromeDriver of your browser's version, or set CHROMEDRIVER to its path.",
   },
   firefox: { present: findFirefox, apt: ['firefox-esr'], remedy: 'Install Firefox, or set FIREFOX_BIN to its path.' },
+  webkit: {
+    present: findWebKit,
+    apt: ['webkit2gtk-driver', 'xvfb', 'xauth'],
+    remedy: "Install WebKitGTK's WebDriver and Xvfb. They run on Linux only.",
+  },
   fonts: {
     present: hasFonts,
     apt: ['fontconfig', 'fonts-liberation', 'fonts-noto-core', 'fonts-noto-cjk'],

@@ -31,7 +31,10 @@ test('npm start serves a book whose citations land, and whose text can be asked 
   await expect(page).toHaveURL(/\/control#tuning-the-gains$/);
   await expect(page.getByRole('article').getByText('until the system oscillates steadily')).toBeInViewport();
 
-  await page.getByRole('link', { name: '7. Safety' }).click();
+  await page.getByRole('button', { name: 'Search the book' }).click();
+  await page.getByRole('combobox', { name: 'Search the book' }).fill('watchd');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/\/safety/);
   await page.getByRole('article').getByText('A watchdog timer stops the motors').click({ clickCount: 3 });
   await page.getByRole('button', { name: 'Ask about this' }).click();
   expect((await ask(page, 'Why is this needed?')).selectedText).toContain('A watchdog timer stops the motors');

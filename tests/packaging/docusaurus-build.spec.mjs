@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
 import { listFiles } from '../../scripts/lib/files.mjs';
-import { MODEL, SAMPLE_BOOK } from '../support/books.mjs';
+import { MODEL, ROOT, SAMPLE_BOOK } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
 import { serve } from '../support/server.mjs';
 import {
@@ -40,6 +40,10 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
   let llm;
   let config;
   const built = shared(async () => build(await newSite(), config));
+  const withSearch = shared(async () => {
+    const [name, options] = config.askbook;
+    return build(await newSite(), { ...config, askbook: [name, { ...options, search: { box: true, topK: 8 } }] });
+  });
 
   test.beforeAll(async () => {
     llm = await startLlmServer();
@@ -169,7 +173,9 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     await expect(page.locator('.navbar-sidebar--show')).toHaveCount(0);
   });
 
-  test('it adds at most 4 kB, and no wasm, to a page on which the reader never asks', async ({ browser }) => {
+  test('it adds at most 4 kB, or 6 with the search box, and no wasm, to a page on which the reader never asks', async ({
+    browser,
+  }) => {
     const bare = await build(await newSite(), { ...config, askbook: null });
     async function bytesOf(out, path) {
       server.mounts['/handbook/'] = out;
@@ -189,11 +195,41 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     const chunks = (out) => listFiles(join(out, 'assets/js')).length;
     expect(chunks((await built()).out)).toBe(chunks(bare.out));
     for (const path of ['/handbook/docs/baking/oven/', '/handbook/ur/docs/baking/oven/']) {
-      const added = (await bytesOf((await built()).out, path)) - (await bytesOf(bare.out, path));
-      console.log(`The plugin adds ${added} bytes to ${path}`);
-      expect.soft(added).toBeGreaterThan(1000);
-      expect.soft(added).toBeLessThanOrEqual(4000);
+      const without = await bytesOf(bare.out, path);
+      for (const [site, most] of [
+        [built, 4000],
+        [withSearch, 6000],
+      ]) {
+        const added = (await bytesOf((await site()).out, path)) - without;
+        console.log(`The plugin adds ${added} of ${most} bytes to ${path}`);
+        expect.soft(added).toBeGreaterThan(most - 2000);
+        expect.soft(added).toBeLessThanOrEqual(most);
+      }
     }
+  });
+
+  test('the search box searches the version and the locale on screen, with no encoder', async ({ page }) => {
+    server.mounts['/handbook/'] = (await withSearch()).out;
+    const errors = watchErrors(page);
+    async function firstResult(name, text) {
+      await page.locator('.navbar').getByRole('button', { name }).click();
+      await page.getByRole('combobox', { name }).fill(text);
+      return page.getByRole('option').first();
+    }
+    await page.goto(`${server.url}/handbook/docs/baking/oven/`);
+    await expect(await firstResult('Search the book', 'sourdough degr')).toContainText('245 degrees');
+    await page.keyboard.press('Escape');
+    await page.locator('.navbar .dropdown').hover();
+    await page.getByRole('link', { name: '1.0', exact: true }).click();
+    await expect(page.getByRole('article')).toContainText('220 degrees');
+    await expect(await firstResult('Search the book', 'sourdough degr')).toContainText('220 degrees');
+
+    await page.goto(`${server.url}/handbook/ur/docs/`);
+    const { searchBook } = JSON.parse(readFileSync(join(ROOT, 'crates/widget/locales/ur.json'), 'utf8'));
+    await (await firstResult(searchBook, '245 ڈگر')).filter({ hasText: '245' }).click();
+    await expect(page.getByRole('article').getByText('245 ڈگری')).toBeInViewport();
+    expect(server.requests.filter(({ path }) => /\/model\/|vectors/.test(path))).toEqual([]);
+    expect(errors).toEqual([]);
   });
 
   test('a rebuild embeds only what changed, and open tabs recover from the deploy', async ({ context }) => {

@@ -63,7 +63,7 @@ test.describe('the tarball', () => {
 
 test.describe('Node', () => {
   test('every entry can be imported during server rendering', async () => {
-    const imports = ['askbook', 'askbook/widget', 'askbook/docusaurus', 'askbook/proxy'].map(
+    const imports = ['askbook', 'askbook/widget', 'askbook/search', 'askbook/docusaurus', 'askbook/proxy'].map(
       (name) => `import '${name}';`,
     );
     expect(await runScript(`${imports.join('\n')} console.log('imported');`)).toBe('imported\n');

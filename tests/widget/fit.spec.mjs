@@ -3,10 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../support/books.mjs';
 import { BACKLASH, PHONE, ask, attach, button, expect, launcher, log, openChat, panel } from './harness.mjs';
-import { questionField, test } from './harness.mjs';
+import { overlap, questionField, test } from './harness.mjs';
 
 const width = async (page) => Math.round((await panel(page).boundingBox()).width);
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 test('it follows the page’s theme and colours, unless told otherwise', async ({ chat }) => {
   await expect(panel(chat)).toHaveCSS('background-color', 'rgb(255, 255, 255)');

@@ -1,8 +1,10 @@
 /** Playwright fixtures for the widget. Every test also fails on an uncaught error or an unexpected CSP violation. */
+import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import { chromiumOptions } from '../../scripts/lib/browsers.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { openChat } from '../support/reader.mjs';
+import { ask, openChat } from '../support/reader.mjs';
+import { startDocusaurusSite } from './docusaurus-host.mjs';
 import { selectText, startSite } from './site.mjs';
 
 export { expect };
@@ -10,6 +12,8 @@ export { ask, launcher, openChat, openInBook, questionField } from '../support/r
 
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 export const BACKLASH = 'What is backlash in a gearbox?';
+export const GREASE = 'How often is grease renewed?';
+export const LIDAR = 'How does a lidar measure distance?';
 export const BACKLASH_ANSWER = 'Backlash is the free play between meshing teeth [1].';
 
 /** Tests play hosted providers themselves, and a request that they miss must reach nobody. */
@@ -26,8 +30,10 @@ export const test = base.extend({
     await use(llm);
     await llm.close();
   },
-  site: async ({ llm }, use) => {
-    const site = await startSite(llm);
+  /** The configuration runs each `*.hosts.spec.mjs` once on the plain site and once on Docusaurus. */
+  host: ['plain', { option: true }],
+  site: async ({ llm, host }, use) => {
+    const site = await (host === 'plain' ? startSite : startDocusaurusSite)(llm);
     await use(site);
     await site.close();
   },
@@ -44,7 +50,7 @@ export const test = base.extend({
   ],
   /** The page `/gears`, with the chat open. */
   chat: async ({ page, site }, use) => {
-    await page.goto(`${site.url}/gears`);
+    await visit(page, `${site.url}/gears`);
     await openChat(page);
     await use(page);
   },
@@ -77,4 +83,38 @@ export async function turnAfter(page, action) {
   }));
   await action();
   return pending.evaluate(({ turn }) => turn);
+}
+
+/** Loads a page, and waits until its framework has added the element. */
+export async function visit(page, url) {
+  await page.goto(url);
+  await page.locator('ask-book').waitFor({ state: 'attached' });
+}
+
+export const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+export const chatTitles = (page) => page.locator('.session .name');
+export const chatRow = (page, title) => page.getByRole('group', { name: title });
+
+/** Chooses a file in History. */
+export const upload = (page, text) =>
+  page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'chats.json', mimeType: 'application/json', buffer: Buffer.from(text) });
+
+/** Presses a button of History, and resolves to the text of the file that it saves. */
+export async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return readFileSync(await file.path(), 'utf8');
+}
+
+/** Asks two questions in two chats, and opens History. */
+export async function twoChats(page) {
+  await ask(page, BACKLASH);
+  await button(page, 'New chat').click();
+  await expect(log(page)).toBeEmpty();
+  await ask(page, GREASE);
+  await button(page, 'History').click();
+  await expect(chatTitles(page)).toHaveText([GREASE, BACKLASH]);
 }

@@ -1,25 +1,8 @@
 /** Saved chats, new and temporary ones, and the states that the panel owns up to. */
-import { readFileSync } from 'node:fs';
 import { sharedIndex } from '../support/books.mjs';
 import { BACKLASH, ask, badge, button, expect, log, openChat, panel, questionField, send, test } from './harness.mjs';
+import { GREASE, chatRow, chatTitles, download, twoChats, upload } from './harness.mjs';
 import { BOOK } from './site.mjs';
-
-const GREASE = 'How often is grease renewed?';
-const titles = (page) => page.locator('.session .name');
-const rowOf = (page, title) => page.getByRole('group', { name: title });
-const upload = (page, text) =>
-  page
-    .locator('[type=file]')
-    .setInputFiles({ name: 'chats.json', mimeType: 'application/json', buffer: Buffer.from(text) });
-
-async function twoChats(page) {
-  await ask(page, BACKLASH);
-  await button(page, 'New chat').click();
-  await expect(log(page)).toBeEmpty();
-  await ask(page, GREASE);
-  await button(page, 'History').click();
-  await expect(titles(page)).toHaveText([GREASE, BACKLASH]);
-}
 
 test('the conversation comes back in order after a reload, and goes on', async ({ chat }) => {
   const first = await ask(chat, BACKLASH);
@@ -34,43 +17,39 @@ test('the conversation comes back in order after a reload, and goes on', async (
 test('chats can be searched, renamed, archived, opened and deleted', async ({ chat }) => {
   await twoChats(chat);
   await chat.getByRole('searchbox').fill('grease');
-  await expect(titles(chat)).toHaveText([GREASE]);
+  await expect(chatTitles(chat)).toHaveText([GREASE]);
   await chat.getByRole('searchbox').fill('zebra');
   await expect(panel(chat)).toContainText('No chat matches your search.');
   await chat.getByRole('searchbox').clear();
 
-  await button(rowOf(chat, BACKLASH), 'Rename').click();
+  await button(chatRow(chat, BACKLASH), 'Rename').click();
   await expect(chat.getByRole('textbox', { name: 'Chat title' })).toBeFocused();
   await chat.getByRole('textbox', { name: 'Chat title' }).fill('<i>Play</i>');
   await chat.keyboard.press('Enter');
-  await button(rowOf(chat, '<i>Play</i>'), 'Archive').click();
-  await expect(titles(chat)).toHaveText([GREASE]);
+  await button(chatRow(chat, '<i>Play</i>'), 'Archive').click();
+  await expect(chatTitles(chat)).toHaveText([GREASE]);
   await button(chat, 'Archived').click();
-  await button(rowOf(chat, '<i>Play</i>'), 'Unarchive').click();
+  await button(chatRow(chat, '<i>Play</i>'), 'Unarchive').click();
   await button(chat, 'Recent').click();
-  await titles(chat).getByText('<i>Play</i>').click();
+  await chatTitles(chat).getByText('<i>Play</i>').click();
   await expect(log(chat).locator('.question')).toHaveText([BACKLASH]);
 
   await button(chat, 'History').click();
-  await button(rowOf(chat, '<i>Play</i>'), 'Delete').click();
+  await button(chatRow(chat, '<i>Play</i>'), 'Delete').click();
   await expect(button(chat, 'Cancel')).toBeFocused();
   await chat.keyboard.press('Escape');
-  await expect(button(rowOf(chat, '<i>Play</i>'), 'Delete')).toBeFocused();
+  await expect(button(chatRow(chat, '<i>Play</i>'), 'Delete')).toBeFocused();
   await chat.keyboard.press('Enter');
   await button(chat.locator('form'), 'Delete').click();
-  await expect(titles(chat)).toHaveText([GREASE]);
+  await expect(chatTitles(chat)).toHaveText([GREASE]);
   await button(chat, 'Back to the chat').click();
   await expect(log(chat)).toBeEmpty();
 });
 
 test('an export can be imported after everything is deleted, and a bad file is refused', async ({ chat }) => {
-  const download = async (name) => {
-    const [file] = await Promise.all([chat.waitForEvent('download'), button(chat, name).click()]);
-    return readFileSync(await file.path(), 'utf8');
-  };
   await twoChats(chat);
-  expect(await download('Markdown')).toContain(GREASE);
-  const exported = await download('Export');
+  expect(await download(chat, 'Markdown')).toContain(GREASE);
+  const exported = await download(chat, 'Export');
   await button(chat, 'Delete all').click();
   await button(chat.locator('form'), 'Delete').click();
   await expect(panel(chat)).toContainText('No chats here yet.');
@@ -79,7 +58,7 @@ test('an export can be imported after everything is deleted, and a bad file is r
   await expect(chat.getByRole('alert')).toContainText('That file could not be imported');
   await upload(chat, exported);
   await expect(chat.locator('.notice')).toContainText('Chats imported: 2');
-  await expect(titles(chat)).toHaveText([GREASE, BACKLASH]);
+  await expect(chatTitles(chat)).toHaveText([GREASE, BACKLASH]);
 });
 
 test('a long history is listed a page at a time', async ({ chat }) => {
@@ -88,9 +67,9 @@ test('a long history is listed a page at a time', async ({ chat }) => {
     for (let count = 0; count < 23; count++) await book.ask(`What is backlash, take ${count}?`);
   });
   await button(chat, 'History').click();
-  await expect(titles(chat)).toHaveCount(20);
+  await expect(chatTitles(chat)).toHaveCount(20);
   await button(chat, 'Show more').click();
-  await expect(titles(chat)).toHaveCount(23);
+  await expect(chatTitles(chat)).toHaveCount(23);
   await expect(button(chat, 'Show more')).toBeHidden();
 });
 
@@ -105,7 +84,7 @@ test('a temporary chat leaves nothing behind', async ({ chat }) => {
   await expect(panel(chat)).toContainText('No chats here yet.');
 });
 
-test('a new chat stops the answer under way and stays clear of it', async ({ chat, llm }) => {
+test('a new chat stays clear of the answer under way', async ({ chat, llm }) => {
   llm.reply({ pieces: ['Partly said'], hold: true });
   await send(chat, BACKLASH);
   await expect(log(chat)).toContainText('Partly said');
@@ -145,7 +124,7 @@ test('blocked storage is admitted, and the chat works', async ({ page, site }) =
 
 test('rubbish in the widget’s own storage is ignored', async ({ page, site }) => {
   await page.addInitScript(() => {
-    for (const key of ['settings', 'session', 'width', 'resume']) {
+    for (const key of ['settings', 'session', 'width', 'resume', 'draft', 'quotes', 'key-removed']) {
       localStorage[`askbook:${key}`] = 'hello world';
       sessionStorage[`askbook:${key}`] = '{"way":"key","provider":7,"at":"never"}';
     }

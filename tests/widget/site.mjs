@@ -9,17 +9,21 @@ const PAGES = fileURLToPath(new URL('site', import.meta.url));
 
 export const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 
+const SEARCH = '<script type="module" src="/dist/search.js"></script><ask-book-search></ask-book-search>';
+
 const spell = (attributes) =>
   Object.entries(attributes)
     .map(([name, value]) => `${name}="${value}"`)
     .join(' ');
 
-/** Serves `/gears` and `/sensors`. Change `attributes`, `html` or `csp` on the result before loading a page. */
+/** Serves `/gears` and `/sensors`. Change `attributes`, `html`, `csp` or `hasSearch` on the result before loading a page. */
 export async function startSite(llm) {
   const index = await sharedIndex(BOOK, { model: 'none' });
   const site = Object.assign(await serve({ '/dist/': DIST, '/askbook/': index, '/': PAGES }), {
     attributes: { index: '/askbook/', ...(llm && { endpoint: llm.endpoint, model: 'scripted' }) },
     html: { lang: 'en' },
+    hasSearch: false,
+    indexPath: '/askbook/',
     csp: `${STRICT}; connect-src 'self' ${llm?.origin ?? ''}`,
   });
   site.route(/^\/(gears|sensors)$/, ({ path }) => ({
@@ -30,7 +34,7 @@ export async function startSite(llm) {
       <script type="module" src="/site.js"></script><script type="module" src="/dist/widget.js"></script>
       <nav><input id="site-search" aria-label="Search the site"></nav>
       <main>${readFileSync(`${PAGES}${path}.html`, 'utf8')}</main>
-      <footer>Made for tests</footer>
+      <footer>Made for tests</footer>${site.hasSearch ? SEARCH : ''}
       <button class="theme-back-to-top-button">Top</button>
       <ask-book ${spell(site.attributes)}></ask-book>`,
   }));

@@ -51,8 +51,7 @@ function createDialog(root: ShadowRoot): HTMLDialogElement {
   made.appendChild(create('input', { ...asTyped, ...combobox })).dataset.waiting = '';
   made.part = 'search';
   made.onmousedown = ({ target }) => target === made && made.close();
-  // The page sees these keys as coming from `<ask-book>`, and would take them for its hotkeys.
-  made.onkeydown = made.onkeyup = made.onkeypress = (event) => event.stopPropagation();
+  made.onkeydown = made.onkeyup = (event) => event.stopPropagation();
   addStyles(root, DIALOG_STYLES);
   return made;
 }
@@ -77,13 +76,19 @@ async function open(): Promise<void> {
 }
 
 function onKey(event: KeyboardEvent): void {
+  const { key } = event;
   const target = event.composedPath()[0] as HTMLElement;
   const isChord = event.ctrlKey || event.metaKey;
+  if (!isChord && target === dialog?.firstChild) {
+    target.toggleAttribute('data-entered', key === 'Enter' && !event.isComposing);
+    // The page sees these keys as coming from `<ask-book>`, and would take them for its hotkeys.
+    if (key?.length < 2) event.stopImmediatePropagation();
+  }
   // On a keyboard for another script, the letter's place stands in for the letter.
-  const isK = /^k$/i.test(event.key) || (event.key > '~' && event.code === 'KeyK');
+  const isK = /^k$/i.test(key) || (key > '~' && event.code === 'KeyK');
   const matches = isChord
     ? isK && !event.shiftKey && !event.altKey
-    : event.key === '/' && !target.matches('input,textarea,select');
+    : key === '/' && !target.matches('input,textarea,select');
   if (!matches || target.isContentEditable || !document.querySelector('ask-book-search')) return;
   event.preventDefault();
   event.stopImmediatePropagation();

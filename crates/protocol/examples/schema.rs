@@ -11,6 +11,7 @@ fn main() {
     inputs.subschema_for::<(LlmEndpoint, QueryOptions, AskOptions, AnswerOptions, NewSession)>();
     inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions)>();
     let mut outputs = SchemaSettings::default().for_serialize().into_generator();
-    outputs.subschema_for::<(Reply, Problem, Progress, Callback, Announcement, indexing::Progress, Report)>();
+    outputs
+        .subschema_for::<(Reply, LaterReply, Problem, Progress, Callback, Announcement, indexing::Progress, Report)>();
     println!("{}", serde_json::json!({ "inputs": inputs.definitions(), "outputs": outputs.definitions() }));
 }

@@ -54,12 +54,6 @@ pub enum Request {
         sampling: Sampling,
         llm: Option<Llm>,
     },
-    Regenerate {
-        turn_id: String,
-        turn: TurnOptions,
-        sampling: Sampling,
-        llm: Option<Llm>,
-    },
     LoadEncoder {
         options: LoadEncoderOptions,
     },
@@ -77,6 +71,12 @@ pub enum Request {
 #[allow(missing_docs, reason = "the public methods of the same names describe them")]
 pub enum LaterRequest {
     // A book.
+    Regenerate {
+        turn_id: String,
+        turn: TurnOptions,
+        sampling: Sampling,
+        llm: Option<Llm>,
+    },
     FindReference {
         reference: CitedText,
     },
@@ -178,15 +178,23 @@ pub struct RatingOrNone(pub Option<Rating>);
 pub enum Reply {
     Done {},
     Search(SearchResult),
-    Lookup(LookupResult),
     Topics(Vec<String>),
     Ask(Turn),
+    ListSessions(Vec<Session>),
+    GetSession(Option<Conversation>),
+}
+
+/// The replies whose code, like that which serves them, is fetched on first use.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[allow(missing_docs)]
+pub enum LaterReply {
+    Done {},
+    Lookup(LookupResult),
     Regenerate(Turn),
     FindReference(FoundReference),
     StartSignIn(PendingSignIn),
     FinishSignIn(LlmEndpoint),
-    ListSessions(Vec<Session>),
-    GetSession(Option<Conversation>),
     CreateSession(Session),
     GetTurn(Turn),
     RateTurn(Turn),

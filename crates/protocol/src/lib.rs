@@ -44,7 +44,7 @@ pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
-pub use calls::{Callback, LaterRequest, RatingOrNone, Reply, Request};
+pub use calls::{Callback, LaterReply, LaterRequest, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
 pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{

@@ -179,8 +179,9 @@ pub struct Turn {
     /// When `rating` was last given or taken back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rated_at: Option<u64>,
-    /// While it is unfinished, when the tab that answers it last stored it.
+    /// In the store alone, while it is unfinished: when the tab that answers it last stored it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub saved_at: Option<u64>,
     /// Every source that the answer was given, by number.
     pub references: Vec<Reference>,

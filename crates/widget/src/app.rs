@@ -20,7 +20,6 @@ use crate::stores::labels::Labels;
 use crate::stores::landing::Landing;
 use crate::stores::layout::Layout;
 use crate::stores::model::Model;
-use crate::stores::navigation::Navigation;
 use crate::stores::notices::Notices;
 use crate::stores::screens::Screens;
 use crate::stores::scroll::Scroll;
@@ -32,13 +31,14 @@ use crate::stores::site::Site;
 pub struct App {
     pub dialog: Dialog,
     pub answering: Answering,
+    /// Holds the stores, for code that comes later.
+    pub owner: StoredValue<Owner>,
     site: Site,
     layout: Layout,
     book: CurrentBook,
     draft: Draft,
     landing: Landing,
     notices: Notices,
-    settings: Settings,
 }
 
 impl App {
@@ -59,8 +59,6 @@ impl App {
         provide_context(Chat::new());
         provide_context(Answering::new());
         provide_context(Asking::new());
-        provide_context(Settings::new());
-        provide_context(Navigation::new());
         provide_context(Dialog::new());
         Self {
             dialog: expect_context(),
@@ -71,7 +69,7 @@ impl App {
             draft: expect_context(),
             landing: expect_context(),
             notices: expect_context(),
-            settings: expect_context(),
+            owner: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
 
@@ -124,7 +122,7 @@ fn run_errand(app: App) -> Result<(), SplitLoaderError> {
             app.dialog.open();
         }
         landing.into_iter().for_each(|destination| app.landing.begin(destination));
-        sign_in.into_iter().for_each(|sign_in| app.settings.finish_sign_in(sign_in));
+        sign_in.into_iter().for_each(|sign_in| app.owner.get_value().with(Settings::new).finish_sign_in(sign_in));
     }
     Ok(())
 }

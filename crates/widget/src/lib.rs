@@ -25,6 +25,8 @@ mod text;
 mod ui;
 
 use std::any::Any;
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -50,9 +52,8 @@ const PAGE_STYLES: &str = include_str!("../styles/page.css");
 #[wasm_bindgen]
 pub struct Panel {
     app: App,
-    /// Dropping these would remove the view, and then dispose of the stores.
+    /// Dropping it would remove the view, and then dispose of the stores.
     _view: Box<dyn Any>,
-    owner: Owner,
 }
 
 #[wasm_bindgen]
@@ -64,9 +65,14 @@ impl Panel {
         bridge.add_page_styles(PAGE_STYLES);
         let container = document().create_element("div").expect_throw("`div` is a valid name");
         _ = bridge.root().append_child(&container);
-        let owner = Owner::new();
-        let (app, view) = owner.with(|| (App::new(bridge), mount_to(container.unchecked_into(), Widget)));
-        Self { app, _view: Box::new(view), owner }
+        // The stores start effects, which only work once mounting has begun.
+        let made = Rc::new(OnceCell::new());
+        let app = made.clone();
+        let view = mount_to(container.unchecked_into(), move || {
+            app.get_or_init(|| App::new(bridge));
+            Widget()
+        });
+        Self { app: *made.get().expect_throw("mounting is done at once"), _view: Box::new(view) }
     }
 
     /// Catches up with the element: its attributes and properties, and whether it is in a page.
@@ -97,9 +103,9 @@ impl Panel {
 
     /// Lists results for `field` in `dialog`, which has just opened.
     pub fn search(&self, dialog: HtmlDialogElement, field: HtmlInputElement) {
-        let (owner, app) = (self.owner.clone(), self.app);
+        let app = self.app;
         spawn_local(async move {
-            if show_search(owner, dialog.clone(), field).await.is_err() {
+            if show_search(app.owner.get_value(), dialog.clone(), field).await.is_err() {
                 dialog.close();
                 app.admit_missing_code();
             }

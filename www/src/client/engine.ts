@@ -1,9 +1,13 @@
 /** Connects the wasm engine to the messages of `messages.ts`. Its other half is `application.rs` in crates/client. */
 import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
-import * as plain from '../wasm/client.js';
-import * as split from '../wasm/client_split.js';
+import type * as client from '../wasm/client.js';
 import initTextTools, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
 import type { FromEngine, Port } from './messages.js';
+
+/** The script of one build of the wasm. */
+export type Bindings = Pick<typeof client, 'prepare' | 'Engine'> & {
+  default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+};
 
 type Post = (message: FromEngine) => void;
 
@@ -12,16 +16,17 @@ const CALL_ENDED = new DOMException('The call has ended.', 'AbortError');
 
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
-let instance: Promise<typeof plain.Engine> | undefined;
+let instance: Promise<Bindings['Engine']> | undefined;
 let textToolsInstance: Promise<unknown> | undefined;
 
 /** Starts an engine. `readFile` gives it `file:` addresses, in Node. */
 export async function startEngine(
   module: WebAssembly.Module,
+  bindings: Bindings,
   post: Post,
   readFile?: (url: string) => Promise<Uint8Array>,
 ): Promise<Port> {
-  const Engine = await (instance ??= instantiate(module));
+  const Engine = await (instance ??= instantiate(module, bindings));
   running.add(post);
   const announce = (announcement: Announcement) => post({ type: 'announcement', announcement });
   const engine = new Engine({ announce, readFile, loadTextTools });
@@ -91,10 +96,10 @@ export async function startEngine(
   };
 }
 
-async function instantiate(module: WebAssembly.Module): Promise<typeof plain.Engine> {
-  // Each build of the wasm links only with its own bindings, which its imports name.
-  const isSplit = WebAssembly.Module.imports(module).some((needed) => needed.module.includes('client_split'));
-  const { default: init, prepare, Engine } = isSplit ? split : plain;
+async function instantiate(
+  module: WebAssembly.Module,
+  { default: init, prepare, Engine }: Bindings,
+): Promise<Bindings['Engine']> {
   await init({ module_or_path: module });
   prepare((message: string) => {
     instance = Promise.reject(new Error(message));

@@ -3,7 +3,7 @@ import type { RuntimeOptions } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
 import { isServer, readFile } from './platform.js';
 import type { FromEngine, Port, WorkerReady } from './messages.js';
-import { loadWasm } from './wasm.js';
+import { isInParts, loadWasm } from './wasm.js';
 
 const WORKER_START_TIMEOUT_MS = 20_000;
 
@@ -17,10 +17,10 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
   if (port) return port;
   const module = await compiling;
   try {
-    const { startEngine } = await import('./engine.js');
+    const { bindingsOf, startEngine } = await import('./any-engine.js');
     // Messages wait for a microtask, so that a caller's callback never runs in the middle of the engine's own work.
     const post: Receive = (message) => queueMicrotask(() => receive(message));
-    return await startEngine(module, post, globalThis.process ? readFile : undefined);
+    return await startEngine(module, bindingsOf(module), post, globalThis.process ? readFile : undefined);
   } catch (cause) {
     const message = `Askbook could not start (${describe(cause)}). Reload the page to try again.`;
     throw new AskbookError('wasm_unavailable', message, { cause });
@@ -30,7 +30,10 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
 async function inWorker(compiling: Promise<WebAssembly.Module>, receive: Receive): Promise<Port | undefined> {
   let worker: Worker;
   try {
-    worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+    // Written out in full, so that bundlers find both.
+    worker = isInParts()
+      ? new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })
+      : new Worker(new URL('./any-worker.js', import.meta.url), { type: 'module' });
   } catch {
     return undefined;
   }

@@ -15,11 +15,14 @@ function supports(...sections: number[]): boolean {
   return WebAssembly.validate(new Uint8Array([...EMPTY, ...sections]));
 }
 
+/** The split wasm fetches its parts, which Node cannot do from a file. */
+const takesParts = (): boolean =>
+  !isServer() && typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY);
+
 /** Written out in full, so that bundlers find the files. */
 const BUNDLED = {
   wasm: () =>
-    // The split one fetches its second part, which Node cannot do from a file.
-    !isServer() && typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY)
+    takesParts()
       ? new URL('../wasm/client_split_bg.wasm', import.meta.url)
       : new URL('../wasm/client_bg.wasm', import.meta.url),
   extrasWasm: () => new URL('../wasm/extras_bg.wasm', import.meta.url),
@@ -27,8 +30,14 @@ const BUNDLED = {
 
 const compiled: Partial<Record<keyof typeof BUNDLED, Promise<WebAssembly.Module>>> = {};
 
+let isBundled = false;
+
+/** Whether the client's wasm, as `loadWasm` gives it now, is known to be the one that comes in parts. */
+export const isInParts = (): boolean => isBundled && takesParts();
+
 /** A compiled module. The first source that works serves every later call; a failure is not remembered. */
 export function loadWasm(name: keyof typeof BUNDLED, options: RuntimeOptions): Promise<WebAssembly.Module> {
+  if (name === 'wasm' && !compiled.wasm) isBundled = !options.wasm;
   return (compiled[name] ??= compile(options[name] ?? BUNDLED[name]()).catch((error: unknown) => {
     compiled[name] = undefined;
     throw explain(error);

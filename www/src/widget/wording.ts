@@ -20,6 +20,7 @@ function orNone(labels: Promise<unknown>): Promise<unknown> {
 export class Wording {
   #sources = '';
   #fetched: unknown[] = [];
+  #labels: Labels = {};
   onChange?: () => void;
 
   constructor(private readonly element: AskBookElement) {}
@@ -37,9 +38,12 @@ export class Wording {
     this.onChange?.();
   }
 
+  /** The same object until they change. */
   labels(): Labels {
     void this.fetch();
     const entries = [...this.#fetched, this.element.labels].flatMap((labels) => Object.entries(labels ?? {}));
-    return Object.fromEntries(entries.filter(([, label]) => label && typeof label === 'string'));
+    const labels = Object.fromEntries(entries.filter(([, label]) => label && typeof label === 'string'));
+    if (JSON.stringify(labels) !== JSON.stringify(this.#labels)) this.#labels = labels;
+    return this.#labels;
   }
 }

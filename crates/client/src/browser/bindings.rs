@@ -25,11 +25,11 @@ impl Engine {
         Self(Rc::new(Dispatcher::new(application)))
     }
 
-    /// Takes a request. Resolves to a `Reply`, or rejects with a `Problem`.
+    /// Takes a request. Resolves to its reply, or rejects with a `Problem`.
     pub fn call(&self, request: JsValue, call: Call) -> Promise {
         let dispatcher = self.0.clone();
         let reply = async move { dispatcher.handle(request, &call).await };
-        future_to_promise(async { reply.await.map(|reply| to_js(&reply)).map_err(|problem| to_js(&problem)) })
+        future_to_promise(async { reply.await.map_err(|problem| to_js(&problem)) })
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use askbook_core::{Index, SearchOptions};
-use askbook_engine::{Found, Pages, Pending, Retriever, external_result, merge};
+use askbook_engine::{Found, Pages, Pending, Retriever, external_result, merge, on_demand};
 use askbook_protocol::{Callback, OutlineEntry, Passage, Problem, QueryOptions, RankingOptions, SearchResult};
 
 use super::application::Call;
@@ -40,18 +40,11 @@ impl BookRetriever<'_> {
 
 impl Retriever for BookRetriever<'_> {
     async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
-        let filled = SearchOptions::from(options.clone());
         let search = async {
             if let Some(loader) = self.own_index() {
-                return loader.search(question, &filled).await;
+                return loader.search(question, &options.clone().into()).await;
             }
-            // An application's retriever need not know of queries, so each is a search of its own.
-            filled.validate()?;
-            let mut results = vec![ask_application(question, options, &filled, self.call).await?];
-            for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
-                results.push(ask_application(query, options, &filled, self.call).await?);
-            }
-            Ok(Found { result: merge(results, filled.top_k), index_version: String::new() })
+            external_search().await?(question, options, self.call).await
         };
         self.call.unless_stopped(search).await
     }
@@ -73,6 +66,23 @@ impl Pages for BookRetriever<'_> {
     fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
         self.read(async |index| Ok(index.outline().await?.to_vec()))
     }
+}
+
+type Search = for<'a> fn(&'a str, &'a QueryOptions, &'a Call) -> Pending<'a, Found>;
+
+on_demand!(fn external_search() in retriever -> Search = |question, options, call| {
+    Box::pin(search_application(question, options, call))
+});
+
+/// An application's retriever need not know of queries, so each is a search of its own.
+async fn search_application(question: &str, options: &QueryOptions, call: &Call) -> Result<Found, Problem> {
+    let filled = SearchOptions::from(options.clone());
+    filled.validate()?;
+    let mut results = vec![ask_application(question, options, &filled, call).await?];
+    for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
+        results.push(ask_application(query, options, &filled, call).await?);
+    }
+    Ok(Found { result: merge(results, filled.top_k), index_version: String::new() })
 }
 
 async fn ask_application(

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use askbook_engine::Clock;
@@ -51,8 +51,8 @@ pub struct Tabs {
     locks: Option<LockManager>,
     /// The turns that another tab is answering, and whose end this one waits for.
     watching: Rc<RefCell<BTreeSet<String>>>,
-    /// By session. Replacing or dropping a timer cancels it.
-    second_looks: RefCell<BTreeMap<String, Timeout>>,
+    /// Each with its session. Dropping a timer cancels it.
+    second_looks: RefCell<Vec<(String, Timeout)>>,
 }
 
 /// Lets go of a Web Lock when dropped.
@@ -176,7 +176,9 @@ impl Surroundings for Tabs {
     fn look_again(&self, session_id: &str, ms: u32) {
         let (application, id) = (self.application.clone(), session_id.to_owned());
         let timer = Timeout::new(ms, move || application.history_changed(Some(&id), true));
-        self.second_looks.borrow_mut().insert(session_id.to_owned(), timer);
+        let mut looks = self.second_looks.borrow_mut();
+        looks.retain(|(other, _)| other != session_id);
+        looks.push((session_id.to_owned(), timer));
     }
 
     fn changed(&self, session_id: Option<&str>, shared: bool) {

@@ -1,6 +1,6 @@
 //! Export and import.
 
-use askbook_client::history::{ExportFormat, History, Imported, ListOptions, SessionChanges};
+use askbook_client::history::{ExportFormat, History, Imported, ListOptions, Rating, SessionChanges};
 use askbook_client::store::Table;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -54,6 +54,56 @@ fn importing_merges_and_never_takes_back_what_is_newer() {
     let questions: Vec<_> = conversation.turns.iter().map(|turn| &turn.question).collect();
     assert_eq!(questions, ["First?", "Asked elsewhere?", "Asked here?"]);
     assert_eq!((&*conversation.session.title, conversation.session.query_count), ("Renamed", 3));
+}
+
+#[test]
+fn edits_on_two_devices_are_all_kept_and_so_is_their_undoing() {
+    let (here, there) = (World::new().tab(), World::new().tab());
+    let turn = ask(&here, None, "First?");
+    let edit = |history: &History, changes| run(history.update(&turn.session_id, &changes)).unwrap();
+    let exchange = || {
+        run(here.import(&export(&there))).unwrap();
+        run(there.import(&export(&here))).unwrap();
+        assert_eq!(export(&here), export(&there));
+        let conversation = run(here.conversation(&turn.session_id)).unwrap().unwrap();
+        (conversation.session.title, conversation.session.archived, conversation.turns[0].rating)
+    };
+    exchange();
+    edit(&here, SessionChanges { title: Some("Named".into()), ..Default::default() });
+    edit(&there, SessionChanges { archived: Some(true), ..Default::default() });
+    run(there.rate(&turn.id, Some(Rating::Up))).unwrap();
+    assert_eq!(exchange(), ("Named".into(), true, Some(Rating::Up)));
+    edit(&here, SessionChanges { archived: Some(false), ..Default::default() });
+    run(here.rate(&turn.id, None)).unwrap();
+    assert_eq!(exchange(), ("Named".into(), false, None));
+}
+
+#[test]
+fn edits_in_a_file_of_the_first_release_count_although_they_have_no_time() {
+    let (history, older) = (World::new().tab(), one_turn());
+    let newer =
+        older.replace("\"title\":\"First?\"", "\"title\":\"Named\"").replace("\"archived\":false", "\"archived\":true");
+    let newer = newer.replace("\"references\"", "\"rating\":\"down\",\"references\"");
+    for file in [&older, &newer, &older] {
+        run(history.import(file)).unwrap();
+    }
+    assert_eq!(export(&history), newer);
+}
+
+#[test]
+fn a_temporary_chat_keeps_its_later_turns_when_its_export_is_imported() {
+    let world = World::new();
+    let history = world.tab();
+    let id = run(history.create(&SessionChanges::default(), true)).unwrap().id;
+    ask(&history, Some(&id), "First?");
+    let file = run(history.export(ExportFormat::Json, Some(&id))).unwrap();
+    ask(&history, Some(&id), "Later?");
+    world.is_full.set(true);
+    assert_eq!(run(history.import(&file)).unwrap_err().code, "storage_full");
+    assert_eq!((turns(&history, &id).len(), titles(&history, ListOptions::default()).len()), (2, 0));
+    world.is_full.set(false);
+    run(history.import(&file)).unwrap();
+    assert_eq!(turns(&world.tab(), &id).len(), 2);
 }
 
 #[test]

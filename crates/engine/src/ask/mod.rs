@@ -64,14 +64,14 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let attempt = Attempt { options: &options.answer, earlier, selections, previous: None };
         let mut turn = self.unanswered(question, &attempt)?;
         self.history.identify(&mut turn, session_id);
-        let _answering = self.history.start_answering(&turn.id).await?;
+        let _answering = self.history.start_answering(&turn.id).await;
         self.history.begin(&mut turn, session_id.is_none()).await?;
         self.answer(turn, attempt).await
     }
 
     /// Answers a stored question again, as if the later turns of its session had not been.
     pub async fn regenerate(&self, turn_id: &str, options: &AnswerOptions) -> Result<Turn, Problem> {
-        let _answering = self.history.start_answering(turn_id).await?;
+        let _answering = self.history.start_answering_again(turn_id).await?;
         let mut previous = self.history.turn(turn_id).await?;
         if previous.is_unfinished() {
             previous.interrupt();

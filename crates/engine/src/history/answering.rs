@@ -26,14 +26,21 @@ impl Drop for Answering<'_> {
 }
 
 impl History {
-    /// Claims a turn, unless it is being answered already, here or in another tab.
-    pub(crate) async fn start_answering(&self, turn_id: &str) -> Result<Answering<'_>, Problem> {
-        let busy = || Problem::new("turn_busy", "This question is still being answered. Wait for that, or stop it.");
-        if !self.answering.borrow_mut().insert(turn_id.into()) {
-            return Err(busy());
-        }
+    /// Claims a turn that is about to be stored for the first time.
+    pub(crate) async fn start_answering(&self, turn_id: &str) -> Answering<'_> {
+        self.answering.borrow_mut().insert(turn_id.into());
         let mut answering = Answering { history: self, turn_id: turn_id.into(), lock: None };
         answering.lock = self.surroundings.lock(turn_id).await;
+        answering
+    }
+
+    /// Claims a stored turn, unless it is being answered already, here or in another tab.
+    pub(crate) async fn start_answering_again(&self, turn_id: &str) -> Result<Answering<'_>, Problem> {
+        let busy = || Problem::new("turn_busy", "This question is still being answered. Wait for that, or stop it.");
+        if self.answering.borrow().contains(turn_id) {
+            return Err(busy());
+        }
+        let answering = self.start_answering(turn_id).await;
         if answering.lock.is_none() {
             let turn = self.turn(turn_id).await?;
             if self.session(&turn.session_id).await?.is_none_or(|session| self.time_left(&turn, &session, true) > 0) {

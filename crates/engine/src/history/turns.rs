@@ -104,7 +104,7 @@ impl History {
                     turn.interrupt();
                 }
             }
-            turns.push(turn);
+            turns.push(Turn { saved_at: None, ..turn });
         }
         Ok(Some(Conversation::new(session, oldest_first(turns), damaged_turns)))
     }

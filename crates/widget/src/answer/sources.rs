@@ -52,8 +52,11 @@ pub struct Footer {
 impl Footer {
     /// It lists the matching passages as soon as they are found, and sorts them out when the answer ends.
     pub fn of(turn: &Turn, is_unfinished: bool, label: LabelLookup) -> Self {
-        let mut references: Vec<_> = turn.references.iter().collect();
-        references.sort_by(|a, b| b.score.total_cmp(&a.score));
+        // They are few, and the library's sort would add 2 kB to the download.
+        let mut references: Vec<&Reference> = Vec::new();
+        for reference in &turn.references {
+            references.insert(references.partition_point(|better| better.score >= reference.score), reference);
+        }
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
         let list = |references: &[&Reference]| {
             let row = |reference: &&Reference| ListedSource {

@@ -167,7 +167,7 @@ impl Chat {
     async fn restore(self, book: Book) -> JsResult<()> {
         let thread = self.thread();
         let own = if thread.is_temporary() {
-            Some(self.temporary.restore(&book).await?.unwrap_or_default())
+            Some(self.temporary.restore(book.sessions()).await?)
         } else {
             Storage::Tab.read::<String>(SESSION_KEY)
         };
@@ -222,7 +222,7 @@ impl Follower for Chat {
             return;
         };
         if thread.is_temporary() {
-            self.book.if_open().inspect(|book| self.temporary.copy(book, id));
+            self.book.if_open().inspect(|book| self.temporary.copy(book.sessions(), id));
         } else if change.is_from_other_tab {
             self.reload();
         }

@@ -26,12 +26,24 @@ impl Draft {
     /// Starts from what this tab's last page had.
     pub fn new() -> Self {
         let text = RwSignal::new(Storage::Tab.read::<String>(TEXT_KEY).unwrap_or_default());
-        let quotes = RwSignal::new(Storage::Tab.read::<Vec<Quote>>(QUOTES_KEY).unwrap_or_default());
+        Effect::new(move || _ = Storage::Tab.write(TEXT_KEY, &*text.read()));
+        Self { notices: expect_context(), text, quotes: RwSignal::default(), awaits_quote: StoredValue::default() }
+    }
+
+    /// Whether the last page had quotes.
+    pub fn has_stored_quotes() -> bool {
+        Storage::Tab.has(QUOTES_KEY)
+    }
+
+    /// Brings back the last page's quotes, and keeps this one's for the next. It comes with the code that shows them.
+    pub fn keep_quotes(self) {
+        self.put_back(String::new(), Storage::Tab.read(QUOTES_KEY).unwrap_or_default());
         Effect::new(move || {
-            Storage::Tab.write(TEXT_KEY, &*text.read());
-            Storage::Tab.write(QUOTES_KEY, &*quotes.read());
+            Storage::Tab.remove(QUOTES_KEY);
+            if self.has_quotes() {
+                Storage::Tab.write(QUOTES_KEY, &*self.quotes.read());
+            }
         });
-        Self { notices: expect_context(), text, quotes, awaits_quote: StoredValue::default() }
     }
 
     /// Whether any quote is attached.

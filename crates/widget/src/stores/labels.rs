@@ -1,31 +1,33 @@
 //! The widget's words: the site's own where it has given any, else those of the page's language, and else the English of `labels.json`.
 
-use std::collections::BTreeMap;
-
-use js_sys::JSON;
+use js_sys::{JSON, Reflect};
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 
 use super::site::Site;
-use crate::api::values::from_js;
 use crate::text;
 
-/// Labels by key. Whatever reads one runs again when the site changes them.
+/// Labels by key, in JavaScript objects. Whatever reads one runs again when the site changes them.
 #[derive(Clone, Copy)]
 pub struct Labels {
-    english: StoredValue<BTreeMap<String, String>>,
-    own: Memo<BTreeMap<String, String>>,
+    english: StoredValue<JsValue>,
+    own: Memo<JsValue>,
+}
+
+fn text_at(labels: &JsValue, key: &str) -> Option<String> {
+    Reflect::get(labels, &key.into()).ok()?.as_string()
 }
 
 impl Labels {
     pub fn new() -> Self {
         let site = expect_context::<Site>();
-        let english = JSON::parse(include_str!("../../labels.json")).and_then(from_js).unwrap_or_default();
+        let english = JSON::parse(include_str!("../../labels.json")).unwrap_or_default();
         Self { english: StoredValue::new(english), own: Memo::new(move |_| site.labels()) }
     }
 
     /// A label. An unknown key gives an empty string.
     pub fn get(self, key: &str) -> String {
-        self.own.read().get(key).cloned().unwrap_or_else(|| self.english(key))
+        text_at(&self.own.read(), key).unwrap_or_else(|| self.english(key))
     }
 
     /// A label with its `{names}` filled in.
@@ -39,7 +41,7 @@ impl Labels {
     }
 
     fn english(self, key: &str) -> String {
-        self.english.read_value().get(key).cloned().unwrap_or_default()
+        text_at(&self.english.read_value(), key).unwrap_or_default()
     }
 }
 

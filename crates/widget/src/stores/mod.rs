@@ -1,7 +1,8 @@
 //! The widget's state, and every action on it.
 //!
 //! A store is a `Copy` struct of signals with small methods, for one concern. Components and other stores take it
-//! from the context. `app.rs` provides them all, in the order in which they depend on each other.
+//! from the context. `app.rs` provides them in the order in which they depend on each other.
+//! Those that a first answer does not need, such as `History` and `Settings`, are made by the code that comes on demand.
 
 pub mod answering;
 pub mod asking;

@@ -62,9 +62,9 @@ impl Navigation {
         }
     }
 
-    /// Leaving the page would lose an answer under way, and a chat that the browser cannot store.
+    /// Leaving the page would lose an answer under way, and put at risk a chat that is held only in memory.
     fn would_lose_chat(self) -> bool {
         let is_in_memory = self.book.status.read().as_ref().is_some_and(|status| status.storage == Storage::Memory);
-        self.answering.is_busy() || (is_in_memory && !self.chat.is_empty())
+        self.answering.is_busy() || ((is_in_memory || self.chat.is_temporary()) && !self.chat.is_empty())
     }
 }

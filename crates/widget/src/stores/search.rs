@@ -73,7 +73,7 @@ impl Search {
             answering: expect_context(),
             draft: expect_context(),
             focus: expect_context(),
-            navigation: expect_context(),
+            navigation: Navigation::new(),
             frame: StoredValue::new((dialog, field)),
             text: RwSignal::default(),
             outcome: RwSignal::default(),

@@ -1,14 +1,11 @@
 //! The `<ask-book>` element, through which the site configures the widget and hears from it.
 
-use std::collections::BTreeMap;
-
 use js_sys::{Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlElement, ShadowRoot};
 
 use crate::api::bridge::Bridge;
-use crate::api::values::from_js;
 use crate::browser::dom;
 
 /// What the element tells the page.
@@ -61,10 +58,10 @@ impl Site {
         has_moved
     }
 
-    /// The site's own labels, by key.
-    pub fn labels(self) -> BTreeMap<String, String> {
+    /// The labels that replace English ones. It is the same object until they change.
+    pub fn labels(self) -> JsValue {
         self.changed.track();
-        from_js(self.bridge().labels()).unwrap_or_default()
+        self.bridge().labels()
     }
 
     /// The site's own first questions, if it has set any.

@@ -2,26 +2,30 @@
 //!
 //! Its turns touch the tab's storage only between the end of one page and the start of the next.
 
+use std::pin::Pin;
+
 use askbook_protocol::ExportFormat;
-use js_sys::Date;
+use js_sys::{Date, JSON};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use super::handover::NOTE_LIFE_MS;
 use super::site::Site;
-use crate::api::book::Book;
-use crate::api::values::JsResult;
+use crate::api::sessions::Sessions;
+use crate::api::values::{JsResult, from_js, to_js};
 use crate::browser::storage::Storage;
 
-/// Present for as long as the chat is temporary. The loader looks for it, and loads the panel if it is there.
-const KEY: &str = "askbook:temporary";
+/// Present for as long as the chat is temporary, with the time at which the last page ended.
+/// The loader looks for it, and loads the panel if it is there.
+const MODE_KEY: &str = "askbook:temporary";
+const TRANSCRIPT_KEY: &str = "askbook:transcript";
 
 /// A temporary chat's records.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Transcript {
-    /// When its page ended, in milliseconds since 1970.
-    at: f64,
     user: String,
     session: String,
     export: String,
@@ -31,60 +35,87 @@ struct Transcript {
 #[derive(Clone, Copy)]
 pub struct Temporary {
     site: Site,
-    transcript: StoredValue<Option<Transcript>>,
+    /// As JSON, ready for the page's last moment. Empty if there is none.
+    transcript: StoredValue<String>,
     beginnings: StoredValue<u32>,
 }
 
 impl Temporary {
     /// Takes over what the last page left.
     pub fn new() -> Self {
-        let left = Storage::Tab.read::<Transcript>(KEY).filter(|left| Date::now() - left.at < NOTE_LIFE_MS);
-        let temporary =
-            Self { site: expect_context(), transcript: StoredValue::new(left), beginnings: StoredValue::default() };
-        // A page that comes back from the browser's cache starts with `pageshow`.
-        temporary.site.listen(&window(), &["pagehide", "pageshow"], move |event| {
-            temporary.store(temporary.transcript.get_value().filter(|_| event.type_() == "pagehide"));
+        let is_fresh = Storage::Tab.read::<f64>(MODE_KEY).is_some_and(|left_at| Date::now() - left_at < NOTE_LIFE_MS);
+        let transcript = StoredValue::new(Storage::Tab.read(TRANSCRIPT_KEY).filter(|_| is_fresh).unwrap_or_default());
+        Storage::Tab.remove(TRANSCRIPT_KEY);
+        let site = expect_context::<Site>();
+        site.listen(&window(), &["pagehide", "pageshow"], move |event| {
+            // A page that comes back from the browser's cache still has its own copy.
+            Storage::Tab.remove(TRANSCRIPT_KEY);
+            if event.type_() == "pagehide" && Self::is_on() {
+                Storage::Tab.write(MODE_KEY, &Date::now());
+                Storage::Tab.write(TRANSCRIPT_KEY, &transcript.get_value());
+            }
         });
-        temporary.store(None);
-        temporary
+        Self { site, transcript, beginnings: StoredValue::default() }
     }
 
     /// Whether this tab's chat is temporary.
     pub fn is_on() -> bool {
-        Storage::Tab.has(KEY)
+        Storage::Tab.has(MODE_KEY)
     }
 
     /// Forgets the copy, and notes whether the chat that begins is temporary.
     pub fn begin(self, is_temporary: bool) {
-        self.transcript.set_value(None);
+        self.transcript.set_value(String::new());
         *self.beginnings.write_value() += 1;
-        if is_temporary { _ = Storage::Tab.write(KEY, &"") } else { Storage::Tab.remove(KEY) }
+        if is_temporary { _ = Storage::Tab.write(MODE_KEY, &Date::now()) } else { Storage::Tab.remove(MODE_KEY) }
     }
 
     /// Brings the copy up to date, unless another chat begins meanwhile.
-    pub fn copy(self, book: &Book, session: String) {
-        let (sessions, user, beginnings) = (book.sessions(), self.site.bridge().user_id(), self.beginnings.get_value());
+    pub fn copy(self, sessions: Sessions, session: String) {
+        let (user, beginnings) = (self.site.bridge().user_id(), self.beginnings.get_value());
         spawn_local(async move {
-            let export =
-                sessions.export(ExportFormat::Json, Some(session.clone())).await.ok().and_then(|it| it.as_string());
-            if let Some(export) = export.filter(|_| beginnings == self.beginnings.get_value()) {
-                self.transcript.set_value(Some(Transcript { at: 0.0, user, session, export }));
+            if let Ok(scribe) = fetch_scribe().await
+                && let Ok(transcript) = (scribe.write)(sessions, user, session).await
+                && beginnings == self.beginnings.get_value()
+            {
+                self.transcript.set_value(transcript);
             }
         });
     }
 
-    /// Gives the copy to a book that has just opened for the same reader. It resolves to the session's id.
-    pub async fn restore(self, book: &Book) -> JsResult<Option<String>> {
-        let transcript = self.transcript.get_value().filter(|it| it.user == self.site.bridge().user_id());
-        let Some(Transcript { session, export, .. }) = transcript else { return Ok(None) };
-        book.sessions().import(&export.into(), true).await?;
-        Ok(Some(session))
-    }
-
-    fn store(self, transcript: Option<Transcript>) {
-        if Self::is_on() && !transcript.is_some_and(|it| Storage::Tab.write(KEY, &Transcript { at: Date::now(), ..it }))
-        {
-            Storage::Tab.write(KEY, &"");
+    /// Gives the copy to a book that has just opened. It resolves to the session's id, or is empty if there is none.
+    pub async fn restore(self, sessions: Sessions) -> JsResult<String> {
+        let (user, transcript) = (self.site.bridge().user_id(), self.transcript.get_value());
+        if transcript.is_empty() {
+            return Ok(transcript);
         }
+        (fetch_scribe().await.map_err(|_| JsValue::NULL)?.read)(sessions, user, transcript).await
     }
+}
+
+type Pending = Pin<Box<dyn Future<Output = JsResult<String>>>>;
+
+/// Few chats are temporary, so the code for their transcripts is fetched on demand.
+struct Scribe {
+    write: fn(Sessions, String, String) -> Pending,
+    read: fn(Sessions, String, String) -> Pending,
+}
+
+#[wasm_split(temporary, fallible)]
+fn fetch_scribe() -> Result<Scribe, SplitLoaderError> {
+    Ok(Scribe {
+        write: |sessions, user, session| Box::pin(write_transcript(sessions, user, session)),
+        read: |sessions, user, json| Box::pin(read_transcript(sessions, user, json)),
+    })
+}
+
+async fn write_transcript(sessions: Sessions, user: String, session: String) -> JsResult<String> {
+    let export = sessions.export(ExportFormat::Json, Some(session.clone())).await?.as_string().unwrap_or_default();
+    Ok(JSON::stringify(&to_js(&Transcript { user, session, export })?)?.into())
+}
+
+async fn read_transcript(sessions: Sessions, reader: String, json: String) -> JsResult<String> {
+    let transcript = JSON::parse(&json).and_then(from_js::<Transcript>).ok().filter(|it| it.user == reader);
+    let Some(Transcript { session, export, .. }) = transcript else { return Ok(String::new()) };
+    sessions.import(&export.into(), true).await.and(Ok(session))
 }

@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn formulas_read_as_people_type_them() {
-        assert_eq!(plain(r"\frac{N_2}{a + b} \cdot \sqrt{x^{-1}}"), "N_2/(a + b) · √x^-1");
+        assert_eq!(plain(r"\frac{N_2}{a + b} \cdot \sqrt{x^{-1}}"), "N_2/(a + b) · √(x^-1)");
         assert_eq!(plain(r"\sin\left(\theta_{\text{max}}\right)"), "sin(θ_max)");
         assert_eq!(plain(r"\begin{bmatrix}a & b\end{bmatrix}"), "a  b");
     }

@@ -19,6 +19,7 @@ use crate::text::excerpt;
 pub fn AttachedQuotes() -> impl IntoView {
     let draft = expect_context::<Draft>();
     let model = expect_context::<Model>();
+    draft.keep_quotes();
     view! {
         <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
             <For each=move || draft.quotes.get() key=|quote| quote.text.clone() + &quote.focuses.concat() let:quote>

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::icons::{Icon, Outline};
 use super::words::Label;
-use crate::stores::labels::Labels;
+use crate::stores::labels;
 
 /// An ARIA state, which is spelt out where a boolean attribute would be present or absent.
 pub fn aria_state(holds: Signal<bool>) -> impl Fn() -> &'static str + Copy + Send + Sync {
@@ -41,9 +41,8 @@ pub fn TextButton(
 #[component]
 pub fn IconButton(
     /// The key of the label that names it for screen readers and pointers.
-    #[prop(into)]
-    label: Signal<&'static str>,
-    #[prop(into)] icon: Signal<Outline>,
+    label: &'static str,
+    icon: Outline,
     #[prop(into)] on_click: Callback<()>,
     #[prop(default = "icon")] class: &'static str,
     #[prop(optional, into)] pressed: Option<Signal<bool>>,
@@ -53,8 +52,7 @@ pub fn IconButton(
     #[prop(optional, into)] hidden: Option<Signal<bool>>,
     #[prop(optional)] node_ref: NodeRef<html::Button>,
 ) -> impl IntoView {
-    let labels = expect_context::<Labels>();
-    let name = move || labels.get(label.get());
+    let name = labels::label(label);
     view! {
         <button
             type="button"
@@ -67,7 +65,7 @@ pub fn IconButton(
             node_ref=node_ref
             on:click=move |_| on_click.run(())
         >
-            {move || view! { <Icon outline=icon.get() /> }}
+            <Icon outline=icon />
         </button>
     }
 }

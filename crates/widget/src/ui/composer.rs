@@ -3,9 +3,10 @@
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
-use super::buttons::IconButton;
-use super::icons;
+use super::buttons::aria_state;
+use super::icons::{self, Icon};
 use super::on_demand::QuotesOnDemand;
+use super::when::When;
 use super::words::Label;
 use crate::browser::dom;
 use crate::stores::asking::Asking;
@@ -87,20 +88,20 @@ fn SendOrStop() -> impl IntoView {
     let chat = expect_context::<Chat>();
     let draft = expect_context::<Draft>();
     let focus = expect_context::<Focus>();
-    let press = move || {
-        if !chat.is_busy() {
+    let labels = expect_context::<Labels>();
+    let is_busy = move || chat.is_busy();
+    let name = move || labels.get(if is_busy() { "stop" } else { "send" });
+    let is_idle = Signal::derive(move || !is_busy() && draft.text.read().trim().is_empty());
+    let press = move |_| {
+        if !is_busy() {
             return asking.send_draft();
         }
         chat.thread().stop();
         focus.return_to_chat();
     };
     view! {
-        <IconButton
-            class="icon send"
-            label=move || if chat.is_busy() { "stop" } else { "send" }
-            icon=move || if chat.is_busy() { icons::STOP } else { icons::UP }
-            disabled=move || !chat.is_busy() && draft.text.read().trim().is_empty()
-            on_click=press
-        />
+        <button type="button" class="icon send" aria-label=name title=name aria-disabled=aria_state(is_idle) on:click=press>
+            <When holds=is_busy fallback=|| view! { <Icon outline=icons::UP /> }><Icon outline=icons::STOP /></When>
+        </button>
     }
 }

@@ -1,5 +1,7 @@
 //! Keeps the second half of a double click from pressing whatever the first half put under the pointer.
 
+use std::cell::RefCell;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, MouseEvent};
@@ -17,16 +19,17 @@ type Press = (MouseEvent, Option<(Element, Option<String>)>);
 /// Guards every button of the widget.
 pub fn guard_double_clicks() {
     let site = expect_context::<Site>();
-    let last = StoredValue::new(None::<Press>);
+    let last = RefCell::new(None::<Press>);
     site.listen(&site.root(), &["click"], move |event| {
         let button = dom::target(&event, "button").map(|button| (button.clone(), button.get_attribute("aria-label")));
         let click: MouseEvent = event.unchecked_into();
-        match last.get_value() {
+        let earlier = last.borrow().clone();
+        match earlier {
             Some((first, pressed)) if is_double(&first, &click) && button.is_some() && button != pressed => {
                 click.prevent_default();
                 click.stop_propagation();
             }
-            _ => last.set_value(Some((click, button))),
+            _ => *last.borrow_mut() = Some((click, button)),
         }
     });
 }

@@ -82,7 +82,7 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
     let history = expect_context::<History>();
     let site = expect_context::<Site>();
     let id = StoredValue::new(session.get_untracked().id);
-    let (title, archived) = (move || session.get().title, move || session.read().archived);
+    let (title, archived) = (move || session.get().title, session.get_untracked().archived);
     let time = move || site.bridge().format_time(session.read().last_activity_at as f64);
     let is_current = Signal::derive(move || chat.state(|it| it.session_id.clone()) == Some(id.get_value()));
     let open = move |_| {
@@ -90,10 +90,9 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
         focus.return_to_chat();
     };
     let archive = move || {
-        history.edit(Edit::Archive { id: id.get_value(), archived: !archived() });
+        history.edit(Edit::Archive { id: id.get_value(), archived: !archived });
         focus.return_to_screen();
     };
-    let archive_label = move || if archived() { "unarchive" } else { "archive" };
     let RowState { mode, rename_button, delete_button } = row;
     let rename = move || mode.set(Mode::Renaming);
     let delete = move || mode.set(Mode::Deleting);
@@ -105,7 +104,7 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
                 <span class="place">{time}</span>
             </button>
             <IconButton class="icon rename" label="rename" icon=icons::RENAME node_ref=rename_button on_click=rename />
-            <IconButton label=archive_label icon=icons::ARCHIVE on_click=archive />
+            <IconButton label=if archived { "unarchive" } else { "archive" } icon=icons::ARCHIVE on_click=archive />
             <IconButton class="icon delete" label="delete" icon=icons::DELETE node_ref=delete_button on_click=delete />
         </div>
     }

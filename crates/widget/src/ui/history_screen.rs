@@ -65,7 +65,7 @@ fn Tab(label: &'static str, archived: bool) -> impl IntoView {
 fn ChatList() -> impl IntoView {
     let history = expect_context::<History>();
     let list = NodeRef::<Ul>::new();
-    let key = |chat: &Session| chat.id.clone();
+    let key = |chat: &Session| format!("{} {}", chat.id, chat.archived);
     let is_empty = move || history.sessions.read().as_ref().is_some_and(Vec::is_empty);
     let why_empty = move || if history.search.read().is_empty() { "noChats" } else { "noMatches" };
     let show_more = move || {
@@ -96,7 +96,7 @@ fn Undo() -> impl IntoView {
     };
     move || {
         let label = history.deletion.get()?.label;
-        Some(view! { <div class="notice"><Note label><TextButton label="undo" on_click=undo /></Note></div> })
+        Some(view! { <div class="undo"><Note label><TextButton label="undo" on_click=undo /></Note></div> })
     }
 }
 

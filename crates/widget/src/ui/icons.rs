@@ -33,7 +33,7 @@ pub const UP: Outline = Outline("M12 19V5m-6 6 6-6 6 6");
 #[component]
 pub fn Icon(outline: Outline) -> impl IntoView {
     view! {
-        <i class:filled={outline == STOP} class:mirrored=[BACK, ONWARD].contains(&outline) aria-hidden="true">
+        <i class:mirrored=[BACK, ONWARD].contains(&outline) aria-hidden="true">
             <svg viewBox="0 0 24 24">
                 <path d=outline.0 />
             </svg>

@@ -65,8 +65,12 @@ pub fn provide_views() {
             }
         }
     };
+    if Draft::has_stored_quotes() {
+        spawn_local(fetch());
+    }
     Effect::new(move || {
-        if views.read().is_none() && (!screens.is(Screen::Chat) || citations.is_showing() || draft.has_quotes()) {
+        let is_wanted = !screens.is(Screen::Chat) || citations.is_showing() || draft.has_quotes();
+        if views.read().is_none() && is_wanted {
             spawn_local(fetch());
         }
     });

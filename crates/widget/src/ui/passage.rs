@@ -145,7 +145,7 @@ fn Freshness(found: Found) -> impl IntoView {
 /// Leads to where the passage stands now, if it has such a place.
 #[component]
 fn OpenInBook(citation: Signal<Citation>, found: Found) -> impl IntoView {
-    let navigation = expect_context::<Navigation>();
+    let navigation = Navigation::new();
     let url = move || match found.get() {
         Some(FoundReference { status: ReferenceStatus::Gone, .. }) => String::new(),
         found => found.and_then(|found| found.url).unwrap_or_else(|| citation.get().reference.url),

@@ -21,6 +21,8 @@ use crate::stores::site::Site;
 #[wasm_split(search, fallible)]
 pub fn show_search(owner: Owner, dialog: HtmlDialogElement, field: HtmlInputElement) -> Result<(), SplitLoaderError> {
     owner.with(|| {
+        // The reader pressed Enter while this code was on its way.
+        let is_entered = use_context::<Search>().is_none() && field.has_attribute("data-entered");
         let search = use_context::<Search>().unwrap_or_else(|| {
             expect_context::<Site>().bridge().add_styles(include_str!("../../styles/search.css"));
             provide_context(Search::new(dialog.clone(), field));
@@ -28,6 +30,9 @@ pub fn show_search(owner: Owner, dialog: HtmlDialogElement, field: HtmlInputElem
             expect_context()
         });
         search.refresh();
+        if is_entered {
+            search.choose_active();
+        }
     });
     Ok(())
 }

@@ -68,7 +68,7 @@ impl Form {
 #[component]
 pub fn SettingsScreen() -> impl IntoView {
     let site = expect_context::<Site>();
-    let settings = expect_context::<Settings>();
+    let settings = Settings::new();
     let form = Form::default();
     form.fill(settings.saved());
 
@@ -103,7 +103,7 @@ pub fn SettingsScreen() -> impl IntoView {
 
 #[component]
 fn WayOption(form: Form, way: Way, label: &'static str, #[prop(into)] note: Signal<&'static str>) -> impl IntoView {
-    let settings = expect_context::<Settings>();
+    let settings = Settings::new();
     let choose = move |_| {
         let saved = settings.saved();
         form.fill(if saved.way == way { saved } else { ModelChoice { way, ..ModelChoice::default() } });
@@ -118,7 +118,7 @@ fn WayOption(form: Form, way: Way, label: &'static str, #[prop(into)] note: Sign
 
 #[component]
 fn OwnKey(form: Form) -> impl IntoView {
-    let settings = expect_context::<Settings>();
+    let settings = Settings::new();
     let is_open_router = move || form.service.get().is_open_router();
     let choose_service = move |event: Event| {
         let position = event_target::<HtmlSelectElement>(&event).selected_index();

@@ -1,32 +1,38 @@
 //! Serves the requests that a first answer does not need.
 
 use askbook_engine::{Pending, on_demand, prompt_alone};
-use askbook_protocol::{LaterRequest, Problem, QueryOptions, Reply, SessionChanges};
+use askbook_protocol::{AnswerOptions, LaterReply, LaterRequest, Problem, QueryOptions, SessionChanges};
 use wasm_bindgen::JsValue;
 
-use super::{Dispatcher, done, not_open};
+use super::{Dispatcher, not_open};
 use crate::browser::application::Call;
-use crate::browser::js::from_js;
+use crate::browser::js::{from_js, to_js};
 use crate::browser::memory_index::RuntimeIndex;
 use crate::browser::sign_in;
 use crate::browser::text_tools::TextTools;
 
-type Handler = for<'a> fn(&'a Dispatcher, JsValue, &'a Call) -> Pending<'a, Reply>;
+type Handler = for<'a> fn(&'a Dispatcher, JsValue, &'a Call) -> Pending<'a, JsValue>;
 
 on_demand!(pub fn handler() in later -> Handler = |dispatcher, request, call| {
-    Box::pin(dispatcher.handle_later(request, call))
+    Box::pin(async { Ok(to_js(&dispatcher.handle_later(request, call).await?)) })
 });
 
 impl Dispatcher {
-    async fn handle_later(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
+    async fn handle_later(&self, request: JsValue, call: &Call) -> Result<LaterReply, Problem> {
         Ok(match from_js(request)? {
-            LaterRequest::FindReference { reference } => Reply::FindReference(self.book()?.find(&reference).await),
-            LaterRequest::StartSignIn { options } => Reply::StartSignIn(sign_in::start(options).await?),
-            LaterRequest::FinishSignIn { pending, url } => Reply::FinishSignIn(sign_in::finish(pending, &url).await?),
+            LaterRequest::Regenerate { turn_id, turn, sampling, llm } => {
+                let options = AnswerOptions { turn, sampling };
+                LaterReply::Regenerate(self.book()?.regenerate(&turn_id, &options, llm, call).await?)
+            }
+            LaterRequest::FindReference { reference } => LaterReply::FindReference(self.book()?.find(&reference).await),
+            LaterRequest::StartSignIn { options } => LaterReply::StartSignIn(sign_in::start(options).await?),
+            LaterRequest::FinishSignIn { pending, url } => {
+                LaterReply::FinishSignIn(sign_in::finish(pending, &url).await?)
+            }
 
             LaterRequest::CreateSession { title, temporary, data } => {
                 let fields = SessionChanges { title, ..data.into() };
-                Reply::CreateSession(self.history()?.create(&fields, temporary).await?)
+                LaterReply::CreateSession(self.history()?.create(&fields, temporary).await?)
             }
             LaterRequest::UpdateSession { id, changes } => self.update(&id, changes.into()).await?,
             LaterRequest::RenameSession { id, title } => {
@@ -39,18 +45,18 @@ impl Dispatcher {
                 self.update(&id, SessionChanges { ended: Some(ended), ..Default::default() }).await?
             }
             LaterRequest::DeleteSession { id } => done(self.history()?.delete(&id).await?),
-            LaterRequest::GetTurn { turn_id } => Reply::GetTurn(self.history()?.turn(&turn_id).await?),
+            LaterRequest::GetTurn { turn_id } => LaterReply::GetTurn(self.history()?.turn(&turn_id).await?),
             LaterRequest::RateTurn { turn_id, rating } => {
-                Reply::RateTurn(self.history()?.rate(&turn_id, rating.0).await?)
+                LaterReply::RateTurn(self.history()?.rate(&turn_id, rating.0).await?)
             }
             LaterRequest::ClearHistory {} => done(self.history()?.clear().await?),
             LaterRequest::ExportHistory { options } => {
-                Reply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)
+                LaterReply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)
             }
             LaterRequest::ImportHistory { json, options } => {
-                Reply::ImportHistory(self.history()?.import_with(&json, options).await?)
+                LaterReply::ImportHistory(self.history()?.import_with(&json, options).await?)
             }
-            LaterRequest::SummarizeHistory {} => Reply::SummarizeHistory(self.history()?.summary().await?),
+            LaterRequest::SummarizeHistory {} => LaterReply::SummarizeHistory(self.history()?.summary().await?),
 
             LaterRequest::CreateIndex { start, encoder_index, service } => {
                 done(self.index.set(RuntimeIndex::new(start, encoder_index, service, &self.application).await?))
@@ -58,27 +64,31 @@ impl Dispatcher {
             LaterRequest::UpsertDocuments { documents } => {
                 done(call.unless_stopped(self.index()?.upsert(&documents)).await?)
             }
-            LaterRequest::RemoveDocument { id } => Reply::RemoveDocument(self.index()?.remove(&id)),
+            LaterRequest::RemoveDocument { id } => LaterReply::RemoveDocument(self.index()?.remove(&id)),
             LaterRequest::SearchIndex { question, ranking, history, queries } => {
                 let options = QueryOptions { ranking, history, queries };
-                Reply::SearchIndex(call.unless_stopped(self.index()?.search(&question, options)).await?)
+                LaterReply::SearchIndex(call.unless_stopped(self.index()?.search(&question, options)).await?)
             }
-            LaterRequest::SerializeIndex {} => Reply::SerializeIndex(self.index()?.serialize()),
+            LaterRequest::SerializeIndex {} => LaterReply::SerializeIndex(self.index()?.serialize()),
 
             LaterRequest::BuildPrompt { question, hits, prompt, context } => {
-                Reply::BuildPrompt(prompt_alone(&question, hits, &prompt, context).await?)
+                LaterReply::BuildPrompt(prompt_alone(&question, hits, &prompt, context).await?)
             }
             LaterRequest::ChunkDocument { document, options } => {
-                Reply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)
+                LaterReply::ChunkDocument(TextTools::load(&self.application).await?.chunk(&document, &options)?)
             }
         })
     }
 
-    async fn update(&self, id: &str, changes: SessionChanges) -> Result<Reply, Problem> {
+    async fn update(&self, id: &str, changes: SessionChanges) -> Result<LaterReply, Problem> {
         self.history()?.update(id, &changes).await.map(done)
     }
 
     fn index(&self) -> Result<&RuntimeIndex, Problem> {
         self.index.get().ok_or_else(not_open)
     }
+}
+
+fn done<T>(_: T) -> LaterReply {
+    LaterReply::Done {}
 }

@@ -7,20 +7,22 @@ use std::cell::OnceCell;
 use askbook_engine::history::History;
 use askbook_engine::{Pending, on_demand, prefetch};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, LookupResult, Problem, QueryOptions, RankingOptions, Reply, Request, code,
+    AnswerOptions, AskOptions, LaterReply, Problem, QueryOptions, RankingOptions, Reply, Request, code,
 };
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
 use super::application::{Application, Call};
 use super::book::{Helpers, OpenBook};
-use super::js::from_js;
+use super::js::{from_js, to_js};
 use super::memory_index::RuntimeIndex;
 use super::model::BookModel;
 
-type Lookup = for<'a> fn(&'a OpenBook, &'a str, RankingOptions, &'a Call) -> Pending<'a, LookupResult>;
+type Lookup = for<'a> fn(&'a OpenBook, &'a str, RankingOptions, &'a Call) -> Pending<'a, JsValue>;
 
-on_demand!(fn search_box() in lookup -> Lookup = |book, text, ranking, call| Box::pin(book.lookup(text, ranking, call)));
+on_demand!(fn search_box() in lookup -> Lookup = |book, text, ranking, call| {
+    Box::pin(async move { Ok(to_js(&LaterReply::Lookup(book.lookup(text, ranking, call).await?))) })
+});
 
 /// What one engine holds.
 pub struct Dispatcher {
@@ -35,9 +37,9 @@ impl Dispatcher {
     }
 
     /// Takes a `Request` or a `LaterRequest`.
-    pub async fn handle(&self, request: JsValue, call: &Call) -> Result<Reply, Problem> {
+    pub async fn handle(&self, request: JsValue, call: &Call) -> Result<JsValue, Problem> {
         let Ok(first) = from_js(request.clone()) else { return later::handler().await?(self, request, call).await };
-        Ok(match first {
+        let reply = match first {
             Request::OpenBook { options, llm, planner, has_retriever, is_widget, saves_data } => {
                 spawn_local(prefetch(llm.is_some()));
                 // A mistake in the model is the author's, so it is found before any reader asks.
@@ -49,9 +51,7 @@ impl Dispatcher {
             Request::Search { question, ranking, history, queries } => {
                 Reply::Search(self.book()?.search(&question, &QueryOptions { ranking, history, queries }, call).await?)
             }
-            Request::Lookup { text, ranking } => {
-                Reply::Lookup(search_box().await?(self.book()?, &text, ranking, call).await?)
-            }
+            Request::Lookup { text, ranking } => return search_box().await?(self.book()?, &text, ranking, call).await,
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
             Request::Ask { question, context, turn, sampling, llm } => {
                 let options = AskOptions { context, answer: AnswerOptions { turn, sampling } };
@@ -62,16 +62,13 @@ impl Dispatcher {
                 }
                 Reply::Ask(turn)
             }
-            Request::Regenerate { turn_id, turn, sampling, llm } => {
-                let options = AnswerOptions { turn, sampling };
-                Reply::Regenerate(self.book()?.regenerate(&turn_id, &options, llm, call).await?)
-            }
             Request::LoadEncoder { options } => {
                 done(call.unless_stopped(self.book()?.load_encoder(options.force)).await?)
             }
             Request::ListSessions { options } => Reply::ListSessions(self.history()?.list(&options).await?),
             Request::GetSession { id } => Reply::GetSession(self.history()?.conversation(&id).await?),
-        })
+        };
+        Ok(to_js(&reply))
     }
 
     fn book(&self) -> Result<&OpenBook, Problem> {

@@ -90,7 +90,7 @@ fn flanks(before: Option<char>, signs: &str, after: Option<char>) -> (bool, bool
 fn is_operator(before: Option<char>, signs: &str, after: Option<char>) -> bool {
     let follows_operand = before.is_some_and(|c| c.is_ascii_alphanumeric() || c == ')');
     let leads_to_operand = after.is_some_and(|c| match signs {
-        "*" => c.is_ascii_alphanumeric() || c == '(',
+        "*" => c.is_ascii_alphanumeric() || (c == '(' && before == Some(')')),
         _ => signs == "**" && c.is_ascii_digit(),
     });
     follows_operand && leads_to_operand
