@@ -55,6 +55,15 @@ test('titles are found from their first letters in any script, with or without a
   await mixed.close();
 });
 
+test('names and codes are finished too', async () => {
+  const names = ['robot.initialize()', 'robot.stop() at the initial robot', 'E0382', 'E0499'];
+  const files = Object.fromEntries(names.map((name, at) => [`${at}.md`, `# Page\n\nSee \`${name}\` here.`]));
+  const api = await openBook({ index: await buildIndex(files) });
+  const first = async (text) => (await api.lookup(text)).hits[0]?.path;
+  assert.deepEqual([await first('robot.ini'), await first('e04')], ['0.md', '3.md']);
+  await api.close();
+});
+
 test('with no index, it goes through the retriever', async () => {
   const own = await openBook({ retriever: async (text) => [{ id: 'a', text, title: 'Page', section: 'Part' }] });
   const { hits, trails } = await own.lookup('tea');

@@ -1,6 +1,7 @@
 /** The main flow in WebKit, the engine of Safari. */
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sharedIndex } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
 import { startWebKit } from '../support/webkit.mjs';
@@ -8,8 +9,8 @@ import { BOOK, highlightedSentence, selectText, startSite } from './site.mjs';
 
 const SENTENCE = 'A lidar measures distance by timing a pulse of laser light.';
 const ENTER = '\uE007';
-/** The fault that this guards against showed in about one reload of five. */
-const RELOADS = 14;
+/** WebKit cuts the answer when the reload starts, and the old page lives on until the new one arrives. */
+const PAGE_DELAYS_MS = [0, 0, 100, 500, 2500];
 
 let llm, site, browser;
 before(async () => {
@@ -62,6 +63,7 @@ test('ask, cite, reload, select and search', { timeout: 240_000 }, async () => {
 
   await click('button', 'Search the book');
   await browser.type(await shown('[role=combobox]'), 'grea');
+  await shown('[role=combobox]:not([data-waiting])');
   await click('[role=option]', 'Grease keeps the teeth');
   assert.match(await browser.waitFor(highlightedSentence), /^Grease keeps the teeth/);
 });
@@ -69,7 +71,9 @@ test('ask, cite, reload, select and search', { timeout: 240_000 }, async () => {
 test('an answer that a reload cuts is stored as interrupted', { timeout: 600_000 }, async () => {
   await browser.goto(`${site.url}/gears`);
   await click('button', 'Ask the book');
-  for (let count = 0; count < RELOADS; count++) {
+  const page = await (await fetch(`${site.url}/gears`)).text();
+  for (const delay of PAGE_DELAYS_MS) {
+    site.route('/gears', () => sleep(delay, page));
     await click('[aria-label="New chat"]');
     await askAndHold('What is backlash?', 'It is play');
     await browser.reload();

@@ -14,7 +14,7 @@ declare global {
 const BUTTON_STYLES =
   ':host{display:inline-block;width:200px;height:36px;container-type:inline-size}' +
   'button{display:flex;align-items:center;gap:8px;width:100%;height:100%;padding:0 10px;border:0;' +
-  'border-radius:var(--askbook-radius,18px);background:#8882;color:inherit;font:inherit;font-size:14px;cursor:pointer}' +
+  'border-radius:18px;background:#8882;color:inherit;font:inherit;font-size:14px;cursor:pointer}' +
   'svg{flex:none;width:16px;fill:none;stroke:currentColor;stroke-width:2}' +
   'span{flex:1;overflow:hidden;text-align:start;text-overflow:ellipsis;white-space:nowrap}' +
   'kbd{font:inherit;font-size:11px;opacity:.8}' +
@@ -26,8 +26,7 @@ const DIALOG_STYLES =
   'margin:min(10vh,4vw) auto;padding:0;overflow:hidden;border:1px solid #8885;border-radius:var(--askbook-radius,12px);' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg))}' +
   '.search::backdrop{background:#0007}' +
-  '.search>input{all:unset;padding:16px;padding-inline:18px 52px;border-bottom:2px solid #8883;' +
-  'font:17px/24px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif))}' +
+  '.search>input{all:unset;padding:16px;padding-inline:18px 52px;border-bottom:2px solid #8883;font-size:17px}' +
   '.search>[data-waiting]{animation:wait .7s .3s infinite alternate}' +
   '@keyframes wait{to{border-color:currentColor}}';
 
@@ -46,8 +45,8 @@ function addStyles(root: ShadowRoot, styles: string): void {
 
 function createDialog(root: ShadowRoot): HTMLDialogElement {
   const made = root.appendChild(create('div')).appendChild(create('dialog', { className: 'search' }));
-  const asTyped = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const;
-  const combobox = { role: 'combobox', ariaAutoComplete: 'list', ariaExpanded: 'false', inputMode: 'search' };
+  const asTyped = { autocapitalize: 'off', spellcheck: false } as const;
+  const combobox = { role: 'combobox', ariaExpanded: 'false', inputMode: 'search' };
   made.appendChild(create('input', { ...asTyped, ...combobox })).dataset.waiting = '';
   made.part = 'search';
   made.onmousedown = ({ target }) => target === made && made.close();
@@ -59,7 +58,7 @@ function createDialog(root: ShadowRoot): HTMLDialogElement {
 async function open(): Promise<void> {
   // A framework may add the element only once it has started.
   for (let frames = 0; !owner()?.shadowRoot; frames++) {
-    if (frames > 600) throw new Error('<ask-book-search> needs an <ask-book> on the page, and its script.');
+    if (frames > 600) throw new Error('The page has no <ask-book>.');
     await new Promise(requestAnimationFrame);
   }
   const root = owner().shadowRoot!;
@@ -70,7 +69,7 @@ async function open(): Promise<void> {
   field.select();
   // The element says what failed, in a place that the dialog would cover. The text stays for the next try.
   owner()
-    ._panel()
+    ._need()
     .then((panel) => panel.search(shown, field))
     .catch(() => shown.close());
 }
@@ -114,7 +113,7 @@ function define(): void {
       this.#button.part = 'button';
       this.#button.onpointerenter = this.#button.onfocus = () =>
         owner()
-          ?._panel?.(true)
+          ?._load?.()
           .catch(() => {});
       this.attachShadow({ mode: 'open' }).append(this.#button);
       addStyles(this.shadowRoot!, BUTTON_STYLES);

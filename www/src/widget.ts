@@ -16,7 +16,7 @@ const LABELS = {
   loadFailed: 'The chat could not be loaded. Check your connection and try again.',
 };
 
-// The corner belongs to the page's back-to-top button, so the launcher stands beside it, or on a phone above it.
+// The corner belongs to the page's back-to-top button, so the launcher stands beside it, or on a narrow page above it.
 // Its layer is under those of menus.
 const STYLES =
   ':host{display:contents}' +
@@ -33,12 +33,12 @@ const STYLES =
   '.launcher{display:flex;align-items:center;gap:8px}' +
   '.launcher svg{width:18px;fill:none;stroke:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));' +
   'stroke-width:2;stroke-linejoin:round}' +
-  '.base>[aria-busy=true]{cursor:progress;opacity:.7}' +
+  '.base>[aria-busy]{cursor:progress;opacity:.7}' +
   '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
-  '.base>.on-code{z-index:99;padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
+  '.base>.on-code{padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
   'translate:-100%}' +
-  '@media(width<640px){.base{--x:8px;--y:76px}.base>.launcher{gap:0;padding:0 12px;font-size:0}}' +
-  '[hidden],.base>:empty,:host([open]) .launcher,:host([launcher=none]) .launcher{display:none!important}' +
+  '@media(width<997px){.base{--x:8px;--y:76px}.base>.launcher{gap:0;padding:0 12px;font-size:0}}' +
+  '[hidden],.base>:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
 const BOOK_ICON = 'M12 7c-2-2-5-2.5-9-2.5v13c4 0 7 .5 9 2.5 2-2 5-2.5 9-2.5v-13c-4 0-7 .5-9 2.5v13';
@@ -64,9 +64,8 @@ function add(parent: Node, tag: string, className = '', part = ''): HTMLElement 
 
 function define(): void {
   class AskBook extends HTMLElement implements PanelOwner {
-    static observedAttributes = 'index endpoint model provider planner user-id book-id labels-url theme overlay'.split(
-      ' ',
-    );
+    // The panel watches the others, once it has loaded.
+    static observedAttributes = ['theme'];
 
     declare options?: AskBookElement['options'];
     declare labels?: AskBookElement['labels'];
@@ -164,7 +163,7 @@ function define(): void {
     }
 
     async open(): Promise<void> {
-      (await this.#need()).open();
+      (await this._need()).open();
     }
 
     close(): void {
@@ -172,12 +171,7 @@ function define(): void {
     }
 
     async ask(question: string, options?: { selectedText?: string }): Promise<Turn> {
-      return (await this.#need()).ask(`${question ?? ''}`, options?.selectedText?.toString());
-    }
-
-    /** @internal */
-    _panel(ahead?: boolean): Promise<Panel> {
-      return ahead ? this.#load() : this.#need();
+      return (await this._need()).ask(`${question ?? ''}`, options?.selectedText?.toString());
     }
 
     #label(key: keyof typeof LABELS): string {
@@ -202,7 +196,7 @@ function define(): void {
       this.attributeChangedCallback();
     }
 
-    #load(): Promise<Panel> {
+    _load(): Promise<Panel> {
       return (this.#panel ??= importPanel()
         .then(({ createPanel }) => createPanel(this, this.#root))
         .catch((error: unknown) => {
@@ -211,18 +205,18 @@ function define(): void {
         }));
     }
 
-    #prefetch = (): void => void this.#load().catch(() => {});
+    #prefetch = (): void => void this._load().catch(() => {});
 
     #ifLoaded(action: (panel: Panel) => void): void {
       void this.#panel?.then(action, () => {});
     }
 
     /** Loads the panel for a reader who is waiting for it, and tells them if that fails. */
-    async #need(): Promise<Panel> {
+    async _need(): Promise<Panel> {
       this.#failure.textContent = '';
       this.#launcher.ariaBusy = 'true';
       try {
-        return await this.#load();
+        return await this._load();
       } catch (error) {
         this.#failure.textContent = (error as { label?: string }).label ?? this.#label('loadFailed');
         this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
@@ -233,7 +227,7 @@ function define(): void {
     }
 
     #act(action: (panel: Panel) => void): void {
-      this.#need().then(action, () => {});
+      this._need().then(action, () => {});
     }
 
     #onKey = (event: KeyboardEvent): void => {

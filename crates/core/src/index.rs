@@ -197,6 +197,12 @@ impl<S: Source> Index<S> {
         shard.map_or(&[], |shard| shard.postings(term))
     }
 
+    /// The terms that begin with `start`, as far as the shard that was loaded for it holds them.
+    pub(crate) fn terms_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
+        let shard = self.posting_shard_of(start).and_then(|at| self.postings[at].get());
+        shard.into_iter().flat_map(move |shard| shard.terms_starting_with(start))
+    }
+
     /// The passages with these numbers, whose shards are fetched all at once.
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =

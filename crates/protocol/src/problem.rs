@@ -35,6 +35,11 @@ impl Problem {
         Self { code: code.into(), message: message.into() }
     }
 
+    /// The page went away while an answer was written.
+    pub fn interrupted() -> Self {
+        Self::new("interrupted", "The page was closed or reloaded before the answer ended. Try again.")
+    }
+
     /// The caller stopped a search or an answer.
     pub fn aborted() -> Self {
         Self::new(code::ABORTED, "Stopped on request.")

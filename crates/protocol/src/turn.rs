@@ -212,7 +212,6 @@ impl Turn {
         self.state = State::Failed;
         self.saved_at = None;
         self.incomplete = Some(Incomplete::Interrupted);
-        self.error =
-            Some(Problem::new("interrupted", "The page was closed or reloaded before the answer ended. Try again."));
+        self.error = Some(Problem::interrupted());
     }
 }

@@ -10,6 +10,7 @@ import { loadWasm } from './wasm.js';
 
 /** How long `close` lets running calls store what they have. */
 const CLOSE_GRACE_MS = 3000;
+const USES_HISTORY = /Session|History|Turn|ask|regenerate|openBook/;
 
 export type Method = keyof Requests;
 export type ReplyTo<M extends Method> = M extends keyof Replies ? Replies[M] : undefined;
@@ -89,12 +90,14 @@ export class Connection {
     call.settled = result.catch(() => undefined);
     this.#calls.set(id, call);
     signal?.addEventListener('abort', stop);
+    const stopWatching = this.#watchPage(method);
     try {
       this.#port?.send({ type: 'call', id, request });
       return (await result)[method as keyof Replies] as ReplyTo<M>;
     } finally {
       this.#calls.delete(id);
       signal?.removeEventListener('abort', stop);
+      stopWatching();
       // Only a callback can be listening.
       if (call.onCallback) call.controller.abort();
     }
@@ -113,6 +116,20 @@ export class Connection {
       void Promise.allSettled(running).then(() => resolve(clearTimeout(timer)));
     });
     this.#end(this.#ended);
+  }
+
+  /** Listens for the page's leaving. That is for one call only, since listeners keep a page out of some browsers' caches. */
+  #watchPage(method: Method): () => void {
+    const leave = (event: Event): void => {
+      if (event.type === 'beforeunload') this.#port?.send({ type: 'leaving' });
+      // Safari freezes the worker of a page that it keeps for the Back button. In mid-transaction, that would block
+      // the history for every later page.
+      else if ((event as PageTransitionEvent).persisted)
+        this.#receive({ type: 'failure', message: 'the page was left' });
+    };
+    const types = USES_HISTORY.test(method) ? ['beforeunload', 'pagehide'] : [];
+    types.forEach((type) => globalThis.addEventListener?.(type, leave));
+    return () => types.forEach((type) => globalThis.removeEventListener?.(type, leave));
   }
 
   #stop(id: number): void {

@@ -14,6 +14,9 @@ type Post = (message: FromEngine) => void;
 /** Made once: the default reason captures a stack on every call, which shows in a quick search. */
 const CALL_ENDED = new DOMException('The call has ended.', 'AbortError');
 
+/** A page that is still here after this has stayed. */
+const LEAVING_MS = 5000;
+
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
 let instance: Promise<Bindings['Engine']> | undefined;
@@ -33,6 +36,7 @@ export async function startEngine(
   const calls = new Map<number, AbortController>();
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let tickets = 0;
+  let leftAt = 0;
 
   const replyTo = (ticket: number) => new Promise((resolve, reject) => waiting.set(ticket, { resolve, reject }));
 
@@ -52,6 +56,7 @@ export async function startEngine(
     const asked: number[] = [];
     const caller = {
       signal: controller.signal,
+      isLeaving: () => Date.now() - leftAt < LEAVING_MS,
       report: (progress: Progress) => post({ type: 'progress', id, progress }),
       request(callback: Callback) {
         const ticket = ++tickets;
@@ -87,6 +92,7 @@ export async function startEngine(
     send(message) {
       if (message.type === 'call') void call(message.id, message.request);
       else if (message.type === 'abort') calls.get(message.id)?.abort();
+      else if (message.type === 'leaving') leftAt = Date.now();
       else reply(message.ticket, message.value, message.error);
     },
     close() {

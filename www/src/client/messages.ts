@@ -5,6 +5,8 @@ export type ToEngine =
   /** `request` has one field, and so has its `reply`. */
   | { type: 'call'; id: number; request: Partial<Requests> }
   | { type: 'abort'; id: number }
+  /** The page has begun to unload, though it may yet stay. */
+  | { type: 'leaving' }
   | { type: 'reply'; ticket: number; value?: unknown; error?: string };
 
 export type FromEngine =

@@ -9,7 +9,6 @@ import type { Site } from './site.js';
 
 /** The element has its size before its script arrives, so the navbar does not shift. */
 const STYLES = `ask-book-search { display: block; width: 200px; height: 36px }
-[data-askbook-columns='1'] ask-book-search { width: 36px }
 @media (max-width: 996px) { ask-book-search { width: 36px } }
 `;
 

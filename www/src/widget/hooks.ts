@@ -4,6 +4,8 @@ import type { Panel } from '../wasm/widget.js';
 
 /** @internal */
 export interface PanelOwner extends AskBookElement {
-  /** Loads the panel. Unless that is done `ahead` of need, the reader is told of a failure. */
-  _panel(ahead?: boolean): Promise<Panel>;
+  /** Loads the panel. */
+  _load(): Promise<Panel>;
+  /** The same for a reader who is waiting, and who is told of a failure. */
+  _need(): Promise<Panel>;
 }

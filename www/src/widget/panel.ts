@@ -8,6 +8,7 @@ import init, { Panel } from '../wasm/widget.js';
 import type { Labels } from './language.js';
 import { Wording, languageOf } from './wording.js';
 
+const ATTRIBUTES = 'index endpoint model provider planner user-id book-id labels-url overlay lang'.split(' ');
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
 
 let started: Promise<unknown> | undefined;
@@ -191,6 +192,7 @@ export async function createPanel(element: AskBookElement, root: ShadowRoot): Pr
   // Starting, drawing and opening each get a task of their own, so that none holds up the page.
   await pause();
   const panel = new Panel(new Bridge(element, root, wording));
+  new MutationObserver(() => panel.refresh()).observe(element, { attributeFilter: ATTRIBUTES });
   wording.onChange = () => panel.refresh();
   await pause();
   panel.refresh();

@@ -33,6 +33,10 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn signal(this: &Call) -> AbortSignal;
 
+    /// Whether the page has just begun to unload.
+    #[wasm_bindgen(method, js_name = isLeaving)]
+    pub fn is_leaving(this: &Call) -> bool;
+
     #[wasm_bindgen(method, js_name = report)]
     fn send_progress(this: &Call, progress: JsValue);
 

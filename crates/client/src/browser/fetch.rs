@@ -11,7 +11,7 @@ use web_sys::{AbortController, AbortSignal, ReadableStreamDefaultReader, Request
 use super::clock::{BrowserClock, timeout, unless_aborted};
 use super::js;
 
-/// How long a page may take to leave.
+/// How long a quick reload takes.
 const LEAVING_MS: u32 = 1000;
 
 #[wasm_bindgen]
@@ -68,8 +68,8 @@ impl Fetch {
         outcome.ok_or(Fault::TimedOut)
     }
 
-    /// WebKit fails the requests of a page that is leaving, a moment before it ends the page's worker. By waiting, such
-    /// a worker never gets to blame the network, and its answer reads as interrupted.
+    /// A request also fails when its page leaves. The wait lets word of that arrive or, where the page gets no warning,
+    /// as on iOS, lets a quick reload end the worker before it blames the network.
     async fn fail<T>(&self, reason: String) -> Result<T, Fault> {
         if js::get(&js_sys::global(), "location").is_object() {
             self.sleep(LEAVING_MS).await?;

@@ -2,7 +2,7 @@
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Endpoint, Event, Fault, Prompt};
 use askbook_engine::{Model, RemoteModel, on_demand};
-use askbook_protocol::{Callback, Llm, LlmRequest, Problem, Sampling, preview};
+use askbook_protocol::{Callback, Incomplete, Llm, LlmRequest, Problem, Sampling, preview};
 use futures_util::future::LocalBoxFuture;
 
 use super::application::Call;
@@ -13,7 +13,7 @@ use super::js;
 const FUNCTION_TIMEOUT_MS: u32 = 300_000;
 
 pub enum BookModel<'a> {
-    Endpoint(Box<RemoteModel<Fetch>>),
+    Endpoint(Box<RemoteModel<Fetch>>, &'a Call),
     /// It lives on the application's side, and hands over one piece for each callback.
     Function(&'a Call),
 }
@@ -24,11 +24,11 @@ impl<'a> BookModel<'a> {
         let Llm::Endpoint { server, sampling } = llm else { return Ok(Self::Function(call)) };
         let endpoint = Endpoint::from((server, sampling));
         endpoint.check()?;
-        Ok(Self::Endpoint(Box::new(RemoteModel { endpoint, transport: Fetch::until(call.signal()) })))
+        Ok(Self::Endpoint(Box::new(RemoteModel { endpoint, transport: Fetch::until(call.signal()) }), call))
     }
 
     pub fn endpoint(&self) -> Option<&Endpoint> {
-        if let Self::Endpoint(model) = self { Some(&model.endpoint) } else { None }
+        if let Self::Endpoint(model, _) = self { Some(&model.endpoint) } else { None }
     }
 }
 
@@ -51,7 +51,20 @@ impl Model for BookModel<'_> {
 impl BookModel<'_> {
     async fn write(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
         match self {
-            Self::Endpoint(model) => model.generate(prompt, sampling, on_event).await,
+            Self::Endpoint(model, call) => {
+                let answer = model.generate(prompt, sampling, on_event).await;
+                // WebKit cuts a page's requests as soon as it starts to load the next, and lets its worker live on.
+                let is_cut =
+                    |error: &Problem| ["llm_connection_lost", "llm_unreachable"].contains(&error.code.as_str());
+                if answer.error.as_ref().is_some_and(is_cut) && call.is_leaving() {
+                    return Answer {
+                        error: Some(Problem::interrupted()),
+                        incomplete: Some(Incomplete::Interrupted),
+                        ..answer
+                    };
+                }
+                answer
+            }
             Self::Function(call) => {
                 let _abandons = prompt.is_for_plan().then(|| call.abandon_on_drop());
                 let mut writer = AnswerWriter::new(prompt);

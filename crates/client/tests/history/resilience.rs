@@ -50,6 +50,18 @@ fn an_unfinished_turn_is_interrupted_only_once_no_tab_answers_it() {
 }
 
 #[test]
+fn a_lock_that_outlives_its_tab_is_not_believed_even_if_the_session_goes_on() {
+    let world = World::new();
+    let mut turn = submit(&world.tab(), None, "First?");
+    turn.state = State::Processing;
+    run(world.tab().save(&turn)).unwrap();
+    world.live_turns.replace(vec![turn.id.clone()]);
+    world.wait(15_000);
+    ask(&world.tab(), Some(&turn.session_id), "Second?");
+    assert_eq!(turns(&world.tab(), &turn.session_id)[0].incomplete, Some(Incomplete::Interrupted));
+}
+
+#[test]
 fn without_locks_silence_tells_that_a_turn_was_interrupted() {
     let world = World::new();
     world.lacks_locks.set(true);

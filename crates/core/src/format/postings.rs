@@ -83,6 +83,11 @@ impl PostingShard {
         Some(Self { terms, postings })
     }
 
+    pub(crate) fn terms_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
+        let rest = &self.terms[self.terms.partition_point(|(term, _)| term.as_str() < start)..];
+        rest.iter().map(|(term, _)| term.as_str()).take_while(move |term| term.starts_with(start))
+    }
+
     pub(crate) fn postings(&self, term: &str) -> &[Posting] {
         match self.terms.binary_search_by(|(listed, _)| listed.as_str().cmp(term)) {
             Ok(at) => &self.postings[self.terms[at].1.clone()],

@@ -96,6 +96,15 @@ impl<S: Source> Index<S> {
         Unfinished { start, completions, .. }: &Unfinished,
     ) -> Result<Query, IndexError> {
         let mut query = Query::prepare(text, self, &|word| word == start).await?;
+        // The lexicon holds no names such as `ray.init`, and no codes such as `E0382`.
+        let is_name =
+            |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
+        for term in query.terms.iter_mut().filter(|term| is_name(term) && text.ends_with(&term.surface)) {
+            let divisor = if term.postings.is_empty() { 1 } else { 2 };
+            for name in self.terms_starting_with(&term.text.clone()).take(MOST_COMPLETIONS) {
+                term.take_in(self.postings(name), divisor);
+            }
+        }
         if completions.is_empty() {
             return Ok(query);
         }
@@ -127,7 +136,7 @@ impl<S: Source> Index<S> {
         let mut strengths: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
         let best = strengths.iter().fold(0.1, |best, &strength| f32::max(best, strength));
         for &Named { passage, fit, .. } in named {
-            strengths[passage] = strengths[passage].max(best * (0.8 + fit) + 0.3 * by_words(passage));
+            strengths[passage] = strengths[passage].max(best * (0.6 + fit) + 0.3 * by_words(passage));
         }
         strengths
     }

@@ -71,12 +71,13 @@ fn drive_field(search: Search) {
         }
         event.prevent_default();
     };
+    dom::set_attribute(&field, "aria-controls", Some("results"));
+    dom::set_attribute(&field, "aria-autocomplete", Some("list"));
     site.listen(&field, &["input"], move |_| search.refresh());
     site.listen(&field, &["keydown"], on_key);
     Effect::new(move || {
         let has_rows = !search.choices().is_empty();
         let active = option_id(search.active.get());
-        dom::set_attribute(&field, "aria-controls", Some("results"));
         dom::set_attribute(&field, "aria-expanded", Some(if has_rows { "true" } else { "false" }));
         dom::set_attribute(&field, "aria-activedescendant", has_rows.then_some(&active));
         dom::set_attribute(&field, "data-waiting", search.is_waiting().then_some(""));
