@@ -36,6 +36,8 @@ export async function mergeClientModules(folder, bindings) {
   const scripts = await Promise.all(entries.map((entry) => merged(entry, bindings)));
   for (const module of ['engine.js', 'serve.js']) rmSync(join(folder, 'client', module));
   entries.forEach((entry, at) => writeFileSync(entry, scripts[at]?.code ?? ''));
+  const withSearch = join(folder, 'widget-with-search.js');
+  writeFileSync(withSearch, (await merged(withSearch, bindings)).code);
   const library = await merged(index, bindings);
   // What lies outside `client/`, such as the rules for options, serves the Docusaurus plugin too.
   for (const module of library.moduleIds) if (module.startsWith(join(folder, 'client'))) rmSync(module);

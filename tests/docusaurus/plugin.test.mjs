@@ -79,6 +79,7 @@ describe('options', () => {
     [{ chunking: { maxChars: NaN } }, /"chunking.maxChars" must be a whole number/],
     [{ planner: () => ({}) }, /"planner" must be true or false/],
     [{ search: { currentPage: '/a' } }, /no option "search.currentPage"/],
+    [{ search: { box: 'yes' } }, /"search.box" must be true or false/],
     [{ launcher: 'left' }, /one of floating, navbar, none/],
     [{ model: 'none', embeddings: { endpoint: 'https://example.org/v1', model: 'm' } }, /alternatives/],
     [{ id: 'second' }, /one instance/],
@@ -113,6 +114,20 @@ describe('options', () => {
       readFileSync(plugin.getClientModules()[0], 'utf8').includes(JSON.stringify({ ...options, title: 'Baking' })),
     );
   });
+
+  for (const [search, hasBox] of [
+    [undefined, false],
+    [{ topK: 8 }, false],
+    [true, true],
+    [{ box: true, topK: 8 }, true],
+  ]) {
+    test(`search: ${JSON.stringify(search)} ${hasBox ? 'takes' : 'leaves'} the navbar's search slot`, async () => {
+      const plugin = await load(contextOf(), { search });
+      assert.equal('getThemePath' in plugin, hasBox);
+      assert.equal(plugin.injectHtmlTags().headTags[0].attributes.src.includes('search'), hasBox);
+      assert.doesNotMatch(readFileSync(plugin.getClientModules()[0], 'utf8'), /"box"/);
+    });
+  }
 
   test('words such as "key" and "token" are no keys', async () => {
     const llm = { endpoint: 'https://example.org/v1', maxTokens: 300, topK: 5 };

@@ -1,11 +1,12 @@
-/** Loading one long conversation from a full store. */
-import { atMost, median, time } from '../lib/report.mjs';
+/** Loading one long conversation from a full store, and searching a store. */
+import { atMost, median, printTable, time } from '../lib/report.mjs';
 import { ISOLATED, withReader, withSite } from '../lib/site.mjs';
 
 const TURNS_IN_SESSION = 50;
 const SESSIONS = 200;
 const VISITS = 15;
 const READS_IN_VISIT = 5;
+const SESSIONS_SEARCHED = 40;
 
 /** Holds one real conversation, then imports copies of it under new ids. */
 async function fillStore([questions, sessions]) {
@@ -47,9 +48,51 @@ async function load([system, ids, expected]) {
   return times;
 }
 
-export default async function ({ mounts, questions }) {
-  const text = (_, number) => questions[number % questions.length].question.slice(0, 500);
-  const asked = Array.from({ length: TURNS_IN_SESSION }, text);
+/** Times the search after each letter of `word`. */
+async function type([system, word]) {
+  async function askbook() {
+    const book = await (await import('/dist/index.js')).openBook({ index: '/askbook/', encoder: 'manual' });
+    return (search) => book.sessions.list({ search, limit: 20 });
+  }
+  /** Reads every turn for every letter. */
+  async function bare() {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
+    const rows = () => result(database.transaction('turns').objectStore('turns').getAll());
+    return async (search) => (await rows()).filter((json) => JSON.parse(json).question.toLowerCase().includes(search));
+  }
+  const search = await { askbook, bare }[system]();
+  const times = [];
+  for (let letters = 1; letters <= word.length; letters++) {
+    const start = performance.now();
+    if ((await search(word.slice(0, letters))).length === 0) throw new Error(`No conversation has "${word}".`);
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+async function searching(mounts, asked) {
+  const word = /[a-z]{7,}/.exec(asked.toReversed().join(' '))[0];
+  const visits = { askbook: [], bare: [] };
+  await withSite(mounts, { headers: ISOLATED }, (site) =>
+    withReader(async (visit) => {
+      await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS_SEARCHED]);
+      for (let number = 0; number < VISITS; number++) {
+        for (const [system, times] of Object.entries(visits)) {
+          times.push(await (await visit(`${site.url}/blank`)).evaluate(type, [system, word]));
+        }
+      }
+    }),
+  );
+  const rows = Object.entries(visits).map(([system, times]) => ({
+    System: system,
+    'First search of a visit': time(median(times.map(([first]) => first))),
+    'Each further letter': time(median(times.flatMap(([, ...later]) => later))),
+  }));
+  printTable(`Searching ${(TURNS_IN_SESSION * SESSIONS_SEARCHED).toLocaleString('en')} turns`, rows);
+}
+
+async function loading(mounts, asked) {
   const visits = { askbook: [], bare: [] };
   await withSite(mounts, { headers: ISOLATED }, (site) =>
     withReader(async (visit) => {
@@ -69,4 +112,11 @@ export default async function ({ mounts, questions }) {
     const [ours, bare] = Object.values(visits).map((times) => median(times.flatMap(pick)));
     atMost(`${measure}, ${name} (bare IndexedDB: ${time(bare)})`, ours, 50, time);
   }
+}
+
+export default async function ({ mounts, questions }) {
+  const text = (_, number) => questions[number % questions.length].question.slice(0, 500);
+  const asked = Array.from({ length: TURNS_IN_SESSION }, text);
+  await loading(mounts, asked);
+  await searching(mounts, asked);
 }

@@ -29,7 +29,7 @@ const CODE_FOLDER = `code.${codeHash.digest('hex').slice(0, 8)}`;
 
 /** The widget's loader, within `FOLDER`. */
 export const LOADER = `${CODE_FOLDER}/widget.js`;
-export const SEARCH_SCRIPT = `${CODE_FOLDER}/search.js`;
+export const LOADER_WITH_SEARCH = `${CODE_FOLDER}/widget-with-search.js`;
 
 /** Replaces a file in one step, because the dev server may be reading it. */
 export function writeFile(path: string, content: string | Uint8Array): void {

@@ -1,6 +1,6 @@
 /** Connects the plugin's parts to Docusaurus's lifecycle. */
 import { shippedLabels } from '../widget/language.js';
-import { FOLDER, LOADER, SEARCH_SCRIPT } from './assets.js';
+import { FOLDER, LOADER, LOADER_WITH_SEARCH } from './assets.js';
 import { addToBuild } from './build.js';
 import { clientModulePath } from './client-module.js';
 import { devIndexOf } from './dev-index.js';
@@ -28,7 +28,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
   const base = `${context.baseUrl}${FOLDER}/`;
   const { currentLocale, localeConfigs } = context.i18n;
   const shipped = await shippedLabels(localeConfigs[currentLocale]?.htmlLang ?? currentLocale);
-  const scripts = hasSearchBox(options) ? [LOADER, SEARCH_SCRIPT] : [LOADER];
+  const src = base + (hasSearchBox(options) ? LOADER_WITH_SEARCH : LOADER);
   let site: Site | undefined;
 
   return {
@@ -62,9 +62,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
 
     ...(hasSearchBox(options) && { getThemePath: () => themePath(context) }),
 
-    injectHtmlTags: () => ({
-      headTags: scripts.map((script) => ({ tagName: 'script', attributes: { type: 'module', src: base + script } })),
-    }),
+    injectHtmlTags: () => ({ headTags: [{ tagName: 'script', attributes: { type: 'module', src } }] }),
 
     // Lists are merged with those of Docusaurus and of other plugins, where a middleware hook would replace theirs.
     configureWebpack: () => ({

@@ -6,6 +6,7 @@ mod chunking;
 mod compatibility;
 mod damage;
 mod finding;
+mod freshness;
 mod memory;
 mod outline;
 mod searching;

@@ -33,25 +33,6 @@ fn unusable_documents_are_refused_and_change_nothing() {
     assert_eq!((result.covered, result.hits.len()), (false, 0));
 }
 
-#[test]
-fn an_old_passage_is_unchanged_changed_or_gone() {
-    let old = pollster::block_on(open(robot_book()).all_passages()).unwrap();
-    let mut book = robot_book();
-    let news = "# Lidar\n\nThis paragraph is new, and long enough to be a passage of its own, which moves the later ones \
-                down by one place.\n\n## Basics";
-    book[0].content = book[0].content.replace("# Lidar", news).replace("cheap", "affordable");
-    book.pop();
-    let index = open(book);
-    let status = |id: &str| {
-        let passage = old.iter().find(|passage| passage.id == id).unwrap();
-        pollster::block_on(index.check_passage(id, &passage.text)).unwrap()
-    };
-    assert_eq!(status("sensors/gyroscope.md:0001"), PassageStatus::Unchanged);
-    assert_eq!(status("sensors/lidar.md:0000"), PassageStatus::Unchanged);
-    assert_eq!(status("sensors/lidar.md:0001"), PassageStatus::Changed);
-    assert_eq!(status("power.md:0000"), PassageStatus::Gone);
-}
-
 proptest! {
     #![proptest_config(seeded(24))]
 
