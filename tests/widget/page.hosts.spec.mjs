@@ -1,5 +1,5 @@
 /** The widget does no harm to the page around it. */
-import { BACKLASH, LIDAR, PHONE, ask, button, expect, launcher, openChat, openInBook, overlap } from './harness.mjs';
+import { BACKLASH, LIDAR, PHONE, ask, button, expect, launcher, openInBook, overlap } from './harness.mjs';
 import { panel, passage, questionField, test, visit } from './harness.mjs';
 
 const oneLineBlock = (page) => page.locator('pre').last();

@@ -69,6 +69,7 @@ pub enum Request {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs, reason = "the public methods of the same names describe them")]
+#[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
 pub enum LaterRequest {
     // A book.
     Regenerate {
@@ -175,6 +176,7 @@ pub struct RatingOrNone(pub Option<Rating>);
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[allow(missing_docs)]
+#[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
 pub enum Reply {
     Done {},
     Search(SearchResult),
