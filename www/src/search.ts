@@ -34,8 +34,10 @@ let label = 'Search the book';
 let dialog: HTMLDialogElement | undefined;
 
 const owner = (): PanelOwner => document.querySelector('ask-book') as PanelOwner;
-const create = <Tag extends keyof HTMLElementTagNameMap>(tag: Tag, fields?: Partial<HTMLElementTagNameMap[Tag]>) =>
-  Object.assign(document.createElement(tag), fields);
+const create = <Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  fields?: Partial<HTMLElementTagNameMap[Tag]>,
+): HTMLElementTagNameMap[Tag] => Object.assign(document.createElement(tag), fields);
 
 function addStyles(root: ShadowRoot, styles: string): void {
   const sheet = new CSSStyleSheet();
