@@ -1,19 +1,23 @@
 /** What the built wasm files ask of an engine. */
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { DIST, ROOT, sampleIndex } from '../support/books.mjs';
 
-function features(file) {
+/** What the oldest supported browsers have. */
+const BASELINE = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
+
+function isValidWith(features, file) {
   const tool = join(ROOT, 'node_modules/binaryen/bin/wasm-opt');
-  // It validates the code against these too.
-  return execFileSync(process.execPath, [tool, join(DIST, 'wasm', file), '--print-features', '--quiet']).toString();
+  const flags = features.map((feature) => `--enable-${feature}`);
+  return spawnSync(process.execPath, [tool, join(DIST, 'wasm', file), ...flags], { stdio: 'ignore' }).status === 0;
 }
 
 test('only the split client needs relaxed SIMD', () => {
-  assert.doesNotMatch(features('client_bg.wasm'), /relaxed-simd/);
-  assert.match(features('client_split_bg.wasm'), /relaxed-simd/);
+  assert.ok(isValidWith(BASELINE, 'client_bg.wasm'));
+  assert.ok(!isValidWith(BASELINE, 'client_split_bg.wasm'));
+  assert.ok(isValidWith([...BASELINE, 'relaxed-simd'], 'client_split_bg.wasm'));
 });
 
 test('each file that a release told programs to host still works alone', async () => {
