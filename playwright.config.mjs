@@ -15,7 +15,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   workers: 2,
   reporter: 'list',
-  use: { launchOptions: chromiumOptions() },
+  use: { launchOptions: chromiumOptions(), actionTimeout: 120_000 },
   projects: [
     { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, PACKAGING] },
     // These two run side by side. Within the second, `cargo install` replaces a command that another test runs.

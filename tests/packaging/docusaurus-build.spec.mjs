@@ -19,7 +19,8 @@ import {
 import { editFile, shared } from './project.mjs';
 import { ask, askWithEncoder, openChat, openInBook, questionField, watchErrors } from '../support/reader.mjs';
 
-const URDU = { launcher: 'کتاب سے پوچھیں', question: 'آپ کا سوال' };
+/** The site gives the first two, and the package the others. */
+const URDU = { launcher: 'کتاب سے پوچھیں', question: 'آپ کا سوال', source: 'ماخذ', open: 'کتاب میں کھولیں' };
 const OVEN = 'At what oven temperature are sourdough loaves baked?';
 const ORDER = 'How do customers place an order for bread?';
 const EDITIONS = ['latest', 'default-1.0', 'api-old'];
@@ -159,7 +160,7 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     await expect(page.getByRole('button', { name: 'بیکری کب کھلتی ہے؟' })).toBeVisible();
     const turn = await ask(page, 'خمیری روٹی کس درجہ حرارت پر پکائی جاتی ہے؟', URDU);
     expect(turn.citations[0].fullText).toContain('245 ڈگری');
-    await openInBook(page);
+    await openInBook(page, 1, URDU);
     await expect(page.getByRole('article').getByText('245 ڈگری')).toBeInViewport();
     expect(server.requests.filter(({ path }) => path.includes('/model/'))).toEqual([]);
   });

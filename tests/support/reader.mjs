@@ -1,7 +1,7 @@
 /** What a reader does in the widget, by its public roles and names. */
 import { expect } from '@playwright/test';
 
-export const ENGLISH = { launcher: 'Ask the book', question: 'Your question' };
+export const ENGLISH = { launcher: 'Ask the book', question: 'Your question', source: 'Source', open: 'Open in book' };
 
 export function launcher(page, labels = ENGLISH) {
   return page.getByRole('button', { name: labels.launcher, exact: true }).first();
@@ -39,13 +39,13 @@ export async function askWithEncoder(page, question) {
 }
 
 /** Opens the last badge with this number, and follows it into the book. */
-export async function openInBook(page, number = 1) {
+export async function openInBook(page, number = 1, labels = ENGLISH) {
   await page
     .getByRole('log')
-    .getByRole('button', { name: new RegExp(`^Source ${number}\\b`) })
+    .getByRole('button', { name: new RegExp(`^${labels.source} ${number}\\b`) })
     .last()
     .click();
-  await page.getByText('Open in book').click();
+  await page.getByText(labels.open).click();
 }
 
 /** A list that collects the page's uncaught exceptions and console errors. */

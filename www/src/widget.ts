@@ -126,7 +126,8 @@ function define(): void {
       on('selectionchange', () => getSelection()?.isCollapsed || this.#panel || this.#prefetch());
       on('keydown', this.#onKey);
       on('pointerover', this.#onPoint);
-      on('focusin', this.#onPoint);
+      // Not `focusin`, which a tap also fires, before its click.
+      on('keyup', this.#onPoint);
       on('click', this.#onPoint);
       on('scroll', () => this.#placeCodeButton());
       on('transitionend', ({ target }) => (target as Node).contains(this) && this.#paint());
