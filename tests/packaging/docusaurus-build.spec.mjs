@@ -215,7 +215,7 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     async function firstResult(name, text) {
       await page.locator('.navbar').getByRole('button', { name }).click();
       await page.getByRole('combobox', { name }).fill(text);
-      return page.getByRole('option').first();
+      return page.getByRole('group').getByRole('option').first();
     }
     await page.goto(`${server.url}/handbook/docs/baking/oven/`);
     await expect(await firstResult('Search the book', 'sourdough degr')).toContainText('245 degrees');
@@ -227,7 +227,7 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
 
     await page.goto(`${server.url}/handbook/ur/docs/`);
     const { searchBook } = JSON.parse(readFileSync(join(ROOT, 'crates/widget/locales/ur.json'), 'utf8'));
-    await (await firstResult(searchBook, '245 ڈگر')).filter({ hasText: '245' }).click();
+    await (await firstResult(searchBook, '245 ڈگر')).click();
     await expect(page.getByRole('article').getByText('245 ڈگری')).toBeInViewport();
     expect(server.requests.filter(({ path }) => /\/model\/|vectors/.test(path))).toEqual([]);
     expect(errors).toEqual([]);

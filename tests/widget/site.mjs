@@ -45,7 +45,8 @@ export async function startSite(llm) {
 export function selectText([first, last = first]) {
   const find = (text) => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) if (walker.currentNode.data.includes(text)) return walker.currentNode;
+    for (let node; (node = walker.nextNode());)
+      if (node.data.includes(text) && !node.parentElement.matches('script')) return node;
     throw new Error(`The page lacks "${text}".`);
   };
   const [start, end] = [find(first), find(last)];

@@ -91,7 +91,6 @@ function define(): void {
 
       const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
       svg!.setAttribute('viewBox', '0 0 24 24');
-      svg!.ariaHidden = 'true';
       svg!.appendChild(path!).setAttribute('d', BOOK_ICON);
       this.#launcher.append(svg!, '');
       this.#launcher.ariaHasPopup = 'dialog';
@@ -123,7 +122,7 @@ function define(): void {
       const options = { signal: (this.#connection = new AbortController()).signal, capture: true };
       const on = <Type extends keyof DocumentEventMap>(type: Type, handle: (event: DocumentEventMap[Type]) => void) =>
         document.addEventListener(type, handle, options);
-      on('selectionchange', () => getSelection()?.isCollapsed || this.#panel || this.#prefetch());
+      on('selectionchange', () => getSelection()?.isCollapsed || this.#prefetch());
       on('keydown', this.#onKey);
       on('pointerover', this.#onPoint);
       // Not `focusin`, which a tap also fires, before its click.
