@@ -100,10 +100,8 @@ impl<S: Source> Index<S> {
         let is_name =
             |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
         for term in query.terms.iter_mut().filter(|term| is_name(term) && text.ends_with(&term.surface)) {
-            let divisor = if term.postings.is_empty() { 1 } else { 2 };
-            for name in self.terms_starting_with(&term.text.clone()).take(MOST_COMPLETIONS) {
-                term.take_in(self.postings(name), divisor);
-            }
+            let start = term.text.clone();
+            self.count_completions(term, self.terms_starting_with(&start).take(MOST_COMPLETIONS));
         }
         if completions.is_empty() {
             return Ok(query);
@@ -119,10 +117,15 @@ impl<S: Source> Index<S> {
             is_exact: false,
             postings: Vec::new(),
         });
-        let divisor = if term.postings.is_empty() { 1 } else { 2 };
-        completions.iter().for_each(|completion| term.take_in(self.postings(completion), divisor));
+        self.count_completions(&mut term, completions.iter().map(String::as_str));
         query.terms.push(term);
         Ok(query)
+    }
+
+    /// They count for half if the book also has `term` as it was typed.
+    fn count_completions<'a>(&self, term: &mut QueryTerm, completions: impl Iterator<Item = &'a str>) {
+        let divisor = if term.postings.is_empty() { 1 } else { 2 };
+        completions.for_each(|completion| term.take_in(self.postings(completion), divisor));
     }
 
     /// A passage counts for more the more of the words it has, and for most if it opens what they name.
