@@ -69,6 +69,13 @@ export async function send(page, question) {
   await page.keyboard.press('Enter');
 }
 
+/** Asks, and leaves the answer unfinished until `llm.release`. */
+export async function holdAnswer(page, llm, question) {
+  llm.reply({ pieces: ['Partly said'], hold: true });
+  await send(page, question);
+  await expect(log(page)).toContainText('Partly said');
+}
+
 /** Selects text in the page and attaches it to the next question. */
 export async function attach(page, first, last) {
   await page.evaluate(selectText, [first, last]);

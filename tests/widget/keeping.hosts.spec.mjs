@@ -11,18 +11,13 @@ import {
   chatTitles,
   download,
   expect,
+  holdAnswer,
   log,
 } from './harness.mjs';
-import { openChat, panel, questionField, send, test, turnAfter, twoChats, upload, visit } from './harness.mjs';
+import { openChat, panel, questionField, test, turnAfter, twoChats, upload, visit } from './harness.mjs';
 
 const questions = (page) => log(page).locator('.question');
 const confirm = (page) => button(page.locator('form'), 'Delete').click();
-
-async function holdAnswer(page, llm, question) {
-  llm.reply({ pieces: ['Partly said'], hold: true });
-  await send(page, question);
-  await expect(log(page)).toContainText('Partly said');
-}
 
 test('a double click passes no confirmation, and archives one chat', async ({ chat }) => {
   await twoChats(chat);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import puppeteer from 'puppeteer-core';
 import { findFirefox } from '../../scripts/lib/browsers.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { highlightedSentence, startSite } from './site.mjs';
+import { highlightedSentence, inWidget, startSite } from './site.mjs';
 
 const SENTENCE = 'A lidar measures distance by timing a pulse of laser light.';
 
@@ -23,17 +23,7 @@ test('ask, cite, reload and select in Firefox', { timeout: 240_000 }, async (t) 
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
 
-  /** Waits for a visible element of the widget that holds `text`. */
-  const shown = (selector, text = '') =>
-    page.waitForFunction(
-      (selector, text) =>
-        [...(document.querySelector('ask-book')?.shadowRoot?.querySelectorAll(selector) ?? [])].find(
-          (element) => element.checkVisibility() && element.textContent.includes(text),
-        ),
-      { polling: 100 },
-      selector,
-      text,
-    );
+  const shown = (selector, text = '') => page.waitForFunction(inWidget, { polling: 100 }, selector, text);
   const click = async (selector, text) => (await shown(selector, text)).click();
 
   await page.goto(`${site.url}/gears`);

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sharedIndex } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
 import { startWebKit } from '../support/webkit.mjs';
-import { BOOK, highlightedSentence, selectText, startSite } from './site.mjs';
+import { BOOK, highlightedSentence, inWidget, selectText, startSite } from './site.mjs';
 
 const SENTENCE = 'A lidar measures distance by timing a pulse of laser light.';
 const ENTER = '\uE007';
@@ -20,14 +20,6 @@ before(async () => {
   browser = await startWebKit();
 });
 after(() => Promise.all([browser?.close(), site?.close(), llm?.close()]));
-
-/** Runs in the page: a visible element of the widget that holds `text`. */
-function inWidget(selector, text) {
-  const all = [...document.querySelectorAll('ask-book,ask-book-search')].flatMap((host) => [
-    ...(host.shadowRoot?.querySelectorAll(selector) ?? []),
-  ]);
-  return all.find((element) => element.checkVisibility() && element.textContent.includes(text));
-}
 
 const shown = (selector, text = '') => browser.waitFor(inWidget, selector, text);
 const click = async (selector, text) => browser.click(await shown(selector, text));

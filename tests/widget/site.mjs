@@ -59,3 +59,11 @@ export function highlightedSentence() {
   const box = range?.getBoundingClientRect();
   return box?.height && box.top >= 0 && box.bottom <= innerHeight ? range.toString().replace(/\s+/g, ' ') : null;
 }
+
+/** Runs in the page: a visible element of the widget that holds `text`. */
+export function inWidget(selector, text) {
+  const all = [...document.querySelectorAll('ask-book,ask-book-search')].flatMap((host) => [
+    ...(host.shadowRoot?.querySelectorAll(selector) ?? []),
+  ]);
+  return all.find((element) => element.checkVisibility() && element.textContent.includes(text));
+}

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildIndex } from '../support/books.mjs';
 import { BACKLASH, GREASE, LIDAR, ask, badge, button, expect, log, openChat, openInBook, panel } from './harness.mjs';
-import { passage, send, test, turnAfter, upload, visit } from './harness.mjs';
+import { holdAnswer, passage, test, turnAfter, upload, visit } from './harness.mjs';
 import { BOOK, STRICT, highlightedSentence } from './site.mjs';
 
 const [GEARS, SENSORS] = ['gears.md', 'sensors.mdx'].map((name) => readFileSync(join(BOOK, name), 'utf8'));
@@ -161,9 +161,7 @@ test('an answer whose tab is gone reads as interrupted, although its lock is sti
   llm,
   context,
 }) => {
-  llm.reply({ pieces: ['Partly said'], hold: true });
-  await send(chat, BACKLASH);
-  await expect(log(chat)).toContainText('Partly said');
+  await holdAnswer(chat, llm, BACKLASH);
   const keeper = await context.newPage();
   await keeper.goto(chat.url());
   await keeper.evaluate(async () => {

@@ -71,19 +71,25 @@ async function type([system, word]) {
   return times;
 }
 
-async function searching(mounts, asked) {
-  const word = /[a-z]{7,}/.exec(asked.toReversed().join(' '))[0];
+/** Each system's times in each visit to a store of `sessions` conversations. `argsOf` gives `measure` its input. */
+async function timeVisits(mounts, asked, sessions, measure, argsOf) {
   const visits = { askbook: [], bare: [] };
   await withSite(mounts, { headers: ISOLATED }, (site) =>
     withReader(async (visit) => {
-      await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS_SEARCHED]);
+      const ids = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, sessions]);
       for (let number = 0; number < VISITS; number++) {
         for (const [system, times] of Object.entries(visits)) {
-          times.push(await (await visit(`${site.url}/blank`)).evaluate(type, [system, word]));
+          times.push(await (await visit(`${site.url}/blank`)).evaluate(measure, [system, ...argsOf(ids)]));
         }
       }
     }),
   );
+  return visits;
+}
+
+async function searching(mounts, asked) {
+  const word = /[a-z]{7,}/.exec(asked.toReversed().join(' '))[0];
+  const visits = await timeVisits(mounts, asked, SESSIONS_SEARCHED, type, () => [word]);
   const rows = Object.entries(visits).map(([system, times]) => ({
     System: system,
     'First search of a visit': time(median(times.map(([first]) => first))),
@@ -93,18 +99,8 @@ async function searching(mounts, asked) {
 }
 
 async function loading(mounts, asked) {
-  const visits = { askbook: [], bare: [] };
-  await withSite(mounts, { headers: ISOLATED }, (site) =>
-    withReader(async (visit) => {
-      const unread = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, SESSIONS]);
-      for (let number = 0; number < VISITS; number++) {
-        for (const [system, times] of Object.entries(visits)) {
-          const page = await visit(`${site.url}/blank`);
-          times.push(await page.evaluate(load, [system, unread.splice(0, READS_IN_VISIT), TURNS_IN_SESSION]));
-        }
-      }
-    }),
-  );
+  const nextReads = (unread) => [unread.splice(0, READS_IN_VISIT), TURNS_IN_SESSION];
+  const visits = await timeVisits(mounts, asked, SESSIONS, load, nextReads);
   const stored = (TURNS_IN_SESSION * SESSIONS).toLocaleString('en');
   const measure = `Load a ${TURNS_IN_SESSION}-turn conversation from a store of ${stored} turns`;
   const reads = { 'first of a visit': ([first]) => [first], later: ([, ...later]) => later };
