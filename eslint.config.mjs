@@ -14,5 +14,6 @@ export default defineConfig(
   ]),
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { files: ['recipes/deno/*'], languageOptions: { globals: globals.denoBuiltin } },
   { files: ['**/*.{ts,cts}'], extends: [typescript.configs.recommended] },
 );

@@ -1,4 +1,5 @@
 /** Checks formatting, lints and types in both languages. It installs what it needs. */
+import { INTEGRATIONS } from './integrations.mjs';
 import { everyStep, main, output, run, runPackage, runScript } from './lib/process.mjs';
 import { WASM_TARGET, ensurePackages, ensureRust } from './lib/toolchain.mjs';
 import { cratesWithWasmTests } from './lib/workspace.mjs';
@@ -12,6 +13,7 @@ const CHECKS = {
   rustfmt: () => run('cargo', ['fmt', '--all', '--check']),
   prettier: () => runPackage('prettier/bin/prettier.cjs', ['--check', '.']),
   eslint: () => runPackage('eslint/bin/eslint.js', ['--max-warnings', '0', '.']),
+  actionlint: () => run(INTEGRATIONS.actionlint(), ['.github/workflows/release.yml', 'recipes/github-pages/pages.yml']),
   'clippy, native': () => clippy('--workspace', '--all-targets'),
   'clippy, wasm': () => clippy('--workspace', '--lib', '--target', WASM_TARGET),
   'clippy, wasm tests': () =>

@@ -1,12 +1,13 @@
 /**
  * Installs and builds what the chosen suites need, then runs them.
  *
- *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|webkit|eval ...]
+ *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|webkit|integration|eval ...]
  *
  * With no argument it runs the first five. A failed suite does not stop the others.
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { INTEGRATIONS } from './integrations.mjs';
 import { CHROMIUM_FLAGS, findChromeDriver, findChromium } from './lib/browsers.mjs';
 import { listFiles, writeAtomically } from './lib/files.mjs';
 import { ensureModel } from './lib/model.mjs';
@@ -31,6 +32,9 @@ const PREPARATIONS = {
   chromium: () => ensureSystem(['chromium', 'chromedriver', 'fonts']),
   firefox: () => ensureSystem(['firefox', 'fonts']),
   webkit: () => ensureSystem(['webkit', 'fonts']),
+  postgres: () => ensureSystem(['postgres']),
+  python: INTEGRATIONS.python,
+  integrations: () => Object.values(INTEGRATIONS).forEach((install) => install()),
   model: ensureModel,
   wasmBindgen: ensureWasmBindgen,
   trunk: ensureTrunk,
@@ -46,7 +50,7 @@ const PREPARATIONS = {
 function nodeTestFiles(suite) {
   return listFiles(join(ROOT, 'tests'))
     .filter((path) => path.endsWith('.test.mjs'))
-    .filter((path) => (/\.(llama|firefox|webkit|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
+    .filter((path) => (/\.(llama|firefox|webkit|integration|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
     .map((path) => join('tests', path));
 }
 
@@ -96,11 +100,12 @@ const SUITES = {
   wasm: { needs: ['chromium', 'wasmBindgen'], runs: [wasmTests] },
   node: { needs: PRODUCT, runs: [nodeTests] },
   browser: { needs: [...PRODUCT, 'chromium', 'trunk'], runs: [playwright] },
-  packaging: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
+  packaging: { needs: [...PRODUCT, 'chromium', 'postgres'], runs: [playwright] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },
   webkit: { needs: [...PRODUCT, 'webkit'], runs: [nodeTests] },
-  eval: { needs: [...PRODUCT, 'chromium', 'evalSets'], runs: [nodeTests, playwright] },
+  integration: { needs: [...PRODUCT, 'chromium', 'postgres', 'integrations'], runs: [nodeTests, playwright] },
+  eval: { needs: [...PRODUCT, 'chromium', 'python', 'evalSets'], runs: [nodeTests, playwright] },
 };
 
 await main(async () => {

@@ -24,8 +24,8 @@ export const VENDORED = {
 /** The Docusaurus plugin offers the widget's labels for translation. */
 const LABELS = join(ROOT, 'crates', 'widget', 'labels.json');
 
-/** No reader downloads these, so they stay readable for the sake of stack traces. */
-const SERVER_SIDE = /^(cli|docusaurus|indexer|proxy)\//;
+/** No reader downloads these as they are, so they stay readable for the sake of stack traces. */
+const SERVER_SIDE = /^(cli|docusaurus|indexer|proxy|react)\//;
 
 /**
  * @param {boolean} dev

@@ -10,13 +10,15 @@ const ADDRESS = /(?<=(?:new URL|import)\(')\.[^']+/g;
  * addresses are left as written.
  * @param {string} entry
  * @param {string} bindings The folder that holds the scripts of the wasm files.
+ * @param {string[]} external Imports to leave as they are.
  */
-async function merged(entry, bindings) {
+async function merged(entry, bindings, external = []) {
   const { rollup } = await import('rollup');
   const resolveId = (/** @type {string} */ source) =>
     source.startsWith('../wasm/') ? join(bindings, posix.basename(source)) : null;
   const bundle = await rollup({
     input: entry,
+    external: (source) => external.includes(source),
     makeAbsoluteExternalsRelative: false,
     plugins: [{ name: 'dist-layout', resolveId, resolveDynamicImport: () => false }],
   });
@@ -38,6 +40,10 @@ export async function mergeClientModules(folder, bindings) {
   entries.forEach((entry, at) => writeFileSync(entry, scripts[at]?.code ?? ''));
   const withSearch = join(folder, 'widget-with-search.js');
   writeFileSync(withSearch, (await merged(withSearch, bindings)).code);
+  const panel = join(folder, 'widget', 'panel.js');
+  const mergedPanel = await merged(panel, bindings, ['../index.js', '../wasm/widget.js', './language.js']);
+  for (const module of mergedPanel.moduleIds) rmSync(module);
+  writeFileSync(panel, mergedPanel.code);
   const library = await merged(index, bindings);
   // What lies outside `client/`, such as the rules for options, serves the Docusaurus plugin too.
   for (const module of library.moduleIds) if (module.startsWith(join(folder, 'client'))) rmSync(module);

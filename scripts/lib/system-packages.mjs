@@ -1,4 +1,6 @@
-/** Installs the browsers and fonts that tests need where apt can, and otherwise says what is missing. */
+/** Installs the browsers, fonts and database that tests need where apt can, and otherwise says what is missing. */
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { findChromeDriver, findChromium, findFirefox, findWebKit } from './browsers.mjs';
 import { ScriptError, output, run, which } from './process.mjs';
 
@@ -7,6 +9,13 @@ import { ScriptError, output, run, which } from './process.mjs';
 /** Only Linux may lack fonts for Urdu and Chinese, and only there is fontconfig asked. */
 function hasFonts() {
   return process.platform !== 'linux' || ['ur', 'zh-cn'].every((language) => output('fc-list', [`:lang=${language}`]));
+}
+
+/** The folder of PostgreSQL's programs, which Debian keeps off the PATH. */
+export function findPostgres() {
+  const [debian, onPath] = ['/usr/lib/postgresql', which('initdb')];
+  const folders = existsSync(debian) ? readdirSync(debian).map((version) => join(debian, version, 'bin')) : [];
+  return onPath ? dirname(realpathSync(onPath)) : folders.find((folder) => existsSync(join(folder, 'initdb')));
 }
 
 /** @satisfies {Record<string, Need>} */
@@ -27,6 +36,7 @@ const NEEDS = {
     apt: ['webkit2gtk-driver', 'xvfb', 'xauth'],
     remedy: "Install WebKitGTK's WebDriver and Xvfb. They run on Linux only.",
   },
+  postgres: { present: findPostgres, apt: ['postgresql'], remedy: 'Install PostgreSQL, with initdb on PATH.' },
   fonts: {
     present: hasFonts,
     apt: ['fontconfig', 'fonts-liberation', 'fonts-noto-core', 'fonts-noto-cjk'],

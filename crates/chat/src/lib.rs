@@ -14,6 +14,8 @@ mod embeddings;
 mod llm;
 mod plan;
 mod prompt;
+#[doc(hidden)]
+pub mod qdrant;
 mod quote;
 mod service;
 mod sign_in;

@@ -84,3 +84,22 @@ pub(crate) fn score(statistics: &Statistics, terms: &[(f32, &[Posting])]) -> Key
     documents.iter_mut().for_each(|score| *score *= scale);
     KeywordScores { passages, documents, shares }
 }
+
+/// For each passage that has a term, what the term scores there and in its document, before a question scales it.
+pub(crate) fn term_scores(statistics: &Statistics, postings: &[Posting]) -> Vec<(usize, f32, f32)> {
+    let Statistics { document_of, passage_damping, document_damping } = statistics;
+    let document = |&(passage, _): &Posting| document_of[passage as usize] as usize;
+    let by_document = postings.chunk_by(|a, b| document(a) == document(b));
+    let among_passages = statistics.rarity(postings.len());
+    let among_documents = rarity(by_document.clone().count(), document_damping.len());
+    let mut scores = Vec::with_capacity(postings.len());
+    for postings in by_document {
+        let total: f32 = postings.iter().map(|&(_, count)| f32::from(count)).sum();
+        let of_document = among_documents * total / (total + document_damping[document(&postings[0])]);
+        for &(passage, count) in postings {
+            let (passage, count) = (passage as usize, f32::from(count));
+            scores.push((passage, among_passages * count / (count + passage_damping[passage]), of_document));
+        }
+    }
+    scores
+}

@@ -185,11 +185,12 @@ impl<S: Source> Index<S> {
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
         let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
-        let load = |at: usize| {
-            let path = move || self.catalog.posting_shards[at].1.entry(POSTINGS_STEM).path;
-            self.cached(&self.postings[at], path, |payload| PostingShard::read(&payload, self.catalog.passage_count()))
-        };
-        try_join_all(shards.into_iter().map(load)).await.map(drop)
+        try_join_all(shards.into_iter().map(|at| self.posting_shard(at))).await.map(drop)
+    }
+
+    pub(crate) fn posting_shard(&self, at: usize) -> impl Future<Output = Result<&PostingShard, IndexError>> {
+        let path = move || self.catalog.posting_shards[at].1.entry(POSTINGS_STEM).path;
+        self.cached(&self.postings[at], path, |payload| PostingShard::read(&payload, self.catalog.passage_count()))
     }
 
     pub(crate) fn postings(&self, term: &str) -> &[(u32, u8)] {

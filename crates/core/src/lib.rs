@@ -22,6 +22,7 @@ mod blocks;
 mod bm25;
 mod builder;
 mod chunk;
+mod database;
 mod format;
 mod freshness;
 mod index;
@@ -58,6 +59,7 @@ pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer,
 // What the crates above this one share with it. Programs should not rely on these.
 #[doc(hidden)]
 pub use {
+    database::{Database, Export, Findings, Likeness, Probe, StoredPassage, TermWeights},
     outline::split_number,
     search::{Dependence, Subject, admits},
     text::{is_among, is_in_other_language, plain_words, unaccented},

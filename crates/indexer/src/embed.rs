@@ -9,7 +9,7 @@ use crate::cache::{self, EncoderCache};
 use crate::host::{EmbeddingJob, Host};
 use crate::http::HostTransport;
 use crate::model::{self, LocalModel};
-use crate::{Encoder, IndexOptions, Progress, Remote, Report, Stage};
+use crate::{Encoder, IndexOptions, Progress, Remote, Report, Stage, trust};
 
 /// The environment variable that holds the key of an embedding service.
 pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";
@@ -92,7 +92,7 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
     }
 
     async fn remote(&mut self, remote: &Remote, documents: &mut [ChunkedDocument]) -> Result<Embeddings, Problem> {
-        let transport = HostTransport(self.host);
+        let transport = HostTransport::new(self.host);
         let mut service = RemoteEmbeddings {
             endpoint: remote.endpoint.clone(),
             model: remote.model.clone(),
@@ -105,6 +105,7 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
         check_publishable(public_endpoint, service.api_key.as_deref())?;
         let model_width = service.embed_passages(&transport, &[PROBE.into()], &mut |_| {}).await?.model_width;
         service.model_width = Some(model_width);
+        trust::remember(self.host, [&remote.endpoint, public_endpoint]);
 
         let mut cache =
             self.open_cache(&format!("{} {} {model_width} {:?}", remote.endpoint, remote.model, remote.dimensions));

@@ -5,9 +5,21 @@ use url::Url;
 
 use crate::host::{Host, Request, Response};
 
-/// Sends a request through the proxy that the environment names for it.
+/// Sends a GET, or with a `body` a POST, through the proxy that the environment names for it.
 pub async fn send<H: Host>(
     host: &H,
+    url: &str,
+    headers: &[(&'static str, String)],
+    body: Option<&str>,
+    timeout_ms: u32,
+) -> Result<Response<H::Body>, Fault> {
+    send_as(host, None, url, headers, body, timeout_ms).await
+}
+
+/// As [`send`], with another method if one is given.
+pub async fn send_as<H: Host>(
+    host: &H,
+    method: Option<&str>,
     url: &str,
     headers: &[(&'static str, String)],
     body: Option<&str>,
@@ -16,7 +28,11 @@ pub async fn send<H: Host>(
     let proxy = proxy_for(url, |name| host.env(&name.to_lowercase()).or_else(|| host.env(name)));
     let mut headers = headers.to_vec();
     headers.push(("user-agent", concat!("askbook/", env!("CARGO_PKG_VERSION")).into()));
-    host.send(&Request { url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms }).await
+    let request = Request { url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms };
+    match method {
+        Some(method) => host.send_as(method, &request).await,
+        None => host.send(&request).await,
+    }
 }
 
 fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> {
@@ -34,13 +50,29 @@ fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> 
 }
 
 /// Lets `askbook-chat` reach LLM and embedding services through a host.
-pub struct HostTransport<'a, H>(pub &'a H);
+pub struct HostTransport<'a, H> {
+    host: &'a H,
+    /// The site in whose name it calls, for a proxy that serves only some.
+    origin: Option<String>,
+}
+
+impl<'a, H> HostTransport<'a, H> {
+    pub fn new(host: &'a H) -> Self {
+        Self { host, origin: None }
+    }
+
+    pub fn for_site(host: &'a H, site: Option<&Url>) -> Self {
+        Self { host, origin: site.map(|site| site.origin().ascii_serialization()) }
+    }
+}
 
 impl<H: Host> Transport for HostTransport<'_, H> {
     type Body = H::Body;
 
     async fn send(&self, request: &HttpRequest, timeout_ms: u32) -> Result<HttpResponse<H::Body>, Fault> {
-        let reply = send(self.0, &request.url, &request.headers, Some(&request.body), timeout_ms).await?;
+        let mut headers = request.headers.clone();
+        headers.extend(self.origin.clone().map(|origin| ("origin", origin)));
+        let reply = send(self.host, &request.url, &headers, Some(&request.body), timeout_ms).await?;
         Ok(HttpResponse {
             status: reply.status,
             retry_after: reply.header("retry-after").map(Into::into),
@@ -50,16 +82,16 @@ impl<H: Host> Transport for HostTransport<'_, H> {
 
     async fn read(&self, body: &mut H::Body, _timeout_ms: u32) -> Result<Option<Vec<u8>>, Fault> {
         // The request's own timeout goes on limiting each silence.
-        self.0.receive(body).await
+        self.host.receive(body).await
     }
 
     async fn sleep(&self, ms: u32) -> Result<(), Fault> {
-        self.0.sleep(ms).await;
+        self.host.sleep(ms).await;
         Ok(())
     }
 
     fn now_ms(&self) -> f64 {
-        self.0.now_ms()
+        self.host.now_ms()
     }
 }
 

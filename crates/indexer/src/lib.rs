@@ -21,6 +21,7 @@ mod cli;
 mod embed;
 mod host;
 mod http;
+mod insights;
 #[cfg(target_arch = "wasm32")]
 mod job;
 mod lock;
@@ -28,9 +29,11 @@ mod model;
 mod options;
 mod output;
 mod paths;
+mod qdrant;
 mod read;
 mod score;
 mod searcher;
+mod trust;
 
 pub use askbook_protocol::indexing::{Link, Page, Progress, Remote, Report, Stage};
 pub use build::index;

@@ -3,13 +3,15 @@
 use std::io::ErrorKind;
 use std::rc::Rc;
 
-use askbook_core::{Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
+use askbook_chat::qdrant::Qdrant;
+use askbook_core::{Embedder, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
 use askbook_engine::{Encoder, ServiceAccess};
+use askbook_protocol::QdrantCollection;
 
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};
 use crate::http::HostTransport;
-use crate::paths;
+use crate::{paths, qdrant, trust};
 
 /// The files of an index on disk.
 pub struct Folder<'a, F> {
@@ -40,31 +42,63 @@ pub async fn open_index<'a, F: Files>(files: &'a F, path: &'a str) -> Result<Ind
 
 type QuestionEncoder<'a, H> = Encoder<Folder<'a, H>, HostTransport<'a, H>>;
 
+/// How to search an index.
+#[derive(Default)]
+pub struct Method<'a> {
+    pub keywords_only: bool,
+    /// Replaces the address of the embedding service that the index records.
+    pub embeddings_endpoint: Option<&'a str>,
+    /// Searched in place of the index's own vectors and postings.
+    pub qdrant: Option<QdrantCollection>,
+}
+
 /// An open index with its encoder.
 pub struct Searcher<'a, H> {
     pub index: Rc<Index<Folder<'a, H>>>,
     /// If it did not load, each search falls back to keywords, with the problem as its notice.
     encoder: Result<Option<QuestionEncoder<'a, H>>, Problem>,
+    /// Whether the user has a key, which the service that the index names is not given.
+    pub withholds_key: bool,
+    qdrant: Option<QdrantCollection>,
+    host: &'a H,
 }
 
 impl<'a, H: Host> Searcher<'a, H> {
-    /// `endpoint` replaces the address of the embedding service that the index records.
-    pub async fn open(
-        host: &'a H,
-        folder: &'a str,
-        keywords_only: bool,
-        endpoint: Option<&str>,
-    ) -> Result<Self, Problem> {
+    pub async fn open(host: &'a H, folder: &'a str, method: Method<'_>) -> Result<Self, Problem> {
+        let Method { keywords_only, embeddings_endpoint, qdrant } = method;
         let index = Rc::new(open_index(host, folder).await?);
-        let access = ServiceAccess { endpoint: endpoint.map(Into::into), api_key: host.env(KEY_VARIABLE) };
-        let encoder = if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport(host)).await };
-        Ok(Self { index, encoder })
+        let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
+        let is_unnamed =
+            embeddings_endpoint.is_none() && service.is_some_and(|it| !trust::was_named(host, &it.endpoint));
+        let key = host.env(KEY_VARIABLE).filter(|_| !keywords_only);
+        let withholds_key = is_unnamed && key.is_some();
+        let access =
+            ServiceAccess { endpoint: embeddings_endpoint.map(Into::into), api_key: key.filter(|_| !is_unnamed) };
+        let encoder =
+            if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host)).await };
+        Ok(Self { index, encoder, withholds_key, qdrant, host })
+    }
+
+    /// The vector of a question, or `None` if the index has keywords only.
+    pub async fn embed(&self, question: &str) -> Result<Option<Vec<f32>>, Problem> {
+        match self.encoder.as_ref().map_err(Clone::clone)? {
+            Some(encoder) => encoder.embed(question).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// Finds the passages for one question.
     pub async fn search(&self, question: &str, options: &SearchOptions) -> Result<SearchResult, Problem> {
         let encoder = self.encoder.as_ref();
-        let result = self.index.search(question, options, encoder.ok().and_then(Option::as_ref)).await?;
+        let embedder = encoder.ok().and_then(Option::as_ref);
+        let result = match &self.qdrant {
+            Some(place) => {
+                let (key, transport) = (self.host.env(qdrant::KEY_VARIABLE), &HostTransport::new(self.host));
+                let database = Qdrant { place, api_key: key.as_deref(), transport };
+                self.index.search_in(&database, question, options, embedder).await?
+            }
+            None => self.index.search(question, options, embedder).await?,
+        };
         Ok(SearchResult { notice: result.notice.or(encoder.err().cloned()), ..result })
     }
 }

@@ -9,7 +9,7 @@ fn main() {
     inputs.subschema_for::<(Request, LaterRequest, RetrieverReply, Plan, IndexJob)>();
     // What callers write, and the library takes apart into requests.
     inputs.subschema_for::<(LlmEndpoint, QueryOptions, AskOptions, AnswerOptions, NewSession)>();
-    inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions)>();
+    inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions, RateOptions)>();
     let mut outputs = SchemaSettings::default().for_serialize().into_generator();
     outputs
         .subschema_for::<(Reply, LaterReply, Problem, Progress, Callback, Announcement, indexing::Progress, Report)>();

@@ -166,8 +166,12 @@ pub enum BookEvent {
     Search { question: String, result: SearchResult },
     /// `ask` or `regenerate` resolved.
     Answer { turn: Turn },
-    /// The reader rated an answer.
-    Rating { turn: Turn },
+    /// The reader rated an answer, or added a comment to a rating.
+    Rating {
+        turn: Turn,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        comment: Option<String>,
+    },
     /// History changed, here or in another tab. Without `sessionId`, any session may have.
     History {
         #[serde(skip_serializing_if = "Option::is_none")]

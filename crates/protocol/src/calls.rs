@@ -16,7 +16,9 @@ use crate::history::{ExportOptions, ImportOptions, Imported, ListOptions, Summar
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, Sampling, SignInOptions};
 use crate::plan::{PlanRequest, Planner};
 use crate::prompt::{BuiltPrompt, PromptContext, PromptOptions};
+use crate::qdrant::QdrantCollection;
 use crate::reference::{CitedText, FoundReference};
+use crate::report::QuestionReport;
 use crate::search::{HitParts, LookupResult, RankingOptions, SearchResult};
 use crate::session::{Conversation, Session, SessionData};
 use crate::turn::{Rating, Turn};
@@ -30,6 +32,7 @@ pub enum Request {
         options: BookOptions,
         llm: Option<Llm>,
         planner: Option<Planner>,
+        qdrant: Option<QdrantCollection>,
         has_retriever: bool,
         is_widget: bool,
         saves_data: bool,
@@ -122,6 +125,10 @@ pub enum LaterRequest {
         turn_id: String,
         rating: RatingOrNone,
     },
+    ReportTurn {
+        turn_id: String,
+        comment: Option<String>,
+    },
     ClearHistory {},
     ExportHistory {
         options: ExportOptions,
@@ -200,6 +207,7 @@ pub enum LaterReply {
     CreateSession(Session),
     GetTurn(Turn),
     RateTurn(Turn),
+    ReportTurn(Option<QuestionReport>),
     ExportHistory(String),
     ImportHistory(Imported),
     SummarizeHistory(Summary),

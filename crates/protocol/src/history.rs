@@ -49,6 +49,14 @@ pub struct ImportOptions {
     pub temporary: bool,
 }
 
+/// What goes with a rating.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct RateOptions {
+    /// The reader's own words. They are reported, and not stored.
+    pub comment: Option<String>,
+}
+
 /// How many records an imported file held.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[allow(missing_docs)]

@@ -32,7 +32,9 @@ mod outline;
 mod plan;
 mod problem;
 mod prompt;
+mod qdrant;
 mod reference;
+mod report;
 mod search;
 mod session;
 mod text;
@@ -48,7 +50,8 @@ pub use calls::{Callback, LaterReply, LaterRequest, RatingOrNone, Reply, Request
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
 pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{
-    CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, Summary, UncoveredQuestion,
+    CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary,
+    UncoveredQuestion,
 };
 pub use index_error::IndexError;
 pub use link::safe_link;
@@ -59,7 +62,9 @@ pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
 pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
+pub use qdrant::QdrantCollection;
 pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, ReferenceStatus, selection_id};
+pub use report::{QuestionReport, ReportedPassage};
 pub use search::{
     Correction, ExternalHit, Filter, Hit, HitParts, LookupResult, Matching, QueryOptions, RankingOptions, Retrieval,
     RetrieverReply, SearchResult,

@@ -4,15 +4,23 @@ import * as is from '../options/rules.js';
 import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
 import type { Turn } from '../types/history.js';
 import type { Llm } from '../types/llm.js';
+import type { QdrantRetriever } from '../qdrant.js';
+import type { WidgetNeeds } from '../widget/hooks.js';
 import type * as protocol from '../protocol/types.js';
 import { answerCallbacks } from './callbacks.js';
 import { RUNTIME, SEARCH, check } from './check.js';
 import { Connection, guarded } from './connection.js';
 import { AskbookError } from './error.js';
 import { indexFolder, isServer, savesData, withAbsoluteEndpoint } from './platform.js';
+import { reporter } from './reports.js';
 import { createSessions, withCitations } from './sessions.js';
 
-const LLM: is.Rule = (value, path) => (typeof value === 'function' ? value : ruleFor('LlmEndpoint')(value, path));
+const orFunction =
+  (rule: is.Rule): is.Rule =>
+  (value, path) =>
+    typeof value === 'function' ? value : rule(value, path);
+
+const LLM = orFunction(ruleFor('LlmEndpoint', { botToken: orFunction(is.name) }));
 const PLANNER = is.when('true, false or a function', (value) => /^(boolean|function)$/.test(typeof value));
 const WATCHING = { signal: is.signal, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
 
@@ -52,11 +60,18 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
  * If it rejects, calling it again tries again.
  */
 export async function openBook(bookOptions: BookOptions): Promise<Book> {
-  const helpers = { llm: LLM, planner: PLANNER, retriever: is.callback, onEvent: is.callback };
+  const helpers = {
+    llm: LLM,
+    planner: PLANNER,
+    retriever: is.callback,
+    report: orFunction(is.address),
+    onEvent: is.callback,
+  };
   const rule = ruleFor('BookOptions', { ...helpers, ...RUNTIME });
   const {
-    retriever,
+    retriever: givenRetriever,
     planner,
+    report,
     onEvent,
     wasm,
     extrasWasm,
@@ -64,15 +79,21 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     llm: firstLlm,
     ...settings
   } = check(rule, bookOptions, 'options');
+  // Qdrant's retriever needs this book's encoder, so the engine does its work itself.
+  const { qdrant } = (givenRetriever ?? {}) as Partial<QdrantRetriever>;
+  const retriever = qdrant ? undefined : givenRetriever;
+  settings.index ??= qdrant?.index;
   if (settings.index === undefined && !retriever) {
-    throw new AskbookError('invalid_option', "Give options.index, the index folder's address, or options.retriever.");
+    throw new AskbookError(
+      'invalid_option',
+      "Give options.index, the index folder's address, or an options.retriever that needs none.",
+    );
   }
   let llm = firstLlm;
   let info: BookInfo | undefined;
   let status!: BookStatus;
   let isOpen = false;
 
-  const emit = (event: BookEvent): void => guarded(() => isOpen && onEvent?.(event));
   const options = await forThisPage(settings);
   const engine = await Connection.open({ wasm, extrasWasm, worker }, (announcement) => {
     if ('info' in announcement) return void (info = announcement.info);
@@ -80,30 +101,41 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     if (event.type === 'status') status = event.status;
     emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
   });
-  // The widget's defaults follow its model, and it shows the history of a book whose index is missing.
-  // A symbol keeps both out of the public options.
-  const widgetWants = (bookOptions as Record<symbol, unknown>)[Symbol.for('askbook.widget')];
+  // A symbol keeps what only the widget needs out of the public options.
+  const widget = (bookOptions as Record<symbol, WidgetNeeds | undefined>)[Symbol.for('askbook.widget')];
+  const reportOn = reporter(engine, report, widget?.mayReport);
   await engine.start('openBook', {
-    options: widgetWants === 'history' ? { ...options, index: undefined } : options,
+    options: widget?.onlyHistory ? { ...options, index: undefined } : options,
     llm: llmForEngine(llm),
     planner: plannerForEngine(planner),
-    isWidget: Boolean(widgetWants),
+    qdrant: qdrant && withAbsoluteEndpoint({ endpoint: qdrant.endpoint, collection: qdrant.collection }),
+    isWidget: Boolean(widget),
     hasRetriever: Boolean(retriever),
     savesData: savesData(),
   });
   isOpen = true;
 
+  function emit(event: BookEvent): void {
+    if (!isOpen) return;
+    reportOn(event);
+    guarded(() => onEvent?.(event));
+  }
+
   async function answer(
     target: { question: string } | { turnId: string },
     { signal, onText, onTurn, onThinking, ...options }: AskOptions,
   ): Promise<Turn> {
+    const checked = typeof llm === 'object' && llm.botToken ? llm : undefined;
+    const passes = checked && (await import('./pass.js').catch(() => undefined));
+    const model = passes ? { ...checked, apiKey: await passes.passFor(checked, signal) } : llm;
     // Each part takes its own fields from the options.
-    const args = { ...target, context: options, turn: options, sampling: options, llm: llmForEngine(llm) };
+    const args = { ...target, context: options, turn: options, sampling: options, llm: llmForEngine(model) };
     const listeners = {
       onProgress: follow({ onText, onTurn, onThinking }),
       onCallback: answerCallbacks({ retriever, planner, llm }),
     };
     const turn = withCitations(await engine.call('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
+    if (turn.error?.code === 'llm_forbidden') passes?.dropPass(checked!);
     emit({ type: 'answer', turn });
     return turn;
   }

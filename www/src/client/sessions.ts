@@ -28,8 +28,9 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
     archive: (id, archived = true) => engine.call('archiveSession', { id, archived }),
     end: (id) => engine.call('endSession', { id, ended: true }),
     reopen: (id) => engine.call('endSession', { id, ended: false }),
-    async rate(turnId, rating) {
-      emit({ type: 'rating', turn: withCitations(await engine.call('rateTurn', { turnId, rating })) });
+    async rate(turnId, rating, given = {}) {
+      const options = check(ruleFor('RateOptions'), given, 'options');
+      emit({ type: 'rating', ...options, turn: withCitations(await engine.call('rateTurn', { turnId, rating })) });
     },
     delete: (id) => engine.call('deleteSession', { id }),
     clear: () => engine.call('clearHistory', {}),

@@ -27,7 +27,7 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
 function pageSettings(site: Site, suffix: string): PageSettings {
   const { context, options, wording, editions } = site;
   const base = `${context.baseUrl}${FOLDER}/`;
-  const { llm, planner, prompt, questionChars, launcher = 'floating', shortcut } = options;
+  const { llm, planner, prompt, questionChars, report, launcher = 'floating', shortcut } = options;
   const search = rankingOf(options);
   const forBook = { llm, planner, prompt, search, questionChars, title: llm && context.siteConfig.title };
   const isTranslated = Object.keys(wording.labels).length > 0;
@@ -39,6 +39,7 @@ function pageSettings(site: Site, suffix: string): PageSettings {
       // One history for all the versions of a locale.
       'book-id': base + context.i18n.currentLocale,
       ...(launcher !== 'floating' && { launcher: 'none' }),
+      ...(report && { report }),
       ...(shortcut && { shortcut }),
       ...(isTranslated && { 'labels-url': base + LABELS_FILE }),
     },

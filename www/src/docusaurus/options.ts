@@ -11,7 +11,9 @@ import { pluginError } from './report.js';
 /** Docusaurus publishes these with the site, so none of them can hold a key. */
 export interface PluginOptions {
   /** The endpoint that writes answers, such as the author's proxy. Without one, answers are quotations. */
-  llm?: Omit<LlmEndpoint, 'apiKey'>;
+  llm?: Omit<LlmEndpoint, 'apiKey' | 'botToken'> & { botToken?: string };
+  /** Where to post a report of each question and rating, such as the proxy's `/reports`. By default none is made. */
+  report?: string;
   /** False keeps the model from planning each search, which costs a second, short request. Default true. */
   planner?: boolean;
   prompt?: PromptOptions;
@@ -52,11 +54,17 @@ const address = is.when(
   (value) => isText(value) && /^(https?:\/\/|\/)/.test(value) && URL.canParse(value, SOME_SITE),
 );
 
+const functionName = is.when(
+  'the name of a function on `window`',
+  (value) => isText(value) && /^[A-Za-z_$][\w$]*$/.test(value),
+);
+
 const ranking = ruleFor('RankingOptions', { currentPage: undefined, box: is.flag });
 
 /** What the plugin passes on is checked by the rules of whatever receives it. */
 const RULES = {
-  llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined }),
+  llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined, botToken: functionName }),
+  report: address,
   planner: is.flag,
   prompt: ruleFor('PromptOptions'),
   search: (value, path) => (typeof value === 'boolean' ? value : ranking(value, path)),
@@ -75,7 +83,8 @@ const RULES = {
   id: is.when('left out, since one instance serves all the docs', (value) => value === 'default'),
 } satisfies Record<keyof PluginOptions | 'id', is.Rule>;
 
-const SECRET_NAME = /(key|secret|token|password|authorization)$/i;
+/** `botToken` only names a function. */
+const SECRET_NAME = /(key|secret|(?<!^llm\.bot)token|password|authorization)$/i;
 
 /** The keys of well-known providers, a password in a URL, and a key in its query. */
 const SECRET_VALUES = [

@@ -5,6 +5,7 @@ import type { Stream } from './stream.js';
 import { Agent, Client, type Dispatcher, ProxyAgent, request } from './undici/index.js';
 
 export interface Request {
+  method: Dispatcher.HttpMethod;
   url: string;
   proxy: string | null;
   headers: [string, string][];
@@ -52,7 +53,7 @@ export async function send(asked: Request): Promise<Reply> {
   const close = (): void => void dispatcher.destroy();
   const { statusCode, headers, body } = await request(asked.url, {
     dispatcher,
-    method: asked.body === null ? 'GET' : 'POST',
+    method: asked.method,
     headers: { authorization: basicAuthorization(asked.url), ...Object.fromEntries(asked.headers) },
     body: asked.body,
   }).catch((error: unknown) => {

@@ -1,17 +1,19 @@
 /** `askbook proxy`: the author's proxy as a Node server. */
 import { once } from 'node:events';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { Provider } from '../types/llm.js';
-import { createProxy, type ProxyOptions } from './index.js';
-import { nodeListener } from './node.js';
+import { type BaseProxyOptions, type ProxyOptions, type ReportSink, createProxy } from './index.js';
+import { jsonlSink, nodeListener } from './node.js';
 
-const USAGE = `Serves a model to a book's readers without giving them the API key.
+const USAGE = `Serves a model or Qdrant to a book's readers without giving them its key, and takes their reports.
 
-Usage: askbook proxy --upstream URL --model NAME [options]
+Usage: askbook proxy [--upstream URL --model NAME] [--reports FILE] [--qdrant URL --collection NAME] [options]
 
-The key is read from ASKBOOK_API_KEY, and that of a separate embeddings service from ASKBOOK_EMBEDDINGS_KEY.
+Keys are read from ASKBOOK_API_KEY, ASKBOOK_EMBEDDINGS_KEY and ASKBOOK_QDRANT_KEY.
 
 Options:
   --upstream URL             The provider's base URL, such as https://openrouter.ai/api/v1
@@ -26,9 +28,14 @@ Options:
   --max-body-bytes N         The largest request [default: 65536]
   --requests-per-minute N    For each client [default: 10]
   --requests-per-day N       For all clients together [default: 1000]
+  --requests-per-client-per-day N
+                             One client's share [default: a tenth, and at least 100]
   --client-header NAME       The header in which a reverse proxy passes the client's address
   --embeddings-model NAME    Also forward embeddings, with this model
   --embeddings-upstream URL  [default: the upstream]
+  --reports FILE             Take reports, and append them to this JSONL file
+  --qdrant URL               Also forward searches to this Qdrant
+  --collection NAME          A collection that may be searched; repeat for more
   -h, --help                 Print this help`;
 
 const text = { type: 'string' } as const;
@@ -48,6 +55,10 @@ const FLAGS = {
   'client-header': text,
   'embeddings-model': text,
   'embeddings-upstream': text,
+  'requests-per-client-per-day': text,
+  reports: text,
+  qdrant: text,
+  collection: { type: 'string', multiple: true },
   help: { type: 'boolean', short: 'h' },
 } as const;
 
@@ -55,9 +66,24 @@ type Flags = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>['values'];
 
 const asFlag = (option: string) => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
-function proxyOptions(flags: Flags): ProxyOptions {
+/** A file that cannot be written is found now, and not by the first reader. */
+function checkedSink(path: string): ReportSink {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, '', { mode: 0o600 });
+  } catch (error) {
+    throw new TypeError(`--reports cannot be written (${(error as Error).message}).`, { cause: error });
+  }
+  return jsonlSink(path);
+}
+
+function proxyOptions(flags: Flags): BaseProxyOptions & Partial<ProxyOptions> {
   const { upstream, model, 'embeddings-model': embeddingsModel, 'embeddings-upstream': embeddingsUpstream } = flags;
-  if (!upstream || !model) throw new TypeError('--upstream and --model are required.');
+  const { reports, qdrant, collection: collections } = flags;
+  if (!upstream !== !model || !(upstream || reports || qdrant || embeddingsUpstream)) {
+    throw new TypeError('--upstream and --model are required, unless it serves only --reports or --qdrant.');
+  }
+  if (!qdrant !== !collections) throw new TypeError('--qdrant and --collection go together.');
   if (embeddingsUpstream && !embeddingsModel) throw new TypeError('--embeddings-upstream needs --embeddings-model.');
   const number = (value?: string) => (value === undefined ? undefined : Number(value));
   return {
@@ -72,6 +98,9 @@ function proxyOptions(flags: Flags): ProxyOptions {
     maxBodyBytes: number(flags['max-body-bytes']),
     requestsPerMinute: number(flags['requests-per-minute']),
     requestsPerDay: number(flags['requests-per-day']),
+    requestsPerClientPerDay: number(flags['requests-per-client-per-day']),
+    reports: reports === undefined ? undefined : checkedSink(reports),
+    qdrant: qdrant && collections ? { url: qdrant, collections, apiKey: process.env.ASKBOOK_QDRANT_KEY } : undefined,
     client: flags['client-header'],
     embeddings: embeddingsModel
       ? { model: embeddingsModel, upstream: embeddingsUpstream, apiKey: process.env.ASKBOOK_EMBEDDINGS_KEY }
@@ -79,7 +108,7 @@ function proxyOptions(flags: Flags): ProxyOptions {
   };
 }
 
-async function listen(server: Server, host: string, port: number): Promise<number> {
+async function listen(server: Server, host: string, port: number, flags: Flags): Promise<number> {
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
@@ -87,8 +116,15 @@ async function listen(server: Server, host: string, port: number): Promise<numbe
     return 1;
   }
   const address = `${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
-  console.log(`Set the book's endpoint to http://${address}/v1`);
-  if (!process.env.ASKBOOK_API_KEY) console.error('ASKBOOK_API_KEY is not set, so requests go upstream with no key.');
+  const uses = [
+    flags.reports && `Set the book's report to http://${address}/v1/reports`,
+    (flags.upstream ?? flags.qdrant ?? flags['embeddings-upstream']) &&
+      `Set the book's endpoint to http://${address}/v1`,
+  ];
+  console.log(uses.filter(Boolean).join('\n'));
+  if (flags.upstream && !process.env.ASKBOOK_API_KEY) {
+    console.error('ASKBOOK_API_KEY is not set, so requests go upstream with no key.');
+  }
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close().closeAllConnections());
   await once(server, 'close');
   return 0;
@@ -106,7 +142,7 @@ export async function runProxy(argv: string[]): Promise<number> {
     if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new TypeError('--port must be from 0 to 65535.');
     // Node would take an empty host to mean every interface.
     if (!host) throw new TypeError('--host must not be empty.');
-    return await listen(createServer(nodeListener(createProxy(proxyOptions(flags)))), host, Number(port));
+    return await listen(createServer(nodeListener(createProxy(proxyOptions(flags)))), host, Number(port), flags);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     const message = error.message.replace('askbook proxy: ', '').replace(/^(max|plan|requests)\w+/, asFlag);

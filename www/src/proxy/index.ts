@@ -1,20 +1,21 @@
 /**
- * The author's proxy: it keeps the API key off the page and limits what readers can spend.
+ * The author's proxy: it keeps keys off the page, limits what readers can spend, and takes their reports.
  * It uses only web standards, so it runs on Cloudflare Workers, Vercel, Deno and Node.
  */
-import { chatRequest, embeddingsRequest, isPlan, readJson } from './requests.js';
-import { checkDailyBudget, checkRate, clientOf } from './limits.js';
-import { settle, type ProxyOptions, type Settings } from './options.js';
+import type { BaseProxyOptions, ProxyOptions } from './options.js';
 import { Refusal } from './refusal.js';
-import { forward } from './upstream.js';
+import { route } from './routes.js';
+import { type Settings, settle } from './settings.js';
 
-export type { CounterStore, ProxyOptions } from './options.js';
+export type { QuestionReport } from '../protocol/types.js';
+export type * from './options.js';
+export { type PostgresQuery, postgresSink } from './postgres.js';
 
 /** `host` is whatever the host passes after the request. Deno's holds the reader's address. */
 export type ProxyHandler = (request: Request, host?: unknown) => Promise<Response>;
 
 /** Makes the handler. It throws a `TypeError` if an option is wrong; the handler itself always responds. */
-export function createProxy(options: ProxyOptions): ProxyHandler {
+export function createProxy(options: ProxyOptions | BaseProxyOptions): ProxyHandler {
   const settings = settle(options);
   return async (request, host) => {
     const origin = request.headers.get('origin');
@@ -37,7 +38,12 @@ function isAllowed(origin: string | null, origins: string[]): boolean {
 }
 
 async function respond(request: Request, host: unknown, allowed: boolean, settings: Settings): Promise<Response> {
-  if (!allowed) throw new Refusal(403, 'origin_not_allowed', "This proxy serves only the pages in its author's list.");
+  if (!allowed) {
+    const message = request.headers.has('origin')
+      ? "This proxy serves only the pages in its author's list of origins."
+      : 'This proxy serves only pages, and the request names no origin. Give `askbook ask` the site as --origin.';
+    throw new Refusal(403, 'origin_not_allowed', message);
+  }
   if (request.method === 'OPTIONS') {
     const headers = {
       'access-control-allow-methods': 'POST',
@@ -46,25 +52,12 @@ async function respond(request: Request, host: unknown, allowed: boolean, settin
     };
     return new Response(null, { status: 204, headers });
   }
-  const route = /\/(chat\/completions|messages|embeddings)$/.exec(new URL(request.url).pathname)?.[1];
-  if (!route) throw new Refusal(404, 'not_found', 'This proxy serves /chat/completions, /messages and /embeddings.');
-  if (request.method !== 'POST') throw new Refusal(405, 'method_not_allowed', 'Use POST.', { allow: 'POST, OPTIONS' });
-
-  // Only the body tells a plan from an answer. One that cannot be read counts against the rate too.
-  const reading = readJson(request, settings.maxBodyBytes);
-  const chatKind = (await reading.then(isPlan, () => false)) ? 'plan' : 'chat';
-  const kind = route === 'embeddings' ? 'embeddings' : chatKind;
-  await checkRate(settings, kind, await clientOf(request, host, settings));
-  const body = await reading;
-  const outgoing = kind === 'embeddings' ? embeddingsRequest(body, settings) : chatRequest(body, settings);
-  // Last, so that requests which cost nothing cannot use the budget up.
-  await checkDailyBudget(settings, kind);
-  return forward(outgoing, request.signal);
+  return route(request, host, settings);
 }
 
 function explain(error: unknown): Response {
   if (error instanceof Refusal) return error.response();
-  // Only the author's own `store` or `client` can have thrown. Without them the limits are unknown, so nothing is sent.
+  // Only the author's own functions can have thrown. Without `store` or `client` the limits are unknown, so nothing is sent.
   console.error('askbook proxy:', error);
-  return new Refusal(503, 'proxy_failed', 'The proxy could not check its limits. See its log.').response();
+  return new Refusal(503, 'proxy_failed', 'The proxy could not check or store this request. See its log.').response();
 }

@@ -1,16 +1,8 @@
 /** Reads a reader's request and writes a new one for the provider. Nothing passes that is not named here. */
-import type { Service, Settings } from './options.js';
+import { type Fields, invalid, isObject, readNumber } from './body.js';
+import type { Service, Settings } from './settings.js';
 import { Refusal } from './refusal.js';
-
-type Fields = Record<string, unknown>;
-
-/** A request for the provider. */
-export interface Outgoing {
-  service: Service;
-  route: string;
-  headers: Record<string, string>;
-  body: Fields;
-}
+import type { Outgoing } from './upstream.js';
 
 /** How Askbook's prompt for a plan starts. Providers refuse unknown fields and headers, so there is no other sign. */
 const PLAN_OPENING = 'Plan a search of a book.';
@@ -18,28 +10,7 @@ const PLAN_OPENING = 'Plan a search of a book.';
 /** A question needs one or two. */
 const MAX_EMBEDDING_TEXTS = 32;
 
-const isObject = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
-const invalid = (message: string) => new Refusal(400, 'invalid_request', message);
 const bearer = ({ apiKey }: Service): Record<string, string> => (apiKey ? { authorization: `Bearer ${apiKey}` } : {});
-
-/** Counts the bytes as they come, since `Content-Length` may be absent or untrue. */
-export async function readJson(request: Request, maxBytes: number): Promise<Fields> {
-  const reader = request.body?.getReader();
-  const decoder = new TextDecoder();
-  let [text, size] = ['', 0];
-  let body: unknown;
-  try {
-    for (let step; size <= maxBytes && (step = await reader?.read()) && !step.done; size += step.value.length) {
-      text += decoder.decode(step.value, { stream: true });
-    }
-    if (size <= maxBytes) body = JSON.parse(text + decoder.decode());
-  } catch {
-    // A body that broke off is refused below, like one that is not JSON.
-  }
-  if (size > maxBytes) throw new Refusal(413, 'body_too_large', `This site accepts up to ${maxBytes} bytes.`);
-  if (!isObject(body)) throw invalid('The body must be a JSON object.');
-  return body;
-}
 
 /** Text only: an image or file would cost far more than its link's bytes. */
 function readMessages({ system, messages }: Fields): { role: string; content: string }[] {
@@ -53,12 +24,6 @@ function readMessages({ system, messages }: Fields): { role: string; content: st
   });
 }
 
-function readNumber(body: Fields, name: string, min: number, max = Number.MAX_SAFE_INTEGER): number | undefined {
-  const value = body[name] ?? undefined;
-  if (value === undefined || (typeof value === 'number' && value >= min && value <= max)) return value;
-  throw invalid(`${name} must be a number from ${min} to ${max}.`);
-}
-
 /** Anyone can claim to be planning, but gains only a plan's few tokens by it. */
 export function isPlan({ system, messages }: Fields): boolean {
   const first: unknown = Array.isArray(messages) ? messages[0] : undefined;
@@ -68,10 +33,11 @@ export function isPlan({ system, messages }: Fields): boolean {
 
 /** The field names follow crates/chat/src/llm/request.rs. Both are tested against the same strict server. */
 export function chatRequest(body: Fields, settings: Settings): Outgoing {
-  const { provider } = settings;
+  if (!settings.models) throw new Refusal(404, 'not_found', 'This proxy has no model. Its author can set one.');
+  const { provider, ...models } = settings.models;
   const [chat, maxTokens] = isPlan(body)
-    ? [settings.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
-    : [settings.chat, settings.maxTokens];
+    ? [models.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
+    : [models.chat, settings.maxTokens];
   const messages = readMessages(body);
   const asked = readNumber(body, 'max_tokens', 1) ?? readNumber(body, 'max_completion_tokens', 1) ?? maxTokens;
   const unless = <T>(providers: (typeof provider)[], value: T) => (providers.includes(provider) ? undefined : value);

@@ -1,11 +1,25 @@
 /** Sends a request to the provider and streams its reply back, without its headers and without the key. */
+import { type Fields, tooLarge } from './body.js';
+import { hideKey, withoutKey } from './redact.js';
 import { Refusal } from './refusal.js';
-import type { Outgoing } from './requests.js';
+import type { Server } from './settings.js';
 
-/** Providers echo parts of a key, so any run of this many of its characters is hidden in an error. */
-const KEY_FRAGMENT = 8;
-/** A shorter key is a placeholder such as `ollama`, and may be an ordinary word of an answer. */
-const MIN_SECRET_LENGTH = 12;
+/** Room for the fields that the proxy adds. */
+const OWN_BYTES = 1024;
+const LONGEST_WAIT_SECONDS = 86_400;
+
+/** A request for the provider. */
+export interface Outgoing {
+  service: Server;
+  route: string;
+  headers: Record<string, string>;
+  body: Fields;
+}
+
+/** A body can grow as it is written out again, as `1e20` does, and the provider bills what it is sent. */
+export function checkSize({ body }: Outgoing, maxBytes: number): void {
+  if (new TextEncoder().encode(JSON.stringify(body)).length > maxBytes + OWN_BYTES) throw tooLarge(maxBytes);
+}
 
 /** Aborting `signal`, or cancelling the response's body, ends the provider's request. */
 export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
@@ -33,7 +47,7 @@ export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<
     return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal);
   }
   const type = reply.headers.get('content-type')?.includes('event-stream') ? 'text/event-stream' : 'application/json';
-  const stream = key.length < MIN_SECRET_LENGTH ? reply.body : reply.body?.pipeThrough(withoutKey(key));
+  const stream = reply.body && withoutKey(reply.body, key);
   // The second header keeps nginx from holding the stream back.
   return new Response(stream, { headers: { 'content-type': type, 'x-accel-buffering': 'no' } });
 }
@@ -48,32 +62,16 @@ function relayError({ status, headers }: Response, text: string, key: string): R
   // A reader who read "check the key" would look for one of their own.
   if (status === 401)
     throw new Refusal(401, 'upstream_key', "The provider refused this site's key. Only its author can mend that.");
-  const retryAfter = headers.get('retry-after');
+  const retryAfter = secondsToWait(headers.get('retry-after') ?? '');
   return new Response(key ? hideKey(text, key) : text, {
     status,
     headers: { 'content-type': 'application/json', ...(retryAfter && { 'retry-after': retryAfter }) },
   });
 }
 
-function hideKey(text: string, key: string): string {
-  const length = Math.min(key.length, KEY_FRAGMENT);
-  const fragments = Array.from({ length: key.length - length + 1 }, (_, at) => key.slice(at, at + length));
-  const leaks = (word: string) => fragments.some((fragment) => word.includes(fragment));
-  return text.replaceAll(key, '[key]').replace(/[\w*.-]+/g, (word) => (leaks(word) ? '[key]' : word));
-}
-
-/** Replaces the key in a stream. Only a tail that could be the start of the key waits for the next chunk. */
-function withoutKey(key: string): TransformStream<Uint8Array, Uint8Array> {
-  const [decoder, encoder] = [new TextDecoder(), new TextEncoder()];
-  let held = '';
-  return new TransformStream({
-    transform(chunk, output) {
-      const text = (held + decoder.decode(chunk, { stream: true })).replaceAll(key, '[key]');
-      let end = Math.max(0, text.length - key.length + 1);
-      while (!key.startsWith(text.slice(end))) end++;
-      held = text.slice(end);
-      if (end > 0) output.enqueue(encoder.encode(text.slice(0, end)));
-    },
-    flush: (output) => output.enqueue(encoder.encode(held + decoder.decode())),
-  });
+/** The header holds seconds or a date. Anything else in it is dropped. */
+function secondsToWait(header: string): string | undefined {
+  const untilDate = header.endsWith(' GMT') ? (Date.parse(header) - Date.now()) / 1000 : NaN;
+  const seconds = /^\d+(\.\d+)?$/.test(header) ? Number(header) : untilDate;
+  return seconds >= 0 ? String(Math.min(Math.ceil(seconds), LONGEST_WAIT_SECONDS)) : undefined;
 }

@@ -5,7 +5,7 @@ import type * as protocol from '../protocol/types.js';
 import type { BookInfo, BookStatus } from '../protocol/types.js';
 import type { BookDocument, LookupOptions, LookupResult, Retriever, SearchOptions, SearchResult } from './search.js';
 
-export type { BookInfo, BookStatus } from '../protocol/types.js';
+export type { BookInfo, BookStatus, QuestionReport } from '../protocol/types.js';
 
 /** The wasm's address (or its path, in Node), its bytes, or the compiled module. */
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
@@ -26,6 +26,8 @@ export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   planner?: boolean | Planner;
   /** Supplies hits in place of the index. */
   retriever?: Retriever;
+  /** Where to post a report of each question and rating, or a function that takes them. By default none is made. */
+  report?: string | URL | ((report: protocol.QuestionReport) => unknown);
   onEvent?: (event: BookEvent) => void;
 }
 

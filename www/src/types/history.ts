@@ -34,7 +34,7 @@ export interface Sessions {
   archive(id: string, archived?: boolean): Promise<void>;
   end(id: string): Promise<void>;
   reopen(id: string): Promise<void>;
-  rate(turnId: string, rating: Rating | null): Promise<void>;
+  rate(turnId: string, rating: Rating | null, options?: protocol.RateOptions): Promise<void>;
   delete(id: string): Promise<void>;
   clear(): Promise<void>;
   /** JSON by default, which `import` reads back. */

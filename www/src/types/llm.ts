@@ -1,7 +1,13 @@
 /** Where answers come from. */
-import type { LlmEndpoint, LlmRequest, Plan, PlanRequest } from '../protocol/types.js';
+import type { LlmEndpoint as Endpoint, LlmRequest, Plan, PlanRequest } from '../protocol/types.js';
 
-export type { LlmEndpoint, PendingSignIn, Plan, Provider, Sampling } from '../protocol/types.js';
+export type { PendingSignIn, Plan, Provider, Sampling } from '../protocol/types.js';
+
+/** A model behind an HTTP API. */
+export interface LlmEndpoint extends Endpoint {
+  /** For a proxy with a `botCheck`: gives a new token of that check. A string names such a function on `window`. */
+  botToken?: string | (() => string | Promise<string>);
+}
 
 /** A model of the application's own. It returns the answer whole or in pieces. */
 export type LlmFunction = (

@@ -3,7 +3,7 @@ import type { BookOptions } from './book.js';
 import type { Turn } from './history.js';
 
 /**
- * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
+ * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `report`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
  * it), `theme` (`light` or `dark`; the page's by default), `content` (a selector for the text that can be asked
  * about), `overlay` (the panel lies over the page and does not make room) and `shortcut` (`mod+i` by default).
  * Changing `index` moves an open chat to that index.
@@ -27,6 +27,8 @@ export interface AskBookEventMap {
   'askbook:open': CustomEvent<null>;
   'askbook:close': CustomEvent<null>;
   'askbook:answer': CustomEvent<{ turn: Turn }>;
+  /** The reader gave a rating, took it back, or sent a comment with it. */
+  'askbook:rating': CustomEvent<{ turn: Turn; comment?: string }>;
   /** The reader chose "Open in book" or a search result. Cancel it to go to `url` through a router. */
   'askbook:navigate': CustomEvent<{ url: string }>;
   /** The reader wanted the chat, and its code or its book could not be loaded. */

@@ -5,10 +5,12 @@ import type { Llm, Provider } from '../types/llm.js';
 import type { Filter } from '../types/search.js';
 import type { AskBookElement } from '../types/widget.js';
 import init, { Panel } from '../wasm/widget.js';
+import type { WidgetNeeds } from './hooks.js';
 import type { Labels } from './language.js';
+import { SHARING_KEY, shares, toggleSharing } from './sharing.js';
 import { Wording, languageOf } from './wording.js';
 
-const ATTRIBUTES = 'index endpoint model provider planner user-id book-id labels-url overlay lang'.split(' ');
+const ATTRIBUTES = 'index endpoint model provider planner report user-id book-id labels-url overlay lang'.split(' ');
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
 
 let started: Promise<unknown> | undefined;
@@ -48,7 +50,7 @@ function siteTitle(): string | undefined {
 
 /** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
-  #opened?: { names: string; options?: BookOptions };
+  #opened?: unknown[];
   readonly #wording: Wording;
 
   constructor(
@@ -91,6 +93,12 @@ class Bridge {
     return JSON.stringify([bookId ?? index, userId]);
   }
 
+  shares(): boolean | undefined {
+    return this.#names().report ? shares() : undefined;
+  }
+
+  toggleSharing = toggleSharing;
+
   filter(): Filter | undefined {
     return this.element.options?.search?.filter;
   }
@@ -99,12 +107,13 @@ class Bridge {
     return this.element.getAttribute(name) || undefined;
   }
 
-  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner'> {
-    const { index, userId, bookId, planner } = this.element.options ?? {};
+  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner' | 'report'> {
+    const { index, userId, bookId, planner, report } = this.element.options ?? {};
     return {
       index: this.#attribute('index') ?? index,
       userId: this.#attribute('user-id') ?? userId,
       bookId: this.#attribute('book-id') ?? bookId,
+      report: this.#attribute('report') ?? report,
       planner: /^(false|off|none)$/.test(this.#attribute('planner') ?? '') ? false : planner,
     };
   }
@@ -118,9 +127,17 @@ class Bridge {
     return { ...settings, endpoint, provider, model: this.#attribute('model') ?? settings?.model };
   }
 
+  /** Frameworks pass a new, equal object on every render, so options are compared by what they hold. */
+  #identity(): unknown[] {
+    const parts: unknown[] = [];
+    const isData = (value: unknown): boolean =>
+      Object(value) !== value || Array.isArray(value) || value!.constructor === Object;
+    const setAside = (_: string, value: unknown): unknown => (isData(value) ? value : parts.push(value));
+    return [JSON.stringify([this.#names(), this.element.options], setAside), ...parts];
+  }
+
   namesAnotherBook(): boolean {
-    const opened = this.#opened;
-    return !!opened && (opened.names !== JSON.stringify(this.#names()) || opened.options !== this.element.options);
+    return !!this.#opened && this.#identity().some((part, at) => part !== this.#opened![at]);
   }
 
   async openBook(
@@ -130,9 +147,9 @@ class Bridge {
     onHistory: (sessionId: string | undefined, otherTab: boolean) => void,
   ): Promise<Book> {
     const { options } = this.element;
-    const opened = (this.#opened = { names: JSON.stringify(this.#names()), options });
+    const opened = (this.#opened = this.#identity());
     return openBook({
-      [Symbol.for('askbook.widget')]: onlyHistory ? 'history' : true,
+      [Symbol.for('askbook.widget')]: { onlyHistory, mayReport: shares } satisfies WidgetNeeds,
       title: siteTitle(),
       ...options,
       ...this.#names(),
@@ -141,6 +158,10 @@ class Bridge {
         if (opened === this.#opened) {
           if (event.type === 'status') onStatus(event.status);
           if (event.type === 'history') onHistory(event.sessionId, event.otherTab);
+        }
+        if (event.type === 'rating') {
+          const detail = { turn: event.turn, comment: event.comment };
+          this.element.dispatchEvent(new CustomEvent('askbook:rating', { bubbles: true, composed: true, detail }));
         }
         options?.onEvent?.(event);
       },
@@ -194,6 +215,7 @@ export async function createPanel(element: AskBookElement, root: ShadowRoot): Pr
   const panel = new Panel(new Bridge(element, root, wording));
   new MutationObserver(() => panel.refresh()).observe(element, { attributeFilter: ATTRIBUTES });
   wording.onChange = () => panel.refresh();
+  addEventListener('storage', ({ key }) => key === SHARING_KEY && panel.refresh());
   await pause();
   panel.refresh();
   await pause();

@@ -27,11 +27,24 @@ const OVERFLOW_SIGNS: [&str; 9] = [
 pub(crate) enum Service {
     Llm,
     Embeddings,
+    Search,
 }
 
 impl Service {
     pub fn code(self, suffix: &str) -> String {
-        format!("{}_{suffix}", if self == Self::Llm { "llm" } else { "embeddings" })
+        match self {
+            Self::Llm => format!("llm_{suffix}"),
+            Self::Embeddings => format!("embeddings_{suffix}"),
+            Self::Search => "retriever_failed".into(),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Llm => "The AI service",
+            Self::Embeddings => "The embeddings service",
+            Self::Search => "The search service",
+        }
     }
 }
 
@@ -41,6 +54,8 @@ enum Kind {
     Unauthorized,
     PaymentRequired,
     Forbidden,
+    /// Askbook's proxy turned the caller away, and its own message says why.
+    CallerRefused,
     NotFound,
     Timeout,
     RateLimited,
@@ -68,6 +83,8 @@ impl Kind {
             Self::Forbidden => {
                 ("forbidden", "does not allow this request. Reword it, or check what the key may be used for.")
             }
+            Self::CallerRefused => ("forbidden", "turned this caller away."),
+            Self::NotFound if service == Service::Search => ("", "has no such collection. Run `askbook qdrant`."),
             Self::NotFound => (
                 "not_found",
                 "has no such address or model. Check the model's name and the endpoint, which usually ends in /v1.",
@@ -197,6 +214,7 @@ impl Failure {
             // OpenAI says this with 429, Anthropic and Gemini with 400.
             _ if says(&["insufficient_quota", "credit balance"]) => Kind::PaymentRequired,
             400 if says(&["api key not valid", "api_key_invalid", "valid api key"]) => Kind::Unauthorized,
+            403 if says(&["askbook_"]) => Kind::CallerRefused,
             403 => Kind::Forbidden,
             404 | 405 => Kind::NotFound,
             408 => Kind::Timeout,
@@ -236,7 +254,7 @@ impl Failure {
     /// What a reader is told about a call to the service at `origin`.
     pub fn problem(&self, service: Service, origin: &str, key: Option<&str>) -> Problem {
         let (suffix, advice) = self.kind.describe(service);
-        let name = if service == Service::Llm { "The AI service" } else { "The embeddings service" };
+        let name = service.name();
         let mut message =
             if origin.is_empty() { format!("{name} {advice}") } else { format!("{name} at {origin} {advice}") };
         if let Some(seconds) = self.retry_after_seconds.filter(|&seconds| self.passing && seconds > 0) {
@@ -254,9 +272,9 @@ impl Failure {
     }
 }
 
-/// Gemini wraps its error in an array, and OpenRouter may put one inside a choice.
+/// Gemini wraps its error in an array, OpenRouter may put one inside a choice, and Qdrant puts it in the status.
 fn error_of(reply: &Value) -> Option<&Value> {
-    let places = [&reply["error"], &reply[0]["error"], &reply["choices"][0]["error"]];
+    let places = [&reply["error"], &reply[0]["error"], &reply["choices"][0]["error"], &reply["status"]["error"]];
     places.into_iter().find(|error| error.is_object() || error.as_str().is_some_and(|text| !text.is_empty()))
 }
 

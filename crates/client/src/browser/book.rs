@@ -8,7 +8,8 @@ use askbook_engine::store::{FallbackStore, MemoryStore, Store};
 use askbook_engine::{Pipeline, Planning, Settings, tidy};
 use askbook_protocol::{
     AnswerOptions, AskOptions, BookOptions, CitedText, FoundReference, Llm, LookupResult, Planner, Problem,
-    PromptOptions, QueryOptions, RankingOptions, ReferenceStatus, SearchResult, Storage, Turn, safe_link,
+    PromptOptions, QdrantCollection, QueryOptions, RankingOptions, ReferenceStatus, SearchResult, Storage, Turn,
+    safe_link,
 };
 
 use super::application::{Application, Call};
@@ -48,6 +49,7 @@ impl OpenBook {
     pub async fn new(
         options: BookOptions,
         helpers: Helpers,
+        qdrant: Option<QdrantCollection>,
         saves_data: bool,
         application: &Application,
     ) -> Result<Self, Problem> {
@@ -57,7 +59,7 @@ impl OpenBook {
         let policy =
             EncoderPolicy { loading: options.encoder.unwrap_or_default(), saves_data, service: options.embeddings };
         let loader = match &options.index {
-            Some(url) => Some(Loader::open(url, policy, status, application.clone()).await?),
+            Some(url) => Some(Loader::open(url, policy, qdrant, status, application.clone()).await?),
             None => None,
         };
         history.probe().await;
@@ -73,15 +75,16 @@ impl OpenBook {
         Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
     }
 
-    /// Serves a search box: from the index if there is one, and else through the application's retriever.
+    /// Serves a search box: from the index's own postings, or else through Qdrant or the application's retriever.
     pub async fn lookup(&self, text: &str, ranking: RankingOptions, call: &Call) -> Result<LookupResult, Problem> {
         let options = QueryOptions { ranking, ..QueryOptions::default() };
-        let Some(loader) = &self.loader else {
-            let found = if text.trim().is_empty() {
-                SearchResult::default()
-            } else {
-                self.search(text, &options, call).await?
+        let Some(loader) = self.loader.as_ref().filter(|loader| loader.qdrant.is_none()) else {
+            let mut found = match &self.loader {
+                _ if text.trim().is_empty() => SearchResult::default(),
+                Some(loader) => call.unless_stopped(loader.search_keywords(text, &options.into())).await?,
+                None => self.search(text, &options, call).await?,
             };
+            found.hits.iter_mut().for_each(tidy);
             let trails =
                 found.hits.iter().map(|hit| vec![hit.passage.title.clone(), hit.passage.section.clone()]).collect();
             return Ok(LookupResult { found, trails, marks: Vec::new() });

@@ -83,6 +83,10 @@ impl PostingShard {
         Some(Self { terms, postings })
     }
 
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, &[Posting])> {
+        self.terms.iter().map(|(term, range)| (term.as_str(), &self.postings[range.clone()]))
+    }
+
     pub(crate) fn terms_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
         let rest = &self.terms[self.terms.partition_point(|(term, _)| term.as_str() < start)..];
         rest.iter().map(|(term, _)| term.as_str()).take_while(move |term| term.starts_with(start))

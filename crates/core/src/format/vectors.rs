@@ -98,6 +98,13 @@ impl Vectors {
         })
     }
 
+    /// A passage's vector, at a scale that makes it whole numbers.
+    pub(crate) fn direction(&self, passage: usize) -> Vec<i8> {
+        let codes = &self.payload[self.rows_start + passage * row_bytes(self.dimensions) + SCALE_BYTES..];
+        let code = |at: usize| codes[at / (2 * RUN) * RUN + at % RUN] >> (at / RUN % 2 * 4) & 15;
+        (0..self.dimensions).map(|at| 2 * code(at) as i8 - 15).collect()
+    }
+
     /// The cosine of every passage to `query`, or `None` if it has the wrong width or no direction.
     pub(crate) fn cosines(&self, query: &[f32]) -> Option<Vec<f32>> {
         let length = norm(query);
@@ -177,6 +184,8 @@ mod tests {
             let quantized = QuantizedVector::new(&passage).unwrap();
             let vectors = Vectors::read(write(width, &[&quantized]), 1).unwrap();
             assert!((vectors.cosines(&query).unwrap()[0] - exact).abs() < 0.03);
+            let direction: Vec<f32> = vectors.direction(0).into_iter().map(f32::from).collect();
+            assert!(vectors.cosines(&direction).unwrap()[0] > 0.99);
 
             let codes = &quantized.row[SCALE_BYTES..];
             let integers: Vec<i16> = random_vector(seed, 2 * codes.len()).iter().map(|&x| x as i16 * 8).collect();

@@ -6,12 +6,13 @@
 use super::dependence::is_general;
 use super::query::{Query, QueryTerm};
 use super::stray;
+use crate::format::catalog::Catalog;
 use crate::text::TermKind;
 use crate::{Index, Source, bm25};
 
 /// A passage is likelier to answer if its whole document is on the subject. This is the weight of the document's
 /// BM25 beside the passage's.
-pub(super) const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
+pub(crate) const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
 /// Weights beside the passage's own cosine.
 const KEYWORDS: f32 = 0.8;
 const DOCUMENT_MEAN_COSINE: f32 = 0.3;
@@ -63,18 +64,11 @@ impl Evidence {
         };
         let documents = index.catalog.documents.iter().map(|document| document.passages.clone());
         let mut keywords = scores.passages.clone();
-        for (passages, document_score) in documents.clone().zip(&scores.documents) {
+        for (passages, document_score) in documents.zip(&scores.documents) {
             keywords[passages].iter_mut().for_each(|score| *score += DOCUMENT_KEYWORDS * document_score);
         }
 
-        // A book that has the very name asked about has something to say, however vague the rest of the question.
-        let has_name = query.terms.iter().any(|term| term.is_code() && is_found(term));
-
-        let words = query.terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
-        let balance = |term: &QueryTerm| if is_found(term) { term.weight } else { -term.weight };
-        let has_most_words = words.clone().map(balance).sum::<f32>() >= 0.0;
-        let own_words: Vec<_> = words.filter(|term| !is_general(&term.text, &term.surface)).collect();
-        let has_its_words = own_words.iter().map(|term| balance(term)).sum::<f32>() >= 0.0;
+        let Words { has_name, has_most_words, has_its_words, own_words } = Words::of(&query.terms, &is_found);
 
         let Some(mut strengths) = cosines.map(from_natural_floor) else {
             let matches = has_most_words || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
@@ -90,12 +84,7 @@ impl Evidence {
         let is_mended = !query.corrections.is_empty() && has_most_words;
         let covered =
             has_name || is_mended || best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
-        for passages in documents {
-            let of_document = document_meaning(&strengths[passages.clone()]);
-            for (strength, keywords) in strengths[passages.clone()].iter_mut().zip(&keywords[passages]) {
-                *strength += KEYWORDS * keywords * keywords + of_document;
-            }
-        }
+        add_to_cosines(&mut strengths, &keywords, &index.catalog);
         let is_rare = |term: &&QueryTerm| {
             term.is_exact && index.statistics.rarity(term.postings.len()) > RARE_FROM && !is_known(&term.surface)
         };
@@ -106,6 +95,65 @@ impl Evidence {
             }
         }
         Self { strengths, covered, has_its_words, lone_words: Vec::new() }
+    }
+
+    /// The same from a database, which tells only the passages' total `keywords`, and about what `share` of the
+    /// question the best one holds.
+    pub(super) fn estimate(
+        catalog: &Catalog,
+        Words { has_name, has_most_words, has_its_words, .. }: Words,
+        is_mended: bool,
+        (keywords, share): (Vec<f32>, f32),
+        cosines: Option<Vec<f32>>,
+    ) -> Self {
+        let best = |values: &[f32]| values.iter().copied().fold(0.0, f32::max);
+        let (matches, strengths) = match cosines.map(from_natural_floor) {
+            Some(mut cosines) => {
+                let matches =
+                    (is_mended && has_most_words) || best(&cosines) + COVERAGE_SHARE * share >= COVERAGE_LIMIT;
+                add_to_cosines(&mut cosines, &keywords, catalog);
+                (matches, cosines)
+            }
+            None => (
+                has_most_words || best(&keywords) >= KEYWORD_COVERAGE_LIMIT * (1.0 + DOCUMENT_KEYWORDS),
+                keywords.iter().map(|score| KEYWORDS_ALONE * score).collect(),
+            ),
+        };
+        Self { strengths, covered: has_name || matches, has_its_words, lone_words: Vec::new() }
+    }
+}
+
+/// Which of a question's words the book has.
+pub(super) struct Words<'a> {
+    /// A book that has the very name asked about has something to say, however vague the rest of the question.
+    has_name: bool,
+    has_most_words: bool,
+    has_its_words: bool,
+    /// Those that name the question's subject.
+    own_words: Vec<&'a QueryTerm>,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn of(terms: &'a [QueryTerm], is_found: &dyn Fn(&QueryTerm) -> bool) -> Self {
+        let words = terms.iter().filter(|term| !matches!(term.kind, TermKind::Fragment | TermKind::Subject));
+        let balance = |term: &QueryTerm| if is_found(term) { term.weight } else { -term.weight };
+        let own_words: Vec<_> = words.clone().filter(|term| !is_general(&term.text, &term.surface)).collect();
+        Self {
+            has_name: terms.iter().any(|term| term.is_code() && is_found(term)),
+            has_most_words: words.map(balance).sum::<f32>() >= 0.0,
+            has_its_words: own_words.iter().map(|term| balance(term)).sum::<f32>() >= 0.0,
+            own_words,
+        }
+    }
+}
+
+/// Makes strengths of cosines, with each passage's keyword score and the meaning of its whole document.
+fn add_to_cosines(cosines: &mut [f32], keywords: &[f32], catalog: &Catalog) {
+    for passages in catalog.documents.iter().map(|document| document.passages.clone()) {
+        let of_document = document_meaning(&cosines[passages.clone()]);
+        for (cosine, keywords) in cosines[passages.clone()].iter_mut().zip(&keywords[passages]) {
+            *cosine += KEYWORDS * keywords * keywords + of_document;
+        }
     }
 }
 

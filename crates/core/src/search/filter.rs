@@ -37,8 +37,13 @@ fn admits_page(filter: &Filter, path: &str, tags: &[String]) -> bool {
         && (filter.tags.is_empty() || filter.tags.iter().any(|tag| tags.contains(tag)))
 }
 
+/// A filter's file or folder, without the marks that people write around one.
+pub(crate) fn bare_path(file_or_folder: &str) -> &str {
+    file_or_folder.trim_start_matches("./").trim_matches('/')
+}
+
 fn is_within(path: &str, file_or_folder: &str) -> bool {
-    let prefix = file_or_folder.trim_start_matches("./").trim_matches('/');
+    let prefix = bare_path(file_or_folder);
     let rest = path.trim_start_matches('/').strip_prefix(prefix);
     prefix.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -15,6 +15,7 @@ mod fusion;
 mod lookup;
 mod promotion;
 mod query;
+mod remote;
 mod request;
 mod selection;
 mod snippet;
@@ -29,8 +30,9 @@ use crate::{Index, IndexError, Retrieval, SearchResult, Source};
 use candidates::{Candidates, Finder};
 pub use conversation::Subject;
 pub use dependence::Dependence;
+pub(crate) use evidence::DOCUMENT_KEYWORDS;
 pub use filter::admits;
-pub(crate) use filter::document_at;
+pub(crate) use filter::{bare_path, document_at};
 pub use request::{Embedder, NoEmbedder, SearchOptions};
 
 impl<S: Source> Index<S> {
@@ -41,11 +43,7 @@ impl<S: Source> Index<S> {
         options: &SearchOptions,
         embedder: Option<&E>,
     ) -> Result<SearchResult, IndexError> {
-        options.validate()?;
-        if question.trim().is_empty() {
-            return Err(IndexError::invalid("The question is empty. Give some words to search for."));
-        }
-
+        options.validate_with(question)?;
         let subject = Subject::of(question, &options.history, self.analyzer());
         let question = query::without_request(question);
         let finder = Finder::new(self, &options.filter, embedder);

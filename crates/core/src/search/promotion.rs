@@ -16,7 +16,7 @@ const PHRASE_NEEDLE_WORTH: f32 = 10.0;
 const QUOTATION_MARKS: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 /// Puts `passages` ahead of all others, in the order that they had. Those that the filter left out stay out.
-fn promote(candidates: &mut Candidates, passages: &[usize]) {
+pub(super) fn promote(candidates: &mut Candidates, passages: &[usize]) {
     if passages.is_empty() {
         return;
     }

@@ -84,26 +84,38 @@ impl Query {
         is_real: &dyn Fn(&str) -> bool,
     ) -> Result<Self, IndexError> {
         let mut terms = look_up(question, index).await?;
-        let is_suspect = |term: &&QueryTerm| {
-            matches!(term.kind, TermKind::Word | TermKind::Part)
-                && term.postings.is_empty()
-                && may_be_misspelt(&term.surface)
-                && !is_real(&term.surface)
-        };
-        let mut corrections = Vec::new();
-        let mut mended = normalize(question).into_owned();
-        for term in terms.iter().filter(is_suspect).take(MOST_WORDS_LOOKED_UP) {
-            if let Some(word) = mend(&term.surface, index.lexicon().await?)
-                && replace_word(&mut mended, &term.surface, word)
-            {
-                corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
-            }
-        }
+        let (mended, corrections) = respell(question, &terms, &|term| term.postings.is_empty(), index, is_real).await?;
         if !corrections.is_empty() {
             terms = look_up(&mended, index).await?;
         }
         Ok(Self { terms, corrections })
     }
+}
+
+/// `question` with the book's words in place of those of its `terms` that seem misspelt.
+pub(super) async fn respell<S: Source>(
+    question: &str,
+    terms: &[QueryTerm],
+    is_absent: &dyn Fn(&QueryTerm) -> bool,
+    index: &Index<S>,
+    is_real: &dyn Fn(&str) -> bool,
+) -> Result<(String, Vec<Correction>), IndexError> {
+    let is_suspect = |term: &&QueryTerm| {
+        matches!(term.kind, TermKind::Word | TermKind::Part)
+            && is_absent(term)
+            && may_be_misspelt(&term.surface)
+            && !is_real(&term.surface)
+    };
+    let mut corrections = Vec::new();
+    let mut mended = normalize(question).into_owned();
+    for term in terms.iter().filter(is_suspect).take(MOST_WORDS_LOOKED_UP) {
+        if let Some(word) = mend(&term.surface, index.lexicon().await?)
+            && replace_word(&mut mended, &term.surface, word)
+        {
+            corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
+        }
+    }
+    Ok((mended, corrections))
 }
 
 async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<QueryTerm>, IndexError> {
@@ -121,7 +133,7 @@ async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<Quer
     Ok(terms)
 }
 
-fn analyse(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
+pub(super) fn analyse(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
     let (mut terms, mut stop_words) = (Vec::new(), Vec::new());
     analyzer.visit(question, Role::Question, &mut |term: Term| {
         let is_filler = term.kind == TermKind::StopWord && term.place != Place::InlineCode;

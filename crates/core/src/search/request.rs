@@ -66,6 +66,14 @@ impl SearchOptions {
         }
         Ok(())
     }
+
+    pub(super) fn validate_with(&self, question: &str) -> Result<(), IndexError> {
+        self.validate()?;
+        if question.trim().is_empty() {
+            return Err(IndexError::invalid("The question is empty. Give some words to search for."));
+        }
+        Ok(())
+    }
 }
 
 impl From<QueryOptions> for SearchOptions {

@@ -18,7 +18,13 @@ pub(super) async fn hits<S: Source>(
         .collect())
 }
 
-fn hit(mut passage: Passage, strength: f32, analyzer: &Analyzer, needles: &[Needle], snippet_chars: usize) -> Hit {
+pub(super) fn hit(
+    mut passage: Passage,
+    strength: f32,
+    analyzer: &Analyzer,
+    needles: &[Needle],
+    snippet_chars: usize,
+) -> Hit {
     let find = |needles: &[Needle]| snippet::best_match(&passage.text, needles, snippet_chars);
     let focus = find(needles).or_else(|| find(&as_written(needles, &passage.text, analyzer)));
     // Short sections share a passage. The hit is named for the one that matched.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use askbook_protocol::{Conversation, Problem, Rating, Turn};
+use askbook_protocol::{Conversation, Problem, QuestionReport, Rating, Turn};
 
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::{after, record_question};
@@ -133,6 +133,14 @@ impl History {
         self.store_of(&turn.session_id).transact(Table::Turns, &key, &plan).await?;
         self.announce(&turn.session_id);
         Ok(Turn { rating, rated_at, ..turn })
+    }
+
+    /// What the author may be told of a turn, which is nothing if its session is temporary.
+    pub async fn report(&self, id: &str, comment: Option<&str>) -> Result<Option<QuestionReport>, Problem> {
+        let turn = self.turn(id).await?;
+        // The session may have ended while the turn was read, so it is the lasting store that must have it.
+        let is_lasting = read_turn(self.lasting(), &turn_key(&turn)).await?.is_some();
+        Ok(is_lasting.then(|| QuestionReport::of(&turn, comment)))
     }
 
     /// A session's readable turns, oldest first.

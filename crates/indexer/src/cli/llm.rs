@@ -6,7 +6,9 @@ use askbook_chat::Endpoint;
 use askbook_engine::question::QuestionLimits;
 use askbook_engine::{RemoteModel, Settings};
 use askbook_protocol::{BookOptions, Problem, PromptOptions, Provider, Sampling};
+use url::Url;
 
+use super::web_address;
 use crate::host::Host;
 use crate::http::HostTransport;
 
@@ -23,6 +25,9 @@ pub struct LlmArguments {
     /// Whose API the endpoint has [default: guessed from the URL]
     #[arg(long, value_name = "NAME", help_heading = HEADING, requires = "endpoint")]
     provider: Option<Provider>,
+    /// Call as a page of this site does, for a proxy that serves only its author's sites
+    #[arg(long, value_name = "URL", help_heading = HEADING, requires = "endpoint", value_parser = web_address)]
+    origin: Option<Url>,
     /// What prompts call the book
     #[arg(long, help_heading = HEADING, requires = "endpoint")]
     title: Option<String>,
@@ -41,7 +46,7 @@ impl LlmArguments {
             sampling,
             ..Endpoint::default()
         };
-        Some(RemoteModel { endpoint, transport: HostTransport(host) })
+        Some(RemoteModel { endpoint, transport: HostTransport::for_site(host, self.origin.as_ref()) })
     }
 
     pub fn settings(&self, prompt: PromptOptions) -> Result<Settings, Problem> {

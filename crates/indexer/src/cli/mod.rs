@@ -3,15 +3,18 @@
 mod ask;
 mod eval;
 mod index;
+mod insights;
 mod inspect;
 mod llm;
 mod progress;
+mod qdrant;
 mod questions;
 mod search;
 mod show;
 
 use askbook_core::Problem;
 use clap::{Parser, Subcommand};
+use url::Url;
 
 use crate::host::Host;
 
@@ -35,12 +38,21 @@ enum Command {
     Eval(eval::Arguments),
     /// Show what an index holds and what readers download
     Inspect(inspect::Arguments),
-    /// Serve an LLM to readers without revealing its key (npm package only)
+    /// Make a page of what readers ask, from reports or exported chats
+    Insights(insights::Arguments),
+    /// Load an index into Qdrant, for a book too large to search in the browser
+    Qdrant(qdrant::Arguments),
+    /// Serve an LLM to readers without revealing its key, and take their reports (npm package only)
     #[command(disable_help_flag = true)]
     Proxy {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true, hide = true)]
         arguments: Vec<String>,
     },
+}
+
+fn web_address(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("give an address such as https://book.example.org")
 }
 
 /// Runs the command with `arguments`, which do not include its name. Gives 0, 1 for a failure or 2 for wrong usage.
@@ -62,9 +74,12 @@ pub async fn run(host: &impl Host, arguments: Vec<String>) -> u8 {
         Command::Ask(arguments) => ask::run(host, arguments).await,
         Command::Eval(arguments) => eval::run(host, arguments).await,
         Command::Inspect(arguments) => inspect::run(host, arguments).await,
-        Command::Proxy { .. } => {
-            Err(Problem::new("npm_only", "The proxy is part of the npm package. Run `npx askbook proxy`."))
-        }
+        Command::Insights(arguments) => insights::run(host, arguments).await,
+        Command::Qdrant(arguments) => qdrant::run(host, arguments).await,
+        Command::Proxy { .. } => Err(Problem::new(
+            "npm_only",
+            "The proxy is part of the npm package. Install that, and run `npx --no askbook proxy`.",
+        )),
     };
     result.inspect_err(|problem| show::log(host, &format!("error[{}]", problem.code), &problem.message)).is_err().into()
 }

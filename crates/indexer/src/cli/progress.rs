@@ -13,7 +13,7 @@ const LOG_INTERVAL_MS: f64 = 10_000.0;
 pub struct ProgressBar<'a, H: Host> {
     host: &'a H,
     is_terminal: bool,
-    stage: Option<Stage>,
+    activity: &'static str,
     started_ms: f64,
     drawn_ms: f64,
     drawn_chars: usize,
@@ -22,13 +22,29 @@ pub struct ProgressBar<'a, H: Host> {
 impl<'a, H: Host> ProgressBar<'a, H> {
     /// A bar that shows nothing until its first update.
     pub fn new(host: &'a H) -> Self {
-        Self { host, is_terminal: host.log_is_terminal(), stage: None, started_ms: 0.0, drawn_ms: 0.0, drawn_chars: 0 }
+        Self { host, is_terminal: host.log_is_terminal(), activity: "", started_ms: 0.0, drawn_ms: 0.0, drawn_chars: 0 }
     }
 
     /// Draws the bar again, if that is due.
     pub fn update(&mut self, Progress { stage, done, total }: Progress) {
+        match stage {
+            Stage::Download => {
+                self.draw("downloading", done, total, || {
+                    format!("{} of {}", show::bytes(done as u64), show::bytes(total as u64))
+                });
+            }
+            Stage::Embed => self.count_passages("embedding", done, total),
+        }
+    }
+
+    /// The same for any other work on passages.
+    pub fn count_passages(&mut self, activity: &'static str, done: usize, total: usize) {
+        self.draw(activity, done, total, || format!("{done} of {}", show::count(total, "passage")));
+    }
+
+    fn draw(&mut self, activity: &'static str, done: usize, total: usize, amounts: impl FnOnce() -> String) {
         let now = self.host.now_ms();
-        if self.stage.replace(stage) != Some(stage) {
+        if std::mem::replace(&mut self.activity, activity) != activity {
             self.started_ms = now;
         } else if now - self.drawn_ms < if self.is_terminal { TERMINAL_INTERVAL_MS } else { LOG_INTERVAL_MS } {
             return;
@@ -36,12 +52,7 @@ impl<'a, H: Host> ProgressBar<'a, H> {
         self.drawn_ms = now;
         let share = (done as f64 / total.max(1) as f64).min(1.0);
         let bar = "#".repeat((share * WIDTH as f64) as usize);
-        let mut line = match stage {
-            Stage::Download => {
-                format!("downloading [{bar:WIDTH$}] {} of {}", show::bytes(done as u64), show::bytes(total as u64))
-            }
-            Stage::Embed => format!("embedding [{bar:WIDTH$}] {done} of {}", show::count(total, "passage")),
-        };
+        let mut line = format!("{activity} [{bar:WIDTH$}] {}", amounts());
         let seconds = (now - self.started_ms) / 1000.0;
         if seconds >= 1.0 && done > 0 {
             line += &format!(", {:.0} s left", seconds / share - seconds);

@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 
 use askbook_core::{Correction, Filter, Problem, SearchOptions, SearchResult};
-use askbook_protocol::{QueryOptions, RankingOptions};
+use askbook_protocol::{QdrantCollection, QueryOptions, RankingOptions};
 use serde_json::Value;
 
 use super::{questions, show};
 use crate::host::Host;
-use crate::searcher::Searcher;
+use crate::searcher::{Method, Searcher};
 
 /// An index, and how to search it.
 #[derive(clap::Args)]
@@ -33,15 +33,42 @@ pub struct IndexArguments {
     /// Embed questions here, and not at the service that the index records
     #[arg(long, value_name = "URL")]
     embeddings_endpoint: Option<String>,
+    /// Search the copy that `askbook qdrant` loaded there; its key is read from ASKBOOK_QDRANT_KEY
+    #[arg(long, value_name = "URL", requires = "collection")]
+    qdrant: Option<String>,
+    /// The name of that copy
+    #[arg(long, value_name = "NAME", requires = "qdrant")]
+    collection: Option<String>,
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE")
 }
 
+/// Opens an index, and says so if its embedding service is not given the user's key.
+pub async fn open_searcher<'a, H: Host>(
+    host: &'a H,
+    dir: &'a str,
+    method: Method<'_>,
+) -> Result<Searcher<'a, H>, Problem> {
+    let searcher = Searcher::open(host, dir, method).await?;
+    if searcher.withholds_key {
+        let message = "ASKBOOK_EMBEDDINGS_KEY is not sent to the service that this index names, since no build on this \
+                       machine named it. `askbook inspect` shows its address. If you trust it, give it as --embeddings-endpoint.";
+        show::log(host, "warning", message);
+    }
+    Ok(searcher)
+}
+
 impl IndexArguments {
     pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<Searcher<'a, H>, Problem> {
-        Searcher::open(host, &self.dir, self.keyword, self.embeddings_endpoint.as_deref()).await
+        let place = self.qdrant.clone().zip(self.collection.clone());
+        let method = Method {
+            keywords_only: self.keyword,
+            embeddings_endpoint: self.embeddings_endpoint.as_deref(),
+            qdrant: place.map(|(endpoint, collection)| QdrantCollection { endpoint, collection }),
+        };
+        open_searcher(host, &self.dir, method).await
     }
 
     pub fn ranking(&self, top_k: Option<usize>) -> RankingOptions {

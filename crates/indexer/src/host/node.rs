@@ -172,8 +172,14 @@ impl Host for Node {
     }
 
     async fn send(&self, request: &Request<'_>) -> Result<Response<OpenStream>, Fault> {
+        self.send_as(request.usual_method(), request).await
+    }
+
+    async fn send_as(&self, method: &str, request: &Request<'_>) -> Result<Response<OpenStream>, Fault> {
         let Request { url, proxy, headers, body, timeout_ms } = request;
-        let request = serde_json::json!({ "url": url, "proxy": proxy, "headers": headers, "body": body, "timeoutMs": timeout_ms });
+        let request = serde_json::json!({
+            "method": method, "url": url, "proxy": proxy, "headers": headers, "body": body, "timeoutMs": timeout_ms
+        });
         let reply = self.js_send(to_js(&request)).await.map_err(fault)?;
         Ok(Response {
             status: field(&reply, "status").as_f64().unwrap_or_default() as u16,

@@ -63,6 +63,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = historyName)]
     pub fn history_name(this: &Bridge) -> String;
 
+    /// Whether the reader lets reports go out. It is `None` on a site that asks for none.
+    #[wasm_bindgen(method)]
+    pub fn shares(this: &Bridge) -> Option<bool>;
+
+    #[wasm_bindgen(method, js_name = toggleSharing)]
+    pub fn toggle_sharing(this: &Bridge);
+
     /// The site's `search.filter` option, or `undefined`.
     #[wasm_bindgen(method)]
     pub fn filter(this: &Bridge) -> JsValue;

@@ -1,7 +1,7 @@
 //! `book.sessions` of the JavaScript API.
 
 use askbook_protocol::{
-    ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, NewSession, Rating, Session, Turn,
+    ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, NewSession, RateOptions, Rating, Session, Turn,
 };
 use js_sys::{Array, Promise};
 use serde::Deserialize;
@@ -27,7 +27,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = end)]
     fn js_end(this: &Sessions, id: &str) -> Promise;
     #[wasm_bindgen(method, js_name = rate)]
-    fn js_rate(this: &Sessions, turn_id: &str, rating: JsValue) -> Promise;
+    fn js_rate(this: &Sessions, turn_id: &str, rating: JsValue, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = delete)]
     fn js_delete(this: &Sessions, id: &str) -> Promise;
     #[wasm_bindgen(method, js_name = clear)]
@@ -93,9 +93,10 @@ impl Sessions {
         detach(self.js_end(id));
     }
 
-    pub async fn rate(&self, turn_id: &str, rating: Option<Rating>) -> JsResult<()> {
+    pub async fn rate(&self, turn_id: &str, rating: Option<Rating>, comment: Option<&str>) -> JsResult<()> {
         // Only `null` clears a rating, and `None` would become `undefined`.
-        done(self.js_rate(turn_id, rating.map_or(Ok(JsValue::NULL), |rating| to_js(&rating))?)).await
+        let rating = rating.map_or(Ok(JsValue::NULL), |rating| to_js(&rating))?;
+        done(self.js_rate(turn_id, rating, to_js(&RateOptions { comment: comment.map(Into::into) })?)).await
     }
 
     pub async fn delete(&self, id: &str) -> JsResult<()> {

@@ -76,6 +76,18 @@ impl Site {
         self.bridge().site_llm().is_truthy()
     }
 
+    /// Whether the reader's questions go to the author, if the site asks for them.
+    pub fn shares(self) -> Option<bool> {
+        self.changed.track();
+        self.bridge().shares()
+    }
+
+    /// Turns that off, or on again.
+    pub fn toggle_sharing(self) {
+        self.bridge().toggle_sharing();
+        self.changed.notify();
+    }
+
     /// The keys that open the chat, as the attribute spells them.
     pub fn shortcut(self) -> String {
         self.changed.track();

@@ -17,6 +17,7 @@ use crate::stores::labels::{Labels, label};
 use crate::stores::layout::Layout;
 use crate::stores::model::Model;
 use crate::stores::screens::{Screen, Screens};
+use crate::stores::site::Site;
 use crate::text::direction::direction;
 
 /// The foot of the chat screen.
@@ -33,7 +34,27 @@ pub fn Composer() -> impl IntoView {
                 <div><SendOrStop /></div>
             </div>
             <p class="footnote"><Label key=disclaimer /></p>
+            <SharingNote />
         </div>
+    }
+}
+
+/// Says whether questions go to the author, and lets the reader change that.
+#[component]
+fn SharingNote() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let site = expect_context::<Site>();
+    let either = move |on, off| if site.shares() == Some(true) { on } else { off };
+    view! {
+        <When holds=move || site.shares().is_some() && !chat.is_temporary()>
+            <p class="footnote" part="sharing">
+                <Label key=move || either("sharingOn", "sharingOff") />
+                " "
+                <button type="button" on:click=move |_| site.toggle_sharing()>
+                    <Label key=move || either("stopSharing", "startSharing") />
+                </button>
+            </p>
+        </When>
     }
 }
 

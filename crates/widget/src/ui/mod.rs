@@ -5,6 +5,7 @@ mod banners;
 mod buttons;
 mod chat_screen;
 mod clipboard;
+mod comment;
 mod composer;
 mod double_click;
 mod header;

@@ -8,6 +8,7 @@ use super::buttons::{IconButton, TextButton};
 use super::clipboard::use_clipboard;
 use super::icons::{self, Outline};
 use super::messages::{Message, Note};
+use super::on_demand::CommentOnDemand;
 use super::when::When;
 use super::words::Label;
 use crate::answer::outcome::Shortfall;
@@ -17,6 +18,7 @@ use crate::stores::asking::Asking;
 use crate::stores::chat::Chat;
 use crate::stores::labels::Labels;
 use crate::stores::notices::Notices;
+use crate::stores::site::Site;
 use crate::stores::turns::LiveTurn;
 
 /// Whatever is to be said about how an answer ended.
@@ -71,6 +73,12 @@ pub fn Actions(turn: StoredValue<LiveTurn>) -> impl IntoView {
             copy_to_clipboard(text, button.into());
         }
     };
+    let (chat, site) = (expect_context::<Chat>(), expect_context::<Site>());
+    let rating = move || turn.read_value().record.read().rating;
+    // A rating from an earlier visit has had its chance of a comment.
+    let earlier = untrack(rating);
+    let takes_comment =
+        move || rating().is_some() && rating() != earlier && site.shares() == Some(true) && !chat.is_temporary();
     let regenerate = move || asking.again(turn.get_value().id, false);
     view! {
         <div class="actions">
@@ -79,6 +87,7 @@ pub fn Actions(turn: StoredValue<LiveTurn>) -> impl IntoView {
             <RateButton label="rateUp" icon=icons::THUMB_UP rating=Rating::Up turn />
             <RateButton label="rateDown" icon=icons::THUMB_DOWN rating=Rating::Down turn />
         </div>
+        <When holds=takes_comment><CommentOnDemand turn /></When>
     }
 }
 

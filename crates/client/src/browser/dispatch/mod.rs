@@ -40,12 +40,12 @@ impl Dispatcher {
     pub async fn handle(&self, request: JsValue, call: &Call) -> Result<JsValue, Problem> {
         let Ok(first) = from_js(request.clone()) else { return later::handler().await?(self, request, call).await };
         let reply = match first {
-            Request::OpenBook { options, llm, planner, has_retriever, is_widget, saves_data } => {
+            Request::OpenBook { options, llm, planner, qdrant, has_retriever, is_widget, saves_data } => {
                 spawn_local(prefetch(llm.is_some()));
                 // A mistake in the model is the author's, so it is found before any reader asks.
                 llm.map(|llm| BookModel::new(llm, call)).transpose()?;
                 let helpers = Helpers { has_retriever, planner, is_widget };
-                let book = OpenBook::new(options, helpers, saves_data, &self.application).await?;
+                let book = OpenBook::new(options, helpers, qdrant, saves_data, &self.application).await?;
                 done(self.book.set(book))
             }
             Request::Search { question, ranking, history, queries } => {

@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod edition;
 mod files;
+mod qdrant;
 mod traffic;
 
 use std::cell::{Cell, RefCell};
@@ -11,7 +12,9 @@ use std::rc::Rc;
 
 use askbook_core::{FileRole, Index, SearchOptions};
 use askbook_engine::Found;
-use askbook_protocol::{Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem};
+use askbook_protocol::{
+    Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem, QdrantCollection, SearchResult,
+};
 pub use edition::{BookEncoder, Edition};
 use edition::{OutOfReach, concerns_files};
 pub use files::{Folder, IndexFiles};
@@ -41,6 +44,8 @@ pub struct Loader {
     folder: Rc<Folder>,
     edition: RefCell<Rc<Edition>>,
     policy: EncoderPolicy,
+    /// Where the vectors and postings are, if they are not to be downloaded.
+    pub qdrant: Option<QdrantCollection>,
     /// Whether the encoder has been asked for, so that a new edition should load its own.
     wants_encoder: Cell<bool>,
     loading: RefCell<Option<Promise>>,
@@ -56,6 +61,7 @@ impl Loader {
     pub async fn open(
         url: &str,
         policy: EncoderPolicy,
+        qdrant: Option<QdrantCollection>,
         status: Rc<StatusBoard>,
         application: Application,
     ) -> Result<Rc<Self>, Problem> {
@@ -67,6 +73,7 @@ impl Loader {
             folder,
             edition,
             policy,
+            qdrant,
             wants_encoder,
             loading,
             retry_at,
@@ -87,7 +94,7 @@ impl Loader {
         let mut may_refresh = true;
         loop {
             let edition = self.edition();
-            let outcome = edition.index.search(question, options, edition.encoder.get()).await.map_err(Problem::from);
+            let outcome = self.search_in(&edition, question, options, edition.encoder.get()).await;
             let problem = outcome.as_ref().map_or_else(Some, |result| result.notice.as_ref());
             if problem.is_some_and(concerns_files) && std::mem::take(&mut may_refresh) && self.refresh(&edition).await {
                 continue;
@@ -99,6 +106,24 @@ impl Loader {
                 self.start_loading();
             }
             return Ok(Found { result, index_version: edition.index.manifest().version.clone() });
+        }
+    }
+
+    /// Searches without the encoder, and does not start its download.
+    pub async fn search_keywords(&self, question: &str, options: &SearchOptions) -> Result<SearchResult, Problem> {
+        self.search_in(&self.edition(), question, options, None).await
+    }
+
+    async fn search_in(
+        &self,
+        Edition { index, .. }: &Edition,
+        question: &str,
+        options: &SearchOptions,
+        encoder: Option<&BookEncoder>,
+    ) -> Result<SearchResult, Problem> {
+        match &self.qdrant {
+            Some(place) => qdrant::search().await?(place, index, question, options, encoder).await,
+            None => Ok(index.search(question, options, encoder).await?),
         }
     }
 
@@ -216,12 +241,14 @@ impl Loader {
     }
 
     async fn load(&self, edition: &Edition) -> Result<EncoderState, Problem> {
-        let files = edition.index.files().into_iter();
-        let files =
-            files.filter(|(role, _)| matches!(role, FileRole::Vectors | FileRole::Encoder)).map(|(_, file)| file);
+        let needs_vectors = self.qdrant.is_none();
+        let is_needed = |role| role == FileRole::Encoder || (role == FileRole::Vectors && needs_vectors);
+        let files = edition.index.files().into_iter().filter(|&(role, _)| is_needed(role)).map(|(_, file)| file);
         let status = self.status.clone();
         self.folder.load_in_background(files.collect(), Box::new(move |percent| status.set_progress(percent)));
-        edition.index.load_vectors().await?;
+        if needs_vectors {
+            edition.index.load_vectors().await?;
+        }
         let Some(encoder) = edition.load_encoder(self.policy.service.clone()).await? else {
             return Ok(EncoderState::None);
         };

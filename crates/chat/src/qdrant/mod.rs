@@ -1,0 +1,94 @@
+//! Qdrant's wire format: how a book is laid out in a collection, and how its Query API is asked.
+
+mod layout;
+
+use askbook_core::{Database, Findings, Likeness, Passage, Probe, Problem};
+use askbook_protocol::QdrantCollection;
+use layout::{ID, LABELS, MEANING, RARITIES, TERMS};
+pub use layout::{INDEXED_FIELDS, collection_settings, point};
+use serde_json::{Value, json};
+
+use crate::service::{Address, HttpRequest, Service, Transport, clean_key, fetch_json};
+
+const TIMEOUT_MS: u32 = 15_000;
+/// The proxy allows no higher limit on a query, and each term's rarity may be with another passage.
+const TERMS_PER_QUERY: usize = 200;
+/// Cosines ignore scale, and small whole numbers keep a request short.
+const VECTOR_PEAK: f32 = 127.0;
+
+/// A book in Qdrant, or behind the proxy.
+pub struct Qdrant<'a, T> {
+    /// Where it is.
+    pub place: &'a QdrantCollection,
+    /// Only the command has one.
+    pub api_key: Option<&'a str>,
+    /// How to get there.
+    pub transport: &'a T,
+}
+
+impl<T: Transport> Qdrant<'_, T> {
+    /// The points that each of `searches` finds.
+    async fn query(&self, searches: Vec<Value>) -> Result<Vec<Vec<Value>>, Problem> {
+        if searches.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (address, key) = (Address::parse(&self.place.endpoint)?, clean_key(self.api_key, Service::Search)?);
+        let url = address.join("", &format!("/collections/{}/points/query/batch", self.place.checked_name()?));
+        let mut request = HttpRequest::json(url, None, &json!({ "searches": searches }));
+        request.headers.extend(key.map(|key| ("api-key", key.into())));
+        let reply = fetch_json(self.transport, &request, TIMEOUT_MS).await;
+        let reply = reply.map_err(|failure| failure.problem(Service::Search, address.origin, key))?;
+        let points = |result: &Value| result["points"].as_array().cloned();
+        let results = reply["result"].as_array().filter(|results| results.len() == searches.len());
+        results.and_then(|results| results.iter().map(points).collect()).ok_or_else(not_a_book)
+    }
+}
+
+impl<T: Transport> Database for Qdrant<'_, T> {
+    async fn survey(&self, probes: &[Probe], terms: &[u32]) -> Result<Findings, Problem> {
+        let searches = probes.iter().map(ranking_query).chain(terms.chunks(TERMS_PER_QUERY).map(rarity_query));
+        let results = self.query(searches.collect()).await?;
+        let (ranked, keepers) = results.split_at(probes.len());
+        let scored = |point: &Value| Some((point["payload"][ID].as_str()?.into(), point["score"].as_f64()? as f32));
+        let rankings: Option<_> = ranked.iter().map(|points| points.iter().map(scored).collect()).collect();
+        let rarities = keepers.iter().flatten().flat_map(|point| layout::read_sparse(&point["vector"][RARITIES]));
+        Ok(Findings { rankings: rankings.ok_or_else(not_a_book)?, rarities: rarities.collect() })
+    }
+
+    async fn passages(&self, ids: &[String]) -> Result<Vec<Passage>, Problem> {
+        let search = json!({ "filter": { "must": [any_of(ID, ids)] }, "limit": ids.len(), "with_payload": true });
+        let results = self.query(vec![search]).await?;
+        let passages = results.iter().flatten().map(|point| layout::read_passage(&point["payload"]));
+        passages.collect::<Option<_>>().ok_or_else(not_a_book)
+    }
+}
+
+fn any_of(field: &str, values: &[String]) -> Value {
+    json!({ "key": field, "match": { "any": values } })
+}
+
+fn ranking_query(Probe { likeness, labels, limit }: &Probe) -> Value {
+    let (using, query) = match likeness {
+        Likeness::Terms(weights) => (TERMS, layout::sparse(weights)),
+        Likeness::Meaning(vector) => {
+            let gain = VECTOR_PEAK / vector.iter().fold(f32::MIN_POSITIVE, |peak, value| value.abs().max(peak));
+            (MEANING, vector.iter().map(|value| (value * gain).round() as i32).collect())
+        }
+    };
+    let mut search = json!({ "query": query, "using": using, "limit": limit, "with_payload": [ID] });
+    if !labels.is_empty() {
+        search["filter"] = json!({ "must": labels.iter().map(|list| any_of(LABELS, list)).collect::<Value>() });
+    }
+    search
+}
+
+fn rarity_query(terms: &[u32]) -> Value {
+    let query = layout::sparse(&terms.iter().map(|&term| (term, 1.0)).collect::<Vec<_>>());
+    json!({ "query": query, "using": RARITIES, "limit": terms.len(), "with_vector": [RARITIES] })
+}
+
+fn not_a_book() -> Problem {
+    let message =
+        "The search service's reply holds no book. Check the endpoint, and load the book with `askbook qdrant`.";
+    Problem::new(Service::Search.code(""), message)
+}

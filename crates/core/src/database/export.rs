@@ -1,0 +1,75 @@
+//! Turns a built index into records for a database.
+
+use std::ops::Range;
+
+use super::labels::labels_of;
+use super::{TermWeights, term_number};
+use crate::search::DOCUMENT_KEYWORDS;
+use crate::{Index, IndexError, Passage, Source, bm25};
+
+/// A passage, with all that it takes to find it.
+pub struct StoredPassage {
+    /// What a hit shows.
+    pub passage: Passage,
+    /// What filters match.
+    pub labels: Vec<String>,
+    /// The direction of its meaning, unless the index has keywords only.
+    pub vector: Option<Vec<i8>>,
+    /// What each of its terms adds to its keyword score.
+    pub terms: TermWeights,
+    /// Each term's rarity is stored with one of its passages, which spares the database a table of terms.
+    pub rarities: TermWeights,
+}
+
+/// An index, with its postings turned round to be read by passage.
+pub struct Export<'a, S> {
+    index: &'a Index<S>,
+    terms: Vec<TermWeights>,
+    rarities: Vec<TermWeights>,
+}
+
+impl<S: Source> Index<S> {
+    /// Reads all of the postings, for loading the book into a database.
+    #[doc(hidden)]
+    pub async fn export(&self) -> Result<Export<'_, S>, IndexError> {
+        let mut terms = vec![TermWeights::new(); self.catalog.passage_count()];
+        let mut rarities = terms.clone();
+        for shard in 0..self.catalog.posting_shards.len() {
+            for (term, postings) in self.posting_shard(shard).await?.entries().filter(|(_, it)| !it.is_empty()) {
+                let number = term_number(term);
+                for (passage, own, of_document) in bm25::term_scores(&self.statistics, postings) {
+                    terms[passage].push((number, own + DOCUMENT_KEYWORDS * of_document));
+                }
+                // Always taking the first would pile the common terms on the book's opening.
+                let (keeper, _) = postings[number as usize % postings.len()];
+                rarities[keeper as usize].push((number, self.statistics.rarity(postings.len())));
+            }
+        }
+        for weights in terms.iter_mut().chain(&mut rarities) {
+            weights.sort_by_key(|&(number, _)| number);
+            weights.dedup_by_key(|&mut (number, _)| number);
+        }
+        Ok(Export { index: self, terms, rarities })
+    }
+}
+
+impl<S: Source> Export<'_, S> {
+    /// How many passages there are.
+    pub fn count(&self) -> usize {
+        self.terms.len()
+    }
+
+    /// The passages with these numbers.
+    pub async fn passages(&self, numbers: Range<usize>) -> Result<Vec<StoredPassage>, IndexError> {
+        let vectors = self.index.vectors().await?;
+        let numbers: Vec<_> = (numbers.start..numbers.end.min(self.count())).collect();
+        let store = |(passage, number): (Passage, usize)| StoredPassage {
+            labels: labels_of(&passage),
+            passage,
+            vector: vectors.map(|vectors| vectors.direction(number)),
+            terms: self.terms[number].clone(),
+            rarities: self.rarities[number].clone(),
+        };
+        Ok(self.index.passages(&numbers).await?.into_iter().zip(numbers).map(store).collect())
+    }
+}

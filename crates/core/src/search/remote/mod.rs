@@ -1,0 +1,145 @@
+//! Searches a book that is kept in a database. The database names the best passages for each wording, and the usual
+//! stages then weigh, fuse and select among those.
+
+mod wording;
+
+use std::collections::BTreeMap;
+
+use super::candidates::Candidates;
+use super::query::{bounded, without_request};
+use super::{Embedder, SearchOptions, Subject, fusion, promotion, selection, text};
+use crate::database::{Database, Findings, Likeness, Probe, term_number, wanted_labels};
+use crate::passage::{passage_id, split_passage_id};
+use crate::text::require_stemmer;
+use crate::{Hit, Index, Problem, SearchResult, Source};
+use wording::{Ranking, Wording};
+
+/// How many passages each probe asks for, unless more hits are wanted.
+const USUAL_LIMIT: usize = 64;
+/// The proxy allows no more.
+const GREATEST_LIMIT: usize = 200;
+const MOST_TITLED: usize = 3;
+
+impl<S: Source> Index<S> {
+    /// As [`Self::search`], but of this index it reads only the catalog and the lexicon. It promotes no phrase.
+    #[doc(hidden)]
+    pub async fn search_in<E: Embedder>(
+        &self,
+        database: &impl Database,
+        question: &str,
+        options: &SearchOptions,
+        embedder: Option<&E>,
+    ) -> Result<SearchResult, Problem> {
+        options.validate_with(question)?;
+        require_stemmer(&self.catalog.language)?;
+        let subject = Subject::of(question, &options.history, self.analyzer());
+        let leans = subject.as_ref().is_some_and(|subject| subject.dependence.leans());
+        let question = without_request(question);
+        let mut wordings = vec![Wording::new(question, self.analyzer(), embedder).await];
+        let embedder = embedder.filter(|_| wordings[0].vector.is_some());
+        if let Some(subject) = &subject {
+            wordings.push(Wording::new(&subject.wording, self.analyzer(), embedder.filter(|_| leans)).await);
+        }
+        for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
+            wordings.push(Wording::new(query, self.analyzer(), embedder).await);
+        }
+
+        let title = self.analyzer().whole_terms(bounded(question)).filter(|_| !leans).map(|terms| terms.exact);
+        let mut survey = self.survey(database, &wordings, title.as_deref(), options).await?;
+        if wordings[0].respell(question, self, &survey.rarities, embedder).await? {
+            survey = self.survey(database, &wordings, title.as_deref(), options).await?;
+        }
+        let Survey { rankings, titled, lowest_cosine, rarities } = survey;
+        let mut each = wordings
+            .into_iter()
+            .zip(&rankings)
+            .map(|(wording, rankings)| wording.candidates(&self.catalog, rankings, lowest_cosine, &rarities));
+        let mut candidates = each.next().unwrap_or_default();
+        if let Some(subject) = subject {
+            candidates = fusion::with_subject(candidates, each.next().unwrap_or_default(), subject.dependence);
+        }
+        candidates = fusion::with_queries(candidates, each.collect());
+        promotion::promote(&mut candidates, &titled);
+
+        // The other passages have only estimates, and may not meet the filter.
+        let mut strengths = vec![0.0; candidates.strengths.len()];
+        for &(number, _) in rankings.iter().flatten().flatten() {
+            strengths[number] = candidates.strengths[number];
+        }
+        let chosen = selection::select(strengths, &self.catalog, options);
+        let hits = self.hits_in(database, &chosen, &candidates, options).await?;
+        let Candidates { covered, retrieval, notice, corrections, .. } = candidates;
+        Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
+    }
+
+    /// Asks the database all that ranking needs, in one call.
+    async fn survey(
+        &self,
+        database: &impl Database,
+        wordings: &[Wording],
+        title: Option<&str>,
+        options: &SearchOptions,
+    ) -> Result<Survey, Problem> {
+        let (labels, limit) = (wanted_labels(&options.filter), options.top_k.saturating_mul(4));
+        let mut probes = Vec::new();
+        // Gives the place of the probe's ranking.
+        let mut ask = |likeness: Option<Likeness>, labels: &[Vec<String>], limit: usize| {
+            probes.push(Probe { likeness: likeness?, labels: labels.to_vec(), limit });
+            Some(probes.len() - 1)
+        };
+        let limit = limit.clamp(USUAL_LIMIT, GREATEST_LIMIT);
+        let places: Vec<_> = wordings.iter().map(|it| it.likenesses().map(|it| ask(it, &labels, limit))).collect();
+        let titled = ask(title.map(|term| Likeness::Terms(vec![(term_number(term), 1.0)])), &labels, MOST_TITLED);
+        let opposite = wordings[0].vector.as_ref().map(|vector| vector.iter().map(|value| -value).collect());
+        let farthest = ask(opposite.map(Likeness::Meaning), &[], 1);
+        let terms: BTreeMap<_, _> = wordings.iter().flat_map(Wording::weights).collect();
+
+        let Findings { rankings, rarities } = database.survey(&probes, &terms.into_keys().collect::<Vec<_>>()).await?;
+        let named = |place: Option<usize>| place.and_then(|place| rankings.get(place)).into_iter().flatten();
+        let numbered = |place| named(place).filter_map(|(id, score)| Some((self.number_of(id)?, *score))).collect();
+        Ok(Survey {
+            rankings: places.into_iter().map(|places| places.map(numbered)).collect(),
+            titled: named(titled).filter_map(|(id, _)| self.number_of(id)).collect(),
+            lowest_cosine: named(farthest).next().map_or(0.0, |(_, cosine)| -cosine),
+            rarities: rarities.into_iter().collect(),
+        })
+    }
+
+    /// `None` for a passage of another build, which the site does not have.
+    fn number_of(&self, id: &str) -> Option<usize> {
+        let (document_id, index) = split_passage_id(id)?;
+        let (documents, first) = (&self.catalog.documents, passage_id(document_id, 0));
+        let at = documents.binary_search_by_key(&first, |document| passage_id(&document.id, 0)).ok()?;
+        documents[at].passages.clone().nth(index as usize)
+    }
+
+    async fn hits_in(
+        &self,
+        database: &impl Database,
+        chosen: &[(usize, f32)],
+        Candidates { needles, .. }: &Candidates,
+        options: &SearchOptions,
+    ) -> Result<Vec<Hit>, Problem> {
+        let id_of = |&(number, _): &(usize, f32)| {
+            let document = &self.catalog.documents[self.catalog.document_of(number)];
+            passage_id(&document.id, (number - document.passages.start) as u32)
+        };
+        let ids: Vec<_> = chosen.iter().take(GREATEST_LIMIT).map(id_of).collect();
+        let passages = if ids.is_empty() { Vec::new() } else { database.passages(&ids).await? };
+        let hit = |(id, &(_, strength)): (&String, &(usize, f32))| {
+            let passage = passages.iter().find(|passage| passage.id == *id)?.clone();
+            Some(text::hit(passage, strength, self.analyzer(), needles, options.snippet_chars))
+        };
+        Ok(ids.iter().zip(chosen).filter_map(hit).collect())
+    }
+}
+
+/// A database's findings, by the catalog's numbers.
+struct Survey {
+    /// For each wording, by its terms and by its meaning.
+    rankings: Vec<[Ranking; 2]>,
+    /// The passages whose title or heading is the whole question.
+    titled: Vec<usize>,
+    lowest_cosine: f32,
+    rarities: BTreeMap<u32, f32>,
+}

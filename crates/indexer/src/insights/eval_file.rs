@@ -1,0 +1,36 @@
+//! Turns readers' questions into a file for `askbook eval`.
+
+use std::collections::BTreeSet;
+
+use askbook_core::Dependence;
+use askbook_protocol::{Mode, QuestionReport, Rating};
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::book::{Book, analyzer_of, page_of};
+use super::topics::by_wording;
+use crate::host::Host;
+
+/// A line for each wording that was rated or went unanswered. Its `gold` is the pages that were cited.
+pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<H>>) -> Vec<Value> {
+    let analyzer = analyzer_of(book);
+    // Reports hold neither the selection nor the conversation that these lean on.
+    let stands_alone =
+        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).leans();
+    let line = |report: &&QuestionReport| {
+        let kind = match (Outcome::of(report), report.rating) {
+            (Outcome::Unanswered, _) => "unanswered",
+            (Outcome::Answered, Some(Rating::Up)) if !report.citations.is_empty() => "helpful",
+            (Outcome::Answered, Some(Rating::Down)) if !report.citations.is_empty() => "unhelpful",
+            _ => return None,
+        };
+        let cited = report.citations.iter().filter(|_| report.covered);
+        let paths: BTreeSet<_> = cited.map(|passage| page_of(book, passage).path).collect();
+        let gold: Vec<_> = paths.into_iter().map(|path| json!({ "path": path })).collect();
+        Some(json!({ "id": report.id, "kind": kind, "question": report.question, "gold": gold }))
+    };
+    by_wording(questions.iter().filter(stands_alone))
+        .iter()
+        .filter_map(|asked| asked.iter().rev().find_map(line))
+        .collect()
+}

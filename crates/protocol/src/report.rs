@@ -1,0 +1,123 @@
+//! What a site's author may be told of a question. Sinks store it, so a new field must be optional.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::reference::{Reference, ReferenceKind};
+use crate::text::shorten;
+use crate::turn::{Mode, Rating, Turn};
+
+/// The proxy keeps no more of either.
+const MOST_TEXT_CHARS: usize = 2000;
+const MOST_CITATIONS: usize = 20;
+
+/// A question and how it fared. One is sent when the answer ends, and again with each rating.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct QuestionReport {
+    /// The format, which is 1.
+    pub version: u32,
+    /// Random, and the same in each report of this question. The latest one holds.
+    pub id: String,
+    /// In milliseconds since 1970, by the reader's clock.
+    pub asked_at: u64,
+    /// By the proxy's clock. The proxy adds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub received_at: Option<u64>,
+    /// Its first 2,000 characters.
+    pub question: String,
+    /// The path of the page on which it was asked, without query or fragment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
+    /// Whether it was about a selection. The selected text is not sent.
+    #[serde(default)]
+    pub mode: Mode,
+    /// False when the book did not seem to answer.
+    pub covered: bool,
+    /// The first 20 passages that the answer cites.
+    #[serde(default)]
+    pub citations: Vec<ReportedPassage>,
+    /// The best passage that was found, cited or not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nearest: Option<ReportedPassage>,
+    /// How long the answer took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub processing_ms: Option<u64>,
+    /// The code of the error, if no full answer came. Its message stays behind, since it may name the reader's server.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The reader's verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<Rating>,
+    /// The first 2,000 characters of what the reader wrote with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+}
+
+/// Where a passage stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportedPassage {
+    /// The passage's id.
+    pub id: String,
+    /// The id of its document.
+    pub document_id: String,
+    /// The title of its document.
+    pub title: String,
+    /// Its nearest heading.
+    pub section: String,
+}
+
+impl QuestionReport {
+    /// The format that this release writes.
+    pub const VERSION: u32 = 1;
+
+    /// All that may be told of `turn`.
+    pub fn of(turn: &Turn, comment: Option<&str>) -> Self {
+        let passages = turn.references.iter().filter(|reference| reference.kind == ReferenceKind::Passage);
+        let page = turn.options.as_ref().and_then(|options| options["search"]["currentPage"].as_str());
+        Self {
+            version: Self::VERSION,
+            id: turn.id.clone(),
+            asked_at: turn.asked_at,
+            received_at: None,
+            question: shorten(&turn.question, MOST_TEXT_CHARS),
+            page: page.map(|page| path_of(page).into()),
+            mode: turn.mode,
+            covered: turn.covered,
+            citations: passages.clone().filter(|it| it.cited).take(MOST_CITATIONS).map(Into::into).collect(),
+            nearest: passages.reduce(|best, it| if it.score > best.score { it } else { best }).map(Into::into),
+            processing_ms: turn.processing_ms,
+            error: turn.error.as_ref().map(|error| error.code.clone()),
+            rating: turn.rating,
+            comment: comment.map(|text| shorten(text.trim(), MOST_TEXT_CHARS)).filter(|text| !text.is_empty()),
+        }
+    }
+}
+
+impl From<&Reference> for ReportedPassage {
+    fn from(reference: &Reference) -> Self {
+        let Reference { chunk_id, source_id, source_name, section, .. } = reference;
+        Self {
+            id: chunk_id.clone(),
+            document_id: source_id.clone(),
+            title: source_name.clone(),
+            section: section.clone(),
+        }
+    }
+}
+
+/// The rest of an address may say who the reader is.
+fn path_of(page: &str) -> &str {
+    let page = page.split(['?', '#']).next().unwrap_or_default();
+    page.split_once("://").map_or(page, |(_, rest)| rest.find('/').map_or("/", |slash| &rest[slash..]))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_page_is_only_its_path() {
+        let pages = ["https://me:pw@a.example/docs/x?user=7#top", "https://a.example?u=/7", "/docs/x#y", "docs/x.md"];
+        assert_eq!(pages.map(super::path_of), ["/docs/x", "/", "/docs/x", "docs/x.md"]);
+    }
+}
