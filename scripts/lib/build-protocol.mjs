@@ -9,6 +9,9 @@ import { ensureRust } from './toolchain.mjs';
 
 const NOTICE = '// The build writes this from crates/protocol. Make any change there.';
 
+/** Only our own plugin writes these, so no reader need download their rules. */
+const UNCHECKED = ['IndexJob', 'Page', 'ContentsEntry', 'Extras', 'Translation', 'MarkdownFormat'];
+
 /** What the crate names in `tsType`, beside JavaScript's own types. */
 const NATIVE_TYPES = `
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -30,7 +33,8 @@ function definitionsSource(definitions) {
   // Readers download this, and the comments are in the types.
   const isComment = (/** @type {string} */ key, /** @type {unknown} */ value) =>
     key === 'description' && typeof value === 'string';
-  const json = JSON.stringify(definitions, (key, value) => (isComment(key, value) ? undefined : value), 2);
+  const checked = Object.fromEntries(Object.entries(definitions).filter(([name]) => !UNCHECKED.includes(name)));
+  const json = JSON.stringify(checked, (key, value) => (isComment(key, value) ? undefined : value), 2);
   return `${NOTICE}
 import type { Schema } from '../options/schema.js';
 

@@ -23,6 +23,7 @@ const FOR_EACH_BOOK = {
   network: false,
   scaling: false,
   history: false,
+  proxy: false,
 };
 
 const USAGE = `usage: npm run bench -- [DOCS QUESTIONS.jsonl]... [--only SECTION,...] [--no-build]

@@ -170,6 +170,6 @@ forBoth((askbook) => {
 });
 
 test('only the npm command has the proxy', async () => {
-  await native.fails(['proxy', '--port', '1'], 'npm_only', [/npx askbook proxy/]);
+  await native.fails(['proxy', '--port', '1'], 'npm_only', [/npx --no askbook proxy/]);
   assert.match((await npm.run(['proxy', '--help'])).stdout, /--upstream/);
 });

@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { tempFolder } from '../support/books.mjs';
+import { runProxyCommand } from '../proxy/run.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
 import { BOOK, forBoth, native, numberedBook, snapshot, toJsonLines } from './commands.mjs';
 
@@ -143,4 +144,33 @@ test('an endpoint that holds a key is not written into an index', async (t) => {
   const flags = ['--embeddings-endpoint', `${service.endpoint}?api_key=${KEY}`, '--embeddings-model', 'm'];
   const { stderr } = await native.fails(['index', tempFolder(BOOK), '--out', tempFolder(), ...flags], 'invalid_option');
   assert.ok(!stderr.includes(KEY));
+});
+
+test("the key goes to an index's service only if the user has named that address", async (t) => {
+  const service = await startService(t);
+  const flags = ['--embeddings-endpoint', service.endpoint, '--embeddings-model', 'm'];
+  const { out } = await native.index(BOOK, flags, { env: { ASKBOOK_EMBEDDINGS_KEY: KEY } });
+  const sent = () => service.requests.at(-1).headers.authorization;
+
+  const elsewhere = { env: { ASKBOOK_EMBEDDINGS_KEY: KEY, ASKBOOK_CACHE_DIR: tempFolder() } };
+  for (const command of ['search', 'ask']) {
+    assert.match(
+      (await native.run([command, out, QUESTION], elsewhere)).stderr,
+      /KEY is not sent.*--embeddings-endpoint/,
+    );
+    assert.equal(sent(), undefined);
+  }
+  await native.run(['search', out, QUESTION, '--embeddings-endpoint', service.endpoint], elsewhere);
+  assert.equal(sent(), `Bearer ${KEY}`);
+});
+
+test('against the proxy, ask names the missing origin, and --origin gives it', async (t) => {
+  const [service, { out }] = [await startService(t), await native.index(BOOK)];
+  const flags = ['--upstream', service.endpoint, '--model', 'm', '--origin', 'https://book.example'];
+  const proxy = await runProxyCommand(flags, { ASKBOOK_API_KEY: KEY });
+  t.after(proxy.close);
+  const ask = ['ask', out, QUESTION, '--endpoint', proxy.endpoint];
+  assert.doesNotMatch((await native.fails(ask, 'llm_forbidden', [/--origin/])).stderr, /Reword/);
+  await native.fails([...ask, '--origin', 'https://other.example'], 'llm_forbidden', [/list of origins/]);
+  assert.match((await native.run([...ask, '--origin', 'https://book.example/docs/'])).stdout, /explains/);
 });

@@ -1,9 +1,12 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
+import { marked } from 'marked';
 import { EXE, TARGET, TOOLS } from '../../scripts/lib/paths.mjs';
 import { ROOT, SAMPLE_BOOK, tempFolder } from '../support/books.mjs';
+import { askWithEncoder, openChat } from '../support/reader.mjs';
+import { serve } from '../support/server.mjs';
 import { newProject, plainEnv, run, shared } from './project.mjs';
 
 /** These installs share the checkout's tools and build cache, so what it has compiled is not compiled again. */
@@ -35,12 +38,34 @@ test('npm installs the package from a git URL', async () => {
   await run(folder, ['node', '--input-type=module', '--eval', "import 'askbook'; import 'askbook/widget';"]);
 });
 
-test('npm pack works in a fresh clone', async () => {
-  const clone = tempFolder();
-  await run(clone, ['git', 'clone', await repository(), '.']);
-  const output = await run(clone, ['npm', 'pack', '--prefer-offline'], env());
-  for (const name of ['client', 'widget', 'indexer']) expect(output).toContain(`dist/wasm/${name}_bg.wasm`);
-  expect(await run(clone, ['git', 'status', '--porcelain'])).toBe('');
+test("the README's own steps lead from a fresh clone to a cited answer", async ({ page }) => {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const blocks = marked.lexer(readme.slice(0, readme.indexOf('## Run and test'))).filter(({ type }) => type === 'code');
+  const written = (language) => blocks.filter(({ lang }) => lang === language).map(({ text }) => text);
+  const folder = tempFolder({ 'my-site/package.json': '{ "private": true }' });
+  cpSync(join(SAMPLE_BOOK, '03-sensors.md'), join(folder, 'my-site/docs/sensors.md'));
+  const script = written('sh')
+    .join('\n')
+    .replace('REPOSITORY_URL', await repository());
+  const caches = { npm_config_prefer_offline: 'true', ASKBOOK_CACHE_DIR: join(TOOLS, 'readme-cache') };
+  await run(folder, ['sh', '-ec', script], { ...env(), ...caches });
+  expect(await run(join(folder, 'askbook'), ['git', 'status', '--porcelain'])).toBe('');
+
+  const site = await serve({ '/': join(folder, 'my-site/public') });
+  site.route(
+    '/',
+    `<!doctype html><title>Site</title><script type="importmap">{ "imports": { "askbook": "/askbook-code/index.js" } }</script>
+    ${written('html')}<script type="module">${written('js').at(-1)}</script>`,
+  );
+  try {
+    const logged = page.waitForEvent('console');
+    await page.goto(site.url);
+    expect((await logged).text()).toMatch(/lidar[^]* \/sensors#/i);
+    await openChat(page);
+    expect((await askWithEncoder(page, 'How does a lidar measure distance?')).citations[0].url).toMatch(/^\/sensors#/);
+  } finally {
+    await site.close();
+  }
 });
 
 test('cargo installs the command from a git URL', async () => {

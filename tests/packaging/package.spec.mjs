@@ -63,8 +63,8 @@ test.describe('the tarball', () => {
 
 test.describe('Node', () => {
   test('every entry can be imported during server rendering', async () => {
-    const imports = ['askbook', 'askbook/widget', 'askbook/search', 'askbook/docusaurus', 'askbook/proxy'].map(
-      (name) => `import '${name}';`,
+    const imports = ['', '/widget', '/search', '/docusaurus', '/proxy', '/proxy/node', '/qdrant'].map(
+      (entry) => `import 'askbook${entry}';`,
     );
     expect(await runScript(`${imports.join('\n')} console.log('imported');`)).toBe('imported\n');
   });

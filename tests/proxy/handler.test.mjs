@@ -4,43 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createProxy } from 'askbook/proxy';
 import { startLlmServer } from '../support/llm-server.mjs';
-
-const KEY = 'sk-author-0123456789abcdef';
-const SITE = 'https://book.example';
-const messages = [
-  { role: 'system', content: 'Be brief.' },
-  { role: 'user', content: 'Why?' },
-];
-const chat = { messages, stream: true };
-
-async function setUp(t, options = {}, provider = options.provider) {
-  const llm = await startLlmServer({ apiKey: KEY, provider });
-  t.after(() => llm.close());
-  const handler = createProxy({ upstream: llm.endpoint, apiKey: KEY, model: 'fixed', origins: [SITE], ...options });
-  const call = (body = chat, { path = '/v1/chat/completions', headers, address = 'reader', ...init } = {}) => {
-    const request = new Request(`https://proxy.example${path}`, {
-      method: 'POST',
-      headers: Object.entries({ origin: SITE, ...headers }).filter(([, value]) => value),
-      body: body?.constructor === Object ? JSON.stringify(body) : body,
-      ...init,
-    });
-    return handler(request, { remoteAddr: { hostname: address } });
-  };
-  return { llm, call, handler };
-}
-
-/** Keeps a test inside one minute and one day. Returns a function that moves the clock. */
-function freezeClock(t) {
-  let now = Date.UTC(2030, 0, 1, 23, 0, 20);
-  t.mock.method(Date, 'now', () => now);
-  return (seconds) => (now += seconds * 1000);
-}
-
-async function assertRefused(pending, status, code) {
-  const response = await pending;
-  assert.deepEqual([response.status, (await response.json()).error.code], [status, `askbook_${code}`]);
-  return response;
-}
+import { KEY, SITE, assertRefused, chat, freezeClock, messages, setUp } from './support.mjs';
 
 test('adds the key, fixes the model, caps the output and drops everything else', async (t) => {
   const { llm, call } = await setUp(t, { maxTokens: 200 });
@@ -238,6 +202,10 @@ test('names a wrong option, and never repeats a key', () => {
     [{ dailyLimit: 5 }, /no option "dailyLimit"/],
     [{ store: {} }, /increment/],
     [{ embeddings: {} }, /embeddings.model must/],
+    [{ reports: 'reports.jsonl' }, /reports must be a function/],
+    [{ botCheck: { verify: () => true, secret: 'short' } }, /botCheck needs/],
+    [{ qdrant: { url: KEY, collections: ['book'] } }, /qdrant.url must/],
+    [{ qdrant: { url: SITE, collections: ['../book'] } }, /qdrant.collections must/],
   ];
   for (const [change, expected] of wrong) {
     const isClear = ({ message }) => expected.test(message) && !message.includes(KEY);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { DIST } from '../support/books.mjs';
 
-/** Resolves to `{ endpoint, output, exitCode, close }` once the command listens or has ended. */
+/** Resolves to `{ endpoint, report, output, exitCode, close }` once the command listens or has ended. */
 export async function runProxyCommand(args, env = {}) {
   const argv = [join(DIST, 'cli', 'main.js'), 'proxy', '--port', '0', ...args];
   const child = spawn(process.execPath, argv, { env: { ...process.env, ASKBOOK_API_KEY: '', ...env } });
@@ -15,7 +15,8 @@ export async function runProxyCommand(args, env = {}) {
       stream.on('data', (text) => {
         proxy.output += text;
         proxy.endpoint ??= /endpoint to (\S+)\n/.exec(proxy.output)?.[1];
-        if (proxy.endpoint) resolve();
+        proxy.report ??= /report to (\S+)\n/.exec(proxy.output)?.[1];
+        if (proxy.endpoint || proxy.report) resolve();
       });
     }
   });

@@ -24,6 +24,7 @@ export async function startProgram([program, ...args], ready, options) {
     closed.then(() => reject(new Error(`${program} ended before it was ready:\n${output}`)), reject);
   });
   return {
+    pid: child.pid,
     output: () => output,
     async stop() {
       kill();

@@ -20,3 +20,8 @@ pub mod sources {
 
 #[cfg(target_arch = "wasm32")]
 mod browser;
+
+/// A smaller download than Rust's own. A program that links this crate keeps its choice, as it has no use for parts.
+#[cfg(all(target_arch = "wasm32", feature = "on-demand"))]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -11,7 +11,7 @@ use crate::passage::passage_id;
 use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, OutlineEntry, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// About 2 MB of text. A long session must not come to hold a whole large book.
@@ -247,8 +247,12 @@ impl<S: Source> Index<S> {
 
 /// In ascending order.
 fn distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    // Collecting into a set sorts first, and each copy of the sort adds about 2 kB to the reader's download.
-    let mut set = BTreeSet::new();
-    set.extend(numbers);
-    set.into_iter().collect()
+    // There are few, and a set or a sort would add about 2 kB to the reader's download.
+    let mut sorted = Vec::new();
+    for number in numbers {
+        if let Err(place) = sorted.binary_search(&number) {
+            sorted.insert(place, number);
+        }
+    }
+    sorted
 }

@@ -1,6 +1,5 @@
 //! Embeds questions from downloaded parts.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use futures_util::TryStreamExt;
@@ -107,11 +106,12 @@ impl QueryEncoder {
         Some((self.shards[id as usize / SHARD_ROWS].get()?, id as usize % SHARD_ROWS))
     }
 
-    fn missing_shards(&self, windows: &[Vec<u32>]) -> BTreeSet<usize> {
-        let missing = windows.iter().flatten().filter(|&&id| self.locate(id).is_none());
-        let mut shards = BTreeSet::new();
-        shards.extend(missing.map(|&id| id as usize / SHARD_ROWS));
-        shards
+    fn missing_shards(&self, windows: &[Vec<u32>]) -> Vec<usize> {
+        let mut is_missing = vec![false; self.shards.len()];
+        for &id in windows.iter().flatten().filter(|&&id| self.locate(id).is_none()) {
+            is_missing[id as usize / SHARD_ROWS] = true;
+        }
+        (0..self.shards.len()).filter(|&shard| is_missing[shard]).collect()
     }
 
     fn accept_shard(&self, shard: usize, bytes: &[u8]) -> Result<(), DamagedPart> {

@@ -57,6 +57,10 @@ pub enum Request {
         sampling: Sampling,
         llm: Option<Llm>,
     },
+    ReportTurn {
+        turn_id: String,
+        comment: Option<String>,
+    },
     LoadEncoder {
         options: LoadEncoderOptions,
     },
@@ -124,10 +128,6 @@ pub enum LaterRequest {
     RateTurn {
         turn_id: String,
         rating: RatingOrNone,
-    },
-    ReportTurn {
-        turn_id: String,
-        comment: Option<String>,
     },
     ClearHistory {},
     ExportHistory {

@@ -52,11 +52,24 @@ function readerOf(body: ReadableStream<Uint8Array>): Reader {
   };
 }
 
-/** Hides the key throughout a stream, and its fragments from an error on. A line waits until it is whole. */
+/** Takes whole lines, in order. It hides the key throughout, and its fragments from the first error on. */
+function redactor(key: string): (lines: string) => string {
+  let hasFailed = false;
+  return (lines) => {
+    const marker = hasFailed ? 0 : lines.search(ERROR);
+    if (marker < 0) return lines.replaceAll(key, '[key]');
+    hasFailed = true;
+    const start = lines.lastIndexOf('\n', marker - 1) + 1;
+    return lines.slice(0, start).replaceAll(key, '[key]') + hideKey(lines.slice(start), key);
+  };
+}
+
+/** The stream, less the key. A line waits until it is whole. */
 export function withoutKey(body: ReadableStream<Uint8Array>, key: string): ReadableStream<Uint8Array> {
   if (key.length < MIN_SECRET_LENGTH) return body;
   const [reader, decoder, encoder] = [readerOf(body), new TextDecoder(), new TextEncoder()];
-  let [held, hasFailed] = ['', false];
+  const redact = redactor(key);
+  let held = '';
   return new ReadableStream({
     async pull(output) {
       for (;;) {
@@ -69,8 +82,7 @@ export function withoutKey(body: ReadableStream<Uint8Array>, key: string): Reada
         }
         const lines = held + text.slice(0, end);
         held = text.slice(end);
-        hasFailed ||= ERROR.test(lines);
-        if (lines) output.enqueue(encoder.encode(hasFailed ? hideKey(lines, key) : lines.replaceAll(key, '[key]')));
+        if (lines) output.enqueue(encoder.encode(redact(lines)));
         return done ? output.close() : undefined;
       }
     },

@@ -5,7 +5,6 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use askbook_engine::Clock;
@@ -50,7 +49,7 @@ pub struct Tabs {
     /// Absent on pages that are not secure.
     locks: Option<LockManager>,
     /// The turns that another tab is answering, and whose end this one waits for.
-    watching: Rc<RefCell<BTreeSet<String>>>,
+    watching: Rc<RefCell<Vec<String>>>,
     /// Each with its session. Dropping a timer cancels it.
     second_looks: RefCell<Vec<(String, Timeout)>>,
 }
@@ -125,13 +124,13 @@ impl Tabs {
         else {
             return;
         };
-        self.watching.borrow_mut().insert(turn.id.clone());
+        self.watching.borrow_mut().push(turn.id.clone());
         let (watching, application, id, session_id) =
             (Rc::downgrade(&self.watching), self.application.clone(), turn.id.clone(), turn.session_id.clone());
         spawn_local(async move {
             let _ = JsFuture::from(freed).await;
             if let Some(watching) = watching.upgrade() {
-                watching.borrow_mut().remove(&id);
+                watching.borrow_mut().retain(|watched| *watched != id);
                 application.history_changed(Some(&session_id), true);
             }
         });

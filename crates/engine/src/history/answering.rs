@@ -21,14 +21,14 @@ pub(crate) struct Answering<'a> {
 
 impl Drop for Answering<'_> {
     fn drop(&mut self) {
-        self.history.answering.borrow_mut().remove(&self.turn_id);
+        self.history.answering.borrow_mut().retain(|id| *id != self.turn_id);
     }
 }
 
 impl History {
     /// Claims a turn that is about to be stored for the first time.
     pub(crate) async fn start_answering(&self, turn_id: &str) -> Answering<'_> {
-        self.answering.borrow_mut().insert(turn_id.into());
+        self.answering.borrow_mut().push(turn_id.into());
         let mut answering = Answering { history: self, turn_id: turn_id.into(), lock: None };
         answering.lock = self.surroundings.lock(turn_id).await;
         answering
@@ -37,7 +37,7 @@ impl History {
     /// Claims a stored turn, unless it is being answered already, here or in another tab.
     pub(crate) async fn start_answering_again(&self, turn_id: &str) -> Result<Answering<'_>, Problem> {
         let busy = || Problem::new("turn_busy", "This question is still being answered. Wait for that, or stop it.");
-        if self.answering.borrow().contains(turn_id) {
+        if self.answering.borrow().iter().any(|id| id == turn_id) {
             return Err(busy());
         }
         let answering = self.start_answering(turn_id).await;

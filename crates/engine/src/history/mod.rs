@@ -13,7 +13,7 @@ mod turns;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::future::ready;
 
 use askbook_protocol::Problem;
@@ -56,7 +56,7 @@ pub struct History {
     surroundings: Box<dyn Surroundings>,
     last_stamp: Cell<u64>,
     /// The ids of the turns that are being answered here.
-    answering: RefCell<BTreeSet<String>>,
+    answering: RefCell<Vec<String>>,
     /// By session, what searches have read of its turns.
     searched: RefCell<BTreeMap<String, search::Searched>>,
 }

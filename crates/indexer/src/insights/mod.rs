@@ -10,7 +10,7 @@ mod topics;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use askbook_protocol::{Problem, QuestionReport, Rating, code};
+use askbook_protocol::{Mode, Problem, QuestionReport, Rating, code};
 pub use book::Book;
 use book::{Page, page_of};
 pub use collect::Collected;
@@ -42,6 +42,12 @@ impl Outcome {
 /// A reader who presses Stop has met no fault of the site.
 fn failure(report: &QuestionReport) -> Option<&str> {
     report.error.as_deref().filter(|&error| error != code::ABORTED)
+}
+
+/// "Hello" is answered with no passage at all.
+fn is_small_talk(report: &QuestionReport) -> bool {
+    let has_no_source = report.nearest.is_none() && report.citations.is_empty() && report.mode == Mode::FullBook;
+    has_no_source && report.covered && report.error.is_none()
 }
 
 /// All that the page shows. Times are milliseconds since 1970.
@@ -110,7 +116,7 @@ impl Insights {
             grouped_by_meaning: book.is_some_and(Book::has_vectors),
             unanswered: Topics::of(with(Outcome::Unanswered), book).await?,
             rated_down: Topics::of(rated(Rating::Down), book).await?,
-            most_asked: Topics::of(questions.iter(), book).await?,
+            most_asked: Topics::of(questions.iter().filter(|report| !is_small_talk(report)), book).await?,
             most_cited,
             never_cited,
         })

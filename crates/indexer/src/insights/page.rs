@@ -13,7 +13,6 @@ use super::topics::{Comment, Topic, Topics};
 
 /// The rest of a list is folded away.
 const SHOWN: usize = 8;
-const MOST_PLACES: usize = 3;
 const SHOWN_COMMENTS: usize = 3;
 
 /// The whole document.
@@ -35,9 +34,9 @@ pub fn page(insights: &Insights) -> String {
                 p.note { (date(*from)) " to " (date(*to)) ", UTC" }
                 (figures(insights))
                 (chart(&insights.timeline))
-                (topics("Not answered", "The book did not seem to cover these. They are the pages to write next.", unanswered))
-                (topics("Rated unhelpful", "These got an answer that did not help. Check the page, then its wording.", rated_down))
-                (topics("Most asked", "Every question, whatever came of it.", most_asked))
+                (topics("Not answered", "The book did not seem to cover these. Some may be pages to write.", unanswered))
+                (topics("Rated unhelpful", "These got an answer, and the reader said that it did not help.", rated_down))
+                (topics("Most asked", "Every question but small talk, whatever came of it.", most_asked))
                 div.columns { (most_cited(insights)) (never_cited(insights)) }
                 (errors(insights))
                 footer.note {
@@ -63,7 +62,11 @@ fn share(part: usize, whole: usize) -> String {
 fn figures(insights: &Insights) -> Markup {
     let &Insights { questions, answered, rated_up, median_ms, .. } = insights;
     let (rated, failed) = (rated_up + insights.rated_down.count, insights.errors.values().sum::<usize>());
-    let seconds = median_ms.map_or("–".into(), |ms| format!("{:.1} s", ms as f64 / 1000.0));
+    let seconds = match median_ms {
+        Some(ms @ ..1000) => format!("{ms} ms"),
+        Some(ms) => format!("{:.1} s", ms as f64 / 1000.0),
+        None => "–".into(),
+    };
     let cards = [
         ("Questions", questions.to_string(), format!("{failed} ended in an error")),
         ("Answered", share(answered, questions), format!("{} not in the book", insights.unanswered.count)),
@@ -120,7 +123,7 @@ fn topics(title: &str, advice: &str, Topics { count, unlisted, topics }: &Topics
 
 fn topic(Topic { count, last_asked_at, wordings, comments, asked_on, nearest }: &Topic) -> Markup {
     let (first, others) = wordings.split_at(1);
-    let places: Vec<_> = asked_on.iter().take(MOST_PLACES).map(String::as_str).collect();
+    let places = Vec::from_iter(asked_on.iter().map(String::as_str));
     let (newest, older) = comments.split_at(comments.len().min(SHOWN_COMMENTS));
     let quoted = |comments: &[Comment]| {
         html! {
@@ -133,10 +136,12 @@ fn topic(Topic { count, last_asked_at, wordings, comments, asked_on, nearest }: 
             p.question dir="auto" { (first[0].question) }
             p.note {
                 @if let Some(page) = nearest { "Nearest page: " (link(page)) " · " }
-                @if !places.is_empty() {
-                    "asked on " bdi { (places.join(", ")) } @if asked_on.len() > places.len() { " and others" } " · "
+                @match places[..] {
+                    [] => {}
+                    [place] => { "asked on " bdi { (place) } " · " }
+                    _ => { span title=(places.join("\n")) { "asked on " (places.len()) " pages" } " · " }
                 }
-                "last on " (date(*last_asked_at))
+                time { "last on " (date(*last_asked_at)) }
             }
             (quoted(newest))
             @if !older.is_empty() { details { summary { "Older comments: " (older.len()) } (quoted(older)) } }
@@ -170,7 +175,7 @@ fn never_cited(Insights { never_cited, .. }: &Insights) -> Markup {
         section aria-label="Never cited pages" {
             h2 { "Never cited pages " @if let Some(pages) = never_cited { span.note { (pages.len()) } } }
             @if let Some(pages) = never_cited {
-                p.note { "Nobody asks about these, or not in their words." }
+                p.note { "No answer has drawn on these." }
                 (folded(pages, |page| html! { div { (link(page)) } }))
             } @else {
                 p.empty { "Give the book's index as --index to list them." }

@@ -44,17 +44,15 @@ pub fn Composer() -> impl IntoView {
 fn SharingNote() -> impl IntoView {
     let chat = expect_context::<Chat>();
     let site = expect_context::<Site>();
-    let either = move |on, off| if site.shares() == Some(true) { on } else { off };
+    let either = move |on, off| move || if site.shares() == Some(true) { on } else { off };
     view! {
-        <When holds=move || site.shares().is_some() && !chat.is_temporary()>
-            <p class="footnote" part="sharing">
-                <Label key=move || either("sharingOn", "sharingOff") />
+            <p class="footnote" part="sharing" hidden=move || site.shares().is_none() || chat.is_temporary()>
+                <Label key=either("sharingOn", "sharingOff") />
                 " "
                 <button type="button" on:click=move |_| site.toggle_sharing()>
-                    <Label key=move || either("stopSharing", "startSharing") />
+                    <Label key=either("stopSharing", "startSharing") />
                 </button>
             </p>
-        </When>
     }
 }
 

@@ -49,9 +49,6 @@ impl Dispatcher {
             LaterRequest::RateTurn { turn_id, rating } => {
                 LaterReply::RateTurn(self.history()?.rate(&turn_id, rating.0).await?)
             }
-            LaterRequest::ReportTurn { turn_id, comment } => {
-                LaterReply::ReportTurn(self.history()?.report(&turn_id, comment.as_deref()).await?)
-            }
             LaterRequest::ClearHistory {} => done(self.history()?.clear().await?),
             LaterRequest::ExportHistory { options } => {
                 LaterReply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)

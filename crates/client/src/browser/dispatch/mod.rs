@@ -24,6 +24,13 @@ on_demand!(fn search_box() in lookup -> Lookup = |book, text, ranking, call| {
     Box::pin(async move { Ok(to_js(&LaterReply::Lookup(book.lookup(text, ranking, call).await?))) })
 });
 
+type Report = for<'a> fn(&'a History, &'a str, Option<&'a str>) -> Pending<'a, JsValue>;
+
+// A part of its own, since it follows every answer on a site that takes reports.
+on_demand!(fn reporter() in reports -> Report = |history, turn_id, comment| {
+    Box::pin(async move { Ok(to_js(&LaterReply::ReportTurn(history.report(turn_id, comment).await?))) })
+});
+
 /// What one engine holds.
 pub struct Dispatcher {
     application: Application,
@@ -61,6 +68,9 @@ impl Dispatcher {
                     spawn_local(async { _ = later::handler().await });
                 }
                 Reply::Ask(turn)
+            }
+            Request::ReportTurn { turn_id, comment } => {
+                return reporter().await?(self.history()?, &turn_id, comment.as_deref()).await;
             }
             Request::LoadEncoder { options } => {
                 done(call.unless_stopped(self.book()?.load_encoder(options.force)).await?)

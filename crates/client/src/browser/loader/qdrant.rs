@@ -16,7 +16,7 @@ type Search = for<'a> fn(
     Option<&'a BookEncoder>,
 ) -> Pending<'a, SearchResult>;
 
-on_demand!(pub fn search() in retriever -> Search = |place, index, question, options, encoder| {
+on_demand!(pub fn search() in later -> Search = |place, index, question, options, encoder| {
     Box::pin(async move {
         let database = Qdrant { place, api_key: None, transport: &Fetch::default() };
         index.search_in(&database, question, options, encoder).await

@@ -12,7 +12,7 @@ use crate::database::{Database, Findings, Likeness, Probe, term_number, wanted_l
 use crate::passage::{passage_id, split_passage_id};
 use crate::text::require_stemmer;
 use crate::{Hit, Index, Problem, SearchResult, Source};
-use wording::{Ranking, Wording};
+use wording::{Ranking, Wording, by_number};
 
 /// How many passages each probe asks for, unless more hits are wanted.
 const USUAL_LIMIT: usize = 64;
@@ -92,7 +92,7 @@ impl<S: Source> Index<S> {
         let titled = ask(title.map(|term| Likeness::Terms(vec![(term_number(term), 1.0)])), &labels, MOST_TITLED);
         let opposite = wordings[0].vector.as_ref().map(|vector| vector.iter().map(|value| -value).collect());
         let farthest = ask(opposite.map(Likeness::Meaning), &[], 1);
-        let terms: BTreeMap<_, _> = wordings.iter().flat_map(Wording::weights).collect();
+        let terms = by_number(wordings.iter().flat_map(Wording::weights).collect());
 
         let Findings { rankings, rarities } = database.survey(&probes, &terms.into_keys().collect::<Vec<_>>()).await?;
         let named = |place: Option<usize>| place.and_then(|place| rankings.get(place)).into_iter().flatten();
@@ -101,7 +101,7 @@ impl<S: Source> Index<S> {
             rankings: places.into_iter().map(|places| places.map(numbered)).collect(),
             titled: named(titled).filter_map(|(id, _)| self.number_of(id)).collect(),
             lowest_cosine: named(farthest).next().map_or(0.0, |(_, cosine)| -cosine),
-            rarities: rarities.into_iter().collect(),
+            rarities: by_number(rarities),
         })
     }
 

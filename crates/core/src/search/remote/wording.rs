@@ -14,7 +14,7 @@ use crate::{Analyzer, Correction, Index, IndexError, Problem, Retrieval, Source}
 /// A passage that a ranking leaves out is taken to score this far from the lowest possible to the last one listed.
 const UNLISTED: f32 = 0.75;
 /// What a term scores in a passage that has it, as a share of its rarity.
-const USUAL_TERM_SCORE: f32 = 0.8;
+const USUAL_TERM_SCORE: f32 = 0.65;
 
 /// Passage numbers with their scores, best first.
 pub(super) type Ranking = Vec<(usize, f32)>;
@@ -56,8 +56,7 @@ impl Wording {
     }
 
     pub(super) fn weights(&self) -> TermWeights {
-        let by_number: BTreeMap<_, _> = self.terms.iter().map(|term| (term_number(&term.text), term.weight)).collect();
-        by_number.into_iter().collect()
+        by_number(self.terms.iter().map(|term| (term_number(&term.text), term.weight)).collect()).into_iter().collect()
     }
 
     /// Its terms and its meaning, where it has them.
@@ -106,4 +105,11 @@ impl Wording {
             ..Candidates::default()
         }
     }
+}
+
+/// Collecting into the map would sort first, and each copy of the sort adds to the reader's download.
+pub(super) fn by_number(weights: TermWeights) -> BTreeMap<u32, f32> {
+    let mut map = BTreeMap::new();
+    map.extend(weights);
+    map
 }

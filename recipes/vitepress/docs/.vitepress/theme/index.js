@@ -1,6 +1,7 @@
 import 'askbook/widget';
 import { inBrowser, withBase } from 'vitepress';
 import DefaultTheme from 'vitepress/theme';
+import './askbook.css';
 
 export default {
   extends: DefaultTheme,
