@@ -1,5 +1,7 @@
 /** `askbook/qdrant` in Node, and the proxy's part in it. */
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { openBook } from 'askbook';
 import { createProxy } from 'askbook/proxy';
@@ -7,7 +9,7 @@ import { qdrantRetriever } from 'askbook/qdrant';
 import { BOOK, native } from '../cli/commands.mjs';
 import { runProxyCommand } from '../proxy/run.mjs';
 import { SITE, assertRefused, caller } from '../proxy/support.mjs';
-import { MODEL, buildIndex, sampleIndex } from '../support/books.mjs';
+import { MODEL, ROOT, buildIndex, sampleIndex } from '../support/books.mjs';
 import { startQdrant } from './support.mjs';
 
 const qdrant = await startQdrant();
@@ -80,6 +82,22 @@ test('a site that is a build behind Qdrant finds only the pages that it has', as
   const index = await buildIndex({ 'lidar.md': BOOK['lidar.md'] });
   const book = await openBook({ index, retriever: qdrantRetriever({ endpoint, collection: small }) });
   assert.deepEqual(pathsOf(await book.search('laser battery')), ['lidar.md']);
+});
+
+test('a collection of layout 1 is searched as its index is', async () => {
+  const [name, fixtures] = [qdrant.newName(), join(ROOT, 'tests/fixtures')];
+  const { settings, points } = JSON.parse(readFileSync(join(fixtures, 'qdrant-v1/collection.json'), 'utf8'));
+  await qdrant.call('PUT', `/collections/${name}`, settings);
+  for (const field of ['id', 'labels']) {
+    await qdrant.call('PUT', `/collections/${name}/index?wait=true`, { field_name: field, field_schema: 'keyword' });
+  }
+  await qdrant.call('PUT', `/collections/${name}/points?wait=true`, { points });
+  const search = ['search', join(fixtures, 'index-v2/built'), 'lidar', '--keyword', '--metadata', 'hasCode=false'];
+  const best = async (...flags) => ({
+    ...(await native.json([...search, ...flags], { env: qdrant.env })).hits[0],
+    score: 0,
+  });
+  assert.deepEqual(await best('--qdrant', qdrant.url, '--collection', name), { ...(await best()), title: 'Lidar' });
 });
 
 test('the proxy lets readers search the listed collections, and do nothing else', async () => {

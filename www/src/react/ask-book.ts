@@ -33,7 +33,10 @@ export const AskBook = forwardRef<AskBookElement, AskBookProps>(function AskBook
   const element = useRef<AskBookElement>(null);
   useImperativeHandle(ref, () => element.current!, []);
 
-  const properties = useStable({ options, labels, suggestions });
+  // The options are kept apart, so that new labels do not open the book again.
+  const properties = useStable({ labels, suggestions });
+  const bookOptions = useStable(options);
+  useEffect(() => void (element.current!.options = bookOptions), [bookOptions]);
   useEffect(() => void Object.assign(element.current!, properties), [properties]);
 
   useEffect(() => {

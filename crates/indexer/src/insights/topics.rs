@@ -134,7 +134,9 @@ impl Topic {
             (_, Some(book)) => book.nearest_page(&members[0][0].question).await?,
             (_, None) => None,
         };
-        let comment = |it: &&QuestionReport| Some(Comment { text: it.comment.clone()?, rating: it.rating });
+        let comment = |it: &&QuestionReport| {
+            Some(Comment { text: it.comment.clone().filter(|text| !text.trim().is_empty())?, rating: it.rating })
+        };
         Ok(Self {
             count: reports.len(),
             last_asked_at: reports[0].asked_at,

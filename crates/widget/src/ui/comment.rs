@@ -31,7 +31,7 @@ pub fn Comment(turn: StoredValue<LiveTurn>) -> impl IntoView {
         });
     };
     view! {
-        <form class="comment" part="comment" hidden=is_sent on:submit=send>
+        <form class="feedback" part="comment" hidden=is_sent on:submit=send>
             <input
                 dir="auto"
                 maxlength="2000"

@@ -60,7 +60,6 @@ pub fn provide_views() {
     let site = expect_context::<Site>();
     let views = RwSignal::new(None);
     provide_context(FetchedViews(views));
-    let is_needed = move || !screens.is(Screen::Chat) || citations.is_showing() || draft.has_quotes();
     let wants_comment = RwSignal::new(false);
     provide_context(WantsComment(wants_comment));
     let fetch = move |is_optional| async move {
@@ -82,7 +81,7 @@ pub fn provide_views() {
         spawn_local(fetch(false));
     }
     Effect::new(move || {
-        let is_needed = is_needed();
+        let is_needed = !screens.is(Screen::Chat) || citations.is_showing() || draft.has_quotes();
         if views.read().is_none() && (is_needed || wants_comment.get()) {
             spawn_local(fetch(!is_needed));
         }
