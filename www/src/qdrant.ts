@@ -1,19 +1,17 @@
 /** A retriever for a book that `askbook qdrant` has loaded into Qdrant. */
-import type { QdrantCollection } from './protocol/types.js';
-import { type Book, type Retriever, openBook } from './index.js';
+import type { Book } from './types/book.js';
+import type { QdrantOptions, QdrantRetriever } from './types/qdrant.js';
+import type { Retriever } from './types/search.js';
 
-export interface QdrantOptions extends QdrantCollection {
-  /** The index's folder, from which the encoder comes. By default, that of the book which is given the retriever. */
-  index?: string | URL;
-}
-
-export type QdrantRetriever = Retriever & { readonly qdrant: QdrantOptions };
+export type * from './types/qdrant.js';
 
 /** Give the result to `openBook` or to the widget as `retriever`. With an `index`, it can also be called by itself. */
 export function qdrantRetriever(options: QdrantOptions): QdrantRetriever {
   let opening: Promise<Book> | undefined;
+  // Imported late, so that a page on which nobody asks does not get the library.
+  const open = async (): Promise<Book> => (await import('./index.js')).openBook({ retriever, storage: 'memory' });
   const search: Retriever = async (question, searchOptions) => {
-    opening ??= openBook({ retriever, storage: 'memory' }).catch((error: unknown) => {
+    opening ??= open().catch((error: unknown) => {
       opening = undefined;
       throw error;
     });

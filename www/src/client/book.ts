@@ -4,7 +4,7 @@ import * as is from '../options/rules.js';
 import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
 import type { Turn } from '../types/history.js';
 import type { Llm } from '../types/llm.js';
-import type { QdrantRetriever } from '../qdrant.js';
+import type { QdrantRetriever } from '../types/qdrant.js';
 import type { WidgetNeeds } from '../widget/hooks.js';
 import type * as protocol from '../protocol/types.js';
 import { answerCallbacks } from './callbacks.js';

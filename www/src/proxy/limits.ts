@@ -13,24 +13,6 @@ const EVERYONE = 'unknown';
 const MINUTE = 60;
 const DAY = 86_400;
 
-/** Counters in this instance's memory. */
-export function memoryStore(): CounterStore {
-  const counters = new Map<string, { count: number; expires: number }>();
-  let nextSweep = 0;
-  return {
-    increment(key, ttlSeconds) {
-      const now = Date.now();
-      if (now >= nextSweep) {
-        for (const [name, { expires }] of counters) if (expires <= now) counters.delete(name);
-        nextSweep = now + MINUTE * 1000;
-      }
-      const counter = counters.get(key) ?? { count: 0, expires: now + ttlSeconds * 1000 };
-      counters.set(key, counter);
-      return ++counter.count;
-    },
-  };
-}
-
 /** A port changes with each connection, and one household holds a whole /64 of IPv6 addresses, so neither counts. */
 function network(written: string): string {
   const address = /^\[(.*)\](:\d+)?$/.exec(written)?.[1] ?? written;

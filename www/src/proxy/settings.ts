@@ -1,6 +1,6 @@
 /** Checks the proxy's options, and fills in their defaults. No message repeats a value, which may be a misplaced key. */
 import type { Provider } from '../types/llm.js';
-import { memoryStore } from './limits.js';
+import { memoryStore } from './memory-store.js';
 import type { CounterStore, ProxyOptions } from './options.js';
 
 /** How to reach another server. */
