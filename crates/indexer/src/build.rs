@@ -6,10 +6,8 @@ use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
 use crate::read::{Input, ReadOptions, Reading, read_pages, some_of};
+use crate::utc::LATEST_TIME;
 use crate::{IndexOptions, Link, Progress, Report};
-
-/// The last second of the year 9999.
-pub const LATEST_TIME: u64 = 253_402_300_799;
 
 /// Builds an index. If it fails or is interrupted, the folder still holds the previous index, whole.
 pub async fn index(

@@ -34,6 +34,7 @@ mod read;
 mod score;
 mod searcher;
 mod trust;
+mod utc;
 
 pub use askbook_protocol::indexing::{Link, Page, Progress, Remote, Report, Stage};
 pub use build::index;

@@ -9,6 +9,7 @@ use super::show;
 use crate::build::index_with;
 use crate::host::Host;
 use crate::read::ReadOptions;
+use crate::utc;
 use crate::{Encoder, IndexOptions, Input, LinkStyle, Remote, Tree};
 
 const CHUNKING: &str = "Passages";
@@ -147,7 +148,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         show::count(report.pages, "page"),
         show::count(report.passages, "passage"),
         options.out,
-        show::time(report.indexed_at),
+        utc::time(report.indexed_at),
         (host.now_ms() - started_ms) / 1000.0,
         report.language,
     );

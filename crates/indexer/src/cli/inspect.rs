@@ -7,6 +7,7 @@ use serde_json::json;
 use super::show;
 use crate::host::Host;
 use crate::searcher::open_index;
+use crate::utc;
 
 /// Each kind of file, and when a reader downloads it.
 const DOWNLOADS: [(FileRole, &str, &str); 6] = [
@@ -90,7 +91,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         let model = encoder.map(|encoder| format!("{}, {} dimensions, {place}", encoder.model, encoder.dimensions));
         let facts = [
             ("Version", format!("{} (format {})", manifest.version, manifest.format_version)),
-            ("Indexed", manifest.indexed_at.map_or("not recorded (set SOURCE_DATE_EPOCH)".into(), show::time)),
+            ("Indexed", manifest.indexed_at.map_or("not recorded (set SOURCE_DATE_EPOCH)".into(), utc::time)),
             ("Language", manifest.language.clone()),
             ("Model", model.unwrap_or("none: keywords alone".into())),
             ("Pages", pages.len().to_string()),

@@ -1,7 +1,5 @@
 //! Writes for people and for programs.
 
-use std::time::{Duration, SystemTime};
-
 use askbook_core::Passage;
 
 use crate::host::Host;
@@ -54,10 +52,4 @@ pub fn bytes(count: u64) -> String {
 /// A number with its noun, such as `1 page` or `2 pages`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// Seconds since 1970 as a UTC time.
-pub fn time(seconds: u64) -> String {
-    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.min(crate::build::LATEST_TIME));
-    humantime::format_rfc3339_seconds(time).to_string()
 }

@@ -6,8 +6,8 @@ use askbook_protocol::{QuestionReport, Turn};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::build::LATEST_TIME;
 use crate::read::records;
+use crate::utc::LATEST_TIME;
 
 /// The questions that have been read so far.
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Draws the insights as one HTML file. maud escapes every value, and the page's policy allows no script or request.
 
 use std::cmp::Reverse;
-use std::time::{Duration, SystemTime};
 
 use askbook_protocol::Rating;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -10,6 +9,7 @@ use super::Insights;
 use super::book::Page;
 use super::timeline::{Period, Timeline};
 use super::topics::{Comment, Topic, Topics};
+use crate::utc;
 
 /// The rest of a list is folded away.
 const SHOWN: usize = 8;
@@ -51,8 +51,7 @@ pub fn page(insights: &Insights) -> String {
 }
 
 fn date(ms: u64) -> String {
-    let time = humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_millis(ms)).to_string();
-    time.split('T').next().unwrap_or_default().into()
+    utc::time(ms / 1000).split('T').next().unwrap_or_default().into()
 }
 
 fn share(part: usize, whole: usize) -> String {
@@ -105,7 +104,7 @@ fn folded<T>(items: &[T], draw: impl Fn(&T) -> Markup) -> Markup {
     html! {
         @if items.is_empty() { p.empty { "None." } } @else { ul { @for item in first { li { (draw(item)) } } } }
         @if !rest.is_empty() {
-            details.more { summary { "Show " (rest.len()) " more" } ul { @for item in rest { li { (draw(item)) } } } }
+            details { summary { "Show " (rest.len()) " more" } ul { @for item in rest { li { (draw(item)) } } } }
         }
     }
 }
