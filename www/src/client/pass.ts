@@ -14,7 +14,7 @@ async function trade({ endpoint, botToken }: LlmEndpoint, signal: AbortSignal): 
   const body = JSON.stringify({ token: await getToken() });
   const response = await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal });
   const { pass, seconds } = (await response.json()) as { pass?: string; seconds: number };
-  // It must outlast the question that it is used for.
+  // Kept for nine tenths of its life, so that it outlasts the question that it is used for.
   if (pass) passes.set(endpoint, { pass, lapsesAt: Date.now() + 900 * seconds });
 }
 

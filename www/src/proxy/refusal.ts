@@ -14,3 +14,6 @@ export class Refusal extends Error {
     return Response.json({ error }, { status: this.status, headers: this.headers });
   }
 }
+
+export const lacks = (what: string): Refusal =>
+  new Refusal(404, 'not_found', `This proxy has no ${what}. Its author can set one.`);

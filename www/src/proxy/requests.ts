@@ -1,7 +1,7 @@
 /** Reads a reader's request and writes a new one for the provider. Nothing passes that is not named here. */
 import { type Fields, invalid, isObject, readNumber } from './body.js';
 import type { Service, Settings } from './settings.js';
-import { Refusal } from './refusal.js';
+import { lacks } from './refusal.js';
 import type { Outgoing } from './upstream.js';
 
 /** How Askbook's prompt for a plan starts. Providers refuse unknown fields and headers, so there is no other sign. */
@@ -33,7 +33,7 @@ export function isPlan({ system, messages }: Fields): boolean {
 
 /** The field names follow crates/chat/src/llm/request.rs. Both are tested against the same strict server. */
 export function chatRequest(body: Fields, settings: Settings): Outgoing {
-  if (!settings.models) throw new Refusal(404, 'not_found', 'This proxy has no model. Its author can set one.');
+  if (!settings.models) throw lacks('model');
   const { provider, ...models } = settings.models;
   const [chat, maxTokens] = isPlan(body)
     ? [models.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
@@ -77,7 +77,7 @@ export function chatRequest(body: Fields, settings: Settings): Outgoing {
 }
 
 export function embeddingsRequest({ model, input }: Fields, { embeddings }: Settings): Outgoing {
-  if (!embeddings) throw new Refusal(404, 'not_found', 'This proxy has no embeddings model. Its author can set one.');
+  if (!embeddings) throw lacks('embeddings model');
   // Vectors from another model than the index's would rank nonsense without any error.
   if (model !== undefined && model !== embeddings.model) {
     throw invalid(`This proxy embeds only with ${embeddings.model}. Build the index with that model.`);

@@ -3,7 +3,7 @@ import { type Fields, readJson } from './body.js';
 import { type Kind, checkDailyBudget, checkRate, clientOf } from './limits.js';
 import { checkPass, issuePass } from './pass.js';
 import { searchRequest } from './qdrant.js';
-import { Refusal } from './refusal.js';
+import { Refusal, lacks } from './refusal.js';
 import { readReport } from './reports.js';
 import { chatRequest, embeddingsRequest, isPlan } from './requests.js';
 import type { Settings } from './settings.js';
@@ -25,8 +25,6 @@ interface Call {
   body: Fields;
   client: string;
 }
-
-const lacks = (what: string) => new Refusal(404, 'not_found', `This proxy has no ${what}. Its author can add that.`);
 
 export async function route(request: Request, host: unknown, settings: Settings): Promise<Response> {
   const { pathname } = new URL(request.url);
