@@ -1,9 +1,9 @@
 /**
  * Installs and builds what the chosen suites need, then runs them.
  *
- *     node scripts/test.mjs [rust|wasm|node|browser|packaging|llama|firefox|webkit|integration|eval ...]
+ *     node scripts/test.mjs [rust|wasm|arm|node|browser|packaging|llama|firefox|webkit|integration|eval ...]
  *
- * With no argument it runs the first five. A failed suite does not stop the others.
+ * With no argument it runs rust, wasm, node, browser and packaging. A failed suite does not stop the others.
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,11 +14,20 @@ import { ensureModel } from './lib/model.mjs';
 import { EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
 import { ScriptError, everyStep, main, run, runPackage, runScript, step } from './lib/process.mjs';
 import { ensureSystem } from './lib/system-packages.mjs';
-import { WASM_TARGET, ensurePackages, ensureRust, ensureTrunk, ensureWasmBindgen } from './lib/toolchain.mjs';
+import {
+  WASM_TARGET,
+  ensurePackages,
+  ensureRust,
+  ensureTarget,
+  ensureTrunk,
+  ensureWasmBindgen,
+} from './lib/toolchain.mjs';
 import { cratesWithWasmTests } from './lib/workspace.mjs';
 
 /** The command and the Rust tests are built with the same flags, so that no crate is compiled twice. */
 const NATIVE = ['--workspace'];
+
+const ARM_TARGET = 'aarch64-unknown-linux-gnu';
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
 const SHOW = { stdio: ['ignore', 'inherit', 'inherit'] };
@@ -33,6 +42,10 @@ const PREPARATIONS = {
   firefox: () => ensureSystem(['firefox', 'fonts']),
   webkit: () => ensureSystem(['webkit', 'fonts']),
   postgres: () => ensureSystem(['postgres']),
+  arm() {
+    ensureSystem(['arm']);
+    ensureTarget(ARM_TARGET);
+  },
   python: INTEGRATIONS.python,
   integrations: () => Object.values(INTEGRATIONS).forEach((install) => install()),
   model: ensureModel,
@@ -89,6 +102,19 @@ function wasmTests() {
   }
 }
 
+/** The encoder's kernels for ARM, against the portable one, on an emulated processor that has dot products. */
+function armTests() {
+  const settings = [
+    "linker='aarch64-linux-gnu-gcc'",
+    "runner='qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu'",
+  ];
+  const flags = ['--package', 'askbook-encoder', '--features', 'build', '--target', ARM_TARGET];
+  const config = settings.flatMap((setting) => ['--config', `target.${ARM_TARGET}.${setting}`]);
+  const env = { ...process.env, ASKBOOK_TEST_KERNEL: 'NeonDotProduct' };
+  run('cargo', ['clippy', ...flags, '--', '-D', 'warnings']);
+  run('cargo', ['test', ...flags, ...config, '--lib', '--test', 'frozen'], { ...SHOW, env });
+}
+
 /** @typedef {keyof typeof PREPARATIONS} Need */
 
 /** @type {Need[]} */
@@ -98,6 +124,7 @@ const PRODUCT = ['model', 'command', 'dist'];
 const SUITES = {
   rust: { needs: ['model', 'command'], runs: [cargoTests] },
   wasm: { needs: ['chromium', 'wasmBindgen'], runs: [wasmTests] },
+  arm: { needs: ['arm'], runs: [armTests] },
   node: { needs: PRODUCT, runs: [nodeTests] },
   browser: { needs: [...PRODUCT, 'chromium', 'trunk'], runs: [playwright] },
   packaging: { needs: [...PRODUCT, 'chromium', 'postgres'], runs: [playwright] },

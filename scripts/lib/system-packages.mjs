@@ -37,6 +37,11 @@ const NEEDS = {
     remedy: "Install WebKitGTK's WebDriver and Xvfb. They run on Linux only.",
   },
   postgres: { present: findPostgres, apt: ['postgresql'], remedy: 'Install PostgreSQL, with initdb on PATH.' },
+  arm: {
+    present: () => which('qemu-aarch64') && existsSync('/usr/aarch64-linux-gnu/lib/crt1.o'),
+    apt: ['qemu-user', 'gcc-aarch64-linux-gnu', 'libc6-dev-arm64-cross'],
+    remedy: 'Install qemu-user and a C toolchain for aarch64-linux-gnu. They run on Linux only.',
+  },
   fonts: {
     present: hasFonts,
     apt: ['fontconfig', 'fonts-liberation', 'fonts-noto-core', 'fonts-noto-cjk'],

@@ -37,27 +37,34 @@ export function condaInstall(prefix, packages) {
   return true;
 }
 
-function hasWasmTarget() {
-  const folder = output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]);
+/** @param {string} target */
+function hasTarget(target) {
+  const folder = output('rustc', ['--print', 'target-libdir', '--target', target]);
   return folder !== undefined && existsSync(folder);
 }
 
-/** Finds a Rust that compiles to wasm: the one installed earlier, the user's, or else conda-forge's. */
-export function ensureRust() {
+/**
+ * Finds a Rust that compiles for `target`: the one installed earlier, the user's, or else conda-forge's.
+ * @param {string} target
+ */
+export function ensureTarget(target) {
   if (existsSync(join(FALLBACK, 'bin', `rustc${EXE}`))) prependPath(join(FALLBACK, 'bin'));
   prependPath(join(TOOLS, 'bin'));
-  if (hasWasmTarget()) return;
-  console.error(`Adding Rust's ${WASM_TARGET} target.`);
-  if (output('rustup', ['target', 'add', WASM_TARGET]) !== undefined && hasWasmTarget()) return;
+  if (hasTarget(target)) return;
+  console.error(`Adding Rust's ${target} target.`);
+  if (output('rustup', ['target', 'add', target]) !== undefined && hasTarget(target)) return;
   console.error(`rustup could not add it. Installing Rust ${CONDA_RUST} from conda-forge into ${FALLBACK}.`);
-  condaInstall(FALLBACK, [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`]);
+  const libraries = [...new Set([WASM_TARGET, target])].map((name) => `rust-std-${name}=${CONDA_RUST}`);
+  condaInstall(FALLBACK, [`rust=${CONDA_RUST}`, ...libraries]);
   prependPath(join(FALLBACK, 'bin'));
-  if (!hasWasmTarget()) {
+  if (!hasTarget(target)) {
     throw new ScriptError(
-      `Rust's wasm target is missing. Install rustup and run \`rustup target add ${WASM_TARGET}\`, or install micromamba.`,
+      `Rust's ${target} target is missing. Install rustup and run \`rustup target add ${target}\`, or install micromamba.`,
     );
   }
 }
+
+export const ensureRust = () => ensureTarget(WASM_TARGET);
 
 /**
  * @param {string} crate
@@ -65,7 +72,7 @@ export function ensureRust() {
  * @param {string[]} flags
  */
 function cargoInstall(crate, version, flags) {
-  console.error(`Compiling ${crate} ${version} into ${TOOLS}. This happens once.`);
+  console.error(`Compiling ${crate} ${version} into ${TOOLS}. This takes a minute or two, and happens once.`);
   // These tools run for a few seconds, so a quick compile is worth more than quick code.
   const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: '1', CARGO_PROFILE_RELEASE_LTO: 'off' };
   run('cargo', ['install', crate, '--version', version, '--root', TOOLS, '--force', ...flags], { env });

@@ -5,8 +5,8 @@
 //! - `PassageEncoder` (feature `build`) embeds a book at build time, with 7-bit weights.
 //! - [`QueryEncoder`] embeds questions in the browser, from 4-bit parts that `Model::query_parts` writes.
 //!
-//! Every kernel (portable, AVX2, both wasm ones) gives the same bits, so equal input gives an equal index on any
-//! machine. The crate does no I/O: callers hand it bytes.
+//! Every kernel gives the same bits, so equal input gives an equal index on any machine. The crate does no
+//! I/O: callers hand it bytes.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -26,5 +26,7 @@ pub use build::{MODEL_FILES, Model, ModelError, ModelFile, Part, PassageEncoder,
 #[cfg(feature = "build")]
 pub use parts::BOOK_PART;
 pub use query::{DamagedPart, QueryEncoder, QueryError};
+
+/// Does nothing, since the `relaxed-simd` feature alone turns that kernel on. It stays for the programs that call it.
 #[cfg(all(target_feature = "simd128", feature = "relaxed-simd"))]
-pub use simd::use_relaxed_simd;
+pub fn use_relaxed_simd() {}

@@ -38,8 +38,6 @@ impl Engine {
 pub fn prepare(report: Function) {
     // Memory otherwise grows 64 kB at a time, and each step may set off a garbage collection. Unused pages are free.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
-    #[cfg(feature = "relaxed-simd")]
-    askbook_encoder::use_relaxed_simd();
     thread_local!(static REPORT: RefCell<Option<Function>> = const { RefCell::new(None) });
     REPORT.set(Some(report));
     std::panic::set_hook(Box::new(|panic| {

@@ -2,6 +2,7 @@
 
 mod attention;
 mod elementwise;
+mod groups;
 mod multiply;
 mod quantize;
 #[cfg(test)]

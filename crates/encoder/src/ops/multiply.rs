@@ -3,12 +3,11 @@
 //! A processor that multiplies bytes sums each group in 16 bits, and applies the multipliers afterwards. Any other
 //! applies them first and multiplies in 16 bits, with twice the instructions. Both reach the same integers.
 
-use bytemuck::cast;
-
+use super::groups::{GroupDots, InPairs, InQuads};
 use super::quantize::{ByteRows, RowSpan};
 use super::tile::Products;
 use crate::matrix::{Linear, SPAN, STEPS, Span};
-use crate::simd::{Block, ByteJob, ByteVector, Job, LANES, Pairs, Quads, Vector, WEIGHT_OFFSET, zeroed};
+use crate::simd::{Block, ByteJob, ByteVector, Job, LANES, Pairs, QuadVector, Quads, Vector, WEIGHT_OFFSET, zeroed};
 
 /// Applies a linear layer to rows that were rounded with its input scales.
 pub struct Multiply<'a> {
@@ -25,19 +24,18 @@ impl Multiply<'_> {
         let scale = V::load(&matrix.scales[panel]).mul(V::splat(self.input.scales[row]));
         self.output[row * bias.len() + panel] = sums.mul(scale).add(V::load(&bias[panel])).store();
     }
-}
 
-impl ByteJob for Multiply<'_> {
+    /// Multiplies bytes. `row_spans` are the input's, in the order that `D` reads.
     #[inline(always)]
-    fn run<V: ByteVector, const ROWS: usize>(mut self) {
-        let (input, Linear { matrix, bias, .. }) = (self.input, self.linear);
-        let (rows, spans) = (input.scales.len(), matrix.columns / SPAN);
-        let (mut totals, mut buffer) = (zeroed(rows * LANES), Span::default());
+    fn on_bytes<V: ByteVector, D: GroupDots<V>, const ROWS: usize>(mut self, row_spans: &[RowSpan]) {
+        let Linear { matrix, bias, .. } = self.linear;
+        let (rows, spans) = (self.input.scales.len(), matrix.columns / SPAN);
+        let (mut totals, mut unpacked, mut arranged) = (zeroed(rows * LANES), Span::default(), Span::default());
         for panel in 0..bias.len() {
-            for (index, inputs) in input.spans.chunks_exact(rows).enumerate() {
-                let span = matrix.weights.span::<V>(panel * spans + index, &mut buffer);
-                let (inputs, totals) = add_tiles::<V, ROWS>(inputs, span, &mut totals);
-                add_tiles::<V, 1>(inputs, span, totals);
+            for (index, inputs) in row_spans.chunks_exact(rows).enumerate() {
+                let span = D::arrange(matrix.weights.span::<V>(panel * spans + index, &mut unpacked), &mut arranged);
+                let (inputs, totals) = add_tiles::<V, D, ROWS>(inputs, span, &mut totals);
+                add_tiles::<V, D, 1>(inputs, span, totals);
             }
             for (row, total) in totals.iter_mut().enumerate() {
                 self.finish(row, panel, V::load(&std::mem::take(total)).integers_to_floats());
@@ -46,26 +44,30 @@ impl ByteJob for Multiply<'_> {
     }
 }
 
+impl ByteJob for Multiply<'_> {
+    #[inline(always)]
+    fn run<V: ByteVector, const ROWS: usize>(self) {
+        let input = self.input;
+        self.on_bytes::<V, InPairs, ROWS>(&input.spans);
+    }
+
+    #[inline(always)]
+    fn run_on_quads<V: QuadVector, const ROWS: usize>(self) {
+        let arranged: Vec<RowSpan> = self.input.spans.iter().map(InQuads::arrange_input).collect();
+        self.on_bytes::<V, InQuads, ROWS>(&arranged);
+    }
+}
+
 /// Adds a span's products to the integers in `totals`, `ROWS` rows at a time. Returns the rows left over.
 #[inline(always)]
-fn add_tiles<'a, V: ByteVector, const ROWS: usize>(
+fn add_tiles<'a, V: ByteVector, D: GroupDots<V>, const ROWS: usize>(
     inputs: &'a [RowSpan],
     span: &Span,
     totals: &'a mut [Block],
 ) -> (&'a [RowSpan], &'a mut [Block]) {
     let ((inputs, inputs_left), (totals, totals_left)) = (inputs.as_chunks::<ROWS>(), totals.as_chunks_mut::<ROWS>());
     for (inputs, totals) in inputs.iter().zip(totals) {
-        let mut tile = [V::splat(0.0); ROWS];
-        for (sums, input) in tile.iter_mut().zip(inputs) {
-            *sums = V::splat_pair(input.corrections);
-        }
-        for (step, weights) in span.steps.iter().enumerate() {
-            let weights = V::load_quads(weights);
-            for (sums, input) in tile.iter_mut().zip(inputs) {
-                *sums = sums.add_byte_dots(V::splat_pair(cast(input.steps[step])), weights);
-            }
-        }
-        for ((sums, input), total) in tile.into_iter().zip(inputs).zip(totals) {
+        for ((sums, input), total) in D::dots(inputs, span).into_iter().zip(inputs).zip(totals) {
             let multipliers = V::load_pairs(&span.multipliers).multiply_pairs(V::splat_pair(input.multipliers));
             *total = V::load(total).add_dots(sums, multipliers).store();
         }

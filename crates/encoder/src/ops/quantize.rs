@@ -142,10 +142,10 @@ fn by_group<V: Vector>(lanes: V, combine: impl Fn(f32, f32) -> f32) -> [f32; 2] 
     [combine(a, b), combine(c, d)]
 }
 
-/// Unlike `f32::max`, this is one instruction everywhere.
+/// For numbers that are not negative, whose bits have the same order. Wasm engines compare floats with a branch.
 #[inline(always)]
 fn larger(a: f32, b: f32) -> f32 {
-    if b > a { b } else { a }
+    f32::from_bits(a.to_bits().max(b.to_bits()))
 }
 
 /// A whole number, wrapped to 16 bits.

@@ -1,5 +1,5 @@
-//! Each operation, on seeded random shapes and values: the fastest kernel must give the portable kernel's bits, and
-//! both must be close to the textbook formula in `f64`.
+//! Each operation, on seeded random shapes and values: each kernel that the processor has must give the portable
+//! kernel's bits, which must be close to the textbook formula in `f64`.
 
 use fastrand::Rng;
 #[cfg(target_arch = "wasm32")]
@@ -7,22 +7,29 @@ use wasm_bindgen_test::wasm_bindgen_test as test;
 
 use super::*;
 use crate::matrix::{Linear, Matrix, SPAN, Weights, group_of};
-use crate::simd::{Block, LANES, floats, floats_mut, ones, run, run_on_bytes, run_portable, zeroed};
+use crate::simd::{Block, Kernel, LANES, floats, floats_mut, ones, run_portable, zeroed};
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
 
-/// Runs a job on both kernels, each with its own copy of `$start`, and gives the output that they agree on.
-macro_rules! on_both {
-    ($start:expr, |$output:ident| $job:expr) => {{
-        let (mut fast, mut portable) = ($start, $start);
-        let $output = &mut fast;
-        run($job);
+/// Runs a job on every kernel, each with its own copy of `$start`, and gives the output that they agree on.
+macro_rules! on_all {
+    ($start:expr, |$output:ident| $job:expr) => {
+        on_all!(run, $start, |$output| $job)
+    };
+    ($method:ident, $start:expr, |$output:ident| $job:expr) => {{
+        let mut portable = $start;
         let $output = &mut portable;
         run_portable($job);
         // Debug output tells apart all floats, the two zeros included.
-        assert!(format!("{fast:?}") == format!("{portable:?}"), "the kernels disagree");
-        fast
+        let expected = format!("{portable:?}");
+        for kernel in Kernel::available() {
+            let mut actual = $start;
+            let $output = &mut actual;
+            kernel.$method($job);
+            assert!(format!("{actual:?}") == expected, "{kernel:?} disagrees with the portable kernel");
+        }
+        portable
     }};
 }
 
@@ -54,18 +61,23 @@ fn assert_close(actual: f64, expected: f64, tolerance: f64) {
 }
 
 fn round(input: &[Block], column_scales: &[Block]) -> ByteRows {
-    on_both!(ByteRows::default(), |output| RoundToBytes { input, column_scales, largest: i8::MAX, output })
+    on_all!(ByteRows::default(), |output| RoundToBytes { input, column_scales, largest: i8::MAX, output })
 }
 
-/// The product that the portable, 16-bit and byte kernels agree on.
+/// The product that all kernels agree on, in 16 bits and on bytes.
 fn multiply(input: &ByteRows, linear: &Linear) -> Vec<Block> {
-    #[cfg(target_arch = "wasm32")]
-    crate::simd::use_relaxed_simd();
-    let mut on_bytes = zeroed(input.scales.len() * linear.bias.len() * LANES);
-    let wide = on_both!(on_bytes.clone(), |output| Multiply { input, linear, output });
-    run_on_bytes(Multiply { input, linear, output: &mut on_bytes });
-    assert!(format!("{wide:?}") == format!("{on_bytes:?}"), "the byte kernel disagrees");
-    wide
+    let start = zeroed(input.scales.len() * linear.bias.len() * LANES);
+    on_all!(start.clone(), |output| Multiply { input, linear, output });
+    on_all!(run_on_bytes, start.clone(), |output| Multiply { input, linear, output })
+}
+
+/// An emulator that lacked the instructions would let the other tests pass without running them.
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+fn the_kernels_include_any_that_is_demanded() {
+    let names: Vec<String> = Kernel::available().map(|kernel| format!("{kernel:?}")).collect();
+    let demanded = std::env::var("ASKBOOK_TEST_KERNEL").unwrap_or("Portable".into());
+    assert!(names.contains(&format!("Kernel({demanded})")), "{demanded} is not among {names:?}");
 }
 
 /// The numbers that a row of bytes stands for.
@@ -165,8 +177,8 @@ fn attention_is_right() {
         let (tokens, width, heads) = (rng.usize(1..40), 2 * LANES * rng.usize(1..4), 1 << rng.usize(..4));
         let input = random(rng, tokens * 3 * width, 2.0);
         let quantized =
-            on_both!(WideRows::default(), |output| RoundWide { input: &input, width: width / LANES, output });
-        let actual = on_both!(zeroed(tokens * width), |output| Attend { input: &quantized, heads, output });
+            on_all!(WideRows::default(), |output| RoundWide { input: &input, width: width / LANES, output });
+        let actual = on_all!(zeroed(tokens * width), |output| Attend { input: &quantized, heads, output });
 
         let (input, size) = (rows(&input, 3 * width), width / heads);
         for (query, actual) in input.iter().zip(rows(&actual, width)) {
@@ -187,7 +199,7 @@ fn layer_normalisation_is_right() {
         let (tokens, width) = (rng.usize(1..6), 2 * LANES * rng.usize(1..8));
         let (input, addend) = (random(rng, tokens * width, 5.0), random(rng, tokens * width, 5.0));
         let norm = &Norm { weight: random(rng, width, 1.0), bias: random(rng, width, 1.0) };
-        let actual = on_both!(input.clone(), |rows| AddAndNormalize { rows, addend: &addend, norm, epsilon: 0.5 });
+        let actual = on_all!(input.clone(), |rows| AddAndNormalize { rows, addend: &addend, norm, epsilon: 0.5 });
 
         for ((input, addend), actual) in rows(&input, width).iter().zip(rows(&addend, width)).zip(rows(&actual, width))
         {
@@ -212,7 +224,7 @@ fn gelu_is_right() {
     };
     for_each_seed(|rng| {
         let input = random(rng, 64, 6.0);
-        let actual = on_both!(input.clone(), |output| Gelu(output));
+        let actual = on_all!(input.clone(), |output| Gelu(output));
         for (&x, &actual) in floats(&input).iter().zip(floats(&actual)) {
             assert_close(actual.into(), f64::from(x) * distribution(x.into()), 2e-4);
         }

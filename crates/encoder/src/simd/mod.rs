@@ -5,6 +5,11 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod kernel;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 #[cfg(any(test, not(target_feature = "simd128")))]
 mod portable;
 #[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
@@ -13,6 +18,10 @@ mod relaxed;
 mod simd128;
 
 use std::array::from_fn;
+
+pub use kernel::Kernel;
+#[cfg(test)]
+pub use portable::run as run_portable;
 
 /// How many 32-bit values a [`Vector`] holds.
 pub const LANES: usize = 16;
@@ -150,41 +159,30 @@ pub trait ByteVector: Vector {
     fn multiply_pairs(self, other: Self) -> Self;
 }
 
-/// A [`Job`] that has a faster way to the same result on a [`ByteVector`].
+/// A [`ByteVector`] that sums four byte products in one instruction.
+#[allow(dead_code, reason = "wasm has no such kernel")]
+pub trait QuadVector: ByteVector {
+    /// Adds the dot product of each four bytes in `signed` and `small` to an integer lane, wrapping.
+    fn add_quad_dots(self, signed: Self, small: Self) -> Self;
+    /// In each lane, the low halves of `self` and `other` as a pair, and then their high halves.
+    fn trade_halves(self, other: Self) -> [Self; 2];
+}
+
+/// A [`Job`] that has faster ways to the same result on kernels that multiply bytes.
+#[allow(dead_code, reason = "some targets have no such kernel")]
 pub trait ByteJob: Job {
     /// As [`Job::run`].
-    #[allow(dead_code, reason = "some targets have no kernel that multiplies bytes")]
     fn run<V: ByteVector, const ROWS: usize>(self);
+    /// Likewise.
+    fn run_on_quads<V: QuadVector, const ROWS: usize>(self);
 }
 
 /// Runs `job` on the fastest kernel that this processor has.
 pub fn run(job: impl Job) {
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
-        // SAFETY: the processor has AVX2.
-        return unsafe { avx2::run(job) };
-    }
-    #[cfg(target_feature = "simd128")]
-    simd128::run(job);
-    #[cfg(not(target_feature = "simd128"))]
-    portable::run(job);
+    Kernel::fastest().run(job);
 }
 
-/// Runs `job` on a kernel that multiplies bytes, or else as [`run`] does.
+/// Likewise, and multiplies bytes if that kernel can.
 pub fn run_on_bytes(job: impl ByteJob) {
-    #[cfg(target_arch = "x86_64")]
-    if avx2::is_available() {
-        // SAFETY: the processor has AVX2.
-        return unsafe { avx2::run_on_bytes(job) };
-    }
-    #[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
-    if relaxed::is_on() {
-        return relaxed::run_on_bytes(job);
-    }
-    run(job);
+    Kernel::fastest().run_on_bytes(job);
 }
-
-#[cfg(test)]
-pub use portable::run as run_portable;
-#[cfg(all(target_feature = "simd128", any(test, feature = "relaxed-simd")))]
-pub use relaxed::use_relaxed_simd;

@@ -2,22 +2,9 @@
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::simd128::Simd128;
 use super::{ByteJob, ByteVector};
-
-static IS_ON: AtomicBool = AtomicBool::new(false);
-
-/// Turns on the relaxed SIMD kernel, which gives the same vectors sooner.
-pub fn use_relaxed_simd() {
-    IS_ON.store(true, Ordering::Relaxed);
-}
-
-/// Whether [`use_relaxed_simd`] has been called.
-pub fn is_on() -> bool {
-    IS_ON.load(Ordering::Relaxed)
-}
 
 /// Runs `job`, multiplying bytes.
 #[inline(never)]
