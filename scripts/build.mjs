@@ -1,7 +1,7 @@
 /**
  * Builds the npm package's files.
  *
- *     node scripts/build.mjs [--dev] [--out DIR] [ts|client|client_split|extras|widget|indexer|notices ...]
+ *     node scripts/build.mjs [--dev] [--out DIR] [ts|client|client_split|extras|widget|indexer|embedder|embedder_relaxed|notices ...]
  *
  * `--dev` compiles quickly and leaves the output large. A part whose input has not changed is not built again.
  */

@@ -1,7 +1,7 @@
 /** The outside programs that Askbook is tested with. Each is installed into `.tools/integrations/` on first use. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { condaProgram, installOnce, pythonWith } from './lib/installs.mjs';
+import { condaPackage, condaProgram, installOnce, pythonWith } from './lib/installs.mjs';
 import { TOOLS } from './lib/paths.mjs';
 import { npm } from './lib/toolchain.mjs';
 
@@ -31,6 +31,8 @@ export const INTEGRATIONS = {
   actionlint: () => fromConda('actionlint', '1.7.12'),
   deno: () => fromConda('deno', '2.8.0'),
   mdbook: () => fromConda('mdbook', '0.5.2'),
+  /** The first Node that has relaxed SIMD. */
+  node22: () => condaPackage(join(home, 'node22'), 'node', 'nodejs=22.22.3'),
   /** Gives the folder of `python` and `mkdocs`. */
   python: () => pythonWith(join(home, 'python'), ['mkdocs==1.6.1', 'qdrant-client==1.21.0', 'qdrant-edge-py==0.9.0']),
   /** Gives a project that has Cloudflare's runtime and Vercel's builder. */

@@ -21,6 +21,8 @@ import { crateFolders } from './workspace.mjs';
  */
 
 const CLIENT = { crate: 'askbook-client', profile: [], isDownloaded: true };
+/** No reader downloads the indexer, so only its speed counts. */
+const FOR_NODE = { profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], isDownloaded: false };
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
@@ -31,8 +33,9 @@ export const WASM_MODULES = {
   client_split: { ...CLIENT, features: 'relaxed-simd,on-demand', isSplit: true },
   extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
   widget: { crate: 'askbook-widget', profile: [], isDownloaded: true, isSplit: true },
-  // No reader downloads the indexer, so only its speed counts.
-  indexer: { crate: 'askbook', profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], isDownloaded: false },
+  indexer: { ...FOR_NODE, crate: 'askbook' },
+  embedder: { ...FOR_NODE, crate: 'askbook-embedder' },
+  embedder_relaxed: { ...FOR_NODE, crate: 'askbook-embedder', features: 'relaxed-simd' },
 };
 
 const WASM_OPT = [
@@ -41,7 +44,7 @@ const WASM_OPT = [
   // Without these the file would be shorter, but would compress worse.
   ...['--one-caller-inline-max-function-size=40', '--skip-pass=memory-packing'],
   // Binaryen's recipe for the smallest code.
-  ...['--flatten', '--rereloop', '-Oz', '-Oz'],
+  ...['--flatten', '--rereloop', '-Oz', '--gufa', '-Oz'],
   // Instances of one generic function then stand together, where gzip finds what they share.
   ...['--reorder-functions-by-name', '--strip-debug', '--strip-target-features'],
 ];
@@ -53,8 +56,28 @@ function remapFlags() {
     rust: output('rustc', ['--print', 'sysroot']),
     target: TARGET,
   };
-  const flags = Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`);
-  return ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+  return Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`);
+}
+
+/** @param {string[]} flags */
+const withRustFlags = (flags) => ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+
+/**
+ * Compiles one module, fully optimised and with no features but its own.
+ * @param {WasmModule} module
+ */
+function compileAlone({ crate, profile, isSplit, features = '' }) {
+  const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
+  const flags = ['--features', features, '--profile', 'wasm', ...overrides, ...withRustFlags(remapFlags())];
+  // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
+  const library = ['--package', crate, '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET];
+  run('cargo', ['rustc', ...library, ...flags, '--', ...(isSplit ? SPLIT_FLAGS.rustc : [])]);
+}
+
+/** Compiles all the crates at once, unoptimised, so that no dependency is compiled twice. */
+function compileTogether() {
+  const crates = Object.values(WASM_MODULES).map(({ crate }) => `--package=${crate}`);
+  run('cargo', ['build', ...new Set(crates), '--lib', '--target', WASM_TARGET, ...withRustFlags(SPLIT_FLAGS.rustc)]);
 }
 
 /**
@@ -63,13 +86,13 @@ function remapFlags() {
  * @param {boolean} dev
  * @param {string} folder
  */
-async function compile(name, { crate, profile, isDownloaded, isSplit, features = '', copy }, dev, folder) {
-  const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
-  const flags = dev ? [] : ['--profile', 'wasm', ...overrides, ...remapFlags()];
-  // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
-  const library = ['--package', crate, '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET];
-  run('cargo', ['rustc', ...library, '--features', features, ...flags, ...(isSplit ? SPLIT_FLAGS.rustc : [])]);
+async function compile(name, module, dev, folder) {
+  if (dev) compileTogether();
+  else compileAlone(module);
 
+  const { crate, isDownloaded, features, copy } = module;
+  // A quick build has no features, so there both builds of a crate are the plain one.
+  const isSplit = module.isSplit && !(dev && features);
   const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
   const input = isSplit ? [splitWasm(compiled, name, folder), ...SPLIT_FLAGS.bindgen] : [compiled];
   // Our own scripts say where each wasm is.

@@ -25,20 +25,25 @@ export function installOnce(folder, recipe, fill) {
  */
 function fromConda(folder, packages, otherwise) {
   if (condaInstall(folder, packages)) return;
-  throw new ScriptError(`These tests need ${otherwise} on PATH, or micromamba to install it with.`);
+  throw new ScriptError(`These tests need ${otherwise}. Install micromamba, so that it can be fetched.`);
 }
 
 /**
- * The path of `program`: the one on PATH, or else conda-forge's, installed in `folder`.
+ * The path of conda-forge's `program`, installed in `folder`.
  * @param {string} folder
  * @param {string} program
  * @param {string} spec
  */
-export function condaProgram(folder, program, spec) {
-  const found = which(program);
-  if (!found) installOnce(folder, [spec], () => fromConda(folder, [spec], program));
-  return found ?? join(folder, 'bin', program);
+export function condaPackage(folder, program, spec) {
+  installOnce(folder, [spec], () => fromConda(folder, [spec], program));
+  return join(folder, 'bin', program);
 }
+
+/**
+ * Likewise, unless the program is on PATH.
+ * @type {typeof condaPackage}
+ */
+export const condaProgram = (folder, program, spec) => which(program) ?? condaPackage(folder, program, spec);
 
 /**
  * Installs Python packages into `folder`, and returns its `bin`.

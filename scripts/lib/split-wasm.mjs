@@ -10,7 +10,7 @@ const [PART, LOADER] = [/^(split|chunk)_.*\.wasm$/, '__wasm_split.js'];
 
 /** What the tool needs of the steps before and after it. */
 export const SPLIT_FLAGS = {
-  rustc: ['--', '-C', 'link-arg=--emit-relocs'],
+  rustc: ['-C', 'link-arg=--emit-relocs'],
   bindgen: ['--keep-lld-exports', '--no-demangle'],
 };
 

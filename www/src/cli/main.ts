@@ -17,5 +17,6 @@ if (argv[0] === 'proxy') {
   const { runProxy } = await import('../proxy/command.js');
   process.exitCode = await runProxy(argv.slice(1));
 } else {
-  process.exitCode = await runCommand(createHost(await loadWasm()), argv);
+  await loadWasm();
+  process.exitCode = await runCommand(createHost(), argv);
 }

@@ -2,13 +2,11 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 
-import { WorkerEncoder } from '../wasm/indexer.js';
-import { createHost } from './host.js';
-import type { Embedded, EncoderSetup } from './pool.js';
-import { loadWasm } from './wasm.js';
+import { loadEmbedder } from './embedder.js';
+import type { Embedded, Work } from './pool.js';
 
-const { wasm, modelFolder, texts, next } = workerData as EncoderSetup & { texts: string[]; next: Int32Array };
-const encoder = new WorkerEncoder(createHost(await loadWasm(wasm)), modelFolder);
+const { modelFolder, texts, next } = workerData as Work;
+const encoder = loadEmbedder(modelFolder);
 for (;;) {
   const at = Atomics.add(next, 0, 1);
   const text = texts[at];

@@ -19,8 +19,7 @@ function cores(): number {
   return Math.max(1, Math.min(os.availableParallelism(), Math.floor(memory / 500e6)));
 }
 
-/** `wasm` is the compiled indexer, for the workers that embed. */
-export function createHost(wasm: WebAssembly.Module): object {
+export function createHost(): object {
   return {
     sizeOf(file: string): number | 'folder' | 'other' {
       const found = fs.statSync(file);
@@ -45,7 +44,6 @@ export function createHost(wasm: WebAssembly.Module): object {
     sleep,
     // Most runs make no request, and so need not load undici.
     send: async (request: Request) => (await import('./request.js')).send(request),
-    embed: (modelFolder: string, texts: string[], workers: number) =>
-      embedOnWorkers({ wasm, modelFolder }, texts, workers),
+    embed: embedOnWorkers,
   };
 }

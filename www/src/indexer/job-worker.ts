@@ -14,5 +14,6 @@ function post(message: JobMessage): void {
 }
 
 const onProgress = (progress: IndexProgress): void => post({ progress });
+await loadWasm();
 // A failure ends the thread, and Node hands the error to the parent with its code.
-post({ report: (await runJob(createHost(await loadWasm()), workerData, onProgress)) as IndexReport });
+post({ report: (await runJob(createHost(), workerData, onProgress)) as IndexReport });

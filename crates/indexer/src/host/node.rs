@@ -4,7 +4,6 @@ use std::io;
 
 use askbook_chat::Fault;
 use askbook_core::Problem;
-use askbook_encoder::PassageEncoder;
 use askbook_protocol::code;
 use js_sys::{Float32Array, Function, Reflect, Uint8Array};
 use serde::Serialize;
@@ -194,13 +193,14 @@ impl Host for Node {
     }
 
     async fn embed(&self, job: &EmbeddingJob<'_>, done: &mut dyn FnMut(usize, Vec<f32>)) -> Result<(), Problem> {
-        let workers = job.threads.min(job.texts.len() / PASSAGES_PER_WORKER);
-        if workers < 2 {
+        let worthwhile = job.texts.len() / PASSAGES_PER_WORKER;
+        if worthwhile < 2 {
             job.texts.iter().enumerate().for_each(|(at, text)| done(at, job.encoder.embed(text)));
             return Ok(());
         }
         let texts = job.texts.iter().map(|&text| text.to_owned()).collect();
-        let vectors = OpenStream(self.js_embed(job.model_folder, texts, workers));
+        // Even one worker gains, since only a worker's kernel can use relaxed SIMD.
+        let vectors = OpenStream(self.js_embed(job.model_folder, texts, job.threads.min(worthwhile)));
         for _ in job.texts {
             let next = vectors.0.next().await.map_err(|error| {
                 Problem::new(
@@ -236,22 +236,4 @@ pub async fn run_job(host: Node, job: JsValue, on_progress: Function) -> Result<
     })?;
     let mut report_progress = |progress| drop(on_progress.call1(&JsValue::NULL, &to_js(&progress)));
     crate::job::run(&host, job, &mut report_progress).await.map(|report| to_js(&report)).map_err(js_error)
-}
-
-/// The encoder of one worker thread.
-#[wasm_bindgen]
-pub struct WorkerEncoder(PassageEncoder);
-
-#[wasm_bindgen]
-impl WorkerEncoder {
-    /// Loads the model in `folder`.
-    #[wasm_bindgen(constructor)]
-    pub fn new(host: &Node, folder: &str) -> Result<Self, JsValue> {
-        Ok(Self(crate::model::load(host, folder).map_err(js_error)?.passage_encoder()))
-    }
-
-    /// The vector of `text`.
-    pub fn embed(&self, text: &str) -> Vec<f32> {
-        self.0.embed(text)
-    }
 }

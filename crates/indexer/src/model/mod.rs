@@ -8,7 +8,7 @@ use askbook_core::Problem;
 use askbook_encoder::{Model, ModelError};
 use hub::HubModel;
 
-use crate::host::{Entry, Files, Host};
+use crate::host::{Entry, Host};
 use crate::{Progress, paths};
 
 /// The model that is used unless another is named. It knows only English.
@@ -63,17 +63,8 @@ pub async fn obtain(
     if let Some(hub) = &hub {
         hub.fetch(host, |_| true, notes, progress).await?;
     }
-    Ok(Some(LocalModel { model: read(host, folder).map_err(failed)?, folder: folder.into() }))
-}
-
-/// Loads the model in `folder`.
-#[cfg(target_arch = "wasm32")]
-pub fn load(files: &impl Files, folder: &str) -> Result<Model, Problem> {
-    read(files, folder).map_err(|error| problem(folder, &error))
-}
-
-fn read(files: &impl Files, folder: &str) -> Result<Model, ModelError> {
-    Model::from_files(|file| files.read(&paths::join(folder, file)).ok())
+    let model = Model::from_files(|file| host.read(&paths::join(folder, file)).ok()).map_err(failed)?;
+    Ok(Some(LocalModel { model, folder: folder.into() }))
 }
 
 fn problem(name: &str, error: &ModelError) -> Problem {
