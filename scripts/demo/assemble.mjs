@@ -2,7 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasModel } from '../lib/model.mjs';
-import { DIST, MODEL, PREBUILT_INDEX, SAMPLE_BOOK } from '../lib/paths.mjs';
+import { DIST, MODEL, PREBUILT_INDEX, SAMPLE_BOOK, TARGET } from '../lib/paths.mjs';
 import { ScriptError, main, run, runScript } from '../lib/process.mjs';
 import { writePages } from './pages.mjs';
 
@@ -10,12 +10,14 @@ await main(() => {
   const site = process.env.TRUNK_STAGING_DIR;
   if (!site) throw new ScriptError('Trunk runs this script. Use `npm start`.');
 
-  runScript('build', ...(process.env.TRUNK_PROFILE === 'release' ? [] : ['--dev']));
-  cpSync(DIST, join(site, 'dist'), { recursive: true });
+  // A quick build stays out of dist/, which tests and `npm pack` take for the package.
+  const [dist, ...flags] = process.env.TRUNK_PROFILE === 'release' ? [DIST] : [join(TARGET, 'demo-dist'), '--dev'];
+  runScript('build', '--out', dist, ...flags);
+  cpSync(dist, join(site, 'dist'), { recursive: true });
 
   const index = join(site, 'askbook');
   if (hasModel()) {
-    run(process.execPath, [join(DIST, 'cli', 'main.js'), 'index', SAMPLE_BOOK, '--out', index, '--model', MODEL]);
+    run(process.execPath, [join(dist, 'cli', 'main.js'), 'index', SAMPLE_BOOK, '--out', index, '--model', MODEL]);
   } else {
     cpSync(PREBUILT_INDEX, index, { recursive: true });
   }
