@@ -60,6 +60,7 @@ pub struct Index<S> {
     lexicon: OnceCell<Vec<lexicon::Entry>>,
     vectors: OnceCell<Vectors>,
     pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
+    pub(crate) names: OnceCell<Vec<crate::search::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }
 
@@ -95,6 +96,7 @@ impl<S: Source> Index<S> {
             lexicon: OnceCell::new(),
             vectors: OnceCell::new(),
             outline: OnceCell::new(),
+            names: OnceCell::new(),
             texts: RefCell::default(),
         })
     }

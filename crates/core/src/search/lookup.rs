@@ -2,12 +2,13 @@
 
 use super::candidates::{Candidates, needles};
 use super::evidence::DOCUMENT_KEYWORDS;
+use super::marks::marks;
 use super::query::{Query, QueryTerm};
 use super::spelling::{may_be_misspelt, mend, mend_start};
 use super::titles::{self, Named};
 use super::{filter, promotion, selection, snippet, text};
 use crate::format::lexicon::starting_with;
-use crate::text::{Role, TermKind, fold, is_between_words, unaccented_words};
+use crate::text::{TermKind, fold, is_between_words, unaccented_words};
 use crate::{
     Correction, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
     SearchResult, Source, bm25, is_unspaced, trail_of,
@@ -44,7 +45,8 @@ impl<S: Source> Index<S> {
 
         let outline = self.outline().await?;
         let mended = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
-        let named = titles::named(&unaccented_words(&mended), outline, &self.catalog);
+        let names = self.names.get_or_init(|| titles::names(outline, &self.catalog));
+        let named = titles::named(&unaccented_words(&mended), names, outline);
         let mut strengths = self.strengths(&query, &named);
         for (strength, is_allowed) in
             strengths.iter_mut().zip(filter::allowed(&options.filter, &self.catalog).into_iter().flatten())
@@ -63,7 +65,8 @@ impl<S: Source> Index<S> {
             }
         }
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
-        let marks = self.marks(&found.hits, &trails, &query, &unfinished.start);
+        let shown = found.hits.iter().map(|hit| &hit.snippet).chain(trails.iter().flatten());
+        let marks = marks(shown, &query, &unfinished.start, self.analyzer());
         found.covered = !found.hits.is_empty();
         found.corrections = query.corrections.into_iter().chain(unfinished.correction).collect();
         Ok(LookupResult { found, trails, marks })
@@ -142,21 +145,6 @@ impl<S: Source> Index<S> {
             strengths[passage] = strengths[passage].max(best * (0.6 + fit) + 0.3 * by_words(passage));
         }
         strengths
-    }
-
-    /// The words of the snippets and trails that matched, as they are spelt there.
-    fn marks(&self, hits: &[Hit], trails: &[Vec<String>], query: &Query, start: &str) -> Vec<String> {
-        let mut marks: Vec<String> = Vec::new();
-        for text in hits.iter().map(|hit| &hit.snippet).chain(trails.iter().flatten()) {
-            self.analyzer().visit(text, Role::Heading, &mut |term| {
-                let is_wanted = query.terms.iter().any(|it| it.text == term.text && it.kind != TermKind::Fragment);
-                let is_begun = !start.is_empty() && term.surface.starts_with(start) && term.kind == TermKind::Word;
-                if (is_wanted || is_begun) && marks.iter().all(|mark| mark != term.surface) {
-                    marks.push(term.surface.to_owned());
-                }
-            });
-        }
-        marks
     }
 }
 

@@ -13,6 +13,7 @@ mod evidence;
 mod filter;
 mod fusion;
 mod lookup;
+mod marks;
 mod promotion;
 mod query;
 mod remote;
@@ -34,6 +35,7 @@ pub(crate) use evidence::DOCUMENT_KEYWORDS;
 pub use filter::admits;
 pub(crate) use filter::{bare_path, document_at};
 pub use request::{Embedder, NoEmbedder, SearchOptions};
+pub(crate) use titles::Name;
 
 impl<S: Source> Index<S> {
     /// Finds the passages that best answer `question`: by keywords and meaning with an embedder, else by keywords.

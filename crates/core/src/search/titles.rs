@@ -16,19 +16,40 @@ pub(super) struct Named<'a> {
     pub fit: f32,
 }
 
-/// The entries whose names hold all of `typed`, which is in [`unaccented_words`]. Its last word may be unfinished.
-pub(super) fn named<'a>(typed: &str, outline: &'a [OutlineEntry], catalog: &Catalog) -> Vec<Named<'a>> {
+/// A name of a page or a section, ready to be compared at every letter.
+pub(crate) struct Name {
+    /// The position in the outline of what it names.
+    entry: usize,
+    passage: usize,
+    /// In [`unaccented_words`].
+    words: String,
+}
+
+pub(super) fn names(outline: &[OutlineEntry], catalog: &Catalog) -> Vec<Name> {
+    let mut names = Vec::new();
+    for (at, entry) in outline.iter().enumerate().filter(|(_, entry)| entry.passage_count > 0) {
+        let Some(document) = catalog.documents.iter().find(|it| it.id == entry.document_id) else { continue };
+        let passage = document.passages.start + entry.first_passage as usize;
+        let texts = if entry.kind == OutlineKind::Page { vec![&entry.title, &entry.name] } else { vec![&entry.label] };
+        names.extend(texts.into_iter().map(|text| Name { entry: at, passage, words: unaccented_words(text) }));
+    }
+    names
+}
+
+/// The `names` that hold all of `typed`, which is in [`unaccented_words`]. Its last word may be unfinished.
+pub(super) fn named<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]) -> Vec<Named<'a>> {
+    let words: Vec<&str> = typed.split(' ').skip(1).collect();
+    let has_unspaced = typed.contains(is_unspaced);
+    // Most names fail this, which is far quicker than a search.
+    let has_initial = |name: &Name, word: &str| {
+        has_unspaced || name.words.as_bytes().windows(2).any(|pair| pair[0] == b' ' && pair[1] == word.as_bytes()[0])
+    };
     let mut found = Vec::new();
-    for entry in outline.iter().filter(|entry| entry.passage_count > 0) {
-        let fit_of = |name: &str| fit(typed, &unaccented_words(name));
-        let fit = match entry.kind {
-            OutlineKind::Page => PAGE_FACTOR * fit_of(&entry.title).max(fit_of(&entry.name)),
-            _ => fit_of(&entry.label),
-        };
-        if fit > 0.0
-            && let Some(document) = catalog.documents.iter().find(|document| document.id == entry.document_id)
-        {
-            found.push(Named { entry, passage: document.passages.start + entry.first_passage as usize, fit });
+    for name in names.iter().filter(|name| words.iter().all(|word| has_initial(name, word))) {
+        let entry = &outline[name.entry];
+        let fit = fit(typed, &name.words) * if entry.kind == OutlineKind::Page { PAGE_FACTOR } else { 1.0 };
+        if fit > 0.0 {
+            found.push(Named { entry, passage: name.passage, fit });
         }
     }
     found
