@@ -8,6 +8,9 @@ use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
 
+/// An answer ends after this many characters from the model, which is about 60,000 tokens.
+pub const MAX_ANSWER_CHARS: usize = 250_000;
+
 /// What came of a question. A failed answer keeps the text written so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answer {
@@ -77,6 +80,8 @@ pub struct AnswerWriter<'a> {
     text: String,
     placed: Vec<Placed>,
     thinking: bool,
+    /// How many more characters are taken.
+    room: usize,
 }
 
 impl<'a> AnswerWriter<'a> {
@@ -84,7 +89,7 @@ impl<'a> AnswerWriter<'a> {
     pub fn new(prompt: &'a Prompt) -> Self {
         let sources = if prompt.citations { prompt.sources.as_slice() } else { &[] };
         let scanner = Scanner::for_model(Citable::Sources(sources), prompt.format != Format::Text);
-        Self { prompt, scanner, text: String::new(), placed: Vec::new(), thinking: false }
+        Self { prompt, scanner, text: String::new(), placed: Vec::new(), thinking: false, room: MAX_ANSWER_CHARS }
     }
 
     /// Whether the reader has been shown any of the answer.
@@ -106,7 +111,15 @@ impl<'a> AnswerWriter<'a> {
 
     /// Takes the next piece. What might be the start of a citation, tag or code span is held back until that is clear.
     pub fn push(&mut self, piece: &str, on_event: &mut dyn FnMut(Event)) {
-        self.write(piece, false, on_event);
+        let end = piece.char_indices().nth(self.room).map_or(piece.len(), |(at, _)| at);
+        // An empty piece counts too, so that no stream is endless.
+        self.room = self.room.saturating_sub(piece.chars().count().max(1));
+        self.write(&piece[..end], false, on_event);
+    }
+
+    /// Whether the model has written [`MAX_ANSWER_CHARS`], and should be stopped with [`Ending::Length`].
+    pub fn is_full(&self) -> bool {
+        self.room == 0
     }
 
     fn write(&mut self, piece: &str, last: bool, on_event: &mut dyn FnMut(Event)) {

@@ -24,7 +24,7 @@ mod stock;
 mod testing;
 mod text;
 
-pub use answer::{Answer, AnswerWriter, Ending, Event};
+pub use answer::{Answer, AnswerWriter, Ending, Event, MAX_ANSWER_CHARS};
 pub use ask::{Ask, Exchange, Purpose, Selection, Setting, Source};
 pub use askbook_protocol::{
     ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,

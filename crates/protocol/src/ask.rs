@@ -122,9 +122,10 @@ pub enum Progress<'a> {
     Thinking,
     /// The answer grew.
     Text {
-        /// What was added.
+        /// What was added. If it is empty, what came before was reasoning, and the answer starts again.
         piece: &'a str,
-        /// All of it so far. It starts again if what came first was reasoning.
+        /// All of it so far. It is not sent, since that would cost the whole answer for each piece.
+        #[serde(skip)]
         text: &'a str,
     },
 }

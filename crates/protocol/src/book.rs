@@ -18,7 +18,8 @@ pub struct BookOptions {
     pub index: Option<String>,
     /// Where questions are embedded, for an index built with remote embeddings.
     pub embeddings: Option<EmbeddingService>,
-    /// `auto` (the default) downloads the encoder after the first search; `manual` waits for `loadEncoder`.
+    /// `auto` (the default) downloads the encoder after the first search, unless the reader saves data, or searches are
+    /// planned and the link is slow or metered. `always` does so on any link. `manual` waits for `loadEncoder`.
     pub encoder: Option<EncoderLoading>,
     /// How every prompt is built.
     pub prompt: Option<PromptOptions>,
@@ -57,9 +58,11 @@ pub struct EmbeddingService {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum EncoderLoading {
-    /// The first search.
+    /// The first search, if the link allows.
     #[default]
     Auto,
+    /// The first search, on any link.
+    Always,
     /// Only `loadEncoder`.
     Manual,
 }
@@ -69,7 +72,7 @@ pub enum EncoderLoading {
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub struct LoadEncoderOptions {
-    /// Download it even though the browser asks to save data.
+    /// Download it even though it is `waiting`.
     pub force: bool,
 }
 
@@ -105,7 +108,7 @@ pub enum EncoderState {
     None,
     /// It has not been asked for.
     Idle,
-    /// The browser asks to save data, so it needs the reader's consent.
+    /// It needs the reader's consent, since data is to be saved.
     Waiting,
     /// It is on its way.
     Loading,
@@ -119,7 +122,7 @@ pub enum EncoderState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BookStatus {
-    /// `waiting` means that the browser asks to save data, so only `loadEncoder({ force: true })` downloads it.
+    /// `waiting` means that data is to be saved, so only `loadEncoder({ force: true })` downloads it.
     pub encoder: EncoderState,
     /// From 0 to 1 while the encoder loads.
     pub progress: f64,

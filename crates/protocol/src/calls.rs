@@ -36,6 +36,9 @@ pub enum Request {
         has_retriever: bool,
         is_widget: bool,
         saves_data: bool,
+        is_slow_link: bool,
+        /// The index's, if it has come while the wasm did.
+        manifest: Option<String>,
     },
     Search {
         question: String,
@@ -130,6 +133,7 @@ pub enum LaterRequest {
         rating: RatingOrNone,
     },
     ClearHistory {},
+    // The file comes as `Progress::Text`.
     ExportHistory {
         options: ExportOptions,
     },
@@ -186,7 +190,6 @@ pub struct RatingOrNone(pub Option<Rating>);
 #[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
 pub enum Reply {
     Done {},
-    Search(SearchResult),
     Topics(Vec<String>),
     Ask(Turn),
     ListSessions(Vec<Session>),
@@ -199,6 +202,7 @@ pub enum Reply {
 #[allow(missing_docs)]
 pub enum LaterReply {
     Done {},
+    Search(SearchResult),
     Lookup(LookupResult),
     Regenerate(Turn),
     FindReference(FoundReference),
@@ -208,7 +212,6 @@ pub enum LaterReply {
     GetTurn(Turn),
     RateTurn(Turn),
     ReportTurn(Option<QuestionReport>),
-    ExportHistory(String),
     ImportHistory(Imported),
     SummarizeHistory(Summary),
     RemoveDocument(bool),

@@ -1,7 +1,7 @@
 /** `openBook`: keeps what only JavaScript can hold, such as callbacks and signals, and sends the rest to the engine. */
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
-import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
+import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus, RuntimeOptions } from '../types/book.js';
 import type { Turn } from '../types/history.js';
 import type { Llm } from '../types/llm.js';
 import type { QdrantRetriever } from '../types/qdrant.js';
@@ -11,9 +11,11 @@ import { answerCallbacks } from './callbacks.js';
 import { RUNTIME, SEARCH, check } from './check.js';
 import { Connection, guarded } from './connection.js';
 import { AskbookError } from './error.js';
-import { indexFolder, isServer, savesData, withAbsoluteEndpoint } from './platform.js';
+import { isSlowOrMetered, savesData } from './link.js';
+import { indexFolder, isServer, withAbsoluteEndpoint } from './platform.js';
 import { reporter } from './reports.js';
 import { createSessions, withCitations } from './sessions.js';
+import { loadWasm } from './wasm.js';
 
 const orFunction =
   (rule: is.Rule): is.Rule =>
@@ -35,9 +37,12 @@ function plannerForEngine(planner: BookOptions['planner']): protocol.Planner | u
 }
 
 function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
+  let text = '';
   return (progress) => {
-    if (progress.type === 'text') onText?.(progress.piece, progress.text);
-    else if (progress.type === 'turn') onTurn?.(withCitations(progress.turn));
+    if (progress.type === 'text') {
+      text = progress.piece && text + progress.piece;
+      onText?.(progress.piece, text);
+    } else if (progress.type === 'turn') onTurn?.(withCitations(progress.turn));
     else onThinking?.();
   };
 }
@@ -53,6 +58,17 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
     bookId: options.bookId ?? index?.replace(`${globalThis.location?.origin}/`, '/') ?? 'retriever',
     storage: options.storage ?? (isServer() ? 'memory' : 'indexeddb'),
   };
+}
+
+/** Saves a round trip while the wasm loads. The result gives what has come by then; without it, the engine asks. */
+function fetchManifestEarly(index?: string): () => string | undefined {
+  let text: string | undefined;
+  if (index && !isServer()) {
+    fetch(`${index}manifest.json`, { cache: 'no-cache' })
+      .then(async (response) => response.ok && (text = await response.text()))
+      .catch(() => undefined);
+  }
+  return () => text;
 }
 
 /**
@@ -95,14 +111,15 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
   let isOpen = false;
 
   const options = await forThisPage(settings);
+  // A symbol keeps what only the widget needs out of the public options.
+  const widget = (bookOptions as Record<symbol, WidgetNeeds | undefined>)[Symbol.for('askbook.widget')];
+  const earlyManifest = fetchManifestEarly(widget?.onlyHistory ? undefined : options.index);
   const engine = await Connection.open({ wasm, extrasWasm, worker }, (announcement) => {
     if ('info' in announcement) return void (info = announcement.info);
     const { event } = announcement;
     if (event.type === 'status') status = event.status;
     emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
   });
-  // A symbol keeps what only the widget needs out of the public options.
-  const widget = (bookOptions as Record<symbol, WidgetNeeds | undefined>)[Symbol.for('askbook.widget')];
   const reportOn = reporter(engine, report, widget?.mayReport);
   await engine.start('openBook', {
     options: widget?.onlyHistory ? { ...options, index: undefined } : options,
@@ -112,6 +129,8 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     isWidget: Boolean(widget),
     hasRetriever: Boolean(retriever),
     savesData: savesData(),
+    isSlowLink: isSlowOrMetered(),
+    manifest: earlyManifest(),
   });
   isOpen = true;
 
@@ -179,3 +198,6 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     close: () => engine.close(),
   };
 }
+
+/** The widget starts on the wasm through this, a little before it is ready to open its book. */
+Object.assign(openBook, { [Symbol.for('askbook.preload')]: (options: RuntimeOptions) => loadWasm('wasm', options) });

@@ -15,9 +15,12 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
   // The worker's scripts load while the wasm does.
   const port = options.worker === false || isServer() ? undefined : await inWorker(compiling, receive);
   if (port) return port;
+  // So do this thread's.
+  const scripts = import('./any-engine.js');
+  scripts.catch(() => undefined);
   const module = await compiling;
   try {
-    const { bindingsOf, startEngine } = await import('./any-engine.js');
+    const { bindingsOf, startEngine } = await scripts;
     // Messages wait for a microtask, so that a caller's callback never runs in the middle of the engine's own work.
     const post: Receive = (message) => queueMicrotask(() => receive(message));
     return await startEngine(module, bindingsOf(module), post, globalThis.process ? readFile : undefined);

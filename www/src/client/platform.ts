@@ -48,8 +48,3 @@ export function withAbsoluteEndpoint<T extends object | undefined>(service: T): 
     return service;
   }
 }
-
-/** Whether the reader has asked the browser to use less data. */
-export function savesData(): boolean {
-  return (globalThis.navigator as { connection?: { saveData?: boolean } } | undefined)?.connection?.saveData === true;
-}

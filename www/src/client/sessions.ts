@@ -34,7 +34,12 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
     },
     delete: (id) => engine.call('deleteSession', { id }),
     clear: () => engine.call('clearHistory', {}),
-    export: (options = {}) => engine.call('exportHistory', { options }),
+    async export(options = {}) {
+      let file = '';
+      const onProgress = (progress: protocol.Progress) => (file += progress.type === 'text' ? progress.piece : '');
+      await engine.call('exportHistory', { options }, undefined, { onProgress });
+      return file;
+    },
     import: (json, options = {}) => engine.call('importHistory', { json, options }),
     summary: () => engine.call('summarizeHistory', {}),
   };

@@ -64,6 +64,8 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
     let is_translated = is_in_other_language(text, language);
     let mut claims = Vec::new();
     let (mut done, mut from) = (0, 0);
+    // Characters are counted on from the last marker, since counting from the start would be quadratic.
+    let (mut counted_bytes, mut counted_chars) = (0, 0);
     // Markers with no word between them cite the same claim.
     for group in placed.chunk_by(|a, b| !has_words(&text[a.bytes.end..b.bytes.start])) {
         done += group.len();
@@ -81,9 +83,11 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
             let (sentence, held) = evidence.support(&terms);
             let holds = |share: f32| (held + 1) as f32 >= share * terms.len() as f32;
             let has_wrong_figure = figures.contains(&false) && (!figures.contains(&true) || holds(COPIED_SHARE));
+            let start = counted_chars + text[counted_bytes..marker.bytes.start].chars().count();
+            (counted_bytes, counted_chars) = (marker.bytes.end, start + text[marker.bytes.clone()].chars().count());
             claims.push(Claim {
                 number: marker.number,
-                marker: Span::of(text, marker.bytes.clone()),
+                marker: Span { start, end: counted_chars },
                 support: Span::of(&evidence.source.text, sentence),
                 weak: has_wrong_figure || !(is_translated || holds(SUPPORTED_SHARE)),
             });

@@ -20,6 +20,8 @@ const TIMEOUTS_WITHOUT_TEXT: f64 = 3.0;
 const USAGE_WAIT_MS: u32 = 1500;
 /// The longest `Retry-After` that a reader is made to sit through.
 const PATIENCE_MS: u32 = 10_000;
+/// Bytes that have already come are read without waiting, so a stop could not get in but for a pause this often.
+const BYTES_BETWEEN_PAUSES: usize = 64 << 10;
 
 /// Streams the answer to `prompt`, retrying passing failures until the first text. `sampling` overrides the
 /// endpoint's own. A failure comes back inside the [`Answer`], with whatever text came before it.
@@ -44,11 +46,8 @@ pub async fn generate(
     let outcome = loop {
         reply = Reply::default();
         let request = request::build(&target, prompt, dialect);
-        let mut on_output = |output: Output| match output {
-            Output::Text(piece) => writer.push(piece, on_event),
-            Output::Reasoning => writer.think(on_event),
-        };
-        let failure = match attempt(transport, &request, timeout_ms, deadline, &mut reply, &mut on_output).await {
+        let failure = match attempt(transport, &request, timeout_ms, deadline, &mut reply, &mut writer, on_event).await
+        {
             Err(failure) if !writer.has_text() => failure,
             outcome => break outcome,
         };
@@ -73,26 +72,40 @@ async fn attempt(
     timeout_ms: u32,
     deadline: f64,
     reply: &mut Reply,
-    on_output: &mut dyn FnMut(Output),
+    writer: &mut AnswerWriter<'_>,
+    on_event: &mut dyn FnMut(Event),
 ) -> Result<Ending, Failure> {
     let mut body = service::open(transport, request, timeout_ms).await?;
-    let mut last_output = transport.now_ms();
-    while !reply.is_closed() {
+    let (mut last_output, mut since_pause) = (transport.now_ms(), 0);
+    while !reply.is_closed() && !writer.is_full() {
         let patience = deadline.min(last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms)) - transport.now_ms();
         let limit = if reply.is_finished() { USAGE_WAIT_MS.min(timeout_ms) } else { timeout_ms };
         let read = match limit.min(patience as u32) {
             0 => Err(Fault::TimedOut),
             wait => transport.read(&mut body, wait).await,
         };
+        let mut on_output = |output: Output| {
+            last_output = transport.now_ms();
+            match output {
+                Output::Text(piece) => writer.push(piece, on_event),
+                Output::Reasoning => writer.think(on_event),
+            }
+        };
         match read {
-            Ok(Some(bytes)) => reply.push(&bytes, &mut |output| {
-                last_output = transport.now_ms();
-                on_output(output);
-            })?,
-            Ok(None) => reply.close(on_output)?,
+            Ok(Some(bytes)) => {
+                for bytes in bytes.chunks(BYTES_BETWEEN_PAUSES) {
+                    reply.push(bytes, &mut on_output)?;
+                    since_pause += bytes.len();
+                    if since_pause >= BYTES_BETWEEN_PAUSES {
+                        since_pause = 0;
+                        transport.sleep(0).await.map_err(Failure::during_reply)?;
+                    }
+                }
+            }
+            Ok(None) => reply.close(&mut on_output)?,
             Err(_) if reply.is_finished() => break,
             Err(fault) => return Err(Failure::during_reply(fault)),
         }
     }
-    reply.ending()
+    if writer.is_full() { Ok(Ending::Length) } else { reply.ending() }
 }

@@ -39,6 +39,14 @@ fn code(answer: &Answer) -> &str {
 }
 
 #[test]
+fn a_reply_that_has_piled_up_is_read_with_pauses_for_a_stop() {
+    let reply = delta("word ").repeat(10_000) + DONE;
+    let server = Server::new([status(200, &reply)]);
+    assert_eq!(run(&server, &endpoint()).text.len(), 50_000);
+    assert_eq!(*server.pauses.borrow(), vec![0; reply.len() / BYTES_BETWEEN_PAUSES]);
+}
+
+#[test]
 fn both_formats_survive_a_split_at_every_byte() {
     let open_ai = [
         "\u{feff}: waiting\n\n".into(),

@@ -1,5 +1,6 @@
 //! An open book: its index or retriever, and one user's history.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use askbook_core::{PassageStatus, to_json};
@@ -7,8 +8,8 @@ use askbook_engine::history::History;
 use askbook_engine::store::{FallbackStore, MemoryStore, Store};
 use askbook_engine::{Pipeline, Planning, Settings, tidy};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, CitedText, FoundReference, Llm, LookupResult, Planner, Problem,
-    PromptOptions, QdrantCollection, QueryOptions, RankingOptions, ReferenceStatus, SearchResult, Storage, Turn,
+    AnswerOptions, AskOptions, BookOptions, CitedText, FoundReference, Llm, LookupResult, Planner, Problem, Progress,
+    PromptOptions, QdrantCollection, QueryOptions, RankingOptions, ReferenceStatus, SearchResult, State, Storage, Turn,
     safe_link,
 };
 
@@ -16,7 +17,7 @@ use super::application::{Application, Call};
 use super::clock::{BrowserClock, unless_aborted};
 use super::indexed_db::IndexedDbStore;
 use super::js;
-use super::loader::{EncoderPolicy, Loader};
+use super::loader::{EncoderPolicy, Loader, Permit, Thrift};
 use super::model::BookModel;
 use super::retriever::BookRetriever;
 use super::status::StatusBoard;
@@ -45,21 +46,33 @@ pub struct Helpers {
     pub is_widget: bool,
 }
 
+impl Helpers {
+    /// Who plans the searches while `model` answers.
+    pub fn planner_with(self, model: Option<&BookModel>) -> Planner {
+        match (self.planner, model) {
+            (None, Some(BookModel::Endpoint(..))) if self.is_widget => Planner::Model,
+            (None, _) | (Some(Planner::Model), None) => Planner::Off,
+            (Some(planner), _) => planner,
+        }
+    }
+}
+
 impl OpenBook {
     pub async fn new(
         options: BookOptions,
         helpers: Helpers,
         qdrant: Option<QdrantCollection>,
-        saves_data: bool,
+        thrift: Thrift,
+        manifest: Option<String>,
         application: &Application,
     ) -> Result<Self, Problem> {
         let settings = Settings::new(&options)?;
         let status = Rc::new(StatusBoard::new(application.clone()));
         let history = open_history(&options, status.clone(), application);
         let policy =
-            EncoderPolicy { loading: options.encoder.unwrap_or_default(), saves_data, service: options.embeddings };
+            EncoderPolicy { loading: options.encoder.unwrap_or_default(), thrift, service: options.embeddings };
         let loader = match &options.index {
-            Some(url) => Some(Loader::open(url, policy, qdrant, status, application.clone()).await?),
+            Some(url) => Some(Loader::open(url, manifest, policy, qdrant, status, application.clone()).await?),
             None => None,
         };
         history.probe().await;
@@ -71,7 +84,7 @@ impl OpenBook {
     }
 
     pub async fn search(&self, question: &str, options: &QueryOptions, call: &Call) -> Result<SearchResult, Problem> {
-        self.catch_up(SEARCH_MAX_AGE_MS, call).await;
+        let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
         Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
     }
 
@@ -89,7 +102,7 @@ impl OpenBook {
                 found.hits.iter().map(|hit| vec![hit.passage.title.clone(), hit.passage.section.clone()]).collect();
             return Ok(LookupResult { found, trails, marks: Vec::new() });
         };
-        self.catch_up(SEARCH_MAX_AGE_MS, call).await;
+        let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
         let options = options.into();
         let mut result =
             call.unless_stopped(loader.read(async |index| Ok(index.lookup(text, &options).await?))).await?;
@@ -152,10 +165,12 @@ impl OpenBook {
         FoundReference { status, url: url.as_deref().map(safe_link).filter(|url| !url.is_empty()) }
     }
 
-    async fn catch_up(&self, max_age_ms: f64, call: &Call) {
-        if let Some(loader) = self.loader.as_ref().filter(|_| !self.helpers.has_retriever) {
-            unless_aborted(&call.signal(), loader.catch_up(max_age_ms)).await;
-        }
+    /// Looks for a newer deploy, and keeps the encoder's files off the link until the result is dropped.
+    async fn make_ready(&self, max_age_ms: f64, call: &Call) -> Option<Permit<'_>> {
+        let loader = self.loader.as_ref().filter(|_| !self.helpers.has_retriever)?;
+        let priority = loader.take_priority();
+        unless_aborted(&call.signal(), loader.catch_up(max_age_ms)).await;
+        Some(priority)
     }
 
     fn retriever<'a>(&'a self, call: &'a Call) -> BookRetriever<'a> {
@@ -170,12 +185,18 @@ impl OpenBook {
         work: impl AsyncFnOnce(BookPipeline<'_>) -> Result<Turn, Problem>,
     ) -> Result<Turn, Problem> {
         let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
-        self.catch_up(0.0, call).await;
+        let priority = Cell::new(self.make_ready(0.0, call).await);
+        let on_progress = |progress: Progress| {
+            if matches!(progress, Progress::Turn { turn } if turn.state == State::Processing) {
+                priority.take();
+            }
+            call.report(&progress);
+        };
         let endpoint = model.as_ref().and_then(BookModel::endpoint).filter(|_| self.helpers.is_widget);
-        let planning = match self.helpers.planner.or(endpoint.map(|_| Planner::Model)) {
-            None | Some(Planner::Off) => Planning::Off,
-            Some(Planner::Model) => Planning::Model,
-            Some(Planner::Function) => Planning::Own(call),
+        let planning = match self.helpers.planner_with(model.as_ref()) {
+            Planner::Off => Planning::Off,
+            Planner::Model => Planning::Model,
+            Planner::Function => Planning::Own(call),
         };
         let mut settings = self.settings.clone();
         let origin = js::get(&js_sys::global(), "origin").as_string().unwrap_or_default();
@@ -189,7 +210,7 @@ impl OpenBook {
             history: &self.history,
             clock: &BrowserClock,
             settings: &settings,
-            on_progress: &|progress| call.report(&progress),
+            on_progress: &on_progress,
         })
         .await
     }

@@ -83,7 +83,7 @@ impl Drop for RuntimeIndex {
 }
 
 async fn borrow_encoder(index_url: &str, application: &Application) -> Result<BookEncoder, Problem> {
-    let edition = Edition::open(&Folder::new(index_url, application.clone()).await).await?;
+    let edition = Edition::open(&Folder::new(index_url, application.clone()).await, None).await?;
     let message = "The index in options.embeddings has keywords only. Build it with a model.";
     edition.load_encoder(None).await?.ok_or_else(|| Problem::new(code::INVALID_OPTION, message))
 }

@@ -1,16 +1,19 @@
 //! Writes answers for the engine: through an endpoint, or with the application's own function.
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Endpoint, Event, Fault, Prompt};
-use askbook_engine::{Model, RemoteModel, on_demand};
+use askbook_engine::{Clock, Model, RemoteModel, on_demand};
 use askbook_protocol::{Callback, Incomplete, Llm, LlmRequest, Problem, Sampling, preview};
 use futures_util::future::LocalBoxFuture;
 
 use super::application::Call;
+use super::clock::BrowserClock;
 use super::fetch::Fetch;
 use super::js;
 
 /// A function may have to load a model first, so it gets far longer than a server does.
 const FUNCTION_TIMEOUT_MS: u32 = 300_000;
+/// On the page's own thread, a function that never waits would otherwise keep a stop from being heard.
+const PIECES_BETWEEN_PAUSES: u32 = 500;
 
 pub enum BookModel<'a> {
     Endpoint(Box<RemoteModel<Fetch>>, &'a Call),
@@ -69,21 +72,31 @@ impl BookModel<'_> {
                 let _abandons = prompt.is_for_plan().then(|| call.abandon_on_drop());
                 let mut writer = AnswerWriter::new(prompt);
                 let request = LlmRequest { messages: &prompt.messages, sampling: *sampling };
-                let ending = run_function(call, request, &mut |piece| writer.push(piece, on_event)).await;
+                let ending = run_function(call, request, &mut writer, on_event).await;
                 writer.finish(ending, on_event)
             }
         }
     }
 }
 
-async fn run_function(call: &Call, request: LlmRequest<'_>, on_piece: &mut dyn FnMut(&str)) -> Ending {
+async fn run_function(
+    call: &Call,
+    request: LlmRequest<'_>,
+    writer: &mut AnswerWriter<'_>,
+    on_event: &mut dyn FnMut(Event),
+) -> Ending {
     let limits = Fetch::until(call.signal());
     let mut callback = Callback::StartAnswer { request };
-    loop {
+    let mut pieces = 0;
+    while !writer.is_full() {
+        pieces += 1;
+        if pieces % PIECES_BETWEEN_PAUSES == 0 {
+            BrowserClock.sleep(0).await;
+        }
         match limits.within(FUNCTION_TIMEOUT_MS, call.request(&callback)).await {
             Ok(Ok(piece)) if piece.is_null() => return Ending::Complete,
             Ok(Ok(piece)) => match piece.as_string() {
-                Some(piece) => on_piece(&piece),
+                Some(piece) => writer.push(&piece, on_event),
                 None => return failed("The llm function must give a string, or an async iterable of strings."),
             },
             Ok(Err(thrown)) => return failed(&preview(&js::describe(&thrown), 400)),
@@ -94,6 +107,7 @@ async fn run_function(call: &Call, request: LlmRequest<'_>, on_piece: &mut dyn F
         }
         callback = Callback::ContinueAnswer;
     }
+    Ending::Length
 }
 
 fn failed(cause: &str) -> Ending {

@@ -24,6 +24,7 @@ pub struct Browser {
     pub live_turns: RefCell<Vec<String>>,
     /// The code of the storage problem that was last reported.
     pub problem: RefCell<Option<String>>,
+    pub rows_read: Cell<usize>,
     ids: Cell<u32>,
 }
 
@@ -69,6 +70,7 @@ impl World {
 
 impl Store for World {
     fn read<'a>(&'a self, table: Table, prefix: &'a str) -> Pending<'a, Vec<Row>> {
+        self.rows_read.set(self.rows_read.get() + self.disk.rows(table, prefix).len());
         self.unless_blocked(|| self.disk.read(table, prefix))
     }
 

@@ -1,6 +1,6 @@
 //! Stores an answer while it streams, so that a reload loses little and other tabs can follow it.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::convert::Infallible;
 
 use askbook_protocol::{Claim, Turn};
@@ -12,7 +12,9 @@ use crate::ports::Clock;
 /// A short text is stored almost at once. The pause grows with the text, so a long one is not rewritten too often.
 const BYTES_PER_PAUSE_MS: usize = 8;
 const MIN_PAUSE_MS: usize = 20;
-const MAX_PAUSE_MS: usize = 500;
+const USUAL_PAUSE_MS: usize = 500;
+/// Past that the pause grows more slowly, but still so that all the drafts together cost in proportion to the answer.
+const LONG_BYTES_PER_PAUSE_MS: usize = 64;
 /// A silent stream is stored this often, to show other tabs that it is alive.
 const HEARTBEAT_MS: u64 = 5000;
 /// Other tabs are told of progress no more often than this.
@@ -26,19 +28,20 @@ pub(super) struct Drafts<'a, C> {
 }
 
 impl<C: Clock> Drafts<'_, C> {
-    /// Stores `draft` with each text that appears in `unsaved_text`, until it is dropped.
+    /// Stores `draft` whenever `text` has changed, until it is dropped.
     pub async fn keep(
         &self,
         mut draft: Turn,
-        unsaved_text: &Cell<Option<String>>,
+        text: &RefCell<String>,
         claims_of: &dyn Fn(&str) -> Vec<Claim>,
     ) -> Infallible {
         let since = |then: u64| self.clock.now_ms().saturating_sub(then);
         let (mut stored_at, mut touched_at, mut announced_at) = (0, 0, 0);
         loop {
-            let text = unsaved_text.take();
-            let is_due = text.is_some() || since(stored_at) >= HEARTBEAT_MS;
-            if let Some(text) = text {
+            let is_changed = *text.borrow() != draft.text;
+            let is_due = is_changed || stored_at == 0 || since(stored_at) >= HEARTBEAT_MS;
+            if is_changed {
+                let text = text.borrow().clone();
                 let claims = claims_of(&text);
                 set_text(&mut draft, text, claims);
             }
@@ -54,7 +57,12 @@ impl<C: Clock> Drafts<'_, C> {
                 announced_at = self.clock.now_ms();
                 self.history.announce(&draft.session_id);
             }
-            self.clock.sleep((draft.text.len() / BYTES_PER_PAUSE_MS).clamp(MIN_PAUSE_MS, MAX_PAUSE_MS) as u32).await;
+            self.clock.sleep(pause_ms(draft.text.len())).await;
         }
     }
+}
+
+fn pause_ms(bytes: usize) -> u32 {
+    let usual = (bytes / BYTES_PER_PAUSE_MS).clamp(MIN_PAUSE_MS, USUAL_PAUSE_MS);
+    usual.max(bytes / LONG_BYTES_PER_PAUSE_MS).min(HEARTBEAT_MS as usize) as u32
 }

@@ -43,7 +43,7 @@ pub struct Pipeline<'a, R, M, C> {
 /// One try at answering a question.
 struct Attempt<'a> {
     options: &'a AnswerOptions,
-    /// The turns before it in its session.
+    /// The latest turns before it in its session.
     earlier: Vec<Turn>,
     selections: Vec<Reference>,
     /// The answer that it is to replace.
@@ -76,8 +76,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         if previous.is_unfinished() {
             previous.interrupt();
         }
-        let mut earlier = self.history.turns_so_far(&previous.session_id).await?;
-        earlier.retain(|turn| turn.asked_at < previous.asked_at);
+        let earlier = self.history.turns_before(&previous).await?;
 
         let attempt = Attempt { options, earlier, selections: selections::stored(&previous), previous: None };
         let turn = Turn {

@@ -1,6 +1,6 @@
 //! Decides who answers a question, and has it answered: by a model, by the book in its own words, or by a refusal.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::pin::pin;
 
 use askbook_chat::{Answer, Ask, Claim, Event, NOT_COVERED, Prompt, Purpose, Setting};
@@ -141,17 +141,19 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
     }
 
     async fn stream(&self, model: &M, prompt: &Prompt, turn: &Turn, claims_of: &dyn Fn(&str) -> Vec<Claim>) -> Answer {
-        let unsaved_text = Cell::new(Some(String::new()));
+        let text_so_far = RefCell::new(String::new());
         let mut on_event = |event: Event| match event {
             Event::Thinking => (self.on_progress)(Progress::Thinking),
             Event::Text { piece, text } => {
-                unsaved_text.set(Some(text.into()));
+                let mut copy = text_so_far.borrow_mut();
+                copy.truncate(text.len() - piece.len());
+                copy.push_str(piece);
                 (self.on_progress)(Progress::Text { piece, text });
             }
         };
         let answer = pin!(model.generate(prompt, &self.options.sampling, &mut on_event));
         let Some(drafts) = &self.drafts else { return answer.await };
-        match select(answer, pin!(drafts.keep(turn.clone(), &unsaved_text, claims_of))).await {
+        match select(answer, pin!(drafts.keep(turn.clone(), &text_so_far, claims_of))).await {
             Either::Left((answer, _)) => answer,
             Either::Right((never, _)) => match never {},
         }

@@ -1,21 +1,16 @@
 //! Conversations as Markdown. Whatever a book, a reader or a model wrote stays text: it cannot become HTML,
 //! an image or a link in the program that shows the file.
 
-use askbook_protocol::{AnswerKind, Conversation, Incomplete, Reference, Turn};
+use askbook_protocol::{AnswerKind, Incomplete, Reference, Session, Turn};
 
-pub fn write(conversations: &[Conversation]) -> String {
-    let mut blocks = Vec::new();
-    for Conversation { session, turns, .. } in conversations {
-        blocks.push(format!("# {}", plain(if session.title.is_empty() { "Conversation" } else { &session.title })));
-        blocks.push(format!("Started on {}.", date(session.started_at)));
-        turns.iter().for_each(|turn| write_turn(turn, &mut blocks));
-    }
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n\n") + "\n"
+/// What stands above a conversation's turns.
+pub fn of_session(session: &Session) -> String {
+    let title = plain(if session.title.is_empty() { "Conversation" } else { &session.title });
+    format!("# {title}\n\nStarted on {}.", date(session.started_at))
 }
 
-fn write_turn(turn: &Turn, blocks: &mut Vec<String>) {
-    blocks.push(format!("## {}", plain(&turn.question)));
+pub fn of_turn(turn: &Turn) -> String {
+    let mut blocks = vec![format!("## {}", plain(&turn.question))];
     if turn.kind == AnswerKind::Quotations {
         blocks.push("*Quotations from the book:*".into());
     }
@@ -29,6 +24,8 @@ fn write_turn(turn: &Turn, blocks: &mut Vec<String>) {
         blocks.push(source_line(reference));
         blocks.push(fenced("text", &(reference.opening.clone() + &reference.full_text)));
     }
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n")
 }
 
 fn source_line(reference: &Reference) -> String {
@@ -152,7 +149,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
     use pulldown_cmark::{Event, Options, Parser, Tag};
 
-    use super::{Reference, Turn, date, fenced, plain, prose, write_turn};
+    use super::{Reference, Turn, date, fenced, of_turn, plain, prose};
 
     #[test]
     fn dates_follow_the_calendar() {
@@ -177,9 +174,8 @@ mod tests {
     fn a_source_that_continues_a_table_has_its_header() {
         let source =
             Reference { opening: "| kg |\n| --- |\n".into(), full_text: "| 7 |".into(), ..Reference::default() };
-        let mut blocks = Vec::new();
-        write_turn(&Turn { references: vec![source], ..Turn::default() }, &mut blocks);
-        assert_eq!(blocks.last().unwrap(), "```text\n| kg |\n| --- |\n| 7 |\n```");
+        let written = of_turn(&Turn { references: vec![source], ..Turn::default() });
+        assert!(written.ends_with("\n\n```text\n| kg |\n| --- |\n| 7 |\n```"), "{written}");
     }
 
     proptest! {

@@ -3,6 +3,7 @@
 mod answering;
 mod markdown;
 mod merging;
+mod recent;
 mod rows;
 mod search;
 mod sessions;
@@ -59,13 +60,14 @@ pub struct History {
     answering: RefCell<Vec<String>>,
     /// By session, what searches have read of its turns.
     searched: RefCell<BTreeMap<String, search::Searched>>,
+    recent: RefCell<recent::Recent>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
     pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
-        let (temporary, last_stamp, answering, searched) = Default::default();
-        Self { store, temporary, user_id, surroundings, last_stamp, answering, searched }
+        let (temporary, last_stamp, answering, searched, recent) = Default::default();
+        Self { store, temporary, user_id, surroundings, last_stamp, answering, searched, recent }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.

@@ -31,18 +31,47 @@ struct Contents {
 impl History {
     /// Writes out one session, or all the lasting ones.
     pub async fn export(&self, format: ExportFormat, session_id: Option<&str>) -> Result<String, Problem> {
-        let mut conversations = Vec::new();
-        if let Some(id) = session_id {
-            conversations.push(self.conversation(id).await?.ok_or_else(session_not_found)?);
-        } else {
-            for session in self.sessions().await? {
-                conversations.extend(self.conversation(&session.id).await?);
+        let mut file = String::new();
+        self.export_in_pieces(format, session_id, &mut |piece| file.push_str(piece)).await?;
+        Ok(file)
+    }
+
+    /// As [`Self::export`], holding only one conversation at a time.
+    pub async fn export_in_pieces(
+        &self,
+        format: ExportFormat,
+        session_id: Option<&str>,
+        write: &mut dyn FnMut(&str),
+    ) -> Result<(), Problem> {
+        let sessions = match session_id {
+            Some(id) => vec![self.session(id).await?.ok_or_else(session_not_found)?],
+            None => self.sessions().await?,
+        };
+        // JSON has one record a line, so that files compare well.
+        let (separator, ending) = match format {
+            ExportFormat::Json => {
+                let sessions = sessions.iter().map(to_json).collect::<Vec<_>>().join(",\n");
+                write(&format!(
+                    "{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"sessions\":[\n{sessions}\n],\"turns\":[\n"
+                ));
+                (",\n", "\n]}\n")
+            }
+            ExportFormat::Markdown => ("\n\n", "\n"),
+        };
+        let mut before = "";
+        let mut add = |record: String| write(&format!("{}{record}", std::mem::replace(&mut before, separator)));
+        for session in &sessions {
+            let Some(Conversation { turns, .. }) = self.conversation(&session.id).await? else { continue };
+            match format {
+                ExportFormat::Json => turns.iter().map(to_json).for_each(&mut add),
+                ExportFormat::Markdown => {
+                    add(markdown::of_session(session));
+                    turns.iter().map(markdown::of_turn).for_each(&mut add);
+                }
             }
         }
-        Ok(match format {
-            ExportFormat::Json => write(&conversations),
-            ExportFormat::Markdown => markdown::write(&conversations),
-        })
+        write(ending);
+        Ok(())
     }
 
     /// Adds an exported file to this user's history: all of it, or none if any of it is not valid or does not fit.
@@ -74,6 +103,7 @@ impl History {
             self.temporary.apply(promoted);
         }
         self.searched.take();
+        self.recent.take();
         self.surroundings.changed(None, !temporary);
         Ok(imported)
     }
@@ -97,14 +127,6 @@ impl History {
         changes.push(put_session(&session));
         Ok(())
     }
-}
-
-/// One record a line, so that files compare well.
-fn write(conversations: &[Conversation]) -> String {
-    let sessions: Vec<String> = conversations.iter().map(|conversation| to_json(&conversation.session)).collect();
-    let turns: Vec<String> = conversations.iter().flat_map(|conversation| &conversation.turns).map(to_json).collect();
-    let (sessions, turns) = (sessions.join(",\n"), turns.join(",\n"));
-    format!("{{\"format\":\"{FORMAT}\",\"version\":{VERSION},\"sessions\":[\n{sessions}\n],\"turns\":[\n{turns}\n]}}\n")
 }
 
 /// The file's sessions, each with its turns.

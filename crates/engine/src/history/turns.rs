@@ -6,7 +6,6 @@ use askbook_protocol::{Conversation, Problem, QuestionReport, Rating, Turn};
 
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::{after, record_question};
-use super::soundness::is_id;
 use super::{History, session_not_found, sort_by_number};
 use crate::store::{Row, Store, Table};
 
@@ -15,15 +14,6 @@ impl History {
     pub fn identify(&self, turn: &mut Turn, session_id: Option<&str>) {
         turn.id = self.surroundings.new_id();
         turn.session_id = session_id.map_or_else(|| self.surroundings.new_id(), str::to_owned);
-    }
-
-    /// The turns that a new question in this session would follow.
-    pub async fn turns_so_far(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
-        match self.session(session_id).await? {
-            Some(_) => Ok(self.stored_turns(session_id).await?),
-            None if self.store.is_unreachable() && is_id(session_id) => Ok(Vec::new()),
-            None => Err(session_not_found()),
-        }
     }
 
     /// Stores a new question and counts it in its session, which is made first if it `is_new`.
@@ -45,6 +35,7 @@ impl History {
         };
         self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await?;
         turn.asked_at = asked_at.get().ok_or_else(session_not_found)?;
+        self.note_question(turn);
         self.announce(&turn.session_id);
         Ok(())
     }
@@ -106,15 +97,22 @@ impl History {
             }
             turns.push(Turn { saved_at: None, ..turn });
         }
-        Ok(Some(Conversation::new(session, oldest_first(turns), damaged_turns)))
+        let turns = oldest_first(turns);
+        self.note_recent(&session, &turns);
+        Ok(Some(Conversation::new(session, turns, damaged_turns)))
     }
 
     /// The turn with this id, as it is stored.
     pub async fn turn(&self, id: &str) -> Result<Turn, Problem> {
         let ending = format!("/{id}/");
+        let recent_key = self.recent.borrow().keys.iter().find(|key| key.ends_with(&ending)).cloned();
         for store in [&self.temporary, self.lasting()] {
-            if let Some(key) = store.keys(Table::Turns).await?.iter().find(|key| key.ends_with(&ending))
-                && let Some(turn) = read_turn(store, key).await?
+            let key = match &recent_key {
+                Some(key) => Some(key.clone()),
+                None => store.keys(Table::Turns).await?.into_iter().find(|key| key.ends_with(&ending)),
+            };
+            if let Some(key) = key
+                && let Some(turn) = read_turn(store, &key).await?
             {
                 return Ok(turn);
             }
@@ -155,6 +153,6 @@ fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
     turns
 }
 
-async fn read_turn(store: &dyn Store, key: &str) -> Result<Option<Turn>, Problem> {
+pub(super) async fn read_turn(store: &dyn Store, key: &str) -> Result<Option<Turn>, Problem> {
     Ok(store.read(Table::Turns, key).await?.first().and_then(|row| parse_turn(&row.key, &row.json)))
 }

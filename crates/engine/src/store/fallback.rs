@@ -1,7 +1,7 @@
 //! Keeps a chat going when the browser's storage is full, blocked or gone.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use askbook_protocol::{Problem, code};
 
@@ -113,10 +113,13 @@ impl Store for FallbackStore {
 
     fn keys(&self, table: Table) -> Pending<'_, Vec<String>> {
         Box::pin(async move {
-            let mut keys = BTreeSet::new();
-            keys.extend(self.or_empty(self.disk.keys(table).await));
-            keys.extend(self.memory.keys(table).await?);
-            Ok(keys.into_iter().collect())
+            let mut keys = self.or_empty(self.disk.keys(table).await);
+            for key in self.memory.keys(table).await? {
+                if let Err(place) = keys.binary_search(&key) {
+                    keys.insert(place, key);
+                }
+            }
+            Ok(keys)
         })
     }
 

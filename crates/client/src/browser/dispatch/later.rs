@@ -1,7 +1,7 @@
 //! Serves the requests that a first answer does not need.
 
 use askbook_engine::{Pending, on_demand, prompt_alone};
-use askbook_protocol::{AnswerOptions, LaterReply, LaterRequest, Problem, QueryOptions, SessionChanges};
+use askbook_protocol::{AnswerOptions, LaterReply, LaterRequest, Problem, Progress, QueryOptions, SessionChanges};
 use wasm_bindgen::JsValue;
 
 use super::{Dispatcher, not_open};
@@ -51,7 +51,9 @@ impl Dispatcher {
             }
             LaterRequest::ClearHistory {} => done(self.history()?.clear().await?),
             LaterRequest::ExportHistory { options } => {
-                LaterReply::ExportHistory(self.history()?.export(options.format, options.session_id.as_deref()).await?)
+                // The caller joins the pieces, since a wasm's memory never shrinks again.
+                let mut send = |piece: &str| call.report(&Progress::Text { piece, text: "" });
+                done(self.history()?.export_in_pieces(options.format, options.session_id.as_deref(), &mut send).await?)
             }
             LaterRequest::ImportHistory { json, options } => {
                 LaterReply::ImportHistory(self.history()?.import_with(&json, options).await?)

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use askbook_engine::history::History;
 use askbook_engine::{Pending, on_demand, prefetch};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, LaterReply, Problem, QueryOptions, RankingOptions, Reply, Request, code,
+    AnswerOptions, AskOptions, LaterReply, Planner, Problem, QueryOptions, RankingOptions, Reply, Request, code,
 };
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -15,8 +15,16 @@ use wasm_bindgen_futures::spawn_local;
 use super::application::{Application, Call};
 use super::book::{Helpers, OpenBook};
 use super::js::{from_js, to_js};
+use super::loader::Thrift;
 use super::memory_index::RuntimeIndex;
 use super::model::BookModel;
+
+type Search = for<'a> fn(&'a OpenBook, &'a str, &'a QueryOptions, &'a Call) -> Pending<'a, JsValue>;
+
+// The widget only asks, and so need not download the code that hands hits over.
+on_demand!(fn searcher() in search -> Search = |book, question, options, call| {
+    Box::pin(async move { Ok(to_js(&LaterReply::Search(book.search(question, options, call).await?))) })
+});
 
 type Lookup = for<'a> fn(&'a OpenBook, &'a str, RankingOptions, &'a Call) -> Pending<'a, JsValue>;
 
@@ -47,16 +55,32 @@ impl Dispatcher {
     pub async fn handle(&self, request: JsValue, call: &Call) -> Result<JsValue, Problem> {
         let Ok(first) = from_js(request.clone()) else { return later::handler().await?(self, request, call).await };
         let reply = match first {
-            Request::OpenBook { options, llm, planner, qdrant, has_retriever, is_widget, saves_data } => {
+            Request::OpenBook {
+                options,
+                llm,
+                planner,
+                qdrant,
+                has_retriever,
+                is_widget,
+                saves_data,
+                is_slow_link,
+                manifest,
+            } => {
                 spawn_local(prefetch(llm.is_some()));
+                if !is_widget {
+                    spawn_local(async { _ = searcher().await });
+                }
                 // A mistake in the model is the author's, so it is found before any reader asks.
-                llm.map(|llm| BookModel::new(llm, call)).transpose()?;
+                let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
                 let helpers = Helpers { has_retriever, planner, is_widget };
-                let book = OpenBook::new(options, helpers, qdrant, saves_data, &self.application).await?;
+                let plans = helpers.planner_with(model.as_ref()) != Planner::Off;
+                let thrift = Thrift::of(options.encoder.unwrap_or_default(), saves_data, is_slow_link && plans);
+                let book = OpenBook::new(options, helpers, qdrant, thrift, manifest, &self.application).await?;
                 done(self.book.set(book))
             }
             Request::Search { question, ranking, history, queries } => {
-                Reply::Search(self.book()?.search(&question, &QueryOptions { ranking, history, queries }, call).await?)
+                let options = QueryOptions { ranking, history, queries };
+                return searcher().await?(self.book()?, &question, &options, call).await;
             }
             Request::Lookup { text, ranking } => return search_box().await?(self.book()?, &text, ranking, call).await,
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),

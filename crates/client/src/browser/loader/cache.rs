@@ -28,6 +28,10 @@ impl FileCache {
         Some(Self(settle(caches.open(NAME)).await?.unchecked_into()))
     }
 
+    pub async fn has(&self, url: &str) -> bool {
+        settle(self.0.match_with_str(url)).await.is_some()
+    }
+
     pub async fn get(&self, url: &str) -> Option<Vec<u8>> {
         let response: Response = settle(self.0.match_with_str(url)).await?.unchecked_into();
         Some(Uint8Array::new(&settle(response.array_buffer().ok()?).await?).to_vec())

@@ -26,11 +26,13 @@ pub struct Edition {
 
 impl Edition {
     /// Opens what `folder` now holds or, if it is out of reach, what it held on the last visit.
-    pub async fn open(folder: &Rc<Folder>) -> Result<Self, Problem> {
+    /// A manifest that has just been `fetched` is tried first.
+    pub async fn open(folder: &Rc<Folder>, mut fetched: Option<Vec<u8>>) -> Result<Self, Problem> {
         let name = format!("{}{MANIFEST_NAME}", folder.url());
         let mut cache = RequestCache::NoCache;
         loop {
-            let manifest = match folder.manifest(cache).await {
+            let read = if let Some(manifest) = fetched.take() { Ok(manifest) } else { folder.manifest(cache).await };
+            let manifest = match read {
                 Ok(manifest) => manifest,
                 Err(ReadError::NotFound) => return Err(IndexError::Missing { file: name }.into()),
                 Err(ReadError::Failed(reason)) => match folder.remembered_manifest().await {

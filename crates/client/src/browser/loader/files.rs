@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use askbook_core::{FileEntry, MANIFEST_NAME, ReadError, Source, check_file};
+use askbook_core::{FileEntry, FileRole, MANIFEST_NAME, ReadError, Source, check_file};
 use web_sys::{RequestCache, Url};
 
 use super::cache::FileCache;
@@ -50,7 +50,7 @@ pub struct Folder {
     url: String,
     pub(super) application: Application,
     cache: Option<FileCache>,
-    traffic: Traffic,
+    pub(super) traffic: Traffic,
     background: RefCell<Option<Background>>,
 }
 
@@ -92,6 +92,17 @@ impl Folder {
         }
     }
 
+    /// Whether all of the `files` that have this role can be read with no download.
+    pub async fn has_cached(&self, files: Vec<(FileRole, FileEntry)>, role: FileRole) -> bool {
+        for (_, file) in files.iter().filter(|(its_role, _)| *its_role == role) {
+            match &self.cache {
+                Some(cache) if cache.has(&self.url_of(&file.path)).await => {}
+                _ => return false,
+            }
+        }
+        true
+    }
+
     /// From now on `files` give way to all others, and `on_progress` is told what percentage of them has come.
     pub fn load_in_background(&self, files: Vec<FileEntry>, on_progress: Box<dyn Fn(usize)>) {
         self.background
@@ -110,7 +121,7 @@ impl Folder {
         }
         let is_background =
             self.background.borrow().iter().flat_map(|background| &background.files).any(|(file, _)| file.path == path);
-        let permit = self.traffic.permit(is_background).await;
+        let permit = if is_background { self.traffic.background().await } else { self.traffic.urgent() };
         let mut bytes = Vec::new();
         // The browser's own cache may hold a damaged copy for a year, so the second attempt goes past it.
         for cache in [RequestCache::Default, RequestCache::Reload] {

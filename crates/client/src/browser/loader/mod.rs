@@ -4,6 +4,7 @@ mod cache;
 mod download;
 mod edition;
 mod files;
+mod policy;
 mod qdrant;
 mod traffic;
 
@@ -12,13 +13,13 @@ use std::rc::Rc;
 
 use askbook_core::{FileRole, Index, SearchOptions};
 use askbook_engine::Found;
-use askbook_protocol::{
-    Announcement, EmbeddingService, EncoderLoading, EncoderState, Problem, QdrantCollection, SearchResult,
-};
+use askbook_protocol::{Announcement, EncoderLoading, EncoderState, Problem, QdrantCollection, SearchResult};
 pub use edition::{BookEncoder, Edition};
 use edition::{OutOfReach, concerns_files};
 pub use files::{Folder, IndexFiles};
 use js_sys::{Date, Promise};
+pub use policy::{EncoderPolicy, Thrift};
+pub use traffic::Permit;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
@@ -31,19 +32,15 @@ const RETRY_AFTER_MS: f64 = 30_000.0;
 /// How long a question waits to learn whether the site has been deployed again.
 const CATCH_UP_MS: u32 = 1500;
 
-/// When the encoder is downloaded, and where a remote one is.
-pub struct EncoderPolicy {
-    pub loading: EncoderLoading,
-    /// Whether the download needs the reader's consent.
-    pub saves_data: bool,
-    pub service: Option<EmbeddingService>,
-}
+/// A first call that comes this soon has been waiting for the book to open, and need not ask for the manifest again.
+const JUST_OPENED_MS: f64 = 500.0;
 
 /// Searches a served index.
 pub struct Loader {
     folder: Rc<Folder>,
     edition: RefCell<Rc<Edition>>,
     policy: EncoderPolicy,
+    needs_consent: bool,
     /// Where the vectors and postings are, if they are not to be downloaded.
     pub qdrant: Option<QdrantCollection>,
     /// Whether the encoder has been asked for, so that a new edition should load its own.
@@ -52,32 +49,41 @@ pub struct Loader {
     retry_at: Cell<f64>,
     /// When the server was last asked for its manifest.
     checked_at: Cell<f64>,
+    has_been_called: Cell<bool>,
     status: Rc<StatusBoard>,
     application: Application,
 }
 
 impl Loader {
-    /// Reads the manifest and the catalog, after which keywords work.
+    /// Reads the `manifest`, unless that is given, and the catalog, after which keywords work.
     pub async fn open(
         url: &str,
+        manifest: Option<String>,
         policy: EncoderPolicy,
         qdrant: Option<QdrantCollection>,
         status: Rc<StatusBoard>,
         application: Application,
     ) -> Result<Rc<Self>, Problem> {
         let folder = Folder::new(url, application.clone()).await;
-        let edition = RefCell::new(Rc::new(Edition::open(&folder).await?));
-        let (wants_encoder, loading, retry_at) = Default::default();
+        let edition = Edition::open(&folder, manifest.map(String::into_bytes)).await?;
+        let needs_consent = match policy.thrift {
+            Thrift::NewEncoder => !folder.has_cached(edition.index.files(), FileRole::Encoder).await,
+            thrift => thrift == Thrift::Everything,
+        };
+        let edition = RefCell::new(Rc::new(edition));
+        let (wants_encoder, loading, retry_at, has_been_called) = Default::default();
         let checked_at = Cell::new(Date::now());
         let loader = Rc::new(Self {
             folder,
             edition,
             policy,
+            needs_consent,
             qdrant,
             wants_encoder,
             loading,
             retry_at,
             checked_at,
+            has_been_called,
             status,
             application,
         });
@@ -87,6 +93,11 @@ impl Loader {
 
     pub fn edition(&self) -> Rc<Edition> {
         self.edition.borrow().clone()
+    }
+
+    /// Until the result is dropped, no file starts to load in the background.
+    pub fn take_priority(&self) -> Permit<'_> {
+        self.folder.traffic.urgent()
     }
 
     /// Searches with what has loaded so far.
@@ -101,7 +112,7 @@ impl Loader {
             }
             let mut result = outcome?;
             result.notice = result.notice.or_else(|| self.status.encoder_problem());
-            let is_automatic = self.policy.loading == EncoderLoading::Auto && !self.policy.saves_data;
+            let is_automatic = self.policy.loading != EncoderLoading::Manual && !self.needs_consent;
             if is_automatic && Date::now() >= self.retry_at.get() {
                 self.start_loading();
             }
@@ -144,6 +155,7 @@ impl Loader {
 
     /// Looks for a newer deploy, unless that was done within `max_age_ms`. Cached files alone would never show one.
     pub async fn catch_up(self: &Rc<Self>, max_age_ms: f64) {
+        let max_age_ms = if self.has_been_called.replace(true) { max_age_ms } else { max_age_ms.max(JUST_OPENED_MS) };
         if Date::now() - self.checked_at.get() >= max_age_ms {
             _ = self.move_on(&self.edition(), CATCH_UP_MS).await;
         }
@@ -155,9 +167,9 @@ impl Loader {
         Ok(self.edition())
     }
 
-    /// Loads the vectors and the encoder. While the reader saves data, that takes `force`.
+    /// Loads the vectors and the encoder. Where that needs the reader's consent, it takes `force`.
     pub async fn load_encoder(self: &Rc<Self>, force: bool) -> Result<(), Problem> {
-        if self.policy.saves_data && !force && !self.wants_encoder.get() {
+        if self.needs_consent && !force && !self.wants_encoder.get() {
             return Ok(());
         }
         if let Some(loading) = self.start_loading() {
@@ -191,7 +203,7 @@ impl Loader {
         let state = match edition.index.manifest().encoder {
             None => EncoderState::None,
             Some(_) if self.wants_encoder.get() => EncoderState::Loading,
-            Some(_) if self.policy.saves_data => EncoderState::Waiting,
+            Some(_) if self.needs_consent => EncoderState::Waiting,
             Some(_) => EncoderState::Idle,
         };
         self.status.set_encoder(state, None);

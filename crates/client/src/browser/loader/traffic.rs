@@ -24,18 +24,26 @@ pub struct Permit<'a> {
 }
 
 impl Traffic {
-    /// An urgent download starts at once. One in the background waits until there is room and nothing urgent.
-    pub async fn permit(&self, is_background: bool) -> Permit<'_> {
+    /// Urgent work starts at once.
+    pub fn urgent(&self) -> Permit<'_> {
+        self.permit(&self.urgent)
+    }
+
+    /// A download in the background waits until there is room and nothing urgent.
+    pub async fn background(&self) -> Permit<'_> {
         poll_fn(|context| {
-            if is_background && (self.urgent.get() > 0 || self.background.get() >= MAX_BACKGROUND) {
+            if self.urgent.get() > 0 || self.background.get() >= MAX_BACKGROUND {
                 self.waiting.borrow_mut().push(context.waker().clone());
                 return Poll::Pending;
             }
-            let count = if is_background { &self.background } else { &self.urgent };
-            count.set(count.get() + 1);
-            Poll::Ready(Permit { traffic: self, count })
+            Poll::Ready(self.permit(&self.background))
         })
         .await
+    }
+
+    fn permit<'a>(&'a self, count: &'a Cell<usize>) -> Permit<'a> {
+        count.set(count.get() + 1);
+        Permit { traffic: self, count }
     }
 }
 
