@@ -31,10 +31,10 @@ async function findFile(mounts, path) {
  * Serves folders, given as `{ '/dist/': DIST, '/askbook/': index }`. `headers` go on every response.
  *
  * `route(pattern, reply)` overrides the paths that equal a string or match a RegExp, and returns a function
- * that undoes it. The newest route wins. `reply` is a body, `{ status, headers, body }`, or a function of
+ * that undoes it. The newest route wins. `reply` is a body, `{ status, headers, body, send }`, or a function of
  * `{ request, response, path, file }` that resolves to one of those, where `file` holds the bytes that would
  * have been served. If it resolves to nothing, the file is served as usual, unless the function has begun the
- * response itself.
+ * response itself. `send(response, bytes)` can pace the body.
  *
  * `requests` logs `{ method, path, headers, status, body }`, where `body` is the response's.
  */
@@ -60,12 +60,13 @@ export async function serve(mounts, { headers: commonHeaders = {} } = {}) {
       status = 200,
       headers,
       body = '',
+      send = (response, bytes) => response.end(bytes),
     } = reply instanceof Uint8Array || typeof reply === 'string' ? { body: reply } : reply;
     const type = TYPES[extname(found ?? path) || '.html'] ?? 'application/octet-stream';
     Object.assign(logged, { status, body: Buffer.from(body) });
     const all = { 'content-type': type, 'content-length': logged.body.length, ...commonHeaders, ...headers };
     for (const [name, value] of Object.entries(all)) response.setHeader(name, value);
-    response.writeHead(status).end(body);
+    await send(response.writeHead(status), logged.body);
   }
 
   const server = createServer((request, response) => {

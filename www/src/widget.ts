@@ -58,6 +58,12 @@ async function importPanel(): Promise<typeof import('./widget/panel.js')> {
   }
 }
 
+async function loadPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
+  // The wasm starts beside its scripts, and not two round trips after them.
+  const wasm = fetch(new URL('./wasm/widget_bg.wasm', import.meta.url)).catch(() => undefined);
+  return (await importPanel()).createPanel(element, root, wasm);
+}
+
 function add(parent: Node, tag: string, className = '', part = ''): HTMLElement {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, part }));
 }
@@ -197,12 +203,10 @@ function define(): void {
     }
 
     _load(): Promise<Panel> {
-      return (this.#panel ??= importPanel()
-        .then(({ createPanel }) => createPanel(this, this.#root))
-        .catch((error: unknown) => {
-          this.#panel = undefined;
-          throw error;
-        }));
+      return (this.#panel ??= loadPanel(this, this.#root).catch((error: unknown) => {
+        this.#panel = undefined;
+        throw error;
+      }));
     }
 
     #prefetch = (): void => void this._load().catch(() => {});

@@ -3,30 +3,31 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 const TICK_MS = 5;
 
-/** Gives a function that resolves when a response of that many bytes would have arrived. Responses share the link. */
-export function slowLink({ megabits, roundTripMs }) {
+export const bytesPerMs = ({ megabits }) => megabits * 125;
+
+/** Gives a function that sends a body after a round trip, at the pace of the link. Responses share it equally. */
+export function slowLink(link) {
   const transfers = new Set();
 
   async function pump() {
     for (let last = performance.now(); transfers.size > 0;) {
       await sleep(TICK_MS);
       const now = performance.now();
-      const share = ((now - last) * megabits * 125) / transfers.size;
+      const share = Math.round(((now - last) * bytesPerMs(link)) / transfers.size);
       last = now;
       for (const transfer of transfers) {
-        transfer.left -= share;
-        if (transfer.left > 0 && !transfer.request.socket.destroyed) continue;
+        const { response, body, sent } = transfer;
+        response.write(body.subarray(sent, (transfer.sent += share)));
+        if (transfer.sent < body.length && !response.destroyed) continue;
         transfers.delete(transfer);
-        transfer.resolve();
+        response.end();
       }
     }
   }
 
-  return async (bytes, request) => {
-    await sleep(roundTripMs);
-    await new Promise((resolve) => {
-      transfers.add({ left: bytes, request, resolve });
-      if (transfers.size === 1) void pump();
-    });
+  return async (response, body) => {
+    await sleep(link.roundTripMs);
+    transfers.add({ response, body, sent: 0 });
+    if (transfers.size === 1) void pump();
   };
 }

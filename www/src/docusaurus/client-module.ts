@@ -27,9 +27,9 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
 function pageSettings(site: Site, suffix: string): PageSettings {
   const { context, options, wording, editions } = site;
   const base = `${context.baseUrl}${FOLDER}/`;
-  const { llm, planner, prompt, questionChars, report, launcher = 'floating', shortcut } = options;
+  const { llm, planner, encoder, prompt, questionChars, report, launcher = 'floating', shortcut } = options;
   const search = rankingOf(options);
-  const forBook = { llm, planner, prompt, search, questionChars, title: llm && context.siteConfig.title };
+  const forBook = { llm, planner, encoder, prompt, search, questionChars, title: llm && context.siteConfig.title };
   const isTranslated = Object.keys(wording.labels).length > 0;
   return {
     base,

@@ -3,7 +3,7 @@ import { AskbookError, openBook } from '../index.js';
 import type { RemoteEmbeddings } from '../indexer/types.js';
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
-import type { QuestionChars, RankingOptions } from '../protocol/types.js';
+import type { EncoderLoading, QuestionChars, RankingOptions } from '../protocol/types.js';
 import type { LlmEndpoint } from '../types/llm.js';
 import type { ChunkOptions, PromptOptions } from '../types/search.js';
 import { pluginError } from './report.js';
@@ -16,6 +16,8 @@ export interface PluginOptions {
   report?: string;
   /** False keeps the model from planning each search, which costs a second, short request. Default true. */
   planner?: boolean;
+  /** When readers download the encoder: `auto` unless their link is poor (the default), `always`, or `manual` for never. */
+  encoder?: EncoderLoading;
   prompt?: PromptOptions;
   /** True puts a search box in the navbar. An object says which passages are found, and there `box: true` does so. */
   search?: boolean | (Omit<RankingOptions, 'currentPage'> & { box?: boolean });
@@ -66,6 +68,7 @@ const RULES = {
   llm: ruleFor('LlmEndpoint', { endpoint: address, apiKey: undefined, botToken: functionName }),
   report: address,
   planner: is.flag,
+  encoder: ruleFor('EncoderLoading'),
   prompt: ruleFor('PromptOptions'),
   search: (value, path) => (typeof value === 'boolean' ? value : ranking(value, path)),
   questionChars: ruleFor('QuestionChars'),

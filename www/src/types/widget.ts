@@ -3,7 +3,7 @@ import type { BookOptions } from './book.js';
 import type { Turn } from './history.js';
 
 /**
- * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `report`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
+ * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `encoder`, `report`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
  * it), `theme` (`light` or `dark`; the page's by default), `content` (a selector for the text that can be asked
  * about), `overlay` (the panel lies over the page and does not make room) and `shortcut` (`mod+i` by default).
  * Changing `index` moves an open chat to that index.

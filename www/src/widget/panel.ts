@@ -10,7 +10,9 @@ import type { Labels } from './language.js';
 import { SHARING_KEY, shares, toggleSharing } from './sharing.js';
 import { Wording, languageOf } from './wording.js';
 
-const ATTRIBUTES = 'index endpoint model provider planner report user-id book-id labels-url overlay lang'.split(' ');
+const ATTRIBUTES = 'index endpoint model provider planner encoder report user-id book-id labels-url overlay lang'.split(
+  ' ',
+);
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
 
 let started: Promise<unknown> | undefined;
@@ -20,7 +22,7 @@ function pause(ms = 0): Promise<void> {
 }
 
 /** Compiles the wasm. If the page's policy forbids that, the error's `directive` says what the policy lacks. */
-async function start(): Promise<void> {
+async function start(download?: Promise<Response | undefined>): Promise<void> {
   const wasm = new URL('../wasm/widget_bg.wasm', import.meta.url);
   let directive: string | undefined;
   const onViolation = ({ blockedURI, disposition }: SecurityPolicyViolationEvent): void => {
@@ -30,7 +32,8 @@ async function start(): Promise<void> {
   };
   document.addEventListener('securitypolicyviolation', onViolation);
   try {
-    await init({ module_or_path: wasm });
+    // If the loader's request has failed, one more shows whether the policy is the cause.
+    await init({ module_or_path: (await download) ?? wasm });
   } catch (error) {
     started = undefined;
     // The violation is reported in a task of its own, after the failure.
@@ -40,6 +43,12 @@ async function start(): Promise<void> {
   } finally {
     document.removeEventListener('securitypolicyviolation', onViolation);
   }
+}
+
+/** Keeps the link busy while the panel is drawn. Any failure comes again, and is shown, when the book opens. */
+function preloadLibrary({ options }: AskBookElement): void {
+  const preload = Reflect.get(openBook, Symbol.for('askbook.preload')) as (options: object) => Promise<unknown>;
+  preload(options ?? {}).catch(() => {});
 }
 
 /** Sites put their own name last in a page's title. */
@@ -71,7 +80,7 @@ class Bridge {
   }
 
   loadsEncoder(): boolean {
-    return this.element.options?.encoder !== 'manual';
+    return this.#names().encoder !== 'manual';
   }
 
   addStyles(styles: string, scope: DocumentOrShadowRoot = this.root): void {
@@ -107,13 +116,14 @@ class Bridge {
     return this.element.getAttribute(name) || undefined;
   }
 
-  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner' | 'report'> {
-    const { index, userId, bookId, planner, report } = this.element.options ?? {};
+  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner' | 'encoder' | 'report'> {
+    const { index, userId, bookId, planner, encoder, report } = this.element.options ?? {};
     return {
       index: this.#attribute('index') ?? index,
       userId: this.#attribute('user-id') ?? userId,
       bookId: this.#attribute('book-id') ?? bookId,
       report: this.#attribute('report') ?? report,
+      encoder: (this.#attribute('encoder') as BookOptions['encoder']) ?? encoder,
       planner: /^(false|off|none)$/.test(this.#attribute('planner') ?? '') ? false : planner,
     };
   }
@@ -199,10 +209,14 @@ class Bridge {
 }
 
 /** @internal */
-export async function createPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
+export async function createPanel(
+  element: AskBookElement,
+  root: ShadowRoot,
+  download?: Promise<Response | undefined>,
+): Promise<Panel> {
   const wording = new Wording(element);
   const worded = wording.fetch();
-  await Promise.all([(started ??= start()), worded]).catch(async (error: { directive?: string }) => {
+  await Promise.all([(started ??= start(download)), worded]).catch(async (error: { directive?: string }) => {
     if (!error.directive) throw error;
     await worded;
     // The loader shows this in place of its usual message.
@@ -210,6 +224,7 @@ export async function createPanel(element: AskBookElement, root: ShadowRoot): Pr
       label: (wording.labels().loadBlocked ?? BLOCKED).replace('{directive}', error.directive),
     });
   });
+  preloadLibrary(element);
   // Starting, drawing and opening each get a task of their own, so that none holds up the page.
   await pause();
   const panel = new Panel(new Bridge(element, root, wording));

@@ -1,8 +1,7 @@
 //! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
 
-use askbook_protocol::{AnswerKind, Reference, Turn};
+use askbook_protocol::{AnswerKind, Claim, Reference, Turn};
 
-use super::citation::bytes_of;
 use super::sources::SourceName;
 use crate::text::fill;
 use crate::text::markdown::{self, Answer, LabelLookup, LinkCheck};
@@ -23,7 +22,12 @@ pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe
     let markers: Vec<Marker> = if streaming {
         markers::provisional(text).into_iter().filter_map(|(at, number)| marker(at, number, false)).collect()
     } else {
-        turn.claims.iter().filter_map(|claim| marker(bytes_of(claim.marker, text), claim.number, claim.weak)).collect()
+        // Found once, since counting from the start for each claim would be quadratic.
+        let offsets: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+        let offset = |character: usize| offsets.get(character).map_or(text.len(), |&at| at);
+        let place =
+            |Claim { marker: at, number, weak, .. }: &Claim| marker(offset(at.start)..offset(at.end), *number, *weak);
+        turn.claims.iter().filter_map(place).collect()
     };
     let link = |address: &str| known_link(&turn.references, address, safe_link);
     let quoted = turn.kind == AnswerKind::Quotations && !streaming;

@@ -48,8 +48,13 @@ pub struct StoredChat {
 }
 
 impl StoredChat {
-    pub fn newest_first(&self) -> impl Iterator<Item = JsResult<Turn>> {
-        self.turns.iter().rev().map(from_js)
+    /// Takes the newest of the turns that are left.
+    pub fn pop(&self) -> Option<JsResult<Turn>> {
+        (!self.is_empty()).then(|| from_js(self.turns.pop()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.turns.length() == 0
     }
 }
 

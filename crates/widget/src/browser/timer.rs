@@ -17,6 +17,12 @@ pub async fn next_task() {
     _ = JsFuture::from(elapsed).await;
 }
 
+/// Resolves just before the browser next paints.
+pub async fn next_frame() {
+    let frame = Promise::new(&mut |resolve, _| _ = window().request_animation_frame(&resolve));
+    _ = JsFuture::from(frame).await;
+}
+
 /// A timeout of which only the latest counts.
 #[derive(Clone, Copy, Default)]
 pub struct Timer(StoredValue<Option<TimeoutHandle>>);

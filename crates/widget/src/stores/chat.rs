@@ -1,10 +1,12 @@
 //! Which conversation is on screen, and which others are still being answered.
 
-use askbook_protocol::{Rating, Turn};
+use askbook_protocol::Rating;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::citations::Citations;
 use super::current_book::{CurrentBook, Follower, Task};
+use super::refresher::Refresher;
 use super::screens::Screens;
 use super::scroll::Scroll;
 use super::temporary::Temporary;
@@ -18,6 +20,8 @@ use crate::browser::timer::next_task;
 
 /// Holds the id of this tab's session, or an empty string after "New chat".
 const SESSION_KEY: &str = "askbook:session";
+/// A long conversation is drawn from its end, this many turns at a time, as the reader scrolls up.
+const TURNS_AT_A_TIME: usize = 20;
 /// How many turns that are on screen already are compared with the stored ones in one task.
 const COMPARED_PER_TASK: usize = 50;
 
@@ -30,6 +34,7 @@ pub struct Chat {
     scroll: Scroll,
     temporary: Temporary,
     shown: RwSignal<Thread>,
+    reloads: Refresher,
     /// Those with an answer under way, on screen or not.
     pub being_answered: StoredValue<Vec<Thread>>,
 }
@@ -44,6 +49,7 @@ impl Chat {
             scroll: expect_context(),
             temporary: Temporary::new(),
             shown: RwSignal::new(Thread::new(Temporary::is_on())),
+            reloads: Refresher::default(),
             being_answered: StoredValue::default(),
         };
         book.add_follower(chat);
@@ -126,14 +132,39 @@ impl Chat {
 
     /// Reads the conversation again, and leaves it if it is gone.
     pub fn reload(self) {
-        let thread = self.thread();
-        let Some(id) = thread.session_id() else { return };
-        self.book.run(async move |book| {
-            if !self.load(&book, &thread, id).await? && thread == self.thread() {
-                self.temporary.begin(thread.is_temporary());
-                self.leave();
+        self.reloads.run(async move || {
+            let thread = self.thread();
+            let Some(id) = thread.session_id() else { return };
+            match async { self.load(&self.book.for_history().await?, &thread, id).await }.await {
+                Ok(false) if thread == self.thread() => {
+                    self.temporary.begin(thread.is_temporary());
+                    self.leave();
+                }
+                Ok(_) => {}
+                Err(error) => self.book.report(&error),
             }
-            Ok(())
+        });
+    }
+
+    /// Draws more of a long conversation, if the reader is near the top of what is drawn.
+    pub fn show_earlier(self) {
+        let thread = self.thread();
+        if !self.scroll.is_near_start() {
+            return;
+        }
+        let Some(stored) = thread.state.write_untracked().earlier.take().filter(|it| !it.is_empty()) else { return };
+        spawn_local(async move {
+            for _ in 0..TURNS_AT_A_TIME {
+                if thread == self.thread()
+                    && let Some(Ok(turn)) = stored.pop()
+                {
+                    let drawn = self.scroll.keep_place();
+                    thread.turns.merge_stored(turn, thread.turns.oldest_id().as_deref());
+                    drawn.await;
+                }
+            }
+            thread.state.write_untracked().earlier.get_or_insert(stored);
+            self.show_earlier();
         });
     }
 
@@ -182,24 +213,29 @@ impl Chat {
         Ok(())
     }
 
-    /// Gives `thread` a session's turns. The result is false if there is no such session.
+    /// Gives `thread` a session's latest turns, and renews any that it has. The result is false if there is no such session.
     async fn load(self, book: &Book, thread: &Thread, id: String) -> JsResult<bool> {
         let Some(stored) = book.sessions().get(&id).await? else { return Ok(false) };
         self.enter_session(thread, id);
         thread.state.write().has_damaged_turns = stored.damaged_turns > 0;
+        thread.state.write().earlier = None;
 
-        // Newest first and one new turn to a task, so that a long conversation never holds up the page.
-        let mut later_id = None;
-        for (count, turn) in (1..).zip(stored.newest_first()) {
-            let turn: Turn = turn?;
+        // Newest first and one new turn to a task, so that the page is never held up.
+        let (mut later_id, mut oldest_shown, mut count) = (None, thread.turns.oldest_id(), 0);
+        while (count < TURNS_AT_A_TIME || oldest_shown.is_some())
+            && *thread == self.thread()
+            && let Some(turn) = stored.pop()
+        {
+            let turn = turn?;
+            count += 1;
+            oldest_shown.take_if(|id| *id == turn.id);
             let later_id = later_id.replace(turn.id.clone());
             if thread.turns.merge_stored(turn, later_id.as_deref()) || count % COMPARED_PER_TASK == 0 {
                 next_task().await;
             }
-            if *thread != self.thread() {
-                break;
-            }
         }
+        thread.state.write().earlier = Some(stored);
+        self.show_earlier();
         Ok(true)
     }
 }

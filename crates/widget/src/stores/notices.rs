@@ -15,7 +15,7 @@ use crate::browser::timer::Timer;
 const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(3);
 
 /// A message for the reader.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Notice {
     pub title: String,
     /// What the reader can do.

@@ -1,4 +1,4 @@
-//! Keeps a result up to date with what the reader types, with one request at a time.
+//! Keeps a result up to date, with one request at a time.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;

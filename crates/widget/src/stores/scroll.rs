@@ -4,8 +4,12 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use web_sys::HtmlElement;
 
+use crate::browser::timer::next_frame;
+
 /// The gap above an answer that is shown from its start.
 const MARGIN: i32 = 16;
+/// Within this many pixels of the top, it is time to draw what comes before.
+const NEAR_START: i32 = 600;
 
 /// The conversation's scroll position.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +40,25 @@ impl Scroll {
         if top < scroller.scroll_height() - scroller.client_height() {
             self.is_following.set(false);
             scroller.set_scroll_top(top);
+        }
+    }
+
+    /// Whether the conversation is on screen, and scrolled nearly to its top.
+    pub fn is_near_start(self) -> bool {
+        self.scroller.get_untracked().is_some_and(|it| it.client_height() > 0 && it.scroll_top() < NEAR_START)
+    }
+
+    /// Call it before a turn is added at the top, and await it afterwards, so that what the reader sees stays put.
+    pub fn keep_place(self) -> impl Future<Output = ()> {
+        let before = self.scroller.get_untracked().map(|it| (it.scroll_top(), it.scroll_height(), it));
+        async move {
+            next_frame().await;
+            // Some browsers see to this themselves, but not at the very top.
+            if let Some((top, height, scroller)) = before
+                && scroller.scroll_top() <= top
+            {
+                scroller.set_scroll_top(scroller.scroll_top() + scroller.scroll_height() - height);
+            }
         }
     }
 

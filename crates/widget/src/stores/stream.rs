@@ -14,7 +14,9 @@ use super::turns::{Activity, LiveTurn};
 use crate::api::book::AnswerListener;
 
 /// Pieces of an answer that arrive within this time are drawn together.
-const FRAME: Duration = Duration::from_millis(24);
+const FRAME_MS: u32 = 24;
+/// Each frame renders the whole text. So that all of them cost in proportion to it, a long one has longer frames.
+const CHARS_PER_FRAME_MS: u32 = 100;
 
 /// An answer under way.
 pub struct Stream {
@@ -62,8 +64,9 @@ impl AnswerListener for Stream {
     }
 
     fn on_text(self: Rc<Self>, text: JsString) {
+        let frame_ms = FRAME_MS.max(text.length() / CHARS_PER_FRAME_MS);
         if self.undrawn.replace(Some(text)).is_none() {
-            set_timeout(move || self.draw(), FRAME);
+            set_timeout(move || self.draw(), Duration::from_millis(frame_ms.into()));
         }
     }
 }

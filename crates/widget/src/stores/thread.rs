@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use web_sys::AbortController;
 
 use super::turns::Turns;
+use crate::api::sessions::StoredChat;
 
 /// All of a conversation but its turns.
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct ThreadState {
     pub session_id: Option<String>,
     pub is_temporary: bool,
     pub has_damaged_turns: bool,
+    /// The stored turns above those on screen. It is `None` while some of them are being drawn.
+    pub earlier: Option<StoredChat>,
     /// A question that is shown before the book has stored it. Empty if there is none.
     pub pending_question: String,
     /// Present while an answer is under way.

@@ -65,6 +65,10 @@ impl Turns {
         self.0.read().is_empty()
     }
 
+    pub fn oldest_id(&self) -> Option<String> {
+        self.0.read_untracked().first().map(|turn| turn.id.clone())
+    }
+
     /// Keeps the answers that have ended from being read out again when they are next drawn.
     pub fn mark_heard(&self) {
         for turn in self.0.get_untracked().iter().filter(|turn| turn.activity.get_untracked() == Activity::Answered) {

@@ -7,6 +7,7 @@ use web_sys::ResizeObserver;
 
 use super::buttons::IconButton;
 use super::icons;
+use super::keyed::{Keyed, KeyedRow};
 use super::on_demand::SourcesOnDemand;
 use super::turn::{PendingTurn, TurnView};
 use super::welcome::Welcome;
@@ -18,6 +19,7 @@ use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::screens::{Screen, Screens};
 use crate::stores::scroll::Scroll;
+use crate::stores::turns::LiveTurn;
 
 /// The screen, less the composer, which stands below any notice.
 #[component]
@@ -56,6 +58,7 @@ fn Conversation() -> impl IntoView {
     let keep_up = move || {
         if !untrack(|| chat.is_empty()) {
             scroll.keep_up();
+            chat.show_earlier();
         }
     };
     Effect::new(move || {
@@ -65,19 +68,20 @@ fn Conversation() -> impl IntoView {
     Effect::new(move || observe_sizes(&[scroll.scroller, pages], keep_up));
     let on_scroll = move |_| {
         scroll.on_scroll();
+        chat.show_earlier();
         if pages.get().and_then(|pages| dom::find(&pages, ".badge:focus-visible,.badge:hover")).is_none() {
             citations.preview.set(None);
         }
     };
+    let row = |turn: LiveTurn| KeyedRow::new(turn.id.clone(), move || view! { <TurnView turn /> });
+    let rows = move || chat.turns().into_iter().map(row).collect::<Vec<_>>();
 
     view! {
         <div class="scroller" tabindex="-1" node_ref=scroll.scroller on:scroll=on_scroll>
             <div class="pages" node_ref=pages>
                 <When holds=move || chat.is_empty()><Welcome /></When>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
-                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn>
-                        <TurnView turn />
-                    </For>
+                    <Keyed rows />
                     <PendingTurn />
                 </div>
             </div>

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
+use super::keyed::{Keyed, KeyedRow};
 use super::words::{Label, Wording};
 use crate::stores::focus::Focus;
 use crate::stores::notices::{Notice, Notices};
@@ -74,15 +75,17 @@ pub fn NoticeBar() -> impl IntoView {
         if screens.is(Screen::Chat) { focus.return_to_chat() } else { focus.return_to_screen() }
     };
     // Keyed, since screen readers speak an alert that is inserted more surely than one that is changed.
-    view! {
-        <div class="notice">
-            <For each=move || notices.shown.get() key=Notice::clone let:notice>
+    let row = move |notice: Notice| {
+        KeyedRow::new(format!("{} {} {}", notice.title, notice.remedy, notice.detail), move || {
+            view! {
                 <Message is_alert=notice.is_error notice>
                     <IconButton label="dismiss" icon=icons::CLOSE on_click=dismiss />
                 </Message>
-            </For>
-        </div>
-    }
+            }
+        })
+    };
+    let rows = move || notices.shown.get().into_iter().map(row).collect::<Vec<_>>();
+    view! { <div class="notice"><Keyed rows /></div> }
 }
 
 /// The one live region. The conversation itself is silent, or each streamed word would be read out.

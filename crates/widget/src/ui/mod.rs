@@ -12,6 +12,7 @@ mod header;
 mod history_row;
 mod history_screen;
 mod icons;
+mod keyed;
 mod messages;
 mod on_demand;
 mod other_screens;

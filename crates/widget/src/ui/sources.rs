@@ -4,6 +4,7 @@ use askbook_protocol::Turn;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
+use super::keyed::{Keyed, KeyedRow};
 use super::when::When;
 use super::words::{Label, Phrase, Wording};
 use crate::answer::sources::{Footer, ListedSource, SourceName};
@@ -37,13 +38,13 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl In
 
 #[component]
 fn SourceList(record: Signal<Turn>, #[prop(into)] sources: Signal<Vec<ListedSource>>) -> impl IntoView {
-    view! {
-        <ul>
-            <For each=move || sources.get() key=ListedSource::clone let:source>
-                <SourceRow record source />
-            </For>
-        </ul>
-    }
+    let row = move |source: ListedSource| {
+        let ListedSource { number, name: SourceName { name, place }, snippet } = &source;
+        let key = format!("{number} {name} {place} {}", snippet.as_deref().unwrap_or_default());
+        KeyedRow::new(key, move || view! { <SourceRow record source /> })
+    };
+    let rows = move || sources.get().into_iter().map(row).collect::<Vec<_>>();
+    view! { <ul><Keyed rows /></ul> }
 }
 
 #[component]
