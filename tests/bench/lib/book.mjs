@@ -36,10 +36,13 @@ const pageScripts = lazy(async () => {
   return outdir;
 });
 
-async function writePagefind(records, folder) {
+/** One record for each page, as Pagefind makes of a site. */
+async function writePagefind(passages, folder) {
   const { index } = await pagefind.createIndex();
-  for (const { id, title, section, text } of records) {
-    await index.addCustomRecord({ url: `/${id}`, content: `${section}\n${text}`, language: 'en', meta: { title } });
+  for (const path of new Set(passages.map((passage) => passage.path))) {
+    const own = passages.filter((passage) => passage.path === path);
+    const content = own.map(({ section, text }) => `${section}\n${text}`).join('\n');
+    await index.addCustomRecord({ url: `/${path}`, content, language: 'en', meta: { title: own[0].title, path } });
   }
   const { errors } = await index.writeFiles({ outputPath: folder });
   await pagefind.close();
@@ -62,7 +65,7 @@ async function writePeerIndexes(passages, vectors) {
   writeFileSync(join(folder, 'orama.json'), JSON.stringify(save(orama)));
 
   writeFileSync(join(folder, 'vectors.bin'), Buffer.concat(vectors.map(({ buffer }) => new Uint8Array(buffer))));
-  await writePagefind(records, join(folder, 'pagefind'));
+  await writePagefind(passages, join(folder, 'pagefind'));
   return folder;
 }
 

@@ -22,10 +22,10 @@ const tokenizer = new Tokenizer(readJson('tokenizer.json'), readJson('tokenizer_
 export const tokenIds = (text) => tokenize(tokenizer, text);
 export const uncutTokenCount = (text) => tokenizer.encode(text).ids.length;
 
-/** Embeds lists of token ids in f32, with a session on each core: more work a second than one session on all. */
-export async function embedOnAllCores(inputs) {
+/** Embeds lists of token ids, with a session on each core: more work a second than one session on all. */
+export async function embedOnAllCores(inputs, model = F32_MODEL) {
   const vectors = new Float32Array(new SharedArrayBuffer(4 * DIMENSIONS * inputs.length));
-  const workerData = { model: F32_MODEL, inputs, vectors, next: new Int32Array(new SharedArrayBuffer(4)) };
+  const workerData = { model, inputs, vectors, next: new Int32Array(new SharedArrayBuffer(4)) };
   const work = () => once(new Worker(new URL('./onnx-worker.mjs', import.meta.url), { workerData }), 'exit');
   await Promise.all(Array.from({ length: availableParallelism() }, work));
   return inputs.map((_, index) => vectors.slice(index * DIMENSIONS, (index + 1) * DIMENSIONS));

@@ -18,6 +18,9 @@ const PAGES = {
   '/blank': HEAD,
   '/widget': widgetPage(''),
   '/widget-with-model': widgetPage('endpoint="/v1"'),
+  '/widget-with-search': `${widgetPage('')}<script type="module" src="/dist/search.js"></script><ask-book-search></ask-book-search>`,
+  '/pagefind': `${HEAD}<link rel="stylesheet" href="/peers/pagefind/pagefind-ui.css"><div id="box"></div>
+    <script src="/peers/pagefind/pagefind-ui.js"></script><script>new PagefindUI({ element: '#box' })</script>`,
   '/v1/chat/completions': JSON.stringify({
     choices: [{ message: { content: 'So it is [1].' }, finish_reason: 'stop' }],
   }),
@@ -26,7 +29,7 @@ const PAGES = {
 const compressed = new Map();
 
 /**
- * Serves `mounts`, `/blank`, `/widget` and `/widget-with-model`. `link`, from `slowLink`, paces the responses.
+ * Serves `mounts` and `PAGES`. `link`, from `slowLink`, paces the responses.
  * `bytes(pattern)` counts the gzipped bodies sent, pages aside, since the last `forget()`.
  */
 export async function startSite(mounts, { headers, link } = {}) {
@@ -34,11 +37,10 @@ export async function startSite(mounts, { headers, link } = {}) {
   server.route(/./, async ({ request, file }) => {
     if (!file) return undefined;
     const etag = `"${createHash('sha1').update(file).digest('hex')}"`;
-    if (request.headers['if-none-match'] === etag) return { status: 304, headers: { etag } };
+    if (request.headers['if-none-match'] === etag) return { status: 304, headers: { etag }, send: link };
     if (!compressed.has(etag)) compressed.set(etag, gzipSync(file));
     const body = compressed.get(etag);
-    await link?.(body.length, request);
-    return { body, headers: { etag, 'cache-control': 'no-cache', 'content-encoding': 'gzip' } };
+    return { body, headers: { etag, 'cache-control': 'no-cache', 'content-encoding': 'gzip' }, send: link };
   });
   for (const [path, html] of Object.entries(PAGES)) server.route(path, html);
 

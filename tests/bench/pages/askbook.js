@@ -39,3 +39,10 @@ export async function openEncoder() {
     if ((await index.search(text)).retrieval !== 'hybrid') throw new Error('The encoder did not run.');
   };
 }
+
+/** Looks up text with the options of the search box, and gives the pages that it finds. */
+export async function openBox(topK) {
+  const book = await openBook({ index: '/askbook/', encoder: 'manual' });
+  const options = { topK, maxChunksPerDocument: 3, snippetChars: 150 };
+  return async (text) => (await book.lookup(text, options)).hits.map((hit) => hit.path);
+}

@@ -1,14 +1,11 @@
-/** Pagefind. It wants every word of a query, so stop words are removed first. */
+/** Pagefind, which makes a result's excerpt only when its data is read. */
 import * as pagefind from '/peers/pagefind/pagefind.js';
-import { STOP_WORDS } from './shared.js';
 
-export async function open() {
-  await pagefind.options({ basePath: '/peers/pagefind/', baseUrl: '/', noWorker: true });
+export async function openBox(count) {
+  await pagefind.options({ basePath: '/peers/pagefind/', baseUrl: '/' });
   await pagefind.init();
-  return async (question) => {
-    const words = (question.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? []).filter((word) => !STOP_WORDS.has(word));
-    const { results } = await pagefind.search(words.join(' '));
-    // Each hit costs a request, so only ten are read.
-    return Promise.all(results.slice(0, 10).map(async (result) => Number((await result.data()).url.slice(1))));
+  return async (text) => {
+    const { results } = await pagefind.search(text);
+    return Promise.all(results.slice(0, count).map(async (result) => (await result.data()).meta.path));
   };
 }

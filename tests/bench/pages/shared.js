@@ -1,6 +1,6 @@
 /**
  * What the page scripts have in common. Each exports `open`, which resolves to a search function. Askbook's gives
- * hits, and a peer's gives passage numbers.
+ * hits, and a peer's gives passage numbers. Those with a search box export `openBox`, whose function gives pages.
  */
 import { stopwords } from '@orama/stopwords/english';
 

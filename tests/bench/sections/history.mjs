@@ -1,28 +1,12 @@
 /** Loading one long conversation from a full store, and searching a store. */
 import { atMost, median, printTable, time } from '../lib/report.mjs';
 import { ISOLATED, withReader, withSite } from '../lib/site.mjs';
+import { TURNS_IN_SESSION, conversationOf, fillStore } from '../lib/stores.mjs';
 
-const TURNS_IN_SESSION = 50;
 const SESSIONS = 200;
 const VISITS = 15;
 const READS_IN_VISIT = 5;
 const SESSIONS_SEARCHED = 40;
-
-/** Holds one real conversation, then imports copies of it under new ids. */
-async function fillStore([questions, sessions]) {
-  const book = await (await import('/dist/index.js')).openBook({ index: '/askbook/', encoder: 'manual' });
-  const { id } = await book.sessions.create();
-  for (const question of questions) await book.ask(question, { sessionId: id, force: true });
-  const file = JSON.parse(await book.sessions.export());
-  const ids = [id];
-  while (ids.length < sessions) {
-    const sessionId = crypto.randomUUID();
-    const turns = file.turns.map((turn) => ({ ...turn, id: crypto.randomUUID(), sessionId }));
-    await book.sessions.import(JSON.stringify({ ...file, sessions: [{ ...file.sessions[0], id: sessionId }], turns }));
-    ids.push(sessionId);
-  }
-  return ids;
-}
 
 /** Times the reads of one visit. The first is the widget's, when it restores a conversation. */
 async function load([system, ids, expected]) {
@@ -76,7 +60,7 @@ async function timeVisits(mounts, asked, sessions, measure, argsOf) {
   const visits = { askbook: [], bare: [] };
   await withSite(mounts, { headers: ISOLATED }, (site) =>
     withReader(async (visit) => {
-      const ids = await (await visit(`${site.url}/blank`)).evaluate(fillStore, [asked, sessions]);
+      const ids = await (await visit(`${site.url}/blank`)).evaluate(fillStore, { asked, sessions });
       for (let number = 0; number < VISITS; number++) {
         for (const [system, times] of Object.entries(visits)) {
           times.push(await (await visit(`${site.url}/blank`)).evaluate(measure, [system, ...argsOf(ids)]));
@@ -111,8 +95,7 @@ async function loading(mounts, asked) {
 }
 
 export default async function ({ mounts, questions }) {
-  const text = (_, number) => questions[number % questions.length].question.slice(0, 500);
-  const asked = Array.from({ length: TURNS_IN_SESSION }, text);
+  const asked = conversationOf(questions);
   await loading(mounts, asked);
   await searching(mounts, asked);
 }

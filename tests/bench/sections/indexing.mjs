@@ -1,18 +1,17 @@
 /** Build times: the native command, the npm package's wasm, and a rebuild. */
-import { appendFileSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import * as ort from 'onnxruntime-web';
+import { fileURLToPath } from 'node:url';
+import { INTEGRATIONS } from '../../../scripts/integrations.mjs';
 import { publish } from '../../../scripts/lib/files.mjs';
-import { MODEL, tempFolder } from '../../support/books.mjs';
+import { tempFolder } from '../../support/books.mjs';
 import { embeddingText } from '../lib/book.mjs';
 import { buildIndex } from '../lib/command.mjs';
-import { INT8_MODEL, embedOnAllCores, tokenIds, uncutTokenCount } from '../lib/onnx.mjs';
-import { RELEASE_DIST } from '../lib/paths.mjs';
+import { F32_MODEL, INT8_MODEL, embedOnAllCores, tokenIds, uncutTokenCount } from '../lib/onnx.mjs';
 import { sample } from '../lib/questions.mjs';
-import { atMost, faster, mean, sum, time, timed } from '../lib/report.mjs';
-import { embed } from '../pages/minilm.js';
+import { atMost, faster, sum, time, timed } from '../lib/report.mjs';
 
 /** Askbook's whole command with an empty cache, against no more than onnxruntime's forward passes. */
 async function native(book) {
@@ -21,10 +20,15 @@ async function native(book) {
   const options = { cache: tempFolder(), folder: tempFolder() };
   const first = await buildIndex(docs, options);
   const inputs = book.passages.map((passage) => tokenIds(embeddingText(passage)));
-  const theirs = await timed(() => embedOnAllCores(inputs));
   const share = sum(inputs.map((ids) => ids.length)) / sum(book.passages.map(embeddingText).map(uncutTokenCount));
   const setting = `${availableParallelism()} cores; the peer keeps ${Math.round(100 * share)}% of the tokens`;
-  faster(`Native indexing of ${book.name} (${setting})`, first.ms, 'onnxruntime f32', theirs, 1.5);
+  for (const [peer, model, factor] of [
+    ['int8', INT8_MODEL, 1.3],
+    ['f32', F32_MODEL, 1.5],
+  ]) {
+    const theirs = await timed(() => embedOnAllCores(inputs, model));
+    faster(`Native indexing of ${book.name} (${setting})`, first.ms, `onnxruntime ${peer}`, theirs, factor);
+  }
 
   const page = join(docs, book.passages[book.passages.length >> 1].path);
   appendFileSync(page, '\n\nThis paragraph is new, so the page must be read and its end embedded again.\n');
@@ -32,36 +36,16 @@ async function native(book) {
   atMost(`Rebuild after editing one page (${time(ms)})`, (100 * ms) / first.ms, 5, (share) => `${share.toFixed(1)}%`);
 }
 
-/** The encoder that each worker thread of the npm package runs. */
-async function wasmEncoder() {
-  const paths = ['wasm/indexer.js', 'indexer/host.js', 'indexer/wasm.js'];
-  const modules = await Promise.all(paths.map((path) => import(pathToFileURL(join(RELEASE_DIST, path)))));
-  const [{ WorkerEncoder }, { createHost }, { loadWasm }] = modules;
-  return new WorkerEncoder(createHost(await loadWasm()), MODEL);
-}
-
 async function fromNpm(book) {
-  ort.env.wasm.numThreads = 1;
-  const session = await ort.InferenceSession.create(readFileSync(INT8_MODEL));
-  const encoder = await wasmEncoder();
   // The peer cuts a longer passage, where Askbook embeds all of it.
-  const texts = sample(
-    book.passages.map(embeddingText).filter((text) => tokenIds(text).length < 256),
-    60,
-  );
-  const runs = [];
-  // Ten passages go first, untimed, so that both have been compiled with optimisation.
-  for (const text of [...texts.slice(0, 10), ...texts]) {
-    const ids = tokenIds(text);
-    runs.push({
-      tokens: ids.length,
-      ours: await timed(() => encoder.embed(text)),
-      theirs: await timed(() => embed(ort, session, ids)),
-    });
+  const fitting = book.passages.map(embeddingText).filter((text) => tokenIds(text).length < 256);
+  const input = JSON.stringify(sample(fitting, 60));
+  for (const node of [process.execPath, INTEGRATIONS.node22()]) {
+    const script = fileURLToPath(new URL('../lib/wasm-race.mjs', import.meta.url));
+    const { version, tokens, ours, theirs } = JSON.parse(execFileSync(node, [script], { input }));
+    const measure = `Indexing from npm on Node ${version}, per core (a passage of ${Math.round(tokens)} tokens)`;
+    faster(measure, ours, 'onnxruntime-web', theirs, parseInt(version) < 22 ? 1.3 : 2);
   }
-  const typical = (figure) => mean(runs.slice(-texts.length).map((run) => run[figure]));
-  const measure = `Indexing from npm, per core (a passage of ${Math.round(typical('tokens'))} tokens)`;
-  faster(measure, typical('ours'), 'onnxruntime-web', typical('theirs'), 1.3);
 }
 
 export default async function (book) {

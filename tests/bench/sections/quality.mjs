@@ -10,7 +10,6 @@ const SYSTEMS = {
   'Orama hybrid with onnxruntime-web': ['orama'],
   'onnxruntime-web, vectors alone': ['onnx'],
   MiniSearch: ['minisearch'],
-  Pagefind: ['pagefind'],
 };
 
 async function measure(site, page, [script, options], questions) {

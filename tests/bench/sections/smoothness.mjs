@@ -1,29 +1,11 @@
 /** The main thread's longest task while the widget works, and memory over many questions. */
 import { startLlmServer } from '../../support/llm-server.mjs';
+import { answerOf } from '../lib/long-answer.mjs';
 import { sample } from '../lib/questions.mjs';
 import { atMost, printTable, size } from '../lib/report.mjs';
 import { ISOLATED, memoryOf, withReader, withSite } from '../lib/site.mjs';
 
-const SECTION = `### A part of the answer
-
-Values have **one owner** at a time, and \`drop\` runs when it leaves scope [1]. A borrow does not move it [2].
-
-- Shared references can be copied freely.
-- A mutable reference stands alone [1].
-
-| Kind | Reads | Writes |
-| --- | --- | --- |
-| shared | yes | no |
-| mutable | yes | yes |
-
-\`\`\`rust
-fn longest<'a>(left: &'a str, right: &'a str) -> &'a str {
-    if left.len() > right.len() { left } else { right } // Ties go right.
-}
-\`\`\`
-
-`;
-const LONG_ANSWER = SECTION.repeat(20);
+const LONG_ANSWER = answerOf(9000);
 const CHECKPOINTS = [10, 250, 500, 750, 1000];
 
 /** Through the element's own method, since finding controls by role would add Playwright's work to the thread. */
