@@ -44,7 +44,7 @@ const WASM_OPT = [
   // Without these the file would be shorter, but would compress worse.
   ...['--one-caller-inline-max-function-size=40', '--skip-pass=memory-packing'],
   // Binaryen's recipe for the smallest code.
-  ...['--flatten', '--rereloop', '-Oz', '--gufa', '-Oz'],
+  ...['--flatten', '--rereloop', '-Oz', '-Oz'],
   // Instances of one generic function then stand together, where gzip finds what they share.
   ...['--reorder-functions-by-name', '--strip-debug', '--strip-target-features'],
 ];

@@ -12,7 +12,8 @@ export async function minifyFile(path) {
   const { code = '' } = await minify(readFileSync(path, 'utf8'), {
     module: true,
     ecma: 2020,
-    compress: { passes: 2 },
+    // Arrows are unsafe only for a function that is called with `new` and yet has no `this`.
+    compress: { passes: 2, unsafe_arrows: true, unsafe_methods: true },
     format: { comments: /webpack[A-Z]\w+:|@vite-ignore/ },
   });
   writeFileSync(path, code);

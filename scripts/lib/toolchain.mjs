@@ -73,9 +73,11 @@ export const ensureRust = () => ensureTarget(WASM_TARGET);
  */
 function cargoInstall(crate, version, flags) {
   console.error(`Compiling ${crate} ${version} into ${TOOLS}. This takes a minute or two, and happens once.`);
-  // These tools run for a few seconds, so a quick compile is worth more than quick code.
-  const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: '1', CARGO_PROFILE_RELEASE_LTO: 'off' };
-  run('cargo', ['install', crate, '--version', version, '--root', TOOLS, '--force', ...flags], { env });
+  // These tools run for a few seconds, so only the crates that go through the wasm are worth optimising at all.
+  const busy = ['walrus', 'wasmparser', 'wasm-encoder', 'wasm-bindgen-cli-support', 'wasm_split_cli_support'];
+  const settings = ['opt-level=0', "lto='off'", ...busy.map((name) => `package.${name}.opt-level=1`)];
+  const profile = settings.flatMap((setting) => ['--config', `profile.release.${setting}`]);
+  run('cargo', ['install', crate, '--version', version, '--root', TOOLS, '--force', ...profile, ...flags]);
 }
 
 /** The command must have the very version of the crate. */

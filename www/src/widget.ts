@@ -24,7 +24,7 @@ const STYLES =
   '.base>*{position:fixed;z-index:var(--askbook-z-index,99);margin:0;padding:0 16px;' +
   'border:1px solid #8885;border-radius:var(--askbook-radius,22px);box-shadow:0 4px 16px #0002;' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
-  'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui,sans-serif));cursor:pointer;' +
+  'font:600 14px/42px var(--askbook-font,var(--ifm-font-family-base,system-ui));cursor:pointer;' +
   'user-select:none}' +
   ':host>div{--bg:#fff;--fg:#1c1e21}' +
   'div.dark,.dark~div{--bg:var(--ifm-background-surface-color,#202124);--fg:#e8eaed}' +
@@ -41,27 +41,25 @@ const STYLES =
   '[hidden],.base>:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
-const BOOK_ICON = 'M12 7c-2-2-5-2.5-9-2.5v13c4 0 7 .5 9 2.5 2-2 5-2.5 9-2.5v-13c-4 0-7 .5-9 2.5v13';
+const BOOK_ICON = 'M12 7Q9 4 3 4v13q6 0 9 3 3-3 9-3V4q-6 0-9 3v13';
 const PROPERTIES = ['options', 'labels', 'suggestions'] as const;
 
 let failedImport: string | undefined;
 
-async function importPanel(): Promise<typeof import('./widget/panel.js')> {
-  try {
-    // Browsers may remember that a module failed, so a second try needs a new address.
-    return await (failedImport
-      ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${failedImport}?${Date.now()}`)
-      : import('./widget/panel.js'));
-  } catch (error) {
-    failedImport = /imported module: (http[^\s?]+)/.exec(`${error}`)?.[1];
-    throw error;
-  }
-}
-
-async function loadPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
+function loadPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
   // The wasm starts beside its scripts, and not two round trips after them.
-  const wasm = fetch(new URL('./wasm/widget_bg.wasm', import.meta.url)).catch(() => undefined);
-  return (await importPanel()).createPanel(element, root, wasm);
+  const wasm = fetch(new URL('./wasm/widget_bg.wasm', import.meta.url)).catch(() => {});
+  // Browsers may remember that a module failed, so a second try needs a new address.
+  const scripts: Promise<typeof import('./widget/panel.js')> = failedImport
+    ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${failedImport}?${Date.now()}`)
+    : import('./widget/panel.js');
+  return scripts.then(
+    (module) => module.createPanel(element, root, wasm),
+    (error) => {
+      failedImport = /imported module: (http[^\s?]+)/.exec(error)?.[1];
+      throw error;
+    },
+  );
 }
 
 function add(parent: Node, tag: string, className = '', part = ''): HTMLElement {

@@ -22,7 +22,7 @@ function pause(ms = 0): Promise<void> {
 }
 
 /** Compiles the wasm. If the page's policy forbids that, the error's `directive` says what the policy lacks. */
-async function start(download?: Promise<Response | undefined>): Promise<void> {
+async function start(download?: Promise<Response | void>): Promise<void> {
   const wasm = new URL('../wasm/widget_bg.wasm', import.meta.url);
   let directive: string | undefined;
   const onViolation = ({ blockedURI, disposition }: SecurityPolicyViolationEvent): void => {
@@ -212,7 +212,7 @@ class Bridge {
 export async function createPanel(
   element: AskBookElement,
   root: ShadowRoot,
-  download?: Promise<Response | undefined>,
+  download?: Promise<Response | void>,
 ): Promise<Panel> {
   const wording = new Wording(element);
   const worded = wording.fetch();

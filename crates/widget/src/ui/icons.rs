@@ -8,7 +8,7 @@ pub struct Outline(&'static str);
 
 pub const ARCHIVE: Outline = Outline("M3 4h18v5H3zM5 9v11h14V9M10 13h4");
 pub const BACK: Outline = Outline("M19 12H5m6-6-6 6 6 6");
-pub const BOOK: Outline = Outline("M12 7c-2-2-5-2.5-9-2.5v13c4 0 7 .5 9 2.5 2-2 5-2.5 9-2.5v-13c-4 0-7 .5-9 2.5v13");
+pub const BOOK: Outline = Outline("M12 7Q9 4 3 4v13q6 0 9 3 3-3 9-3V4q-6 0-9 3v13");
 pub const CLOSE: Outline = Outline("m6 6 12 12M18 6 6 18");
 pub const COPY: Outline = Outline("M9 9h11v11H9zM5 15H4V4h11v1");
 pub const DELETE: Outline = Outline("M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5m4-5v5");
