@@ -11,7 +11,7 @@ import { INTEGRATIONS } from './integrations.mjs';
 import { CHROMIUM_FLAGS, findChromeDriver, findChromium } from './lib/browsers.mjs';
 import { listFiles, writeAtomically } from './lib/files.mjs';
 import { ensureModel } from './lib/model.mjs';
-import { EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
+import { DEMO_DIST, EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
 import { ScriptError, everyStep, main, run, runPackage, runScript, step } from './lib/process.mjs';
 import { ensureSystem } from './lib/system-packages.mjs';
 import {
@@ -53,6 +53,8 @@ const PREPARATIONS = {
   trunk: ensureTrunk,
   llama: () => runScript('llama'),
   command: () => run('cargo', ['build', ...NATIVE, '--bins', '--tests']),
+  // The demo's test would do this itself, but would take the processor from the tests beside it.
+  demo: () => runScript('build', '--dev', '--out', DEMO_DIST),
   dist: () => runScript('build'),
 };
 
@@ -126,7 +128,7 @@ const SUITES = {
   wasm: { needs: ['chromium', 'wasmBindgen'], runs: [wasmTests] },
   arm: { needs: ['arm'], runs: [armTests] },
   node: { needs: PRODUCT, runs: [nodeTests] },
-  browser: { needs: [...PRODUCT, 'chromium', 'trunk'], runs: [playwright] },
+  browser: { needs: [...PRODUCT, 'chromium', 'trunk', 'demo'], runs: [playwright] },
   packaging: { needs: [...PRODUCT, 'chromium', 'postgres'], runs: [playwright] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },

@@ -2,7 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasModel } from '../lib/model.mjs';
-import { DIST, MODEL, PREBUILT_INDEX, SAMPLE_BOOK, TARGET } from '../lib/paths.mjs';
+import { DEMO_DIST, DIST, MODEL, PREBUILT_INDEX, SAMPLE_BOOK } from '../lib/paths.mjs';
 import { ScriptError, main, run, runScript } from '../lib/process.mjs';
 import { writePages } from './pages.mjs';
 
@@ -10,8 +10,7 @@ await main(() => {
   const site = process.env.TRUNK_STAGING_DIR;
   if (!site) throw new ScriptError('Trunk runs this script. Use `npm start`.');
 
-  // A quick build stays out of dist/, which tests and `npm pack` take for the package.
-  const [dist, ...flags] = process.env.TRUNK_PROFILE === 'release' ? [DIST] : [join(TARGET, 'demo-dist'), '--dev'];
+  const [dist, ...flags] = process.env.TRUNK_PROFILE === 'release' ? [DIST] : [DEMO_DIST, '--dev'];
   runScript('build', '--out', dist, ...flags);
   cpSync(dist, join(site, 'dist'), { recursive: true });
 

@@ -60,6 +60,6 @@ export async function buildTypeScript({ dev, out }) {
     .filter((path) => path.endsWith('.js'))
     .map((path) => join(bindings, path));
   const key = fingerprint(dev, [SOURCES, LABELS, ...scripts, ...recipe.map((path) => join(ROOT, path))]);
-  const built = await cached('ts', key, (folder) => compile(dev, folder, bindings));
+  const built = await cached(dev ? 'ts-dev' : 'ts', key, (folder) => compile(dev, folder, bindings));
   publish(built, out, (path) => !path.startsWith('wasm/') && /\.(js|ts|css|json)$/.test(path));
 }

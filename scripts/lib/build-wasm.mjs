@@ -119,7 +119,7 @@ export async function buildWasm(name, { dev, out }) {
   const recipe = ['Cargo.toml', 'Cargo.lock', '.cargo', 'scripts/lib'];
   const inputs = [...recipe.map((path) => join(ROOT, path)), ...crateFolders(module.crate)];
   const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
-  const built = await cached(name, key, (folder) => compile(name, module, dev, folder));
+  const built = await cached(dev ? `${name}-dev` : name, key, (folder) => compile(name, module, dev, folder));
   publish(built, join(out, 'wasm'), (path) =>
     new RegExp(`^(snippets/${module.crate}-[0-9a-f]+/|${name}_\\w+\\.[0-9a-f]+\\.wasm)`).test(path),
   );

@@ -112,7 +112,13 @@ describe('options', () => {
   });
 
   test('the options for asking reach the widget, with the title of the site', async () => {
-    const options = { llm: { endpoint: '/v1' }, planner: false, search: { topK: 8 }, questionChars: { max: 900 } };
+    const options = {
+      llm: { endpoint: '/v1' },
+      planner: false,
+      encoder: 'always',
+      search: { topK: 8 },
+      questionChars: { max: 900 },
+    };
     const plugin = await load(contextOf({ title: 'Baking' }), options);
     assert.ok(
       readFileSync(plugin.getClientModules()[0], 'utf8').includes(JSON.stringify({ ...options, title: 'Baking' })),

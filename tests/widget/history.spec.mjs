@@ -155,6 +155,21 @@ test('a book that does not open is named, keeps the question, and can be retried
   expect((await ask(page, BACKLASH)).state).toBe('completed');
 });
 
+test('a site that plans spares a slow link the encoder, unless its author says otherwise', async ({ page, site }) => {
+  site.mounts['/askbook/'] = await sharedIndex(BOOK);
+  await page.addInitScript(() => Object.defineProperty(navigator, 'connection', { value: { effectiveType: '3g' } }));
+  const hasAskedForEncoder = () => site.requests.some(({ path }) => path.includes('/model/'));
+  for (const encoder of ['auto', 'manual', 'always']) {
+    expect(hasAskedForEncoder()).toBe(false);
+    site.attributes.encoder = encoder;
+    await page.goto(`${site.url}/gears`);
+    await openChat(page);
+    await ask(page, BACKLASH);
+    await expect(button(page, 'Download smarter search')).toHaveCount(encoder === 'auto' ? 1 : 0);
+  }
+  await expect.poll(hasAskedForEncoder).toBe(true);
+});
+
 test('the encoder waits under Save-Data, shows its progress, and can be retried', async ({ page, site }) => {
   site.mounts['/askbook/'] = await sharedIndex(BOOK);
   await page.addInitScript(() => Object.defineProperty(navigator, 'connection', { value: { saveData: true } }));

@@ -50,3 +50,17 @@ test('it can be continued, and another tab sees that without losing its place', 
     await expect(questions(page)).toHaveText([...numbered(0, TURNS), BACKLASH], { timeout: 1000 });
   }).toPass();
 });
+
+test('a new question puts the oldest turns away, and scrolling brings them back in order', async ({ page, site }) => {
+  const scrollToStart = (expected) =>
+    expect(async () => {
+      await scrollToTop(page);
+      await expect(questions(page)).toHaveText(expected, { timeout: 1000 });
+    }).toPass();
+  await openLongChat(page, site);
+  await scrollToStart(numbered(0, TURNS));
+  await ask(page, BACKLASH);
+  await expect(questions(page)).toHaveText([...numbered(TURNS - 39, TURNS), BACKLASH]);
+  await expect(questions(page).last()).toBeInViewport();
+  await scrollToStart([...numbered(0, TURNS), BACKLASH]);
+});

@@ -48,21 +48,26 @@ async function streaming(setting, characters) {
   return { 'Stream an answer': inTime(ms) };
 }
 
-/** The model writes as fast as it can, and Stop is pressed when a tenth of that is on screen. */
-async function stopping(setting, characters) {
+/** The model writes as fast as it can, and Stop is pressed when a `share` of that is on screen. */
+async function stopping(setting, [characters, share]) {
   const [page, { llm }] = [await widgetWithModel(setting, true), setting];
   llm.reply({ text: answerOf(characters), hold: true });
   const closed = llm.request(llm.requests.length).then((request) => request.closed.then(Date.now));
-  const pressedAt = await page.evaluate(async (characters) => {
+  const pressedAt = await page.evaluate(async (awaited) => {
     void window.ask();
     const root = document.querySelector('ask-book').shadowRoot;
     const shown = () => root.querySelector('.turn:last-child .prose')?.textContent.length ?? 0;
-    while (shown() < characters / 10) await new Promise((resolve) => setTimeout(resolve, 5));
+    while (shown() < awaited) await new Promise((resolve) => setTimeout(resolve, 5));
     const now = Date.now();
     root.querySelector('[aria-label^=Stop]').click();
     return now;
-  }, characters);
-  atMost(`From Stop until the request closes, in ${size(characters)}`, (await closed) - pressedAt, 300, time);
+  }, characters * share);
+  atMost(
+    `From Stop until the request closes, ${100 * share}% into ${size(characters)}`,
+    (await closed) - pressedAt,
+    300,
+    time,
+  );
 }
 
 async function chat({ visit, site, asked }, length) {
@@ -80,7 +85,20 @@ async function chat({ visit, site, asked }, length) {
     });
   });
   if (length === 500) atMost('Until a chat of 500 turns is usable', usable, 1000, time);
-  return { 'Open a chat: until it is usable': inTime(usable), 'Open a chat: main thread': inTime(busy) };
+  const scrolling = await busyTime(page, () =>
+    page.evaluate(async (length) => {
+      const root = document.querySelector('ask-book').shadowRoot;
+      while (root.querySelector('.log').children.length < length) {
+        root.querySelector('.scroller').scrollTop = 0;
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      }
+    }, length),
+  );
+  return {
+    'Open a chat: until it is usable': inTime(usable),
+    'Open a chat: main thread': inTime(busy),
+    'Open a chat and scroll to its start: main thread': inTime(busy + scrolling),
+  };
 }
 
 async function question({ visit, site, asked }, length) {
@@ -135,7 +153,8 @@ export default async function ({ mounts, questions }) {
   }
   try {
     await compare(streaming, 20_000, 'characters');
-    for (const characters of [20_000, 200_000]) await asNewReader(stopping, characters);
+    for (const characters of [20_000, 200_000])
+      for (const share of [0.1, 0.6]) await asNewReader(stopping, [characters, share]);
     await compare(chat, 50, 'turns');
     await compare(question, 100, 'turns');
     await compare(exporting, 20, 'chats of 50 turns');

@@ -61,7 +61,7 @@ async function forThisPage(options: protocol.BookOptions): Promise<protocol.Book
 }
 
 /** Saves a round trip while the wasm loads. The result gives what has come by then; without it, the engine asks. */
-function fetchManifestEarly(index?: string): () => string | undefined {
+function fetchManifestEarly(index?: protocol.Address): () => string | undefined {
   let text: string | undefined;
   if (index && !isServer()) {
     fetch(`${index}manifest.json`, { cache: 'no-cache' })

@@ -15,6 +15,8 @@ const MIN_PAUSE_MS: usize = 20;
 const USUAL_PAUSE_MS: usize = 500;
 /// Past that the pause grows more slowly, but still so that all the drafts together cost in proportion to the answer.
 const LONG_BYTES_PER_PAUSE_MS: usize = 64;
+/// A draft's citations are checked this far. A stop cannot be heard meanwhile, so that must not take long.
+const CLAIMED_CHARS: usize = 40_000;
 /// A silent stream is stored this often, to show other tabs that it is alive.
 const HEARTBEAT_MS: u64 = 5000;
 /// Other tabs are told of progress no more often than this.
@@ -42,7 +44,8 @@ impl<C: Clock> Drafts<'_, C> {
             let is_due = is_changed || stored_at == 0 || since(stored_at) >= HEARTBEAT_MS;
             if is_changed {
                 let text = text.borrow().clone();
-                let claims = claims_of(&text);
+                let claims =
+                    claims_of(&text[..text.char_indices().nth(CLAIMED_CHARS).map_or(text.len(), |(at, _)| at)]);
                 set_text(&mut draft, text, claims);
             }
             if self.previous.is_some_and(|previous| !may_replace(&draft, previous)) {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use js_sys::Promise;
 use leptos::prelude::*;
+use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
 /// Calls `action` in a task of its own, by when Leptos has brought the DOM up to date.
@@ -15,6 +16,11 @@ pub fn after_render(action: impl FnOnce() + 'static) {
 pub async fn next_task() {
     let elapsed = Promise::new(&mut |resolve, _| _ = window().set_timeout_with_callback(&resolve));
     _ = JsFuture::from(elapsed).await;
+}
+
+/// Lets the effects that are due run before the caller goes on.
+pub async fn next_microtask() {
+    _ = JsFuture::from(Promise::resolve(&JsValue::NULL)).await;
 }
 
 /// Resolves just before the browser next paints.

@@ -16,12 +16,13 @@ use crate::api::book::Book;
 use crate::api::bridge::HistoryChange;
 use crate::api::values::JsResult;
 use crate::browser::storage::Storage;
-use crate::browser::timer::next_task;
+use crate::browser::timer::{next_microtask, next_task};
 
 /// Holds the id of this tab's session, or an empty string after "New chat".
 const SESSION_KEY: &str = "askbook:session";
 /// A long conversation is drawn from its end, this many turns at a time, as the reader scrolls up.
 const TURNS_AT_A_TIME: usize = 20;
+const TURNS_PER_FRAME: usize = 4;
 /// How many turns that are on screen already are compared with the stored ones in one task.
 const COMPARED_PER_TASK: usize = 50;
 
@@ -149,21 +150,21 @@ impl Chat {
     /// Draws more of a long conversation, if the reader is near the top of what is drawn.
     pub fn show_earlier(self) {
         let thread = self.thread();
-        if !self.scroll.is_near_start() {
+        if !thread.has_earlier() || thread.state.read_untracked().is_drawing_earlier || !self.scroll.is_near_start() {
             return;
         }
-        let Some(stored) = thread.state.write_untracked().earlier.take().filter(|it| !it.is_empty()) else { return };
+        thread.state.write().is_drawing_earlier = true;
         spawn_local(async move {
-            for _ in 0..TURNS_AT_A_TIME {
-                if thread == self.thread()
-                    && let Some(Ok(turn)) = stored.pop()
-                {
-                    let drawn = self.scroll.keep_place();
-                    thread.turns.merge_stored(turn, thread.turns.oldest_id().as_deref());
-                    drawn.await;
+            for _ in (0..TURNS_AT_A_TIME / TURNS_PER_FRAME).take_while(|_| thread == self.thread()) {
+                let drawn = self.scroll.keep_place();
+                for _ in 0..TURNS_PER_FRAME {
+                    thread.draw_earlier();
+                    // Given several new rows at the top at once, Leptos would move every other row.
+                    next_microtask().await;
                 }
+                drawn.await;
             }
-            thread.state.write_untracked().earlier.get_or_insert(stored);
+            thread.state.write().is_drawing_earlier = false;
             self.show_earlier();
         });
     }

@@ -48,7 +48,7 @@ impl Scroll {
         self.scroller.get_untracked().is_some_and(|it| it.client_height() > 0 && it.scroll_top() < NEAR_START)
     }
 
-    /// Call it before a turn is added at the top, and await it afterwards, so that what the reader sees stays put.
+    /// Call it before turns are added at the top, and await it afterwards, so that what the reader sees stays put.
     pub fn keep_place(self) -> impl Future<Output = ()> {
         let before = self.scroller.get_untracked().map(|it| (it.scroll_top(), it.scroll_height(), it));
         async move {

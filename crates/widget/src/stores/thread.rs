@@ -14,8 +14,9 @@ pub struct ThreadState {
     pub session_id: Option<String>,
     pub is_temporary: bool,
     pub has_damaged_turns: bool,
-    /// The stored turns above those on screen. It is `None` while some of them are being drawn.
+    /// The stored turns from before those that have been read.
     pub earlier: Option<StoredChat>,
+    pub is_drawing_earlier: bool,
     /// A question that is shown before the book has stored it. Empty if there is none.
     pub pending_question: String,
     /// Present while an answer is under way.
@@ -48,6 +49,20 @@ impl Thread {
 
     pub fn is_temporary(&self) -> bool {
         self.state.read_untracked().is_temporary
+    }
+
+    /// Whether it has turns above those that are drawn.
+    pub fn has_earlier(&self) -> bool {
+        self.turns.has_put_away() || self.state.read_untracked().earlier.as_ref().is_some_and(|it| !it.is_empty())
+    }
+
+    /// Draws one more of those, if there is one.
+    pub fn draw_earlier(&self) {
+        if self.turns.has_put_away() {
+            self.turns.bring_back();
+        } else if let Some(Ok(turn)) = self.state.read_untracked().earlier.as_ref().and_then(StoredChat::pop) {
+            self.turns.merge_stored(turn, self.turns.oldest_id().as_deref());
+        }
     }
 
     /// Stops the answer under way. What it has written is kept.

@@ -52,26 +52,49 @@ impl LiveTurn {
     }
 }
 
-/// The turns of a conversation, oldest first.
+/// A new question leaves this many turns drawn, since each one that is adds to the cost of every frame.
+const DRAWN_AFTER_A_QUESTION: usize = 40;
+
+/// The turns of a conversation that have been read, oldest first.
 #[derive(Clone, Default)]
-pub struct Turns(ArcRwSignal<Vec<LiveTurn>>);
+pub struct Turns(ArcRwSignal<TurnList>);
+
+#[derive(Default)]
+struct TurnList {
+    all: Vec<LiveTurn>,
+    /// How many of the oldest are not drawn.
+    put_away: usize,
+}
 
 impl Turns {
+    /// Those that are drawn.
     pub fn get(&self) -> Vec<LiveTurn> {
-        self.0.get()
+        let list = self.0.read();
+        list.all[list.put_away..].to_vec()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.read().is_empty()
+        self.0.read().all.is_empty()
     }
 
     pub fn oldest_id(&self) -> Option<String> {
-        self.0.read_untracked().first().map(|turn| turn.id.clone())
+        self.0.read_untracked().all.first().map(|turn| turn.id.clone())
+    }
+
+    pub fn has_put_away(&self) -> bool {
+        self.0.read_untracked().put_away > 0
+    }
+
+    /// Draws again the newest of those that were put away.
+    pub fn bring_back(&self) {
+        self.0.write().put_away -= 1;
     }
 
     /// Keeps the answers that have ended from being read out again when they are next drawn.
     pub fn mark_heard(&self) {
-        for turn in self.0.get_untracked().iter().filter(|turn| turn.activity.get_untracked() == Activity::Answered) {
+        for turn in
+            self.0.read_untracked().all.iter().filter(|turn| turn.activity.get_untracked() == Activity::Answered)
+        {
             turn.activity.set(Activity::None);
         }
     }
@@ -83,7 +106,9 @@ impl Turns {
             return turn;
         }
         let turn = LiveTurn::new(record);
-        self.0.write().push(turn.clone());
+        let mut list = self.0.write();
+        list.all.push(turn.clone());
+        list.put_away = list.all.len().saturating_sub(DRAWN_AFTER_A_QUESTION);
         turn
     }
 
@@ -91,7 +116,7 @@ impl Turns {
     /// A new one goes before the turn `later_id`, or at the end.
     pub fn merge_stored(&self, record: Turn, later_id: Option<&str>) -> bool {
         let Some(turn) = self.find(&record.id) else {
-            let mut turns = self.0.write();
+            let turns = &mut self.0.write().all;
             let position = turns.iter().position(|turn| Some(&*turn.id) == later_id).unwrap_or(turns.len());
             turns.insert(position, LiveTurn::new(record));
             return true;
@@ -103,7 +128,7 @@ impl Turns {
     }
 
     fn find(&self, id: &str) -> Option<LiveTurn> {
-        self.0.read_untracked().iter().find(|turn| turn.id == id).cloned()
+        self.0.read_untracked().all.iter().rfind(|turn| turn.id == id).cloned()
     }
 }
 
@@ -127,6 +152,17 @@ mod tests {
         assert!(!turns.merge_stored(record("b", "second"), Some("c")));
         assert!(turns.merge_stored(record("a", "first"), Some("b")));
         assert_eq!(texts(turns), ["first", "second", "third"]);
+    }
+
+    #[test]
+    fn the_oldest_turns_are_put_away_as_questions_come() {
+        let turns = Turns::default();
+        for number in (0..45).map(|number| number.to_string()) {
+            turns.show(record(&number, &number));
+        }
+        assert_eq!(texts(turns.clone())[..2], ["5", "6"]);
+        turns.bring_back();
+        assert_eq!(texts(turns)[..2], ["4", "5"]);
     }
 
     #[test]
