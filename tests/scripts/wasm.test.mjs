@@ -14,9 +14,7 @@ function isValidWith(features, file) {
   return spawnSync(process.execPath, [tool, join(DIST, 'wasm', file), ...flags], { stdio: 'ignore' }).status === 0;
 }
 
-test('only the split client and the second embedder need relaxed SIMD', () => {
-  assert.ok(isValidWith(BASELINE, 'embedder_bg.wasm'));
-  assert.ok(!isValidWith(BASELINE, 'embedder_relaxed_bg.wasm'));
+test('only the split client needs relaxed SIMD', () => {
   assert.ok(isValidWith(BASELINE, 'client_bg.wasm'));
   assert.ok(!isValidWith(BASELINE, 'client_split_bg.wasm'));
   assert.ok(isValidWith([...BASELINE, 'relaxed-simd'], 'client_split_bg.wasm'));
