@@ -61,6 +61,8 @@ impl Dialog {
 
     /// Brings the panel back from its bar. The reader was reading, so no keyboard is raised.
     pub fn return_from_book(self) {
+        // A scroll that is still to come would shrink the panel again.
+        self.landing.stop_scrolling();
         self.layout.show();
         if self.citations.passage.read().is_some() {
             focus_when_drawn(self.citations.passage_card)
