@@ -54,6 +54,6 @@ export default async function (book) {
     Fastest: time(Math.min(...times)),
   });
   printTable('The encoder in the browser', [row('Askbook', 'askbook', ours), row('onnxruntime-web', 'onnx', theirs)]);
-  faster(`Embed a ${tokenIds(QUESTION).length}-token question`, median(ours), 'onnxruntime-web', median(theirs), 2);
+  faster(`Embed a ${tokenIds(QUESTION).length}-token question`, median(ours), 'onnxruntime-web', median(theirs), 2.1);
   faster('Encoder ready, files cached', typical('askbook', 'ready'), 'onnxruntime-web', typical('onnx', 'ready'), 5);
 }
