@@ -6,8 +6,8 @@ import { loadWasm } from '../indexer/wasm.js';
 import { runCommand } from '../wasm/indexer.js';
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // The reader, such as `head`, has seen enough.
-  if (error.code === 'EPIPE') process.exit(0);
+  // The reader, such as `head`, has seen enough. A parent such as Node reads through a socket, which resets.
+  if (error.code === 'EPIPE' || error.code === 'ECONNRESET') process.exit(0);
   console.error(`error: cannot write the output: ${error.message}`);
   process.exit(1);
 });

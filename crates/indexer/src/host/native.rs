@@ -89,8 +89,10 @@ impl Host for Native {
         let mut output = io::stdout().lock();
         match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
             Ok(()) => {}
-            // The reader, such as `head`, has seen enough.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+            // The reader, such as `head`, has seen enough. A parent such as Node reads through a socket, which resets.
+            Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => {
+                std::process::exit(0)
+            }
             Err(error) => {
                 self.log(&format!("error: cannot write the output: {error}\n"));
                 std::process::exit(1);
