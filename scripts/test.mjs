@@ -6,6 +6,7 @@
  * With no argument it runs rust, wasm, node, browser and packaging. A failed suite does not stop the others.
  */
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { INTEGRATIONS } from './integrations.mjs';
 import { CHROMIUM_FLAGS, findChromeDriver, findChromium } from './lib/browsers.mjs';
@@ -74,7 +75,9 @@ function nodeTests(suite) {
   const files = nodeTestFiles(suite);
   // Given no file, Node would look for tests all over the repository.
   if (files.length === 0) throw new ScriptError(`The suite "${suite}" has no test files.`);
-  run(process.execPath, ['--test', '--test-reporter=spec', ...files], SHOW);
+  // Node would leave one core free, which on two cores means one file at a time. Other suites are short or heavy.
+  const concurrency = suite === 'node' ? [`--test-concurrency=${availableParallelism()}`] : [];
+  run(process.execPath, ['--test', '--test-reporter=spec', ...concurrency, ...files], SHOW);
 }
 
 /** @param {string} suite */
