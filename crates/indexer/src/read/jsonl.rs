@@ -1,6 +1,6 @@
 //! Reads JSON Lines, with a document on each line.
 
-use askbook_core::Document;
+use askbook_core::{Document, parse_json};
 use serde_json::{Map, Value};
 
 use super::decode::normalize;
@@ -59,7 +59,7 @@ fn tags(value: &Value) -> Vec<String> {
 
 /// From an object, or from a string that holds one, as a database's column does.
 fn metadata(value: &Value) -> Vec<(String, String)> {
-    let parsed = value.as_str().and_then(|text| json::parse(text).ok());
+    let parsed = value.as_str().and_then(|text| parse_json::<Value>(text).ok());
     let fields = parsed.as_ref().unwrap_or(value).as_object().into_iter().flatten();
     fields.filter_map(|(key, value)| Some((normalize(key).trim().into(), plain(value)?))).collect()
 }

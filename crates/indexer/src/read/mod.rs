@@ -8,6 +8,7 @@ mod format;
 mod front_matter;
 mod globs;
 mod html;
+mod javascript;
 mod json;
 mod jsonl;
 mod listed;

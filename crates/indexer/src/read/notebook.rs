@@ -1,10 +1,10 @@
 //! Turns a Jupyter notebook into the Markdown that a site would show for it.
 
+use askbook_core::parse_json;
 use pulldown_cmark::{Event, Parser};
 use serde_json::Value;
 
 use super::decode::normalize;
-use super::json;
 
 const MAX_OUTPUT_LINES: usize = 20;
 const MAX_OUTPUT_BYTES: usize = 1500;
@@ -19,13 +19,8 @@ pub struct Notebook {
 
 impl Notebook {
     pub fn parse(source: &str) -> Result<Self, String> {
-        let notebook = json::parse(source).map_err(|error| {
-            format!(
-                "it is not valid JSON ({} on line {}); save it again from Jupyter",
-                json::cause(&error),
-                error.line()
-            )
-        })?;
+        let notebook: Value =
+            parse_json(source).map_err(|cause| format!("it is not valid JSON ({cause}); save it again from Jupyter"))?;
         if let Some(version @ ..4) = notebook["nbformat"].as_u64() {
             return Err(format!(
                 "it is in nbformat {version}; run jupyter nbconvert --to notebook on it to get nbformat 4"

@@ -3,8 +3,8 @@
 use super::lines::{Line, dedent, unquote};
 use super::piece::Piece;
 use super::prepare::{Preparer, excerpt};
-use super::script;
 use super::tag::{Tag, split_name};
+use crate::read::javascript;
 
 /// MyST directives whose body is code. The argument, if any, is the language.
 const CODE_DIRECTIVES: &[&str] =
@@ -51,7 +51,7 @@ impl Preparer {
         }
         self.quotes = line.prefix.matches('>').count();
         self.indented_container.take_if(|indent| line.prefix.len() <= *indent);
-        if !self.is_common_mark && line.prefix.is_empty() && script::starts_statement(rest) {
+        if !self.is_common_mark && line.prefix.is_empty() && javascript::starts_statement(rest) {
             return self.statement(rest);
         }
         self.fence(&line, rest)

@@ -12,7 +12,6 @@ mod piece;
 mod prepare;
 mod props;
 mod render;
-mod script;
 mod spans;
 mod tag;
 #[cfg(test)]
@@ -27,7 +26,7 @@ use prepare::Syntax;
 use super::content::Content;
 use super::front_matter::{self, FrontMatter};
 use super::writer::Writer;
-use super::{MAX_PAGE_BYTES, json};
+use super::{MAX_PAGE_BYTES, javascript};
 use crate::paths;
 
 /// How many partials and other files one page may take in, counting each use.
@@ -102,7 +101,7 @@ impl<S: Site> PageReader<'_, S> {
         values.extend(front_matter.entries().map(|(key, value)| (format!("frontMatter.{key}"), value)));
         self.open_files.push((file.into(), 0));
         let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
-        let scope = script::Scope { values, ..Default::default() };
+        let scope = javascript::Scope { values, ..Default::default() };
         let mut prepared = prepare::prepare(&body, scope, self.syntax_of(file, front_matter));
         let in_file = |line: usize| lines.get(line).or(lines.last()).copied().unwrap_or(1);
         prepared.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
@@ -161,7 +160,7 @@ impl<S: Site> PageReader<'_, S> {
     }
 
     fn api_file(&mut self, specifier: &str) {
-        match self.import(specifier).map(|(_, text)| json::parse(&text)) {
+        match self.import(specifier).map(|(_, text)| askbook_core::parse_json(&text)) {
             Some(Ok(props)) => self.api(&openapi::markdown(&props)),
             Some(Err(error)) => self.fault(format!("{specifier} was left out: it is not valid JSON ({error})")),
             None => {}

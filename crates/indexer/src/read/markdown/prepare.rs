@@ -11,9 +11,9 @@ use askbook_protocol::markup::SECTION_OPT_OUT;
 
 use super::lines::{Line, indented_code};
 use super::piece::{MARKER_END, MARKER_START, Piece};
-use super::script::{self, Scope};
 use super::spans::OpenElement;
 use super::tag::split_name;
+use crate::read::javascript::{self, Scope};
 
 /// How deep directives and expressions may nest before their content counts as plain text.
 const MAX_DEPTH: usize = 32;
@@ -243,7 +243,7 @@ impl Preparer {
         if self.is_common_mark || (!is_jsx && !is_known) {
             return None;
         }
-        let Some(code) = self.search(|| script::braced(rest)) else {
+        let Some(code) = self.search(|| javascript::braced(rest)) else {
             if self.is_mdx {
                 self.fault(format!("the brace in \"{}\" is never closed and was read as text", excerpt(rest)));
             }
@@ -266,7 +266,7 @@ impl Preparer {
     pub fn show_expression(&mut self, code: &str) -> bool {
         let name = code.trim();
         let jsx = code.find('<').zip(code.rfind('>')).and_then(|(start, end)| code.get(start..=end));
-        if script::is_comment(code) && (self.is_mdx || !name.is_empty()) {
+        if javascript::is_comment(code) && (self.is_mdx || !name.is_empty()) {
             self.mark(Piece::Computed { value: String::new(), code: code.into() });
         } else if let Some(value) = self.scope.evaluate(code) {
             self.mark(Piece::Computed { value, code: code.into() });

@@ -7,7 +7,8 @@ use super::elements::is_markdown_file;
 use super::piece::Piece;
 use super::prepare::Preparer;
 use super::tag::{SPREAD, Tag, Value};
-use super::{openapi, script};
+use super::openapi;
+use crate::read::javascript;
 
 /// Props that components commonly show as text, in the order in which they do.
 const TEXT_PROPS: &[&str] = &[
@@ -34,7 +35,7 @@ impl Preparer {
     pub(super) fn props(&mut self, name: &str, tag: &Tag, is_alone: bool) {
         match (name, tag.attribute("values")) {
             ("Tabs", Some(Value::Expression(values))) => {
-                let label = |item| script::property(item, "value").zip(script::property(item, "label"));
+                let label = |item| javascript::property(item, "value").zip(javascript::property(item, "label"));
                 return self.tab_labels.extend(values.split('}').filter_map(label));
             }
             ("TabItem", _) if tag.attribute("label").is_none() => {
@@ -81,11 +82,11 @@ impl Preparer {
     /// The prose in a prop's literal value, or in the constant that it names.
     fn prose_in(&mut self, prop: &str, value: Value) -> Vec<String> {
         let strings = match value {
-            Value::Text(text) => vec![script::Literal { key: prop.into(), text: text.into(), is_listed: false }],
+            Value::Text(text) => vec![javascript::Literal { key: prop.into(), text: text.into(), is_listed: false }],
             Value::Expression(code) => match self.scope.evaluate(code) {
-                Some(text) => vec![script::Literal { key: prop.into(), text, is_listed: false }],
+                Some(text) => vec![javascript::Literal { key: prop.into(), text, is_listed: false }],
                 // A constant is read once, however many components use it.
-                None => script::literals(&self.scope.data.remove(code.trim()).unwrap_or_else(|| code.into()), prop),
+                None => javascript::literals(&self.scope.data.remove(code.trim()).unwrap_or_else(|| code.into()), prop),
             },
         };
         let mut prose = Vec::new();
@@ -105,7 +106,7 @@ impl Preparer {
     /// Marks the props of a component of docusaurus-plugin-openapi-docs. False if they are not that plugin's JSON.
     fn api_props(&mut self, tag: &Tag) -> bool {
         if let Some(Value::Expression(spread)) = tag.attribute(SPREAD)
-            && let [file] = &script::literals(spread, SPREAD)[..]
+            && let [file] = &javascript::literals(spread, SPREAD)[..]
         {
             self.mark(Piece::ApiFile(file.text.clone()));
             return true;

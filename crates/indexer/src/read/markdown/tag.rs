@@ -1,8 +1,8 @@
 //! Reads one HTML or JSX tag.
 
 use super::lines::unquote;
-use super::script;
 use crate::read::html::MAX_ATTRIBUTES;
+use crate::read::javascript;
 
 /// The name under which a tag lists a spread, such as `{...props}`.
 pub const SPREAD: &str = "...";
@@ -52,6 +52,7 @@ impl<'a> Tag<'a> {
             if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
                 let self_closing = rest.starts_with('/');
                 let is_cut = attributes.len().max(flags.len()) > MAX_ATTRIBUTES;
+use crate::read::javascript;
                 attributes.truncate(MAX_ATTRIBUTES);
                 flags.truncate(MAX_ATTRIBUTES);
                 let length = text.len() - after.len();
@@ -93,7 +94,7 @@ pub fn split_name<'a>(text: &'a str, punctuation: &str) -> (&'a str, &'a str) {
 fn split_value(text: &str) -> Result<(Value<'_>, &str), NotATag> {
     match text.chars().next() {
         Some('{') => {
-            let code = script::braced(text).ok_or(NotATag::UnclosedBrace)?;
+            let code = javascript::braced(text).ok_or(NotATag::UnclosedBrace)?;
             Ok((Value::Expression(code), &text[code.len() + 2..]))
         }
         Some(quote @ ('"' | '\'')) => {

@@ -41,7 +41,7 @@ fn opaque_length(code: &[u8], at: usize) -> Option<usize> {
 }
 
 /// The bytes of `code` that are outside strings and comments, with their offsets.
-fn syntax(code: &str) -> impl Iterator<Item = (usize, u8)> {
+pub fn syntax(code: &str) -> impl Iterator<Item = (usize, u8)> {
     let (bytes, mut at) = (code.as_bytes(), 0);
     std::iter::from_fn(move || {
         while at < bytes.len() {
