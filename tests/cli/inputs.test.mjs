@@ -158,6 +158,19 @@ forBoth((askbook) => {
     assert.match(stderr, /ja\.md: .*Shift_JIS[^]*zh\.txt: .*GBK/);
   });
 
+  test('a guessed encoding is reported for a summary, an include and a file of questions too', async () => {
+    const docs = tempFolder({
+      'SUMMARY.md': Buffer.from('- [Crème brûlée](a.md)', 'latin1'),
+      'a.md': '{{#include _part.md}}',
+      '_part.md': Buffer.from(TEXT, 'latin1'),
+      _questions: Buffer.from(toJsonLines([{ question: 'Crème brûlée' }]), 'latin1'),
+    });
+    const { out, stderr } = await read(askbook, docs);
+    assert.match(stderr, /SUMMARY\.md: line 1 is not UTF-8[^]*a\.md: line 1: in _part\.md, line 1 is not UTF-8/);
+    const search = await askbook.run(['search', out, '--batch', join(docs, '_questions')]);
+    assert.match(search.stderr, /warning: .*_questions: line 1 is not UTF-8/);
+  });
+
   test('TOML front matter is read as TOML, and earns a warning if it is not', async () => {
     const { pages, paths, stderr } = await read(askbook, {
       'a.md': '+++\ntitle = "Issue #42"\ntags = [\n  "x",\n  "y",\n]\n[extra]\ndraft = true\n+++\nPublic.',
@@ -174,6 +187,7 @@ forBoth((askbook) => {
       'real/a.md': 'Text.',
       'empty.md': '',
       'binary.md': Buffer.from([1, 0, 0, 0, 2, 3]),
+      'unmarked.md': Buffer.from(TEXT, 'utf16le'),
       'huge.md': '',
       'deep.html': '<div>'.repeat(100_000),
       [`${'d/'.repeat(70)}a.md`]: 'Too deep.',
@@ -188,6 +202,7 @@ forBoth((askbook) => {
     const causes = [
       /empty\.md: .*no text/,
       /binary\.md: .*binary/,
+      /unmarked\.md: .*UTF-16 with no byte-order mark; save text as UTF-8/,
       /huge\.md: .*20 MB/,
       /deep\.html: .*256 deep/,
       /d\/d: .*64 deep/,

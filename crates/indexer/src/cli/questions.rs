@@ -3,7 +3,7 @@
 use askbook_core::{Problem, SearchOptions};
 use serde_json::{Map, Value};
 
-use crate::host::Files;
+use crate::host::Host;
 use crate::read::{read_text, records};
 
 /// One line of the file.
@@ -14,8 +14,8 @@ pub struct Line {
 }
 
 /// The lines of `path` that are not blank.
-pub fn read(files: &impl Files, path: &str) -> Result<Vec<Line>, Problem> {
-    let lines = records(&read_text(files, path)?);
+pub fn read(host: &impl Host, path: &str) -> Result<Vec<Line>, Problem> {
+    let lines = records(&read_text(host, path)?);
     if lines.is_empty() {
         return Err(Problem::new("invalid_question", format!("{path} holds no questions.")));
     }

@@ -1,43 +1,45 @@
 //! Turns a file's bytes into text in one form: NFC, with LF line ends and no control characters.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-/// Decoded text, and the doubt about it if the encoding had to be guessed.
+/// Decoded text, with a warning if its encoding was guessed or some of it was lost.
 pub struct Decoded {
     pub text: String,
-    pub doubt: Option<String>,
+    pub warning: Option<String>,
 }
 
-/// Decodes `bytes`. The `declared` encoding counts only if they have no byte-order mark and are not UTF-8.
+/// Decodes `bytes` by their byte-order mark, or else in the `declared` encoding, or else in the detected one.
 pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<Decoded, String> {
-    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-        return Err("it is UTF-32; save it as UTF-8".into());
-    }
-    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(bytes));
-    let (encoding, mut doubt) = match (marked, declared) {
-        (Some(encoding), _) => (encoding, None),
-        _ if is_mostly_utf8(bytes) => (encoding_rs::UTF_8, None),
-        (_, Some(encoding)) if encoding.output_encoding() != encoding_rs::UTF_8 => (encoding, None),
-        _ => {
-            let encoding = legacy_encoding(bytes);
-            let name = encoding.name().replace("windows", "Windows");
-            (encoding, Some(format!("it is not UTF-8 and was read as {name}; save it as UTF-8")))
-        }
+    let utf8_length = Encoding::utf8_valid_up_to(bytes);
+    let known = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => Some(encoding),
+        // An editor that saves a page as UTF-8 leaves its old declaration in place.
+        None if utf8_length == bytes.len() && !bytes.is_ascii() => Some(UTF_8),
+        None => declared.map(Encoding::output_encoding),
     };
-    let (text, damaged) = encoding.decode_with_bom_removal(bytes);
+    let encoding = known.unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
+    });
+    let (text, has_errors) = encoding.decode_with_bom_removal(bytes);
     if is_binary(text.trim_end_matches('\0')) {
-        return Err("it holds binary data, not text".into());
+        return Err("it is binary data, UTF-32, or UTF-16 with no byte-order mark; save text as UTF-8".into());
     }
-    if damaged {
-        let line = normalize(text.split('\u{fffd}').next().unwrap_or_default()).matches('\n').count() + 1;
-        let name = encoding.name();
-        doubt = Some(format!(
-            "some bytes are not valid {name} and were replaced, the first on line {line}; save it as UTF-8"
-        ));
-    }
-    Ok(Decoded { text: normalize(&text), doubt })
+    let name = encoding.name().replace("windows", "Windows");
+    let line_after = |before: &str| normalize(before).matches('\n').count() + 1;
+    let warning = if known.is_none() && utf8_length < bytes.len() {
+        let line = line_after(&String::from_utf8_lossy(&bytes[..utf8_length]));
+        Some(format!("line {line} is not UTF-8, so the file was read as {name}, which is a guess; save it as UTF-8"))
+    } else if has_errors {
+        let line = line_after(text.split('\u{fffd}').next().unwrap_or_default());
+        Some(format!("some bytes are not valid {name} and were replaced, the first on line {line}; save it as UTF-8"))
+    } else {
+        None
+    };
+    Ok(Decoded { text: normalize(&text), warning })
 }
 
 /// Brings text into the form that the readers expect.
@@ -79,48 +81,15 @@ fn without_colour_codes(text: &str) -> String {
     })
 }
 
-fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A Western domain makes Windows-1252 win where there is little to go by. Without one, "£5" reads as "Ł5".
-    detector.guess(Some(b"uk"), Utf8Detection::Deny)
-}
-
-/// The detector knows no UTF-16. That has a zero in every space, digit and Latin letter, always on the same side.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let sample = &bytes[..bytes.len().min(4096)];
-    let units = sample.len() / 2;
-    let ascii_units = |zero: usize| {
-        let printable = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-        sample.chunks_exact(2).filter(|unit| unit[zero] == 0 && printable(unit[1 - zero])).count()
-    };
-    let is_usual = |count: usize, other_side: usize| count > 2 && count * 16 > units && count > other_side * 4;
-    match (ascii_units(0), ascii_units(1)) {
-        (big, little) if is_usual(little, big) => Some(UTF_16LE),
-        (big, little) if is_usual(big, little) => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// One stray byte should not turn every accent of a UTF-8 file into two wrong letters.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        sound += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    sound >= broken
-}
-
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+    use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, ISO_2022_JP, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
     use super::*;
 
-    fn check(bytes: &[u8], expected: &str, doubted: bool) {
+    fn check(bytes: &[u8], expected: &str, warns: bool) {
         let decoded = decode(bytes, None).unwrap();
-        assert_eq!((decoded.text.as_str(), decoded.doubt.is_some()), (expected, doubted));
+        assert_eq!((decoded.text.as_str(), decoded.warning.is_some()), (expected, warns));
     }
 
     #[test]
@@ -130,11 +99,10 @@ mod tests {
         check("\u{feff}Cafe\u{301} “au” lait\r\nnext\x1a".as_bytes(), text, false);
         check("Café “au” lait\rnext".as_bytes(), text, false);
         check(&WINDOWS_1252.encode(text).0, text, true);
-        for mark in ["", "\u{feff}"] {
-            let units = || mark.encode_utf16().chain(text.encode_utf16());
-            check(&units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), text, false);
-            check(&units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), text, false);
-        }
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        check(&units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), text, false);
+        check(&units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), text, false);
+        check(&ISO_2022_JP.encode("光で測る").0, "光で測る", false);
     }
 
     #[test]
@@ -152,27 +120,35 @@ mod tests {
     }
 
     #[test]
-    fn a_few_western_signs_are_not_taken_for_another_script() {
-        for text in ["It costs £5.", "naïve", "5 µm", "±5 × 3", "œuvre", "•\u{a0}one", "¥100", "———", "don’t"]
-        {
-            check(&WINDOWS_1252.encode(text).0, text, true);
+    fn a_declared_encoding_counts_unless_the_page_is_utf8() {
+        for bytes in [&b"\xa35"[..], "£5".as_bytes()] {
+            let decoded = decode(bytes, Some(WINDOWS_1252)).unwrap();
+            assert_eq!((decoded.text.as_str(), decoded.warning), ("£5", None));
         }
     }
 
     #[test]
-    fn stray_bytes_spoil_only_themselves() {
-        check(b"d\xc3\xa9j\xc3\xa0 \xff vu", "déjà \u{fffd} vu", true);
+    fn a_stray_byte_is_reported_with_its_line() {
+        let warning = |declared| decode(b"d\xc3\xa9j\xc3\xa0\r\n\xff vu", declared).unwrap().warning.unwrap();
+        assert!(warning(None).starts_with("line 2 is not UTF-8"));
+        assert!(warning(Some(UTF_8)).contains("replaced, the first on line 2"));
+    }
+
+    #[test]
+    fn control_characters_are_dropped() {
         check(b"\x1b[1;32mgreen\x1b[0m and ze\0ro", "green and zero", false);
     }
 
     #[test]
-    fn binary_data_is_refused() {
-        assert!(
-            decode(
-                b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x03\x04\x05\x06\x07\x08\x09\x10\x11\x12\x13\x14\x15\x16",
-                None
-            )
-            .is_err()
-        );
+    fn binary_data_and_unmarked_wide_text_are_refused() {
+        let text = "# Café\n\nЛидар измеряет расстояние.\n";
+        for bytes in [
+            b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02\x03\x04\x05\x06\x07\x08".to_vec(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            "\u{feff}".chars().chain(text.chars()).flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        ] {
+            assert!(decode(&bytes, None).is_err_and(|cause| cause.ends_with("save text as UTF-8")));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use askbook_core::Document;
 
+use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
 use super::markdown::{Dialect, Origin};
 use super::reader::Reader;
@@ -49,17 +50,16 @@ impl<F: Files> markdown::Site for Reader<'_, F> {
         self.dialect
     }
 
-    fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String> {
+    fn load(&self, importer: &str, specifier: &str) -> Result<(String, Decoded), String> {
         let file = match (specifier.strip_prefix("@site/"), &self.site_folder) {
             (Some(path), Some(site)) => paths::join(site, path),
             _ if specifier.starts_with('.') => paths::join(paths::parent(importer), specifier),
             _ => return Err("only imports that start with ./, ../ or @site/ are followed".into()),
         };
-        let text = self.decode(&file, MAX_PAGE_BYTES)?.text;
-        Ok((file, text))
+        self.decode(&file, MAX_PAGE_BYTES).map(|decoded| (file, decoded))
     }
 
-    fn include(&self, includer: &str, path: &str, origin: Origin) -> Result<(String, String), String> {
+    fn include(&self, includer: &str, path: &str, origin: Origin) -> Result<(String, Decoded), String> {
         let real = |path: &str| self.files.real_path(path).ok();
         let project = self.site_folder.as_deref().and_then(real).unwrap_or_default();
         let own_folder = real(&paths::join(paths::parent(includer), ".")).unwrap_or_default();
@@ -74,7 +74,6 @@ impl<F: Files> markdown::Site for Reader<'_, F> {
         if inside.is_none_or(|inside| inside.split(['/', '\\']).any(|name| name.starts_with('.'))) {
             return Err("it is hidden, or lies outside the folder above the book".into());
         }
-        let text = self.decode(&file, MAX_PAGE_BYTES)?.text;
-        Ok((file, text))
+        self.decode(&file, MAX_PAGE_BYTES).map(|decoded| (file, decoded))
     }
 }

@@ -43,7 +43,7 @@ pub use reader::Reading;
 pub use route::LinkStyle;
 pub use tree::Tree;
 
-use crate::host::Files;
+use crate::host::{Files, Host};
 
 const MAX_PAGE_BYTES: u64 = 20_000_000;
 const MAX_WARNINGS_PER_FILE: usize = 10;
@@ -123,8 +123,11 @@ pub fn some_of(names: &[String], most: usize) -> String {
 }
 
 /// The text of a file that the user named, such as a list of questions.
-pub(crate) fn read_text(files: &impl Files, path: &str) -> Result<String, Problem> {
-    let text = files.read(path).map_err(|error| error.to_string()).and_then(|bytes| decode::decode(&bytes, None));
-    text.map(|decoded| decoded.text)
-        .map_err(|cause| Problem::new("file_unreadable", format!("cannot read {path}: {cause}.")))
+pub(crate) fn read_text(host: &impl Host, path: &str) -> Result<String, Problem> {
+    let decoded = host.read(path).map_err(|error| error.to_string()).and_then(|bytes| decode::decode(&bytes, None));
+    let decoded = decoded.map_err(|cause| Problem::new("file_unreadable", format!("cannot read {path}: {cause}.")))?;
+    if let Some(warning) = decoded.warning {
+        host.log(&format!("warning: {path}: {warning}\n"));
+    }
+    Ok(decoded.text)
 }

@@ -54,7 +54,7 @@ impl<'a, F: Files> Reader<'a, F> {
     /// Decodes `file`, which warnings call `path`.
     pub fn text(&mut self, file: &str, path: &str, limit: u64) -> Result<String, String> {
         let decoded = self.decode(file, limit)?;
-        self.warn(path, decoded.doubt);
+        self.warn(path, decoded.warning);
         Ok(decoded.text)
     }
 
@@ -69,10 +69,8 @@ impl<'a, F: Files> Reader<'a, F> {
 
     pub fn decode(&self, file: &str, limit: u64) -> Result<decode::Decoded, String> {
         let bytes = self.bytes(file, limit)?;
-        decode::decode(
-            &bytes,
-            paths::extension(file).contains("htm").then(|| html::declared_encoding(&bytes)).flatten(),
-        )
+        let declared = if paths::extension(file).contains("htm") { html::declared_encoding(&bytes) } else { None };
+        decode::decode(&bytes, declared)
     }
 
     pub fn excludes(&self, path: &str) -> bool {

@@ -118,7 +118,7 @@ fn the_sites_format_says_whether_a_file_is_mdx() {
             Dialect { format: Some(self.0), ..Dialect::default() }
         }
 
-        fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String> {
+        fn load(&self, importer: &str, specifier: &str) -> Result<(String, Decoded), String> {
             NoSite.load(importer, specifier)
         }
     }

@@ -24,6 +24,7 @@ pub use includes::Origin;
 use prepare::Syntax;
 
 use super::content::Content;
+use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
 use super::writer::Writer;
 use super::{MAX_PAGE_BYTES, javascript};
@@ -51,10 +52,10 @@ pub trait Site {
     }
 
     /// The path and text of the file that `importer` calls `specifier`, or why it cannot be read.
-    fn load(&self, importer: &str, specifier: &str) -> Result<(String, String), String>;
+    fn load(&self, importer: &str, specifier: &str) -> Result<(String, Decoded), String>;
 
     /// As [`Self::load`], for the path in an include of another generator than Docusaurus.
-    fn include(&self, includer: &str, path: &str, _: Origin) -> Result<(String, String), String> {
+    fn include(&self, includer: &str, path: &str, _: Origin) -> Result<(String, Decoded), String> {
         self.load(includer, path)
     }
 }
@@ -63,7 +64,7 @@ pub trait Site {
 pub struct NoSite;
 
 impl Site for NoSite {
-    fn load(&self, _: &str, _: &str) -> Result<(String, String), String> {
+    fn load(&self, _: &str, _: &str) -> Result<(String, Decoded), String> {
         Err("only Markdown files can take in others".into())
     }
 }
@@ -175,13 +176,16 @@ impl<S: Site> PageReader<'_, S> {
     /// Loads a file for the one that is open, within the page's limits.
     fn load(
         &mut self,
-        load: impl FnOnce(&S, &str) -> Result<(String, String), String>,
+        load: impl FnOnce(&S, &str) -> Result<(String, Decoded), String>,
     ) -> Result<(String, String), String> {
         self.includes += 1;
         if self.includes > MAX_INCLUDES || self.included_bytes.max(self.writer.size()) as u64 > MAX_PAGE_BYTES {
             return Err(format!("a page may take in {MAX_INCLUDES} files and {} MB", MAX_PAGE_BYTES / 1_000_000));
         }
-        let (file, text) = load(self.site, self.open_files.last().map_or("", |(file, _)| file))?;
+        let (file, Decoded { text, warning }) = load(self.site, self.open_files.last().map_or("", |(file, _)| file))?;
+        if let Some(warning) = warning {
+            self.fault(format!("in {}, {warning}", paths::name(&file)));
+        }
         self.included_bytes += text.len();
         Ok((file, text))
     }

@@ -36,7 +36,7 @@ impl<'a> Order<'a> {
     }
 
     /// Takes the order of a folder from the summary at `path`. `false` if that is a page like any other.
-    pub fn read_summary(&mut self, reader: &Reader<impl Files>, path: &str) -> bool {
+    pub fn read_summary(&mut self, reader: &mut Reader<impl Files>, path: &str) -> bool {
         let (file, folder) = (paths::join(self.root, path), paths::parent(path));
         let Ok(source) = reader.decode(&file, MAX_PAGE_BYTES) else { return false };
         let beside = |name: &str| paths::join(paths::parent(&file), name);
@@ -52,6 +52,7 @@ impl<'a> Order<'a> {
             }
         };
         let Some(entries) = summary::parse(&source.text, folder, is_numbered) else { return false };
+        reader.warn(path, source.warning);
         self.add_folder(folder);
         self.summaries.insert(folder.into(), entries);
         true
