@@ -1,13 +1,14 @@
 //! Builds an index: reads, cuts, embeds and writes.
 
 use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_book, detect_language, primary_language};
+use askbook_protocol::indexing::{Link, Progress, Report};
 
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
-use crate::read::{Input, ReadOptions, Reading, read_pages, some_of};
+use crate::options::{IndexOptions, Input};
+use crate::read::{Reading, read_pages, some_of};
 use crate::utc::LATEST_TIME;
-use crate::{IndexOptions, Link, Progress, Report};
 
 /// Builds an index. If it fails or is interrupted, the folder still holds the previous index, whole.
 pub async fn index(
@@ -15,20 +16,10 @@ pub async fn index(
     options: &IndexOptions,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Report, Problem> {
-    index_with(host, options, &ReadOptions::default(), progress).await
-}
-
-/// As [`index`], with the options that only the command and the plugin give.
-pub async fn index_with(
-    host: &impl Host,
-    options: &IndexOptions,
-    read_options: &ReadOptions,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Report, Problem> {
     options.chunking.validate()?;
     let recorded_time = source_date_epoch(host)?;
     let output = Output::open(host, &options.out, options.encoder_folder.as_deref())?;
-    let reading = read_pages(host, &options.input, &options.exclude, read_options)?;
+    let reading = read_pages(host, options)?;
     refuse_if_unfit(&reading, options)?;
 
     let language = options.language.as_deref().map_or_else(|| detect_language(&reading.documents), primary_language);

@@ -3,10 +3,10 @@
 use askbook_core::Problem;
 use askbook_protocol::indexing::{IndexJob, Progress, Report};
 
-use crate::build::index_with;
-use crate::read::ReadOptions;
+use crate::build::index;
+use crate::host::Host;
+use crate::options::{Encoder, IndexOptions, Input};
 use crate::read::site::{Chosen, choose, is_translated};
-use crate::{Encoder, Host, IndexOptions, Input};
 
 pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progress)) -> Result<Report, Problem> {
     let exclude = job.exclude.unwrap_or_default();
@@ -21,25 +21,24 @@ pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progr
         _ => job.language,
     };
 
-    let pages = [pages, files].concat();
-    let input = Input::Pages { pages, site_folder: job.site_dir, maintain_case: job.maintain_case == Some(true) };
     let options = IndexOptions {
-        encoder: job.embeddings.map_or_else(|| Encoder::named(job.model), Encoder::Remote),
-        encoder_folder: job.encoder_dir,
-        language,
-        cache: job.cache_dir,
+        input: Input::Pages([pages, files].concat()),
+        out: job.out_dir,
         exclude,
-        chunking: job.chunking.unwrap_or_default(),
-        ..IndexOptions::new(input, &job.out_dir)
-    };
-    let read_options = ReadOptions {
+        site_folder: job.site_dir,
         format: job.format,
+        maintain_case: job.maintain_case == Some(true),
         contents: job.contents.unwrap_or_default(),
         rendered: job.rendered.unwrap_or_default(),
         inherited_no_index: job.inherited_no_index.unwrap_or_default(),
-        ..ReadOptions::default()
+        language,
+        chunking: job.chunking.unwrap_or_default(),
+        encoder: job.embeddings.map_or_else(|| Encoder::named(job.model), Encoder::Remote),
+        encoder_folder: job.encoder_dir,
+        cache: job.cache_dir,
+        ..IndexOptions::default()
     };
-    let mut report = index_with(host, &options, &read_options, progress).await.map_err(|mut problem| {
+    let mut report = index(host, &options, progress).await.map_err(|mut problem| {
         if problem.code == "no_pages" {
             problem.message.extend(warnings.iter().chain(&notes).map(|detail| format!("\n  {detail}")));
         }

@@ -7,7 +7,7 @@
 //! use askbook::{Encoder, IndexOptions, Input, LinkStyle, Native, Tree};
 //!
 //! let input = Input::Tree(Tree { root: "docs".into(), base_url: "/docs/".into(), links: LinkStyle::Route });
-//! let options = IndexOptions { encoder: Encoder::None, ..IndexOptions::new(input, "public/askbook") };
+//! let options = IndexOptions { input, out: "public/askbook".into(), encoder: Encoder::None, ..Default::default() };
 //! let report = pollster::block_on(askbook::index(&Native, &options, &mut |_| {}))?;
 //! println!("{} passages", report.passages);
 //! # Ok::<(), askbook_core::Problem>(())
@@ -42,5 +42,4 @@ pub use cli::run;
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::Native;
 pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
-pub use options::{Encoder, IndexOptions};
-pub use read::{Input, LinkStyle, Tree};
+pub use options::{Encoder, IndexOptions, Input, LinkStyle, Tree};

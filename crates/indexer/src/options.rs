@@ -1,20 +1,36 @@
 //! What a caller asks of a build.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use askbook_core::ChunkOptions;
-use askbook_protocol::indexing::Remote;
+use askbook_protocol::ContentsEntry;
+use askbook_protocol::indexing::{MarkdownFormat, Page, Remote};
 
 use crate::model::DEFAULT_MODEL;
-use crate::read::Input;
 
 /// What to index, and how.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct IndexOptions {
     /// The pages.
     pub input: Input,
     /// The folder to write.
     pub out: String,
+    /// Globs of the PDF files and notebooks to read in a folder.
+    pub include: Vec<String>,
     /// Globs of paths to leave out.
     pub exclude: Vec<String>,
+    /// What `@site/` stands for in imports. For a folder of pages, it is looked for by default.
+    pub site_folder: Option<String>,
+    /// How the site reads its Markdown.
+    pub format: Option<MarkdownFormat>,
+    /// Anchors keep the case of their headings, as under Docusaurus's `markdown.anchors.maintainCase`.
+    pub maintain_case: bool,
+    /// The site's sidebar.
+    pub contents: Vec<ContentsEntry>,
+    /// The built HTML file of a page, by the page's path.
+    pub rendered: BTreeMap<String, String>,
+    /// The paths of the pages that have `noindex` because their whole site or version does.
+    pub inherited_no_index: BTreeSet<String>,
     /// A language tag. Without one it is detected.
     pub language: Option<String>,
     /// How long passages are.
@@ -31,22 +47,42 @@ pub struct IndexOptions {
     pub strict: bool,
 }
 
-impl IndexOptions {
-    /// The defaults.
-    pub fn new(input: Input, out: &str) -> Self {
-        Self {
-            input,
-            out: out.into(),
-            exclude: Vec::new(),
-            language: None,
-            chunking: ChunkOptions::default(),
-            encoder: Encoder::named(None),
-            encoder_folder: None,
-            cache: None,
-            threads: None,
-            strict: false,
-        }
+/// Where a book's pages come from.
+#[derive(Debug, Clone)]
+pub enum Input {
+    /// Every page in a folder.
+    Tree(Tree),
+    /// The pages that a site generator lists.
+    Pages(Vec<Page>),
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::Pages(Vec::new())
     }
+}
+
+/// A book in a folder, or in one file.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    /// The folder or file.
+    pub root: String,
+    /// Where the site serves `root`.
+    pub base_url: String,
+    /// How the links of Markdown files and notebooks are made.
+    pub links: LinkStyle,
+}
+
+/// How a Markdown file's path becomes its link.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum LinkStyle {
+    /// 01-guide/setup.md becomes guide/setup, as in Docusaurus
+    #[default]
+    Route,
+    /// 01-guide/setup.md becomes 01-guide/setup.html, as in mdBook and Sphinx
+    Html,
+    /// 01-guide/setup.md stays as it is, as on GitHub
+    File,
 }
 
 /// What makes an index's vectors.
@@ -58,6 +94,12 @@ pub enum Encoder {
     Local(String),
     /// A service.
     Remote(Remote),
+}
+
+impl Default for Encoder {
+    fn default() -> Self {
+        Self::named(None)
+    }
 }
 
 impl Encoder {

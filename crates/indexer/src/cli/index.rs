@@ -3,14 +3,14 @@
 use std::num::NonZeroUsize;
 
 use askbook_core::{ChunkOptions, Problem};
+use askbook_protocol::indexing::Remote;
 
 use super::progress::ProgressBar;
 use super::show;
-use crate::build::index_with;
+use crate::build::index;
 use crate::host::Host;
-use crate::read::ReadOptions;
+use crate::options::{Encoder, IndexOptions, Input, LinkStyle, Tree};
 use crate::utc;
-use crate::{Encoder, IndexOptions, Input, LinkStyle, Remote, Tree};
 
 const CHUNKING: &str = "Passages";
 const REMOTE: &str = "Embedding service (its key is read from ASKBOOK_EMBEDDINGS_KEY)";
@@ -108,6 +108,7 @@ impl From<Arguments> for IndexOptions {
         Self {
             input: Input::Tree(Tree { root: given.docs, base_url: given.base_url, links: given.links }),
             out: given.out,
+            include: given.include,
             exclude: given.exclude,
             language: given.language,
             chunking: ChunkOptions {
@@ -119,20 +120,19 @@ impl From<Arguments> for IndexOptions {
             },
             encoder,
             encoder_folder: given.encoder_dir,
-            cache: None,
             threads: given.threads.map(usize::from),
             strict: given.strict,
+            ..Self::default()
         }
     }
 }
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
     let (started_ms, is_quiet) = (host.now_ms(), arguments.quiet);
-    let read_options = ReadOptions { include: arguments.include.clone(), ..ReadOptions::default() };
     let options = IndexOptions::from(arguments);
     let mut bar = (!is_quiet).then(|| ProgressBar::new(host));
     let report =
-        index_with(host, &options, &read_options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress)))
+        index(host, &options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress)))
             .await?;
     drop(bar);
     report.warnings.iter().for_each(|warning| show::log(host, "warning", warning));

@@ -19,6 +19,10 @@ pub fn includes(glob: &str, path: &str) -> bool {
     matches(glob, path) || path.rsplit_once('.').is_some_and(|parts| matches(glob, &in_lower_case(parts)))
 }
 
+pub fn any_matches(globs: &[String], path: &str) -> bool {
+    globs.iter().any(|glob| matches(glob, path))
+}
+
 /// A glob matches a path or one of its folders. Without a slash it matches a name at any depth.
 pub fn matches(glob: &str, path: &str) -> bool {
     let (glob, path) = (glob.trim_end_matches('/'), normalize(path));

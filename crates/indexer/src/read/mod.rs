@@ -32,70 +32,25 @@ mod walk;
 mod words;
 mod writer;
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use askbook_core::Problem;
-use askbook_protocol::ContentsEntry;
-use askbook_protocol::indexing::{MarkdownFormat, Page};
 pub(crate) use json::records;
 use reader::Reader;
 pub use reader::Reading;
-pub use route::LinkStyle;
-pub use tree::Tree;
 
 use crate::host::{Files, Host};
+use crate::options::{IndexOptions, Input};
 
 const MAX_PAGE_BYTES: u64 = 20_000_000;
 const MAX_WARNINGS_PER_FILE: usize = 10;
 
-/// Where a book's pages come from.
-#[derive(Debug, Clone)]
-pub enum Input {
-    /// Every page in a folder.
-    Tree(Tree),
-    /// The pages that a site generator lists.
-    Pages {
-        /// The pages.
-        pages: Vec<Page>,
-        /// What `@site/` stands for in imports.
-        site_folder: Option<String>,
-        /// Anchors keep the case of their headings, as under Docusaurus's `markdown.anchors.maintainCase`.
-        maintain_case: bool,
-    },
-}
-
-/// What the command and the plugin can say about a book beyond its [`Input`].
-#[derive(Debug, Default)]
-pub struct ReadOptions {
-    /// Globs of the PDF files and notebooks to read in a folder.
-    pub include: Vec<String>,
-    /// How the site reads its Markdown.
-    pub format: Option<MarkdownFormat>,
-    /// The site's sidebar.
-    pub contents: Vec<ContentsEntry>,
-    /// The built HTML file of a page, by the page's path.
-    pub rendered: BTreeMap<String, String>,
-    /// The paths of the pages that have `noindex` because their whole site or version does.
-    pub inherited_no_index: BTreeSet<String>,
-}
-
-/// Reads the pages of `input` whose paths match none of the `exclude` globs.
-pub fn read_pages(
-    files: &impl Files,
-    input: &Input,
-    exclude: &[String],
-    options: &ReadOptions,
-) -> Result<Reading, Problem> {
-    globs::validate(exclude, "exclude")?;
+/// Reads the pages of the input, apart from those that are excluded.
+pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Reading, Problem> {
+    globs::validate(&options.exclude, "exclude")?;
     globs::validate(&options.include, "include")?;
-    let mut reader = Reader::new(files, exclude, options);
-    match input {
+    let mut reader = Reader::new(files, options);
+    match &options.input {
         Input::Tree(tree) => reader.tree(tree)?,
-        Input::Pages { pages, site_folder, maintain_case } => {
-            reader.dialect.maintain_case = *maintain_case;
-            reader.site_folder.clone_from(site_folder);
-            pages.iter().for_each(|page| reader.page(page));
-        }
+        Input::Pages(pages) => pages.iter().for_each(|page| reader.page(page)),
     }
     reader.reading.documents.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(Reading { warnings: abridged(&reader.reading.warnings), ..reader.reading })

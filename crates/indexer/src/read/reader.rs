@@ -8,8 +8,9 @@ use askbook_protocol::ContentsEntry;
 
 use super::decode;
 use super::markdown::Dialect;
-use super::{ReadOptions, globs, html};
+use super::{globs, html};
 use crate::host::{Entry, Files};
+use crate::options::IndexOptions;
 use crate::paths;
 
 /// What was read.
@@ -30,8 +31,7 @@ pub struct Reading {
 /// Gathers the documents of one build.
 pub struct Reader<'a, F> {
     pub files: &'a F,
-    exclude: &'a [String],
-    pub options: &'a ReadOptions,
+    pub options: &'a IndexOptions,
     pub site_folder: Option<String>,
     pub dialect: Dialect,
     ids: BTreeSet<String>,
@@ -39,13 +39,12 @@ pub struct Reader<'a, F> {
 }
 
 impl<'a, F: Files> Reader<'a, F> {
-    pub fn new(files: &'a F, exclude: &'a [String], options: &'a ReadOptions) -> Self {
+    pub fn new(files: &'a F, options: &'a IndexOptions) -> Self {
         Self {
             files,
-            exclude,
             options,
-            site_folder: None,
-            dialect: Dialect { format: options.format, has_directives: true, maintain_case: false },
+            site_folder: options.site_folder.clone(),
+            dialect: Dialect { format: options.format, has_directives: true, maintain_case: options.maintain_case },
             ids: BTreeSet::new(),
             reading: Reading { contents: options.contents.clone(), ..Reading::default() },
         }
@@ -74,7 +73,7 @@ impl<'a, F: Files> Reader<'a, F> {
     }
 
     pub fn excludes(&self, path: &str) -> bool {
-        self.exclude.iter().any(|glob| globs::matches(glob, path))
+        globs::any_matches(&self.options.exclude, path)
     }
 
     pub fn add(&mut self, document: Document) {

@@ -4,6 +4,7 @@ use askbook_core::Problem;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::front_matter::FrontMatter;
+use crate::options::LinkStyle;
 use crate::paths;
 
 const NOT_IN_PATHS: &AsciiSet = &CONTROLS
@@ -18,18 +19,6 @@ const NOT_IN_PATHS: &AsciiSet = &CONTROLS
     .add(b'`')
     .add(b'{')
     .add(b'}');
-
-/// How a Markdown file's path becomes its link.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum LinkStyle {
-    /// 01-guide/setup.md becomes guide/setup, as in Docusaurus
-    #[default]
-    Route,
-    /// 01-guide/setup.md becomes 01-guide/setup.html, as in mdBook and Sphinx
-    Html,
-    /// 01-guide/setup.md stays as it is, as on GitHub
-    File,
-}
 
 /// The route of the Markdown file at `path`, from the root of the docs and without a leading slash.
 pub fn markdown_route(path: &str, front_matter: &FrontMatter, style: LinkStyle) -> String {

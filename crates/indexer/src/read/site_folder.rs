@@ -18,7 +18,8 @@ mod tests {
     use std::io::{self, ErrorKind};
 
     use crate::host::{Entry, Files};
-    use crate::read::{Input, LinkStyle, ReadOptions, Tree, read_pages};
+    use crate::options::{IndexOptions, Input, LinkStyle, Tree};
+    use crate::read::read_pages;
 
     const FILES: [(&str, &str); 3] = [
         (r"site\docusaurus.config.js", ""),
@@ -84,7 +85,7 @@ mod tests {
             for docs in [r"site\en\docs".to_owned(), format!(r"{verbatim_root}site\en\docs")] {
                 let input = Input::Tree(Tree { root: docs, base_url: "/".into(), links: LinkStyle::Route });
                 let files = Windows { root, verbatim_root };
-                let reading = read_pages(&files, &input, &[], &ReadOptions::default()).unwrap();
+                let reading = read_pages(&files, &IndexOptions { input, ..IndexOptions::default() }).unwrap();
                 assert_eq!(reading.warnings, [""; 0]);
                 assert_eq!(reading.documents[0].content.trim(), "Unplug it first.");
             }

@@ -8,22 +8,12 @@ use super::choose::Chosen;
 use super::format::{Format, Found};
 use super::order::Order;
 use super::reader::Reader;
-use super::route::{self, LinkStyle};
+use super::route;
 use super::site_folder::find_site;
 use super::skipped;
 use crate::host::{Entry, Files};
+use crate::options::{LinkStyle, Tree};
 use crate::paths;
-
-/// A book in a folder, or in one file.
-#[derive(Debug, Clone)]
-pub struct Tree {
-    /// The folder or file.
-    pub root: String,
-    /// Where the site serves `root`.
-    pub base_url: String,
-    /// How the links of Markdown files and notebooks are made.
-    pub links: LinkStyle,
-}
 
 struct TreeReader<'a, 'b, F> {
     reader: &'a mut Reader<'b, F>,

@@ -9,9 +9,8 @@ use crate::host::{Entry, Files};
 use crate::paths;
 use crate::read::decode::normalize;
 use crate::read::format::Format;
-use crate::read::reader::Reader;
 use crate::read::walk::{is_hidden, walk};
-use crate::read::{ReadOptions, globs, route};
+use crate::read::{globs, route};
 
 const NOT_SERVED: &str = "cited without a link, since the site serves only the files of its static directories";
 
@@ -27,9 +26,7 @@ pub struct Chosen {
 
 /// What `exclude` matches is chosen too, so that it is named among the pages left out.
 pub fn choose(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &[String]) -> Result<Chosen, Problem> {
-    let options = ReadOptions::default();
-    let reader = Reader::new(files, exclude, &options);
-    let mut chooser = Chooser { reader, site_folder, extras, paths: BTreeSet::new(), chosen: Chosen::default() };
+    let mut chooser = Chooser { files, exclude, site_folder, extras, paths: BTreeSet::new(), chosen: Chosen::default() };
     for entry in &extras.include {
         chooser.entry(entry)?;
     }
@@ -38,7 +35,8 @@ pub fn choose(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &
 }
 
 struct Chooser<'a, F> {
-    reader: Reader<'a, F>,
+    files: &'a F,
+    exclude: &'a [String],
     site_folder: &'a str,
     extras: &'a Extras,
     /// Of what is chosen so far, since entries may overlap.
@@ -87,12 +85,12 @@ impl<F: Files> Chooser<'_, F> {
     /// Hidden files, packages and built files are found only by a glob that names them.
     fn files_under(&mut self, root: &str) -> Vec<String> {
         let on_disk = paths::join(self.site_folder, root);
-        match self.reader.files.entry(&on_disk) {
+        match self.files.entry(&on_disk) {
             Ok(Entry::Folder) => {}
             Ok(_) => return vec![root.into()],
             Err(_) => return Vec::new(),
         }
-        let listing = walk(self.reader.files, &on_disk, &mut |path, _| {
+        let listing = walk(self.files, &on_disk, &mut |path, _| {
             is_hidden(paths::name(path)) || self.extras.build_folders.contains(&paths::join(root, path))
         });
         let faults =
@@ -124,7 +122,7 @@ impl<F: Files> Chooser<'_, F> {
         }
         let url = self.route_of(path).map(|route| route::link(&self.extras.base_url, route));
         // The records of a JSONL file have links of their own.
-        if url.is_none() && Format::of(path) != Some(Format::Jsonl) && !self.reader.excludes(path) {
+        if url.is_none() && Format::of(path) != Some(Format::Jsonl) && !globs::any_matches(self.exclude, path) {
             self.chosen.notes.push(format!("{path}: {NOT_SERVED}"));
         }
         let file = paths::join(self.site_folder, path);
@@ -135,7 +133,7 @@ impl<F: Files> Chooser<'_, F> {
         let kinds = [(&self.extras.posts, "blog post", "'blog'"), (&self.extras.pages, "standalone page", "'pages'")];
         let (mut amounts, mut entries) = (Vec::new(), Vec::new());
         for (pages, noun, entry) in kinds {
-            let is_overlooked = |page: &&Page| !self.paths.contains(&page.path) && !self.reader.excludes(&page.path);
+            let is_overlooked = |page: &&Page| !self.paths.contains(&page.path) && !globs::any_matches(self.exclude, &page.path);
             let count = pages.iter().filter(is_overlooked).count();
             if count > 0 {
                 amounts.push(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));

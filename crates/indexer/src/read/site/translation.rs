@@ -6,7 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::host::Files;
 use crate::read::words::Words;
-use crate::read::{Input, ReadOptions, read_pages};
+use crate::options::{IndexOptions, Input};
+use crate::read::read_pages;
 
 /// Whether at least half of the pages are translated: of the version on screen, or of all.
 pub fn is_translated(
@@ -20,8 +21,9 @@ pub fn is_translated(
         return Ok(false);
     }
     let read = |pages| {
-        let input = Input::Pages { pages, site_folder: Some(site_folder.into()), maintain_case: false };
-        read_pages(files, &input, exclude, &ReadOptions::default()).map(|reading| reading.documents)
+        let (input, exclude, site_folder) = (Input::Pages(pages), exclude.to_vec(), Some(site_folder.into()));
+        let options = IndexOptions { input, exclude, site_folder, ..IndexOptions::default() };
+        read_pages(files, &options).map(|reading| reading.documents)
     };
     let original = |page: &Page| Some(Page { file: originals.get(&page.path)?.clone(), ..page.clone() });
     let original_documents = read(pages.iter().filter_map(original).collect())?;
