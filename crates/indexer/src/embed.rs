@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use askbook_chat::{Address, RemoteEmbeddings};
 use askbook_core::{ChunkedDocument, Embeddings, EncoderPart, Problem, QuantizedVector, RemoteEncoder};
+use askbook_protocol::indexing::{Progress, Remote, Report, Stage};
 
 use crate::cache::{self, EncoderCache};
 use crate::host::{EmbeddingJob, Host};
 use crate::http::HostTransport;
 use crate::model::{self, LocalModel};
-use crate::{Encoder, IndexOptions, Progress, Remote, Report, Stage, trust};
+use crate::options::{Encoder, IndexOptions};
+use crate::trust;
 
 /// The environment variable that holds the key of an embedding service.
 pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";

@@ -28,11 +28,8 @@ pub async fn send_as<H: Host>(
     let proxy = proxy_for(url, |name| host.env(&name.to_lowercase()).or_else(|| host.env(name)));
     let mut headers = headers.to_vec();
     headers.push(("user-agent", concat!("askbook/", env!("CARGO_PKG_VERSION")).into()));
-    let request = Request { url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms };
-    match method {
-        Some(method) => host.send_as(method, &request).await,
-        None => host.send(&request).await,
-    }
+    let method = method.unwrap_or(if body.is_some() { "POST" } else { "GET" });
+    host.send(&Request { method, url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms }).await
 }
 
 fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> {

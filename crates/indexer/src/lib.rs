@@ -36,7 +36,6 @@ mod searcher;
 mod trust;
 mod utc;
 
-pub use askbook_protocol::indexing::{Link, Page, Progress, Remote, Report, Stage};
 pub use build::index;
 pub use cli::run;
 #[cfg(not(target_arch = "wasm32"))]

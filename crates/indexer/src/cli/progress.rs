@@ -1,8 +1,9 @@
 //! The progress bar. Libraries for this write to the terminal themselves, which wasm cannot.
 
+use askbook_protocol::indexing::{Progress, Stage};
+
 use super::show;
 use crate::host::Host;
-use crate::{Progress, Stage};
 
 const WIDTH: usize = 24;
 const TERMINAL_INTERVAL_MS: f64 = 100.0;

@@ -49,22 +49,18 @@ pub trait Files {
 
 /// One HTTP request. Hosts never follow redirects.
 pub struct Request<'a> {
+    /// Such as `GET`.
+    pub method: &'a str,
     /// Where to send it.
     pub url: &'a str,
     /// The HTTP proxy to tunnel through.
     pub proxy: Option<&'a str>,
     /// Names and values.
     pub headers: &'a [(&'static str, String)],
-    /// Makes it a POST.
+    /// What to send, if anything.
     pub body: Option<&'a str>,
     /// How long the server may stay silent, before its reply or within it.
     pub timeout_ms: u32,
-}
-
-impl Request<'_> {
-    fn usual_method(&self) -> &'static str {
-        if self.body.is_some() { "POST" } else { "GET" }
-    }
 }
 
 /// A reply of any status, whose body is still to be read.
@@ -120,10 +116,6 @@ pub trait Host: Files {
     async fn sleep(&self, ms: u32);
     /// Sends a request and waits for the reply's headers.
     async fn send(&self, request: &Request<'_>) -> Result<Response<Self::Body>, Fault>;
-    /// As [`Self::send`], with any method. Only loading Qdrant needs it.
-    async fn send_as(&self, method: &str, _request: &Request<'_>) -> Result<Response<Self::Body>, Fault> {
-        Err(Fault::Network(format!("This host cannot send {method} requests.")))
-    }
     /// The next bytes of a body, or `None` at its end.
     async fn receive(&self, body: &mut Self::Body) -> Result<Option<Vec<u8>>, Fault>;
     /// Embeds every text, and calls `done` with the position and vector of each as it is ready.

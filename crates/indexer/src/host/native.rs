@@ -114,10 +114,6 @@ impl Host for Native {
     }
 
     async fn send(&self, request: &Request<'_>) -> Result<Response<Self::Body>, Fault> {
-        self.send_as(request.usual_method(), request).await
-    }
-
-    async fn send_as(&self, method: &str, request: &Request<'_>) -> Result<Response<Self::Body>, Fault> {
         let timeout = Some(Duration::from_millis(request.timeout_ms.into()));
         let mut config = ureq::Agent::config_builder()
             .http_status_as_error(false)
@@ -134,7 +130,7 @@ impl Host for Native {
             config = config.tls_config(TLS.clone());
         }
         let agent = config.build().new_agent();
-        let head = ureq::http::Request::builder().method(method).uri(request.url);
+        let head = ureq::http::Request::builder().method(request.method).uri(request.url);
         let head = request.headers.iter().fold(head, |head, (name, value)| head.header(*name, value));
         let reply = match request.body {
             Some(body) => head.body(body).map(|request| agent.run(request)),

@@ -171,11 +171,7 @@ impl Host for Node {
     }
 
     async fn send(&self, request: &Request<'_>) -> Result<Response<OpenStream>, Fault> {
-        self.send_as(request.usual_method(), request).await
-    }
-
-    async fn send_as(&self, method: &str, request: &Request<'_>) -> Result<Response<OpenStream>, Fault> {
-        let Request { url, proxy, headers, body, timeout_ms } = request;
+        let Request { method, url, proxy, headers, body, timeout_ms } = request;
         let request = serde_json::json!({
             "method": method, "url": url, "proxy": proxy, "headers": headers, "body": body, "timeoutMs": timeout_ms
         });
@@ -224,7 +220,7 @@ fn js_error(problem: Problem) -> JsValue {
 /// Runs the `askbook` command and gives its exit code.
 #[wasm_bindgen(js_name = runCommand)]
 pub async fn run_command(host: Node, arguments: Vec<String>) -> u8 {
-    crate::run(&host, arguments).await
+    crate::cli::run(&host, arguments).await
 }
 
 /// Builds an index from an `IndexJob`, tells `on_progress` of each `IndexProgress`, and gives a `Report`.

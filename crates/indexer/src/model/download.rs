@@ -1,11 +1,12 @@
 //! Downloads one file from Hugging Face, patiently, and checks it against the hub's checksum.
 
 use askbook_chat::Fault;
+use askbook_protocol::indexing::{Progress, Stage};
 use url::Url;
 
 use super::checksum::sha256;
 use crate::host::{Host, Response};
-use crate::{Progress, Stage, http};
+use crate::http;
 
 const ATTEMPTS: u32 = 3;
 const MAX_REDIRECTS: usize = 8;

@@ -2,13 +2,14 @@
 
 use askbook_core::Problem;
 use askbook_encoder::{MODEL_FILES, ModelFile};
+use askbook_protocol::indexing::Progress;
 use url::{Position, Url};
 
 use super::DEFAULT_MODEL;
 use super::checksum::{seal, sha256};
 use super::download::{Failure, download};
 use crate::host::{Host, write_whole};
-use crate::{Progress, paths};
+use crate::paths;
 
 /// The commit of the default model that Askbook is measured with, and the SHA-256 of its weights.
 const DEFAULT_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";

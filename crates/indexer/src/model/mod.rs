@@ -6,10 +6,11 @@ mod hub;
 
 use askbook_core::Problem;
 use askbook_encoder::{Model, ModelError};
+use askbook_protocol::indexing::Progress;
 use hub::HubModel;
 
 use crate::host::{Entry, Host};
-use crate::{Progress, paths};
+use crate::paths;
 
 /// The model that is used unless another is named. It knows only English.
 pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
