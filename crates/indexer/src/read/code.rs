@@ -3,7 +3,6 @@
 use askbook_chat::one_line;
 
 use super::content::shortened;
-use super::writer::longest_backtick_run;
 
 const HIGHLIGHT_COMMENTS: &[&str] = &["highlight-next-line", "highlight-start", "highlight-end"];
 const MERMAID_STYLING: &[&str] = &["%%", "classDef ", "click ", "linkStyle ", "style "];
@@ -27,4 +26,8 @@ pub fn fenced(language: &str, title: &str, code: &str) -> String {
     }
     let language = if language.is_empty() { "text" } else { language };
     format!("{fence}{language} title=\"{}\"\n{code}\n{fence}", shortened(&title).unwrap_or(title))
+}
+
+pub fn longest_backtick_run(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::opt_outs::opts_out;
-
 /// How deep mappings and lists may nest.
 pub(super) const MAX_DEPTH: usize = 32;
 
@@ -63,11 +61,6 @@ impl FrontMatter {
             "false" | "no" | "off" | "n" | "0" => Some(false),
             _ => None,
         }
-    }
-
-    /// Whether the page asks to stay out of the index.
-    pub fn is_hidden(&self) -> bool {
-        opts_out(self)
     }
 
     /// Every key, with each of its values.

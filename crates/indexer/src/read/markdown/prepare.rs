@@ -7,11 +7,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use askbook_protocol::markup::SECTION_OPT_OUT;
+use askbook_protocol::markup::{SECTION_OPT_OUT, Span};
 
 use super::lines::{Line, indented_code};
 use super::piece::{MARKER_END, MARKER_START, Piece};
-use super::spans::OpenElement;
 use super::tag::split_name;
 use crate::read::javascript::{self, Scope};
 
@@ -46,6 +45,13 @@ pub fn prepare(source: &str, scope: Scope, syntax: Syntax) -> Prepared {
     let first = Preparer::run(source, scope, syntax);
     // Names may be used above their import, so the second pass starts with all of them.
     if first.has_statements { Preparer::run(source, first.scope, Syntax::Mdx).out } else { first.out }
+}
+
+/// An element whose closing tag is still to come.
+pub struct OpenElement {
+    pub name: String,
+    /// What it means, and the number of the piece that says so.
+    pub span: Option<(Span, usize)>,
 }
 
 /// The state of one pass.

@@ -3,19 +3,12 @@
 use askbook_protocol::markup::{Element, Span};
 
 use super::piece::Piece;
-use super::prepare::Preparer;
+use super::prepare::{OpenElement, Preparer};
 use super::tag::{Tag, Value};
 use crate::read::html::fragment_text;
 
 /// A closing tag looks this far back for its partner, so that stray ones cost little.
 const MAX_SKIPPED_ELEMENTS: usize = 64;
-
-/// An element whose closing tag is still to come.
-pub struct OpenElement {
-    name: String,
-    /// What it means, and the number of the piece that says so.
-    span: Option<(Span, usize)>,
-}
 
 impl Preparer {
     /// Asks the rules that HTML pages share what `tag` means.

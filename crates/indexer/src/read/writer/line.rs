@@ -2,6 +2,8 @@
 
 use askbook_protocol::markup::{Span, spelled};
 
+use crate::read::code::longest_backtick_run;
+
 /// Stand for the backticks and the padding around code until the line is done, since a title goes without them.
 const TICK: char = '\u{fdd2}';
 const PAD: char = '\u{fdd3}';
@@ -147,8 +149,4 @@ impl Line {
             }
         }
     }
-}
-
-pub fn longest_backtick_run(text: &str) -> usize {
-    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }

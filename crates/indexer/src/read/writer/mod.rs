@@ -6,7 +6,6 @@ mod table;
 use askbook_core::Heading;
 use askbook_protocol::markup::{CellShape, Span, tick_mark};
 use line::Line;
-pub use line::longest_backtick_run;
 use table::{MAX_REPEATED_BYTES, Table};
 
 use super::code::fenced;
