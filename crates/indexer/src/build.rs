@@ -7,7 +7,8 @@ use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
 use crate::options::{IndexOptions, Input};
-use crate::read::{Reading, read_pages, some_of};
+use crate::read::warnings::some_of;
+use crate::read::{Reading, read_pages};
 use crate::utc::LATEST_TIME;
 
 /// Builds an index. If it fails or is interrupted, the folder still holds the previous index, whole.

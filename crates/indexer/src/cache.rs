@@ -156,7 +156,7 @@ impl<'a, F: Files> EncoderCache<'a, F> {
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;
-    use crate::host::Native;
+    use crate::host::native::Native;
 
     fn open<'a>(root: &tempfile::TempDir, identity: &str) -> EncoderCache<'a, Native> {
         EncoderCache::open(&Native, root.path().to_str().unwrap(), identity, 1.0)

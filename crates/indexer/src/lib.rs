@@ -39,6 +39,6 @@ mod utc;
 pub use build::index;
 pub use cli::run;
 #[cfg(not(target_arch = "wasm32"))]
-pub use host::Native;
+pub use host::native::Native;
 pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
 pub use options::{Encoder, IndexOptions, Input, LinkStyle, Tree};

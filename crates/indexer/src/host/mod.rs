@@ -1,7 +1,7 @@
 //! Everything that the indexer needs from the machine. The rest of the crate is the same natively and under Node.
 
 #[cfg(not(target_arch = "wasm32"))]
-mod native;
+pub mod native;
 #[cfg(target_arch = "wasm32")]
 mod node;
 
@@ -10,8 +10,6 @@ use std::io;
 use askbook_chat::Fault;
 use askbook_core::Problem;
 use askbook_encoder::PassageEncoder;
-#[cfg(not(target_arch = "wasm32"))]
-pub use native::Native;
 
 /// What is at a path, after following links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

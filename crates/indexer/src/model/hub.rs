@@ -5,12 +5,15 @@ use askbook_encoder::{MODEL_FILES, ModelFile};
 use askbook_protocol::indexing::Progress;
 use url::{Position, Url};
 
-use super::DEFAULT_MODEL;
 use super::checksum::{seal, sha256};
 use super::download::{Failure, download};
 use crate::host::{Host, write_whole};
 use crate::paths;
 
+/// The model that is used unless another is named. It knows only English.
+pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
+/// What to do about a model that cannot be had.
+pub const REMEDY: &str = "Use --model FOLDER for a copy on this machine, or --model none to search by keywords alone.";
 /// The commit of the default model that Askbook is measured with, and the SHA-256 of its weights.
 const DEFAULT_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 const DEFAULT_WEIGHTS: &str = "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db";
@@ -141,7 +144,7 @@ impl HubModel {
         let endpoint = endpoint.trim_end_matches('/');
         let url = Url::parse(&format!("{endpoint}/{}/resolve/{revision}/{}", self.repository, file.path));
         url.ok().filter(|url| matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-            let message = format!("HF_ENDPOINT must be a URL such as https://huggingface.co. {}", super::REMEDY);
+            let message = format!("HF_ENDPOINT must be a URL such as https://huggingface.co. {REMEDY}");
             Problem::new("model_unreachable", message)
         })
     }
@@ -150,7 +153,7 @@ impl HubModel {
         // The endpoint may carry a password.
         let server = &url[Position::BeforeHost..Position::AfterPort];
         let message =
-            format!("cannot download {} of {} from {server}: {cause}. {}", file.path, self.repository, super::REMEDY);
+            format!("cannot download {} of {} from {server}: {cause}. {REMEDY}", file.path, self.repository);
         Problem::new("model_unreachable", message)
     }
 }

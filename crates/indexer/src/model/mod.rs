@@ -7,15 +7,11 @@ mod hub;
 use askbook_core::Problem;
 use askbook_encoder::{Model, ModelError};
 use askbook_protocol::indexing::Progress;
-use hub::HubModel;
+pub use hub::DEFAULT_MODEL;
+use hub::{HubModel, REMEDY};
 
 use crate::host::{Entry, Host};
 use crate::paths;
-
-/// The model that is used unless another is named. It knows only English.
-pub const DEFAULT_MODEL: &str = "sentence-transformers/all-MiniLM-L6-v2";
-
-const REMEDY: &str = "Use --model FOLDER for a copy on this machine, or --model none to search by keywords alone.";
 
 /// A model that is ready to use.
 pub struct LocalModel {

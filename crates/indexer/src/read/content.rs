@@ -6,6 +6,8 @@ use super::decode::normalize;
 use super::route;
 use crate::paths;
 
+/// How large a page may be.
+pub const MAX_PAGE_BYTES: u64 = 20_000_000;
 /// How long a heading or a title may be, since each of its passages carries it.
 pub const MAX_TITLE_CHARS: usize = 300;
 

@@ -7,7 +7,8 @@ use super::front_matter::FrontMatter;
 use super::notebook::Notebook;
 use super::reader::Reader;
 use super::route::without_number_prefix;
-use super::{MAX_PAGE_BYTES, pdf, text};
+use super::content::MAX_PAGE_BYTES;
+use super::{pdf, text};
 use crate::host::Files;
 use crate::paths;
 

@@ -3,7 +3,7 @@
 use askbook_core::Document;
 use askbook_protocol::indexing::Page;
 
-use super::MAX_PAGE_BYTES;
+use super::content::MAX_PAGE_BYTES;
 use super::format::Format;
 use super::reader::Reader;
 use crate::host::Files;

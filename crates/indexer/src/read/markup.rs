@@ -6,7 +6,8 @@ use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
 use super::markdown::{Dialect, Origin};
 use super::reader::Reader;
-use super::{MAX_PAGE_BYTES, html, markdown};
+use super::content::MAX_PAGE_BYTES;
+use super::{html, markdown};
 use crate::host::Files;
 use crate::paths;
 

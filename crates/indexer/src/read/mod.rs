@@ -29,6 +29,7 @@ mod skipped;
 mod text;
 mod tree;
 mod walk;
+pub mod warnings;
 mod words;
 mod writer;
 
@@ -40,9 +41,6 @@ pub use reader::Reading;
 use crate::host::{Files, Host};
 use crate::options::{IndexOptions, Input};
 
-const MAX_PAGE_BYTES: u64 = 20_000_000;
-const MAX_WARNINGS_PER_FILE: usize = 10;
-
 /// Reads the pages of the input, apart from those that are excluded.
 pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Reading, Problem> {
     globs::validate(&options.exclude, "exclude")?;
@@ -53,28 +51,7 @@ pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Reading,
         Input::Pages(pages) => pages.iter().for_each(|page| reader.page(page)),
     }
     reader.reading.documents.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Reading { warnings: abridged(&reader.reading.warnings), ..reader.reading })
-}
-
-/// One broken file must not bury the warnings about the others.
-fn abridged(warnings: &[String]) -> Vec<String> {
-    fn file(warning: &str) -> &str {
-        warning.split(':').next().unwrap_or_default()
-    }
-    let mut kept = Vec::new();
-    for group in warnings.chunk_by(|a, b| file(a) == file(b)) {
-        kept.extend(group.iter().take(MAX_WARNINGS_PER_FILE).cloned());
-        if group.len() > MAX_WARNINGS_PER_FILE {
-            kept.push(format!("{}: and {} more", file(&group[0]), group.len() - MAX_WARNINGS_PER_FILE));
-        }
-    }
-    kept
-}
-
-/// The first few `names`, and how many more there are.
-pub fn some_of(names: &[String], most: usize) -> String {
-    let (named, more) = names.split_at(most.min(names.len()));
-    named.join(", ") + &if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) }
+    Ok(Reading { warnings: warnings::abridged(&reader.reading.warnings), ..reader.reading })
 }
 
 /// The text of a file that the user named, such as a list of questions.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::format::Format;
-use super::{globs, some_of};
+use super::globs;
+use super::warnings::some_of;
 use crate::paths;
 
 const BUILD_IT: &str = "index the HTML that is built from it, or convert it to Markdown";

@@ -4,7 +4,7 @@ use askbook_protocol::markup::{Span, spelled};
 use scraper::{ElementRef, Node};
 
 use super::furniture::is_furniture;
-use super::{meaning, selector};
+use super::select::{meaning, selector};
 use crate::read::decode::normalize;
 
 /// Whether `element` titles the next code block, in Docusaurus, MkDocs, VitePress, Sphinx, Starlight or Quarto.

@@ -2,7 +2,7 @@
 
 use scraper::{ElementRef, Node};
 
-use super::selector;
+use super::select::selector;
 
 /// A formula as its author typed it.
 pub struct Formula {

@@ -2,7 +2,7 @@
 
 use scraper::ElementRef;
 
-use super::selector;
+use super::select::selector;
 
 /// Controls, navigation and decoration. What is merely hidden, such as a closed tab, is text.
 pub fn is_furniture(element: ElementRef) -> bool {

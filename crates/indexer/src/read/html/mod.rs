@@ -5,18 +5,19 @@ mod convert;
 mod formula;
 mod furniture;
 mod parse;
+pub mod select;
 #[cfg(test)]
 mod tests;
 
 use std::sync::LazyLock;
 
-use askbook_protocol::markup::Element;
 use encoding_rs::Encoding;
 use scraper::{ElementRef, Html, Selector};
 
 pub use convert::{is_block, is_inline};
 pub use formula::Formula;
 use parse::parse;
+use select::{compile, meaning, selector};
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 
 use super::content::Content;
@@ -33,31 +34,6 @@ const MAIN_CONTENT: &[&str] = &[
     "article",
     "#content, #main, #main-content",
 ];
-
-/// Declares a CSS selector that is compiled on first use.
-macro_rules! selector {
-    ($css:expr) => {{
-        static SELECTOR: std::sync::LazyLock<scraper::Selector> =
-            std::sync::LazyLock::new(|| crate::read::html::compile($css));
-        &*SELECTOR
-    }};
-}
-pub(super) use selector;
-
-pub(super) fn compile(css: &str) -> Selector {
-    Selector::parse(css).expect("selectors are constants that the tests compile")
-}
-
-/// Asks the rules that Markdown shares what `element` means.
-fn meaning<T>(element: ElementRef, ask: impl FnOnce(&Element) -> T) -> T {
-    let name = element.value().name();
-    let attribute = |key: &str| {
-        let own_title = || element.child_elements().find(|child| child.value().name() == "title");
-        let found = element.value().attrs().find(|(found, _)| *found == key).map(|(_, value)| value.to_owned());
-        found.or_else(|| (name == "svg" && key == "title").then(own_title)?.map(|title| title.text().collect()))
-    };
-    ask(&Element { name, attribute: &attribute })
-}
 
 /// What was found in a page.
 pub struct HtmlPage {

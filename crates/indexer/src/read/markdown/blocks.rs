@@ -2,7 +2,8 @@
 
 use super::lines::{Line, dedent, unquote};
 use super::piece::Piece;
-use super::prepare::{Preparer, excerpt};
+use super::prepare::Preparer;
+use crate::read::warnings::excerpt;
 use super::tag::{Tag, split_name};
 use crate::read::javascript;
 

@@ -4,7 +4,8 @@ use askbook_protocol::markup::SECTION_OPT_OUT;
 
 use super::lines::dedent;
 use super::piece::Piece;
-use super::prepare::{Preparer, excerpt};
+use super::prepare::Preparer;
+use crate::read::warnings::excerpt;
 use super::tag::{NotATag, SPREAD, Tag, Value};
 use crate::read::html::{fragment_formula, fragment_text, is_block, is_inline, too_many_attributes};
 

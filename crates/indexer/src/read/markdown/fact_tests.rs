@@ -1,7 +1,10 @@
 //! What a page says by its type, its components and its includes.
 
+use askbook_protocol::indexing::MarkdownFormat;
+
 use super::tests::{Partials, check, read_page};
 use super::*;
+use crate::read::decode::Decoded;
 use crate::read::html;
 
 /// The same HTML means the same in Markdown, in MDX and in a built page.

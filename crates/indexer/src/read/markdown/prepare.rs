@@ -13,6 +13,7 @@ use super::lines::{Line, indented_code};
 use super::piece::{MARKER_END, MARKER_START, Piece};
 use super::tag::split_name;
 use crate::read::javascript::{self, Scope};
+use crate::read::warnings::excerpt;
 
 /// How deep directives and expressions may nest before their content counts as plain text.
 const MAX_DEPTH: usize = 32;
@@ -310,9 +311,4 @@ fn code_span_length(text: &str) -> usize {
         }
     }
     opening
-}
-
-/// The start of `text`, to show in a warning.
-pub fn excerpt(text: &str) -> String {
-    text.chars().take_while(|&c| c != '\n').take(40).collect()
 }

@@ -1,20 +1,100 @@
 //! Writes a prepared page: CommonMark through its parser, and each marker's piece in its place.
 
+use std::collections::BTreeMap;
+
 use askbook_core::Slugger;
+use askbook_protocol::indexing::MarkdownFormat;
 use askbook_protocol::markup::{CellShape, Span};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::anchor::{EDGE, without_directives};
 use super::lines::dedent;
 use super::piece::{MARKER_END, MARKER_START, Piece};
-use super::prepare::Prepared;
-use super::{PageReader, Site};
+use super::prepare::{Prepared, Syntax, prepare};
+use super::openapi;
+use super::page::{MAX_PARTIAL_DEPTH, PageReader, Site};
+use crate::paths;
+use crate::read::front_matter::{self, FrontMatter};
+use crate::read::javascript::Scope;
 use crate::read::code::without_noise;
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
 /// Each anchor costs more than the one before, since it must differ from them all.
 const MAX_ANCHORS: usize = 20_000;
+
+impl<S: Site> PageReader<'_, S> {
+    pub fn write_file(&mut self, file: &str, body: &str, front_matter: &FrontMatter, mut values: BTreeMap<String, String>) {
+        values.extend(front_matter.entries().map(|(key, value)| (format!("frontMatter.{key}"), value)));
+        self.open_files.push((file.into(), 0));
+        let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
+        let scope = Scope { values, ..Default::default() };
+        let mut prepared = prepare(&body, scope, self.syntax_of(file, front_matter));
+        let in_file = |line: usize| lines.get(line).or(lines.last()).copied().unwrap_or(1);
+        prepared.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
+        for (line, fault) in std::mem::take(&mut prepared.faults) {
+            self.reach(in_file(line));
+            self.fault(fault);
+        }
+        self.no_index |= prepared.no_index;
+        Renderer::new(self, &prepared).render(&prepared.text, 0);
+        self.open_files.pop();
+    }
+
+    fn syntax_of(&self, file: &str, front_matter: &FrontMatter) -> Syntax {
+        let format = match front_matter.get("mdx.format") {
+            Some("md") => Some(MarkdownFormat::Md),
+            Some("mdx") => Some(MarkdownFormat::Mdx),
+            Some(_) => Some(MarkdownFormat::Detect),
+            None => self.site.dialect().format,
+        };
+        match (format, paths::extension(file).as_str()) {
+            (_, "ipynb" | "json") | (Some(MarkdownFormat::Md), _) => Syntax::CommonMark,
+            (Some(MarkdownFormat::Mdx), _) | (_, "mdx") => Syntax::Mdx,
+            (Some(MarkdownFormat::Detect), _) => Syntax::CommonMark,
+            (None, _) => Syntax::Unknown,
+        }
+    }
+
+    fn partial(&mut self, specifier: &str, props: &BTreeMap<String, String>) {
+        let Some((file, text)) = self.import(specifier) else { return };
+        if self.is_too_deep(&file) {
+            return self.fault(format!(
+                "{specifier} was left out: it imports itself, or partials nest over {MAX_PARTIAL_DEPTH} deep"
+            ));
+        }
+        let split = front_matter::split(&text);
+        self.writer.end_block();
+        self.write_file(&file, split.body, &split.front_matter, props.clone());
+    }
+
+    fn code_file(&mut self, language: &str, title: &str, specifier: &str) {
+        if let Some((_, code)) = self.import(specifier) {
+            self.writer.code_block(language, title, &without_noise(language, &code));
+        }
+    }
+
+    /// Writes the props of an OpenAPI component, which its generator may have put in a file of their own.
+    fn api(&mut self, markdown: &str) {
+        if !self.is_too_deep(openapi::PROPS_NAME) {
+            self.writer.end_block();
+            self.write_file(openapi::PROPS_NAME, markdown, &FrontMatter::default(), BTreeMap::new());
+        }
+    }
+
+    fn api_file(&mut self, specifier: &str) {
+        match self.import(specifier).map(|(_, text)| askbook_core::parse_json(&text)) {
+            Some(Ok(props)) => self.api(&openapi::markdown(&props)),
+            Some(Err(error)) => self.fault(format!("{specifier} was left out: it is not valid JSON ({error})")),
+            None => {}
+        }
+    }
+
+    fn import(&mut self, specifier: &str) -> Option<(String, String)> {
+        let loaded = self.load(|site, importer| site.load(importer, specifier));
+        loaded.map_err(|cause| self.fault(format!("{specifier} was left out: {cause}"))).ok()
+    }
+}
 
 /// What a Markdown heading's anchor is made from.
 #[derive(Default)]
@@ -24,7 +104,7 @@ struct OpenHeading {
 }
 
 /// Writes one file. A partial gets its own, since Docusaurus numbers the equal headings of each file apart.
-pub(super) struct Renderer<'a, 'b, S> {
+struct Renderer<'a, 'b, S> {
     page: &'a mut PageReader<'b, S>,
     prepared: &'a Prepared,
     slugger: Slugger,
@@ -34,12 +114,12 @@ pub(super) struct Renderer<'a, 'b, S> {
 }
 
 impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
-    pub fn new(page: &'a mut PageReader<'b, S>, prepared: &'a Prepared) -> Self {
+    fn new(page: &'a mut PageReader<'b, S>, prepared: &'a Prepared) -> Self {
         let slugger = if page.site.dialect().maintain_case { Slugger::keeping_case() } else { Slugger::default() };
         Self { page, prepared, slugger, heading: None, headings: 0, in_props: false }
     }
 
-    pub fn render(&mut self, text: &str, depth: usize) {
+    fn render(&mut self, text: &str, depth: usize) {
         let options = Options::ENABLE_TABLES
             | Options::ENABLE_FOOTNOTES
             | Options::ENABLE_STRIKETHROUGH

@@ -1,6 +1,8 @@
 //! Each test gives Markdown or MDX, and the content that it must become.
 
 use super::*;
+use crate::read::decode::Decoded;
+use crate::read::front_matter;
 
 /// A site whose files are in memory.
 pub(super) struct Partials(pub &'static [(&'static str, &'static str)]);

@@ -9,7 +9,7 @@ use askbook_core::Document;
 use askbook_protocol::ContentsEntry;
 use sidebar::Item;
 
-use super::MAX_PAGE_BYTES;
+use super::content::MAX_PAGE_BYTES;
 use super::decode::normalize;
 use super::front_matter::{FrontMatter, parse_yaml};
 use super::reader::Reader;

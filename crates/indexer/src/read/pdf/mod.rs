@@ -8,9 +8,9 @@ mod paragraphs;
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
 
-use super::content::Content;
+use super::content::{Content, MAX_PAGE_BYTES};
 use super::decode::normalize;
-use super::{MAX_PAGE_BYTES, some_of};
+use super::warnings::some_of;
 use crate::paths;
 
 const OCR: &str = "give it a text layer with an OCR program such as ocrmypdf";

@@ -2,7 +2,7 @@
 
 use scraper::{ElementRef, Html};
 
-use crate::read::html::selector;
+use crate::read::html::select::selector;
 
 /// What a page was built from.
 #[derive(Clone, Copy, PartialEq)]

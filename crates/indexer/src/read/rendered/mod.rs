@@ -7,7 +7,8 @@ use askbook_protocol::indexing::Page;
 
 use super::reader::Reader;
 use super::words::Words;
-use super::{MAX_PAGE_BYTES, html};
+use super::content::MAX_PAGE_BYTES;
+use super::{html};
 use crate::host::Files;
 use main_content::{Source, main_content};
 

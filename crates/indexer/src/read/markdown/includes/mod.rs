@@ -2,11 +2,10 @@
 
 mod syntax;
 
-pub use syntax::Origin;
 use syntax::{Include, is_template_include};
 
-use super::prepare::excerpt;
-use super::{PageReader, Site};
+use super::page::{PageReader, Site};
+use crate::read::warnings::excerpt;
 use crate::paths;
 use crate::read::code::fenced;
 use crate::read::front_matter;

@@ -1,15 +1,7 @@
 //! Recognises each generator's way to include a file, and finds the part of the file that it asks for.
 
 use crate::paths;
-
-/// Where an include's path starts.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    /// At the folder of the page.
-    Page,
-    /// At a folder that only the generator's settings name. The nearest above the page that has the file will do.
-    Project,
-}
+use crate::read::markdown::page::Origin;
 
 enum Part<'a> {
     /// The first and the last, counted from 1.

@@ -1,0 +1,111 @@
+//! The state of a page that is being read: its open files, its limits and its warnings.
+
+use askbook_protocol::indexing::MarkdownFormat;
+
+use crate::paths;
+use crate::read::content::MAX_PAGE_BYTES;
+use crate::read::decode::Decoded;
+use crate::read::writer::Writer;
+
+/// How many partials and other files one page may take in, counting each use.
+const MAX_INCLUDES: usize = 1000;
+pub const MAX_PARTIAL_DEPTH: usize = 16;
+
+/// How a site reads its Markdown.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Dialect {
+    /// Anchors keep the case of their headings.
+    pub maintain_case: bool,
+    /// The site takes `:word` for a directive, as Docusaurus does.
+    pub has_directives: bool,
+    /// Only Docusaurus says.
+    pub format: Option<MarkdownFormat>,
+}
+
+/// Where an include's path starts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// At the folder of the page.
+    Page,
+    /// At a folder that only the generator's settings name. The nearest above the page that has the file will do.
+    Project,
+}
+
+/// What a page's reader needs to know about the site around it.
+pub trait Site {
+    fn dialect(&self) -> Dialect {
+        Dialect::default()
+    }
+
+    /// The path and text of the file that `importer` calls `specifier`, or why it cannot be read.
+    fn load(&self, importer: &str, specifier: &str) -> Result<(String, Decoded), String>;
+
+    /// As [`Self::load`], for the path in an include of another generator than Docusaurus.
+    fn include(&self, includer: &str, path: &str, _: Origin) -> Result<(String, Decoded), String> {
+        self.load(includer, path)
+    }
+}
+
+/// For text that is no file and so has no neighbours.
+pub struct NoSite;
+
+impl Site for NoSite {
+    fn load(&self, _: &str, _: &str) -> Result<(String, Decoded), String> {
+        Err("only Markdown files can take in others".into())
+    }
+}
+
+/// Writes a page and the files that it takes in.
+pub struct PageReader<'a, S> {
+    pub writer: Writer,
+    pub site: &'a S,
+    /// The page, then each file that is being written into it, with the line that each has reached.
+    pub open_files: Vec<(String, usize)>,
+    includes: usize,
+    included_bytes: usize,
+    /// Each with its line in the page.
+    pub faults: Vec<(usize, String)>,
+    pub no_index: bool,
+}
+
+impl<'a, S: Site> PageReader<'a, S> {
+    pub fn new(site: &'a S) -> Self {
+        let (writer, open_files, faults) = Default::default();
+        Self { writer, site, open_files, includes: 0, included_bytes: 0, faults, no_index: false }
+    }
+
+    pub fn is_too_deep(&self, file: &str) -> bool {
+        self.open_files.iter().any(|(open, _)| open == file) || self.open_files.len() > MAX_PARTIAL_DEPTH
+    }
+
+    /// Loads a file for the one that is open, within the page's limits.
+    pub fn load(
+        &mut self,
+        load: impl FnOnce(&S, &str) -> Result<(String, Decoded), String>,
+    ) -> Result<(String, String), String> {
+        self.includes += 1;
+        if self.includes > MAX_INCLUDES || self.included_bytes.max(self.writer.size()) as u64 > MAX_PAGE_BYTES {
+            return Err(format!("a page may take in {MAX_INCLUDES} files and {} MB", MAX_PAGE_BYTES / 1_000_000));
+        }
+        let (file, Decoded { text, warning }) = load(self.site, self.open_files.last().map_or("", |(file, _)| file))?;
+        if let Some(warning) = warning {
+            self.fault(format!("in {}, {warning}", paths::name(&file)));
+        }
+        self.included_bytes += text.len();
+        Ok((file, text))
+    }
+
+    /// Notes which line of the open file is being read.
+    pub fn reach(&mut self, line: usize) {
+        if let Some((_, reached)) = self.open_files.last_mut() {
+            *reached = line;
+        }
+    }
+
+    pub fn fault(&mut self, fault: String) {
+        self.faults.push(match self.open_files.as_slice() {
+            [(_, line), .., (inner, inner_line)] => (*line, format!("in {}:{inner_line}, {fault}", paths::name(inner))),
+            open => (open.first().map_or(1, |&(_, line)| line), fault),
+        });
+    }
+}
