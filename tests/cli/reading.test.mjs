@@ -57,7 +57,7 @@ test('pages that opt out of search are in no file of the index', async () => {
 test('includes are read or named, and so are notebooks and other kinds of file', async () => {
   const { pages, stderr, all } = await read(caseFolder('includes-notebooks'));
   for (const path of ['guide.md', 'mk.md']) assertHolds(pages[path], 'Always unplug the grinder first.');
-  assert.match(stderr, /guide.md: line 7: snippets\/run.js was not included: there is no such file; mend the path/);
+  assert.match(stderr, /guide.md: line 7: snippets\/run.js was not included: there is no such file; correct the path/);
   assert.match(stderr, /1 .ipynb file \(nb.ipynb\); to read it, add --include '\*.ipynb'/);
   assert.match(stderr, /1 .rst file \(api.rst\); to read it, index the HTML/);
   assert.doesNotMatch(all, /heronfit|--8<--/);

@@ -42,8 +42,11 @@ fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> 
         let is_within = name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
         exception == "*" || exception == name_and_port || (!domain.is_empty() && is_within)
     });
+    if is_excepted {
+        return None;
+    }
     let proxy = env(if url.scheme() == "https" { "HTTPS_PROXY" } else { "HTTP_PROXY" }).or_else(|| env("ALL_PROXY"));
-    proxy.filter(|_| !is_excepted).map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") })
+    proxy.map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") })
 }
 
 /// Lets `askbook-chat` reach LLM and embedding services through a host.

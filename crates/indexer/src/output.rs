@@ -51,7 +51,7 @@ impl<'a, F: Host> Output<'a, F> {
         let mut hold = || {
             let cause = "this build stood still, and another took the folder over. Run it again";
             let lost = || Problem::new("output_unwritable", format!("cannot write to {}: {cause}.", self.folder));
-            lock.renew().then_some(()).ok_or_else(lost)
+            if lock.renew() { Ok(()) } else { Err(lost()) }
         };
         let current: BTreeSet<String> = index.iter().map(|file| paths::clean(&file.path)).collect();
         let earlier = self.candidates();

@@ -81,5 +81,7 @@ pub async fn run(host: &impl Host, arguments: Vec<String>) -> u8 {
             "The proxy is part of the npm package. Install that, and run `npx --no askbook proxy`.",
         )),
     };
-    result.inspect_err(|problem| show::log(host, &format!("error[{}]", problem.code), &problem.message)).is_err().into()
+    let Err(problem) = result else { return 0 };
+    show::log(host, &format!("error[{}]", problem.code), &problem.message);
+    1
 }

@@ -76,9 +76,9 @@ impl HubModel {
                     notes.push(format!("the cached {name} was damaged, and was downloaded again"));
                 }
                 // A machine that built without the network before must still do so.
-                Cached::Unchecked => notes.extend(self.fetch_file(host, file, progress).await.is_err().then(|| {
-                    format!("the cached {name} has no checksum, and could not be downloaded again to get one")
-                })),
+                Cached::Unchecked => { if self.fetch_file(host, file, progress).await.is_err() {
+                    notes.push(format!("the cached {name} has no checksum, and could not be downloaded again to get one"));
+                }}
             }
         }
         Ok(())

@@ -44,7 +44,7 @@ pub async fn obtain(
     };
     let folder = hub.as_ref().map_or(name, |hub| &hub.folder);
     let failed = |error: ModelError| {
-        if let Some(hub) = hub.as_ref().filter(|_| !matches!(error, ModelError::Unsupported { .. })) {
+        if let Some(hub) = &hub && !matches!(error, ModelError::Unsupported { .. }) {
             hub.forget(host);
         }
         problem(name, &error)

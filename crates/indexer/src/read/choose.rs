@@ -41,7 +41,7 @@ impl<F: Files> Reader<'_, F> {
             if is_hidden(&name) {
                 return true;
             }
-            summaries.extend((paths::name(path) == SUMMARY && !is_folder).then(|| path.to_owned()));
+            if paths::name(path) == SUMMARY && !is_folder { summaries.push(path.to_owned()); }
             // Docusaurus keeps partials under such names, and Sphinx its sources. Hugo's `_index.md` is a page.
             let is_private = name.starts_with('_') && name != "_index.md";
             let is_excluded = self.excludes(path);
@@ -51,7 +51,7 @@ impl<F: Files> Reader<'_, F> {
                 || is_excluded;
             if is_left_out && (is_folder || self.wants(path)) {
                 self.reading.left_out.push(path.into());
-                excluded.extend(is_excluded.then(|| path.to_owned()));
+                if is_excluded { excluded.push(path.to_owned()); }
             }
             is_left_out
         });

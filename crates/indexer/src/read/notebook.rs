@@ -71,7 +71,7 @@ fn blocks(cell: &Value, language: &str, is_first: bool) -> Vec<String> {
         Some("code") => {
             let code = source.lines().skip_while(is_option).collect::<Vec<_>>().join("\n");
             let input = (!removes("input", "echo")).then(|| fenced(language, &code));
-            let outputs = cell["outputs"].as_array().filter(|_| !removes("output", "output"));
+            let outputs = if removes("output", "output") { None } else { cell["outputs"].as_array() };
             let shown = outputs.into_iter().flatten().filter(|output| match output["name"].as_str() {
                 Some(stream) => stream == "stdout" && !removes("stdout", "output"),
                 None => true,

@@ -70,7 +70,7 @@ impl FrontMatter {
 
     /// The method and path that early versions of docusaurus-plugin-openapi-docs give nowhere else.
     pub fn endpoint(&self) -> Option<(&str, &str)> {
-        self.get("api.method").zip(self.get("api.path")).filter(|_| self.flag("hide_title") == Some(true))
+        if self.flag("hide_title") == Some(true) { self.get("api.method").zip(self.get("api.path")) } else { None }
     }
 
     /// The keys in which docusaurus-plugin-openapi-docs keeps data for its theme, as JSON or deflated in base64.

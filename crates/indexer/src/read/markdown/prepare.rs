@@ -234,7 +234,10 @@ impl Preparer {
     /// Reads a MyST role, such as {ref}`the guide <guide-label>`, of which only the text shows.
     fn role(&mut self, rest: &str) -> Option<usize> {
         let (name, after) = split_name(&rest[1..], ":-");
-        let (text, after) = after.strip_prefix("}`").filter(|_| !self.is_mdx && !name.is_empty())?.split_once('`')?;
+        if self.is_mdx || name.is_empty() {
+            return None;
+        }
+        let (text, after) = after.strip_prefix("}`")?.split_once('`')?;
         let shown = text.strip_suffix('>').and_then(|text| text.rsplit_once(" <")).map_or(text, |(shown, _)| shown);
         let piece = match name {
             "math" => Piece::Math { tex: text.into(), display: false },

@@ -240,7 +240,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
 
     fn show(&mut self, text: &str, in_anchor: &str) {
         self.page.writer.text(text);
-        if let Some(heading) = self.heading.as_mut().filter(|_| !self.in_props) {
+        if let Some(heading) = &mut self.heading && !self.in_props {
             heading.text.push_str(in_anchor);
         }
     }

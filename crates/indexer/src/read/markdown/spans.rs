@@ -17,7 +17,7 @@ impl Preparer {
     }
 
     fn html_attribute(&self, tag: &Tag, key: &str) -> Option<String> {
-        let value = tag.attribute(key).or_else(|| tag.attribute("className").filter(|_| key == "class"));
+        let value = tag.attribute(key).or_else(|| if key == "class" { tag.attribute("className") } else { None });
         match value {
             Some(Value::Text(text)) if text.contains('&') => Some(fragment_text(&text.replace('<', "&lt;"))),
             Some(Value::Text(text)) => Some(text.into()),
@@ -57,8 +57,9 @@ impl Preparer {
     /// Writes the label of an `<svg>`.
     pub(super) fn drawing(&mut self, tag: &Tag, content: &str) {
         let title = content.split_once("<title").and_then(|(_, rest)| rest.split_once('>')?.1.split_once("</title>"));
-        let attribute = |key: &str| {
-            self.html_attribute(tag, key).or_else(|| title.filter(|_| key == "title").map(|(it, _)| fragment_text(it)))
+        let attribute = |key: &str| match self.html_attribute(tag, key) {
+            None if key == "title" => title.map(|(text, _)| fragment_text(text)),
+            value => value,
         };
         if let Some(span) = (Element { name: "svg", attribute: &attribute }).span() {
             self.mark(Piece::StartSpan(span.clone()));

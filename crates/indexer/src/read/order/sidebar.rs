@@ -31,7 +31,7 @@ impl Item {
         Self {
             name: stem.into(),
             id: front_matter.get("id").unwrap_or(without_number_prefix(stem)).into(),
-            position: given.or(number_prefix(stem).filter(|_| reads_numbers)),
+            position: if reads_numbers { given.or(number_prefix(stem)) } else { given },
             is_index: is_folder_index(path) || stem == "_index",
             entries: vec![entry(label.unwrap_or(&document.title), document)],
         }
@@ -80,7 +80,7 @@ fn entry(label: &str, document: &Document) -> ContentsEntry {
 
 fn number_prefix(name: &str) -> Option<f64> {
     let digits = name.split(|c: char| !c.is_ascii_digit()).next()?;
-    digits.parse().ok().filter(|_| without_number_prefix(name) != name)
+    if without_number_prefix(name) == name { None } else { digits.parse().ok() }
 }
 
 /// Items with a position come first. The others follow by name, after an index page.

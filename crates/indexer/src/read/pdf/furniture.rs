@@ -52,8 +52,9 @@ fn edge_lines(lines: &[Line], page: i64) -> Vec<(usize, Mark)> {
             let number =
                 [words.next(), words.next_back()].into_iter().flatten().find_map(|word| word.parse::<i32>().ok());
             let is_label = line.has_columns || line.text.split(' ').count() <= 4;
-            marks
-                .extend(number.filter(|_| is_label).map(|number| (at, Mark::Number(height, i64::from(number) - page))));
+            if is_label && let Some(number) = number {
+                marks.push((at, Mark::Number(height, i64::from(number) - page)));
+            }
             let numbered = format!("age {} ", page + 1);
             marks.push((at, Mark::Text(height, line.text.replace(&numbered, ""))));
         }

@@ -93,9 +93,9 @@ fn line(letters: &[Letter]) -> Line {
             }
             run_text.extend(accent.map(|&(_, mark)| mark));
         }
-        text += &match script(run[0], usual).filter(|_| !run_text.trim().is_empty()) {
-            Some(span) => spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" },
-            None => run_text,
+        text += &match script(run[0], usual) {
+            Some(span) if !run_text.trim().is_empty() => spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" },
+            _ => run_text,
         };
     }
     if is_mirrored {

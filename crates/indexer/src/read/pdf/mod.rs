@@ -42,9 +42,8 @@ pub fn read(bytes: Vec<u8>) -> Result<(Content, Option<String>), String> {
             return Err(format!("it has more than {} MB of text; split it", MAX_PAGE_BYTES / 1_000_000));
         }
         let is_illegible = drawn.unknown_glyphs > drawn.letters.len();
-        damaged.extend(drawn.is_damaged.then_some(number));
-        illegible.extend(is_illegible.then_some(number));
-        scanned.extend((drawn.has_picture && drawn.letters.is_empty() && !is_illegible).then_some(number));
+        if drawn.is_damaged { damaged.push(number); }
+        if is_illegible { illegible.push(number); } else if drawn.has_picture && drawn.letters.is_empty() { scanned.push(number); }
         pages.push(if is_illegible { Vec::new() } else { lines::assemble(&drawn.letters) });
     }
     let has_text = pages.iter().any(|lines| !lines.is_empty());

@@ -90,7 +90,7 @@ impl Table {
                     Place::Repeated(text) => self.repeat(text),
                     Place::Empty => "",
                 });
-                lines.extend(row.has_text().then(|| texts.collect()));
+                if row.has_text() { lines.push(texts.collect()); }
             }
         }
         lines

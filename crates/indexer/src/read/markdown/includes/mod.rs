@@ -24,7 +24,7 @@ impl<S: Site> PageReader<'_, S> {
         while let Some((line, number)) = lines.next() {
             self.reach(number);
             let mut following = lines.by_ref().map(|(line, _)| line);
-            let expanded = has_includes.then(|| self.expand(line, open_fence.is_some(), &mut following)).flatten();
+            let expanded = if has_includes { self.expand(line, open_fence.is_some(), &mut following) } else { None };
             let (fence, info) = split_fence(line.trim());
             if expanded.is_none() && fence.len() >= 3 && !fence.starts_with(':') && !info.contains('`') {
                 open_fence = match open_fence {
@@ -69,7 +69,7 @@ impl<S: Site> PageReader<'_, S> {
             return or_nothing(self.included(&include));
         }
         let (fence, info) = split_fence(line);
-        if let Some((name @ ("{include" | "{literalinclude"), path)) = info.split_once('}').filter(|_| fence.len() >= 3)
+        if let Some((name @ ("{include" | "{literalinclude"), path)) = info.split_once('}') && fence.len() >= 3
         {
             let options: Vec<_> = following.take_while(|line| !line.trim().starts_with(fence)).collect();
             if let Some(include) = Include::of_myst(name != "{include", path.trim(), &options) {
@@ -85,7 +85,7 @@ impl<S: Site> PageReader<'_, S> {
     }
 
     fn included(&mut self, include: &Include) -> Option<String> {
-        let fault = |cause| format!("{} was not included: {cause}; mend the path, or {REMEDY}", include.path);
+        let fault = |cause| format!("{} was not included: {cause}; correct the path, or {REMEDY}", include.path);
         self.read_included(include).map_err(|cause| self.fault(fault(cause))).ok()
     }
 
