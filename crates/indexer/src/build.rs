@@ -7,8 +7,8 @@ use crate::embed::EmbeddingStep;
 use crate::host::Host;
 use crate::output::Output;
 use crate::options::{IndexOptions, Input};
-use crate::read::warnings::some_of;
-use crate::read::{Reading, read_pages};
+use crate::read::warnings::list_first;
+use crate::read::{Corpus, read_pages};
 use crate::utc::LATEST_TIME;
 
 /// Builds an index. If it fails or is interrupted, the folder still holds the previous index, whole.
@@ -20,18 +20,18 @@ pub async fn index(
     options.chunking.validate()?;
     let recorded_time = source_date_epoch(host)?;
     let output = Output::open(host, &options.out, options.encoder_folder.as_deref())?;
-    let reading = read_pages(host, options)?;
-    refuse_if_unfit(&reading, options)?;
+    let corpus = read_pages(host, options)?;
+    check_corpus(&corpus, options)?;
 
-    let language = options.language.as_deref().map_or_else(|| detect_language(&reading.documents), primary_language);
-    let notes = notes(&reading).collect();
-    let mut report = Report { language: language.clone(), notes, warnings: reading.warnings, ..Report::default() };
+    let language = options.language.as_deref().map_or_else(|| detect_language(&corpus.documents), primary_language);
+    let notes = notes(&corpus).collect();
+    let mut report = Report { language: language.clone(), notes, warnings: corpus.warnings, ..Report::default() };
     let mut documents: Vec<_> =
-        reading.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
+        corpus.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
     let build = BuildOptions { language, indexed_at: recorded_time, embeddings };
-    output.write(&build_book(&documents, &reading.contents, &build)?).await?;
+    output.write(&build_book(&documents, &corpus.contents, &build)?).await?;
 
     for passage in documents.iter().flat_map(|document| &document.passages) {
         let inner = passage.inner_headings.iter().map(|heading| passage.link_to(&heading.anchor));
@@ -54,9 +54,9 @@ fn source_date_epoch(host: &impl Host) -> Result<Option<u64>, Problem> {
     }
 }
 
-fn refuse_if_unfit(reading: &Reading, options: &IndexOptions) -> Result<(), Problem> {
-    let (code, summary) = if !reading.documents.is_empty() {
-        if !options.strict || reading.warnings.is_empty() {
+fn check_corpus(corpus: &Corpus, options: &IndexOptions) -> Result<(), Problem> {
+    let (code, summary) = if !corpus.documents.is_empty() {
+        if !options.strict || corpus.warnings.is_empty() {
             return Ok(());
         }
         ("warnings", "--strict allows no warnings, so nothing was written.".into())
@@ -66,15 +66,15 @@ fn refuse_if_unfit(reading: &Reading, options: &IndexOptions) -> Result<(), Prob
     } else {
         ("no_pages", "There is no page to index.".into())
     };
-    let details = reading.warnings.iter().cloned().chain(notes(reading));
+    let details = corpus.warnings.iter().cloned().chain(notes(corpus));
     Err(Problem::new(code, details.fold(summary, |message, detail| message + "\n  " + &detail)))
 }
 
-fn notes(reading: &Reading) -> impl Iterator<Item = String> {
-    left_out_note(reading).into_iter().chain(reading.notes.iter().cloned())
+fn notes(corpus: &Corpus) -> impl Iterator<Item = String> {
+    omitted_note(corpus).into_iter().chain(corpus.notes.iter().cloned())
 }
 
-fn left_out_note(reading: &Reading) -> Option<String> {
-    let named = some_of(&reading.left_out, 5);
+fn omitted_note(corpus: &Corpus) -> Option<String> {
+    let named = list_first(&corpus.omitted, 5);
     (!named.is_empty()).then(|| format!("left out as drafts, unlisted, excluded, partials or navigation: {named}"))
 }

@@ -6,13 +6,13 @@ use askbook_protocol::indexing::{IndexJob, Progress, Report};
 use crate::build::index;
 use crate::host::Host;
 use crate::options::{Encoder, IndexOptions, Input};
-use crate::read::site::{Chosen, choose, is_translated};
+use crate::read::site::{Additions, resolve_includes, is_translated};
 
 pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progress)) -> Result<Report, Problem> {
     let exclude = job.exclude.unwrap_or_default();
     let site_folder = job.site_dir.as_deref().unwrap_or(".");
-    let Chosen { pages, files, warnings, notes } =
-        choose(host, site_folder, &job.extras.unwrap_or_default(), &exclude)?;
+    let Additions { pages, files, warnings, notes } =
+        resolve_includes(host, site_folder, &job.extras.unwrap_or_default(), &exclude)?;
     let pages = [job.pages, pages].concat();
     let language = match job.translation {
         Some(translation) if is_translated(host, site_folder, &pages, &exclude, &translation)? => {

@@ -2,19 +2,19 @@
 
 use askbook_chat::one_line;
 
-use super::content::shortened;
+use super::content::truncate_title;
 
 const HIGHLIGHT_COMMENTS: &[&str] = &["highlight-next-line", "highlight-start", "highlight-end"];
 const MERMAID_STYLING: &[&str] = &["%%", "classDef ", "click ", "linkStyle ", "style "];
 
 /// `code` without Docusaurus's highlighting comments and, in a Mermaid diagram, without styling.
-pub fn without_noise(language: &str, code: &str) -> String {
-    let is_noise = |line: &str| {
+pub fn strip_display_lines(language: &str, code: &str) -> String {
+    let is_display_line = |line: &str| {
         let comment = line.trim_matches(|c: char| !c.is_alphanumeric());
         (comment != line && HIGHLIGHT_COMMENTS.contains(&comment))
             || (language == "mermaid" && MERMAID_STYLING.iter().any(|start| line.starts_with(start)))
     };
-    code.lines().filter(|line| !is_noise(line.trim())).collect::<Vec<_>>().join("\n")
+    code.lines().filter(|line| !is_display_line(line.trim())).collect::<Vec<_>>().join("\n")
 }
 
 /// `code` between fences that nothing in it can close. `title` may be empty.
@@ -25,7 +25,7 @@ pub fn fenced(language: &str, title: &str, code: &str) -> String {
         return format!("{fence}{language}\n{code}\n{fence}");
     }
     let language = if language.is_empty() { "text" } else { language };
-    format!("{fence}{language} title=\"{}\"\n{code}\n{fence}", shortened(&title).unwrap_or(title))
+    format!("{fence}{language} title=\"{}\"\n{code}\n{fence}", truncate_title(&title).unwrap_or(title))
 }
 
 pub fn longest_backtick_run(text: &str) -> usize {

@@ -17,7 +17,7 @@ pub struct Content {
     pub text: String,
     pub headings: Vec<Heading>,
     /// Each starts with its line, as in "line 3: ".
-    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
     /// The page has a `<meta>` that keeps search engines off it.
     pub no_index: bool,
 }
@@ -31,7 +31,7 @@ impl Content {
 
     /// A `title` that is too long is cut, and opens the text whole.
     pub fn into_document(mut self, path: &str, mut title: Option<String>) -> Document {
-        if let Some(short) = title.as_deref().and_then(shortened) {
+        if let Some(short) = title.as_deref().and_then(truncate_title) {
             let opening = askbook_chat::one_line(&title.replace(short).unwrap_or_default()) + "\n\n";
             self.headings.iter_mut().for_each(|heading| heading.offset += opening.len());
             self.text.insert_str(0, &opening);
@@ -51,7 +51,7 @@ impl Content {
 }
 
 /// The first words of `title` and an ellipsis; `None` if it is short enough as it is.
-pub fn shortened(title: &str) -> Option<String> {
+pub fn truncate_title(title: &str) -> Option<String> {
     let mut last = title.char_indices().skip(MAX_TITLE_CHARS - 1);
     let start = &title[..last.next()?.0];
     last.next()?;

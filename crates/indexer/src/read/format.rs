@@ -5,7 +5,7 @@ use askbook_core::Document;
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
 use super::notebook::Notebook;
-use super::reader::Reader;
+use super::reader::BookReader;
 use super::route::without_number_prefix;
 use super::content::MAX_PAGE_BYTES;
 use super::{pdf, text};
@@ -53,46 +53,46 @@ impl Format {
 }
 
 /// The document in a file, still without its link.
-pub struct Found {
+pub struct ParsedFile {
     pub document: Document,
     pub front_matter: FrontMatter,
     /// It asks search engines to leave it out.
     pub no_index: bool,
 }
 
-impl From<Document> for Found {
+impl From<Document> for ParsedFile {
     fn from(document: Document) -> Self {
         (document, FrontMatter::default()).into()
     }
 }
 
-impl From<(Document, FrontMatter)> for Found {
+impl From<(Document, FrontMatter)> for ParsedFile {
     fn from((document, front_matter): (Document, FrontMatter)) -> Self {
         Self { document, front_matter, no_index: false }
     }
 }
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     /// Reads `file`, of any known format, which the book calls `path`.
     ///
     /// The document is the caller's to link and [add](Self::add). There is none if the file hides itself or earned a
     /// warning instead, or if it is JSONL, whose records have their own links and are added at once.
-    pub fn find(&mut self, file: &str, path: &str) -> Option<Found> {
+    pub fn read_file(&mut self, file: &str, path: &str) -> Option<ParsedFile> {
         self.read_by_format(file, path).map_err(|cause| self.skip(path, &cause)).ok()?
     }
 
-    fn read_by_format(&mut self, file: &str, path: &str) -> Result<Option<Found>, String> {
+    fn read_by_format(&mut self, file: &str, path: &str) -> Result<Option<ParsedFile>, String> {
         let unknown = || format!("Askbook reads only {}", Format::EXTENSIONS);
         let format = Format::of(file).ok_or_else(unknown)?;
         let mut source = || self.text(file, path, format.max_bytes());
         Ok(match format {
             Format::Markdown => {
                 let source = source()?;
-                self.markdown(file, path, &source).map(Found::from)
+                self.markdown(file, path, &source).map(ParsedFile::from)
             }
             Format::Html => {
                 let source = source()?;
-                self.html(path, &source)?.map(|(document, no_index)| Found { no_index, ..document.into() })
+                self.html(path, &source)?.map(|(document, no_index)| ParsedFile { no_index, ..document.into() })
             }
             Format::Jsonl => source().and_then(|source| self.records(path, &source)).map(|()| None)?,
             Format::Text => Some(text::read(&source()?).into_document(path, None).into()),
@@ -102,26 +102,26 @@ impl<F: Files> Reader<'_, F> {
             }
             Format::Pdf => {
                 let (mut content, title) = pdf::read(self.bytes(file, format.max_bytes())?)?;
-                self.warn(path, std::mem::take(&mut content.faults));
+                self.warn(path, std::mem::take(&mut content.warnings));
                 let title = title.unwrap_or_else(|| normalize(without_number_prefix(paths::stem(path))));
                 Some(content.into_document(path, Some(title)).into())
             }
         })
     }
 
-    fn notebook(&mut self, file: &str, path: &str, notebook: &Notebook) -> Option<Found> {
-        let known = self.reading.warnings.len();
-        let mut found = self.markdown(file, path, &notebook.markdown).map(Found::from)?;
+    fn notebook(&mut self, file: &str, path: &str, notebook: &Notebook) -> Option<ParsedFile> {
+        let known = self.corpus.warnings.len();
+        let mut parsed = self.markdown(file, path, &notebook.markdown).map(ParsedFile::from)?;
         // The author never sees the lines of the Markdown, but does see cells.
-        for warning in &mut self.reading.warnings[known..] {
-            let place = warning.strip_prefix(&format!("{path}: line ")).and_then(|rest| rest.split_once(": "));
-            if let Some((Ok(line), fault)) = place.map(|(line, fault)| (line.parse(), fault)) {
-                *warning = format!("{path}: cell {}: {fault}", notebook.cell_at(line));
+        for warning in &mut self.corpus.warnings[known..] {
+            let location = warning.strip_prefix(&format!("{path}: line ")).and_then(|rest| rest.split_once(": "));
+            if let Some((Ok(line), cause)) = location.map(|(line, cause)| (line.parse(), warning)) {
+                *warning = format!("{path}: cell {}: {cause}", notebook.cell_at(line));
             }
         }
         if let Some(title) = &notebook.title {
-            found.document.title.clone_from(title);
+            parsed.document.title.clone_from(title);
         }
-        Some(found)
+        Some(parsed)
     }
 }

@@ -14,7 +14,7 @@ pub struct Scope {
 }
 
 /// The length of the string or comment that starts at `at`, if one does.
-fn opaque_length(code: &[u8], at: usize) -> Option<usize> {
+fn string_or_comment_length(code: &[u8], at: usize) -> Option<usize> {
     let rest = &code[at..];
     let before = at.checked_sub(1).map_or(b' ', |previous| code[previous]);
     match rest {
@@ -41,11 +41,11 @@ fn opaque_length(code: &[u8], at: usize) -> Option<usize> {
 }
 
 /// The bytes of `code` that are outside strings and comments, with their offsets.
-pub fn syntax(code: &str) -> impl Iterator<Item = (usize, u8)> {
+pub fn syntax_bytes(code: &str) -> impl Iterator<Item = (usize, u8)> {
     let (bytes, mut at) = (code.as_bytes(), 0);
     std::iter::from_fn(move || {
         while at < bytes.len() {
-            match opaque_length(bytes, at) {
+            match string_or_comment_length(bytes, at) {
                 Some(length) => at += length,
                 None => {
                     at += 1;
@@ -60,7 +60,7 @@ pub fn syntax(code: &str) -> impl Iterator<Item = (usize, u8)> {
 /// What stands between the brace that `text` starts with and its partner.
 pub fn braced(text: &str) -> Option<&str> {
     let mut depth = 0;
-    for (at, byte) in syntax(text) {
+    for (at, byte) in syntax_bytes(text) {
         match byte {
             b'{' => depth += 1,
             b'}' if depth == 1 => return Some(&text[1..at]),
@@ -75,7 +75,7 @@ pub fn braced(text: &str) -> Option<&str> {
 pub fn is_comment(code: &str) -> bool {
     let mut rest = code.trim_start();
     while rest.starts_with('/') {
-        let Some(length) = opaque_length(rest.as_bytes(), 0) else { return false };
+        let Some(length) = string_or_comment_length(rest.as_bytes(), 0) else { return false };
         rest = rest[length..].trim_start();
     }
     rest.is_empty()
@@ -86,7 +86,7 @@ fn leading_string(code: &str) -> Option<(String, &str)> {
     if !code.starts_with(['"', '\'', '`']) {
         return None;
     }
-    let length = opaque_length(code.as_bytes(), 0)?;
+    let length = string_or_comment_length(code.as_bytes(), 0)?;
     let mut value = String::new();
     let mut characters = code[1..length - 1].chars();
     while let Some(character) = characters.next() {
@@ -110,7 +110,7 @@ fn unicode_escape(characters: &mut std::str::Chars) -> char {
 }
 
 /// A string in some code.
-pub struct Literal {
+pub struct StringLiteral {
     /// The nearest key before it.
     pub key: String,
     pub text: String,
@@ -119,22 +119,22 @@ pub struct Literal {
 }
 
 /// The strings in `code` that are no keys, in order. Those before any key get `first_key`.
-pub fn literals(code: &str, first_key: &str) -> Vec<Literal> {
+pub fn literals(code: &str, first_key: &str) -> Vec<StringLiteral> {
     let (mut found, mut key, mut brackets, mut gap_start) = (Vec::new(), first_key.to_owned(), Vec::new(), 0);
-    for (at, byte) in syntax(code).chain([(code.len(), b',')]) {
+    for (at, byte) in syntax_bytes(code).chain([(code.len(), b',')]) {
         if !b"[]{}(),:".contains(&byte) {
             continue;
         }
         let mut gap = code[std::mem::replace(&mut gap_start, at + 1)..at].trim();
         while gap.starts_with('/')
-            && let Some(comment) = opaque_length(gap.as_bytes(), 0)
+            && let Some(comment) = string_or_comment_length(gap.as_bytes(), 0)
         {
             gap = gap[comment..].trim_start();
         }
         let text = leading_string(gap).map(|(text, _)| text);
         match text {
             _ if byte == b':' => key = text.as_deref().unwrap_or(gap).chars().take(40).collect(),
-            Some(text) => found.push(Literal { key: key.clone(), text, is_listed: brackets.last() == Some(&b'[') }),
+            Some(text) => found.push(StringLiteral { key: key.clone(), text, is_listed: brackets.last() == Some(&b'[') }),
             None => {}
         }
         match byte {
@@ -219,7 +219,7 @@ impl Scope {
 /// A statement ends at the first line end outside brackets that neither side carries on from.
 fn statement_length(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
-    for (at, byte) in syntax(text) {
+    for (at, byte) in syntax_bytes(text) {
         match byte {
             b'{' | b'(' | b'[' => depth += 1,
             b'}' | b')' | b']' => depth = depth.saturating_sub(1),

@@ -5,27 +5,27 @@ use serde_json::{Map, Value};
 
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
-use super::json::{self, Located};
+use super::json::{self, NumberedRecord};
 use super::markdown::{self, NoSite};
-use super::reader::Reader;
+use super::reader::BookReader;
 use crate::host::Files;
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     /// Adds the documents in `source`.
     pub fn records(&mut self, path: &str, source: &str) -> Result<(), String> {
-        let records = json::locate(source);
+        let records = json::numbered_records(source);
         if records.is_empty() {
             return Err("it has no text".into());
         }
-        for Located { number, line, record } in records {
-            let place = format!("{path}:{line}");
+        for NumberedRecord { number, line, record } in records {
+            let location = format!("{path}:{line}");
             match record.and_then(|record| document(&record, normalize(&format!("{path}:{number}")))) {
-                Ok((document, _)) if self.excludes(&document.path) => self.reading.left_out.push(document.path),
-                Ok((document, faults)) => {
-                    self.warn(&place, faults);
-                    self.add_from(&place, document);
+                Ok((document, _)) if self.excludes(&document.path) => self.corpus.omitted.push(document.path),
+                Ok((document, warnings)) => {
+                    self.warn(&location, warnings);
+                    self.add_from(&location, document);
                 }
-                Err(cause) => self.skip(&place, &cause),
+                Err(cause) => self.skip(&location, &cause),
             }
         }
         Ok(())
@@ -33,13 +33,13 @@ impl<F: Files> Reader<'_, F> {
 }
 
 /// A string, number or truth value as text, unless it is blank. A list of them is joined with commas.
-fn plain(value: &Value) -> Option<String> {
+fn as_text(value: &Value) -> Option<String> {
     let text = match value {
         Value::Null => return None,
         Value::String(text) => normalize(text).trim().into(),
         // One gap in a column makes pandas write all its whole numbers as `2025.0`.
         Value::Number(number) if number.is_f64() => (number.as_f64()? + 0.0).to_string(),
-        Value::Array(items) => items.iter().filter_map(plain).collect::<Vec<_>>().join(", "),
+        Value::Array(items) => items.iter().filter_map(as_text).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     };
     Some(text).filter(|text| !text.is_empty())
@@ -48,9 +48,9 @@ fn plain(value: &Value) -> Option<String> {
 /// From a list, or from one string such as `a, b` or the `['a', 'b']` that a trip through CSV makes of a list.
 fn tags(value: &Value) -> Vec<String> {
     if let Value::Array(tags) = value {
-        return tags.iter().filter_map(plain).collect();
+        return tags.iter().filter_map(as_text).collect();
     }
-    let text = plain(value).unwrap_or_default();
+    let text = as_text(value).unwrap_or_default();
     let list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let quotes: &[char] = if list.is_some() { &['"', '\''] } else { &[] };
     let tags = list.unwrap_or(&text).split(',').map(|tag| tag.trim().trim_matches(quotes).trim());
@@ -61,12 +61,12 @@ fn tags(value: &Value) -> Vec<String> {
 fn metadata(value: &Value) -> Vec<(String, String)> {
     let parsed = value.as_str().and_then(|text| parse_json::<Value>(text).ok());
     let fields = parsed.as_ref().unwrap_or(value).as_object().into_iter().flatten();
-    fields.filter_map(|(key, value)| Some((normalize(key).trim().into(), plain(value)?))).collect()
+    fields.filter_map(|(key, value)| Some((normalize(key).trim().into(), as_text(value)?))).collect()
 }
 
-/// The document in `record`, and the faults in its Markdown. `default_id` is for a record without one.
+/// The document in `record`, and the warnings about its Markdown. `default_id` is for a record without one.
 fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document, Vec<String>), String> {
-    let text = |key: &str| record.get(key).and_then(plain);
+    let text = |key: &str| record.get(key).and_then(as_text);
     let Some(Value::String(source)) = record.get("content").filter(|content| !content.is_null()).or(record.get("text"))
     else {
         return Err("it has no \"content\" string".into());
@@ -89,5 +89,5 @@ fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document
         title,
         url,
     };
-    Ok((document, content.faults))
+    Ok((document, content.warnings))
 }

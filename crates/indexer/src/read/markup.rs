@@ -4,23 +4,23 @@ use askbook_core::Document;
 
 use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
-use super::markdown::{Dialect, Origin};
-use super::reader::Reader;
+use super::markdown::{Dialect, IncludeBase};
+use super::reader::BookReader;
 use super::content::MAX_PAGE_BYTES;
 use super::{html, markdown};
 use crate::host::Files;
 use crate::paths;
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     /// The document without its link; `None` if the page hides itself.
     pub fn markdown(&mut self, file: &str, path: &str, source: &str) -> Option<(Document, FrontMatter)> {
-        let front_matter::Split { front_matter, body, fault } = front_matter::split(source);
+        let front_matter::SplitPage { front_matter, body, warning } = front_matter::split(source);
         let content = (!front_matter.is_hidden()).then(|| markdown::read(file, body, &front_matter, self));
         let Some(mut content) = content.filter(|content| !content.no_index) else {
-            self.reading.left_out.push(path.into());
+            self.corpus.omitted.push(path.into());
             return None;
         };
-        self.warn(path, fault.into_iter().chain(std::mem::take(&mut content.faults)));
+        self.warn(path, warning.into_iter().chain(std::mem::take(&mut content.warnings)));
         let mut document = content.into_document(path, front_matter.get("title").map(Into::into));
         document.chapter = front_matter.get("chapter").unwrap_or_default().into();
         document.tags = front_matter.tags();
@@ -32,10 +32,10 @@ impl<F: Files> Reader<'_, F> {
     pub fn html(&mut self, path: &str, source: &str) -> Result<Option<(Document, bool)>, String> {
         let mut page = html::read(source)?;
         if page.is_hidden {
-            self.reading.left_out.push(path.into());
+            self.corpus.omitted.push(path.into());
             return Ok(None);
         }
-        self.warn(path, std::mem::take(&mut page.content.faults));
+        self.warn(path, std::mem::take(&mut page.content.warnings));
         let no_index = page.content.no_index;
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
@@ -46,7 +46,7 @@ impl<F: Files> Reader<'_, F> {
     }
 }
 
-impl<F: Files> markdown::Site for Reader<'_, F> {
+impl<F: Files> markdown::Site for BookReader<'_, F> {
     fn dialect(&self) -> Dialect {
         self.dialect
     }
@@ -60,13 +60,13 @@ impl<F: Files> markdown::Site for Reader<'_, F> {
         self.decode(&file, MAX_PAGE_BYTES).map(|decoded| (file, decoded))
     }
 
-    fn include(&self, includer: &str, path: &str, origin: Origin) -> Result<(String, Decoded), String> {
+    fn include(&self, includer: &str, path: &str, base: IncludeBase) -> Result<(String, Decoded), String> {
         let real = |path: &str| self.files.real_path(path).ok();
         let project = self.site_folder.as_deref().and_then(real).unwrap_or_default();
         let own_folder = real(&paths::join(paths::parent(includer), ".")).unwrap_or_default();
         let above = paths::ancestors(&own_folder)
             .skip(1)
-            .take_while(|up| origin == Origin::Project && up.starts_with(&project));
+            .take_while(|up| base == IncludeBase::Project && up.starts_with(&project));
         let mut folders = [own_folder.as_str()].into_iter().chain(above);
         let file = folders.find_map(|folder| real(&paths::join(folder, path))).ok_or("there is no such file")?;
         // A page must not be able to publish a key, or any other file of the machine that builds it.

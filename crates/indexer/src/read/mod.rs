@@ -1,6 +1,6 @@
 //! Turns an author's files into documents. A file that cannot be read costs a warning, never the build.
 
-mod choose;
+mod discover;
 mod code;
 mod content;
 mod decode;
@@ -11,7 +11,7 @@ mod html;
 mod javascript;
 mod json;
 mod jsonl;
-mod listed;
+mod page_list;
 mod markdown;
 mod markup;
 mod notebook;
@@ -35,23 +35,23 @@ mod writer;
 
 use askbook_core::Problem;
 pub(crate) use json::records;
-use reader::Reader;
-pub use reader::Reading;
+use reader::BookReader;
+pub use reader::Corpus;
 
 use crate::host::{Files, Host};
 use crate::options::{IndexOptions, Input};
 
 /// Reads the pages of the input, apart from those that are excluded.
-pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Reading, Problem> {
+pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Corpus, Problem> {
     globs::validate(&options.exclude, "exclude")?;
     globs::validate(&options.include, "include")?;
-    let mut reader = Reader::new(files, options);
+    let mut reader = BookReader::new(files, options);
     match &options.input {
         Input::Tree(tree) => reader.tree(tree)?,
         Input::Pages(pages) => pages.iter().for_each(|page| reader.page(page)),
     }
-    reader.reading.documents.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Reading { warnings: warnings::abridged(&reader.reading.warnings), ..reader.reading })
+    reader.corpus.documents.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(Corpus { warnings: warnings::limit_per_file(&reader.corpus.warnings), ..reader.corpus })
 }
 
 /// The text of a file that the user named, such as a list of questions.

@@ -11,7 +11,7 @@ use super::markdown::NoSite;
 use super::*;
 
 /// Pieces of every syntax that the readers know, to be joined at random.
-const SHARDS: &[&str] = &[
+const FRAGMENTS: &[&str] = &[
     "\n",
     "\n\n",
     " ",
@@ -184,7 +184,7 @@ fn read_markdown(file: &str, source: &str) -> Content {
 }
 
 /// What the chunker relies on.
-fn check_sound(content: Content) {
+fn check_invariants(content: Content) {
     for heading in &content.headings {
         assert!(content.text[heading.offset..].starts_with('#'), "{heading:?} in {:?}", content.text);
     }
@@ -195,12 +195,12 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn no_text_makes_a_reader_panic(shards in prop::collection::vec(select(SHARDS), 0..60)) {
-        let source = shards.concat();
-        check_sound(read_markdown("page.md", &source));
-        check_sound(read_markdown("page.mdx", &source));
-        check_sound(html::read(&source).unwrap().content);
-        check_sound(text::read(&source));
+    fn no_text_makes_a_reader_panic(fragments in prop::collection::vec(select(FRAGMENTS), 0..60)) {
+        let source = fragments.concat();
+        check_invariants(read_markdown("page.md", &source));
+        check_invariants(read_markdown("page.mdx", &source));
+        check_invariants(html::read(&source).unwrap().content);
+        check_invariants(text::read(&source));
         records(&source);
         front_matter::split(&format!("---\n{source}\n---\n"));
         front_matter::split(&format!("+++\n{source}\n+++\n"));
@@ -237,8 +237,8 @@ proptest! {
     }
 
     #[test]
-    fn text_keeps_each_word_on_its_page(shards in prop::collection::vec(select(&["W ", "W\n", "\n\n", "  ", "\x0c", "# "][..]), 0..40)) {
-        let (source, _) = with_words(&shards.concat());
+    fn text_keeps_each_word_on_its_page(fragments in prop::collection::vec(select(&["W ", "W\n", "\n\n", "  ", "\x0c", "# "][..]), 0..40)) {
+        let (source, _) = with_words(&fragments.concat());
         let content = text::read(&source);
         let pages = |text| str::trim_end(text).split('\x0c').map(words_of).collect::<Vec<_>>();
         prop_assert_eq!(pages(&content.text), pages(&source));

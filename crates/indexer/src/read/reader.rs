@@ -15,30 +15,30 @@ use crate::paths;
 
 /// What was read.
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct Corpus {
     /// Sorted by id.
     pub documents: Vec<Document>,
     /// The order and labels of the documents.
     pub contents: Vec<ContentsEntry>,
     /// Each names a file and a cause.
     pub warnings: Vec<String>,
-    /// Facts that are no fault, and so never fail a strict build.
+    /// Facts that need no action, and so never fail a strict build.
     pub notes: Vec<String>,
     /// Drafts, partials and whatever else is left out on purpose.
-    pub left_out: Vec<String>,
+    pub omitted: Vec<String>,
 }
 
 /// Gathers the documents of one build.
-pub struct Reader<'a, F> {
+pub struct BookReader<'a, F> {
     pub files: &'a F,
     pub options: &'a IndexOptions,
     pub site_folder: Option<String>,
     pub dialect: Dialect,
     ids: BTreeSet<String>,
-    pub reading: Reading,
+    pub corpus: Corpus,
 }
 
-impl<'a, F: Files> Reader<'a, F> {
+impl<'a, F: Files> BookReader<'a, F> {
     pub fn new(files: &'a F, options: &'a IndexOptions) -> Self {
         Self {
             files,
@@ -46,7 +46,7 @@ impl<'a, F: Files> Reader<'a, F> {
             site_folder: options.site_folder.clone(),
             dialect: Dialect { format: options.format, has_directives: true, maintain_case: options.maintain_case },
             ids: BTreeSet::new(),
-            reading: Reading { contents: options.contents.clone(), ..Reading::default() },
+            corpus: Corpus { contents: options.contents.clone(), ..Corpus::default() },
         }
     }
 
@@ -80,24 +80,24 @@ impl<'a, F: Files> Reader<'a, F> {
         self.add_from(&document.path.clone(), document);
     }
 
-    /// Adds a document, which warnings call `place`.
-    pub fn add_from(&mut self, place: &str, mut document: Document) {
+    /// Adds a document, which warnings call `location`.
+    pub fn add_from(&mut self, location: &str, mut document: Document) {
         document.title = one_line(&document.title);
         document.chapter = one_line(&document.chapter);
         if document.content.trim().is_empty() {
-            self.skip(place, "it has no text");
+            self.skip(location, "it has no text");
         } else if !self.ids.insert(document.id.clone()) {
-            self.skip(place, &format!("another document has the id \"{}\"", document.id));
+            self.skip(location, &format!("another document has the id \"{}\"", document.id));
         } else {
-            self.reading.documents.push(document);
+            self.corpus.documents.push(document);
         }
     }
 
-    pub fn warn(&mut self, place: &str, faults: impl IntoIterator<Item = String>) {
-        self.reading.warnings.extend(faults.into_iter().map(|fault| format!("{place}: {fault}")));
+    pub fn warn(&mut self, location: &str, warnings: impl IntoIterator<Item = String>) {
+        self.corpus.warnings.extend(warnings.into_iter().map(|warning| format!("{location}: {warning}")));
     }
 
-    pub fn skip(&mut self, place: &str, cause: &str) {
-        self.warn(place, [format!("skipped: {cause}")]);
+    pub fn skip(&mut self, location: &str, cause: &str) {
+        self.warn(location, [format!("skipped: {cause}")]);
     }
 }

@@ -85,9 +85,9 @@ mod tests {
             for docs in [r"site\en\docs".to_owned(), format!(r"{verbatim_root}site\en\docs")] {
                 let input = Input::Tree(Tree { root: docs, base_url: "/".into(), links: LinkStyle::Route });
                 let files = Windows { root, verbatim_root };
-                let reading = read_pages(&files, &IndexOptions { input, ..IndexOptions::default() }).unwrap();
-                assert_eq!(reading.warnings, [""; 0]);
-                assert_eq!(reading.documents[0].content.trim(), "Unplug it first.");
+                let corpus = read_pages(&files, &IndexOptions { input, ..IndexOptions::default() }).unwrap();
+                assert_eq!(corpus.warnings, [""; 0]);
+                assert_eq!(corpus.documents[0].content.trim(), "Unplug it first.");
             }
         }
     }

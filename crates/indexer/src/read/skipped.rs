@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::format::Format;
 use super::globs;
-use super::warnings::some_of;
+use super::warnings::list_first;
 use crate::paths;
 
 const BUILD_IT: &str = "index the HTML that is built from it, or convert it to Markdown";
@@ -37,7 +37,7 @@ pub fn notes(files: &[String]) -> Vec<String> {
         let (count, plural) = (files.len(), if files.len() == 1 { "" } else { "s" });
         match remedy(extension) {
             Some(remedy) => {
-                let (named, each) = (some_of(&files, 3), if count == 1 { "it" } else { "each" });
+                let (named, each) = (list_first(&files, 3), if count == 1 { "it" } else { "each" });
                 notes.push(format!("skipped {count} .{extension} file{plural} ({named}); to read {each}, {remedy}"));
             }
             None if extension.is_empty() => assets.push((count, format!("{count} with no extension"))),
@@ -46,23 +46,23 @@ pub fn notes(files: &[String]) -> Vec<String> {
     }
     assets.sort_by_key(|&(count, _)| Reverse(count));
     let kinds: Vec<String> = assets.into_iter().map(|(_, kind)| kind).collect();
-    if !kinds.is_empty() { notes.push(format!("skipped as no pages: {}", some_of(&kinds, 30))); }
+    if !kinds.is_empty() { notes.push(format!("skipped as no pages: {}", list_first(&kinds, 30))); }
     notes
 }
 
 /// What is wrong with a glob of `--include`. `is_used` says that it matches a file that has a reader.
-pub fn faults_of_glob(glob: &str, is_used: bool, skipped: &[String]) -> Vec<String> {
+pub fn glob_warnings(glob: &str, is_used: bool, skipped: &[String]) -> Vec<String> {
     let kinds = by_extension(skipped.iter().filter(|path| globs::includes(glob, path)));
     if kinds.is_empty() && !is_used {
         return vec!["it matches no file; case counts, and a glob with a slash starts at the book's folder".into()];
     }
     // A glob for a folder takes in its images too, which nobody expects to be read.
-    let unread = kinds.into_iter().map(|(extension, files)| (remedy(extension), some_of(&files, 3)));
-    let fault = |(remedy, named): (Option<String>, String)| match remedy {
+    let unread = kinds.into_iter().map(|(extension, files)| (remedy(extension), list_first(&files, 3)));
+    let warning = |(remedy, named): (Option<String>, String)| match remedy {
         Some(remedy) => Some(format!("Askbook cannot read {named}; {remedy}")),
         None => (!is_used).then(|| format!("Askbook cannot read {named}; it reads {}", Format::EXTENSIONS)),
     };
-    unread.filter_map(fault).collect()
+    unread.filter_map(warning).collect()
 }
 
 /// Extensions keep their case, since a glob must repeat it.

@@ -4,11 +4,11 @@ use super::content::Content;
 
 /// Trims the padding that page layout leaves, and keeps every form feed so that page numbers stay true.
 pub fn read(source: &str) -> Content {
-    let pages: Vec<String> = source.trim_end().split('\x0c').map(tidy).collect();
+    let pages: Vec<String> = source.trim_end().split('\x0c').map(collapse_whitespace).collect();
     Content { text: pages.join("\n\n\x0c\n\n"), ..Content::default() }
 }
 
-fn tidy(page: &str) -> String {
+fn collapse_whitespace(page: &str) -> String {
     let lines: Vec<String> = page.lines().map(askbook_chat::one_line).collect();
     let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
     paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")

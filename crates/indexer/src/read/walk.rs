@@ -12,7 +12,7 @@ const MAX_FOLDER_DEPTH: usize = 64;
 pub struct Listing {
     pub files: Vec<String>,
     /// Files and folders that could not be entered, each with the cause.
-    pub faults: Vec<(String, String)>,
+    pub errors: Vec<(String, String)>,
     /// The real paths of the folders entered so far.
     entered: BTreeSet<String>,
     /// Links to folders, which wait so that a folder's own name wins over a link to it.
@@ -41,10 +41,10 @@ impl Listing {
         let on_disk = paths::join(root, folder);
         let (real, mut names) = match files.real_path(&on_disk).and_then(|real| Ok((real, files.list(&on_disk)?))) {
             Ok(found) => found,
-            Err(error) => return self.faults.push((folder.into(), error.to_string())),
+            Err(error) => return self.errors.push((folder.into(), error.to_string())),
         };
         if folder.split('/').count() > MAX_FOLDER_DEPTH {
-            return self.faults.push((folder.into(), format!("folders nest more than {MAX_FOLDER_DEPTH} deep")));
+            return self.errors.push((folder.into(), format!("folders nest more than {MAX_FOLDER_DEPTH} deep")));
         }
         let holds_the_book = || {
             files.real_path(root).is_ok_and(|book| {
@@ -52,7 +52,7 @@ impl Listing {
             })
         };
         if (!folder.is_empty() && holds_the_book()) || !self.entered.insert(real.clone()) {
-            return self.faults.push((folder.into(), "it links to a folder that is already being read".into()));
+            return self.errors.push((folder.into(), "it links to a folder that is already being read".into()));
         }
         names.sort();
         for name in names {

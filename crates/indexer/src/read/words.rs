@@ -13,11 +13,11 @@ impl Words {
         let mut words = BTreeSet::new();
         for text in texts {
             let characters: Vec<char> = lowercase(text).chars().collect();
-            for run in characters.chunk_by(|&a, &b| kind(a) == kind(b)) {
-                match kind(run[0]) {
-                    Kind::Spaced => words.extend([String::from_iter(run)]),
-                    Kind::Unspaced => words.extend(run.windows(run.len().min(2)).map(String::from_iter)),
-                    Kind::Gap => {}
+            for run in characters.chunk_by(|&a, &b| class(a) == class(b)) {
+                match class(run[0]) {
+                    CharClass::Spaced => words.extend([String::from_iter(run)]),
+                    CharClass::Unspaced => words.extend(run.windows(run.len().min(2)).map(String::from_iter)),
+                    CharClass::Gap => {}
                 }
             }
         }
@@ -35,17 +35,17 @@ impl Words {
 }
 
 #[derive(PartialEq)]
-enum Kind {
+enum CharClass {
     Spaced,
     Unspaced,
     Gap,
 }
 
-fn kind(character: char) -> Kind {
+fn class(character: char) -> CharClass {
     match character {
-        _ if !character.is_alphanumeric() => Kind::Gap,
-        _ if is_unspaced(character) => Kind::Unspaced,
-        _ => Kind::Spaced,
+        _ if !character.is_alphanumeric() => CharClass::Gap,
+        _ if is_unspaced(character) => CharClass::Unspaced,
+        _ => CharClass::Spaced,
     }
 }
 

@@ -12,31 +12,31 @@ use yaml::key_and_value;
 pub use yaml::parse as parse_yaml;
 
 /// A page in two parts.
-pub struct Split<'a> {
+pub struct SplitPage<'a> {
     pub front_matter: FrontMatter,
     pub body: &'a str,
     /// What is wrong with the front matter.
-    pub fault: Option<String>,
+    pub warning: Option<String>,
 }
 
 /// Finds YAML between `---` lines or TOML between `+++` lines.
-pub fn split(source: &str) -> Split<'_> {
+pub fn split(source: &str) -> SplitPage<'_> {
     let mut split = find(source);
     split.front_matter.lines = source[..source.len() - split.body.len()].matches('\n').count();
     split
 }
 
-fn find(source: &str) -> Split<'_> {
-    let without_any = Split { front_matter: FrontMatter::default(), body: source, fault: None };
+fn find(source: &str) -> SplitPage<'_> {
+    let no_front_matter = SplitPage { front_matter: FrontMatter::default(), body: source, warning: None };
     let (fence, rest) = source.trim_start().split_once('\n').unwrap_or_default();
     let fence = fence.trim_end();
     let is_toml = fence == "+++";
     if fence != "---" && !is_toml {
-        return without_any;
+        return no_front_matter;
     }
     // Blank lines above the block count in the line that a warning gives.
     let above = "\n".repeat(source[..source.len() - source.trim_start().len()].matches('\n').count());
-    let by_line = if is_toml { toml::by_line } else { yaml::by_line };
+    let parse_by_line = if is_toml { toml::parse_by_line } else { yaml::parse_by_line };
     let first_line = rest.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
     let has_keys = first_line.is_some_and(|line| key_and_value(line).is_some());
     let mut length = 0;
@@ -48,24 +48,24 @@ fn find(source: &str) -> Split<'_> {
                 if is_toml { ("TOML", toml::parse(&placed)) } else { ("YAML", yaml::parse(&placed)) };
             return match parsed {
                 Ok(keys) if !keys.is_empty() || has_keys || first_line.is_some_and(|line| line.trim_end() == fence) => {
-                    Split { front_matter: keys, body, fault: None }
+                    SplitPage { front_matter: keys, body, warning: None }
                 }
                 // TOML may open with the header of a table.
-                Err(cause) if has_keys || (is_toml && !by_line(block).is_empty()) => {
-                    let fault = format!("its front matter is not valid {syntax} ({cause}) and was read line by line");
-                    Split { front_matter: by_line(block), body, fault: Some(fault) }
+                Err(cause) if has_keys || (is_toml && !parse_by_line(block).is_empty()) => {
+                    let warning = format!("its front matter is not valid {syntax} ({cause}) and was read line by line");
+                    SplitPage { front_matter: parse_by_line(block), body, warning: Some(warning) }
                 }
                 // The page opens with a horizontal rule.
-                _ => without_any,
+                _ => no_front_matter,
             };
         }
         length += line.len();
     }
     if !has_keys {
-        return without_any;
+        return no_front_matter;
     }
     // A draft must stay out of the index even so.
     let keys = rest.split_inclusive('\n').take_while(|line| key_and_value(line).is_some()).map(str::len).sum();
-    let fault = Some(format!("line {}: its front matter has no closing {fence} line", above.len() + 1));
-    Split { front_matter: by_line(&rest[..keys]), body: &rest[keys..], fault }
+    let warning = Some(format!("line {}: its front matter has no closing {fence} line", above.len() + 1));
+    SplitPage { front_matter: parse_by_line(&rest[..keys]), body: &rest[keys..], warning }
 }

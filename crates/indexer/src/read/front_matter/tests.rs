@@ -3,25 +3,25 @@ use super::*;
 /// The keys of a TOML block, and what is wrong with it.
 fn read(block: &str) -> (FrontMatter, Option<String>) {
     let source = format!("+++\n{block}\n+++\nText");
-    let Split { front_matter, body, fault } = split(&source);
+    let SplitPage { front_matter, body, warning } = split(&source);
     assert_eq!(body, "Text");
-    (front_matter, fault)
+    (front_matter, warning)
 }
 
 #[track_caller]
-fn sound(block: &str) -> FrontMatter {
-    let (front_matter, fault) = read(block);
-    assert_eq!(fault, None);
+fn valid(block: &str) -> FrontMatter {
+    let (front_matter, warning) = read(block);
+    assert_eq!(warning, None);
     front_matter
 }
 
 fn metadata(block: &str) -> Vec<String> {
-    sound(block).metadata().map(|(key, value)| format!("{key}={value}")).collect()
+    valid(block).metadata().map(|(key, value)| format!("{key}={value}")).collect()
 }
 
 #[test]
 fn toml_strings_are_read_whole() {
-    let check = |block, title| assert_eq!(sound(block).get("title"), Some(title));
+    let check = |block, title| assert_eq!(valid(block).get("title"), Some(title));
     check(r#"title = "Issue #42" # open"#, "Issue #42");
     check(r#"title = "Say \"caf\u00e9\"""#, "Say \"café\"");
     check(r"title = '[WIP] C:\new, old'", r"[WIP] C:\new, old");
@@ -31,14 +31,14 @@ fn toml_strings_are_read_whole() {
 #[test]
 fn toml_tags_may_span_lines_or_stand_among_the_taxonomies() {
     for block in ["tags = [\n  \"a\", # first\n  'c#',\n]", "[taxonomies]\ntags = ['a', 'c#']"] {
-        assert_eq!(sound(block).tags(), ["a", "c#"]);
+        assert_eq!(valid(block).tags(), ["a", "c#"]);
         assert!(metadata(block).is_empty());
     }
 }
 
 #[test]
 fn a_key_in_a_toml_table_is_not_one_of_the_page() {
-    let page = sound("[extra]\ndraft = true\ntitle = 'Other'\n[[menu.main]]\nslug = 'other'");
+    let page = valid("[extra]\ndraft = true\ntitle = 'Other'\n[[menu.main]]\nslug = 'other'");
     assert_eq!((page.is_hidden(), page.get("title"), page.get("slug")), (false, None, None));
     assert_eq!(
         metadata("by = { name = 'Ada' }\n[extra]\ndraft = true\n[[links]]\nto = 'a'\n[[links]]\nto = 'b'"),
@@ -48,8 +48,8 @@ fn a_key_in_a_toml_table_is_not_one_of_the_page() {
 
 #[test]
 fn our_own_keys_count_in_the_tables_for_custom_keys() {
-    assert!(sound("[extra]\naskbook = false").is_hidden());
-    assert_eq!(sound("[params]\nchapter = 'Arms'").get("chapter"), Some("Arms"));
+    assert!(valid("[extra]\naskbook = false").is_hidden());
+    assert_eq!(valid("[params]\nchapter = 'Arms'").get("chapter"), Some("Arms"));
 }
 
 #[test]
@@ -62,12 +62,12 @@ fn toml_numbers_and_dates_stay_as_written() {
 
 #[test]
 fn broken_toml_is_read_line_by_line_with_a_warning() {
-    let (page, fault) = read("title = \"Issue #42\"\nby = Ada Lovelace\n[extra] # ours\ndraft = true");
+    let (page, warning) = read("title = \"Issue #42\"\nby = Ada Lovelace\n[extra] # ours\ndraft = true");
     assert_eq!((page.get("title"), page.get("by"), page.is_hidden()), (Some("Issue #42"), Some("Ada Lovelace"), false));
-    assert!(fault.unwrap().starts_with("its front matter is not valid TOML (line 3: "));
+    assert!(warning.unwrap().starts_with("its front matter is not valid TOML (line 3: "));
     for block in ["tags = [\ndraft = true", "draft: true", "draft = True", "[extra]\na = b c\naskbook = false"] {
-        let (page, fault) = read(block);
-        assert!(page.is_hidden() && fault.is_some(), "{block}");
+        let (page, warning) = read(block);
+        assert!(page.is_hidden() && warning.is_some(), "{block}");
     }
 }
 
@@ -75,7 +75,7 @@ fn broken_toml_is_read_line_by_line_with_a_warning() {
 fn toml_that_nests_without_end_is_broken() {
     for nested in ["[".repeat(100_000), "[".repeat(40) + &"]".repeat(40), "{a.a.a=".repeat(20) + "1" + &"}".repeat(20)]
     {
-        let (page, fault) = read(&format!("draft = true\na = {nested}"));
-        assert!(page.is_hidden() && fault.is_some());
+        let (page, warning) = read(&format!("draft = true\na = {nested}"));
+        assert!(page.is_hidden() && warning.is_some());
     }
 }

@@ -19,7 +19,7 @@ pub fn parse(block: &str) -> Result<FrontMatter, String> {
 }
 
 /// Reads each line by itself, as a key of the table whose header it follows.
-pub fn by_line(block: &str) -> FrontMatter {
+pub fn parse_by_line(block: &str) -> FrontMatter {
     let mut values = FrontMatter::default();
     let mut table = String::new();
     for line in block.lines() {
@@ -28,8 +28,8 @@ pub fn by_line(block: &str) -> FrontMatter {
                 table = format!("{}.", line.split(']').next().unwrap_or_default().trim_matches(['[', ' ', '\t']));
             }
             parsed => {
-                for (key, value) in parsed.unwrap_or_else(|_| yaml::by_line(line)).entries() {
-                    values.add(usual_name(&format!("{table}{key}")), &value);
+                for (key, value) in parsed.unwrap_or_else(|_| yaml::parse_by_line(line)).entries() {
+                    values.add(canonical_key(&format!("{table}{key}")), &value);
                 }
             }
         }
@@ -54,9 +54,9 @@ fn flatten(
             }
         }
         DeValue::Array(items) => items.iter().try_for_each(|item| flatten(key, item, depth + 1, block, values))?,
-        DeValue::String(text) => values.add(usual_name(key), text),
+        DeValue::String(text) => values.add(canonical_key(key), text),
         // Numbers and dates stay as written: version 1.10 is not 1.1.
-        _ => values.add(usual_name(key), block.get(value.span()).unwrap_or_default()),
+        _ => values.add(canonical_key(key), block.get(value.span()).unwrap_or_default()),
     }
     Ok(())
 }
@@ -66,7 +66,7 @@ fn line_at(block: &str, offset: usize) -> usize {
 }
 
 /// Zola keeps tags in a table. Keys that a generator does not know, as ours, go in Zola's `extra` or Hugo's `params`.
-fn usual_name(key: &str) -> &str {
+fn canonical_key(key: &str) -> &str {
     match key.split_once('.') {
         Some(("taxonomies", name @ "tags") | ("extra" | "params", name @ ("askbook" | "chapter"))) => name,
         _ => key,

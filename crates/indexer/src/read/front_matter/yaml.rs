@@ -50,7 +50,7 @@ pub fn parse(yaml: &str) -> Result<FrontMatter, String> {
 }
 
 /// Reads `key: value` and `key = value` lines, whatever stands between them.
-pub fn by_line(block: &str) -> FrontMatter {
+pub fn parse_by_line(block: &str) -> FrontMatter {
     let mut values = FrontMatter::default();
     let mut last_key = "";
     for line in block.lines() {

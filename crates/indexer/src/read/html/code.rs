@@ -3,8 +3,8 @@
 use askbook_protocol::markup::{Span, spelled};
 use scraper::{ElementRef, Node};
 
-use super::furniture::is_furniture;
-use super::select::{meaning, selector};
+use super::boilerplate::is_boilerplate;
+use super::select::{with_element, selector};
 use crate::read::decode::normalize;
 
 /// Whether `element` titles the next code block, in Docusaurus, MkDocs, VitePress, Sphinx, Starlight or Quarto.
@@ -39,9 +39,9 @@ fn push(element: ElementRef, code: &mut String) {
     for child in element.children() {
         match (child.value(), ElementRef::wrap(child)) {
             (Node::Text(text), _) => code.push_str(text),
-            (_, Some(child)) if !is_furniture(child) => {
+            (_, Some(child)) if !is_boilerplate(child) => {
                 let start = code.len();
-                match meaning(child, |it| it.span()) {
+                match with_element(child, |it| it.span()) {
                     Some(Span::Hidden | Span::Struck | Span::Picture(_)) => continue,
                     Some(span @ (Span::Superscript | Span::Subscript)) => {
                         push(child, code);

@@ -6,14 +6,14 @@ use askbook_protocol::markup::SECTION_OPT_OUT;
 use scraper::{ElementRef, Node};
 
 use super::formula::formula;
-use super::furniture::{is_furniture, is_site_frame};
-use super::parse::Parsed;
+use super::boilerplate::{is_boilerplate, is_site_chrome};
+use super::parse::ParsedHtml;
 use super::code;
-use super::select::{meaning, selector};
-use crate::read::code::without_noise;
+use super::select::{with_element, selector};
+use crate::read::code::strip_display_lines;
 use crate::read::content::Content;
 use crate::read::decode::normalize;
-use crate::read::writer::Writer;
+use crate::read::writer::ContentWriter;
 
 const BLOCKS: &[&str] = &[
     "address",
@@ -79,11 +79,11 @@ pub fn is_inline(name: &str) -> bool {
 }
 
 /// The text of `roots`, in order.
-pub fn convert<'a>(page: &'a Parsed, roots: &[ElementRef<'a>]) -> Content {
+pub fn convert<'a>(page: &'a ParsedHtml, roots: &[ElementRef<'a>]) -> Content {
     let mut converter = Converter {
         page,
-        writer: Writer::default(),
-        faults: page.faults.clone(),
+        writer: ContentWriter::default(),
+        warnings: page.warnings.clone(),
         is_whole_body: roots.first().is_some_and(|root| root.value().name() == "body"),
         tab_labels: Vec::new(),
         unpaired_tab_lists: 0,
@@ -95,13 +95,13 @@ pub fn convert<'a>(page: &'a Parsed, roots: &[ElementRef<'a>]) -> Content {
         converter.writer.flush();
     }
     let (text, headings) = converter.writer.finish();
-    Content { text, headings, faults: converter.faults, ..Content::default() }
+    Content { text, headings, warnings: converter.warnings, ..Content::default() }
 }
 
 struct Converter<'a> {
-    page: &'a Parsed,
-    writer: Writer,
-    faults: Vec<String>,
+    page: &'a ParsedHtml,
+    writer: ContentWriter,
+    warnings: Vec<String>,
     /// No element marks the main content, so the site's header and sidebar are among the text.
     is_whole_body: bool,
     /// Panels that are still to come, each with its tab.
@@ -130,9 +130,9 @@ impl<'a> Converter<'a> {
     }
 
     fn element(&mut self, element: ElementRef<'a>) {
-        let span = meaning(element, |it| it.span());
+        let span = with_element(element, |it| it.span());
         let formula = formula(element);
-        if formula.is_none() && (is_furniture(element) || (self.is_whole_body && is_site_frame(element))) {
+        if formula.is_none() && (is_boilerplate(element) || (self.is_whole_body && is_site_chrome(element))) {
             return;
         }
         span.iter().for_each(|span| self.writer.start_span(span));
@@ -147,7 +147,7 @@ impl<'a> Converter<'a> {
             None => self.content(element),
         }
         span.iter().for_each(|span| self.writer.end_span(span));
-        self.collect_faults(element);
+        self.collect_warnings(element);
     }
 
     fn content(&mut self, element: ElementRef<'a>) {
@@ -167,7 +167,7 @@ impl<'a> Converter<'a> {
                 self.children(element);
                 self.writer.end_heading(id);
                 // A long signature is no mistake of the author's.
-                self.writer.take_faults();
+                self.writer.take_warnings();
             }
             "pre" => self.code_block(element),
             "div" if selector!(".mermaid").matches(&element) => self.code_block(element),
@@ -195,12 +195,12 @@ impl<'a> Converter<'a> {
                 match name {
                     "li" => self.writer.start_item(),
                     "tr" => self.writer.start_row(),
-                    _ => self.writer.start_cell(meaning(element, |it| it.cell())),
+                    _ => self.writer.start_cell(with_element(element, |it| it.cell())),
                 }
                 self.block(element);
             }
             "br" => self.writer.text(" "),
-            "input" => meaning(element, |it| it.tick()).into_iter().for_each(|tick| self.writer.tick(tick)),
+            "input" => with_element(element, |it| it.tick()).into_iter().for_each(|tick| self.writer.checkbox(tick)),
             "a" if element.attr("href").is_some() => {
                 self.writer.link();
                 self.children(element);
@@ -240,13 +240,13 @@ impl<'a> Converter<'a> {
 
     fn code_block(&mut self, element: ElementRef) {
         let (language, title) = (code::language(element), self.code_titles.pop_front().unwrap_or_default());
-        self.writer.code_block(language, &title, &without_noise(language, &code::text(element)));
+        self.writer.code_block(language, &title, &strip_display_lines(language, &code::text(element)));
     }
 
-    /// Notes the writer's faults as those of `element`.
-    fn collect_faults(&mut self, element: ElementRef) {
-        let faults = self.writer.take_faults().into_iter();
-        self.faults.extend(faults.map(|fault| format!("line {}: {fault}", self.page.line_of(element))));
+    /// Notes the writer's warnings as those of `element`.
+    fn collect_warnings(&mut self, element: ElementRef) {
+        let warnings = self.writer.take_warnings().into_iter();
+        self.warnings.extend(warnings.map(|warning| format!("line {}: {warning}", self.page.line_of(element))));
     }
 }
 

@@ -3,7 +3,7 @@
 mod code;
 mod convert;
 mod formula;
-mod furniture;
+mod boilerplate;
 mod parse;
 pub mod select;
 #[cfg(test)]
@@ -17,7 +17,7 @@ use scraper::{ElementRef, Html, Selector};
 pub use convert::{is_block, is_inline};
 pub use formula::Formula;
 use parse::parse;
-use select::{compile, meaning, selector};
+use select::{compile, with_element, selector};
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 
 use super::content::Content;
@@ -70,7 +70,7 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
         selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
     let is_marked = document.select(marks).next().is_some();
     let title = document.select(selector!("head > title")).next();
-    let no_index = document.select(selector!("meta")).any(|meta| meaning(meta, |it| it.forbids_indexing()));
+    let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
     Ok(HtmlPage {
         content: Content { no_index, ..convert::convert(&page, &main_content(document)) },

@@ -13,14 +13,14 @@ pub const MAX_ATTRIBUTES: usize = 256;
 const RAW_TEXT: &[&str] = &["script", "style", "textarea"];
 
 /// A page as a tree.
-pub struct Parsed {
+pub struct ParsedHtml {
     pub document: Html,
-    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
     /// The last node of each line that made any, with that line.
     lines: Vec<(<HtmlTreeSink as TreeSink>::Handle, usize)>,
 }
 
-impl Parsed {
+impl ParsedHtml {
     /// The line on which the opening tag of `element` ends.
     pub fn line_of(&self, element: ElementRef) -> usize {
         let at = self.lines.partition_point(|(last, _)| *last < element.id());
@@ -34,9 +34,9 @@ pub fn too_many_attributes() -> String {
 }
 
 /// Parses in steps, since the parser's cost grows with the square of the nesting.
-pub fn parse(source: &str) -> Result<Parsed, String> {
+pub fn parse(source: &str) -> Result<ParsedHtml, String> {
     let too_deep = |line| format!("its elements nest more than {MAX_NESTING} deep, on line {line}");
-    let (source, faults) = without_surplus_attributes(source);
+    let (source, warnings) = without_surplus_attributes(source);
     let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
     let mut lines = Vec::new();
     for (mut rest, line) in source.split_inclusive('\n').zip(1..) {
@@ -55,7 +55,7 @@ pub fn parse(source: &str) -> Result<Parsed, String> {
             lines.push((last.id(), line));
         }
     }
-    let parsed = Parsed { document: parser.finish(), faults, lines };
+    let parsed = ParsedHtml { document: parser.finish(), warnings, lines };
     let mut leaves = parsed.document.tree.nodes().filter(|node| !node.has_children());
     match leaves
         .find(|node| node.ancestors().nth(MAX_NESTING).is_some())
@@ -66,9 +66,9 @@ pub fn parse(source: &str) -> Result<Parsed, String> {
     }
 }
 
-/// `source` with each tag cut to [`MAX_ATTRIBUTES`] and its lines as they were, and a fault for each cut.
+/// `source` with each tag cut to [`MAX_ATTRIBUTES`] and its lines as they were, and a warning for each cut.
 fn without_surplus_attributes(source: &str) -> (Cow<'_, str>, Vec<String>) {
-    let (mut kept, mut faults) = (String::new(), Vec::new());
+    let (mut kept, mut warnings) = (String::new(), Vec::new());
     let (mut at, mut copied, mut line) = (0, 0, 1);
     while let Some(next) = source[at..].find('<') {
         at += next + 1;
@@ -79,7 +79,7 @@ fn without_surplus_attributes(source: &str) -> (Cow<'_, str>, Vec<String>) {
             let (surplus, end) = measure_tag(rest);
             if let Some(surplus) = surplus {
                 line += source[copied..at].matches('\n').count();
-                faults.push(format!("line {line}: {}", too_many_attributes()));
+                warnings.push(format!("line {line}: {}", too_many_attributes()));
                 line += rest[..end].matches('\n').count();
                 kept.push_str(&source[copied..at + surplus]);
                 kept.extend(rest[surplus..end].matches('\n'));
@@ -95,7 +95,7 @@ fn without_surplus_attributes(source: &str) -> (Cow<'_, str>, Vec<String>) {
             }
         }
     }
-    (if faults.is_empty() { source.into() } else { (kept + &source[copied..]).into() }, faults)
+    (if warnings.is_empty() { source.into() } else { (kept + &source[copied..]).into() }, warnings)
 }
 
 /// Where the first attribute past the limit starts, and where the `>` is, in what follows a tag's `<`.
@@ -103,19 +103,19 @@ fn measure_tag(tag: &str) -> (Option<usize>, usize) {
     fn after(text: &str, ends: impl Fn(char) -> bool) -> &str {
         &text[text.find(ends).unwrap_or(text.len())..]
     }
-    let is_solid = |c: char| !c.is_ascii_whitespace();
+    let is_not_space = |c: char| !c.is_ascii_whitespace();
     let (mut rest, mut surplus) = (after(&tag[1..], ends_name), None);
     for count in 0.. {
-        rest = after(rest, |c| is_solid(c) && c != '/');
+        rest = after(rest, |c| is_not_space(c) && c != '/');
         let Some(first) = rest.chars().next().filter(|&c| c != '>') else { break };
         if count == MAX_ATTRIBUTES {
             surplus = Some(tag.len() - rest.len());
         }
-        rest = after(after(&rest[first.len_utf8()..], |c| ends_name(c) || c == '='), is_solid);
-        if let Some(value) = rest.strip_prefix('=').map(|value| after(value, is_solid)) {
+        rest = after(after(&rest[first.len_utf8()..], |c| ends_name(c) || c == '='), is_not_space);
+        if let Some(value) = rest.strip_prefix('=').map(|value| after(value, is_not_space)) {
             rest = match value.chars().next() {
                 Some(quote @ ('"' | '\'')) => value[1..].split_once(quote).map_or("", |(_, rest)| rest),
-                _ => after(value, |c| !is_solid(c) || c == '>'),
+                _ => after(value, |c| !is_not_space(c) || c == '>'),
             };
         }
     }

@@ -18,7 +18,7 @@ pub fn compile(css: &str) -> Selector {
 }
 
 /// Asks the rules that Markdown shares what `element` means.
-pub fn meaning<T>(element: ElementRef, ask: impl FnOnce(&Element) -> T) -> T {
+pub fn with_element<T>(element: ElementRef, ask: impl FnOnce(&Element) -> T) -> T {
     let name = element.value().name();
     let attribute = |key: &str| {
         let own_title = || element.child_elements().find(|child| child.value().name() == "title");

@@ -1,7 +1,7 @@
 //! The text from which Docusaurus makes a heading's anchor.
 
 /// Ends a run of text. No anchor keeps it.
-pub const EDGE: char = '\0';
+pub const RUN_END: char = '\0';
 
 /// `text` without its directives. Docusaurus makes anchors while the `:prod` of `build:prod` still is one.
 pub fn without_directives(text: &str) -> String {

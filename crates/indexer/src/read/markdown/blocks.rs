@@ -1,8 +1,8 @@
-//! Prepares what starts a line: code blocks, admonitions, imports and exports.
+//! Preprocesses what starts a line: code blocks, admonitions, imports and exports.
 
-use super::lines::{Line, dedent, unquote};
-use super::piece::Piece;
-use super::prepare::Preparer;
+use super::lines::{SourceLine, dedent, unquote};
+use super::token::Token;
+use super::preprocess::Preprocessor;
 use crate::read::warnings::excerpt;
 use super::tag::{Tag, split_name};
 use crate::read::javascript;
@@ -38,11 +38,11 @@ const ADMONITIONS: &[&str] = &[
     "warning",
 ];
 
-impl Preparer {
-    /// Prepares the block that starts at `at`, if it is one of ours, and returns its length.
+impl Preprocessor {
+    /// Preprocesses the block that starts at `at`, if it is one of ours, and returns its length.
     pub(super) fn block(&mut self, source: &str, at: usize) -> Option<usize> {
         let rest = &source[at..];
-        let line = Line::first_of(rest);
+        let line = SourceLine::first_of(rest);
         if std::mem::take(&mut self.expects_options) && is_directive_option(line.text) {
             self.expects_options = true;
             return Some(line.length);
@@ -67,12 +67,12 @@ impl Preparer {
         self.scope = scope;
         self.has_statements |= length.is_some();
         if length.is_none() {
-            self.fault(format!("\"{}\" never ends and was read as text", excerpt(rest)));
+            self.warn(format!("\"{}\" never ends and was read as text", excerpt(rest)));
         }
         length
     }
 
-    fn indented(&mut self, line: &Line, source: &str, at: usize) -> Option<usize> {
+    fn indented(&mut self, line: &SourceLine, source: &str, at: usize) -> Option<usize> {
         if self.depth > 0 {
             return None;
         }
@@ -87,7 +87,7 @@ impl Preparer {
         let lines: Vec<&str> =
             source[at..range.end].lines().map(|line| unquote(line, quotes).unwrap_or(line)).collect();
         self.standalone(&source[at..range.start], |this| {
-            this.mark(Piece::Code { language: String::new(), title: String::new(), code: dedent(&lines) })
+            this.emit(Token::Code { language: String::new(), title: String::new(), code: dedent(&lines) })
         });
         Some(range.end - at)
     }
@@ -98,7 +98,7 @@ impl Preparer {
             .is_ok_and(|tag| tag.name.starts_with(char::is_uppercase) && self.closed_names.contains(tag.name))
     }
 
-    fn fence(&mut self, line: &Line, rest: &str) -> Option<usize> {
+    fn fence(&mut self, line: &SourceLine, rest: &str) -> Option<usize> {
         let mark = line.text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
         let info = line.text.trim_start_matches(mark);
         let fence = &line.text[..line.text.len() - info.len()];
@@ -120,7 +120,7 @@ impl Preparer {
             lines.push(code.trim_end_matches('\n'));
         }
         if !is_closed && quotes == 0 {
-            self.fault(format!(
+            self.warn(format!(
                 "the code block that starts \"{}\" is never closed",
                 excerpt(lines.first().unwrap_or(&line.text))
             ));
@@ -139,22 +139,22 @@ impl Preparer {
         else {
             return match split_name(info.trim_start_matches(['{', '.']), "+#-_").0 {
                 "mdx-code-block" => self.markdown_body(lines),
-                "math" => self.mark(Piece::Math { tex: dedent(lines), display: true }),
+                "math" => self.emit(Token::Math { tex: dedent(lines), display: true }),
                 language => {
                     let title = code_title(info).unwrap_or_default().into();
-                    self.mark(Piece::Code { language: language.into(), title, code: dedent(lines) });
+                    self.emit(Token::Code { language: language.into(), title, code: dedent(lines) });
                 }
             };
         };
         let options = lines.iter().take_while(|line| is_directive_option(line.trim())).count();
         let body = &lines[options..];
         if name == "math" {
-            self.mark(Piece::Math { tex: format!("{argument}\n{}", dedent(body)), display: true });
+            self.emit(Token::Math { tex: format!("{argument}\n{}", dedent(body)), display: true });
         } else if CODE_DIRECTIVES.contains(&name) {
             let language = if name == "mermaid" { name } else { split_name(argument.trim(), "+#-_").0 };
             let caption = body.first().and_then(|line| line.trim().strip_prefix(":caption:"));
             let code = dedent(&body[usize::from(caption.is_some())..]);
-            self.mark(Piece::Code { language: language.into(), title: caption.unwrap_or_default().into(), code });
+            self.emit(Token::Code { language: language.into(), title: caption.unwrap_or_default().into(), code });
         } else if name != "toctree" {
             self.title(name, argument);
             self.markdown_body(body);
@@ -167,7 +167,7 @@ impl Preparer {
     }
 
     /// Docusaurus's `:::note[Title]`, MyST's `:::{note}`, and MkDocs's `!!! note "Title"` and `=== "Tab"`.
-    fn admonition(&mut self, line: &Line) -> Option<usize> {
+    fn admonition(&mut self, line: &SourceLine) -> Option<usize> {
         let (kind, title) = if line.text.starts_with(":::") {
             let opening = line.text.trim_start_matches(':').trim_start();
             self.open_containers = self.open_containers.saturating_add_signed(if opening.is_empty() { -1 } else { 1 });
@@ -196,17 +196,17 @@ impl Preparer {
 
     /// Writes what an admonition shows on top: its title, or else its kind.
     pub(super) fn title(&mut self, kind: &str, title: &str) {
-        self.mark(Piece::Break);
+        self.emit(Token::Break);
         if !title.trim().is_empty() && !UNTITLED_DIRECTIVES.contains(&kind) {
             self.nested(title.trim(), false);
         } else if ADMONITIONS.contains(&kind) {
             self.copy(&(kind[..1].to_uppercase() + &kind[1..]));
         }
-        self.mark(Piece::Break);
+        self.emit(Token::Break);
     }
 
     /// Drops a MyST label, and keeps a link definition's `<address>` from being read as a tag.
-    fn label_or_definition(&mut self, line: &Line) -> Option<usize> {
+    fn label_or_definition(&mut self, line: &SourceLine) -> Option<usize> {
         let is_label = line.text.starts_with('(') && line.text.ends_with(")=") && !line.text.contains(' ');
         if is_label {
             return Some(line.length);

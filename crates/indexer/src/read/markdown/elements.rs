@@ -1,12 +1,12 @@
-//! Prepares what starts with `<`: comments, HTML elements and JSX components.
+//! Preprocesses what starts with `<`: comments, HTML elements and JSX components.
 
 use askbook_protocol::markup::SECTION_OPT_OUT;
 
 use super::lines::dedent;
-use super::piece::Piece;
-use super::prepare::Preparer;
+use super::token::Token;
+use super::preprocess::Preprocessor;
 use crate::read::warnings::excerpt;
-use super::tag::{NotATag, SPREAD, Tag, Value};
+use super::tag::{NotATag, SPREAD, Tag, AttributeValue};
 use crate::read::html::{fragment_formula, fragment_text, is_block, is_inline, too_many_attributes};
 
 /// Elements that are markup even though the page never closes them.
@@ -14,18 +14,18 @@ const UNCLOSED_ELEMENTS: &[&str] = &["br", "dd", "dt", "hr", "li", "p", "td", "t
 /// Elements that have no content, and so never open a container.
 const VOID_ELEMENTS: &[&str] = &["area", "col", "embed", "img", "input", "link", "meta", "source", "track"];
 /// Elements whose content is no Markdown.
-const OPAQUE_ELEMENTS: &[&str] = &["CodeBlock", "Head", "head", "math", "pre", "script", "style", "svg"];
+const RAW_TEXT_ELEMENTS: &[&str] = &["CodeBlock", "Head", "head", "math", "pre", "script", "style", "svg"];
 
-impl Preparer {
-    /// Prepares whatever the `<` at the start of `rest` opens, and returns its length.
+impl Preprocessor {
+    /// Preprocesses whatever the `<` at the start of `rest` opens, and returns its length.
     pub(super) fn angle_bracket(&mut self, rest: &str) -> usize {
         if rest.starts_with("<!--") {
             if let Some(length) = self.heading_id(rest) {
                 return length;
             }
             match self.search(|| rest[2..].find("-->")) {
-                Some(end) => return self.vanish(rest, end + 5),
-                None => self.fault(format!("the comment \"{}\" is never closed and was read as text", excerpt(rest))),
+                Some(end) => return self.drop_markup(rest, end + 5),
+                None => self.warn(format!("the comment \"{}\" is never closed and was read as text", excerpt(rest))),
             }
         } else if self.out.text.ends_with("](") || is_autolink(rest) {
             return self.copy("<");
@@ -36,7 +36,7 @@ impl Preparer {
                 unclosed => {
                     self.failed_searches += usize::from(unclosed.is_err());
                     if self.is_mdx {
-                        self.fault(format!("the tag in \"{}\" is never closed and was read as text", excerpt(rest)));
+                        self.warn(format!("the tag in \"{}\" is never closed and was read as text", excerpt(rest)));
                     }
                 }
             }
@@ -55,9 +55,9 @@ impl Preparer {
     }
 
     /// Drops `length` bytes. Markup that has its lines to itself leaves a blank one, so that a block can follow.
-    fn vanish(&mut self, rest: &str, length: usize) -> usize {
+    fn drop_markup(&mut self, rest: &str, length: usize) -> usize {
         if !self.is_alone(&rest[length..]) {
-            self.mark(Piece::Nothing);
+            self.emit(Token::Nothing);
         }
         length
     }
@@ -69,127 +69,127 @@ impl Preparer {
 
     fn element(&mut self, tag: &Tag, rest: &str) -> usize {
         // Old HTML is in capitals, and so is a component such as `<FAQ items={…}>`.
-        let has_code = tag.attributes.iter().any(|(_, value)| matches!(value, Value::Expression(_)));
+        let has_code = tag.attributes.iter().any(|(_, value)| matches!(value, AttributeValue::Expression(_)));
         let is_component = tag.name.starts_with(char::is_uppercase)
             && (tag.name.contains(char::is_lowercase) || has_code || self.scope.imports.contains_key(tag.name));
         let name = if is_component { tag.name.to_owned() } else { tag.name.to_lowercase() };
-        let opens = !tag.closes && !tag.self_closing;
+        let opens = !tag.is_closing && !tag.self_closing;
         let after = &rest[tag.length..];
-        if tag.is_cut {
-            self.fault(too_many_attributes());
+        if tag.is_truncated {
+            self.warn(too_many_attributes());
         }
         if opens
-            && OPAQUE_ELEMENTS.contains(&name.as_str())
+            && RAW_TEXT_ELEMENTS.contains(&name.as_str())
             && let Some(end) = self.search(|| after.find(&format!("</{}>", tag.name)))
         {
             let length = tag.length + end + tag.name.len() + 3;
-            self.opaque_element(&name, tag, &after[..end], rest, length);
+            self.raw_text_element(&name, tag, &after[..end], rest, length);
             return length;
         }
-        self.out.no_index |= self.meaning(&name, tag, |element| element.forbids_indexing());
+        self.out.no_index |= self.with_element(&name, tag, |element| element.forbids_indexing());
         let is_void = VOID_ELEMENTS.contains(&name.as_str()) || UNCLOSED_ELEMENTS.contains(&name.as_str());
         if !is_void && !tag.self_closing {
             if self.closed_names.contains(tag.name) {
                 self.open_containers = self.open_containers.saturating_add_signed(if opens { 1 } else { -1 });
             } else if self.is_mdx {
-                self.fault(format!("<{name}> is never closed"));
+                self.warn(format!("<{name}> is never closed"));
             }
         }
 
         let is_alone = self.is_alone(after);
         let line_prefix =
             if is_alone { self.out.text.rsplit('\n').next().unwrap_or_default().to_owned() } else { String::new() };
-        let stands_apart = is_block(&name) || (is_alone && !is_inline(&name));
-        if is_alone && stands_apart {
+        let is_block_level = is_block(&name) || (is_alone && !is_inline(&name));
+        if is_alone && is_block_level {
             self.out.text.extend(["\n", &line_prefix]);
         }
-        if tag.closes {
+        if tag.is_closing {
             self.close_element(tag);
         }
-        let piece =
-            self.structure(&name, tag, after).unwrap_or(if stands_apart { Piece::Break } else { Piece::Nothing });
-        let starts_heading = matches!(piece, Piece::StartHeading(_));
-        self.mark(piece);
+        let token =
+            self.structure(&name, tag, after).unwrap_or(if is_block_level { Token::Break } else { Token::Nothing });
+        let starts_heading = matches!(token, Token::StartHeading(_));
+        self.emit(token);
         if starts_heading && tag.flags.contains(&SECTION_OPT_OUT) {
-            self.mark(Piece::Exclude);
+            self.emit(Token::Exclude);
         }
-        if !tag.closes {
+        if !tag.is_closing {
             self.open_element(&name, tag);
         }
-        if !tag.closes && is_component {
-            self.mark(Piece::Props { starts: true });
+        if !tag.is_closing && is_component {
+            self.emit(Token::Props { starts: true });
             self.props(&name, tag, is_alone);
-            self.mark(Piece::Props { starts: false });
+            self.emit(Token::Props { starts: false });
         }
         if tag.self_closing || (opens && VOID_ELEMENTS.contains(&name.as_str())) {
             self.close_element(tag);
             if starts_heading {
                 let id = std::mem::take(&mut self.heading_id);
-                self.mark(Piece::EndHeading(id));
+                self.emit(Token::EndHeading(id));
             }
         }
-        if is_alone && stands_apart {
+        if is_alone && is_block_level {
             self.out.text.extend(["\n", &line_prefix]);
         }
         tag.length
     }
 
     /// The element takes up `length` bytes of `rest`.
-    fn opaque_element(&mut self, name: &str, tag: &Tag, content: &str, rest: &str, length: usize) {
+    fn raw_text_element(&mut self, name: &str, tag: &Tag, content: &str, rest: &str, length: usize) {
         match name {
             "pre" | "CodeBlock" => return self.code_element(tag, content),
-            "svg" => return self.drawing(tag, content),
+            "svg" => return self.svg(tag, content),
             "math" => {
                 if let Some(formula) = fragment_formula(&rest[..length]) {
-                    return self.mark(Piece::Math { tex: formula.tex, display: formula.display });
+                    return self.emit(Token::Math { tex: formula.tex, display: formula.display });
                 }
             }
             "head" | "Head" => {
                 for (at, _) in content.match_indices("<meta") {
                     if let Some(meta) = self.search(|| Tag::parse(&content[at..], 0).ok()) {
-                        self.out.no_index |= self.meaning("meta", &meta, |element| element.forbids_indexing());
+                        self.out.no_index |= self.with_element("meta", &meta, |element| element.forbids_indexing());
                     }
                 }
             }
             _ => {}
         }
-        self.vanish(rest, length);
+        self.drop_markup(rest, length);
     }
 
-    /// The piece for an element that shapes the text.
-    fn structure(&mut self, name: &str, tag: &Tag, after: &str) -> Option<Piece> {
+    /// The token for an element that shapes the text.
+    fn structure(&mut self, name: &str, tag: &Tag, after: &str) -> Option<Token> {
         let heading = if name == "Heading" { self.text_of(tag, "as").unwrap_or("h2".into()) } else { name.into() };
         if let [b'h', level @ b'1'..=b'6'] = *heading.as_bytes() {
-            if tag.closes {
-                return Some(Piece::EndHeading(std::mem::take(&mut self.heading_id)));
+            if tag.is_closing {
+                return Some(Token::EndHeading(std::mem::take(&mut self.heading_id)));
             }
             self.heading_id = self.text_of(tag, "id").unwrap_or_default();
             let closing = format!("</{}", tag.name);
             let is_closed =
                 after.as_bytes().windows(closing.len()).take(1000).any(|window| window == closing.as_bytes());
-            return (is_closed || tag.self_closing).then_some(Piece::StartHeading(level - b'0'));
+            return (is_closed || tag.self_closing).then_some(Token::StartHeading(level - b'0'));
         }
         if let Some(specifier) =
-            self.scope.imports.get(tag.name).filter(|specifier| is_markdown_file(specifier) && !tag.closes)
+            self.scope.imports.get(tag.name).filter(|specifier| is_markdown_file(specifier) && !tag.is_closing)
         {
             let props =
                 tag.attributes.iter().filter_map(|(key, _)| Some((format!("props.{key}"), self.text_of(tag, key)?)));
-            return Some(Piece::Partial { specifier: specifier.clone(), props: props.collect() });
+            return Some(Token::Partial { specifier: specifier.clone(), props: props.collect() });
         }
-        Some(match (name, tag.closes) {
-            ("br", _) => Piece::Space,
-            ("code" | "kbd" | "samp" | "tt", false) if !tag.self_closing => Piece::StartCode,
-            ("code" | "kbd" | "samp" | "tt", true) => Piece::EndCode,
-            ("ul" | "ol", false) => Piece::StartList { ordered: name == "ol" },
-            ("ul" | "ol", true) => Piece::EndList,
-            ("li", false) => Piece::Item,
-            ("a" | "Link", false) => Piece::Link,
-            ("input", false) => Piece::Tick(self.meaning(name, tag, |element| element.tick())?),
-            ("thead" | "tbody" | "tfoot", false) => Piece::RowGroup { is_head: name == "thead" },
-            ("tr", false) => Piece::Row,
-            ("td" | "th", false) => Piece::Cell(self.meaning(name, tag, |element| element.cell())),
-            ("table", _) => Piece::EndTable,
-            ("Tabs" | "TabItem" | "Details" | "Admonition", _) => Piece::Break,
+        Some(match (name, tag.is_closing) {
+            ("br", _) => Token::Space,
+            ("code" | "kbd" | "samp" | "tt", false) if !tag.self_closing => Token::StartCode,
+            ("code" | "kbd" | "samp" | "tt", true) => Token::EndCode,
+            ("ul" | "ol", false) => Token::StartList { ordered: name == "ol" },
+            ("ul" | "ol", true) => Token::EndList,
+            ("li", false) => Token::Item,
+            ("a" | "Link", false) => Token::Link,
+            ("input", false) => Token::Checkbox(self.with_element(name, tag, |element| element.tick())?),
+            ("thead" | "tbody" | "tfoot", false) => Token::RowGroup { is_head: name == "thead" },
+            ("tr", false) => Token::Row,
+            ("td" | "th", false) => Token::Cell(self.with_element(name, tag, |element| element.cell())),
+            ("table", _) => Token::EndTable,
+            ("Tabs" | "TabItem" | "Details" | "Admonition", _) => Token::Break,
             _ => return None,
         })
     }
@@ -201,20 +201,20 @@ impl Preparer {
         let inner = content.trim().trim_start_matches("<code>").trim_end_matches("</code>").trim();
         let expression = inner.strip_prefix('{').and_then(|code| code.strip_suffix('}')).unwrap_or_default();
         let file = self.scope.imports.get(expression.trim()).filter(|specifier| specifier.contains("raw-loader!"));
-        let piece = match file.and_then(|specifier| specifier.rsplit('!').next()) {
-            Some(specifier) => Piece::CodeFile { language, title, specifier: specifier.into() },
+        let token = match file.and_then(|specifier| specifier.rsplit('!').next()) {
+            Some(specifier) => Token::CodeFile { language, title, specifier: specifier.into() },
             None => {
                 let code = self.scope.evaluate(expression).unwrap_or_else(|| fragment_text(content));
-                Piece::Code { language, title, code: dedent(&code.lines().collect::<Vec<_>>()) }
+                Token::Code { language, title, code: dedent(&code.lines().collect::<Vec<_>>()) }
             }
         };
-        self.mark(piece);
+        self.emit(token);
     }
 
     pub(super) fn text_of(&self, tag: &Tag, attribute: &str) -> Option<String> {
         match tag.attribute(attribute)? {
-            Value::Text(text) => Some(text.into()),
-            Value::Expression(code) => self.scope.evaluate(code),
+            AttributeValue::Text(text) => Some(text.into()),
+            AttributeValue::Expression(code) => self.scope.evaluate(code),
         }
     }
 }

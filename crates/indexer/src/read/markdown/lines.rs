@@ -18,14 +18,14 @@ pub fn indented_code(source: &str) -> Vec<Range<usize>> {
 }
 
 /// A line, parted into the marks of the quotes and lists that it is in, and the rest.
-pub struct Line<'a> {
+pub struct SourceLine<'a> {
     pub prefix: &'a str,
     pub text: &'a str,
     /// With the line end.
     pub length: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> SourceLine<'a> {
     pub fn first_of(source: &'a str) -> Self {
         let line = source.split_inclusive('\n').next().unwrap_or_default();
         let mut text = line;

@@ -4,13 +4,13 @@ mod anchor;
 mod blocks;
 mod elements;
 #[cfg(test)]
-mod fact_tests;
+mod semantics_tests;
 mod includes;
 mod lines;
 mod openapi;
 mod page;
-mod piece;
-mod prepare;
+mod token;
+mod preprocess;
 mod props;
 mod render;
 mod spans;
@@ -21,7 +21,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use page::PageReader;
-pub use page::{Dialect, NoSite, Origin, Site};
+pub use page::{Dialect, NoSite, IncludeBase, Site};
 
 use super::content::Content;
 use super::front_matter::FrontMatter;
@@ -34,8 +34,8 @@ pub fn read(file: &str, body: &str, front_matter: &FrontMatter, site: &impl Site
     }
     page.write_file(file, body, front_matter, BTreeMap::new());
     let (text, headings) = page.writer.finish();
-    page.faults.sort_by_key(|&(line, _)| line);
-    page.faults.dedup();
-    let faults = page.faults.iter().map(|(line, fault)| format!("line {line}: {fault}")).collect();
-    Content { text, headings, faults, no_index: page.no_index }
+    page.warnings.sort_by_key(|&(line, _)| line);
+    page.warnings.dedup();
+    let warnings = page.warnings.iter().map(|(line, warning)| format!("line {line}: {warning}")).collect();
+    Content { text, headings, warnings, no_index: page.no_index }
 }

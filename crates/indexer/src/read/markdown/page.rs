@@ -5,7 +5,7 @@ use askbook_protocol::indexing::MarkdownFormat;
 use crate::paths;
 use crate::read::content::MAX_PAGE_BYTES;
 use crate::read::decode::Decoded;
-use crate::read::writer::Writer;
+use crate::read::writer::ContentWriter;
 
 /// How many partials and other files one page may take in, counting each use.
 const MAX_INCLUDES: usize = 1000;
@@ -24,7 +24,7 @@ pub struct Dialect {
 
 /// Where an include's path starts.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum IncludeBase {
     /// At the folder of the page.
     Page,
     /// At a folder that only the generator's settings name. The nearest above the page that has the file will do.
@@ -41,7 +41,7 @@ pub trait Site {
     fn load(&self, importer: &str, specifier: &str) -> Result<(String, Decoded), String>;
 
     /// As [`Self::load`], for the path in an include of another generator than Docusaurus.
-    fn include(&self, includer: &str, path: &str, _: Origin) -> Result<(String, Decoded), String> {
+    fn include(&self, includer: &str, path: &str, _: IncludeBase) -> Result<(String, Decoded), String> {
         self.load(includer, path)
     }
 }
@@ -57,21 +57,21 @@ impl Site for NoSite {
 
 /// Writes a page and the files that it takes in.
 pub struct PageReader<'a, S> {
-    pub writer: Writer,
+    pub writer: ContentWriter,
     pub site: &'a S,
     /// The page, then each file that is being written into it, with the line that each has reached.
     pub open_files: Vec<(String, usize)>,
     includes: usize,
     included_bytes: usize,
     /// Each with its line in the page.
-    pub faults: Vec<(usize, String)>,
+    pub warnings: Vec<(usize, String)>,
     pub no_index: bool,
 }
 
 impl<'a, S: Site> PageReader<'a, S> {
     pub fn new(site: &'a S) -> Self {
-        let (writer, open_files, faults) = Default::default();
-        Self { writer, site, open_files, includes: 0, included_bytes: 0, faults, no_index: false }
+        let (writer, open_files, warnings) = Default::default();
+        Self { writer, site, open_files, includes: 0, included_bytes: 0, warnings, no_index: false }
     }
 
     pub fn is_too_deep(&self, file: &str) -> bool {
@@ -89,23 +89,23 @@ impl<'a, S: Site> PageReader<'a, S> {
         }
         let (file, Decoded { text, warning }) = load(self.site, self.open_files.last().map_or("", |(file, _)| file))?;
         if let Some(warning) = warning {
-            self.fault(format!("in {}, {warning}", paths::name(&file)));
+            self.warn(format!("in {}, {warning}", paths::name(&file)));
         }
         self.included_bytes += text.len();
         Ok((file, text))
     }
 
     /// Notes which line of the open file is being read.
-    pub fn reach(&mut self, line: usize) {
-        if let Some((_, reached)) = self.open_files.last_mut() {
-            *reached = line;
+    pub fn set_line(&mut self, line: usize) {
+        if let Some((_, current)) = self.open_files.last_mut() {
+            *current = line;
         }
     }
 
-    pub fn fault(&mut self, fault: String) {
-        self.faults.push(match self.open_files.as_slice() {
-            [(_, line), .., (inner, inner_line)] => (*line, format!("in {}:{inner_line}, {fault}", paths::name(inner))),
-            open => (open.first().map_or(1, |&(_, line)| line), fault),
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(match self.open_files.as_slice() {
+            [(_, line), .., (inner, inner_line)] => (*line, format!("in {}:{inner_line}, {warning}", paths::name(inner))),
+            open => (open.first().map_or(1, |&(_, line)| line), warning),
         });
     }
 }

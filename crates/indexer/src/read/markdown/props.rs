@@ -4,9 +4,9 @@ use askbook_chat::one_line;
 use askbook_core::is_unspaced;
 
 use super::elements::is_markdown_file;
-use super::piece::Piece;
-use super::prepare::Preparer;
-use super::tag::{SPREAD, Tag, Value};
+use super::token::Token;
+use super::preprocess::Preprocessor;
+use super::tag::{SPREAD, Tag, AttributeValue};
 use super::openapi;
 use crate::read::javascript;
 
@@ -28,20 +28,20 @@ const TEXT_PROPS: &[&str] = &[
 const TEXT_KEYS: &str =
     "answer answers choices definition explanation heading hint message options question subtitle term";
 /// Parts of the names of props that steer a component. Their values may look like words, as a list of classes does.
-const STEERING: &str =
+const CONFIG_PROPS: &str =
     "allow aria- class color data- font href icon key padding rel secret src style token url viewbox";
 
-impl Preparer {
+impl Preprocessor {
     pub(super) fn props(&mut self, name: &str, tag: &Tag, is_alone: bool) {
         match (name, tag.attribute("values")) {
-            ("Tabs", Some(Value::Expression(values))) => {
+            ("Tabs", Some(AttributeValue::Expression(values))) => {
                 let label = |item| javascript::property(item, "value").zip(javascript::property(item, "label"));
                 return self.tab_labels.extend(values.split('}').filter_map(label));
             }
             ("TabItem", _) if tag.attribute("label").is_none() => {
                 let value = self.text_of(tag, "value").unwrap_or_default();
-                self.mark(Piece::Literal(self.tab_labels.get(&value).cloned().unwrap_or(value)));
-                self.mark(Piece::Break);
+                self.emit(Token::Literal(self.tab_labels.get(&value).cloned().unwrap_or(value)));
+                self.emit(Token::Break);
             }
             ("Admonition", _) if tag.attribute("title").is_none() => {
                 self.title(&self.text_of(tag, "type").unwrap_or_default(), "")
@@ -51,23 +51,23 @@ impl Preparer {
             _ => {}
         }
         let is_block = is_alone || matches!(name, "TabItem" | "Details" | "Admonition");
-        let gap = || if is_block { Piece::Break } else { Piece::Space };
+        let gap = || if is_block { Token::Break } else { Token::Space };
         for value in TEXT_PROPS.iter().filter_map(|prop| tag.attribute(prop)) {
-            self.mark(Piece::Space);
+            self.emit(Token::Space);
             match value {
-                Value::Text(text) => self.prop_text(text),
-                Value::Expression(code) => drop(self.show_expression(&one_line(code))),
+                AttributeValue::Text(text) => self.prop_text(text),
+                AttributeValue::Expression(code) => drop(self.show_expression(&one_line(code))),
             }
-            self.mark(gap());
+            self.emit(gap());
         }
         let is_written = |key: &str| {
             TEXT_PROPS.iter().any(|shown| shown.eq_ignore_ascii_case(key)) || (name == "TabItem" && key == "value")
         };
-        for &(key, value) in tag.attributes.iter().filter(|(key, _)| !is_written(key) && !steers(key)) {
-            for text in self.prose_in(key, value) {
-                self.mark(Piece::Space);
+        for &(key, value) in tag.attributes.iter().filter(|(key, _)| !is_written(key) && !is_config_prop(key)) {
+            for text in self.prose_of(key, value) {
+                self.emit(Token::Space);
                 self.prop_text(&text);
-                self.mark(gap());
+                self.emit(gap());
             }
         }
     }
@@ -80,11 +80,11 @@ impl Preparer {
     }
 
     /// The prose in a prop's literal value, or in the constant that it names.
-    fn prose_in(&mut self, prop: &str, value: Value) -> Vec<String> {
+    fn prose_of(&mut self, prop: &str, value: AttributeValue) -> Vec<String> {
         let strings = match value {
-            Value::Text(text) => vec![javascript::Literal { key: prop.into(), text: text.into(), is_listed: false }],
-            Value::Expression(code) => match self.scope.evaluate(code) {
-                Some(text) => vec![javascript::Literal { key: prop.into(), text, is_listed: false }],
+            AttributeValue::Text(text) => vec![javascript::StringLiteral { key: prop.into(), text: text.into(), is_listed: false }],
+            AttributeValue::Expression(code) => match self.scope.evaluate(code) {
+                Some(text) => vec![javascript::StringLiteral { key: prop.into(), text, is_listed: false }],
                 // A constant is read once, however many components use it.
                 None => javascript::literals(&self.scope.data.remove(code.trim()).unwrap_or_else(|| code.into()), prop),
             },
@@ -94,7 +94,7 @@ impl Preparer {
             let key = &group[0].key;
             let is_text =
                 TEXT_KEYS.split(' ').chain(TEXT_PROPS.iter().copied()).any(|known| known.eq_ignore_ascii_case(key));
-            if !steers(key) && (is_text || group.iter().any(|string| is_prose(&string.text))) {
+            if !is_config_prop(key) && (is_text || group.iter().any(|string| is_prose(&string.text))) {
                 let texts = group.iter().map(|string| string.text.as_str()).collect::<Vec<_>>().join("; ");
                 // Without its name, a quiz's wrong option would read as a fact.
                 prose.push(if group[0].is_listed { format!("{key}: {texts}") } else { texts });
@@ -103,33 +103,33 @@ impl Preparer {
         prose
     }
 
-    /// Marks the props of a component of docusaurus-plugin-openapi-docs. False if they are not that plugin's JSON.
+    /// Emits the props of a component of docusaurus-plugin-openapi-docs. False if they are not that plugin's JSON.
     fn api_props(&mut self, tag: &Tag) -> bool {
-        if let Some(Value::Expression(spread)) = tag.attribute(SPREAD)
+        if let Some(AttributeValue::Expression(spread)) = tag.attribute(SPREAD)
             && let [file] = &javascript::literals(spread, SPREAD)[..]
         {
-            self.mark(Piece::ApiFile(file.text.clone()));
+            self.emit(Token::ApiFile(file.text.clone()));
             return true;
         }
         let parsed = tag.attributes.iter().filter_map(|&(key, value)| match value {
-            Value::Text(text) => Some((key, text.into())),
-            Value::Expression(code) => Some((key, serde_json::from_str::<serde_json::Value>(code).ok()?)),
+            AttributeValue::Text(text) => Some((key, text.into())),
+            AttributeValue::Expression(code) => Some((key, serde_json::from_str::<serde_json::Value>(code).ok()?)),
         });
         let markdown = openapi::markdown(&parsed.collect());
         let has_text = !markdown.is_empty();
         if has_text {
-            self.mark(Piece::Api(markdown));
+            self.emit(Token::Api(markdown));
         }
         has_text
     }
 }
 
-fn steers(key: &str) -> bool {
+fn is_config_prop(key: &str) -> bool {
     let is_handler = key.strip_prefix("on").is_some_and(|event| event.starts_with(char::is_uppercase));
     let key = key.to_lowercase();
     // "keyPoints" and "related" only begin like such a name.
     let has = |part: &str| key.ends_with(part) || (part.len() > 3 && key.starts_with(part));
-    is_handler || STEERING.split(' ').any(has)
+    is_handler || CONFIG_PROPS.split(' ').any(has)
 }
 
 /// Whether `text` is words for a reader, and not a name, an address or code.

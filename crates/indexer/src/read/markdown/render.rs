@@ -1,4 +1,4 @@
-//! Writes a prepared page: CommonMark through its parser, and each marker's piece in its place.
+//! Writes a preprocessed page: CommonMark through its parser, and each marker's token in its place.
 
 use std::collections::BTreeMap;
 
@@ -7,16 +7,16 @@ use askbook_protocol::indexing::MarkdownFormat;
 use askbook_protocol::markup::{CellShape, Span};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::anchor::{EDGE, without_directives};
+use super::anchor::{RUN_END, without_directives};
 use super::lines::dedent;
-use super::piece::{MARKER_END, MARKER_START, Piece};
-use super::prepare::{Prepared, Syntax, prepare};
+use super::token::{MARKER_END, MARKER_START, Token};
+use super::preprocess::{Preprocessed, Syntax, preprocess};
 use super::openapi;
 use super::page::{MAX_PARTIAL_DEPTH, PageReader, Site};
 use crate::paths;
 use crate::read::front_matter::{self, FrontMatter};
 use crate::read::javascript::Scope;
-use crate::read::code::without_noise;
+use crate::read::code::strip_display_lines;
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
@@ -29,15 +29,15 @@ impl<S: Site> PageReader<'_, S> {
         self.open_files.push((file.into(), 0));
         let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
         let scope = Scope { values, ..Default::default() };
-        let mut prepared = prepare(&body, scope, self.syntax_of(file, front_matter));
+        let mut preprocessed = preprocess(&body, scope, self.syntax_of(file, front_matter));
         let in_file = |line: usize| lines.get(line).or(lines.last()).copied().unwrap_or(1);
-        prepared.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
-        for (line, fault) in std::mem::take(&mut prepared.faults) {
-            self.reach(in_file(line));
-            self.fault(fault);
+        preprocessed.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
+        for (line, warning) in std::mem::take(&mut preprocessed.warnings) {
+            self.set_line(in_file(line));
+            self.warn(warning);
         }
-        self.no_index |= prepared.no_index;
-        Renderer::new(self, &prepared).render(&prepared.text, 0);
+        self.no_index |= preprocessed.no_index;
+        Renderer::new(self, &preprocessed).render(&preprocessed.text, 0);
         self.open_files.pop();
     }
 
@@ -59,7 +59,7 @@ impl<S: Site> PageReader<'_, S> {
     fn partial(&mut self, specifier: &str, props: &BTreeMap<String, String>) {
         let Some((file, text)) = self.import(specifier) else { return };
         if self.is_too_deep(&file) {
-            return self.fault(format!(
+            return self.warn(format!(
                 "{specifier} was left out: it imports itself, or partials nest over {MAX_PARTIAL_DEPTH} deep"
             ));
         }
@@ -70,7 +70,7 @@ impl<S: Site> PageReader<'_, S> {
 
     fn code_file(&mut self, language: &str, title: &str, specifier: &str) {
         if let Some((_, code)) = self.import(specifier) {
-            self.writer.code_block(language, title, &without_noise(language, &code));
+            self.writer.code_block(language, title, &strip_display_lines(language, &code));
         }
     }
 
@@ -85,14 +85,14 @@ impl<S: Site> PageReader<'_, S> {
     fn api_file(&mut self, specifier: &str) {
         match self.import(specifier).map(|(_, text)| askbook_core::parse_json(&text)) {
             Some(Ok(props)) => self.api(&openapi::markdown(&props)),
-            Some(Err(error)) => self.fault(format!("{specifier} was left out: it is not valid JSON ({error})")),
+            Some(Err(error)) => self.warn(format!("{specifier} was left out: it is not valid JSON ({error})")),
             None => {}
         }
     }
 
     fn import(&mut self, specifier: &str) -> Option<(String, String)> {
         let loaded = self.load(|site, importer| site.load(importer, specifier));
-        loaded.map_err(|cause| self.fault(format!("{specifier} was left out: {cause}"))).ok()
+        loaded.map_err(|cause| self.warn(format!("{specifier} was left out: {cause}"))).ok()
     }
 }
 
@@ -106,7 +106,7 @@ struct OpenHeading {
 /// Writes one file. A partial gets its own, since Docusaurus numbers the equal headings of each file apart.
 struct Renderer<'a, 'b, S> {
     page: &'a mut PageReader<'b, S>,
-    prepared: &'a Prepared,
+    preprocessed: &'a Preprocessed,
     slugger: Slugger,
     heading: Option<OpenHeading>,
     headings: usize,
@@ -114,9 +114,9 @@ struct Renderer<'a, 'b, S> {
 }
 
 impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
-    fn new(page: &'a mut PageReader<'b, S>, prepared: &'a Prepared) -> Self {
+    fn new(page: &'a mut PageReader<'b, S>, preprocessed: &'a Preprocessed) -> Self {
         let slugger = if page.site.dialect().maintain_case { Slugger::keeping_case() } else { Slugger::default() };
-        Self { page, prepared, slugger, heading: None, headings: 0, in_props: false }
+        Self { page, preprocessed, slugger, heading: None, headings: 0, in_props: false }
     }
 
     fn render(&mut self, text: &str, depth: usize) {
@@ -133,13 +133,13 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
         let mut block: Option<String> = None;
         for (event, range) in Parser::new_with_broken_link_callback(text, options, Some(code_link)).into_offset_iter() {
             if depth == 0 {
-                self.reach(range.start);
+                self.set_line(range.start);
             }
             let before = &text[..range.start];
             if let Some(heading) = &mut self.heading
                 && !matches!(event, Event::Text(_))
             {
-                heading.text.push(EDGE);
+                heading.text.push(RUN_END);
             }
             match (event, &mut block) {
                 // A range such as 3~5 or a formula such as H~2~O is not struck.
@@ -162,17 +162,17 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                 }
                 (event, _) => self.event(event),
             }
-            for fault in self.page.writer.take_faults() {
-                self.page.fault(fault);
+            for warning in self.page.writer.take_warnings() {
+                self.page.warn(warning);
             }
         }
     }
 
-    /// Notes the line of the file that the prepared text has at `offset`.
-    fn reach(&mut self, offset: usize) {
-        let lines = &self.prepared.lines;
+    /// Notes the line of the file that the preprocessed text has at `offset`.
+    fn set_line(&mut self, offset: usize) {
+        let lines = &self.preprocessed.lines;
         if let Some(&(_, line)) = lines[..lines.partition_point(|&(start, _)| start <= offset)].last() {
-            self.page.reach(line);
+            self.page.set_line(line);
         }
     }
 
@@ -182,15 +182,15 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
             Event::Code(code) => {
                 writer.start_code();
-                for (place, part) in code.split(':').enumerate() {
-                    self.show(if place > 0 { ":" } else { "" }, "");
+                for (at, part) in code.split(':').enumerate() {
+                    self.show(if at > 0 { ":" } else { "" }, "");
                     self.text(part);
                 }
                 self.page.writer.end_code();
             }
             Event::Start(Tag::Strikethrough) => writer.start_span(&Span::Struck),
             Event::End(TagEnd::Strikethrough) => writer.end_span(&Span::Struck),
-            Event::TaskListMarker(is_ticked) => writer.tick(is_ticked),
+            Event::TaskListMarker(is_ticked) => writer.checkbox(is_ticked),
             Event::Start(Tag::Link { .. }) | Event::FootnoteReference(_) => writer.link(),
             Event::SoftBreak | Event::HardBreak => writer.text(" "),
             Event::Start(Tag::Heading { level, .. }) => {
@@ -207,7 +207,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                 writer.end_heading(if level as u8 == 1 { "" } else { &anchor });
                 if self.headings == MAX_ANCHORS + 1 {
                     self.page
-                        .fault(format!("headings after the first {MAX_ANCHORS} link to the top of the page; split it"));
+                        .warn(format!("headings after the first {MAX_ANCHORS} link to the top of the page; split it"));
                 }
             }
             Event::Start(Tag::List(first)) => writer.start_list(first),
@@ -230,8 +230,8 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
         while let Some((before, marked)) = text.split_once(MARKER_START) {
             self.show(before, before);
             let (number, after) = marked.split_once(MARKER_END).unwrap_or(("", marked));
-            if let Some(piece) = number.parse().ok().and_then(|number: usize| self.prepared.pieces.get(number)) {
-                self.piece(piece);
+            if let Some(token) = number.parse().ok().and_then(|number: usize| self.preprocessed.tokens.get(number)) {
+                self.token(token);
             }
             text = after;
         }
@@ -245,46 +245,46 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
         }
     }
 
-    fn piece(&mut self, piece: &Piece) {
+    fn token(&mut self, token: &Token) {
         let writer = &mut self.page.writer;
-        match piece {
-            Piece::Nothing => {}
-            Piece::Space => writer.text(" "),
-            Piece::Break => writer.end_block(),
-            Piece::PageBreak => writer.page_break(),
-            Piece::Literal(text) => writer.text(text),
-            Piece::Computed { value, code } => self.show(value, &code.replace(':', "")),
-            Piece::Code { language, title, code } => writer.code_block(language, title, &without_noise(language, code)),
-            Piece::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
-            Piece::Api(markdown) => self.page.api(markdown),
-            Piece::ApiFile(specifier) => self.page.api_file(specifier),
-            Piece::Exclude => writer.exclude(),
-            Piece::Math { tex, display } => {
+        match token {
+            Token::Nothing => {}
+            Token::Space => writer.text(" "),
+            Token::Break => writer.end_block(),
+            Token::PageBreak => writer.page_break(),
+            Token::Literal(text) => writer.text(text),
+            Token::Computed { value, code } => self.show(value, &code.replace(':', "")),
+            Token::Code { language, title, code } => writer.code_block(language, title, &strip_display_lines(language, code)),
+            Token::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
+            Token::Api(markdown) => self.page.api(markdown),
+            Token::ApiFile(specifier) => self.page.api_file(specifier),
+            Token::Exclude => writer.exclude(),
+            Token::Math { tex, display } => {
                 writer.math(tex, *display);
                 self.show("", &tex.replace(':', ""));
             }
-            Piece::Partial { specifier, props } => self.page.partial(specifier, props),
-            Piece::Anchor(id) => {
+            Token::Partial { specifier, props } => self.page.partial(specifier, props),
+            Token::Anchor(id) => {
                 if let Some(heading) = &mut self.heading {
                     heading.id = Some(id.clone());
                 }
             }
-            Piece::Props { starts } => self.in_props = *starts,
-            Piece::StartHeading(level) => writer.start_heading(*level),
-            Piece::EndHeading(id) => writer.end_heading(id),
-            Piece::StartCode => writer.start_code(),
-            Piece::EndCode => writer.end_code(),
-            Piece::StartList { ordered } => writer.start_list(ordered.then_some(1)),
-            Piece::Item => writer.start_item(),
-            Piece::EndList => writer.end_list(),
-            Piece::StartSpan(span) => writer.start_span(span),
-            Piece::EndSpan(span) => writer.end_span(span),
-            Piece::Link => writer.link(),
-            Piece::Tick(is_ticked) => writer.tick(*is_ticked),
-            Piece::RowGroup { is_head } => writer.start_row_group(*is_head),
-            Piece::Row => writer.start_row(),
-            Piece::Cell(shape) => writer.start_cell(*shape),
-            Piece::EndTable => writer.flush(),
+            Token::Props { starts } => self.in_props = *starts,
+            Token::StartHeading(level) => writer.start_heading(*level),
+            Token::EndHeading(id) => writer.end_heading(id),
+            Token::StartCode => writer.start_code(),
+            Token::EndCode => writer.end_code(),
+            Token::StartList { ordered } => writer.start_list(ordered.then_some(1)),
+            Token::Item => writer.start_item(),
+            Token::EndList => writer.end_list(),
+            Token::StartSpan(span) => writer.start_span(span),
+            Token::EndSpan(span) => writer.end_span(span),
+            Token::Link => writer.link(),
+            Token::Checkbox(is_ticked) => writer.checkbox(*is_ticked),
+            Token::RowGroup { is_head } => writer.start_row_group(*is_head),
+            Token::Row => writer.start_row(),
+            Token::Cell(shape) => writer.start_cell(*shape),
+            Token::EndTable => writer.flush(),
         }
     }
 }

@@ -9,7 +9,7 @@ pub const SPREAD: &str = "...";
 
 /// The value of an attribute.
 #[derive(Clone, Copy)]
-pub enum Value<'a> {
+pub enum AttributeValue<'a> {
     Text(&'a str),
     Expression(&'a str),
 }
@@ -18,12 +18,12 @@ pub enum Value<'a> {
 pub struct Tag<'a> {
     pub name: &'a str,
     /// Only the attributes that have a value.
-    pub attributes: Vec<(&'a str, Value<'a>)>,
+    pub attributes: Vec<(&'a str, AttributeValue<'a>)>,
     /// Those that have none.
     pub flags: Vec<&'a str>,
     /// It has more of either kind than are kept.
-    pub is_cut: bool,
-    pub closes: bool,
+    pub is_truncated: bool,
+    pub is_closing: bool,
     pub self_closing: bool,
     /// Bytes from `<` to `>`.
     pub length: usize,
@@ -39,8 +39,8 @@ pub enum NotATag {
 impl<'a> Tag<'a> {
     /// Reads the tag that `text` starts with, whose further lines start with the marks of `quotes` block quotes.
     pub fn parse(text: &'a str, quotes: usize) -> Result<Self, NotATag> {
-        let closes = text.starts_with("</");
-        let (name, mut rest) = split_name(&text[1 + usize::from(closes)..], "-_.");
+        let is_closing = text.starts_with("</");
+        let (name, mut rest) = split_name(&text[1 + usize::from(is_closing)..], "-_.");
         let starts_well = name.starts_with(char::is_alphabetic) || (name.is_empty() && rest.starts_with('>'));
         if !starts_well || !rest.starts_with(|c: char| c.is_whitespace() || c == '/' || c == '>') {
             return Err(NotATag::Prose);
@@ -51,12 +51,12 @@ impl<'a> Tag<'a> {
             rest = next_line.and_then(|line| unquote(line, quotes)).unwrap_or(rest).trim_start();
             if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
                 let self_closing = rest.starts_with('/');
-                let is_cut = attributes.len().max(flags.len()) > MAX_ATTRIBUTES;
+                let is_truncated = attributes.len().max(flags.len()) > MAX_ATTRIBUTES;
 use crate::read::javascript;
                 attributes.truncate(MAX_ATTRIBUTES);
                 flags.truncate(MAX_ATTRIBUTES);
                 let length = text.len() - after.len();
-                return Ok(Self { name, attributes, flags, is_cut, closes, self_closing, length });
+                return Ok(Self { name, attributes, flags, is_truncated, is_closing, self_closing, length });
             }
             if rest.starts_with('{') {
                 let (value, after) = split_value(rest)?;
@@ -81,7 +81,7 @@ use crate::read::javascript;
     }
 
     /// The value of the attribute `name`.
-    pub fn attribute(&self, name: &str) -> Option<Value<'a>> {
+    pub fn attribute(&self, name: &str) -> Option<AttributeValue<'a>> {
         self.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
     }
 }
@@ -91,19 +91,19 @@ pub fn split_name<'a>(text: &'a str, punctuation: &str) -> (&'a str, &'a str) {
     text.split_at(text.find(|c: char| !c.is_alphanumeric() && !punctuation.contains(c)).unwrap_or(text.len()))
 }
 
-fn split_value(text: &str) -> Result<(Value<'_>, &str), NotATag> {
+fn split_value(text: &str) -> Result<(AttributeValue<'_>, &str), NotATag> {
     match text.chars().next() {
         Some('{') => {
             let code = javascript::braced(text).ok_or(NotATag::UnclosedBrace)?;
-            Ok((Value::Expression(code), &text[code.len() + 2..]))
+            Ok((AttributeValue::Expression(code), &text[code.len() + 2..]))
         }
         Some(quote @ ('"' | '\'')) => {
             let (value, rest) = text[1..].split_once(quote).ok_or(NotATag::Prose)?;
-            Ok((Value::Text(value), rest))
+            Ok((AttributeValue::Text(value), rest))
         }
         _ => {
             let end = text.find(|c: char| c.is_whitespace() || c == '>' || c == '<').ok_or(NotATag::Prose)?;
-            Ok((Value::Text(&text[..end]), &text[end..]))
+            Ok((AttributeValue::Text(&text[..end]), &text[end..]))
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn read_page(file: &str, source: &str, site: &impl Site) -> Content {
 #[track_caller]
 fn check_as(file: &str, source: &str, expected: &str) {
     let content = read_page(file, source, &NoSite);
-    assert_eq!((content.text.as_str(), content.faults), (expected, Vec::new()), "as {file}");
+    assert_eq!((content.text.as_str(), content.warnings), (expected, Vec::new()), "as {file}");
 }
 
 /// Docusaurus reads both extensions as MDX, and other generators read `.md` as CommonMark.
@@ -33,10 +33,10 @@ pub(super) fn check(source: &str, expected: &str) {
 }
 
 #[track_caller]
-fn check_imperfect(source: &str, expected: &str, fault: &str) {
+fn check_imperfect(source: &str, expected: &str, warning: &str) {
     let content = read_page("page.mdx", source, &NoSite);
     assert_eq!(content.text, expected);
-    assert!(content.faults.iter().any(|found| found.contains(fault)), "{:?}", content.faults);
+    assert!(content.warnings.iter().any(|found| found.contains(warning)), "{:?}", content.warnings);
 }
 
 #[track_caller]
@@ -218,7 +218,7 @@ fn partials_are_read_in_place() {
     let content = read_page("page.md", source, &site);
     assert_eq!(content.text, "## Hello\n\n## Hello\n\nHi Ada.\n\nInner text.\n\n```py\nprint(1)\n```");
     assert_eq!(content.headings.iter().map(|heading| &heading.anchor).collect::<Vec<_>>(), ["hello", "hello"]);
-    assert_eq!(content.faults, Vec::<String>::new());
+    assert_eq!(content.warnings, Vec::<String>::new());
 }
 
 #[test]
@@ -231,19 +231,19 @@ fn a_missing_or_circular_partial_is_a_warning() {
     );
     assert_eq!(content.text, "Once\n\nEnd");
     assert!(
-        content.faults[0].contains("imports itself") && content.faults[1].contains("./gone.mdx"),
+        content.warnings[0].contains("imports itself") && content.warnings[1].contains("./gone.mdx"),
         "{:?}",
-        content.faults
+        content.warnings
     );
 }
 
 #[test]
 fn front_matter_is_read_even_if_broken() {
-    let check = |source, title, body, is_faulty| {
+    let check = |source, title, body, warns| {
         let split = front_matter::split(source);
         assert_eq!(
-            (split.front_matter.get("title"), split.body, split.fault.is_some()),
-            (title, body, is_faulty),
+            (split.front_matter.get("title"), split.body, split.warning.is_some()),
+            (title, body, warns),
             "{source}"
         );
         split.front_matter

@@ -13,7 +13,7 @@ const POSITION_KEYS: [&str; 4] = ["sidebar_position", "sidebar.order", "nav_orde
 
 /// A file or folder.
 #[derive(Default)]
-pub struct Item {
+pub struct SidebarItem {
     name: String,
     /// What a `_category_` file calls the page.
     id: String,
@@ -22,7 +22,7 @@ pub struct Item {
     pub entries: Vec<ContentsEntry>,
 }
 
-impl Item {
+impl SidebarItem {
     pub fn page(path: &str, document: &Document, front_matter: &FrontMatter) -> Self {
         let stem = paths::stem(path);
         let reads_numbers = front_matter.flag("parse_number_prefixes") != Some(false);
@@ -84,7 +84,7 @@ fn number_prefix(name: &str) -> Option<f64> {
 }
 
 /// Items with a position come first. The others follow by name, after an index page.
-pub fn sorted(mut items: Vec<Item>) -> impl Iterator<Item = ContentsEntry> {
+pub fn sorted(mut items: Vec<SidebarItem>) -> impl Iterator<Item = ContentsEntry> {
     items.sort_by_cached_key(|item| (!item.is_index, natural_key(&item.name)));
     items.sort_by(|a, b| a.position.unwrap_or(f64::INFINITY).total_cmp(&b.position.unwrap_or(f64::INFINITY)));
     items.into_iter().flat_map(|item| item.entries)

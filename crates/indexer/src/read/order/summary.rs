@@ -14,14 +14,14 @@ const MAX_DEPTH: usize = 32;
 const GITBOOK_TITLE: &str = "Table of contents";
 
 /// A heading, a link or an item of a list.
-struct Line {
-    kind: Kind,
+struct SummaryLine {
+    kind: LineKind,
     label: String,
     target: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum LineKind {
     Part,
     /// Three dashes, which end a part in GitBook.
     Rule,
@@ -40,16 +40,16 @@ pub fn hides_numbers(settings: &str) -> bool {
 /// The entries of the summary in `folder`. `None` if `source` is more prose than links.
 pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Option<Vec<ContentsEntry>> {
     let mut lines = lines(front_matter::split(source).body)?.into_iter().peekable();
-    let title = lines.next_if(|line| line.kind == Kind::Part);
+    let title = lines.next_if(|line| line.kind == LineKind::Part);
     let is_gitbook = title.is_some_and(|title| title.label == GITBOOK_TITLE);
     let (mut contents, mut numbers, mut in_part) = (Vec::new(), Vec::new(), false);
-    for Line { kind, mut label, target } in lines {
+    for SummaryLine { kind, mut label, target } in lines {
         let depth = match kind {
-            Kind::Rule => {
+            LineKind::Rule => {
                 in_part &= is_numbered && !is_gitbook;
                 continue;
             }
-            Kind::Item(depth) => {
+            LineKind::Item(depth) => {
                 numbers.resize(depth, 0);
                 numbers[depth - 1] += 1;
                 if is_numbered && !is_gitbook {
@@ -57,8 +57,8 @@ pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Option<Vec<Conten
                 }
                 depth - 1 + usize::from(in_part)
             }
-            Kind::Part | Kind::Unnumbered => {
-                in_part = kind == Kind::Part;
+            LineKind::Part | LineKind::Unnumbered => {
+                in_part = kind == LineKind::Part;
                 0
             }
         };
@@ -68,33 +68,33 @@ pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Option<Vec<Conten
     Some(contents)
 }
 
-fn lines(source: &str) -> Option<Vec<Line>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines(source: &str) -> Option<Vec<SummaryLine>> {
+    let mut lines: Vec<SummaryLine> = Vec::new();
     let (mut depth, mut is_open, mut prose, mut links) = (0, false, 0, 0);
-    let line = |kind| Line { kind, label: String::new(), target: None };
+    let line = |kind| SummaryLine { kind, label: String::new(), target: None };
     // The first link of an item names it, and other text only serves an item that has no link.
     let mut awaits_link = false;
     for event in Parser::new(source) {
         match event {
             Event::Start(Tag::List(_)) => depth += 1,
             Event::End(TagEnd::List(_)) => depth -= 1,
-            Event::Rule if depth == 0 => lines.push(line(Kind::Rule)),
+            Event::Rule if depth == 0 => lines.push(line(LineKind::Rule)),
             Event::Start(Tag::Heading { .. }) if depth == 0 => {
-                lines.push(line(Kind::Part));
+                lines.push(line(LineKind::Part));
                 is_open = true;
             }
             Event::Start(Tag::Item) => {
-                lines.push(line(Kind::Item(depth.clamp(1, MAX_DEPTH))));
+                lines.push(line(LineKind::Item(depth.clamp(1, MAX_DEPTH))));
                 (is_open, awaits_link) = (true, true);
             }
             Event::Start(Tag::Link { dest_url, title, .. }) if awaits_link || (depth == 0 && !is_open) => {
-                let kind = if awaits_link { lines.pop()?.kind } else { Kind::Unnumbered };
+                let kind = if awaits_link { lines.pop()?.kind } else { LineKind::Unnumbered };
                 // GitBook shows a link's title in place of its text.
-                lines.push(Line { kind, label: title.to_string(), target: Some(dest_url.to_string()) });
+                lines.push(SummaryLine { kind, label: title.to_string(), target: Some(dest_url.to_string()) });
                 (is_open, awaits_link) = (title.is_empty(), false);
                 links += 1;
             }
-            Event::End(TagEnd::Link) if lines.last().is_some_and(|line| line.kind == Kind::Part) => {}
+            Event::End(TagEnd::Link) if lines.last().is_some_and(|line| line.kind == LineKind::Part) => {}
             Event::End(TagEnd::Link | TagEnd::Heading(_) | TagEnd::Item) => (is_open, awaits_link) = (false, false),
             Event::Text(text) | Event::Code(text) if is_open => lines.last_mut()?.label += &text,
             Event::SoftBreak if is_open => lines.last_mut()?.label += " ",
@@ -103,10 +103,10 @@ fn lines(source: &str) -> Option<Vec<Line>> {
         }
     }
     lines.iter_mut().for_each(|line| line.label = one_line(&line.label));
-    let length = |line: &Line| line.label.len() + line.target.as_ref().map_or(0, String::len);
+    let length = |line: &SummaryLine| line.label.len() + line.target.as_ref().map_or(0, String::len);
     let linked: usize = lines.iter().filter(|line| line.target.is_some()).map(length).sum();
     let unlinked: usize =
-        lines.iter().filter(|line| line.target.is_none() && line.kind != Kind::Part).map(length).sum();
+        lines.iter().filter(|line| line.target.is_none() && line.kind != LineKind::Part).map(length).sum();
     (links > 0 && 2 * linked >= prose + unlinked).then_some(lines)
 }
 

@@ -1,4 +1,4 @@
-//! Collects the letters that a page draws, with their places.
+//! Collects the letters that a page draws, with their positions.
 
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
@@ -27,7 +27,7 @@ pub struct Letter {
 
 /// What a page draws.
 #[derive(Default)]
-pub struct Drawn {
+pub struct DrawnPage {
     /// In the order of drawing, which is nearly always that of reading.
     pub letters: Vec<Letter>,
     pub unknown_glyphs: usize,
@@ -35,19 +35,19 @@ pub struct Drawn {
     pub is_damaged: bool,
 }
 
-pub fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Drawn {
+pub fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> DrawnPage {
     let (width, height) = page.render_dimensions();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = page.initial_transform(true).to_kurbo();
     let mut context = Context::new(transform, bounds, cache, page.xref(), InterpreterSettings::default());
     let is_damaged = page.raw().contains_key(&b"Contents"[..]) && page.page_stream().is_none();
-    let mut drawn = Drawn { is_damaged, ..Drawn::default() };
+    let mut drawn = DrawnPage { is_damaged, ..DrawnPage::default() };
     interpret_page(page, &mut context, &mut drawn);
     drawn.letters.retain(|letter| bounds.inflate(letter.size, letter.size).contains(letter.start));
     drawn
 }
 
-impl Device<'_> for Drawn {
+impl Device<'_> for DrawnPage {
     /// Invisible text counts too: it is how a scan carries what OCR read.
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, '_>, props: DrawProps<'_>, _: &DrawMode) {
         for glyph in run.glyphs().iter().take(MAX_LETTERS.saturating_sub(self.letters.len())) {

@@ -26,7 +26,7 @@ const ACCENTS: [(&str, char); 7] = [
     ("ˇ", '\u{30c}'),
 ];
 
-pub struct Line {
+pub struct TextLine {
     pub text: String,
     pub left: f64,
     pub right: f64,
@@ -39,7 +39,7 @@ pub struct Line {
     pub has_columns: bool,
 }
 
-pub fn assemble(letters: &[Letter]) -> Vec<Line> {
+pub fn assemble(letters: &[Letter]) -> Vec<TextLine> {
     let is_same_line = |a: &Letter, b: &Letter| {
         let (step, size) = (b.start - a.start, a.size.max(b.size));
         let is_near = a.direction.cross(step).abs() < LINE_SHIFT * size;
@@ -54,26 +54,26 @@ fn is_right_to_left(letter: &Letter) -> bool {
     })
 }
 
-fn line(letters: &[Letter]) -> Line {
+fn line(letters: &[Letter]) -> TextLine {
     let mut letters: Vec<&Letter> = letters.iter().collect();
     let direction = letters[0].direction;
-    let place = |letter: &Letter| direction.dot(letter.start.to_vec2());
-    let is_mirrored = letters.iter().any(|letter| is_right_to_left(letter));
-    if is_mirrored {
-        letters.sort_by(|a, b| place(a).total_cmp(&place(b)));
+    let position = |letter: &Letter| direction.dot(letter.start.to_vec2());
+    let has_right_to_left = letters.iter().any(|letter| is_right_to_left(letter));
+    if has_right_to_left {
+        letters.sort_by(|a, b| position(a).total_cmp(&position(b)));
     }
     // Bold type can be faked by drawing each letter twice.
     letters.dedup_by(|b, a| a.text == b.text && (b.start - a.start).length() < 0.3 * a.width);
     let mut by_size = letters.clone();
     by_size.sort_by(|a, b| a.size.total_cmp(&b.size));
-    let usual = by_size[by_size.len() * 3 / 4];
+    let typical = by_size[by_size.len() * 3 / 4];
 
-    let (mut text, mut has_columns, mut end) = (String::new(), false, place(letters[0]));
-    for run in letters.chunk_by(|a, b| script(a, usual) == script(b, usual)) {
+    let (mut text, mut has_columns, mut end) = (String::new(), false, position(letters[0]));
+    for run in letters.chunk_by(|a, b| script(a, typical) == script(b, typical)) {
         let mut run_text = String::new();
         for (at, letter) in run.iter().enumerate() {
-            let gap = (place(letter) - end) / usual.size;
-            end = place(letter) + letter.width;
+            let gap = (position(letter) - end) / typical.size;
+            end = position(letter) + letter.width;
             has_columns |= gap > COLUMN_GAP;
             if gap > WORD_GAP {
                 if at == 0 { &mut text } else { &mut run_text }.push(' ');
@@ -93,32 +93,32 @@ fn line(letters: &[Letter]) -> Line {
             }
             run_text.extend(accent.map(|&(_, mark)| mark));
         }
-        text += &match script(run[0], usual) {
+        text += &match script(run[0], typical) {
             Some(span) if !run_text.trim().is_empty() => spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" },
             _ => run_text,
         };
     }
-    if is_mirrored {
+    if has_right_to_left {
         // Putting a line in display order a second time gives its reading order back.
         text = ParagraphBidiInfo::new(&text, None).reorder_line(0..text.len()).into_owned();
     }
-    let is_even = letters.iter().all(|letter| (letter.width - usual.width).abs() < 0.01 * usual.width);
-    // Digits and Chinese characters are even in any type.
+    let is_monospaced = letters.iter().all(|letter| (letter.width - typical.width).abs() < 0.01 * typical.width);
+    // Digits and Chinese characters are monospaced in any font.
     let has_letters =
         letters.iter().any(|letter| letter.text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()));
-    Line {
+    TextLine {
         text: askbook_chat::one_line(&normalize(&text)),
-        left: place(letters[0]),
+        left: position(letters[0]),
         right: end,
-        baseline: direction.cross(usual.start.to_vec2()),
-        size: usual.size,
-        pitch: (is_even && has_letters).then_some(usual.width),
+        baseline: direction.cross(typical.start.to_vec2()),
+        size: typical.size,
+        pitch: (is_monospaced && has_letters).then_some(typical.width),
         has_columns,
     }
 }
 
-fn script(letter: &Letter, usual: &Letter) -> Option<Span> {
-    let drop = usual.direction.cross(letter.start - usual.start) / usual.size;
-    let is_script = letter.size < SCRIPT_SIZE * usual.size && drop.abs() > SCRIPT_SHIFT;
+fn script(letter: &Letter, typical: &Letter) -> Option<Span> {
+    let drop = typical.direction.cross(letter.start - typical.start) / typical.size;
+    let is_script = letter.size < SCRIPT_SIZE * typical.size && drop.abs() > SCRIPT_SHIFT;
     is_script.then_some(if drop < 0.0 { Span::Superscript } else { Span::Subscript })
 }

@@ -6,7 +6,7 @@ use crate::read::html::select::selector;
 
 /// What a page was built from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum SourceKind {
     Markdown,
     React,
 }
@@ -19,7 +19,7 @@ pub struct MainContent {
     pub labels: String,
 }
 
-pub fn main_content(page: &str, source: Source) -> MainContent {
+pub fn main_content(page: &str, source: SourceKind) -> MainContent {
     let mut page = Html::parse_document(page);
     // What the theme makes of other pages, of this page's headings and of its version.
     let generated = selector!(
@@ -35,10 +35,10 @@ pub fn main_content(page: &str, source: Source) -> MainContent {
     let root = page.root_element();
     // Most exact first. A React page has no element for its text, and may put its headline outside `<main>`.
     let candidates = match source {
-        Source::Markdown => {
+        SourceKind::Markdown => {
             [selector!(".theme-doc-markdown, #__blog-post-container"), selector!("article"), selector!("main")]
         }
-        Source::React => {
+        SourceKind::React => {
             [selector!("#__docusaurus_skipToContent_fallback"), selector!("#__docusaurus"), selector!("body")]
         }
     };

@@ -5,12 +5,12 @@ mod main_content;
 use askbook_core::Document;
 use askbook_protocol::indexing::Page;
 
-use super::reader::Reader;
+use super::reader::BookReader;
 use super::words::Words;
 use super::content::MAX_PAGE_BYTES;
 use super::{html};
 use crate::host::Files;
-use main_content::{Source, main_content};
+use main_content::{SourceKind, main_content};
 
 /// About a sentence.
 const MANY_WORDS: usize = 8;
@@ -19,18 +19,18 @@ const FEW_WORDS: usize = 3;
 
 // These name no page, so that the plugin can say each once, with a list of its pages.
 const READ_AS_BUILT: &str = "read from the built HTML, which shows text that the source lacks";
-const TEXT_IS_LACKING: &str = "the built HTML shows text that the index lacks, and cannot be read instead, since it \
+const TEXT_IS_MISSING: &str = "the built HTML shows text that the index lacks, and cannot be read instead, since it \
     lacks much of the source; write that text in Markdown, or mark its element with data-askbook-ignore";
 const NOT_BUILT: &str = "missing under `docusaurus start`, since a React page is read from its built HTML";
 const NOTHING_BUILT: &str = "left out, since the built HTML has no text";
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     /// The `document` that was read from a page's source, with the built page's text if that is better.
     /// `None` if the built page hides itself.
     pub fn as_rendered(&mut self, page: &Page, document: Document) -> Option<Document> {
         let Some(file) = self.options.rendered.get(&page.path) else { return Some(document) };
         let built = self.decode(file, MAX_PAGE_BYTES).and_then(|decoded| {
-            let main = main_content(&decoded.text, Source::Markdown);
+            let main = main_content(&decoded.text, SourceKind::Markdown);
             Ok((html::read(&main.html)?, main.labels))
         });
         let (built, labels) = match built {
@@ -41,7 +41,7 @@ impl<F: Files> Reader<'_, F> {
             }
         };
         if built.is_hidden || (built.content.no_index && !self.options.inherited_no_index.contains(&page.path)) {
-            self.reading.left_out.push(page.path.clone());
+            self.corpus.omitted.push(page.path.clone());
             return None;
         }
 
@@ -55,7 +55,7 @@ impl<F: Files> Reader<'_, F> {
         if !has_much_more(&built.content.text, &document.content) {
             Some(document)
         } else if has_much_more(&document.content, &built.content.text) {
-            self.warn(&page.path, [TEXT_IS_LACKING.into()]);
+            self.warn(&page.path, [TEXT_IS_MISSING.into()]);
             Some(document)
         } else {
             self.note(page, READ_AS_BUILT);
@@ -72,13 +72,13 @@ impl<F: Files> Reader<'_, F> {
         };
         let read = self
             .decode(file, MAX_PAGE_BYTES)
-            .and_then(|decoded| self.html(&page.path, &main_content(&decoded.text, Source::React).html));
+            .and_then(|decoded| self.html(&page.path, &main_content(&decoded.text, SourceKind::React).html));
         let (document, no_index) = read.map_err(|cause| self.skip(&page.path, &cause)).ok()??;
         // Where every page has `noindex`, only the source shows that this one would have it anyway.
         let asks_for_it =
             || self.decode(&page.file, MAX_PAGE_BYTES).is_ok_and(|source| source.text.contains("noindex"));
         if no_index && (!self.options.inherited_no_index.contains(&page.path) || asks_for_it()) {
-            self.reading.left_out.push(page.path.clone());
+            self.corpus.omitted.push(page.path.clone());
             return None;
         }
         if document.content.trim().is_empty() {
@@ -89,6 +89,6 @@ impl<F: Files> Reader<'_, F> {
     }
 
     fn note(&mut self, page: &Page, fact: &str) {
-        self.reading.notes.push(format!("{}: {fact}", page.path));
+        self.corpus.notes.push(format!("{}: {fact}", page.path));
     }
 }

@@ -16,7 +16,7 @@ const NOT_SERVED: &str = "cited without a link, since the site serves only the f
 
 /// What joins the docs, and what the author should hear about it.
 #[derive(Default)]
-pub struct Chosen {
+pub struct Additions {
     /// Posts and standalone pages.
     pub pages: Vec<Page>,
     pub files: Vec<Page>,
@@ -25,49 +25,49 @@ pub struct Chosen {
 }
 
 /// What `exclude` matches is chosen too, so that it is named among the pages left out.
-pub fn choose(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &[String]) -> Result<Chosen, Problem> {
-    let mut chooser = Chooser { files, exclude, site_folder, extras, paths: BTreeSet::new(), chosen: Chosen::default() };
+pub fn resolve_includes(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &[String]) -> Result<Additions, Problem> {
+    let mut resolver = IncludeResolver { files, exclude, site_folder, extras, paths: BTreeSet::new(), additions: Additions::default() };
     for entry in &extras.include {
-        chooser.entry(entry)?;
+        resolver.entry(entry)?;
     }
-    chooser.note_the_rest();
-    Ok(chooser.chosen)
+    resolver.note_unindexed();
+    Ok(resolver.additions)
 }
 
-struct Chooser<'a, F> {
+struct IncludeResolver<'a, F> {
     files: &'a F,
     exclude: &'a [String],
     site_folder: &'a str,
     extras: &'a Extras,
     /// Of what is chosen so far, since entries may overlap.
     paths: BTreeSet<String>,
-    chosen: Chosen,
+    additions: Additions,
 }
 
-impl<F: Files> Chooser<'_, F> {
+impl<F: Files> IncludeResolver<'_, F> {
     fn entry(&mut self, entry: &str) -> Result<(), Problem> {
         let Extras { posts, pages, .. } = self.extras;
-        let (pages, files, lack): (Vec<_>, _, _) = match entry {
+        let (pages, files, reason): (Vec<_>, _, _) = match entry {
             "blog" => (posts.iter().collect(), Vec::new(), "the site has no public blog post"),
             "pages" => (pages.iter().collect(), Vec::new(), "the site has no public standalone page"),
             _ => {
                 let glob = Glob::new(entry)?;
                 let pages = posts.iter().chain(pages).filter(|page| glob.matches(&page.path)).collect();
-                let lack = "it matches no public post or page, and no further file that can be read; \
+                let reason = "it matches no public post or page, and no further file that can be read; \
                             a glob starts at the site's folder, as in \"static/**/*.pdf\"";
-                (pages, self.further_files(entry, &glob), lack)
+                (pages, self.extra_files(entry, &glob), reason)
             }
         };
         if pages.is_empty() && files.is_empty() {
-            self.chosen.warnings.push(format!("include \"{entry}\" adds nothing: {lack}"));
+            self.additions.warnings.push(format!("include \"{entry}\" adds nothing: {reason}"));
         }
-        self.chosen.pages.extend(pages.into_iter().filter(|page| self.paths.insert(page.path.clone())).cloned());
+        self.additions.pages.extend(pages.into_iter().filter(|page| self.paths.insert(page.path.clone())).cloned());
         files.iter().for_each(|path| self.add_file(path));
         Ok(())
     }
 
     /// The paths of the readable files that `glob` matches, other than the sources of the site's own pages.
-    fn further_files(&mut self, entry: &str, glob: &Glob) -> Vec<String> {
+    fn extra_files(&mut self, entry: &str, glob: &Glob) -> Vec<String> {
         let (readable, others): (Vec<_>, Vec<_>) = self
             .files_under(glob.root())
             .into_iter()
@@ -77,7 +77,7 @@ impl<F: Files> Chooser<'_, F> {
         if !kinds.is_empty() {
             let name = |kind: String| if kind.is_empty() { "no extension".into() } else { format!(".{kind}") };
             let kinds = kinds.into_iter().map(name).collect::<Vec<_>>().join(", ");
-            self.chosen.notes.push(format!("include \"{entry}\" skips kinds of file that have no reader ({kinds})"));
+            self.additions.notes.push(format!("include \"{entry}\" skips kinds of file that have no reader ({kinds})"));
         }
         readable
     }
@@ -93,9 +93,9 @@ impl<F: Files> Chooser<'_, F> {
         let listing = walk(self.files, &on_disk, &mut |path, _| {
             is_hidden(paths::name(path)) || self.extras.build_folders.contains(&paths::join(root, path))
         });
-        let faults =
-            listing.faults.iter().map(|(path, cause)| format!("{}: skipped: {cause}", paths::join(root, path)));
-        self.chosen.warnings.extend(faults);
+        let errors =
+            listing.errors.iter().map(|(path, cause)| format!("{}: skipped: {cause}", paths::join(root, path)));
+        self.additions.warnings.extend(errors);
         listing.files.iter().map(|path| paths::join(root, path)).collect()
     }
 
@@ -123,13 +123,13 @@ impl<F: Files> Chooser<'_, F> {
         let url = self.route_of(path).map(|route| route::link(&self.extras.base_url, route));
         // The records of a JSONL file have links of their own.
         if url.is_none() && Format::of(path) != Some(Format::Jsonl) && !globs::any_matches(self.exclude, path) {
-            self.chosen.notes.push(format!("{path}: {NOT_SERVED}"));
+            self.additions.notes.push(format!("{path}: {NOT_SERVED}"));
         }
         let file = paths::join(self.site_folder, path);
-        self.chosen.files.push(Page { file, path: path.into(), url: url.unwrap_or_default(), ..Page::default() });
+        self.additions.files.push(Page { file, path: path.into(), url: url.unwrap_or_default(), ..Page::default() });
     }
 
-    fn note_the_rest(&mut self) {
+    fn note_unindexed(&mut self) {
         let kinds = [(&self.extras.posts, "blog post", "'blog'"), (&self.extras.pages, "standalone page", "'pages'")];
         let (mut amounts, mut entries) = (Vec::new(), Vec::new());
         for (pages, noun, entry) in kinds {
@@ -142,7 +142,7 @@ impl<F: Files> Chooser<'_, F> {
         }
         if !entries.is_empty() {
             let (amounts, entries) = (amounts.join(" and "), entries.join(", "));
-            self.chosen.notes.push(format!("not indexed, unless the option include has {entries}: {amounts}"));
+            self.additions.notes.push(format!("not indexed, unless the option include has {entries}: {amounts}"));
         }
     }
 }

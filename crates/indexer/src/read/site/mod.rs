@@ -3,5 +3,5 @@
 mod include;
 mod translation;
 
-pub use include::{Chosen, choose};
+pub use include::{Additions, resolve_includes};
 pub use translation::is_translated;

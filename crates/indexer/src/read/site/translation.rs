@@ -23,7 +23,7 @@ pub fn is_translated(
     let read = |pages| {
         let (input, exclude, site_folder) = (Input::Pages(pages), exclude.to_vec(), Some(site_folder.into()));
         let options = IndexOptions { input, exclude, site_folder, ..IndexOptions::default() };
-        read_pages(files, &options).map(|reading| reading.documents)
+        read_pages(files, &options).map(|corpus| corpus.documents)
     };
     let original = |page: &Page| Some(Page { file: originals.get(&page.path)?.clone(), ..page.clone() });
     let original_documents = read(pages.iter().filter_map(original).collect())?;
@@ -37,10 +37,10 @@ pub fn is_translated(
         votes.extend(is_translated.map(|vote| (vote, own_paths.contains(&document.path))));
     }
     let own_votes = votes.iter().filter(|&&(_, is_own)| is_own);
-    Ok(is_carried(own_votes.map(|&(vote, _)| vote)) || is_carried(votes.iter().map(|&(vote, _)| vote)))
+    Ok(has_majority(own_votes.map(|&(vote, _)| vote)) || has_majority(votes.iter().map(|&(vote, _)| vote)))
 }
 
-fn is_carried(votes: impl Iterator<Item = bool> + Clone) -> bool {
+fn has_majority(votes: impl Iterator<Item = bool> + Clone) -> bool {
     let in_favour = votes.clone().filter(|&vote| vote).count();
     in_favour > 0 && in_favour * 2 >= votes.count()
 }

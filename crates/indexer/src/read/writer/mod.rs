@@ -1,22 +1,22 @@
 //! Collects what a reader finds into the light Markdown that passages are cut from.
 
-mod line;
+mod inline;
 mod table;
 
 use askbook_core::Heading;
 use askbook_protocol::markup::{CellShape, Span, tick_mark};
-use line::Line;
+use inline::InlineText;
 use table::{MAX_REPEATED_BYTES, Table};
 
 use super::code::fenced;
-use super::content::{MAX_TITLE_CHARS, shortened};
+use super::content::{MAX_TITLE_CHARS, truncate_title};
 
 /// An anchor is in the link of each passage of its section.
 const MAX_ANCHOR_BYTES: usize = 2000;
 
 /// What the text that is being collected will become.
 #[derive(Default)]
-enum Role {
+enum BlockKind {
     #[default]
     Paragraph,
     /// The first paragraph of a list item, with its indented bullet.
@@ -27,11 +27,11 @@ enum Role {
 
 /// Builds a document's content. Calls may come in any order, since the markup that they follow may be unbalanced.
 #[derive(Default)]
-pub struct Writer {
+pub struct ContentWriter {
     content: String,
     headings: Vec<Heading>,
-    line: Line,
-    role: Role,
+    line: InlineText,
+    block_kind: BlockKind,
     after_item: bool,
     /// The next number of each open list, or `None` for bullets.
     lists: Vec<Option<u64>>,
@@ -40,10 +40,10 @@ pub struct Writer {
     cell: Option<CellShape>,
     /// The level of the heading whose section is being left out.
     excluded_section: Option<u8>,
-    faults: Vec<String>,
+    warnings: Vec<String>,
 }
 
-impl Writer {
+impl ContentWriter {
     /// Adds prose, with each run of white space as one space.
     pub fn text(&mut self, text: &str) {
         self.line.push(text);
@@ -75,14 +75,14 @@ impl Writer {
     }
 
     /// Adds a checkbox.
-    pub fn tick(&mut self, is_ticked: bool) {
+    pub fn checkbox(&mut self, is_ticked: bool) {
         self.text(&format!(" {} ", tick_mark(is_ticked)));
     }
 
     /// Leaves out the open paragraph, or the open heading and its section.
     pub fn exclude(&mut self) {
         self.line.take();
-        if let (Role::Heading(level), None) = (&self.role, self.excluded_section) {
+        if let (BlockKind::Heading(level), None) = (&self.block_kind, self.excluded_section) {
             self.excluded_section = Some(*level);
             self.line.start_span(&Span::Hidden);
         }
@@ -92,7 +92,7 @@ impl Writer {
     pub fn end_block(&mut self) {
         if self.in_one_line() {
             self.text(" ");
-        } else if !is_only_a_box(self.line.as_str()) {
+        } else if !is_only_checkbox(self.line.as_str()) {
             self.flush_line();
         }
     }
@@ -106,7 +106,7 @@ impl Writer {
 
     /// Whether text now goes into a heading.
     pub fn in_heading(&self) -> bool {
-        matches!(self.role, Role::Heading(_))
+        matches!(self.block_kind, BlockKind::Heading(_))
     }
 
     fn in_one_line(&self) -> bool {
@@ -119,24 +119,24 @@ impl Writer {
         if self.excluded_section.take_if(|excluded| level <= *excluded).is_some() {
             self.line.end_span(&Span::Hidden);
         }
-        self.role = Role::Heading(level);
+        self.block_kind = BlockKind::Heading(level);
     }
 
     /// Closes the heading, if one is open. An empty anchor links to the top of the page.
     pub fn end_heading(&mut self, anchor: &str) {
-        let Role::Heading(level) = self.role else { return };
-        self.role = Role::Paragraph;
+        let BlockKind::Heading(level) = self.block_kind else { return };
+        self.block_kind = BlockKind::Paragraph;
         let line = self.line.take();
         let (title, text) = (line.plain(), line.markdown());
         if text.is_empty() {
             return;
         }
         // Each passage of the section carries its heading, so a long one is cut, and then given whole as prose.
-        let short = shortened(&title);
+        let short = truncate_title(&title);
         let offset = self.push_block(&format!("{} {}", "#".repeat(level.into()), short.as_ref().unwrap_or(&text)));
         if short.is_some() {
             self.push_block(&text);
-            self.faults
+            self.warnings
                 .push(format!("a heading of over {MAX_TITLE_CHARS} characters was cut, and kept whole as prose"));
         }
         let anchor = if anchor.len() > MAX_ANCHOR_BYTES { "" } else { anchor };
@@ -156,7 +156,7 @@ impl Writer {
         }
         self.flush_line();
         let indent = "  ".repeat(self.lists.len().saturating_sub(1).min(8));
-        self.role = Role::Item(match self.lists.last_mut() {
+        self.block_kind = BlockKind::Item(match self.lists.last_mut() {
             Some(Some(next)) => format!("{indent}{}. ", std::mem::replace(next, next.saturating_add(1))),
             _ => format!("{indent}- "),
         });
@@ -170,8 +170,8 @@ impl Writer {
             self.flush_line()
         }
         self.lists.pop();
-        if matches!(self.role, Role::Item(_)) {
-            self.role = Role::Paragraph;
+        if matches!(self.block_kind, BlockKind::Item(_)) {
+            self.block_kind = BlockKind::Paragraph;
         }
         self.after_item &= !self.lists.is_empty();
     }
@@ -211,7 +211,7 @@ impl Writer {
         }
         if had_room && self.table.repeated_bytes > MAX_REPEATED_BYTES {
             let megabytes = MAX_REPEATED_BYTES / 1_000_000;
-            self.faults.push(format!("merged cells repeat over {megabytes} MB of text, so the rest are given once"));
+            self.warnings.push(format!("merged cells repeat over {megabytes} MB of text, so the rest are given once"));
         }
     }
 
@@ -220,7 +220,7 @@ impl Writer {
         let lines: Vec<&str> = code.lines().map(str::trim_end).collect();
         let code = lines.join("\n");
         let code = code.trim_matches('\n');
-        if !code.is_empty() && !self.line.is_hiding() {
+        if !code.is_empty() && !self.line.is_hidden() {
             self.flush();
             self.push_block(&fenced(language, title, code));
         } else if !title.is_empty() {
@@ -231,7 +231,7 @@ impl Writer {
     /// Adds a formula, as TeX.
     pub fn math(&mut self, tex: &str, display: bool) {
         let lines: Vec<&str> = tex.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        if lines.is_empty() || self.line.is_hiding() {
+        if lines.is_empty() || self.line.is_hidden() {
             return;
         }
         if display && !self.in_one_line() {
@@ -254,8 +254,8 @@ impl Writer {
     }
 
     /// The limits that were passed since the last call. The reader knows where.
-    pub fn take_faults(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.faults)
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// The content and its headings.
@@ -266,10 +266,10 @@ impl Writer {
 
     fn flush_line(&mut self) {
         let line = self.line.take().markdown();
-        if line.is_empty() || is_only_a_box(&line) {
+        if line.is_empty() || is_only_checkbox(&line) {
             return;
         }
-        let Role::Item(bullet) = std::mem::take(&mut self.role) else {
+        let BlockKind::Item(bullet) = std::mem::take(&mut self.block_kind) else {
             self.push_block(&line);
             return;
         };
@@ -287,13 +287,13 @@ impl Writer {
             self.content.push_str("\n\n");
         }
         self.after_item = false;
-        self.role = Role::Paragraph;
+        self.block_kind = BlockKind::Paragraph;
         self.content.push_str(block);
         self.content.len() - block.len()
     }
 }
 
 /// A checkbox waits for its text, which themes put in the next element.
-fn is_only_a_box(line: &str) -> bool {
+fn is_only_checkbox(line: &str) -> bool {
     [true, false].map(tick_mark).contains(&line.trim_end())
 }

@@ -18,11 +18,11 @@ impl<S: Site> PageReader<'_, S> {
     pub(super) fn expand_includes(&mut self, body: &str, first_line: usize) -> (String, Vec<usize>) {
         // Docusaurus has imports instead, and shows these as text.
         let has_includes = self.site.dialect().format.is_none();
-        let (mut text, mut origins) = (String::with_capacity(body.len()), Vec::new());
+        let (mut text, mut source_lines) = (String::with_capacity(body.len()), Vec::new());
         let mut lines = body.lines().zip(first_line..);
         let mut open_fence: Option<&str> = None;
         while let Some((line, number)) = lines.next() {
-            self.reach(number);
+            self.set_line(number);
             let mut following = lines.by_ref().map(|(line, _)| line);
             let expanded = if has_includes { self.expand(line, open_fence.is_some(), &mut following) } else { None };
             let (fence, info) = split_fence(line.trim());
@@ -35,10 +35,10 @@ impl<S: Site> PageReader<'_, S> {
             let indent = &line[..line.len() - line.trim_start().len()];
             for part in expanded.as_deref().unwrap_or(line.trim_start()).split('\n') {
                 text.extend([indent, part, "\n"]);
-                origins.push(number);
+                source_lines.push(number);
             }
         }
-        (text, origins)
+        (text, source_lines)
     }
 
     /// What stands in place of `line`, and of as many of the `following` lines as belong to it. `None` leaves it as it is.
@@ -75,22 +75,22 @@ impl<S: Site> PageReader<'_, S> {
             if let Some(include) = Include::of_myst(name != "{include", path.trim(), &options) {
                 return or_nothing(self.included(&include));
             }
-            self.fault(format!("{} was not included: its options select a part of it; {REMEDY}", path.trim()));
+            self.warn(format!("{} was not included: its options select a part of it; {REMEDY}", path.trim()));
             return Some(String::new());
         }
         is_template_include(line).then(|| {
-            self.fault(format!("\"{}\" was not expanded; {REMEDY}", excerpt(line)));
+            self.warn(format!("\"{}\" was not expanded; {REMEDY}", excerpt(line)));
             String::new()
         })
     }
 
     fn included(&mut self, include: &Include) -> Option<String> {
-        let fault = |cause| format!("{} was not included: {cause}; correct the path, or {REMEDY}", include.path);
-        self.read_included(include).map_err(|cause| self.fault(fault(cause))).ok()
+        let warning = |cause| format!("{} was not included: {cause}; correct the path, or {REMEDY}", include.path);
+        self.read_included(include).map_err(|cause| self.warn(warning(cause))).ok()
     }
 
     fn read_included(&mut self, include: &Include) -> Result<String, String> {
-        let (file, text) = self.load(|site, includer| site.include(includer, include.path, include.origin))?;
+        let (file, text) = self.load(|site, includer| site.include(includer, include.path, include.base))?;
         if self.is_too_deep(&file) {
             return Err("it includes itself".into());
         }

@@ -1,9 +1,9 @@
 //! Recognises each generator's way to include a file, and finds the part of the file that it asks for.
 
 use crate::paths;
-use crate::read::markdown::page::Origin;
+use crate::read::markdown::page::IncludeBase;
 
-enum Part<'a> {
+enum Selection<'a> {
     /// The first and the last, counted from 1.
     Lines(usize, usize),
     /// What stands between two comments with this name.
@@ -12,13 +12,13 @@ enum Part<'a> {
 
 pub struct Include<'a> {
     pub path: &'a str,
-    pub origin: Origin,
+    pub base: IncludeBase,
     /// The file is to be shown as code in this language.
     pub language: Option<String>,
-    part: Part<'a>,
+    part: Selection<'a>,
 }
 
-const WHOLE: Part = Part::Lines(1, usize::MAX);
+const WHOLE: Selection = Selection::Lines(1, usize::MAX);
 /// What opens and closes a region in mdBook, VitePress and MkDocs.
 const REGION_MARKS: [(&str, &str); 3] = [("ANCHOR:", "ANCHOR_END:"), ("#region", "#endregion"), ("[start:", "[end:")];
 /// Includes of Liquid, Jinja, Hugo and Quarto, which only their own generator can follow.
@@ -33,14 +33,14 @@ impl<'a> Include<'a> {
         let (name, target) = (words.next()?, words.next()?);
         let language = (name == "playground").then(|| "rust".into());
         let (path, part) = with_part(target, ':');
-        let include = Self { path, origin: Origin::Page, language, part };
+        let include = Self { path, base: IncludeBase::Page, language, part };
         matches!(name, "include" | "rustdoc_include" | "playground").then_some((before, include, after))
     }
 
     /// MkDocs's `--8<-- "file:part"`, or a line of its block of files.
     pub fn of_snippet(target: &'a str) -> Self {
         let (path, part) = with_part(target.trim().trim_matches(['"', '\'']), ':');
-        Self { path, origin: Origin::Project, language: None, part }
+        Self { path, base: IncludeBase::Project, language: None, part }
     }
 
     /// VitePress's `<!--@include: file#region{from,to}-->` and `<<< file#region{highlights} [title]`.
@@ -76,16 +76,16 @@ impl<'a> Include<'a> {
     }
 
     fn at(path: &'a str, root_mark: &str) -> Self {
-        let from_root = path.strip_prefix(root_mark).map(|rest| (rest.trim_start_matches('/'), Origin::Project));
-        let (path, origin) = from_root.unwrap_or((path, Origin::Page));
-        Self { path, origin, language: None, part: WHOLE }
+        let from_root = path.strip_prefix(root_mark).map(|rest| (rest.trim_start_matches('/'), IncludeBase::Project));
+        let (path, base) = from_root.unwrap_or((path, IncludeBase::Page));
+        Self { path, base, language: None, part: WHOLE }
     }
 
     /// The lines of `text` that are asked for, less the comments that mark regions.
     pub fn select(&self, text: &str) -> Result<String, String> {
         let mut lines: Vec<&str> = match self.part {
-            Part::Lines(first, last) => text.lines().take(last).skip(first.saturating_sub(1)).collect(),
-            Part::Region(name) => {
+            Selection::Lines(first, last) => text.lines().take(last).skip(first.saturating_sub(1)).collect(),
+            Selection::Region(name) => {
                 let mut lines = text.lines();
                 let opens = |line: &str| REGION_MARKS.iter().find(|(start, _)| name_after(start, line) == Some(name));
                 let (_, end) = lines.find_map(opens).ok_or_else(|| format!("it has no part called \"{name}\""))?;
@@ -104,16 +104,16 @@ pub fn is_template_include(line: &str) -> bool {
 }
 
 /// Splits `file:2:10`, `file:2`, `file:name` or `file#name`.
-fn with_part(target: &str, mark: char) -> (&str, Part<'_>) {
+fn with_part(target: &str, mark: char) -> (&str, Selection<'_>) {
     let Some((path, part)) = target.split_once(mark).filter(|(_, part)| !part.starts_with("//")) else {
         return (target, WHOLE);
     };
     let (from, to) = part.split_once(':').unwrap_or((part, part));
-    (path, if from.bytes().all(|byte| byte.is_ascii_digit()) { lines(from, to) } else { Part::Region(part) })
+    (path, if from.bytes().all(|byte| byte.is_ascii_digit()) { lines(from, to) } else { Selection::Region(part) })
 }
 
-fn lines(from: &str, to: &str) -> Part<'static> {
-    Part::Lines(from.trim().parse().unwrap_or(1), to.trim().parse().unwrap_or(usize::MAX))
+fn lines(from: &str, to: &str) -> Selection<'static> {
+    Selection::Lines(from.trim().parse().unwrap_or(1), to.trim().parse().unwrap_or(usize::MAX))
 }
 
 fn name_after<'a>(mark: &str, line: &'a str) -> Option<&'a str> {

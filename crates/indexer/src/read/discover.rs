@@ -2,7 +2,7 @@
 
 use super::format::Format;
 use super::order::SUMMARY;
-use super::reader::Reader;
+use super::reader::BookReader;
 use super::walk::{is_hidden, walk};
 use super::{globs, skipped};
 use crate::host::Files;
@@ -24,15 +24,15 @@ const NOT_PAGES: &[&str] = &[
 
 /// The files that matter, by their paths in the folder.
 #[derive(Default)]
-pub struct Chosen {
+pub struct DiscoveredFiles {
     pub pages: Vec<String>,
     /// These order the pages even if they are excluded themselves.
     pub summaries: Vec<String>,
 }
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     /// Chooses among the files under `root`, and accounts for the others.
-    pub fn choose(&mut self, root: &str) -> Chosen {
+    pub fn discover(&mut self, root: &str) -> DiscoveredFiles {
         // The text files of a built site are licences and other assets.
         let is_built_site = self.files.entry(&paths::join(root, "index.html")).is_ok();
         let (mut summaries, mut excluded) = (Vec::new(), Vec::new());
@@ -45,26 +45,26 @@ impl<F: Files> Reader<'_, F> {
             // Docusaurus keeps partials under such names, and Sphinx its sources. Hugo's `_index.md` is a page.
             let is_private = name.starts_with('_') && name != "_index.md";
             let is_excluded = self.excludes(path);
-            let is_left_out = is_private
+            let is_omitted = is_private
                 || NOT_PAGES.contains(&name.as_str())
                 || (is_built_site && name.ends_with(".txt"))
                 || is_excluded;
-            if is_left_out && (is_folder || self.wants(path)) {
-                self.reading.left_out.push(path.into());
+            if is_omitted && (is_folder || self.wants(path)) {
+                self.corpus.omitted.push(path.into());
                 if is_excluded { excluded.push(path.to_owned()); }
             }
-            is_left_out
+            is_omitted
         });
-        for (path, cause) in &listing.faults {
+        for (path, cause) in &listing.errors {
             self.skip(if path.is_empty() { root } else { path }, cause);
         }
         let (pages, others): (Vec<_>, Vec<_>) = listing.files.into_iter().partition(|path| self.wants(path));
         for glob in &self.options.include {
             let is_used = pages.iter().chain(&excluded).any(|path| globs::includes(glob, path));
-            self.warn(&format!("--include '{glob}'"), skipped::faults_of_glob(glob, is_used, &others));
+            self.warn(&format!("--include '{glob}'"), skipped::glob_warnings(glob, is_used, &others));
         }
-        self.reading.notes.extend(skipped::notes(&others));
-        Chosen { pages, summaries }
+        self.corpus.notes.extend(skipped::notes(&others));
+        DiscoveredFiles { pages, summaries }
     }
 
     fn wants(&self, path: &str) -> bool {

@@ -5,14 +5,14 @@ use askbook_protocol::indexing::Page;
 
 use super::content::MAX_PAGE_BYTES;
 use super::format::Format;
-use super::reader::Reader;
+use super::reader::BookReader;
 use crate::host::Files;
 use crate::paths;
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files> BookReader<'_, F> {
     pub fn page(&mut self, page: &Page) {
         if self.excludes(&page.path) {
-            return self.reading.left_out.push(page.path.clone());
+            return self.corpus.omitted.push(page.path.clone());
         }
         let Some(mut document) = self.listed_document(page) else { return };
         let page = page.clone();
@@ -37,11 +37,11 @@ impl<F: Files> Reader<'_, F> {
             let (document, _) = self.markdown(file, path, &source)?;
             return self.as_rendered(page, document);
         }
-        let found = self.find(file, path)?;
-        if found.no_index {
-            self.reading.left_out.push(path.clone());
+        let parsed = self.read_file(file, path)?;
+        if parsed.no_index {
+            self.corpus.omitted.push(path.clone());
             return None;
         }
-        Some(found.document)
+        Some(parsed.document)
     }
 }

@@ -2,41 +2,41 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::Line;
+use super::lines::TextLine;
 
 /// A line that comes back on fewer pages may be text.
-const FEWEST_REPEATS: usize = 3;
+const MIN_REPEATS: usize = 3;
 
 /// Removes the top or bottom line of a page, if other pages have it in the same place but for the page's number.
-pub fn remove(pages: &mut [Vec<Line>]) {
+pub fn remove(pages: &mut [Vec<TextLine>]) {
     let edges: Vec<Vec<_>> = pages.iter().zip(0..).map(|(lines, page)| edge_lines(lines, page)).collect();
     let mut repeats = BTreeMap::<_, usize>::new();
-    edges.iter().flatten().for_each(|(_, mark)| *repeats.entry(mark).or_default() += 1);
+    edges.iter().flatten().for_each(|(_, signature)| *repeats.entry(signature).or_default() += 1);
     for (lines, edges) in pages.iter_mut().zip(&edges) {
-        let mut places = 0..;
+        let mut indices = 0..;
         lines.retain(|_| {
-            let place = places.next();
-            !edges.iter().any(|(at, mark)| Some(*at) == place && repeats[mark] >= FEWEST_REPEATS)
+            let index = indices.next();
+            !edges.iter().any(|(at, signature)| Some(*at) == index && repeats[signature] >= MIN_REPEATS)
         });
     }
 }
 
 /// What a line at one height has in common with its like on other pages.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Mark {
+enum Signature {
     Text(i64, String),
     /// It starts or ends with a number that is this far from the page's.
     Number(i64, i64),
 }
 
-/// The places in `lines` of those that stand apart at the top and the bottom, with their marks.
-fn edge_lines(lines: &[Line], page: i64) -> Vec<(usize, Mark)> {
+/// The indices in `lines` of those that stand apart at the top and the bottom, with their signatures.
+fn edge_lines(lines: &[TextLine], page: i64) -> Vec<(usize, Signature)> {
     let heights = || lines.iter().map(|line| line.baseline);
     let edges = [heights().fold(f64::INFINITY, f64::min), heights().fold(f64::NEG_INFINITY, f64::max)];
     let largest = lines.iter().map(|line| line.size).fold(0.0, f64::max);
-    let mut marks = Vec::new();
+    let mut signatures = Vec::new();
     for edge in edges {
-        let distance = |line: &Line| (line.baseline - edge).abs() / line.size;
+        let distance = |line: &TextLine| (line.baseline - edge).abs() / line.size;
         // A table's repeated header has rows right under it, and a page's only line is its text.
         if lines.iter().any(|line| (0.5..1.7).contains(&distance(line))) || edges[0] == edges[1] {
             continue;
@@ -53,11 +53,11 @@ fn edge_lines(lines: &[Line], page: i64) -> Vec<(usize, Mark)> {
                 [words.next(), words.next_back()].into_iter().flatten().find_map(|word| word.parse::<i32>().ok());
             let is_label = line.has_columns || line.text.split(' ').count() <= 4;
             if is_label && let Some(number) = number {
-                marks.push((at, Mark::Number(height, i64::from(number) - page)));
+                signatures.push((at, Signature::Number(height, i64::from(number) - page)));
             }
             let numbered = format!("age {} ", page + 1);
-            marks.push((at, Mark::Text(height, line.text.replace(&numbered, ""))));
+            signatures.push((at, Signature::Text(height, line.text.replace(&numbered, ""))));
         }
     }
-    marks
+    signatures
 }

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use askbook_protocol::markup::{SECTION_OPT_OUT, Span};
 
-use super::lines::{Line, indented_code};
-use super::piece::{MARKER_END, MARKER_START, Piece};
+use super::lines::{SourceLine, indented_code};
+use super::token::{MARKER_END, MARKER_START, Token};
 use super::tag::split_name;
 use crate::read::javascript::{self, Scope};
 use crate::read::warnings::excerpt;
@@ -31,40 +31,40 @@ pub enum Syntax {
 
 /// A page as CommonMark with markers.
 #[derive(Default)]
-pub struct Prepared {
+pub struct Preprocessed {
     pub text: String,
-    pub pieces: Vec<Piece>,
+    pub tokens: Vec<Token>,
     /// Each with its line of the source, counted from 0.
-    pub faults: BTreeSet<(usize, String)>,
+    pub warnings: BTreeSet<(usize, String)>,
     /// Places in `text`, in order, each with the line of the source that starts there.
     pub lines: Vec<(usize, usize)>,
     /// A `<meta>` keeps search engines off the page.
     pub no_index: bool,
 }
 
-pub fn prepare(source: &str, scope: Scope, syntax: Syntax) -> Prepared {
-    let first = Preparer::run(source, scope, syntax);
+pub fn preprocess(source: &str, scope: Scope, syntax: Syntax) -> Preprocessed {
+    let first = Preprocessor::run(source, scope, syntax);
     // Names may be used above their import, so the second pass starts with all of them.
-    if first.has_statements { Preparer::run(source, first.scope, Syntax::Mdx).out } else { first.out }
+    if first.has_statements { Preprocessor::run(source, first.scope, Syntax::Mdx).out } else { first.out }
 }
 
 /// An element whose closing tag is still to come.
 pub struct OpenElement {
     pub name: String,
-    /// What it means, and the number of the piece that says so.
+    /// What it means, and the number of the token that says so.
     pub span: Option<(Span, usize)>,
 }
 
 /// The state of one pass.
 #[derive(Default)]
-pub(super) struct Preparer {
-    pub out: Prepared,
+pub(super) struct Preprocessor {
+    pub out: Preprocessed,
     pub scope: Scope,
     pub is_mdx: bool,
     /// Imports, exports and braces are text.
     pub is_common_mark: bool,
     pub has_statements: bool,
-    /// The line of the source that is being prepared, counted from 0.
+    /// The line of the source that is being preprocessed, counted from 0.
     pub line: usize,
     pub open_elements: Vec<OpenElement>,
     /// The names of the tags that the page closes somewhere.
@@ -87,22 +87,22 @@ pub(super) struct Preparer {
     pub failed_searches: usize,
 }
 
-impl Preparer {
+impl Preprocessor {
     fn run(source: &str, scope: Scope, syntax: Syntax) -> Self {
         let (is_mdx, is_common_mark) = (syntax == Syntax::Mdx, syntax == Syntax::CommonMark);
         let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned()).collect();
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
-        let mut preparer = Self { scope, is_mdx, is_common_mark, closed_names, indented_code, ..Self::default() };
-        preparer.scan(source, true);
-        preparer.abandon_elements();
-        preparer
+        let mut preprocessor = Self { scope, is_mdx, is_common_mark, closed_names, indented_code, ..Self::default() };
+        preprocessor.scan(source, true);
+        preprocessor.discard_unclosed_elements();
+        preprocessor
     }
 
-    /// Prepares text that was found inside another construct.
+    /// Preprocesses text that was found inside another construct.
     pub fn nested(&mut self, source: &str, has_blocks: bool) {
         if self.depth == MAX_DEPTH {
-            self.fault(format!("markup nested more than {MAX_DEPTH} deep was read as plain text"));
-            return self.mark(Piece::Literal(source.into()));
+            self.warn(format!("markup nested more than {MAX_DEPTH} deep was read as plain text"));
+            return self.emit(Token::Literal(source.into()));
         }
         self.depth += 1;
         self.scan(source, has_blocks);
@@ -135,7 +135,7 @@ impl Preparer {
                     .or_else(|| self.heading_id(rest))
                     .or_else(|| self.role(rest))
                     .or_else(|| self.expression(rest)),
-                b'\x0c' => Some(self.replace(1, Piece::PageBreak)),
+                b'\x0c' => Some(self.replace(1, Token::PageBreak)),
                 b'\n' => Some(self.copy("\n")),
                 _ => None,
             };
@@ -159,19 +159,19 @@ impl Preparer {
         text.len()
     }
 
-    pub fn mark(&mut self, piece: Piece) {
-        self.out.text.push_str(&format!("{MARKER_START}{}{MARKER_END}", self.out.pieces.len()));
-        self.out.pieces.push(piece);
+    pub fn emit(&mut self, token: Token) {
+        self.out.text.push_str(&format!("{MARKER_START}{}{MARKER_END}", self.out.tokens.len()));
+        self.out.tokens.push(token);
     }
 
-    /// Marks `piece` and returns `length`, the bytes that it stands for.
-    pub fn replace(&mut self, length: usize, piece: Piece) -> usize {
-        self.mark(piece);
+    /// Emits `token` and returns `length`, the bytes that it stands for.
+    pub fn replace(&mut self, length: usize, token: Token) -> usize {
+        self.emit(token);
         length
     }
 
-    pub fn fault(&mut self, fault: String) {
-        self.out.faults.insert((self.line, fault));
+    pub fn warn(&mut self, warning: String) {
+        self.out.warnings.insert((self.line, warning));
     }
 
     /// Runs a search that may scan the rest of the page, unless too many have failed.
@@ -199,15 +199,15 @@ impl Preparer {
             let is_quoted = tex.lines().skip(1).all(|line| line.trim_start().starts_with('>'));
             let lines = tex.lines().map(|line| if is_quoted { line.trim_start_matches(['>', ' ']) } else { line });
             let formula = lines.collect::<Vec<_>>().join("\n");
-            return Some(self.replace(tex.len() + 4, Piece::Math { tex: formula, display: true }));
+            return Some(self.replace(tex.len() + 4, Token::Math { tex: formula, display: true }));
         }
         let (tex, after) = rest[1..].split_at(rest[1..].find(['$', '\n', '`'])?);
         // Prices, as in "$5 to $10", and variables, as in "$HOME/$USER", are not formulas.
         let is_tight = tex.trim() == tex && !tex.ends_with(['\\', '/']);
         let is_padded_tex = tex.starts_with(' ') && tex.ends_with(' ') && tex.contains(['\\', '^', '_']);
-        let closes = after.strip_prefix('$').is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
-        (closes && (is_tight || is_padded_tex) && !tex.contains("]("))
-            .then(|| self.replace(tex.len() + 2, Piece::Math { tex: tex.into(), display: false }))
+        let is_closing = after.strip_prefix('$').is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
+        (is_closing && (is_tight || is_padded_tex) && !tex.contains("]("))
+            .then(|| self.replace(tex.len() + 2, Token::Math { tex: tex.into(), display: false }))
     }
 
     /// Reads `{#id}`, `{/* #id */}` or `<!-- #id -->` at the end of a heading.
@@ -219,16 +219,16 @@ impl Preparer {
         let (line_end, _) = inner.char_indices().chain([(inner.len(), '\n')]).take(300).find(|&(_, c)| c == '\n')?;
         let (line, below) = inner.split_at(line_end);
         let id = line.trim_end().strip_suffix(close)?.split_whitespace().next()?.trim_end_matches('\\');
-        let written = Line::first_of(self.out.text.rsplit('\n').next().unwrap_or_default()).text;
+        let written = SourceLine::first_of(self.out.text.rsplit('\n').next().unwrap_or_default()).text;
         let is_heading = written.starts_with('#') || below.starts_with("\n==") || below.starts_with("\n--");
-        is_heading.then(|| self.replace(rest.len() - below.len(), Piece::Anchor(id.into())))
+        is_heading.then(|| self.replace(rest.len() - below.len(), Token::Anchor(id.into())))
     }
 
     /// Reads Material for MkDocs's `{ data-search-exclude }`.
     fn opt_out(&mut self, rest: &str) -> Option<usize> {
         let after = rest[1..].trim_start_matches([':', ' ']).strip_prefix(SECTION_OPT_OUT)?;
         let after = after.trim_start_matches(' ').strip_prefix('}')?;
-        Some(self.replace(rest.len() - after.len(), Piece::Exclude))
+        Some(self.replace(rest.len() - after.len(), Token::Exclude))
     }
 
     /// Reads a MyST role, such as {ref}`the guide <guide-label>`, of which only the text shows.
@@ -239,11 +239,11 @@ impl Preparer {
         }
         let (text, after) = after.strip_prefix("}`")?.split_once('`')?;
         let shown = text.strip_suffix('>').and_then(|text| text.rsplit_once(" <")).map_or(text, |(shown, _)| shown);
-        let piece = match name {
-            "math" => Piece::Math { tex: text.into(), display: false },
-            _ => Piece::Literal(shown.trim_start_matches('~').into()),
+        let token = match name {
+            "math" => Token::Math { tex: text.into(), display: false },
+            _ => Token::Literal(shown.trim_start_matches('~').into()),
         };
-        (!text.contains("\n\n")).then(|| self.replace(rest.len() - after.len(), piece))
+        (!text.contains("\n\n")).then(|| self.replace(rest.len() - after.len(), token))
     }
 
     fn expression(&mut self, rest: &str) -> Option<usize> {
@@ -255,7 +255,7 @@ impl Preparer {
         }
         let Some(code) = self.search(|| javascript::braced(rest)) else {
             if self.is_mdx {
-                self.fault(format!("the brace in \"{}\" is never closed and was read as text", excerpt(rest)));
+                self.warn(format!("the brace in \"{}\" is never closed and was read as text", excerpt(rest)));
             }
             return None;
         };
@@ -263,7 +263,7 @@ impl Preparer {
             return Some(code.len() + 2);
         }
         if self.is_mdx {
-            self.fault(format!(
+            self.warn(format!(
                 "\"{}\" is no expression with a known value and was read as text",
                 excerpt(&rest[..code.len() + 2])
             ));
@@ -277,9 +277,9 @@ impl Preparer {
         let name = code.trim();
         let jsx = code.find('<').zip(code.rfind('>')).and_then(|(start, end)| code.get(start..=end));
         if javascript::is_comment(code) && (self.is_mdx || !name.is_empty()) {
-            self.mark(Piece::Computed { value: String::new(), code: code.into() });
+            self.emit(Token::Computed { value: String::new(), code: code.into() });
         } else if let Some(value) = self.scope.evaluate(code) {
-            self.mark(Piece::Computed { value, code: code.into() });
+            self.emit(Token::Computed { value, code: code.into() });
         } else if let Some(jsx) = jsx.filter(|jsx| jsx.contains("</") || jsx.contains("/>")) {
             self.nested(jsx, false);
         } else {
@@ -288,7 +288,7 @@ impl Preparer {
             if !self.is_mdx || !(is_code || self.scope.imports.contains_key(first_name)) {
                 return false;
             }
-            self.mark(Piece::Computed { value: String::new(), code: code.into() });
+            self.emit(Token::Computed { value: String::new(), code: code.into() });
         }
         true
     }

@@ -5,7 +5,7 @@ use scraper::ElementRef;
 use super::select::selector;
 
 /// Controls, navigation and decoration. What is merely hidden, such as a closed tab, is text.
-pub fn is_furniture(element: ElementRef) -> bool {
+pub fn is_boilerplate(element: ElementRef) -> bool {
     let known = selector!(
         "script, style, noscript, template, nav, button, select, textarea, iframe, dialog, [role=navigation], \
          [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, .sr-only, \
@@ -35,7 +35,7 @@ pub fn is_furniture(element: ElementRef) -> bool {
 }
 
 /// The header, sidebar and footer around a page that does not mark its main content.
-pub fn is_site_frame(element: ElementRef) -> bool {
+pub fn is_site_chrome(element: ElementRef) -> bool {
     let frame = selector!(
         "body > footer, body > * > footer, body > aside, body > * > aside, [role=banner], [role=contentinfo], .sidebar, \
          #sidebar, .navbar, .footer, #footer"

@@ -100,17 +100,17 @@ fn includes_take_whole_files_lines_and_regions() {
         ),
     ] {
         let content = read_page("page.md", source, &site);
-        assert_eq!((content.text.as_str(), content.faults), (expected, Vec::new()));
+        assert_eq!((content.text.as_str(), content.warnings), (expected, Vec::new()));
     }
 }
 
 #[test]
-fn faults_give_the_line_of_the_file() {
+fn warnings_give_the_line_of_the_file() {
     let site = Partials(&[("long.md", "a\nb\nc"), ("loop.md", "\n{{#include loop.md}}")]);
-    let faults =
-        read_page("p.mdx", "---\na: 1\n---\n{{#include long.md}}\n{{#include loop.md}}\n\n```\nopen", &site).faults;
-    assert!(faults[0].starts_with("line 5: in loop.md:2, loop.md was not included: it includes itself"), "{faults:?}");
-    assert!(faults[1].starts_with("line 7: the code block"), "{faults:?}");
+    let warnings =
+        read_page("p.mdx", "---\na: 1\n---\n{{#include long.md}}\n{{#include loop.md}}\n\n```\nopen", &site).warnings;
+    assert!(warnings[0].starts_with("line 5: in loop.md:2, loop.md was not included: it includes itself"), "{faults:?}");
+    assert!(warnings[1].starts_with("line 7: the code block"), "{faults:?}");
 }
 
 #[test]

@@ -1,16 +1,16 @@
-//! What the markers in a prepared page stand for.
+//! What the markers in a preprocessed page stand for.
 
 use std::collections::BTreeMap;
 
 use askbook_protocol::markup::{CellShape, Span};
 
-/// Stands before the number of a [`Piece`] in the prepared text.
+/// Stands before the number of a [`Token`] in the preprocessed text.
 pub const MARKER_START: char = '\u{fdd0}';
 /// Stands after it.
 pub const MARKER_END: char = '\u{fdd1}';
 
 /// Something that was taken out of the text.
-pub enum Piece {
+pub enum Token {
     /// Markup that shows nothing.
     Nothing,
     Space,
@@ -61,7 +61,7 @@ pub enum Piece {
     StartSpan(Span),
     EndSpan(Span),
     Link,
-    Tick(bool),
+    Checkbox(bool),
     StartList {
         ordered: bool,
     },

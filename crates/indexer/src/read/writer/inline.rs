@@ -5,57 +5,57 @@ use askbook_protocol::markup::{Span, spelled};
 use crate::read::code::longest_backtick_run;
 
 /// Stand for the backticks and the padding around code until the line is done, since a title goes without them.
-const TICK: char = '\u{fdd2}';
+const BACKTICK: char = '\u{fdd2}';
 const PAD: char = '\u{fdd3}';
 /// Closing a span costs its length, so deeper ones are plain text.
 const MAX_OPEN_SPANS: usize = 32;
 
 /// The text that is being collected. Spans may be opened and closed in any order.
 #[derive(Default)]
-pub struct Line {
+pub struct InlineText {
     text: String,
     /// Where the open code span starts.
     code_start: Option<usize>,
     /// The open spans that rewrite their content, each with its start.
     spans: Vec<(Span, usize)>,
     /// How many open spans leave their content out. They last from line to line.
-    hiding: usize,
+    hidden_depth: usize,
     /// Something stood here, so the words on either side are two.
-    is_parted: bool,
+    needs_space: bool,
 }
 
 /// A finished line.
-pub struct Finished(String);
+pub struct FinishedText(String);
 
-impl Finished {
+impl FinishedText {
     pub fn markdown(&self) -> String {
-        self.0.replace(TICK, "`").replace(PAD, " ")
+        self.0.replace(BACKTICK, "`").replace(PAD, " ")
     }
 
     pub fn plain(&self) -> String {
-        askbook_chat::one_line(&self.0.replace([TICK, PAD], ""))
+        askbook_chat::one_line(&self.0.replace([BACKTICK, PAD], ""))
     }
 }
 
-impl Line {
+impl InlineText {
     pub fn as_str(&self) -> &str {
         &self.text
     }
 
-    pub fn is_hiding(&self) -> bool {
-        self.hiding > 0
+    pub fn is_hidden(&self) -> bool {
+        self.hidden_depth > 0
     }
 
     /// Adds prose, with each run of white space as one space.
     pub fn push(&mut self, text: &str) {
-        if self.is_hiding() {
+        if self.is_hidden() {
             return;
         }
         // A soft hyphen would split a word for the analyzer and shows nothing.
-        for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | TICK | PAD)) {
-            if std::mem::take(&mut self.is_parted)
+        for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | BACKTICK | PAD)) {
+            if std::mem::take(&mut self.needs_space)
                 && character.is_alphanumeric()
-                && self.text.ends_with(|c: char| c.is_alphanumeric() || c == TICK || ".,;:!?)".contains(c))
+                && self.text.ends_with(|c: char| c.is_alphanumeric() || c == BACKTICK || ".,;:!?)".contains(c))
             {
                 self.text.push(' ');
             }
@@ -75,7 +75,7 @@ impl Line {
         let Some(start) = self.code_start.take() else { return };
         self.spans.retain(|&(_, inner)| inner <= start);
         self.rewrite(start, |_, code| {
-            let ticks = TICK.to_string().repeat(longest_backtick_run(code) + 1);
+            let ticks = BACKTICK.to_string().repeat(longest_backtick_run(code) + 1);
             let pad = if code.contains('`') { PAD.to_string() } else { String::new() };
             format!("{ticks}{pad}{code}{pad}{ticks}")
         });
@@ -85,9 +85,9 @@ impl Line {
         match span {
             Span::Picture(label) => {
                 self.label(label);
-                self.hiding += 1;
+                self.hidden_depth += 1;
             }
-            Span::Struck | Span::Hidden => self.hiding += 1,
+            Span::Struck | Span::Hidden => self.hidden_depth += 1,
             _ if self.spans.len() < MAX_OPEN_SPANS => self.spans.push((span.clone(), self.text.len())),
             _ => {}
         }
@@ -95,8 +95,8 @@ impl Line {
 
     pub fn end_span(&mut self, span: &Span) {
         if matches!(span, Span::Picture(_) | Span::Struck | Span::Hidden) {
-            self.hiding = self.hiding.saturating_sub(1);
-            self.is_parted |= *span != Span::Hidden;
+            self.hidden_depth = self.hidden_depth.saturating_sub(1);
+            self.needs_space |= *span != Span::Hidden;
             return;
         }
         let Some(&(_, start)) = self.spans.last() else { return };
@@ -125,16 +125,16 @@ impl Line {
         }
     }
 
-    pub fn take(&mut self) -> Finished {
+    pub fn take(&mut self) -> FinishedText {
         self.end_code();
         self.spans.clear();
-        Finished(std::mem::take(&mut self.text).trim().to_owned())
+        FinishedText(std::mem::take(&mut self.text).trim().to_owned())
     }
 
     fn label(&mut self, label: &str) {
-        self.is_parted = true;
+        self.needs_space = true;
         self.push(label.trim());
-        self.is_parted = true;
+        self.needs_space = true;
     }
 
     /// Replaces what follows `start`, inside the spaces at its ends. `with` also gets the text before it.
