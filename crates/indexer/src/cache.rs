@@ -109,7 +109,7 @@ impl<'a, F: Files> EncoderCache<'a, F> {
         parts
     }
 
-    /// Saves and tidies up. Gives a warning if the cache could not be written, which never fails a build.
+    /// Saves, and merges small files. Gives a warning if the cache could not be written, which never fails a build.
     pub fn close(mut self) -> Option<String> {
         self.flush();
         if self.known_files.len() > MAX_FILES {

@@ -18,7 +18,7 @@ pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";
 /// Its vector shows what an encoder does today, which its name alone does not.
 const PROBE: &str = "Askbook checks its encoder with this sentence.";
 /// Passages between two saves to the cache.
-const REMOTE_STEP: usize = 64;
+const REMOTE_BATCH: usize = 64;
 
 /// The embedding step of one build.
 pub struct EmbeddingStep<'a, H> {
@@ -38,7 +38,7 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
         };
         let is_english = self.report.language == "en";
         let cache = self.cache_folder();
-        match model::obtain(self.host, name, is_english, &cache, &mut self.report.notes, self.progress).await? {
+        match model::load(self.host, name, is_english, &cache, &mut self.report.notes, self.progress).await? {
             Some(model) => self.local(name, &model, documents).await.map(Some),
             None => {
                 let name = model::short_name(name);
@@ -113,14 +113,14 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
             self.open_cache(&format!("{} {} {model_width} {:?}", remote.endpoint, remote.model, remote.dimensions));
         let texts = embedding_texts(documents);
         let missing = missing(&texts, &mut cache);
-        for step in missing.chunks(REMOTE_STEP) {
-            let step: Vec<String> = step.iter().map(|&text| text.into()).collect();
+        for batch in missing.chunks(REMOTE_BATCH) {
+            let batch: Vec<String> = batch.iter().map(|&text| text.into()).collect();
             let (before, total) = (self.report.embedded, missing.len());
             let mut progress = |done| (self.progress)(Progress { stage: Stage::Embed, done: before + done, total });
-            let embedded = service.embed_passages(&transport, &step, &mut progress).await?;
-            step.iter().zip(embedded.vectors).for_each(|(text, vector)| cache.insert(text, vector));
+            let embedded = service.embed_passages(&transport, &batch, &mut progress).await?;
+            batch.iter().zip(embedded.vectors).for_each(|(text, vector)| cache.insert(text, vector));
             cache.flush();
-            self.report.embedded += step.len();
+            self.report.embedded += batch.len();
         }
         self.assign(cache, &texts, documents)?;
         let (endpoint, query_prefix) = (public_endpoint.trim().into(), service.query_prefix().into());

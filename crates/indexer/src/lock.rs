@@ -13,7 +13,7 @@ const CLAIM_PREFIX: &str = ".askbook-lock-";
 /// How often the holder changes its claim, to show that it is alive.
 const RENEWAL_MS: f64 = 500.0;
 /// A claim that has not changed for this long was left by a killed build. Only the waiting build's clock counts.
-const ABANDONED_MS: u32 = 10_000;
+const STALE_MS: u32 = 10_000;
 
 /// The right to write to a folder, until it is dropped.
 pub struct Lock<'a, H: Host> {
@@ -24,14 +24,14 @@ pub struct Lock<'a, H: Host> {
 
 impl<'a, H: Host> Lock<'a, H> {
     /// Waits until no other build is writing to `folder`.
-    pub async fn take(host: &'a H, folder: &str) -> io::Result<Self> {
+    pub async fn acquire(host: &'a H, folder: &str) -> io::Result<Self> {
         let claim = paths::join(folder, &format!("{CLAIM_PREFIX}{:08x}", host.unique()));
         let mut lock = Self { host, claim, renewed_ms: 0.0 };
         // How long each claim has had its content.
         let mut ages = BTreeMap::<_, u32>::new();
         loop {
             lock.write_claim()?;
-            if lock.rivals(folder)?.is_empty() {
+            if lock.other_claims(folder)?.is_empty() {
                 return Ok(lock);
             }
             host.remove(&lock.claim)?;
@@ -39,15 +39,15 @@ impl<'a, H: Host> Lock<'a, H> {
                 // Unequal pauses keep two builds from stepping back together for ever.
                 let pause_ms = 20 + host.unique() % 100;
                 host.sleep(pause_ms).await;
-                let rivals = lock.rivals(folder)?;
-                if rivals.is_empty() {
+                let other_claims = lock.other_claims(folder)?;
+                if other_claims.is_empty() {
                     break;
                 }
-                for rival in rivals {
-                    let age = ages.entry((rival.clone(), host.read(&rival).ok())).or_default();
+                for other in other_claims {
+                    let age = ages.entry((other.clone(), host.read(&other).ok())).or_default();
                     *age += pause_ms;
-                    if *age > ABANDONED_MS {
-                        remove_if_there(host, &rival)?;
+                    if *age > STALE_MS {
+                        remove_if_exists(host, &other)?;
                     }
                 }
             }
@@ -65,7 +65,7 @@ impl<'a, H: Host> Lock<'a, H> {
         self.host.write(&self.claim, self.renewed_ms.to_string().as_bytes())
     }
 
-    fn rivals(&self, folder: &str) -> io::Result<Vec<String>> {
+    fn other_claims(&self, folder: &str) -> io::Result<Vec<String>> {
         let claims = self.host.list(folder)?.into_iter().filter(|name| name.starts_with(CLAIM_PREFIX));
         Ok(claims.map(|name| paths::join(folder, &name)).filter(|claim| *claim != self.claim).collect())
     }
@@ -78,6 +78,6 @@ impl<H: Host> Drop for Lock<'_, H> {
     }
 }
 
-fn remove_if_there(host: &impl Host, path: &str) -> io::Result<()> {
+fn remove_if_exists(host: &impl Host, path: &str) -> io::Result<()> {
     host.remove(path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }

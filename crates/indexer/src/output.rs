@@ -47,17 +47,17 @@ impl<'a, F: Host> Output<'a, F> {
 
     /// Writes the files, of which the manifest is the last, and deletes those of earlier indexes.
     pub async fn write(&self, index: &[IndexFile]) -> Result<(), Problem> {
-        let mut lock = Lock::take(self.files, self.folder).await.map_err(|error| unwritable(self.folder, &error))?;
-        let mut hold = || {
+        let mut lock = Lock::acquire(self.files, self.folder).await.map_err(|error| unwritable(self.folder, &error))?;
+        let mut renew_lock = || {
             let cause = "this build stood still, and another took the folder over. Run it again";
             let lost = || Problem::new("output_unwritable", format!("cannot write to {}: {cause}.", self.folder));
             if lock.renew() { Ok(()) } else { Err(lost()) }
         };
         let current: BTreeSet<String> = index.iter().map(|file| paths::clean(&file.path)).collect();
         let earlier = self.candidates();
-        index.iter().try_for_each(|file| hold().and_then(|()| self.write_file(file)))?;
+        index.iter().try_for_each(|file| renew_lock().and_then(|()| self.write_file(file)))?;
         for path in earlier.difference(&current).filter(|path| self.is_own_file(path)) {
-            hold()?;
+            renew_lock()?;
             // A file that stays behind only wastes space, and the next build tries again.
             drop(self.files.remove(&self.path(path)));
         }

@@ -5,13 +5,13 @@ use askbook_core::Passage;
 use crate::host::Host;
 
 /// Book text and model output must not be able to send commands to the terminal.
-fn harmless(text: &str) -> String {
+fn sanitize(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
 }
 
 /// Prints `text` as it is, less control characters.
 pub fn text(host: &impl Host, text: &str) {
-    host.print(&harmless(text));
+    host.print(&sanitize(text));
 }
 
 /// Prints `value` as one line of JSON.
@@ -21,7 +21,7 @@ pub fn json(host: &impl Host, value: &impl serde::Serialize) {
 
 /// Writes a line such as `warning: …` to standard error.
 pub fn log(host: &impl Host, kind: &str, message: &str) {
-    host.log(&format!("{kind}: {}\n", harmless(message)));
+    host.log(&format!("{kind}: {}\n", sanitize(message)));
 }
 
 /// Where a passage is: its title, section and pages.

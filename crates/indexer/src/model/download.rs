@@ -1,4 +1,4 @@
-//! Downloads one file from Hugging Face, patiently, and checks it against the hub's checksum.
+//! Downloads one file from Hugging Face, with retries, and checks it against the hub's checksum.
 
 use askbook_chat::Fault;
 use askbook_protocol::indexing::{Progress, Stage};
@@ -17,23 +17,23 @@ const MAX_FILE_BYTES: usize = 1 << 30;
 const MAX_WAIT_SECONDS: u32 = 300;
 
 /// Why a download failed.
-pub enum Failure {
+pub enum DownloadError {
     NotFound,
     Denied(u16),
     /// Another attempt may succeed.
-    Passing(String),
+    Transient(String),
     /// Too many requests. The server may say for how many seconds.
-    Limited(Option<u32>),
-    Lasting(String),
+    RateLimited(Option<u32>),
+    Permanent(String),
 }
 
-impl Failure {
+impl DownloadError {
     pub fn cause(&self) -> String {
         match self {
             Self::NotFound => "there is no such model or file".into(),
             Self::Denied(status) => format!("HTTP {status}; check the name, and HF_TOKEN if the model is private"),
-            Self::Passing(cause) | Self::Lasting(cause) => cause.clone(),
-            Self::Limited(seconds) => format!(
+            Self::Transient(cause) | Self::Permanent(cause) => cause.clone(),
+            Self::RateLimited(seconds) => format!(
                 "HTTP 429, too many requests; try again {}, or set HF_TOKEN to a Hugging Face token, which has a higher limit",
                 seconds.map_or("later".into(), |seconds| format!("in {seconds} s"))
             ),
@@ -41,9 +41,9 @@ impl Failure {
     }
 }
 
-impl From<Fault> for Failure {
+impl From<Fault> for DownloadError {
     fn from(fault: Fault) -> Self {
-        Self::Passing(match fault {
+        Self::Transient(match fault {
             Fault::Network(cause) => cause,
             _ => "the server stopped answering".into(),
         })
@@ -51,15 +51,15 @@ impl From<Fault> for Failure {
 }
 
 /// The file at `url`.
-pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
+pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, DownloadError> {
     let mut result = attempt(host, url, progress).await;
     for attempts in 1..ATTEMPTS {
         match result {
-            Err(Failure::Limited(Some(seconds @ 1..=MAX_WAIT_SECONDS))) => {
+            Err(DownloadError::RateLimited(Some(seconds @ 1..=MAX_WAIT_SECONDS))) => {
                 host.log(&format!("note: the model's server limits requests; waiting {seconds} s as it asks\n"));
                 host.sleep(seconds * 1000).await;
             }
-            Err(Failure::Passing(_) | Failure::Limited(None | Some(0))) => host.sleep(300 * attempts).await,
+            Err(DownloadError::Transient(_) | DownloadError::RateLimited(None | Some(0))) => host.sleep(300 * attempts).await,
             _ => break,
         }
         result = attempt(host, url, progress).await;
@@ -67,7 +67,7 @@ pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Prog
     result
 }
 
-async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, Failure> {
+async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, DownloadError> {
     let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
     let (mut url, mut checksum) = (first_url.clone(), None);
     for _ in 0..MAX_REDIRECTS {
@@ -82,35 +82,35 @@ async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Pro
         match (reply.status, reply.header("location")) {
             (200, _) => {}
             (301..=308, Some(location)) => {
-                url = redirected(&url, location).map_err(Failure::Lasting)?;
+                url = redirected(&url, location).map_err(DownloadError::Permanent)?;
                 continue;
             }
-            (404, _) => return Err(Failure::NotFound),
-            (status @ (401 | 403), _) => return Err(Failure::Denied(status)),
-            (429, _) => return Err(Failure::Limited(seconds_to_wait(&reply))),
-            (status @ (408 | 500..), _) => return Err(Failure::Passing(format!("HTTP {status}"))),
-            (status, _) => return Err(Failure::Lasting(format!("HTTP {status}"))),
+            (404, _) => return Err(DownloadError::NotFound),
+            (status @ (401 | 403), _) => return Err(DownloadError::Denied(status)),
+            (429, _) => return Err(DownloadError::RateLimited(seconds_to_wait(&reply))),
+            (status @ (408 | 500..), _) => return Err(DownloadError::Transient(format!("HTTP {status}"))),
+            (status, _) => return Err(DownloadError::Permanent(format!("HTTP {status}"))),
         }
         if reply.header("content-type").is_some_and(|kind| kind.starts_with("text/html")) {
-            return Err(Failure::Lasting("the server sent a web page in its place".into()));
+            return Err(DownloadError::Permanent("the server sent a web page in its place".into()));
         }
         let total: usize = reply.header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
         let mut bytes = Vec::with_capacity(total.min(MAX_FILE_BYTES));
         while let Some(chunk) = host.receive(&mut reply.body).await? {
             bytes.extend(chunk);
             if bytes.len().max(total) > MAX_FILE_BYTES {
-                return Err(Failure::Lasting("it is larger than 1 GiB".into()));
+                return Err(DownloadError::Permanent("it is larger than 1 GiB".into()));
             }
             if total > 1 << 20 {
                 progress(Progress { stage: Stage::Download, done: bytes.len(), total });
             }
         }
         if checksum.is_some_and(|checksum| checksum != sha256(&bytes)) {
-            return Err(Failure::Passing("it arrived damaged, with another checksum than the server gives".into()));
+            return Err(DownloadError::Transient("it arrived damaged, with another checksum than the server gives".into()));
         }
         return Ok(bytes);
     }
-    Err(Failure::Lasting("too many redirects".into()))
+    Err(DownloadError::Permanent("too many redirects".into()))
 }
 
 /// The tag of a large file is its SHA-256.

@@ -5,8 +5,8 @@ use askbook_encoder::{MODEL_FILES, ModelFile};
 use askbook_protocol::indexing::Progress;
 use url::{Position, Url};
 
-use super::checksum::{seal, sha256};
-use super::download::{Failure, download};
+use super::checksum::{cache_checksum, sha256};
+use super::download::{DownloadError, download};
 use crate::host::{Host, write_whole};
 use crate::paths;
 
@@ -30,9 +30,9 @@ pub struct HubModel {
 
 /// What the cache has of a file.
 enum Cached {
-    Nothing,
+    Missing,
     /// The file, or the knowledge that the model lacks it.
-    Sound,
+    Valid,
     Damaged,
     /// Weights that were saved without a checksum.
     Unchecked,
@@ -66,8 +66,8 @@ impl HubModel {
         for file in MODEL_FILES.iter().filter(|file| wanted(file.path)) {
             let name = format!("{} of {}", file.path, self.repository);
             match self.cached(host, file) {
-                Cached::Sound => {}
-                Cached::Nothing => self.fetch_file(host, file, progress).await?,
+                Cached::Valid => {}
+                Cached::Missing => self.fetch_file(host, file, progress).await?,
                 Cached::Damaged => {
                     self.fetch_file(host, file, progress).await.map_err(|problem| Problem {
                         message: format!("the cached {name} is damaged, and Askbook {}", problem.message),
@@ -85,21 +85,21 @@ impl HubModel {
     }
 
     fn cached(&self, host: &impl Host, file: &ModelFile) -> Cached {
-        let [present, absent, sealed] = self.cached_paths(file);
+        let [present, absent, checksum_path] = self.cached_paths(file);
         let Ok(bytes) = host.read(&present) else {
-            return if host.entry(&absent).is_ok() { Cached::Sound } else { Cached::Nothing };
+            return if host.entry(&absent).is_ok() { Cached::Valid } else { Cached::Missing };
         };
-        match host.read(&sealed) {
-            Ok(expected) if expected == seal(&bytes) => Cached::Sound,
+        match host.read(&checksum_path) {
+            Ok(expected) if expected == cache_checksum(&bytes) => Cached::Valid,
             Ok(_) => Cached::Damaged,
             // The other files are parsed, which shows damage.
-            Err(_) if paths::extension(file.path) != "safetensors" => Cached::Sound,
+            Err(_) if paths::extension(file.path) != "safetensors" => Cached::Valid,
             Err(_) if !self.is_pinned => Cached::Unchecked,
             Err(_) if sha256(&bytes) != DEFAULT_WEIGHTS => Cached::Damaged,
             Err(_) => {
                 // In a cache that cannot be written, the slower check is made each time.
-                drop(write_whole(host, &sealed, &seal(&bytes)));
-                Cached::Sound
+                drop(write_whole(host, &checksum_path, &cache_checksum(&bytes)));
+                Cached::Valid
             }
         }
     }
@@ -113,14 +113,14 @@ impl HubModel {
         let url = self.url_of(host, file, if self.is_pinned { DEFAULT_REVISION } else { &self.revision })?;
         let mut result = download(host, &url, progress).await;
         // A mirror may serve nothing but the main branch.
-        if self.is_pinned && matches!(result, Err(Failure::NotFound | Failure::Denied(_))) {
+        if self.is_pinned && matches!(result, Err(DownloadError::NotFound | DownloadError::Denied(_))) {
             result = download(host, &self.url_of(host, file, &self.revision)?, progress).await;
         }
-        let [present, absent, sealed] = self.cached_paths(file);
+        let [present, absent, checksum_path] = self.cached_paths(file);
         let written = match result {
-            // The seal goes first, so that no file is ever left without one.
-            Ok(bytes) => write_whole(host, &sealed, &seal(&bytes)).and_then(|()| write_whole(host, &present, &bytes)),
-            Err(Failure::NotFound) if !file.required => write_whole(host, &absent, &[]),
+            // The checksum goes first, so that no file is ever left without one.
+            Ok(bytes) => write_whole(host, &checksum_path, &cache_checksum(&bytes)).and_then(|()| write_whole(host, &present, &bytes)),
+            Err(DownloadError::NotFound) if !file.required => write_whole(host, &absent, &[]),
             Err(failure) => return Err(self.unreachable(&url, file, &failure.cause())),
         };
         written.map_err(|error| {
@@ -130,7 +130,7 @@ impl HubModel {
     }
 
     /// Drops the cached files, so that the next run downloads them again.
-    pub fn forget(&self, host: &impl Host) {
+    pub fn evict(&self, host: &impl Host) {
         MODEL_FILES.iter().flat_map(|file| self.cached_paths(file)).for_each(|path| drop(host.remove(&path)));
     }
 

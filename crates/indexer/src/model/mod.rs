@@ -25,7 +25,7 @@ pub fn short_name(name: &str) -> &str {
 }
 
 /// Gets the model that `name` stands for. `None` if it knows only English and the book is in another language.
-pub async fn obtain(
+pub async fn load(
     host: &impl Host,
     name: &str,
     book_is_english: bool,
@@ -45,7 +45,7 @@ pub async fn obtain(
     let folder = hub.as_ref().map_or(name, |hub| &hub.folder);
     let failed = |error: ModelError| {
         if let Some(hub) = &hub && !matches!(error, ModelError::Unsupported { .. }) {
-            hub.forget(host);
+            hub.evict(host);
         }
         problem(name, &error)
     };
