@@ -5,8 +5,8 @@ use askbook_protocol::indexing::{Link, Progress, Report};
 
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
-use crate::output::Output;
 use crate::options::{IndexOptions, Input};
+use crate::output::Output;
 use crate::read::warnings::list_first;
 use crate::read::{Corpus, read_pages};
 use crate::utc::LATEST_TIME;

@@ -6,7 +6,7 @@ use askbook_protocol::indexing::{IndexJob, Progress, Report};
 use crate::build::index;
 use crate::host::Host;
 use crate::options::{Encoder, IndexOptions, Input};
-use crate::read::site::{Additions, resolve_includes, is_translated};
+use crate::read::site::{Additions, is_translated, resolve_includes};
 
 pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progress)) -> Result<Report, Problem> {
     let exclude = job.exclude.unwrap_or_default();

@@ -131,9 +131,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let (started_ms, is_quiet) = (host.now_ms(), arguments.quiet);
     let options = IndexOptions::from(arguments);
     let mut bar = (!is_quiet).then(|| ProgressBar::new(host));
-    let report =
-        index(host, &options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress)))
-            .await?;
+    let report = index(host, &options, &mut |progress| bar.iter_mut().for_each(|bar| bar.update(progress))).await?;
     drop(bar);
     report.warnings.iter().for_each(|warning| show::log(host, "warning", warning));
     if is_quiet {

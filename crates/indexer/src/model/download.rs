@@ -51,7 +51,11 @@ impl From<Fault> for DownloadError {
 }
 
 /// The file at `url`.
-pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, DownloadError> {
+pub async fn download(
+    host: &impl Host,
+    url: &Url,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<u8>, DownloadError> {
     let mut result = attempt(host, url, progress).await;
     for attempts in 1..ATTEMPTS {
         match result {
@@ -59,7 +63,9 @@ pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Prog
                 host.log(&format!("note: the model's server limits requests; waiting {seconds} s as it asks\n"));
                 host.sleep(seconds * 1000).await;
             }
-            Err(DownloadError::Transient(_) | DownloadError::RateLimited(None | Some(0))) => host.sleep(300 * attempts).await,
+            Err(DownloadError::Transient(_) | DownloadError::RateLimited(None | Some(0))) => {
+                host.sleep(300 * attempts).await
+            }
             _ => break,
         }
         result = attempt(host, url, progress).await;
@@ -67,7 +73,11 @@ pub async fn download(host: &impl Host, url: &Url, progress: &mut dyn FnMut(Prog
     result
 }
 
-async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Progress)) -> Result<Vec<u8>, DownloadError> {
+async fn attempt(
+    host: &impl Host,
+    first_url: &Url,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Vec<u8>, DownloadError> {
     let token = host.env("HF_TOKEN").map(|token| ("authorization", format!("Bearer {}", token.trim())));
     let (mut url, mut checksum) = (first_url.clone(), None);
     for _ in 0..MAX_REDIRECTS {
@@ -106,7 +116,9 @@ async fn attempt(host: &impl Host, first_url: &Url, progress: &mut dyn FnMut(Pro
             }
         }
         if checksum.is_some_and(|checksum| checksum != sha256(&bytes)) {
-            return Err(DownloadError::Transient("it arrived damaged, with another checksum than the server gives".into()));
+            return Err(DownloadError::Transient(
+                "it arrived damaged, with another checksum than the server gives".into(),
+            ));
         }
         return Ok(bytes);
     }

@@ -76,9 +76,13 @@ impl HubModel {
                     notes.push(format!("the cached {name} was damaged, and was downloaded again"));
                 }
                 // A machine that built without the network before must still do so.
-                Cached::Unchecked => { if self.fetch_file(host, file, progress).await.is_err() {
-                    notes.push(format!("the cached {name} has no checksum, and could not be downloaded again to get one"));
-                }}
+                Cached::Unchecked => {
+                    if self.fetch_file(host, file, progress).await.is_err() {
+                        notes.push(format!(
+                            "the cached {name} has no checksum, and could not be downloaded again to get one"
+                        ));
+                    }
+                }
             }
         }
         Ok(())
@@ -119,7 +123,8 @@ impl HubModel {
         let [present, absent, checksum_path] = self.cached_paths(file);
         let written = match result {
             // The checksum goes first, so that no file is ever left without one.
-            Ok(bytes) => write_whole(host, &checksum_path, &cache_checksum(&bytes)).and_then(|()| write_whole(host, &present, &bytes)),
+            Ok(bytes) => write_whole(host, &checksum_path, &cache_checksum(&bytes))
+                .and_then(|()| write_whole(host, &present, &bytes)),
             Err(DownloadError::NotFound) if !file.required => write_whole(host, &absent, &[]),
             Err(failure) => return Err(self.unreachable(&url, file, &failure.cause())),
         };
@@ -152,8 +157,7 @@ impl HubModel {
     fn unreachable(&self, url: &Url, file: &ModelFile, cause: &str) -> Problem {
         // The endpoint may carry a password.
         let server = &url[Position::BeforeHost..Position::AfterPort];
-        let message =
-            format!("cannot download {} of {} from {server}: {cause}. {REMEDY}", file.path, self.repository);
+        let message = format!("cannot download {} of {} from {server}: {cause}. {REMEDY}", file.path, self.repository);
         Problem::new("model_unreachable", message)
     }
 }

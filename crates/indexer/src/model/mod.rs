@@ -44,7 +44,9 @@ pub async fn load(
     };
     let folder = hub.as_ref().map_or(name, |hub| &hub.folder);
     let failed = |error: ModelError| {
-        if let Some(hub) = &hub && !matches!(error, ModelError::Unsupported { .. }) {
+        if let Some(hub) = &hub
+            && !matches!(error, ModelError::Unsupported { .. })
+        {
             hub.evict(host);
         }
         problem(name, &error)

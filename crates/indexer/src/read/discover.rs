@@ -41,7 +41,9 @@ impl<F: Files> BookReader<'_, F> {
             if is_hidden(&name) {
                 return true;
             }
-            if paths::name(path) == SUMMARY && !is_folder { summaries.push(path.to_owned()); }
+            if paths::name(path) == SUMMARY && !is_folder {
+                summaries.push(path.to_owned());
+            }
             // Docusaurus keeps partials under such names, and Sphinx its sources. Hugo's `_index.md` is a page.
             let is_private = name.starts_with('_') && name != "_index.md";
             let is_excluded = self.excludes(path);
@@ -51,7 +53,9 @@ impl<F: Files> BookReader<'_, F> {
                 || is_excluded;
             if is_omitted && (is_folder || self.wants(path)) {
                 self.corpus.omitted.push(path.into());
-                if is_excluded { excluded.push(path.to_owned()); }
+                if is_excluded {
+                    excluded.push(path.to_owned());
+                }
             }
             is_omitted
         });

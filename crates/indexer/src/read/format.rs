@@ -2,12 +2,12 @@
 
 use askbook_core::Document;
 
+use super::content::MAX_PAGE_BYTES;
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
 use super::notebook::Notebook;
 use super::reader::BookReader;
 use super::route::without_number_prefix;
-use super::content::MAX_PAGE_BYTES;
 use super::{pdf, text};
 use crate::host::Files;
 use crate::paths;
@@ -115,7 +115,7 @@ impl<F: Files> BookReader<'_, F> {
         // The author never sees the lines of the Markdown, but does see cells.
         for warning in &mut self.corpus.warnings[known..] {
             let location = warning.strip_prefix(&format!("{path}: line ")).and_then(|rest| rest.split_once(": "));
-            if let Some((Ok(line), cause)) = location.map(|(line, cause)| (line.parse(), warning)) {
+            if let Some((Ok(line), cause)) = location.map(|(line, cause)| (line.parse(), cause)) {
                 *warning = format!("{path}: cell {}: {cause}", notebook.cell_at(line));
             }
         }

@@ -134,7 +134,9 @@ pub fn literals(code: &str, first_key: &str) -> Vec<StringLiteral> {
         let text = leading_string(gap).map(|(text, _)| text);
         match text {
             _ if byte == b':' => key = text.as_deref().unwrap_or(gap).chars().take(40).collect(),
-            Some(text) => found.push(StringLiteral { key: key.clone(), text, is_listed: brackets.last() == Some(&b'[') }),
+            Some(text) => {
+                found.push(StringLiteral { key: key.clone(), text, is_listed: brackets.last() == Some(&b'[') })
+            }
             None => {}
         }
         match byte {

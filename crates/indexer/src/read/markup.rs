@@ -2,11 +2,11 @@
 
 use askbook_core::Document;
 
+use super::content::MAX_PAGE_BYTES;
 use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
 use super::markdown::{Dialect, IncludeBase};
 use super::reader::BookReader;
-use super::content::MAX_PAGE_BYTES;
 use super::{html, markdown};
 use crate::host::Files;
 use crate::paths;

@@ -1,9 +1,9 @@
 //! Turns an author's files into documents. A file that cannot be read costs a warning, never the build.
 
-mod discover;
 mod code;
 mod content;
 mod decode;
+mod discover;
 mod format;
 mod front_matter;
 mod globs;
@@ -11,11 +11,11 @@ mod html;
 mod javascript;
 mod json;
 mod jsonl;
-mod page_list;
 mod markdown;
 mod markup;
 mod notebook;
 mod order;
+mod page_list;
 mod pdf;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;

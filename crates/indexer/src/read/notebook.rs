@@ -19,8 +19,8 @@ pub struct Notebook {
 
 impl Notebook {
     pub fn parse(source: &str) -> Result<Self, String> {
-        let notebook: Value =
-            parse_json(source).map_err(|cause| format!("it is not valid JSON ({cause}); save it again from Jupyter"))?;
+        let notebook: Value = parse_json(source)
+            .map_err(|cause| format!("it is not valid JSON ({cause}); save it again from Jupyter"))?;
         if let Some(version @ ..4) = notebook["nbformat"].as_u64() {
             return Err(format!(
                 "it is in nbformat {version}; run jupyter nbconvert --to notebook on it to get nbformat 4"

@@ -46,7 +46,9 @@ pub fn notes(files: &[String]) -> Vec<String> {
     }
     assets.sort_by_key(|&(count, _)| Reverse(count));
     let kinds: Vec<String> = assets.into_iter().map(|(_, kind)| kind).collect();
-    if !kinds.is_empty() { notes.push(format!("skipped as no pages: {}", list_first(&kinds, 30))); }
+    if !kinds.is_empty() {
+        notes.push(format!("skipped as no pages: {}", list_first(&kinds, 30)));
+    }
     notes
 }
 

@@ -31,9 +31,10 @@ impl<F: Files> BookReader<'_, F> {
         let missing = |cause: String| Problem::new("docs_unreadable", format!("cannot read {}: {cause}.", tree.root));
         let (folder, discovered) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
             Entry::Folder => (tree.root.as_str(), self.discover(&tree.root)),
-            _ if Format::of(&tree.root).is_some() => {
-                (paths::parent(&tree.root), DiscoveredFiles { pages: vec![paths::name(&tree.root).into()], ..DiscoveredFiles::default() })
-            }
+            _ if Format::of(&tree.root).is_some() => (
+                paths::parent(&tree.root),
+                DiscoveredFiles { pages: vec![paths::name(&tree.root).into()], ..DiscoveredFiles::default() },
+            ),
             _ => {
                 let remedy = skipped::remedy(&paths::extension(&tree.root)).map(|remedy| format!("; {remedy}"));
                 let cause = format!("it is neither a folder nor one of the {}", Format::EXTENSIONS);
@@ -46,11 +47,7 @@ impl<F: Files> BookReader<'_, F> {
         let navigation: Vec<_> = discovered.summaries.iter().filter(|path| order.read_summary(self, path)).collect();
         let mut reader = TreeReader { reader: self, tree, folder, order, html_pages: Vec::new() };
         for path in &discovered.pages {
-            if navigation.contains(&path) {
-                reader.reader.corpus.omitted.push(path.clone())
-            } else {
-                reader.file(path)
-            }
+            if navigation.contains(&path) { reader.reader.corpus.omitted.push(path.clone()) } else { reader.file(path) }
         }
         reader.add_html_pages();
         reader.reader.corpus.contents = reader.order.contents(reader.reader);

@@ -31,26 +31,26 @@ const SEARCHING: &[(&str, bool)] = &[
 ];
 
 impl FrontMatter {
-/// Whether the page asks to stay out of the index.
-pub fn is_hidden(&self) -> bool {
-    let forbids = |(key, value): (&str, &str)| {
-        let name = key.to_lowercase().replace(['-', '_'], "");
-        // Hugo and Zola keep a theme's keys in a table.
-        let name = ["params.", "extra.", "seo."].iter().find_map(|table| name.strip_prefix(table)).unwrap_or(&name);
-        match name {
-            "robots" => has_noindex(value),
-            "build.render" | "build.list" => matches!(value, "never" | "false"),
-            _ => SEARCHING.iter().any(|&(known, hides)| known == name && self.flag(key) == Some(hides)),
-        }
-    };
-    // VitePress and Starlight list the elements of `<head>`, each in its own way.
-    let head = |attribute: &'static str| {
-        self.pairs()
-            .filter(move |(key, _)| key.starts_with("head.") && key.ends_with(attribute))
-            .map(|(_, value)| value)
-    };
-    PUBLISHING.iter().any(|&(key, hides)| self.flag(key) == Some(hides))
-        || self.pairs().any(forbids)
-        || (head(".name").any(|name| name.eq_ignore_ascii_case("robots")) && head(".content").any(has_noindex))
-}
+    /// Whether the page asks to stay out of the index.
+    pub fn is_hidden(&self) -> bool {
+        let forbids = |(key, value): (&str, &str)| {
+            let name = key.to_lowercase().replace(['-', '_'], "");
+            // Hugo and Zola keep a theme's keys in a table.
+            let name = ["params.", "extra.", "seo."].iter().find_map(|table| name.strip_prefix(table)).unwrap_or(&name);
+            match name {
+                "robots" => has_noindex(value),
+                "build.render" | "build.list" => matches!(value, "never" | "false"),
+                _ => SEARCHING.iter().any(|&(known, hides)| known == name && self.flag(key) == Some(hides)),
+            }
+        };
+        // VitePress and Starlight list the elements of `<head>`, each in its own way.
+        let head = |attribute: &'static str| {
+            self.pairs()
+                .filter(move |(key, _)| key.starts_with("head.") && key.ends_with(attribute))
+                .map(|(_, value)| value)
+        };
+        PUBLISHING.iter().any(|&(key, hides)| self.flag(key) == Some(hides))
+            || self.pairs().any(forbids)
+            || (head(".name").any(|name| name.eq_ignore_ascii_case("robots")) && head(".content").any(has_noindex))
+    }
 }

@@ -4,7 +4,7 @@ use askbook_protocol::markup::{Span, spelled};
 use scraper::{ElementRef, Node};
 
 use super::boilerplate::is_boilerplate;
-use super::select::{with_element, selector};
+use super::select::{selector, with_element};
 use crate::read::decode::normalize;
 
 /// Whether `element` titles the next code block, in Docusaurus, MkDocs, VitePress, Sphinx, Starlight or Quarto.

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use askbook_protocol::markup::SECTION_OPT_OUT;
 use scraper::{ElementRef, Node};
 
-use super::formula::formula;
 use super::boilerplate::{is_boilerplate, is_site_chrome};
-use super::parse::ParsedHtml;
 use super::code;
-use super::select::{with_element, selector};
+use super::formula::formula;
+use super::parse::ParsedHtml;
+use super::select::{selector, with_element};
 use crate::read::code::strip_display_lines;
 use crate::read::content::Content;
 use crate::read::decode::normalize;

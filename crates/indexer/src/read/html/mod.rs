@@ -1,9 +1,9 @@
 //! Reads a built HTML page: finds its main content, and what its head says about it.
 
+mod boilerplate;
 mod code;
 mod convert;
 mod formula;
-mod boilerplate;
 mod parse;
 pub mod select;
 #[cfg(test)]
@@ -17,8 +17,8 @@ use scraper::{ElementRef, Html, Selector};
 pub use convert::{is_block, is_inline};
 pub use formula::Formula;
 use parse::parse;
-use select::{compile, with_element, selector};
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
+use select::{compile, selector, with_element};
 
 use super::content::Content;
 

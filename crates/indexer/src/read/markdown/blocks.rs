@@ -1,11 +1,11 @@
 //! Preprocesses what starts a line: code blocks, admonitions, imports and exports.
 
 use super::lines::{SourceLine, dedent, unquote};
-use super::token::Token;
 use super::preprocess::Preprocessor;
-use crate::read::warnings::excerpt;
 use super::tag::{Tag, split_name};
+use super::token::Token;
 use crate::read::javascript;
+use crate::read::warnings::excerpt;
 
 /// MyST directives whose body is code. The argument, if any, is the language.
 const CODE_DIRECTIVES: &[&str] =

@@ -3,11 +3,11 @@
 use askbook_protocol::markup::SECTION_OPT_OUT;
 
 use super::lines::dedent;
-use super::token::Token;
 use super::preprocess::Preprocessor;
-use crate::read::warnings::excerpt;
-use super::tag::{NotATag, SPREAD, Tag, AttributeValue};
+use super::tag::{AttributeValue, NotATag, SPREAD, Tag};
+use super::token::Token;
 use crate::read::html::{fragment_formula, fragment_text, is_block, is_inline, too_many_attributes};
+use crate::read::warnings::excerpt;
 
 /// Elements that are markup even though the page never closes them.
 const UNCLOSED_ELEMENTS: &[&str] = &["br", "dd", "dt", "hr", "li", "p", "td", "th", "tr", "wbr"];

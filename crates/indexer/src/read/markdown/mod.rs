@@ -3,25 +3,25 @@
 mod anchor;
 mod blocks;
 mod elements;
-#[cfg(test)]
-mod semantics_tests;
 mod includes;
 mod lines;
 mod openapi;
 mod page;
-mod token;
 mod preprocess;
 mod props;
 mod render;
+#[cfg(test)]
+mod semantics_tests;
 mod spans;
 mod tag;
 #[cfg(test)]
 mod tests;
+mod token;
 
 use std::collections::BTreeMap;
 
 use page::PageReader;
-pub use page::{Dialect, NoSite, IncludeBase, Site};
+pub use page::{Dialect, IncludeBase, NoSite, Site};
 
 use super::content::Content;
 use super::front_matter::FrontMatter;

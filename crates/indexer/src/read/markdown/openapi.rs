@@ -71,7 +71,9 @@ fn field(text: &mut String, name: &str, own: &Value, schema: &Value, depth: usiz
     let mut facts: Vec<String> = [&own["in"], either("type")].map(|fact| string(fact).into()).into();
     facts.extend(["required", "deprecated"].into_iter().filter(|key| either(key) == true).map(Into::into));
     for (key, label) in [("default", "default"), ("minimum", "at least"), ("maximum", "at most"), ("enum", "one of")] {
-        if !either(key).is_null() { facts.push(format!("{label} `{}`", either(key))); }
+        if !either(key).is_null() {
+            facts.push(format!("{label} `{}`", either(key)));
+        }
     }
     facts.retain(|fact| !fact.is_empty());
     let facts = if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) };

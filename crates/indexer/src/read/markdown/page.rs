@@ -104,7 +104,9 @@ impl<'a, S: Site> PageReader<'a, S> {
 
     pub fn warn(&mut self, warning: String) {
         self.warnings.push(match self.open_files.as_slice() {
-            [(_, line), .., (inner, inner_line)] => (*line, format!("in {}:{inner_line}, {warning}", paths::name(inner))),
+            [(_, line), .., (inner, inner_line)] => {
+                (*line, format!("in {}:{inner_line}, {warning}", paths::name(inner)))
+            }
             open => (open.first().map_or(1, |&(_, line)| line), warning),
         });
     }

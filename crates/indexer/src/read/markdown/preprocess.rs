@@ -10,8 +10,8 @@ use std::ops::Range;
 use askbook_protocol::markup::{SECTION_OPT_OUT, Span};
 
 use super::lines::{SourceLine, indented_code};
-use super::token::{MARKER_END, MARKER_START, Token};
 use super::tag::split_name;
+use super::token::{MARKER_END, MARKER_START, Token};
 use crate::read::javascript::{self, Scope};
 use crate::read::warnings::excerpt;
 
@@ -205,8 +205,8 @@ impl Preprocessor {
         // Prices, as in "$5 to $10", and variables, as in "$HOME/$USER", are not formulas.
         let is_tight = tex.trim() == tex && !tex.ends_with(['\\', '/']);
         let is_padded_tex = tex.starts_with(' ') && tex.ends_with(' ') && tex.contains(['\\', '^', '_']);
-        let is_closing = after.strip_prefix('$').is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
-        (is_closing && (is_tight || is_padded_tex) && !tex.contains("]("))
+        let is_closed = after.strip_prefix('$').is_some_and(|next| !next.starts_with(|c: char| c.is_ascii_digit()));
+        (is_closed && (is_tight || is_padded_tex) && !tex.contains("]("))
             .then(|| self.replace(tex.len() + 2, Token::Math { tex: tex.into(), display: false }))
     }
 

@@ -4,10 +4,10 @@ use askbook_chat::one_line;
 use askbook_core::is_unspaced;
 
 use super::elements::is_markdown_file;
-use super::token::Token;
-use super::preprocess::Preprocessor;
-use super::tag::{SPREAD, Tag, AttributeValue};
 use super::openapi;
+use super::preprocess::Preprocessor;
+use super::tag::{AttributeValue, SPREAD, Tag};
+use super::token::Token;
 use crate::read::javascript;
 
 /// Props that components commonly show as text, in the order in which they do.
@@ -82,7 +82,9 @@ impl Preprocessor {
     /// The prose in a prop's literal value, or in the constant that it names.
     fn prose_of(&mut self, prop: &str, value: AttributeValue) -> Vec<String> {
         let strings = match value {
-            AttributeValue::Text(text) => vec![javascript::StringLiteral { key: prop.into(), text: text.into(), is_listed: false }],
+            AttributeValue::Text(text) => {
+                vec![javascript::StringLiteral { key: prop.into(), text: text.into(), is_listed: false }]
+            }
             AttributeValue::Expression(code) => match self.scope.evaluate(code) {
                 Some(text) => vec![javascript::StringLiteral { key: prop.into(), text, is_listed: false }],
                 // A constant is read once, however many components use it.

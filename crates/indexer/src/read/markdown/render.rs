@@ -9,14 +9,14 @@ use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, 
 
 use super::anchor::{RUN_END, without_directives};
 use super::lines::dedent;
-use super::token::{MARKER_END, MARKER_START, Token};
-use super::preprocess::{Preprocessed, Syntax, preprocess};
 use super::openapi;
 use super::page::{MAX_PARTIAL_DEPTH, PageReader, Site};
+use super::preprocess::{Preprocessed, Syntax, preprocess};
+use super::token::{MARKER_END, MARKER_START, Token};
 use crate::paths;
+use crate::read::code::strip_display_lines;
 use crate::read::front_matter::{self, FrontMatter};
 use crate::read::javascript::Scope;
-use crate::read::code::strip_display_lines;
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
@@ -24,7 +24,13 @@ const MAX_INDENT_DEPTH: usize = 32;
 const MAX_ANCHORS: usize = 20_000;
 
 impl<S: Site> PageReader<'_, S> {
-    pub fn write_file(&mut self, file: &str, body: &str, front_matter: &FrontMatter, mut values: BTreeMap<String, String>) {
+    pub fn write_file(
+        &mut self,
+        file: &str,
+        body: &str,
+        front_matter: &FrontMatter,
+        mut values: BTreeMap<String, String>,
+    ) {
         values.extend(front_matter.entries().map(|(key, value)| (format!("frontMatter.{key}"), value)));
         self.open_files.push((file.into(), 0));
         let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
@@ -240,7 +246,9 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
 
     fn show(&mut self, text: &str, in_anchor: &str) {
         self.page.writer.text(text);
-        if let Some(heading) = &mut self.heading && !self.in_props {
+        if let Some(heading) = &mut self.heading
+            && !self.in_props
+        {
             heading.text.push_str(in_anchor);
         }
     }
@@ -254,7 +262,9 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Token::PageBreak => writer.page_break(),
             Token::Literal(text) => writer.text(text),
             Token::Computed { value, code } => self.show(value, &code.replace(':', "")),
-            Token::Code { language, title, code } => writer.code_block(language, title, &strip_display_lines(language, code)),
+            Token::Code { language, title, code } => {
+                writer.code_block(language, title, &strip_display_lines(language, code))
+            }
             Token::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
             Token::Api(markdown) => self.page.api(markdown),
             Token::ApiFile(specifier) => self.page.api_file(specifier),

@@ -109,8 +109,11 @@ fn warnings_give_the_line_of_the_file() {
     let site = Partials(&[("long.md", "a\nb\nc"), ("loop.md", "\n{{#include loop.md}}")]);
     let warnings =
         read_page("p.mdx", "---\na: 1\n---\n{{#include long.md}}\n{{#include loop.md}}\n\n```\nopen", &site).warnings;
-    assert!(warnings[0].starts_with("line 5: in loop.md:2, loop.md was not included: it includes itself"), "{faults:?}");
-    assert!(warnings[1].starts_with("line 7: the code block"), "{faults:?}");
+    assert!(
+        warnings[0].starts_with("line 5: in loop.md:2, loop.md was not included: it includes itself"),
+        "{warnings:?}"
+    );
+    assert!(warnings[1].starts_with("line 7: the code block"), "{warnings:?}");
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Pairs the tags of a page, and marks what each element means for its content.
 
-use askbook_protocol::markup::{Element, Span};
+use askbook_protocol::markup::Element;
 
-use super::token::Token;
 use super::preprocess::{OpenElement, Preprocessor};
-use super::tag::{Tag, AttributeValue};
+use super::tag::{AttributeValue, Tag};
+use super::token::Token;
 use crate::read::html::fragment_text;
 
 /// A closing tag looks this far back for its partner, so that stray ones cost little.

@@ -52,7 +52,6 @@ impl<'a> Tag<'a> {
             if let Some(after) = rest.strip_prefix('>').or_else(|| rest.strip_prefix("/>")) {
                 let self_closing = rest.starts_with('/');
                 let is_truncated = attributes.len().max(flags.len()) > MAX_ATTRIBUTES;
-use crate::read::javascript;
                 attributes.truncate(MAX_ATTRIBUTES);
                 flags.truncate(MAX_ATTRIBUTES);
                 let length = text.len() - after.len();

@@ -10,7 +10,9 @@ pub(super) struct Partials(pub &'static [(&'static str, &'static str)]);
 impl Site for Partials {
     fn load(&self, _: &str, source: &str) -> Result<(String, Decoded), String> {
         let found = self.0.iter().find(|(name, _)| *name == source);
-        found.map(|&(name, text)| (name.into(), Decoded { text: text.into(), warning: None })).ok_or("no such file".into())
+        found
+            .map(|&(name, text)| (name.into(), Decoded { text: text.into(), warning: None }))
+            .ok_or("no such file".into())
     }
 }
 

@@ -94,7 +94,9 @@ fn line(letters: &[Letter]) -> TextLine {
             run_text.extend(accent.map(|&(_, mark)| mark));
         }
         text += &match script(run[0], typical) {
-            Some(span) if !run_text.trim().is_empty() => spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" },
+            Some(span) if !run_text.trim().is_empty() => {
+                spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" }
+            }
             _ => run_text,
         };
     }

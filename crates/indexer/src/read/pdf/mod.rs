@@ -42,8 +42,14 @@ pub fn read(bytes: Vec<u8>) -> Result<(Content, Option<String>), String> {
             return Err(format!("it has more than {} MB of text; split it", MAX_PAGE_BYTES / 1_000_000));
         }
         let is_illegible = drawn.unknown_glyphs > drawn.letters.len();
-        if drawn.is_damaged { damaged.push(number); }
-        if is_illegible { illegible.push(number); } else if drawn.has_picture && drawn.letters.is_empty() { scanned.push(number); }
+        if drawn.is_damaged {
+            damaged.push(number);
+        }
+        if is_illegible {
+            illegible.push(number);
+        } else if drawn.has_picture && drawn.letters.is_empty() {
+            scanned.push(number);
+        }
         pages.push(if is_illegible { Vec::new() } else { lines::assemble(&drawn.letters) });
     }
     let has_text = pages.iter().any(|lines| !lines.is_empty());

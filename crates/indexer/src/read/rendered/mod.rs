@@ -5,10 +5,10 @@ mod main_content;
 use askbook_core::Document;
 use askbook_protocol::indexing::Page;
 
+use super::content::MAX_PAGE_BYTES;
+use super::html;
 use super::reader::BookReader;
 use super::words::Words;
-use super::content::MAX_PAGE_BYTES;
-use super::{html};
 use crate::host::Files;
 use main_content::{SourceKind, main_content};
 

@@ -25,8 +25,20 @@ pub struct Additions {
 }
 
 /// What `exclude` matches is chosen too, so that it is named among the pages left out.
-pub fn resolve_includes(files: &impl Files, site_folder: &str, extras: &Extras, exclude: &[String]) -> Result<Additions, Problem> {
-    let mut resolver = IncludeResolver { files, exclude, site_folder, extras, paths: BTreeSet::new(), additions: Additions::default() };
+pub fn resolve_includes(
+    files: &impl Files,
+    site_folder: &str,
+    extras: &Extras,
+    exclude: &[String],
+) -> Result<Additions, Problem> {
+    let mut resolver = IncludeResolver {
+        files,
+        exclude,
+        site_folder,
+        extras,
+        paths: BTreeSet::new(),
+        additions: Additions::default(),
+    };
     for entry in &extras.include {
         resolver.entry(entry)?;
     }
@@ -133,7 +145,8 @@ impl<F: Files> IncludeResolver<'_, F> {
         let kinds = [(&self.extras.posts, "blog post", "'blog'"), (&self.extras.pages, "standalone page", "'pages'")];
         let (mut amounts, mut entries) = (Vec::new(), Vec::new());
         for (pages, noun, entry) in kinds {
-            let is_overlooked = |page: &&Page| !self.paths.contains(&page.path) && !globs::any_matches(self.exclude, &page.path);
+            let is_overlooked =
+                |page: &&Page| !self.paths.contains(&page.path) && !globs::any_matches(self.exclude, &page.path);
             let count = pages.iter().filter(is_overlooked).count();
             if count > 0 {
                 amounts.push(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));

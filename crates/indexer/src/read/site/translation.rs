@@ -5,9 +5,9 @@ use askbook_protocol::indexing::{Page, Translation};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::host::Files;
-use crate::read::words::Words;
 use crate::options::{IndexOptions, Input};
 use crate::read::read_pages;
+use crate::read::words::Words;
 
 /// Whether at least half of the pages are translated: of the version on screen, or of all.
 pub fn is_translated(

@@ -90,7 +90,9 @@ impl Table {
                     Place::Repeated(text) => self.repeat(text),
                     Place::Empty => "",
                 });
-                if row.has_text() { lines.push(texts.collect()); }
+                if row.has_text() {
+                    lines.push(texts.collect());
+                }
             }
         }
         lines

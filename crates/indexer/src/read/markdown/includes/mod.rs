@@ -5,10 +5,10 @@ mod syntax;
 use syntax::{Include, is_template_include};
 
 use super::page::{PageReader, Site};
-use crate::read::warnings::excerpt;
 use crate::paths;
 use crate::read::code::fenced;
 use crate::read::front_matter;
+use crate::read::warnings::excerpt;
 
 const REMEDY: &str = "index the built HTML to get its text";
 const SNIPPET: &str = "--8<--";
@@ -69,7 +69,8 @@ impl<S: Site> PageReader<'_, S> {
             return or_nothing(self.included(&include));
         }
         let (fence, info) = split_fence(line);
-        if let Some((name @ ("{include" | "{literalinclude"), path)) = info.split_once('}') && fence.len() >= 3
+        if let Some((name @ ("{include" | "{literalinclude"), path)) = info.split_once('}')
+            && fence.len() >= 3
         {
             let options: Vec<_> = following.take_while(|line| !line.trim().starts_with(fence)).collect();
             if let Some(include) = Include::of_myst(name != "{include", path.trim(), &options) {

@@ -50,7 +50,9 @@ impl<'a> Include<'a> {
         let target = target.split(" [").next()?.trim();
         let (target, range) = target.split_once('{').unwrap_or((target, ""));
         let (path, mut part) = with_part(target.trim(), '#');
-        if comment.is_some() && let Some((from, to)) = range.trim_end_matches('}').split_once(',') {
+        if comment.is_some()
+            && let Some((from, to)) = range.trim_end_matches('}').split_once(',')
+        {
             part = lines(from, to);
         }
         let include = Self { language: comment.is_none().then(|| paths::extension(path)), part, ..Self::at(path, "@") };
