@@ -1,7 +1,8 @@
 //! Export and import.
 
-use askbook_client::history::{ExportFormat, History, Imported, ListOptions, Rating, SessionChanges};
-use askbook_client::store::Table;
+use askbook_engine::history::History;
+use askbook_engine::store::Table;
+use askbook_protocol::{ExportFormat, Imported, ListOptions, Rating, SessionChanges};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;

@@ -5,10 +5,9 @@ use std::future::ready;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use askbook_chat::{Claim, Span};
-use askbook_client::history::{History, ListOptions, Reference, State, Surroundings, Turn};
-use askbook_client::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
-use askbook_core::Problem;
+use askbook_engine::history::{History, Surroundings};
+use askbook_engine::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
+use askbook_protocol::{Claim, ListOptions, Problem, Reference, Span, State, Turn};
 pub use pollster::block_on as run;
 
 pub const MINUTE: u64 = 60_000;

@@ -1,6 +1,7 @@
 //! A question in a long session follows its latest turns, and reads no others.
 
-use askbook_client::history::{History, Rating};
+use askbook_engine::history::History;
+use askbook_protocol::Rating;
 
 use super::support::{World, ask, run};
 

@@ -1,8 +1,7 @@
 //! Damaged records, interrupted answers, and storage that fills up or goes away.
 
-use askbook_chat::Incomplete;
-use askbook_client::history::{ListOptions, State};
-use askbook_client::store::Table;
+use askbook_engine::store::Table;
+use askbook_protocol::{Incomplete, ListOptions, State};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,4 +1,4 @@
-//! History's behaviour, on a store in memory, by the paths at which this crate offers it.
+//! History's behaviour, on a store in memory.
 #![cfg(not(target_arch = "wasm32"))]
 
 mod recent;

@@ -1,7 +1,8 @@
 //! Sessions and turns when nothing goes wrong.
 
-use askbook_client::history::{ExportFormat, History, ListOptions, Mode, Rating, SessionChanges, Status, Turn};
-use askbook_client::store::Table;
+use askbook_engine::history::History;
+use askbook_engine::store::Table;
+use askbook_protocol::{ExportFormat, ListOptions, Mode, Rating, SessionChanges, Status, Turn};
 
 use crate::support::{MINUTE, World, ask, run, titles, turns};
 
