@@ -49,7 +49,9 @@ impl<S: Source> Index<S> {
 
         let mut other_pages = Vec::new();
         if !text.trim().is_empty() {
-            let options = SearchOptions { top_k: OTHER_PAGES, max_chunks_per_document: 1, ..SearchOptions::default() };
+            let mut options = SearchOptions::default();
+            options.ranking.top_k = Some(OTHER_PAGES);
+            options.ranking.max_chunks_per_document = Some(1);
             for hit in self.search(text, &options, None::<&NoEmbedder>).await?.hits {
                 other_pages.push(self.document_passages(&hit.passage.document_id).await?);
             }

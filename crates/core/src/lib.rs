@@ -37,7 +37,8 @@ mod text;
 
 pub use askbook_protocol::{
     Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError,
-    LookupResult, Metadata, OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
+    LookupResult, Metadata, OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchOptions,
+    SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
@@ -51,7 +52,7 @@ pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
 pub use outline::trail_of;
-pub use search::{Embedder, NoEmbedder, SearchOptions};
+pub use search::{Embedder, NoEmbedder};
 pub use slug::Slugger;
 #[cfg(feature = "browser")]
 pub use text::lend_stemmer;

@@ -1,15 +1,15 @@
 //! Makes hits, from whatever source, whole and fit to hand out.
 
-use askbook_core::{SearchOptions, block_ranges};
+use askbook_core::block_ranges;
 use askbook_protocol::{
-    Hit, HitParts, Matching, Passage, Problem, QueryOptions, Retrieval, RetrieverReply, SearchResult, preview,
-    safe_link,
+    Hit, HitParts, Matching, Passage, Problem, RankingOptions, Retrieval, RetrieverReply, SearchOptions, SearchResult,
+    preview, safe_link,
 };
 
 use crate::ports::{Found, Retriever};
 
 /// What `retriever` finds for `question`, made [tidy].
-pub async fn search(retriever: &impl Retriever, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
+pub async fn search(retriever: &impl Retriever, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
     let mut found = retriever.retrieve(question, options).await?;
     found.result.hits.iter_mut().for_each(tidy);
     Ok(found)
@@ -22,9 +22,9 @@ pub fn tidy(hit: &mut Hit) {
 }
 
 /// The reply of an application's own search service, as the result of a search with `options`.
-pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> SearchResult {
-    let best = reply.hits.into_iter().take(options.top_k);
-    let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars)).collect();
+pub fn external_result(reply: RetrieverReply, options: &RankingOptions) -> SearchResult {
+    let best = reply.hits.into_iter().take(options.top_k());
+    let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars())).collect();
     let covered = reply.covered != Some(false) && !hits.is_empty();
     SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
 }
@@ -33,7 +33,7 @@ pub fn external_result(reply: RetrieverReply, options: &SearchOptions) -> Search
 pub fn merge(results: Vec<SearchResult>, top_k: usize) -> SearchResult {
     let covered = results.iter().any(|result| result.covered);
     let mut hits: Vec<Hit> = Vec::new();
-    for rank in 0..top_k {
+    for rank in 0..results.iter().map(|result| result.hits.len()).max().unwrap_or(0) {
         for hit in results.iter().filter(|result| result.covered == covered).filter_map(|result| result.hits.get(rank))
         {
             if hits.len() < top_k && hits.iter().all(|known| known.passage.id != hit.passage.id) {

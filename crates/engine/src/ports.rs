@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use askbook_chat::{Answer, Endpoint, Event, Prompt, Transport};
-use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Sampling, SearchResult};
+use askbook_protocol::{OutlineEntry, Passage, Problem, Sampling, SearchOptions, SearchResult};
 use futures_util::future::LocalBoxFuture;
 
 /// What a search found, and where.
@@ -30,7 +30,7 @@ pub trait Pages {
 /// Finds passages.
 pub trait Retriever: Pages {
     /// The passages that best answer `question`. If the reader stops it, it fails with [`Problem::aborted`].
-    async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem>;
+    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem>;
 
     /// The book's language tag, or "" if it is unknown.
     fn language(&self) -> String;

@@ -8,7 +8,7 @@ fn main() {
     let mut inputs = SchemaSettings::default().for_deserialize().into_generator();
     inputs.subschema_for::<(Request, LaterRequest, RetrieverReply, Plan, IndexJob)>();
     // What callers write, and the library takes apart into requests.
-    inputs.subschema_for::<(LlmEndpoint, QueryOptions, AskOptions, AnswerOptions, NewSession)>();
+    inputs.subschema_for::<(LlmEndpoint, SearchOptions, AskOptions, AnswerOptions, NewSession)>();
     inputs.subschema_for::<(MemoryIndexOptions, BuildPromptOptions, RateOptions)>();
     let mut outputs = SchemaSettings::default().for_serialize().into_generator();
     outputs

@@ -66,8 +66,8 @@ pub use qdrant::QdrantCollection;
 pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, ReferenceStatus, selection_id};
 pub use report::{QuestionReport, ReportedPassage};
 pub use search::{
-    Correction, ExternalHit, Filter, Hit, HitParts, LookupResult, Matching, QueryOptions, RankingOptions, Retrieval,
-    RetrieverReply, SearchResult,
+    Correction, ExternalHit, Filter, Hit, HitParts, LookupResult, Matching, RankingOptions, Retrieval, RetrieverReply,
+    SearchOptions, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
 pub use text::{Span, letters, one_line, preview, shorten};

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Metadata, Passage};
+use crate::index_error::IndexError;
 use crate::problem::Problem;
 
 /// Narrows a search. A passage must meet every field that is not empty.
@@ -47,6 +48,27 @@ pub struct RankingOptions {
 }
 
 impl RankingOptions {
+    /// `top_k`, or its default.
+    pub fn top_k(&self) -> usize {
+        self.top_k.unwrap_or(5)
+    }
+
+    /// `max_chunks_per_document`, or its default.
+    pub fn max_chunks_per_document(&self) -> usize {
+        self.max_chunks_per_document.unwrap_or(2)
+    }
+
+    /// `snippet_chars`, or its default.
+    pub fn snippet_chars(&self) -> usize {
+        self.snippet_chars.unwrap_or(280)
+    }
+
+    /// `filter`, or one that lets every passage through.
+    pub fn filter(&self) -> &Filter {
+        static EMPTY: Filter = Filter { paths: Vec::new(), tags: Vec::new(), metadata: Metadata::new() };
+        self.filter.as_ref().unwrap_or(&EMPTY)
+    }
+
     /// These, with `defaults` for what they leave out.
     pub fn or(self, defaults: &Self) -> Self {
         Self {
@@ -60,18 +82,32 @@ impl RankingOptions {
 }
 
 /// All that a search is told beside its question.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub struct QueryOptions {
+pub struct SearchOptions {
     /// Which hits to return.
     #[serde(flatten)]
     pub ranking: RankingOptions,
     /// Earlier questions of the conversation, oldest first.
     #[serde(default)]
     pub history: Vec<String>,
-    /// Up to 8 further wordings, which are fused with the question.
+    /// Up to 8 further queries, which are fused with the question.
     #[serde(default)]
     pub queries: Vec<String>,
+}
+
+impl SearchOptions {
+    /// Each costs a run of the encoder.
+    const MAX_QUERIES: usize = 8;
+
+    /// Refuses too many `queries`.
+    pub fn validate(&self) -> Result<(), IndexError> {
+        if self.queries.len() > Self::MAX_QUERIES {
+            let message = format!("A search takes at most {} queries. Give fewer.", Self::MAX_QUERIES);
+            return Err(IndexError::invalid(message));
+        }
+        Ok(())
+    }
 }
 
 /// How passages were found.
@@ -131,7 +167,7 @@ pub struct LookupResult {
     pub marks: Vec<String>,
 }
 
-/// A mended spelling.
+/// A corrected spelling.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Correction {
     /// The question's word, in lower case.

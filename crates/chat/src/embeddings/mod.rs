@@ -95,9 +95,6 @@ impl RemoteEmbeddings {
     ) -> Result<Embedded, Problem> {
         let address = Address::parse(&self.endpoint)?;
         let key = clean_key(self.api_key.as_deref(), Service::Embeddings)?;
-        if self.dimensions == Some(0) {
-            return Err(Problem::new("invalid_option", "The embeddings' dimensions must be at least 1."));
-        }
         let explain = |failure: Failure| failure.problem(Service::Embeddings, address.origin, key);
         let url = address.join(if address.is_ollama() { "/v1" } else { "" }, "/embeddings");
         let model = Some(self.model.as_str()).filter(|model| !model.is_empty());

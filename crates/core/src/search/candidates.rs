@@ -1,9 +1,9 @@
 //! The first stage of a search: one wording of a question gives each passage its strength.
 
+use super::embedder::Embedder;
 use super::evidence::Evidence;
 use super::filter;
 use super::query::{Query, bounded};
-use super::request::Embedder;
 use super::snippet::{self, Needle};
 use crate::text::TermKind;
 use crate::{Correction, Filter, Index, IndexError, Problem, Retrieval, Source};

@@ -32,7 +32,6 @@ struct Unfinished {
 impl<S: Source> Index<S> {
     /// Finds what a reader who has typed `text` so far may be looking for. Blank text finds nothing.
     pub async fn lookup(&self, text: &str, options: &SearchOptions) -> Result<LookupResult, IndexError> {
-        options.validate()?;
         let text = fold(&text.trim_start().chars().take(MOST_CHARS).collect::<String>());
         let mut found = SearchResult { retrieval: Retrieval::Keyword, ..SearchResult::default() };
         if text.is_empty() {
@@ -49,19 +48,19 @@ impl<S: Source> Index<S> {
         let named = titles::named(&unaccented_words(&mended), names, outline);
         let mut strengths = self.strengths(&query, &named);
         for (strength, is_allowed) in
-            strengths.iter_mut().zip(filter::allowed(&options.filter, &self.catalog).into_iter().flatten())
+            strengths.iter_mut().zip(filter::allowed(options.ranking.filter(), &self.catalog).into_iter().flatten())
         {
             *strength = if is_allowed { *strength } else { 0.0 };
         }
         let mut candidates = Candidates { strengths, needles: needles(self, &query), ..Candidates::default() };
         promotion::phrases(self, &text, &mut candidates).await?;
 
-        let chosen = selection::select(candidates.strengths, &self.catalog, options);
-        found.hits = text::hits(self, &chosen, &candidates.needles, options.snippet_chars).await?;
+        let chosen = selection::select(candidates.strengths, &self.catalog, &options.ranking);
+        found.hits = text::hits(self, &chosen, &candidates.needles, options.ranking.snippet_chars()).await?;
         for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
             let best = named.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.fit.total_cmp(&b.fit));
             if let Some(Named { entry, .. }) = best {
-                name_after(hit, entry, options.snippet_chars);
+                name_after(hit, entry, options.ranking.snippet_chars());
             }
         }
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();

@@ -9,6 +9,7 @@ mod completion;
 mod compounds;
 mod conversation;
 mod dependence;
+mod embedder;
 mod evidence;
 mod filter;
 mod fusion;
@@ -17,7 +18,6 @@ mod marks;
 mod promotion;
 mod query;
 mod remote;
-mod request;
 mod selection;
 mod snippet;
 mod spelling;
@@ -27,14 +27,14 @@ mod tests;
 mod text;
 mod titles;
 
-use crate::{Index, IndexError, Retrieval, SearchResult, Source};
+use crate::{Index, IndexError, Retrieval, SearchOptions, SearchResult, Source};
 use candidates::{Candidates, Finder};
 pub use conversation::Subject;
 pub use dependence::Dependence;
+pub use embedder::{Embedder, NoEmbedder};
 pub(crate) use evidence::DOCUMENT_KEYWORDS;
 pub use filter::admits;
 pub(crate) use filter::{bare_path, document_at};
-pub use request::{Embedder, NoEmbedder, SearchOptions};
 pub(crate) use titles::Name;
 
 impl<S: Source> Index<S> {
@@ -45,10 +45,13 @@ impl<S: Source> Index<S> {
         options: &SearchOptions,
         embedder: Option<&E>,
     ) -> Result<SearchResult, IndexError> {
-        options.validate_with(question)?;
+        options.validate()?;
+        if question.trim().is_empty() {
+            return Err(IndexError::invalid("The question is empty. Give some words to search for."));
+        }
         let subject = Subject::of(question, &options.history, self.analyzer());
         let question = query::without_request(question);
-        let finder = Finder::new(self, &options.filter, embedder);
+        let finder = Finder::new(self, options.ranking.filter(), embedder);
         let mut candidates = finder.candidates(question, Retrieval::Hybrid).await?;
         if let Some(&Subject { ref wording, dependence }) = subject.as_ref() {
             // A slight lean is not worth a second run of the encoder.
@@ -66,8 +69,8 @@ impl<S: Source> Index<S> {
         }
         promotion::phrases(self, question, &mut candidates).await?;
         let Candidates { strengths, covered, lone_words, needles, retrieval, notice, corrections, .. } = candidates;
-        let chosen = selection::select(strengths, &self.catalog, options);
-        let hits = text::hits(self, &chosen, &needles, options.snippet_chars).await?;
+        let chosen = selection::select(strengths, &self.catalog, &options.ranking);
+        let hits = text::hits(self, &chosen, &needles, options.ranking.snippet_chars()).await?;
         let covered = covered || hits.iter().any(|hit| stray::dwells_on(&hit.passage, &lone_words));
         Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
     }

@@ -1,8 +1,8 @@
 //! The fourth stage of a search: chooses the hits from the passages' strengths.
 
 use super::filter::document_at;
-use crate::SearchOptions;
 use crate::format::catalog::Catalog;
+use askbook_protocol::RankingOptions;
 
 /// A document's opening usually says what its subject is.
 const OPENING_FACTOR: f32 = 1.03;
@@ -20,7 +20,7 @@ pub(super) fn leaders(room: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usiz
 }
 
 /// The numbers and final strengths of the hits, best first.
-pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &SearchOptions) -> Vec<(usize, f32)> {
+pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &RankingOptions) -> Vec<(usize, f32)> {
     let documents = &catalog.documents;
     if let Some(open) = options.current_page.as_ref().and_then(|page| document_at(page, documents)) {
         strengths[documents[open].passages.clone()].iter_mut().for_each(|strength| *strength *= CURRENT_PAGE_FACTOR);
@@ -34,12 +34,12 @@ pub(super) fn select(mut strengths: Vec<f32>, catalog: &Catalog, options: &Searc
     });
     // Every hit comes from one of the documents with the best passages.
     let mut finalists = Vec::new();
-    for (document, _) in leaders(options.top_k, best_of_each.enumerate().collect()) {
+    for (document, _) in leaders(options.top_k(), best_of_each.enumerate().collect()) {
         let passages = documents[document].passages.clone().map(|number| (number, strengths[number])).collect();
-        let best = leaders(options.max_chunks_per_document.min(options.top_k), passages);
+        let best = leaders(options.max_chunks_per_document().min(options.top_k()), passages);
         for (place, (number, strength)) in best.into_iter().enumerate() {
             finalists.push((number, if place == 0 { strength } else { strength * FURTHER_PASSAGE_FACTOR }));
         }
     }
-    leaders(options.top_k, finalists)
+    leaders(options.top_k(), finalists)
 }

@@ -42,7 +42,7 @@ fn find_all(text: &[u8], needles: &[Needle]) -> Vec<(usize, usize)> {
 /// The byte at which the needles are thickest, within `max_chars`, or `None` if there are none.
 pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Option<usize> {
     let matches = find_all(lower_in_place(text).as_bytes(), needles);
-    let reach = max_chars.saturating_mul(text.len()) / text.chars().count().max(1) * 2 / 3;
+    let reach = (max_chars.saturating_mul(text.len()) / text.chars().count().max(1)).saturating_mul(2) / 3;
     let mut counted_for = vec![usize::MAX; needles.len()];
     let (mut best, mut most) = (None, 0.0);
     for (first, &(start, _)) in matches.iter().enumerate() {

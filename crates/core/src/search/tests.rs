@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use askbook_protocol::RankingOptions;
 use pollster::block_on;
 
 use super::dependence::Dependence;
@@ -100,32 +101,32 @@ fn a_new_topic_is_only_reordered_by_the_old() {
 }
 
 #[track_caller]
-fn check_selection(strengths: [f32; 6], options: &SearchOptions, expected: &[usize]) {
+fn check_selection(strengths: [f32; 6], options: &RankingOptions, expected: &[usize]) {
     let chosen = selection::select(strengths.into(), &index().catalog, options);
     assert_eq!(chosen.into_iter().map(|(number, _)| number).collect::<Vec<_>>(), expected);
 }
 
 #[test]
 fn selection_keeps_to_its_limits_and_leaves_out_what_has_no_strength() {
-    let (strengths, usual) = ([3.0, 4.0, 5.0, 0.0, 1.0, -1.0], SearchOptions::default());
+    let (strengths, usual) = ([3.0, 4.0, 5.0, 0.0, 1.0, -1.0], RankingOptions::default());
     check_selection(strengths, &usual, &[2, 1, 4]);
-    check_selection(strengths, &SearchOptions { top_k: 1, ..usual.clone() }, &[2]);
+    check_selection(strengths, &RankingOptions { top_k: Some(1), ..usual.clone() }, &[2]);
     check_selection(
         strengths,
-        &SearchOptions { top_k: usize::MAX, max_chunks_per_document: 9, ..usual },
+        &RankingOptions { top_k: Some(usize::MAX), max_chunks_per_document: Some(9), ..usual },
         &[2, 1, 0, 4],
     );
 }
 
 #[test]
 fn close_calls_go_to_another_document_an_opening_the_open_page_or_the_lower_number() {
-    let usual = SearchOptions::default();
+    let usual = RankingOptions::default();
     check_selection([0.0, 1.0, 0.95, 0.0, 0.9, 0.0], &usual, &[1, 4, 2]);
     check_selection([0.0, 1.0, 0.0, 0.99, 0.0, 0.0], &usual, &[3, 1]);
     check_selection([0.0, 1.0, 0.0, 0.0, 1.0, 0.0], &usual, &[1, 4]);
     check_selection(
         [0.0, 1.0, 0.0, 0.0, 1.0, 0.0],
-        &SearchOptions { current_page: Some("/b".into()), ..usual },
+        &RankingOptions { current_page: Some("/b".into()), ..usual },
         &[4, 1],
     );
 }

@@ -1,8 +1,9 @@
 //! The blocks that passages record, and where passages start.
 
 use crate::support::{keyword_search, open, page, seeded};
-use askbook_core::BlockKind::{Code, Formula, Heading, List, Prose, Table};
 use askbook_core::*;
+use askbook_protocol::BlockKind::{Code, Formula, Heading, List, Prose, Table};
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 fn cut(content: &str) -> Vec<Passage> {

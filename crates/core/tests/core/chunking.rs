@@ -2,6 +2,7 @@
 
 use crate::support::{page, seeded};
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 fn cut(content: &str) -> Vec<Passage> {

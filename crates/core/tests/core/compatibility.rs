@@ -2,6 +2,7 @@
 
 use crate::support::{hybrid_search, ids, keyword_search};
 use askbook_core::*;
+use askbook_protocol::*;
 use std::path::{Path, PathBuf};
 
 const VERSIONS: [u32; 2] = [1, 2];

@@ -2,6 +2,7 @@
 
 use crate::support::{Thesaurus, files_of, robot_book, seeded};
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;

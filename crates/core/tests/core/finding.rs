@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use askbook_core::*;
+use askbook_protocol::*;
 use std::cell::RefCell;
 
 /// The number of the page that `question` finds first by keywords.
@@ -74,9 +75,9 @@ fn the_encoder_reads_what_was_typed() {
 #[test]
 fn what_a_filter_leaves_out_does_not_cover_a_question() {
     let index = open(robot_book());
-    let within = |path: &str| SearchOptions {
-        filter: Filter { paths: vec![path.into()], ..Filter::default() },
-        ..SearchOptions::default()
+    let within = |path: &str| {
+        let filter = Some(Filter { paths: vec![path.into()], ..Filter::default() });
+        ranked(RankingOptions { filter, ..RankingOptions::default() })
     };
     for search in [keyword_search, hybrid_search] {
         assert!(search(&index, "swollen lithium battery of a robot", &within("power.md")).covered);

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use askbook_core::*;
+use askbook_protocol::*;
 
 #[test]
 fn an_old_passage_is_unchanged_changed_or_gone() {

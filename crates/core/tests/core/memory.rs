@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 #[test]
@@ -41,7 +42,7 @@ proptest! {
         let texts = robot_book();
         let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
         let mut current = std::collections::BTreeMap::new();
-        let options = SearchOptions { top_k: 20, ..SearchOptions::default() };
+        let options = ranked(RankingOptions { top_k: Some(20), ..RankingOptions::default() });
         let question = "is a battery or a lidar cheap to check";
         for (id, text) in steps {
             let id = format!("page-{id}");

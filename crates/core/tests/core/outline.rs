@@ -4,6 +4,7 @@ use crate::blocks::{markdown, options};
 use crate::compatibility::open_built;
 use crate::support::{keyword_search, open, page, robot_book, seeded};
 use askbook_core::*;
+use askbook_protocol::*;
 use pollster::block_on;
 use proptest::prelude::*;
 use std::cell::RefCell;

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 fn after(history: &[&str]) -> SearchOptions {
@@ -88,7 +89,8 @@ fn scores_compare_between_questions() {
 fn ties_follow_ids_unless_one_page_is_open() {
     let index = open(["b", "a-1", "a", "c"].map(|id| page(id, "# Wheels\n\nWheels roll.")).to_vec());
     let order = |current_page: Option<&str>| {
-        let options = SearchOptions { current_page: current_page.map(str::to_owned), ..SearchOptions::default() };
+        let options =
+            ranked(RankingOptions { current_page: current_page.map(str::to_owned), ..RankingOptions::default() });
         ids(&hybrid_search(&index, "wheels", &options)).join(" ")
     };
     assert_eq!(order(None), "a-1:0000 a:0000 b:0000 c:0000");
@@ -157,13 +159,24 @@ fn books_in_other_scripts_are_searchable() {
 }
 
 #[test]
-fn empty_questions_and_limits_are_refused() {
+fn empty_questions_and_too_many_queries_are_refused() {
     let index = open(robot_book());
-    let code = |question, top_k| {
-        let options = SearchOptions { top_k, ..SearchOptions::default() };
+    let code = |question, count| {
+        let options = SearchOptions { queries: vec!["light".into(); count], ..SearchOptions::default() };
         pollster::block_on(index.search(question, &options, None::<&NoEmbedder>)).unwrap_err().code()
     };
-    assert_eq!([code(" ", 5), code("lidar", 0)], ["invalid_input"; 2]);
+    assert_eq!([code(" ", 0), code("lidar", 9)], ["invalid_input"; 2]);
+}
+
+#[test]
+fn extreme_limits_give_no_hit_or_every_hit() {
+    let index = open(vec![page("a", "x")]);
+    for (limit, count) in [(Some(0), 0), (Some(usize::MAX), 1)] {
+        let mut options = ranked(RankingOptions { top_k: limit, snippet_chars: limit, ..RankingOptions::default() });
+        options.ranking.max_chunks_per_document = limit;
+        assert_eq!(hybrid_search(&index, "x", &options).hits.len(), count);
+        assert_eq!(pollster::block_on(index.lookup("x", &options)).unwrap().found.hits.len(), count);
+    }
 }
 
 #[test]
@@ -187,7 +200,8 @@ proptest! {
         snippet_chars in 0..120usize,
     ) {
         let question: String = text.chars().skip(text.chars().count() / 2).chain("robot".chars()).collect();
-        let options = SearchOptions { snippet_chars, history: vec![text.clone()], ..SearchOptions::default() };
+        let mut options = after(&[&text]);
+        options.ranking.snippet_chars = Some(snippet_chars);
         let index = open(vec![page("any", &text), page("robot", "A robot.")]);
         for search in [keyword_search, hybrid_search] {
             let hits = search(&index, &question, &options).hits;

@@ -1,6 +1,7 @@
 //! A small book, and ways to index and search it.
 
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
@@ -94,4 +95,8 @@ pub fn hybrid_search(index: &Index<MemoryFiles>, question: &str, options: &Searc
 
 pub fn ids(result: &SearchResult) -> Vec<&str> {
     result.hits.iter().map(|hit| hit.passage.id.as_str()).collect()
+}
+
+pub fn ranked(ranking: RankingOptions) -> SearchOptions {
+    SearchOptions { ranking, ..SearchOptions::default() }
 }

@@ -11,8 +11,8 @@ use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Model, Pages, Pending, Pipeline, Planning, Retriever, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, QueryOptions,
-    QuestionContext, Retrieval, Sampling, SearchResult, Turn, TurnOptions,
+    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, QuestionContext, Retrieval,
+    Sampling, SearchOptions, SearchResult, Turn, TurnOptions,
 };
 pub use pollster::block_on as run;
 
@@ -131,7 +131,7 @@ impl Desk {
 }
 
 impl Retriever for Desk {
-    async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
+    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
         self.searches.borrow_mut().push((question.into(), [&options.history[..], &options.queries].concat()));
         self.found.borrow().clone()
     }

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use askbook_core::{Correction, Filter, Problem, SearchOptions, SearchResult};
-use askbook_protocol::{QdrantCollection, QueryOptions, RankingOptions};
+use askbook_protocol::{QdrantCollection, RankingOptions};
 use serde_json::Value;
 
 use super::{questions, show};
@@ -82,7 +82,7 @@ impl IndexArguments {
     }
 
     pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
-        QueryOptions { ranking: self.ranking(Some(top_k)), history: history.to_vec(), queries: Vec::new() }.into()
+        SearchOptions { ranking: self.ranking(Some(top_k)), history: history.to_vec(), queries: Vec::new() }
     }
 }
 

@@ -56,7 +56,7 @@ impl<'a, H: Host> Book<'a, H> {
     }
 
     pub(super) async fn nearest_page(&self, question: &str) -> Result<Option<Page>, Problem> {
-        let found = self.searcher.search(question, &SearchOptions { top_k: 1, ..SearchOptions::default() }).await?;
+        let found = self.searcher.search(question, &SearchOptions::default()).await?;
         Ok(found.hits.first().and_then(|hit| self.pages.get(&hit.passage.document_id)).cloned())
     }
 }

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use super::candidates::Candidates;
 use super::query::{bounded, without_request};
-use super::{Embedder, SearchOptions, Subject, fusion, promotion, selection, text};
+use super::{Embedder, Subject, fusion, promotion, selection, text};
 use crate::database::{Database, Findings, Likeness, Probe, term_number, wanted_labels};
 use crate::passage::{passage_id, split_passage_id};
 use crate::text::require_stemmer;
-use crate::{Hit, Index, Problem, SearchResult, Source};
+use crate::{Hit, Index, Problem, SearchOptions, SearchResult, Source};
 use wording::{Ranking, Wording, by_number};
 
 /// How many passages each probe asks for, unless more hits are wanted.
@@ -30,7 +30,7 @@ impl<S: Source> Index<S> {
         options: &SearchOptions,
         embedder: Option<&E>,
     ) -> Result<SearchResult, Problem> {
-        options.validate_with(question)?;
+        options.validate()?;
         require_stemmer(&self.catalog.language)?;
         let subject = Subject::of(question, &options.history, self.analyzer());
         let leans = subject.as_ref().is_some_and(|subject| subject.dependence.leans());
@@ -66,7 +66,7 @@ impl<S: Source> Index<S> {
         for &(number, _) in rankings.iter().flatten().flatten() {
             strengths[number] = candidates.strengths[number];
         }
-        let chosen = selection::select(strengths, &self.catalog, options);
+        let chosen = selection::select(strengths, &self.catalog, &options.ranking);
         let hits = self.hits_in(database, &chosen, &candidates, options).await?;
         let Candidates { covered, retrieval, notice, corrections, .. } = candidates;
         Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
@@ -80,7 +80,7 @@ impl<S: Source> Index<S> {
         title: Option<&str>,
         options: &SearchOptions,
     ) -> Result<Survey, Problem> {
-        let (labels, limit) = (wanted_labels(&options.filter), options.top_k.saturating_mul(4));
+        let (labels, limit) = (wanted_labels(options.ranking.filter()), options.ranking.top_k().saturating_mul(4));
         let mut probes = Vec::new();
         // Gives the place of the probe's ranking.
         let mut ask = |likeness: Option<Likeness>, labels: &[Vec<String>], limit: usize| {
@@ -128,7 +128,7 @@ impl<S: Source> Index<S> {
         let passages = if ids.is_empty() { Vec::new() } else { database.passages(&ids).await? };
         let hit = |(id, &(_, strength)): (&String, &(usize, f32))| {
             let passage = passages.iter().find(|passage| passage.id == *id)?.clone();
-            Some(text::hit(passage, strength, self.analyzer(), needles, options.snippet_chars))
+            Some(text::hit(passage, strength, self.analyzer(), needles, options.ranking.snippet_chars()))
         };
         Ok(ids.iter().zip(chosen).filter_map(hit).collect())
     }

@@ -1,7 +1,7 @@
 //! Finds the sources of a question: in the whole book, or at one place.
 
 use askbook_core::Subject;
-use askbook_protocol::{Filter, Problem, PromptOptions, QueryOptions, code};
+use askbook_protocol::{Filter, Problem, PromptOptions, SearchOptions, code};
 
 use super::Research;
 use crate::ask::sources::Sources;
@@ -77,6 +77,6 @@ impl<R: Retriever> Research<'_, R> {
         if !self.retriever.index_version().is_empty() {
             ranking.max_chunks_per_document.get_or_insert(wanted);
         }
-        search(self.retriever, text, &QueryOptions { ranking, history, queries: queries.to_vec() }).await
+        search(self.retriever, text, &SearchOptions { ranking, history, queries: queries.to_vec() }).await
     }
 }

@@ -8,7 +8,7 @@ use std::pin::Pin;
 use askbook_engine::history::{History, Surroundings};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Pages, Pending, Retriever};
-use askbook_protocol::{OutlineEntry, Passage, Problem, QueryOptions, Turn};
+use askbook_protocol::{OutlineEntry, Passage, Problem, SearchOptions, Turn};
 
 use crate::host::Host;
 use crate::searcher::Searcher;
@@ -20,8 +20,8 @@ pub struct DiskRetriever<'a, H> {
 }
 
 impl<H: Host> Retriever for DiskRetriever<'_, H> {
-    async fn retrieve(&self, question: &str, options: &QueryOptions) -> Result<Found, Problem> {
-        let result = self.searcher.search(question, &options.clone().into()).await?;
+    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
+        let result = self.searcher.search(question, options).await?;
         self.given.borrow_mut().extend(result.hits.iter().map(|hit| hit.passage.clone()));
         Ok(Found { result, index_version: self.index_version() })
     }
