@@ -21,13 +21,8 @@ pub enum PassageStatus {
 }
 
 impl<S: Source> Index<S> {
-    /// Compares a passage from an earlier index, given by its id and text, with this one.
-    pub async fn check_passage(&self, id: &str, text: &str) -> Result<PassageStatus, IndexError> {
-        Ok(self.find_passage(id, text, "").await?.0)
-    }
-
-    /// As [`Self::check_passage`], for a passage that was cited under the heading `section`. Unless it is gone, this
-    /// also gives the link to where it now stands.
+    /// Compares a passage that an earlier index had under the heading `section` with this index. Unless it is gone,
+    /// this also gives the link to where it now stands.
     pub async fn find_passage(
         &self,
         id: &str,

@@ -80,11 +80,7 @@ impl<S: Source> Index<S> {
     pub async fn open(source: S) -> Result<Self, IndexError> {
         let manifest = Manifest::parse(&read(&source, MANIFEST_NAME).await?)?;
         let catalog = payload(&source, &manifest.catalog.path).await?;
-        Self::from_catalog(source, manifest, &catalog)
-    }
-
-    pub(crate) fn from_catalog(source: S, manifest: Manifest, catalog: &[u8]) -> Result<Self, IndexError> {
-        let catalog = Catalog::read(catalog, manifest.format_version)
+        let catalog = Catalog::read(&catalog, manifest.format_version)
             .ok_or_else(|| IndexError::corrupt(&manifest.catalog.path))?;
         Ok(Self {
             source,

@@ -41,7 +41,7 @@ pub use askbook_protocol::{
     SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
-pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
+pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book};
 pub use chunk::chunk;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};

@@ -8,6 +8,7 @@ use crate::{
     BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, Index, IndexError, IndexFile, QuantizedVector,
     ReadError, Source, detect_language,
 };
+use futures_util::FutureExt;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -19,15 +20,9 @@ const SNAPSHOT_NAME: &str = "(serialized index)";
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles(pub Vec<IndexFile>);
 
-impl MemoryFiles {
-    fn get(&self, path: &str) -> Option<Vec<u8>> {
-        self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone())
-    }
-}
-
 impl Source for MemoryFiles {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.get(path).ok_or(ReadError::NotFound)
+        self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).ok_or(ReadError::NotFound)
     }
 }
 
@@ -82,13 +77,13 @@ impl MemoryIndex {
         if let Some(index) = self.built.get() {
             return Ok(index.clone());
         }
-        let index = Rc::new(self.build_over(|files| files)?);
+        let opened = Index::open(MemoryFiles(self.files()?)).now_or_never().expect("memory is read without waiting");
+        let index = Rc::new(opened?);
         Ok(self.built.get_or_init(|| index).clone())
     }
 
-    /// Like [`Self::snapshot`], but built anew and read through the caller's own kind of [`Source`].
-    /// A program that also opens indexes from files then holds one copy of the search code, not two.
-    pub fn build_over<S: Source>(&self, source: impl FnOnce(MemoryFiles) -> S) -> Result<Index<S>, IndexError> {
+    /// The files of [`Self::snapshot`], built anew and not compressed. The manifest comes last.
+    pub fn files(&self) -> Result<Vec<IndexFile>, IndexError> {
         let Snapshot { language, terms_version, documents, .. } = &self.state;
         let options = BuildOptions {
             language: match language.as_str() {
@@ -98,15 +93,12 @@ impl MemoryIndex {
             indexed_at: None,
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
-        let (files, manifest) = build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, |_| None)?;
-        let files = MemoryFiles(files);
-        let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
-        Index::from_catalog(source(files), manifest, &catalog)
+        build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, false)
     }
 
     /// The options, documents and vectors, for [`Self::deserialize`].
     pub fn serialize(&self) -> Vec<u8> {
-        seal("", FORMAT_VERSION, &self.state.write(), |_| None).0.bytes
+        seal("", FORMAT_VERSION, &self.state.write(), false).0.bytes
     }
 
     /// The index that [`Self::serialize`] wrote.

@@ -5,7 +5,7 @@ mod inverter;
 use std::collections::BTreeMap;
 
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
-use crate::format::container::{Compressor, IndexFile, deflate, seal};
+use crate::format::container::{IndexFile, seal};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
@@ -87,19 +87,14 @@ pub struct BuildOptions {
 }
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
-pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Result<Vec<IndexFile>, IndexError> {
-    build_book(documents, &[], options)
-}
-
-/// As [`build_index`], for a book with a sidebar. Documents that `contents` leaves out follow in the order of their ids.
+///
+/// `contents` is the sidebar. Documents that it leaves out follow in the order of their ids.
 pub fn build_book(
     documents: &[ChunkedDocument],
     contents: &[ContentsEntry],
     options: &BuildOptions,
 ) -> Result<Vec<IndexFile>, IndexError> {
-    let (mut files, manifest) = build(&Vec::from_iter(documents), contents, options, FORMAT_VERSION, deflate)?;
-    files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
-    Ok(files)
+    build(&Vec::from_iter(documents), contents, options, FORMAT_VERSION, true)
 }
 
 /// `terms_version` is the format whose analyzer makes the terms.
@@ -108,8 +103,8 @@ pub(crate) fn build(
     contents: &[ContentsEntry],
     options: &BuildOptions,
     terms_version: u32,
-    compress: Compressor,
-) -> Result<(Vec<IndexFile>, Manifest), IndexError> {
+    compress: bool,
+) -> Result<Vec<IndexFile>, IndexError> {
     let first_vector = documents.iter().find_map(|document| document.vectors.first());
     let dimensions = options.embeddings.as_ref().map(|_| first_vector.map_or(1, QuantizedVector::dimensions));
     let documents = in_id_order(documents, dimensions)?;
@@ -164,7 +159,8 @@ pub(crate) fn build(
         catalog,
         encoder,
     };
-    Ok((output.files, manifest))
+    output.files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
+    Ok(output.files)
 }
 
 /// Sorted so that the order of passage numbers is that of passage ids.
@@ -200,7 +196,7 @@ fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
 
 struct Output {
     files: Vec<IndexFile>,
-    compress: Compressor,
+    compress: bool,
 }
 
 impl Output {
@@ -219,7 +215,7 @@ impl Output {
         let folder = if embeddings.folder.is_empty() { "model" } else { embeddings.folder.trim_end_matches('/') };
         let entry = |part: &EncoderPart| {
             // The many small parts are quantized rows, which do not deflate. Trying would slow every rebuild.
-            let compress: Compressor = if part.eager { self.compress } else { |_| None };
+            let compress = self.compress && part.eager;
             let (file, _) = seal(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
             let entry = FileEntry { path: file.path.clone(), bytes: file.bytes.len() as u32 };
             self.files.push(file);

@@ -18,9 +18,6 @@ const HEADER_BYTES: usize = 24;
 const HASH_DIGITS: usize = 16;
 const PROBE_BYTES: usize = 1 << 15;
 
-/// Packs a payload, or declines to. Passing it in keeps the compressor out of builds that only read.
-pub(crate) type Compressor = fn(&[u8]) -> Option<Vec<u8>>;
-
 /// A file to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IndexFile {
@@ -36,7 +33,7 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
 }
 
 /// Static hosts seldom compress binary files, so we do, unless the saving is not worth the reader's time to inflate.
-pub(crate) fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
+fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
     let packed = |bytes: &[u8]| {
         Some(miniz_oxide::deflate::compress_to_vec(bytes, 6)).filter(|packed| packed.len() < bytes.len() / 8 * 7)
     };
@@ -47,8 +44,8 @@ pub(crate) fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
 }
 
 /// Frames `payload` as the file `{stem}-{hash}.bin`.
-pub(crate) fn seal(stem: &str, version: u32, payload: &[u8], compress: Compressor) -> (IndexFile, u64) {
-    let packed = compress(payload);
+pub(crate) fn seal(stem: &str, version: u32, payload: &[u8], compress: bool) -> (IndexFile, u64) {
+    let packed = if compress { deflate(payload) } else { None };
     let stored = packed.as_deref().unwrap_or(payload);
     let mut bytes = Vec::with_capacity(HEADER_BYTES + stored.len());
     bytes.extend_from_slice(MAGIC);

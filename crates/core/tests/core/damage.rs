@@ -35,7 +35,7 @@ fn use_whole(files: Vec<IndexFile>) -> Result<(), IndexError> {
         let index = Index::open(MemoryFiles(files)).await?;
         index.load_vectors().await?;
         index.search("lidra battery price", &SearchOptions::default(), Some(&Thesaurus)).await?;
-        index.check_passage("power.md:0000", "Store it.").await?;
+        index.find_passage("power.md:0000", "Store it.", "").await?;
         index.encoder_part("weights").await?;
         index.outline().await?;
         index.all_passages().await.map(drop)

@@ -15,7 +15,7 @@ fn an_old_passage_is_unchanged_changed_or_gone() {
     let index = open(book);
     let status = |id: &str| {
         let passage = old.iter().find(|passage| passage.id == id).unwrap();
-        pollster::block_on(index.check_passage(id, &passage.text)).unwrap()
+        pollster::block_on(index.find_passage(id, &passage.text, "")).unwrap().0
     };
     assert_eq!(status("sensors/gyroscope.md:0001"), PassageStatus::Unchanged);
     assert_eq!(status("sensors/lidar.md:0000"), PassageStatus::Unchanged);

@@ -29,15 +29,8 @@ struct Contents {
 }
 
 impl History {
-    /// Writes out one session, or all the lasting ones.
-    pub async fn export(&self, format: ExportFormat, session_id: Option<&str>) -> Result<String, Problem> {
-        let mut file = String::new();
-        self.export_in_pieces(format, session_id, &mut |piece| file.push_str(piece)).await?;
-        Ok(file)
-    }
-
-    /// As [`Self::export`], holding only one conversation at a time.
-    pub async fn export_in_pieces(
+    /// Writes out one session, or all the lasting ones, in pieces. It holds only one conversation at a time.
+    pub async fn export(
         &self,
         format: ExportFormat,
         session_id: Option<&str>,
@@ -77,16 +70,7 @@ impl History {
     /// Adds an exported file to this user's history: all of it, or none if any of it is not valid or does not fit.
     ///
     /// Where both hold the same session or turn, the later edits are kept, so importing twice changes nothing.
-    pub async fn import(&self, json: &str) -> Result<Imported, Problem> {
-        self.import_with(json, ImportOptions::default()).await
-    }
-
-    /// As [`Self::import`], with options.
-    pub async fn import_with(
-        &self,
-        json: &str,
-        ImportOptions { temporary }: ImportOptions,
-    ) -> Result<Imported, Problem> {
+    pub async fn import(&self, json: &str, ImportOptions { temporary }: ImportOptions) -> Result<Imported, Problem> {
         let conversations = read(json)?;
         let turns = conversations.iter().map(|(_, turns)| turns.len()).sum();
         let imported = Imported { sessions: conversations.len(), turns };

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use askbook_protocol::{Problem, code};
 
-use super::{Change, MemoryStore, Pending, Plan, Row, Store, Table};
+use super::{Change, MemoryStore, Plan, Row, Store, Table};
+use crate::ports::Pending;
 
 /// Writes to a lasting store until that fails, and to memory from then on. Reads see both.
 pub struct FallbackStore {

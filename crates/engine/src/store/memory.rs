@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::future::ready;
 
-use super::{Change, Pending, Plan, Row, Store, Table};
+use super::{Change, Plan, Row, Store, Table};
+use crate::ports::Pending;
 
 /// Rows in memory, for temporary chats, for Node and for when the browser's storage fails.
 #[derive(Debug, Default)]

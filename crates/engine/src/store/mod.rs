@@ -5,14 +5,11 @@
 mod fallback;
 mod memory;
 
-use std::pin::Pin;
-
 use askbook_protocol::Problem;
 pub use fallback::FallbackStore;
 pub use memory::MemoryStore;
 
-/// The outcome of a store operation, once it has run.
-pub type Pending<'a, T> = Pin<Box<dyn Future<Output = Result<T, Problem>> + 'a>>;
+use crate::ports::Pending;
 
 /// Decides what to write, given the text of the row that was asked for. It may be called more than once.
 pub type Plan<'a> = &'a dyn Fn(Option<&str>) -> Vec<Change>;

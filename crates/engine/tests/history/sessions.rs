@@ -4,7 +4,7 @@ use askbook_engine::history::History;
 use askbook_engine::store::Table;
 use askbook_protocol::{ExportFormat, ListOptions, Mode, Rating, SessionChanges, Status, Turn};
 
-use crate::support::{MINUTE, World, ask, run, titles, turns};
+use crate::support::{MINUTE, World, ask, export_as, run, titles, turns};
 
 fn status(history: &History, id: &str) -> Status {
     run(history.conversation(id)).unwrap().unwrap().session.status
@@ -112,7 +112,7 @@ fn a_temporary_session_never_reaches_the_disk_a_list_or_an_export() {
     assert_eq!(turns(&history, &id)[0].rating, Some(Rating::Up));
     assert!([Table::Sessions, Table::Turns].iter().all(|table| world.disk.rows(*table, "").is_empty()));
     assert!(titles(&history, ListOptions::default()).is_empty());
-    assert!(!run(history.export(ExportFormat::Json, None)).unwrap().contains("secret"));
+    assert!(!export_as(&history, ExportFormat::Json, None).contains("secret"));
     run(history.clear()).unwrap();
     assert_eq!(run(history.conversation(&id)), Ok(None));
 }

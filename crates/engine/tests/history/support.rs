@@ -5,9 +5,12 @@ use std::future::ready;
 use std::pin::Pin;
 use std::rc::Rc;
 
+use askbook_engine::Pending;
 use askbook_engine::history::{History, Surroundings};
-use askbook_engine::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
-use askbook_protocol::{Claim, ListOptions, Problem, Reference, Span, State, Turn};
+use askbook_engine::store::{Change, FallbackStore, MemoryStore, Plan, Row, Store, Table};
+use askbook_protocol::{
+    Claim, ExportFormat, ImportOptions, Imported, ListOptions, Problem, Reference, Span, State, Turn,
+};
 pub use pollster::block_on as run;
 
 pub const MINUTE: u64 = 60_000;
@@ -134,4 +137,14 @@ pub fn titles(history: &History, options: ListOptions) -> Vec<String> {
 
 pub fn turns(history: &History, session_id: &str) -> Vec<Turn> {
     run(history.conversation(session_id)).unwrap().unwrap().turns
+}
+
+pub fn export_as(history: &History, format: ExportFormat, session_id: Option<&str>) -> String {
+    let mut file = String::new();
+    run(history.export(format, session_id, &mut |piece| file.push_str(piece))).unwrap();
+    file
+}
+
+pub fn import(history: &History, json: &str) -> Result<Imported, Problem> {
+    run(history.import(json, ImportOptions::default()))
 }

@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::support::{World, ask, run, titles, turns};
+use crate::support::{World, ask, export_as, import, run, titles, turns};
 
 fn export(history: &History) -> String {
-    run(history.export(ExportFormat::Json, None)).unwrap()
+    export_as(history, ExportFormat::Json, None)
 }
 
 fn one_turn() -> String {
@@ -28,7 +28,7 @@ fn fixture(name: &str) -> String {
 #[test]
 fn the_first_export_format_is_read_and_written_unchanged() {
     let history = World::new().tab_for(Some("reader-1"));
-    assert_eq!(run(history.import(&fixture("history.json"))), Ok(Imported { sessions: 2, turns: 6 }));
+    assert_eq!(import(&history, &fixture("history.json")), Ok(Imported { sessions: 2, turns: 6 }));
     let records = |json: &str| serde_json::from_str::<Value>(json).unwrap();
     assert_eq!(records(&export(&history)), records(&fixture("history.json")));
 }
@@ -39,7 +39,7 @@ fn importing_merges_and_never_takes_back_what_is_newer() {
     let history = world.tab();
     let id = ask(&history, None, "First?").session_id;
     let old_file = export(&history);
-    run(elsewhere.tab().import(&old_file)).unwrap();
+    import(&elsewhere.tab(), &old_file).unwrap();
     elsewhere.wait(10);
     let added = ask(&elsewhere.tab(), Some(&id), "Asked elsewhere?");
     world.wait(20);
@@ -49,7 +49,7 @@ fn importing_merges_and_never_takes_back_what_is_newer() {
     let other_file =
         export(&elsewhere.tab()).replace(&format!("\"{}\",\"sessionId", added.id), "\"other\",\"sessionId");
     for file in [&other_file, &old_file, &other_file] {
-        run(history.import(file)).unwrap();
+        import(&history, file).unwrap();
     }
     let conversation = run(history.conversation(&id)).unwrap().unwrap();
     let questions: Vec<_> = conversation.turns.iter().map(|turn| &turn.question).collect();
@@ -63,8 +63,8 @@ fn edits_on_two_devices_are_all_kept_and_so_is_their_undoing() {
     let turn = ask(&here, None, "First?");
     let edit = |history: &History, changes| run(history.update(&turn.session_id, &changes)).unwrap();
     let exchange = || {
-        run(here.import(&export(&there))).unwrap();
-        run(there.import(&export(&here))).unwrap();
+        import(&here, &export(&there)).unwrap();
+        import(&there, &export(&here)).unwrap();
         assert_eq!(export(&here), export(&there));
         let conversation = run(here.conversation(&turn.session_id)).unwrap().unwrap();
         (conversation.session.title, conversation.session.archived, conversation.turns[0].rating)
@@ -86,7 +86,7 @@ fn edits_in_a_file_of_the_first_release_count_although_they_have_no_time() {
         older.replace("\"title\":\"First?\"", "\"title\":\"Named\"").replace("\"archived\":false", "\"archived\":true");
     let newer = newer.replace("\"references\"", "\"rating\":\"down\",\"references\"");
     for file in [&older, &newer, &older] {
-        run(history.import(file)).unwrap();
+        import(&history, file).unwrap();
     }
     assert_eq!(export(&history), newer);
 }
@@ -97,20 +97,20 @@ fn a_temporary_chat_keeps_its_later_turns_when_its_export_is_imported() {
     let history = world.tab();
     let id = run(history.create(&SessionChanges::default(), true)).unwrap().id;
     ask(&history, Some(&id), "First?");
-    let file = run(history.export(ExportFormat::Json, Some(&id))).unwrap();
+    let file = export_as(&history, ExportFormat::Json, Some(&id));
     ask(&history, Some(&id), "Later?");
     world.is_full.set(true);
-    assert_eq!(run(history.import(&file)).unwrap_err().code, "storage_full");
+    assert_eq!(import(&history, &file).unwrap_err().code, "storage_full");
     assert_eq!((turns(&history, &id).len(), titles(&history, ListOptions::default()).len()), (2, 0));
     world.is_full.set(false);
-    run(history.import(&file)).unwrap();
+    import(&history, &file).unwrap();
     assert_eq!(turns(&world.tab(), &id).len(), 2);
 }
 
 #[test]
 fn an_imported_history_belongs_to_the_user_who_imports_it() {
     let history = World::new().tab_for(Some("reader-2"));
-    run(history.import(&format!("\u{feff}{}", fixture("history.json")))).unwrap();
+    import(&history, &format!("\u{feff}{}", fixture("history.json"))).unwrap();
     assert!(!export(&history).contains("reader-1"));
     assert_eq!(run(history.list(&ListOptions::default())).unwrap()[0].user_id.as_deref(), Some("reader-2"));
 }
@@ -135,7 +135,7 @@ fn a_bad_file_is_refused_whole() {
     ];
     for (bad, code) in cases {
         let world = World::new();
-        assert_eq!(run(world.tab().import(&bad)).unwrap_err().code, code, "{bad:.300}");
+        assert_eq!(import(&world.tab(), &bad).unwrap_err().code, code, "{bad:.300}");
         assert!(world.disk.rows(Table::Sessions, "").is_empty());
     }
 }
@@ -145,7 +145,7 @@ fn unsafe_links_and_claims_that_point_nowhere_are_dropped() {
     let history = World::new().tab();
     let file =
         one_turn().replace("\"url\":\"\"", "\"url\":\" javascript:alert(1)\"").replace("\"end\":15", "\"end\":16");
-    run(history.import(&file)).unwrap();
+    import(&history, &file).unwrap();
     let id = run(history.list(&ListOptions::default())).unwrap().remove(0).id;
     let turn = turns(&history, &id).remove(0);
     assert_eq!((&*turn.references[0].url, turn.claims.len(), &*turn.text), ("", 0, "By light [1]."));
@@ -175,7 +175,7 @@ proptest! {
             written.push(turn);
         }
         let copy = World::new().tab();
-        run(copy.import(&export(&history))).unwrap();
+        import(&copy, &export(&history)).unwrap();
         prop_assert_eq!(turns(&copy, &id), written);
         prop_assert_eq!(run(copy.conversation(&id)), run(history.conversation(&id)));
     }
@@ -190,8 +190,8 @@ proptest! {
         let start = place.index(file.len() - cut);
         file.replace_range(start..start + cut, &insert);
         let history = World::new().tab();
-        let imported = run(history.import(&file)).map_or(0, |imported| imported.sessions);
+        let imported = import(&history, &file).map_or(0, |imported| imported.sessions);
         prop_assert_eq!(titles(&history, ListOptions::default()).len(), imported);
-        prop_assert!(run(history.export(ExportFormat::Markdown, None)).is_ok());
+        prop_assert!(run(history.export(ExportFormat::Markdown, None, &mut |_| {})).is_ok());
     }
 }
