@@ -3,14 +3,14 @@
 use askbook_core::primary_language;
 use askbook_protocol::StockReply;
 
-/// Each language for which a question can be told to be in another: its code, then its name.
-const LANGUAGES: &str = "arArabic daDanish deGerman elGreek enEnglish esSpanish faPersian fiFinnish frFrench hiHindi \
-    huHungarian idIndonesian itItalian jaJapanese koKorean nlDutch noNorwegian plPolish ptPortuguese roRomanian \
-    ruRussian svSwedish thThai trTurkish ukUkrainian urUrdu zhChinese";
+/// The languages that a question can be told from: each one's code and name.
+const LANGUAGES: &str = "ar:Arabic da:Danish de:German el:Greek en:English es:Spanish fa:Persian fi:Finnish fr:French \
+    hi:Hindi hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian pl:Polish \
+    pt:Portuguese ro:Romanian ru:Russian sv:Swedish th:Thai tr:Turkish uk:Ukrainian ur:Urdu zh:Chinese";
 
 pub(crate) fn language_name(language: &str) -> Option<&'static str> {
     let code = primary_language(language);
-    LANGUAGES.split(' ').find_map(|entry| entry.strip_prefix(&code))
+    LANGUAGES.split(' ').find_map(|entry| entry.strip_prefix(&code)?.strip_prefix(':'))
 }
 
 /// The text of `reply`, for a book in `language`.

@@ -11,7 +11,7 @@ use crate::passage::passage_id;
 use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, OutlineEntry, Passage, try_join_all};
 use std::cell::{OnceCell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 /// About 2 MB of text. A long session must not come to hold a whole large book.
@@ -182,7 +182,7 @@ impl<S: Source> Index<S> {
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
-        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
+        let shards: BTreeSet<_> = terms.iter().filter_map(|term| self.posting_shard_of(term)).collect();
         try_join_all(shards.into_iter().map(|at| self.posting_shard(at))).await.map(drop)
     }
 
@@ -206,12 +206,13 @@ impl<S: Source> Index<S> {
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =
             |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
-        let needed = distinct(numbers.iter().map(|&number| shard_of(number)));
+        let needed: BTreeSet<_> = numbers.iter().map(|&number| shard_of(number)).collect();
         let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
+        let shards: BTreeMap<_, _> = needed.into_iter().zip(shards).collect();
         let passage = |&number: &usize| {
             let at = shard_of(number);
             let (first, shard) = self.catalog.text_shards[at];
-            let stored = needed.binary_search(&at).ok().and_then(|place| shards[place].get(number.checked_sub(first)?));
+            let stored = number.checked_sub(first).and_then(|offset| shards[&at].get(offset));
             let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
             Ok(self.with_document(stored.clone(), number))
         };
@@ -241,16 +242,4 @@ impl<S: Source> Index<S> {
         let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.tags.clone());
         Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, ..stored }
     }
-}
-
-/// In ascending order.
-fn distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    // There are few, and a set or a sort would add about 2 kB to the reader's download.
-    let mut sorted = Vec::new();
-    for number in numbers {
-        if let Err(place) = sorted.binary_search(&number) {
-            sorted.insert(place, number);
-        }
-    }
-    sorted
 }

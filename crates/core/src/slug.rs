@@ -39,7 +39,7 @@ impl Slugger {
     }
 }
 
-/// A digit of any script, but not `²`, `½` or `①`. Only a digit continues a number, and that table is here already.
+/// A digit of any script, but not `²`, `½` or `①`. Only a digit continues a number.
 fn is_digit(c: char) -> bool {
     c.is_numeric() && format!("0{c}").unicode_words().next() != Some("0")
 }

@@ -105,16 +105,13 @@ fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -
 }
 
 /// Keeps the passages of a page together and in its order. Pages stay in the order of their first.
-fn in_reading_order(ask: &Ask, taken: Vec<Measured>) -> Vec<Measured> {
-    let mut ordered: Vec<Measured> = Vec::new();
-    for entry in taken {
-        let own = passage_of(ask, &entry.0);
-        let mut same_page = ordered.iter().map(|(other, _)| passage_of(ask, other)).enumerate();
-        let before = same_page.clone().rfind(|(_, it)| it.document_id == own.document_id && it.index <= own.index);
-        let first = same_page.find(|(_, it)| it.document_id == own.document_id);
-        ordered.insert(before.map(|(at, _)| at + 1).or(first.map(|(at, _)| at)).unwrap_or(ordered.len()), entry);
-    }
-    ordered
+fn in_reading_order(ask: &Ask, mut taken: Vec<Measured>) -> Vec<Measured> {
+    let pages: Vec<_> = taken.iter().map(|(source, _)| &passage_of(ask, source).document_id).collect();
+    taken.sort_by_cached_key(|(source, _)| {
+        let passage = passage_of(ask, source);
+        (pages.iter().position(|&page| *page == passage.document_id), passage.index)
+    });
+    taken
 }
 
 fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_core::Passage {

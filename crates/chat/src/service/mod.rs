@@ -10,7 +10,7 @@ pub(crate) use address::clean_key;
 use askbook_core::{parse_json, to_json};
 pub(crate) use failure::{Failure, Service};
 pub use hints::likely_causes;
-use serde_json::{Map, Value};
+use serde_json::Value;
 pub use transport::{Fault, HttpRequest, HttpResponse, Transport};
 
 /// The most that is read of one reply. The largest honest one, a batch of wide embeddings, is about 3 MB.
@@ -29,11 +29,7 @@ impl HttpRequest {
 
 /// A JSON object of the fields that are not null.
 pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    let mut map = Map::new();
-    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        map.insert(name.into(), value);
-    }
-    Value::Object(map)
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
 
 /// Sends a request, and returns the body of a successful response.

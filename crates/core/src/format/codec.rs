@@ -89,11 +89,8 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn labels(&mut self) -> Option<(Vec<String>, Metadata)> {
         let tags = self.list(Self::text)?;
-        let mut metadata = Metadata::new();
-        for _ in 0..self.number::<usize>()? {
-            metadata.insert(self.text()?, self.text()?);
-        }
-        Some((tags, metadata))
+        let metadata = self.list(|reader| Some((reader.text()?, reader.text()?)))?;
+        Some((tags, metadata.into_iter().collect()))
     }
 
     /// Replaces `word` with the next of a sorted list. No term is over 256 bytes; more would let few bytes fill memory.

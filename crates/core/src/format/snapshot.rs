@@ -55,10 +55,8 @@ impl Snapshot {
             prefer_sentences: reader.number::<u8>()? == 1,
         };
         options.validate().ok()?;
-        let mut documents = BTreeMap::new();
-        for chunked in reader.list(|reader| read_document(reader, version))? {
-            documents.insert(chunked.document.id.clone(), chunked);
-        }
+        let documents = reader.list(|reader| read_document(reader, version))?;
+        let documents = documents.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)).collect();
         Some(Self { language, terms_version, options, documents })
     }
 }

@@ -9,10 +9,8 @@ use std::collections::BTreeMap;
 
 /// The outline of `documents`, which are in the catalog's order. Those that `contents` leaves out come last.
 pub(crate) fn entries(documents: &[&ChunkedDocument], contents: &[ContentsEntry]) -> Vec<Entry> {
-    let mut unlisted = BTreeMap::new();
-    for (place, chunked) in documents.iter().enumerate() {
-        unlisted.insert(natural_key(&chunked.document.id), place);
-    }
+    let mut unlisted: BTreeMap<_, _> =
+        documents.iter().map(|chunked| natural_key(&chunked.document.id)).zip(0..).collect();
     let mut entries = Vec::new();
     let mut ahead: Vec<_> = contents.iter().rev().map(|listed| (listed, 0)).collect();
     while let Some((listed, depth)) = ahead.pop() {

@@ -2,6 +2,8 @@
 //!
 //! No dictionary says where a compound parts, so the question's word is looked for inside the book's own.
 
+use std::cmp::Reverse;
+
 use crate::format::lexicon::Entry;
 use crate::text::with_umlauts;
 
@@ -39,10 +41,10 @@ pub(super) fn relatives<'a>(word: &str, stem: &str, is_absent: bool, lexicon: &'
         } else {
             continue;
         };
-        best.insert(best.partition_point(|&(other, _)| other >= merit), (merit, &entry.word));
-        best.truncate(MOST_RELATIVES);
+        best.push((merit, &entry.word));
     }
-    best.into_iter().map(|(_, word)| word).collect()
+    best.sort_by_key(|&(merit, _)| Reverse(merit));
+    best.into_iter().take(MOST_RELATIVES).map(|(_, word)| word).collect()
 }
 
 #[cfg(test)]

@@ -38,12 +38,14 @@ impl QueryTerm {
 
     /// Also counts the uses of a related term, with their weight divided by `divisor`.
     pub(super) fn take_in(&mut self, related: &[Posting], divisor: u8) {
+        let own = self.postings.len();
         for &(passage, weight) in related {
-            match self.postings.binary_search_by_key(&passage, |&(passage, _)| passage) {
+            match self.postings[..own].binary_search_by_key(&passage, |&(passage, _)| passage) {
                 Ok(at) => self.postings[at].1 = self.postings[at].1.max(weight / divisor),
-                Err(at) => self.postings.insert(at, (passage, weight.div_ceil(divisor))),
+                Err(_) => self.postings.push((passage, weight.div_ceil(divisor))),
             }
         }
+        self.postings.sort();
     }
 }
 

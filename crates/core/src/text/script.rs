@@ -50,7 +50,7 @@ pub(super) fn gram_length(c: char) -> Option<usize> {
     }
 }
 
-/// Whether the character attaches to the letter before it. Asking the word segmenter saves shipping another table.
+/// Whether the character attaches to the letter before it. The standard library cannot say, but the segmenter can.
 pub(crate) fn is_mark(c: char) -> bool {
     let invisible = matches!(u32::from(c), 0xAD | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0xFEFF);
     !c.is_ascii() && !invisible && String::from_iter(['+', c]).split_word_bounds().count() == 1

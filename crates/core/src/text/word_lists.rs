@@ -119,9 +119,7 @@ pub(crate) struct WordSet(BTreeSet<String>);
 impl WordSet {
     /// From words parted by spaces.
     pub(crate) fn new(words: &str) -> Self {
-        let mut set = BTreeSet::new();
-        set.extend(fold(words).split_whitespace().map(str::to_owned));
-        Self(set)
+        Self(fold(words).split_whitespace().map(str::to_owned).collect())
     }
 
     pub(crate) fn contains(&self, word: &str) -> bool {

@@ -102,8 +102,3 @@ impl History {
 fn session_not_found() -> Problem {
     Problem::new("session_not_found", "There is no such conversation. It may have been deleted: start a new one.")
 }
-
-/// A stable sort. It orders the numbers and not the records, so the browser downloads one sort for all kinds of them.
-fn sort_by_number<T>(records: &mut [T], number: fn(&T) -> u64) {
-    records.sort_by_cached_key(number);
-}

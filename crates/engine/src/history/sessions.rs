@@ -1,6 +1,7 @@
 //! Creating, listing, changing and deleting sessions.
 
 use std::cell::Cell;
+use std::cmp::Reverse;
 
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
 use serde_json::{Map, Value};
@@ -8,7 +9,7 @@ use serde_json::{Map, Value};
 use super::rows::{self, parse_session, put_session, session_key};
 use super::search::searcher;
 use super::soundness::is_id;
-use super::{History, session_not_found, sort_by_number};
+use super::{History, session_not_found};
 use crate::store::{Row, Store, Table};
 
 const IDLE_MS: u64 = 30 * 60 * 1000;
@@ -155,7 +156,7 @@ impl History {
         for row in self.store.read(Table::Sessions, "").await? {
             sessions.extend(self.read_session(&row).await?);
         }
-        sort_by_number(&mut sessions, |session| u64::MAX - session.last_activity_at);
+        sessions.sort_by_key(|session| Reverse(session.last_activity_at));
         Ok(sessions)
     }
 

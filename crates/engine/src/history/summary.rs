@@ -1,10 +1,11 @@
 //! What one reader's history says about the book. It is worked out locally and sent nowhere.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use askbook_protocol::{CitedPassage, Problem, Reference, ReferenceKind, Summary, UncoveredQuestion};
 
-use super::{History, sort_by_number};
+use super::History;
 
 impl History {
     /// Sums up every lasting session, archived or not.
@@ -26,8 +27,8 @@ impl History {
             }
         }
         let mut most_cited: Vec<_> = cited.into_values().collect();
-        sort_by_number(&mut most_cited, |passage| u64::MAX - passage.count);
-        sort_by_number(&mut uncovered, |question| u64::MAX - question.asked_at);
+        most_cited.sort_by_key(|passage| Reverse(passage.count));
+        uncovered.sort_by_key(|question| Reverse(question.asked_at));
         Ok(Summary { most_cited, uncovered })
     }
 }

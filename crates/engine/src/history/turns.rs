@@ -6,7 +6,7 @@ use askbook_protocol::{Conversation, Problem, QuestionReport, Rating, Turn};
 
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::{after, record_question};
-use super::{History, session_not_found, sort_by_number};
+use super::{History, session_not_found};
 use crate::store::{Row, Store, Table};
 
 impl History {
@@ -149,7 +149,7 @@ impl History {
 }
 
 fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
-    sort_by_number(&mut turns, |turn| turn.asked_at);
+    turns.sort_by_key(|turn| turn.asked_at);
     turns
 }
 

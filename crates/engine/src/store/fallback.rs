@@ -78,8 +78,7 @@ impl FallbackStore {
         let on_disk = self.or_empty(self.disk.read(table, prefix).await);
         let recovered = self.problem.borrow().is_none();
         let in_memory = if recovered { before } else { self.memory.rows(table, prefix) };
-        let mut newest = BTreeMap::new();
-        newest.extend(on_disk.into_iter().chain(in_memory).map(|row| (row.key, row.json)));
+        let newest: BTreeMap<_, _> = on_disk.into_iter().chain(in_memory).map(|row| (row.key, row.json)).collect();
         newest.into_iter().map(|(key, json)| Row { key, json }).collect()
     }
 
@@ -115,11 +114,9 @@ impl Store for FallbackStore {
     fn keys(&self, table: Table) -> Pending<'_, Vec<String>> {
         Box::pin(async move {
             let mut keys = self.or_empty(self.disk.keys(table).await);
-            for key in self.memory.keys(table).await? {
-                if let Err(place) = keys.binary_search(&key) {
-                    keys.insert(place, key);
-                }
-            }
+            keys.extend(self.memory.keys(table).await?);
+            keys.sort();
+            keys.dedup();
             Ok(keys)
         })
     }

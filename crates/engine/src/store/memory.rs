@@ -24,14 +24,11 @@ impl MemoryStore {
 
     /// Makes `changes`, in order.
     pub fn apply(&self, changes: Vec<Change>) {
+        let mut tables = self.tables.borrow_mut();
         for change in changes {
             match change {
-                Change::Put(table, row) => drop(self.tables.borrow_mut()[table as usize].insert(row.key, row.json)),
-                Change::Delete(table, prefix) => {
-                    for row in self.rows(table, &prefix) {
-                        self.tables.borrow_mut()[table as usize].remove(&row.key);
-                    }
-                }
+                Change::Put(table, row) => drop(tables[table as usize].insert(row.key, row.json)),
+                Change::Delete(table, prefix) => tables[table as usize].retain(|key, _| !key.starts_with(&prefix)),
             }
         }
     }
