@@ -7,6 +7,9 @@ use crate::format::postings::{PROSE_WEIGHT, Posting};
 const K1: f32 = 1.2;
 /// How much a long text is marked down: not at all at 0, in proportion at 1.
 const B: f32 = 0.75;
+/// A passage is likelier to answer if its whole document is on the subject. This is the weight of the document's
+/// BM25 beside the passage's.
+pub(crate) const DOCUMENT_WEIGHT: f32 = 1.0 / 3.0;
 
 /// What BM25 needs of the whole book, worked out once.
 pub(crate) struct Statistics {

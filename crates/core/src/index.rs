@@ -60,7 +60,7 @@ pub struct Index<S> {
     lexicon: OnceCell<Vec<lexicon::Entry>>,
     vectors: OnceCell<Vectors>,
     pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
-    pub(crate) names: OnceCell<Vec<crate::search::Name>>,
+    pub(crate) names: OnceCell<Vec<crate::titles::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }
 

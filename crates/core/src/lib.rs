@@ -22,7 +22,9 @@ mod blocks;
 mod bm25;
 mod builder;
 mod chunk;
+mod chunked;
 mod database;
+mod filter;
 mod format;
 mod freshness;
 mod index;
@@ -34,6 +36,7 @@ mod passage;
 mod search;
 mod slug;
 mod text;
+mod titles;
 
 pub use askbook_protocol::{
     Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError,
@@ -41,8 +44,9 @@ pub use askbook_protocol::{
     SearchResult,
 };
 pub use blocks::{block_ranges, blocks_of, bullet_length};
-pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book};
+pub use builder::{BuildOptions, Embeddings, EncoderPart, build_book};
 pub use chunk::chunk;
+pub use chunked::ChunkedDocument;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
@@ -61,7 +65,8 @@ pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer,
 #[doc(hidden)]
 pub use {
     database::{Database, Export, Findings, Likeness, Probe, StoredPassage, TermWeights},
+    filter::admits,
     outline::split_number,
-    search::{Dependence, Subject, admits},
+    search::{Dependence, Subject},
     text::{is_among, is_in_other_language, plain_words, unaccented},
 };

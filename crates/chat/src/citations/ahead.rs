@@ -22,6 +22,16 @@ pub(super) struct Ahead<'a> {
     pub complete: bool,
 }
 
+/// What stands before a marker.
+pub(super) struct Behind<'a> {
+    /// The line so far.
+    pub line: &'a str,
+    /// Whether it ends with another marker.
+    pub marker: bool,
+    /// Whether this text has put a space before a citation, as it then presumably always does.
+    pub spaced: bool,
+}
+
 impl Ahead<'_> {
     pub fn skip(self, bytes: usize) -> Self {
         Self { text: &self.text[bytes..], ..self }

@@ -2,7 +2,7 @@
 
 use askbook_core::{is_among, lowercase};
 
-use super::ahead::{Ahead, Look};
+use super::ahead::{Ahead, Behind, Look};
 use super::subscript;
 use crate::Source;
 
@@ -33,16 +33,6 @@ pub(crate) enum Citable<'a> {
     Sources(&'a [Source]),
     /// Any that might have been in some prompt.
     Any,
-}
-
-/// What stands before a marker.
-pub(super) struct Behind<'a> {
-    /// The line so far.
-    pub line: &'a str,
-    /// Whether it ends with another marker.
-    pub marker: bool,
-    /// Whether this text has put a space before a citation, as it then presumably always does.
-    pub spaced: bool,
 }
 
 /// Something shaped like a citation.

@@ -1,7 +1,7 @@
 //! Splits text that arrives in pieces into citations, reasoning and everything else. Code and maths are never searched.
 
-use super::ahead::{Ahead, Look};
-use super::marker::{Behind, Citable};
+use super::ahead::{Ahead, Behind, Look};
+use super::marker::Citable;
 
 const THINK_TAGS: [(&str, &str); 3] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>")];

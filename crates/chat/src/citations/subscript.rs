@@ -2,8 +2,7 @@
 
 use askbook_core::{is_among, is_unspaced};
 
-use super::ahead::{Ahead, Look};
-use super::marker::Behind;
+use super::ahead::{Ahead, Behind, Look};
 use crate::Source;
 
 /// What programmers call a list. These are taken for code unless the cited source has them as prose.

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::labels::labels_of;
 use super::{TermWeights, term_number};
-use crate::search::DOCUMENT_KEYWORDS;
 use crate::{Index, IndexError, Passage, Source, bm25};
 
 /// A passage, with all that it takes to find it.
@@ -38,7 +37,7 @@ impl<S: Source> Index<S> {
             for (term, postings) in self.posting_shard(shard).await?.entries().filter(|(_, it)| !it.is_empty()) {
                 let number = term_number(term);
                 for (passage, own, of_document) in bm25::term_scores(&self.statistics, postings) {
-                    terms[passage].push((number, own + DOCUMENT_KEYWORDS * of_document));
+                    terms[passage].push((number, own + bm25::DOCUMENT_WEIGHT * of_document));
                 }
                 // Always taking the first would pile the common terms on the book's opening.
                 let (keeper, _) = postings[number as usize % postings.len()];

@@ -1,7 +1,7 @@
 //! Filters as labels, so that a database need only match whole strings.
 
+use crate::filter::bare_path;
 use crate::passage::BLOCK_KEYS;
-use crate::search::bare_path;
 use crate::{Filter, Passage};
 
 fn path_label(path: &str) -> String {

@@ -6,9 +6,9 @@ mod number;
 pub(crate) use build::entries;
 pub use number::split_number;
 
+use crate::filter::document_at;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;
-use crate::search::document_at;
 use crate::{Index, IndexError, OutlineEntry, OutlineKind, Passage, Source};
 use std::ops::Range;
 

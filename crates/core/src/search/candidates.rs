@@ -2,9 +2,9 @@
 
 use super::embedder::Embedder;
 use super::evidence::Evidence;
-use super::filter;
 use super::query::{Query, bounded};
 use super::snippet::{self, Needle};
+use crate::filter;
 use crate::text::TermKind;
 use crate::{Correction, Filter, Index, IndexError, Problem, Retrieval, Source};
 

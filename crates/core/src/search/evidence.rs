@@ -10,9 +10,6 @@ use crate::format::catalog::Catalog;
 use crate::text::TermKind;
 use crate::{Index, Source, bm25};
 
-/// A passage is likelier to answer if its whole document is on the subject. This is the weight of the document's
-/// BM25 beside the passage's.
-pub(crate) const DOCUMENT_KEYWORDS: f32 = 1.0 / 3.0;
 /// Weights beside the passage's own cosine.
 const KEYWORDS: f32 = 0.8;
 const DOCUMENT_MEAN_COSINE: f32 = 0.3;
@@ -65,7 +62,7 @@ impl Evidence {
         let documents = index.catalog.documents.iter().map(|document| document.passages.clone());
         let mut keywords = scores.passages.clone();
         for (passages, document_score) in documents.zip(&scores.documents) {
-            keywords[passages].iter_mut().for_each(|score| *score += DOCUMENT_KEYWORDS * document_score);
+            keywords[passages].iter_mut().for_each(|score| *score += bm25::DOCUMENT_WEIGHT * document_score);
         }
 
         let Words { has_name, has_most_words, has_its_words, own_words } = Words::of(&query.terms, &is_found);
@@ -115,7 +112,7 @@ impl Evidence {
                 (matches, cosines)
             }
             None => (
-                has_most_words || best(&keywords) >= KEYWORD_COVERAGE_LIMIT * (1.0 + DOCUMENT_KEYWORDS),
+                has_most_words || best(&keywords) >= KEYWORD_COVERAGE_LIMIT * (1.0 + bm25::DOCUMENT_WEIGHT),
                 keywords.iter().map(|score| KEYWORDS_ALONE * score).collect(),
             ),
         };

@@ -1,17 +1,16 @@
 //! The search box: keywords alone, with the last word unfinished, and the names of pages and sections first.
 
 use super::candidates::{Candidates, needles};
-use super::evidence::DOCUMENT_KEYWORDS;
 use super::marks::marks;
 use super::query::{Query, QueryTerm};
 use super::spelling::{may_be_misspelt, mend, mend_start};
-use super::titles::{self, Named};
-use super::{filter, promotion, selection, snippet, text};
+use super::{promotion, selection, snippet, text};
 use crate::format::lexicon::starting_with;
 use crate::text::{TermKind, fold, is_between_words, unaccented_words};
+use crate::titles::{self, Named};
 use crate::{
     Correction, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
-    SearchResult, Source, bm25, is_unspaced, trail_of,
+    SearchResult, Source, bm25, filter, is_unspaced, trail_of,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.
@@ -135,7 +134,7 @@ impl<S: Source> Index<S> {
         let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
         let scores = bm25::score(&self.statistics, &terms);
         let by_words = |number: usize| {
-            let of_document = DOCUMENT_KEYWORDS * scores.documents[self.catalog.document_of(number)];
+            let of_document = bm25::DOCUMENT_WEIGHT * scores.documents[self.catalog.document_of(number)];
             scores.shares[number] * (scores.passages[number] + of_document)
         };
         let mut strengths: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();

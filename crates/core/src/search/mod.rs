@@ -11,7 +11,6 @@ mod conversation;
 mod dependence;
 mod embedder;
 mod evidence;
-mod filter;
 mod fusion;
 mod lookup;
 mod marks;
@@ -25,17 +24,12 @@ mod stray;
 #[cfg(test)]
 mod tests;
 mod text;
-mod titles;
 
 use crate::{Index, IndexError, Retrieval, SearchOptions, SearchResult, Source};
 use candidates::{Candidates, Finder};
 pub use conversation::Subject;
 pub use dependence::Dependence;
 pub use embedder::{Embedder, NoEmbedder};
-pub(crate) use evidence::DOCUMENT_KEYWORDS;
-pub use filter::admits;
-pub(crate) use filter::{bare_path, document_at};
-pub(crate) use titles::Name;
 
 impl<S: Source> Index<S> {
     /// Finds the passages that best answer `question`: by keywords and meaning with an embedder, else by keywords.

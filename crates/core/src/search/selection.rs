@@ -1,6 +1,6 @@
 //! The fourth stage of a search: chooses the hits from the passages' strengths.
 
-use super::filter::document_at;
+use crate::filter::document_at;
 use crate::format::catalog::Catalog;
 use askbook_protocol::RankingOptions;
 

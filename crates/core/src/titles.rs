@@ -8,7 +8,7 @@ use crate::{OutlineEntry, OutlineKind, is_unspaced};
 const PAGE_FACTOR: f32 = 1.3;
 
 /// A page or a section that the typed words name.
-pub(super) struct Named<'a> {
+pub(crate) struct Named<'a> {
     pub entry: &'a OutlineEntry,
     /// The number of its first passage.
     pub passage: usize,
@@ -25,7 +25,7 @@ pub(crate) struct Name {
     words: String,
 }
 
-pub(super) fn names(outline: &[OutlineEntry], catalog: &Catalog) -> Vec<Name> {
+pub(crate) fn names(outline: &[OutlineEntry], catalog: &Catalog) -> Vec<Name> {
     let mut names = Vec::new();
     for (at, entry) in outline.iter().enumerate().filter(|(_, entry)| entry.passage_count > 0) {
         let Some(document) = catalog.documents.iter().find(|it| it.id == entry.document_id) else { continue };
@@ -37,7 +37,7 @@ pub(super) fn names(outline: &[OutlineEntry], catalog: &Catalog) -> Vec<Name> {
 }
 
 /// The `names` that hold all of `typed`, which is in [`unaccented_words`]. Its last word may be unfinished.
-pub(super) fn named<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]) -> Vec<Named<'a>> {
+pub(crate) fn named<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]) -> Vec<Named<'a>> {
     let words: Vec<&str> = typed.split(' ').skip(1).collect();
     let has_unspaced = typed.contains(is_unspaced);
     // Most names fail this, which is far quicker than a search.

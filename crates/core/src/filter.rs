@@ -4,7 +4,7 @@ use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
 use crate::{Filter, Passage};
 
 /// For each passage, whether it meets the filter; `None` if the filter is empty.
-pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
+pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     if *filter == Filter::default() {
         return None;
     }
