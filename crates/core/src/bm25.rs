@@ -15,8 +15,8 @@ pub(crate) const DOCUMENT_WEIGHT: f32 = 1.0 / 3.0;
 pub(crate) struct Statistics {
     /// For each passage, the place of its document.
     document_of: Vec<u32>,
-    passage_damping: Vec<f32>,
-    document_damping: Vec<f32>,
+    passage_norms: Vec<f32>,
+    document_norms: Vec<f32>,
 }
 
 impl Statistics {
@@ -27,23 +27,23 @@ impl Statistics {
             document_of.resize(document.passages.end, at);
             document_lengths.push(lengths[document.passages.clone()].iter().sum());
         }
-        Self { document_of, passage_damping: damping(&lengths), document_damping: damping(&document_lengths) }
+        Self { document_of, passage_norms: length_norms(&lengths), document_norms: length_norms(&document_lengths) }
     }
 
     /// From near 0, for a term in every passage, to 1, for a term in none.
-    pub(crate) fn rarity(&self, passages_with_term: usize) -> f32 {
-        rarity(passages_with_term, self.document_of.len())
+    pub(crate) fn idf(&self, passages_with_term: usize) -> f32 {
+        idf(passages_with_term, self.document_of.len())
     }
 }
 
 /// The weighted count at which a term earns half its greatest score, for texts of these lengths.
-fn damping(lengths: &[f32]) -> Vec<f32> {
+fn length_norms(lengths: &[f32]) -> Vec<f32> {
     let mean = (lengths.iter().sum::<f32>() / lengths.len() as f32).max(1.0);
     lengths.iter().map(|length| f32::from(PROSE_WEIGHT) * K1 * (1.0 - B + B * length / mean)).collect()
 }
 
 /// Inverse document frequency, as a share of the greatest that a book of this size allows.
-fn rarity(with_term: usize, all: usize) -> f32 {
+fn idf(with_term: usize, all: usize) -> f32 {
     let inverse_frequency = |with_term: f32| ((all as f32 + 1.0) / (with_term + 0.5)).ln();
     inverse_frequency(with_term as f32) / inverse_frequency(0.0)
 }
@@ -59,28 +59,28 @@ pub(crate) struct KeywordScores {
 
 /// Scores the book for terms given by their weight and postings. Terms that the book lacks lower every score.
 pub(crate) fn score(statistics: &Statistics, terms: &[(f32, &[Posting])]) -> KeywordScores {
-    let Statistics { document_of, passage_damping, document_damping } = statistics;
-    let total = terms.iter().map(|(weight, postings)| weight * statistics.rarity(postings.len())).sum::<f32>();
+    let Statistics { document_of, passage_norms, document_norms } = statistics;
+    let total = terms.iter().map(|(weight, postings)| weight * statistics.idf(postings.len())).sum::<f32>();
     let (mut passages, mut shares) = (vec![0.0; document_of.len()], vec![0.0; document_of.len()]);
-    let (mut documents, mut document_total) = (vec![0.0; document_damping.len()], 0.0);
+    let (mut documents, mut document_total) = (vec![0.0; document_norms.len()], 0.0);
     let mut in_documents: Vec<(usize, f32)> = Vec::new();
     for &(weight, postings) in terms {
-        let worth = weight * statistics.rarity(postings.len());
-        let (greatest, share) = (worth / total.sqrt(), worth / total);
+        let weighted_idf = weight * statistics.idf(postings.len());
+        let (greatest, share) = (weighted_idf / total.sqrt(), weighted_idf / total);
         in_documents.clear();
         for &(passage, count) in postings {
             let (passage, count) = (passage as usize, f32::from(count));
-            passages[passage] += greatest * count / (count + passage_damping[passage]);
+            passages[passage] += greatest * count / (count + passage_norms[passage]);
             shares[passage] += share;
             match in_documents.last_mut() {
                 Some((document, sum)) if *document == document_of[passage] as usize => *sum += count,
                 _ => in_documents.push((document_of[passage] as usize, count)),
             }
         }
-        let worth = weight * rarity(in_documents.len(), documents.len());
-        document_total += worth;
+        let weighted_idf = weight * idf(in_documents.len(), documents.len());
+        document_total += weighted_idf;
         for &(document, count) in &in_documents {
-            documents[document] += worth * count / (count + document_damping[document]);
+            documents[document] += weighted_idf * count / (count + document_norms[document]);
         }
     }
     let scale = 1.0 / f32::max(document_total, f32::MIN_POSITIVE).sqrt();
@@ -90,18 +90,18 @@ pub(crate) fn score(statistics: &Statistics, terms: &[(f32, &[Posting])]) -> Key
 
 /// For each passage that has a term, what the term scores there and in its document, before a question scales it.
 pub(crate) fn term_scores(statistics: &Statistics, postings: &[Posting]) -> Vec<(usize, f32, f32)> {
-    let Statistics { document_of, passage_damping, document_damping } = statistics;
+    let Statistics { document_of, passage_norms, document_norms } = statistics;
     let document = |&(passage, _): &Posting| document_of[passage as usize] as usize;
     let by_document = postings.chunk_by(|a, b| document(a) == document(b));
-    let among_passages = statistics.rarity(postings.len());
-    let among_documents = rarity(by_document.clone().count(), document_damping.len());
+    let among_passages = statistics.idf(postings.len());
+    let among_documents = idf(by_document.clone().count(), document_norms.len());
     let mut scores = Vec::with_capacity(postings.len());
     for postings in by_document {
         let total: f32 = postings.iter().map(|&(_, count)| f32::from(count)).sum();
-        let of_document = among_documents * total / (total + document_damping[document(&postings[0])]);
+        let of_document = among_documents * total / (total + document_norms[document(&postings[0])]);
         for &(passage, count) in postings {
             let (passage, count) = (passage as usize, f32::from(count));
-            scores.push((passage, among_passages * count / (count + passage_damping[passage]), of_document));
+            scores.push((passage, among_passages * count / (count + passage_norms[passage]), of_document));
         }
     }
     scores

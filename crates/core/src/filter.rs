@@ -10,7 +10,7 @@ pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     }
     let mut allowed = Vec::with_capacity(catalog.passage_count());
     for document in &catalog.documents {
-        let is_wanted = admits_page(filter, &document.path, &document.tags);
+        let is_wanted = page_matches(filter, &document.path, &document.tags);
         for &flags in &catalog.block_flags[document.passages.clone()] {
             let has = |(key, value): (&String, &String)| match block_keys(flags).any(|set| set == key) {
                 true => value == "true",
@@ -24,15 +24,15 @@ pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
 }
 
 /// Whether a passage of the index meets the filter.
-pub fn admits(filter: &Filter, passage: &Passage) -> bool {
+pub fn matches_filter(filter: &Filter, passage: &Passage) -> bool {
     let has = |(key, value): (&String, &String)| match passage.metadata.get(key) {
         Some(own) => own == value,
         None => value == "false" && block_keys(u8::MAX).any(|known| known == key),
     };
-    admits_page(filter, &passage.path, &passage.tags) && filter.metadata.iter().all(has)
+    page_matches(filter, &passage.path, &passage.tags) && filter.metadata.iter().all(has)
 }
 
-fn admits_page(filter: &Filter, path: &str, tags: &[String]) -> bool {
+fn page_matches(filter: &Filter, path: &str, tags: &[String]) -> bool {
     (filter.paths.is_empty() || filter.paths.iter().any(|wanted| is_within(path, wanted)))
         && (filter.tags.is_empty() || filter.tags.iter().any(|tag| tags.contains(tag)))
 }

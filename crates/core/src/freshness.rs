@@ -1,13 +1,13 @@
 //! Says what has become of a passage that was cited from an earlier index.
 
 use crate::passage::split_passage_id;
-use crate::{Index, IndexError, NoEmbedder, Passage, SearchOptions, Source};
+use crate::{FileSource, Index, IndexError, NoEmbedder, Passage, SearchOptions};
 
 /// A text that has left its page is looked for on this many others.
 const OTHER_PAGES: usize = 3;
 /// The share of its pairs of neighbouring terms that an edited text still has. Single terms recur all over a book.
-const ALIKE_ON_ITS_PAGE: f32 = 0.3;
-const ALIKE_ELSEWHERE: f32 = 0.5;
+const MIN_SIMILARITY_ON_ITS_PAGE: f32 = 0.3;
+const MIN_SIMILARITY_ELSEWHERE: f32 = 0.5;
 
 /// How a passage that was stored earlier compares with the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum PassageStatus {
     Gone,
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Compares a passage that an earlier index had under the heading `section` with this index. Unless it is gone,
     /// this also gives the link to where it now stands.
     pub async fn find_passage(
@@ -32,13 +32,13 @@ impl<S: Source> Index<S> {
         let own_id = split_passage_id(id).map_or(id, |(document_id, _)| document_id);
         let own_page = self.document_passages(own_id).await?;
         let cited = self.analyzer().terms(part_under(section, text));
-        let likeness = |passage: &Passage| likeness(&cited, &self.analyzer().terms(&passage.text));
+        let similarity = |passage: &Passage| similarity(&cited, &self.analyzer().terms(&passage.text));
         let found = |status, page: &[Passage]| {
-            let likest =
-                page.iter().rev().map(|passage| (likeness(passage), passage)).max_by(|a, b| a.0.total_cmp(&b.0));
-            Ok((status, link_to_section(section, page).or_else(|| Some(likest?.1.url.clone()))))
+            let closest =
+                page.iter().rev().map(|passage| (similarity(passage), passage)).max_by(|a, b| a.0.total_cmp(&b.0));
+            Ok((status, link_to_section(section, page).or_else(|| Some(closest?.1.url.clone()))))
         };
-        if holds(&own_page, text) {
+        if contains_text(&own_page, text) {
             return found(PassageStatus::Unchanged, &own_page);
         }
 
@@ -51,14 +51,14 @@ impl<S: Source> Index<S> {
                 other_pages.push(self.document_passages(&hit.passage.document_id).await?);
             }
         }
-        if let Some(page) = other_pages.iter().find(|page| holds(page, text)) {
+        if let Some(page) = other_pages.iter().find(|page| contains_text(page, text)) {
             return found(PassageStatus::Unchanged, page);
         }
-        let has_likeness = |page: &[Passage], least: f32| page.iter().any(|passage| likeness(passage) >= least);
-        if link_to_section(section, &own_page).is_some() || has_likeness(&own_page, ALIKE_ON_ITS_PAGE) {
+        let has_similar = |page: &[Passage], least: f32| page.iter().any(|passage| similarity(passage) >= least);
+        if link_to_section(section, &own_page).is_some() || has_similar(&own_page, MIN_SIMILARITY_ON_ITS_PAGE) {
             return found(PassageStatus::Changed, &own_page);
         }
-        match other_pages.iter().find(|page| has_likeness(page, ALIKE_ELSEWHERE)) {
+        match other_pages.iter().find(|page| has_similar(page, MIN_SIMILARITY_ELSEWHERE)) {
             Some(page) => found(PassageStatus::Changed, page),
             None => Ok((PassageStatus::Gone, None)),
         }
@@ -71,7 +71,7 @@ impl<S: Source> Index<S> {
 }
 
 /// An edit above a passage can move its boundaries without touching its words.
-fn holds(page: &[Passage], text: &str) -> bool {
+fn contains_text(page: &[Passage], text: &str) -> bool {
     let whole: String = page.iter().flat_map(|passage| passage.text.split_whitespace()).collect();
     !page.is_empty() && whole.contains(&text.split_whitespace().collect::<String>())
 }
@@ -92,7 +92,7 @@ fn link_to_section(section: &str, page: &[Passage]) -> Option<String> {
 }
 
 /// The share of the pairs of neighbouring terms in `old` that `new` has too.
-fn likeness(old: &[String], new: &[String]) -> f32 {
+fn similarity(old: &[String], new: &[String]) -> f32 {
     let width = old.len().clamp(1, 2);
     let kept = old.windows(width).filter(|&pair| new.windows(width).any(|other| other == pair)).count();
     kept as f32 / old.windows(width).len().max(1) as f32

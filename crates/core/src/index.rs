@@ -2,7 +2,7 @@
 
 use crate::bm25::Statistics;
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
-use crate::format::container::unseal;
+use crate::format::container::read_frame;
 use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
@@ -17,7 +17,7 @@ use std::rc::Rc;
 /// About 2 MB of text. A long session must not come to hold a whole large book.
 const KEPT_TEXT_SHARDS: usize = 128;
 
-/// Why a [`Source`] has no bytes for a path.
+/// Why a [`FileSource`] has no bytes for a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
     /// There is no such file.
@@ -27,7 +27,7 @@ pub enum ReadError {
 }
 
 /// Where the files of an index come from.
-pub trait Source {
+pub trait FileSource {
     /// The bytes of the file at `path`, which is relative to the manifest.
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
 }
@@ -57,25 +57,25 @@ pub struct Index<S> {
     pub(crate) statistics: Statistics,
     analyzer: Analyzer,
     postings: Vec<OnceCell<PostingShard>>,
-    lexicon: OnceCell<Vec<lexicon::Entry>>,
+    lexicon: OnceCell<Vec<lexicon::LexiconEntry>>,
     vectors: OnceCell<Vectors>,
     pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
     pub(crate) names: OnceCell<Vec<crate::titles::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }
 
-async fn read(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
+async fn read(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexError> {
     source.read(path).await.map_err(|error| match error {
         ReadError::NotFound => IndexError::Missing { file: path.to_owned() },
         ReadError::Failed(reason) => IndexError::Unreachable { file: path.to_owned(), reason },
     })
 }
 
-async fn payload(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
-    unseal(path, read(source, path).await?)
+async fn payload(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexError> {
+    read_frame(path, read(source, path).await?)
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Reads the manifest and the catalog.
     pub async fn open(source: S) -> Result<Self, IndexError> {
         let manifest = Manifest::parse(&read(&source, MANIFEST_NAME).await?)?;
@@ -170,7 +170,7 @@ impl<S: Source> Index<S> {
         self.cached(&self.vectors, || encoder.vectors.path.clone(), decode).await.map(Some)
     }
 
-    pub(crate) async fn lexicon(&self) -> Result<&[lexicon::Entry], IndexError> {
+    pub(crate) async fn lexicon(&self) -> Result<&[lexicon::LexiconEntry], IndexError> {
         let path = || self.catalog.lexicon.entry(LEXICON_STEM).path;
         Ok(self.cached(&self.lexicon, path, |payload| lexicon::read(&payload)).await?)
     }

@@ -51,7 +51,7 @@ pub use format::container::{IndexFile, check_file, content_hash, is_index_file_n
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
 pub use freshness::PassageStatus;
-pub use index::{FileRole, Index, ReadError, Source};
+pub use index::{FileRole, FileSource, Index, ReadError};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
@@ -64,9 +64,9 @@ pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer,
 // What the crates above this one share with it. Programs should not rely on these.
 #[doc(hidden)]
 pub use {
-    database::{Database, Export, Findings, Likeness, Probe, StoredPassage, TermWeights},
-    filter::admits,
+    database::{Database, Export, QueryResults, QueryVector, StoredPassage, TermWeights, VectorQuery},
+    filter::matches_filter,
     outline::split_number,
-    search::{Dependence, Subject},
+    search::{Dependence, Topic},
     text::{is_among, is_in_other_language, plain_words, unaccented},
 };

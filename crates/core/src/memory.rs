@@ -2,11 +2,11 @@
 
 use crate::builder::build;
 use crate::format::FORMAT_VERSION;
-use crate::format::container::{seal, unseal, version_of};
+use crate::format::container::{read_frame, version_of, write_frame};
 use crate::format::snapshot::Snapshot;
 use crate::{
-    BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, Index, IndexError, IndexFile, QuantizedVector,
-    ReadError, Source, detect_language,
+    BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, FileSource, Index, IndexError, IndexFile,
+    QuantizedVector, ReadError, detect_language,
 };
 use futures_util::FutureExt;
 use std::cell::OnceCell;
@@ -20,7 +20,7 @@ const SNAPSHOT_NAME: &str = "(serialized index)";
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles(pub Vec<IndexFile>);
 
-impl Source for MemoryFiles {
+impl FileSource for MemoryFiles {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).ok_or(ReadError::NotFound)
     }
@@ -98,12 +98,12 @@ impl MemoryIndex {
 
     /// The options, documents and vectors, for [`Self::deserialize`].
     pub fn serialize(&self) -> Vec<u8> {
-        seal("", FORMAT_VERSION, &self.state.write(), false).0.bytes
+        write_frame("", FORMAT_VERSION, &self.state.write(), false).0.bytes
     }
 
     /// The index that [`Self::serialize`] wrote.
     pub fn deserialize(bytes: &[u8]) -> Result<Self, IndexError> {
-        let payload = unseal(SNAPSHOT_NAME, bytes.to_vec())?;
+        let payload = read_frame(SNAPSHOT_NAME, bytes.to_vec())?;
         let mut state =
             Snapshot::read(&payload, version_of(bytes)).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
         let documents = std::mem::take(&mut state.documents).into_values().collect();

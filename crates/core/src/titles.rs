@@ -8,12 +8,12 @@ use crate::{OutlineEntry, OutlineKind, is_unspaced};
 const PAGE_FACTOR: f32 = 1.3;
 
 /// A page or a section that the typed words name.
-pub(crate) struct Named<'a> {
+pub(crate) struct TitleMatch<'a> {
     pub entry: &'a OutlineEntry,
     /// The number of its first passage.
     pub passage: usize,
     /// Above 0, and greater the more of the name has been typed.
-    pub fit: f32,
+    pub score: f32,
 }
 
 /// A name of a page or a section, ready to be compared at every letter.
@@ -37,7 +37,7 @@ pub(crate) fn names(outline: &[OutlineEntry], catalog: &Catalog) -> Vec<Name> {
 }
 
 /// The `names` that hold all of `typed`, which is in [`unaccented_words`]. Its last word may be unfinished.
-pub(crate) fn named<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]) -> Vec<Named<'a>> {
+pub(crate) fn matching<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]) -> Vec<TitleMatch<'a>> {
     let words: Vec<&str> = typed.split(' ').skip(1).collect();
     let has_unspaced = typed.contains(is_unspaced);
     // Most names fail this, which is far quicker than a search.
@@ -47,15 +47,15 @@ pub(crate) fn named<'a>(typed: &str, names: &[Name], outline: &'a [OutlineEntry]
     let mut found = Vec::new();
     for name in names.iter().filter(|name| words.iter().all(|word| has_initial(name, word))) {
         let entry = &outline[name.entry];
-        let fit = fit(typed, &name.words) * if entry.kind == OutlineKind::Page { PAGE_FACTOR } else { 1.0 };
-        if fit > 0.0 {
-            found.push(Named { entry, passage: name.passage, fit });
+        let score = name_score(typed, &name.words) * if entry.kind == OutlineKind::Page { PAGE_FACTOR } else { 1.0 };
+        if score > 0.0 {
+            found.push(TitleMatch { entry, passage: name.passage, score });
         }
     }
     found
 }
 
-fn fit(typed: &str, name: &str) -> f32 {
+fn name_score(typed: &str, name: &str) -> f32 {
     let begins_a_word =
         |word: &str| name.match_indices(word).any(|(at, _)| name[..at].ends_with(' ') || word.contains(is_unspaced));
     if typed.is_empty() || !typed.split(' ').skip(1).all(begins_a_word) {
@@ -71,11 +71,11 @@ mod tests {
 
     #[test]
     fn a_name_fits_better_the_more_of_it_is_typed_in_order() {
-        let fits =
+        let scores =
             ["Pâte feuilletée", "Pâte feuilletée inversée", "Feuilles de pâte", "Pâte brisée", "Appâter, feuilles"]
-                .map(|name| fit(" pate feuil", &unaccented_words(name)));
-        assert!(fits[0] > fits[1] && fits[1] > fits[2] && fits[2] > 0.0, "{fits:?}");
-        assert_eq!(fits[3..], [0.0, 0.0]);
-        assert!(fit(" 关节", " 机器人的关节") > 0.0);
+                .map(|name| name_score(" pate feuil", &unaccented_words(name)));
+        assert!(scores[0] > scores[1] && scores[1] > scores[2] && scores[2] > 0.0, "{scores:?}");
+        assert_eq!(scores[3..], [0.0, 0.0]);
+        assert!(name_score(" 关节", " 机器人的关节") > 0.0);
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use askbook_chat::{RemoteEmbeddings, Transport};
-use askbook_core::{Embedder, Index, IndexError, Source};
+use askbook_core::{Embedder, FileSource, Index, IndexError};
 use askbook_encoder::{QueryEncoder, QueryError};
 use askbook_protocol::Problem;
 
@@ -45,7 +45,7 @@ pub enum Encoder<S, T> {
     Remote(RemoteEmbeddings, T),
 }
 
-impl<S: Source, T: ServiceRoute> Encoder<S, T> {
+impl<S: FileSource, T: ServiceRoute> Encoder<S, T> {
     /// The encoder that built `index`, or `None` if the index has keywords only.
     pub async fn of(index: &Rc<Index<S>>, access: ServiceAccess, route: T) -> Result<Option<Self>, Problem> {
         let Some(info) = &index.manifest().encoder else { return Ok(None) };
@@ -85,7 +85,7 @@ impl<S: Source, T: ServiceRoute> Encoder<S, T> {
     }
 }
 
-impl<S: Source, T: ServiceRoute> Embedder for Encoder<S, T> {
+impl<S: FileSource, T: ServiceRoute> Embedder for Encoder<S, T> {
     async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
         match self {
             Self::Local(model, index) => {

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::rc::Rc;
 
 use askbook_chat::qdrant::Qdrant;
-use askbook_core::{Embedder, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
+use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult};
 use askbook_engine::{Encoder, ServiceAccess};
 use askbook_protocol::QdrantCollection;
 
@@ -19,7 +19,7 @@ pub struct Folder<'a, F> {
     path: &'a str,
 }
 
-impl<F: Files> Source for Folder<'_, F> {
+impl<F: Files> FileSource for Folder<'_, F> {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.files.read(&paths::within(self.path, path)).map_err(|error| match error.kind() {
             ErrorKind::NotFound => ReadError::NotFound,
@@ -92,9 +92,9 @@ impl<'a, H: Host> Searcher<'a, H> {
         let encoder = self.encoder.as_ref();
         let embedder = encoder.ok().and_then(Option::as_ref);
         let result = match &self.qdrant {
-            Some(place) => {
+            Some(collection) => {
                 let (key, transport) = (self.host.env(qdrant::KEY_VARIABLE), &HostTransport::new(self.host));
-                let database = Qdrant { place, api_key: key.as_deref(), transport };
+                let database = Qdrant { collection, api_key: key.as_deref(), transport };
                 self.index.search_in(&database, question, options, embedder).await?
             }
             None => self.index.search(question, options, embedder).await?,

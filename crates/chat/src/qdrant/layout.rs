@@ -20,8 +20,8 @@ pub fn collection_settings(dimensions: Option<u32>) -> Value {
 }
 
 /// The point of the passage with this number.
-pub fn point(number: usize, StoredPassage { passage, labels, vector, terms, rarities }: &StoredPassage) -> Value {
-    let mut vectors = json!({ TERMS: sparse(terms), RARITIES: sparse(rarities) });
+pub fn point(number: usize, StoredPassage { passage, labels, vector, terms, idfs }: &StoredPassage) -> Value {
+    let mut vectors = json!({ TERMS: sparse(terms), RARITIES: sparse(idfs) });
     if let Some(vector) = vector {
         vectors[MEANING] = json!(vector);
     }

@@ -2,7 +2,7 @@
 
 mod layout;
 
-use askbook_core::{Database, Findings, Likeness, Passage, Probe, Problem};
+use askbook_core::{Database, Passage, Problem, QueryResults, QueryVector, VectorQuery};
 use askbook_protocol::QdrantCollection;
 use layout::{ID, LABELS, MEANING, RARITIES, TERMS};
 pub use layout::{INDEXED_FIELDS, collection_settings, point};
@@ -19,7 +19,7 @@ const VECTOR_PEAK: f32 = 127.0;
 /// A book in Qdrant, or behind the proxy.
 pub struct Qdrant<'a, T> {
     /// Where it is.
-    pub place: &'a QdrantCollection,
+    pub collection: &'a QdrantCollection,
     /// Only the command has one.
     pub api_key: Option<&'a str>,
     /// How to get there.
@@ -32,8 +32,8 @@ impl<T: Transport> Qdrant<'_, T> {
         if searches.is_empty() {
             return Ok(Vec::new());
         }
-        let (address, key) = (Address::parse(&self.place.endpoint)?, clean_key(self.api_key, Service::Search)?);
-        let url = address.join("", &format!("/collections/{}/points/query/batch", self.place.checked_name()?));
+        let (address, key) = (Address::parse(&self.collection.endpoint)?, clean_key(self.api_key, Service::Search)?);
+        let url = address.join("", &format!("/collections/{}/points/query/batch", self.collection.checked_name()?));
         let mut request = HttpRequest::json(url, None, &json!({ "searches": searches }));
         request.headers.extend(key.map(|key| ("api-key", key.into())));
         let reply = fetch_json(self.transport, &request, TIMEOUT_MS).await;
@@ -45,14 +45,14 @@ impl<T: Transport> Qdrant<'_, T> {
 }
 
 impl<T: Transport> Database for Qdrant<'_, T> {
-    async fn survey(&self, probes: &[Probe], terms: &[u32]) -> Result<Findings, Problem> {
-        let searches = probes.iter().map(ranking_query).chain(terms.chunks(TERMS_PER_QUERY).map(rarity_query));
+    async fn query_batch(&self, queries: &[VectorQuery], terms: &[u32]) -> Result<QueryResults, Problem> {
+        let searches = queries.iter().map(ranking_query).chain(terms.chunks(TERMS_PER_QUERY).map(idf_query));
         let results = self.query(searches.collect()).await?;
-        let (ranked, keepers) = results.split_at(probes.len());
+        let (ranked, with_idfs) = results.split_at(queries.len());
         let scored = |point: &Value| Some((point["payload"][ID].as_str()?.into(), point["score"].as_f64()? as f32));
         let rankings: Option<_> = ranked.iter().map(|points| points.iter().map(scored).collect()).collect();
-        let rarities = keepers.iter().flatten().flat_map(|point| layout::read_sparse(&point["vector"][RARITIES]));
-        Ok(Findings { rankings: rankings.ok_or_else(not_a_book)?, rarities: rarities.collect() })
+        let idfs = with_idfs.iter().flatten().flat_map(|point| layout::read_sparse(&point["vector"][RARITIES]));
+        Ok(QueryResults { rankings: rankings.ok_or_else(not_a_book)?, idfs: idfs.collect() })
     }
 
     async fn passages(&self, ids: &[String]) -> Result<Vec<Passage>, Problem> {
@@ -67,10 +67,10 @@ fn any_of(field: &str, values: &[String]) -> Value {
     json!({ "key": field, "match": { "any": values } })
 }
 
-fn ranking_query(Probe { likeness, labels, limit }: &Probe) -> Value {
-    let (using, query) = match likeness {
-        Likeness::Terms(weights) => (TERMS, layout::sparse(weights)),
-        Likeness::Meaning(vector) => {
+fn ranking_query(VectorQuery { vector, labels, limit }: &VectorQuery) -> Value {
+    let (using, query) = match vector {
+        QueryVector::Sparse(weights) => (TERMS, layout::sparse(weights)),
+        QueryVector::Dense(vector) => {
             let gain = VECTOR_PEAK / vector.iter().fold(f32::MIN_POSITIVE, |peak, value| value.abs().max(peak));
             (MEANING, vector.iter().map(|value| (value * gain).round() as i32).collect())
         }
@@ -82,7 +82,7 @@ fn ranking_query(Probe { likeness, labels, limit }: &Probe) -> Value {
     search
 }
 
-fn rarity_query(terms: &[u32]) -> Value {
+fn idf_query(terms: &[u32]) -> Value {
     let query = layout::sparse(&terms.iter().map(|&term| (term, 1.0)).collect::<Vec<_>>());
     json!({ "query": query, "using": RARITIES, "limit": terms.len(), "with_vector": [RARITIES] })
 }

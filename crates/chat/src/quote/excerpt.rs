@@ -15,7 +15,7 @@ pub(super) const WHOLE_BLOCK_CHARS: usize = 1200;
 const SHORT_CHARS: usize = 140;
 /// Shorter prose with no closing mark is a label or a caption.
 const LABEL_CHARS: usize = 40;
-const MOST_PARTS: usize = 6;
+const MAX_PARTS: usize = 6;
 
 /// Consecutive units of a block.
 pub(super) struct Part<'a> {
@@ -100,7 +100,7 @@ impl<'a> Excerpt<'a> {
 
     /// Adds what leads up to it: the sentence before a list or code, and the formula before "where".
     pub fn with_lead_in(mut self) -> Self {
-        while let Some(block) = self.text.blocks[..self.first].last().filter(|_| self.parts.len() < MOST_PARTS) {
+        while let Some(block) = self.text.blocks[..self.first].last().filter(|_| self.parts.len() < MAX_PARTS) {
             let first = &self.parts[0];
             let words = &self.text.whole[first.bytes()];
             let is_wanted = match (block.kind, first.block.kind) {
@@ -127,7 +127,7 @@ impl<'a> Excerpt<'a> {
         if !may_grow {
             self.drop_announcement();
         }
-        while let Some(next) = self.next_block().filter(|next| self.parts.len() < MOST_PARTS && self.needs(next)) {
+        while let Some(next) = self.next_block().filter(|next| self.parts.len() < MAX_PARTS && self.needs(next)) {
             let is_whole = self.text.is_steps(next) || (may_grow && next.kind == BlockKind::Code);
             self.push_next(if is_whole { WHOLE_BLOCK_CHARS } else { BLOCK_CHARS });
         }

@@ -12,7 +12,7 @@ const SUMMARY_CHARS: usize = 2400;
 const LEAD_CHARS: (usize, usize) = (160, 420);
 const STEP_CHARS: usize = 700;
 const SECTION_CHARS: usize = 1100;
-const MOST_SECTIONS: usize = 40;
+const MAX_SECTIONS: usize = 40;
 
 /// A section, as the places at which a stretch of it starts: a passage, and a block of that.
 struct Section {
@@ -25,7 +25,7 @@ pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, sheet: &mut Sheet) {
     let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, analyzer)).collect();
     let found = all.iter().take_while(|it| it.source.hit.is_none_or(|at| ask.is_found(at))).count();
     let mut sections = sections(&all[..found], ask.purpose);
-    spread(&mut sections, MOST_SECTIONS);
+    spread(&mut sections, MAX_SECTIONS);
     let limit = match ask.purpose {
         Purpose::Section(name) => {
             sections = named(name, sections, &all[..found]).into_iter().collect();

@@ -5,7 +5,7 @@ mod scan;
 
 pub(crate) use record::{overlapping, record};
 pub use scan::bullet_length;
-pub(crate) use scan::{Stretch, hash_heading, join_lists, scan};
+pub(crate) use scan::{RawBlock, hash_heading, join_lists, scan};
 
 use crate::Block;
 use scan::code_fence;
@@ -39,9 +39,9 @@ pub fn blocks_of(text: &str, recorded: &[Block]) -> Vec<(Range<usize>, Block)> {
 
 fn recognise(text: &str) -> Vec<Block> {
     let content = unopened_fence(text).map_or_else(|| text.to_owned(), |mark| format!("{mark}\n{text}"));
-    let mut stretches = scan(&content, &mut |line, is_fenced| !is_fenced && hash_heading(&content[line]).is_some());
-    join_lists(&mut stretches);
-    record(&content, &stretches, &(content.len() - text.len()..content.len()))
+    let mut raw_blocks = scan(&content, &mut |line, is_fenced| !is_fenced && hash_heading(&content[line]).is_some());
+    join_lists(&mut raw_blocks);
+    record(&content, &raw_blocks, &(content.len() - text.len()..content.len()))
 }
 
 /// A text may begin inside code. Its first fence is then bare, and comes between a line of code and a blank one.

@@ -1,6 +1,6 @@
 //! Describes the blocks that lie in one part of a text.
 
-use super::scan::{Stretch, code_fence};
+use super::scan::{RawBlock, code_fence};
 use crate::text::trimmed;
 use crate::{Block, BlockKind};
 use std::ops::Range;
@@ -8,21 +8,21 @@ use std::ops::Range;
 /// Every passage of a long code block repeats this much of its first line.
 const MAX_FENCE_CHARS: usize = 400;
 
-/// Those of `stretches` that reach into `range`.
-pub(crate) fn overlapping(stretches: &[Stretch], range: &Range<usize>) -> Range<usize> {
-    stretches.partition_point(|stretch| stretch.range.end <= range.start)
-        ..stretches.partition_point(|stretch| stretch.range.start < range.end)
+/// Those of `raw_blocks` that reach into `range`.
+pub(crate) fn overlapping(raw_blocks: &[RawBlock], range: &Range<usize>) -> Range<usize> {
+    raw_blocks.partition_point(|raw_block| raw_block.range.end <= range.start)
+        ..raw_blocks.partition_point(|raw_block| raw_block.range.start < range.end)
 }
 
-/// The blocks of `content[range]`, with the fences that they lack. Each of `stretches` must reach into the range.
-pub(crate) fn record(content: &str, stretches: &[Stretch], range: &Range<usize>) -> Vec<Block> {
+/// The blocks of `content[range]`, with the fences that they lack. Each of `raw_blocks` must reach into the range.
+pub(crate) fn record(content: &str, raw_blocks: &[RawBlock], range: &Range<usize>) -> Vec<Block> {
     let (mut byte, mut character) = (range.start, 0);
     let mut character_at = |to: usize| {
         character += content[std::mem::replace(&mut byte, to)..to].chars().count() as u32;
         character
     };
     let mut blocks = Vec::new();
-    for &Stretch { range: ref whole, kind, is_open } in stretches {
+    for &RawBlock { range: ref whole, kind, is_open } in raw_blocks {
         let from = whole.start.max(range.start);
         let Some(part) = trimmed(content, from..whole.end.min(range.end)) else { continue };
         // Code that is continued keeps the indentation of its first line.

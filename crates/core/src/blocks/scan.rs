@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// A block of a whole text, before that is cut into passages.
 #[derive(Clone, Debug)]
-pub(crate) struct Stretch {
+pub(crate) struct RawBlock {
     /// In bytes, without the white space around it.
     pub range: Range<usize>,
     pub kind: BlockKind,
@@ -15,8 +15,8 @@ pub(crate) struct Stretch {
 }
 
 /// `is_heading` is asked about each line that is not blank, and is told whether a fence is open there.
-pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool) -> bool) -> Vec<Stretch> {
-    let mut stretches: Vec<Stretch> = Vec::new();
+pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool) -> bool) -> Vec<RawBlock> {
+    let mut raw_blocks: Vec<RawBlock> = Vec::new();
     let mut fence: Option<&str> = None;
     // The kind of the block that the next line may continue.
     let mut open = None;
@@ -25,7 +25,7 @@ pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool)
         let start = end;
         end += line.len();
         let Some(range) = trimmed(content, start..end) else {
-            if !fence.zip(stretches.last()).is_some_and(|(mark, last)| spans_blank(&content[last.range.clone()], mark))
+            if !fence.zip(raw_blocks.last()).is_some_and(|(mark, last)| spans_blank(&content[last.range.clone()], mark))
             {
                 (fence, open) = (None, None);
             }
@@ -52,18 +52,18 @@ pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool)
             BlockKind::Prose
         };
         let is_open = fence.is_some();
-        match stretches.last_mut() {
+        match raw_blocks.last_mut() {
             Some(last) if open == Some(kind) => (last.range.end, last.is_open) = (range.end, is_open),
-            _ => stretches.push(Stretch { range, kind, is_open }),
+            _ => raw_blocks.push(RawBlock { range, kind, is_open }),
         }
         open = Some(kind);
     }
-    stretches
+    raw_blocks
 }
 
 /// Blank lines may part the items of one list.
-pub(crate) fn join_lists(stretches: &mut Vec<Stretch>) {
-    stretches.dedup_by(|next, list| {
+pub(crate) fn join_lists(raw_blocks: &mut Vec<RawBlock>) {
+    raw_blocks.dedup_by(|next, list| {
         let joins = list.kind == BlockKind::List && next.kind == BlockKind::List;
         if joins {
             list.range.end = next.range.end;

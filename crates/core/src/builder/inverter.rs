@@ -3,7 +3,7 @@
 use crate::format::postings::{PROSE_WEIGHT, Posting, WHOLE_HEADING, WHOLE_TITLE};
 use crate::format::{lexicon, postings};
 use crate::outline::split_number;
-use crate::text::{Place, Role, Term, TermKind};
+use crate::text::{Term, TermKind, TextContext, TextKind};
 use crate::{Analyzer, BlockKind, Passage, blocks_of};
 use std::collections::HashMap;
 
@@ -14,17 +14,17 @@ const OUTER_HEADING_WEIGHT: u8 = 4;
 const SECTION_WEIGHT: u8 = 8;
 /// An author's keywords and tags say what a page is about, as a heading does.
 const KEYWORD_WEIGHT: u8 = SECTION_WEIGHT;
-const SPELT_WORD_CHARS: std::ops::RangeInclusive<usize> = 3..=32;
+const LEXICON_WORD_CHARS: std::ops::RangeInclusive<usize> = 3..=32;
 
 pub(super) struct Inverter {
     analyzer: Analyzer,
-    table: Table,
+    table: TermTable,
     /// The headings that the last passage lay under or held. A heading that is not among them starts a section.
     open_headings: Vec<String>,
 }
 
 #[derive(Default)]
-struct Table {
+struct TermTable {
     /// The number of the passage that is being added, and its weighted length so far.
     passage: u32,
     length: usize,
@@ -36,7 +36,7 @@ struct Table {
 
 impl Inverter {
     pub(super) fn new(analyzer: Analyzer) -> Self {
-        Self { analyzer, table: Table::default(), open_headings: Vec::new() }
+        Self { analyzer, table: TermTable::default(), open_headings: Vec::new() }
     }
 
     /// Adds the next passage, and returns the square root of its weighted length.
@@ -52,18 +52,18 @@ impl Inverter {
             }
             self.add_whole_headings(passage);
         } else {
-            self.analyzer.visit(&passage.text, Role::Text, &mut |term| self.table.count(term, None));
+            self.analyzer.visit(&passage.text, TextKind::Text, &mut |term| self.table.count(term, None));
         }
         self.table.passage += 1;
         (std::mem::take(&mut self.table.length) as f32).sqrt().round().clamp(1.0, 255.0) as u8
     }
 
     fn add_label(&mut self, text: &str, weight: u8) {
-        self.analyzer.visit(text, Role::Heading, &mut |term| self.table.count(term, Some(weight)));
+        self.analyzer.visit(text, TextKind::Heading, &mut |term| self.table.count(term, Some(weight)));
     }
 
     fn add_text(&mut self, text: &str, is_code: bool) {
-        self.analyzer.visit_block(text, is_code, Role::Text, &mut |term| self.table.count(term, None));
+        self.analyzer.visit_block(text, is_code, TextKind::Text, &mut |term| self.table.count(term, None));
     }
 
     fn add_blocks(&mut self, passage: &Passage) {
@@ -83,7 +83,7 @@ impl Inverter {
             keywords.split(',').for_each(|keyword| self.add_label(keyword, KEYWORD_WEIGHT));
         }
         self.add_text(first.metadata.get("description").map_or("", String::as_str), false);
-        for terms in namings(&first.title).filter_map(|title| self.analyzer.whole_terms(title)) {
+        for terms in label_variants(&first.title).filter_map(|title| self.analyzer.title_terms(title)) {
             self.table.mark(&terms.exact, WHOLE_TITLE);
             self.table.mark(&terms.loose, WHOLE_TITLE);
         }
@@ -92,14 +92,16 @@ impl Inverter {
     fn add_whole_headings(&mut self, passage: &Passage) {
         let inner = passage.inner_headings.iter().map(|heading| &heading.title);
         let started = passage.trail.iter().filter(|heading| !self.open_headings.contains(heading)).chain(inner.clone());
-        for terms in started.flat_map(|heading| namings(heading)).filter_map(|name| self.analyzer.whole_terms(name)) {
+        for terms in
+            started.flat_map(|heading| label_variants(heading)).filter_map(|name| self.analyzer.title_terms(name))
+        {
             self.table.mark(&terms.exact, WHOLE_HEADING);
         }
         self.open_headings = passage.trail.iter().chain(inner).cloned().collect();
     }
 
     pub(super) fn posting_shards(&self) -> Vec<(String, Vec<u8>)> {
-        let Table { terms, postings, .. } = &self.table;
+        let TermTable { terms, postings, .. } = &self.table;
         let mut terms: Vec<_> = terms.iter().map(|(term, &slot)| (term.as_str(), &postings[slot][..])).collect();
         terms.sort_unstable_by_key(|&(term, _)| term);
         postings::write(&terms)
@@ -113,21 +115,22 @@ impl Inverter {
     }
 }
 
-impl Table {
+impl TermTable {
     /// Counts one use of a term. A title or a heading is counted for each passage under it, so its words rank high
     /// in the lexicon.
-    fn count(&mut self, Term { text, surface, kind, place }: Term, label_weight: Option<u8>) {
+    fn count(&mut self, Term { text, surface, kind, context }: Term, label_weight: Option<u8>) {
         // In a heading or as code, a small word may be the subject: `where`, `as`, `if`.
-        if kind == TermKind::StopWord && place != Place::InlineCode && label_weight.is_none() {
+        if kind == TermKind::StopWord && context != TextContext::InlineCode && label_weight.is_none() {
             return;
         }
-        let weight = label_weight.unwrap_or(if place == Place::CodeBlock { CODE_BLOCK_WEIGHT } else { PROSE_WEIGHT });
+        let weight =
+            label_weight.unwrap_or(if context == TextContext::CodeBlock { CODE_BLOCK_WEIGHT } else { PROSE_WEIGHT });
         let total = self.weight_of(text);
         *total = total.saturating_add(weight);
         if !kind.is_extra() {
             self.length += usize::from(weight);
         }
-        if matches!(kind, TermKind::Word | TermKind::Part) && is_spelt_word(surface) {
+        if matches!(kind, TermKind::Word | TermKind::Part) && belongs_in_lexicon(surface) {
             match self.word_counts.get_mut(surface) {
                 Some(count) => *count += 1,
                 None => drop(self.word_counts.insert(surface.to_owned(), 1)),
@@ -158,10 +161,10 @@ impl Table {
 }
 
 /// A label, and also the label without its number: readers ask for "Walking", not "2.2 Walking".
-fn namings(label: &str) -> impl Iterator<Item = &str> {
+fn label_variants(label: &str) -> impl Iterator<Item = &str> {
     [label].into_iter().chain(split_number(label).map(|(_, name)| name))
 }
 
-fn is_spelt_word(word: &str) -> bool {
-    SPELT_WORD_CHARS.contains(&word.chars().count()) && !word.bytes().any(|byte| byte.is_ascii_digit())
+fn belongs_in_lexicon(word: &str) -> bool {
+    LEXICON_WORD_CHARS.contains(&word.chars().count()) && !word.bytes().any(|byte| byte.is_ascii_digit())
 }

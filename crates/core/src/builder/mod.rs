@@ -5,7 +5,7 @@ mod inverter;
 use std::collections::BTreeMap;
 
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
-use crate::format::container::{IndexFile, seal};
+use crate::format::container::{IndexFile, write_frame};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
@@ -78,7 +78,7 @@ pub(crate) fn build(
     let passages: Vec<&Passage> = documents.iter().flat_map(|document| &document.passages).collect();
     let language = primary_language(&options.language);
     crate::text::require_stemmer(&language)?;
-    let mut output = Output { files: Vec::new(), compress };
+    let mut output = FileSet { files: Vec::new(), compress };
 
     let mut inverter = Inverter::new(Analyzer::of_format(&language, terms_version));
     let mut catalog = Catalog { language: language.clone(), terms_version, ..Catalog::default() };
@@ -149,8 +149,8 @@ fn in_id_order<'a>(
 /// The title of the longest document in each stretch of the book. Prefaces and lists of links are short.
 fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
     let mut titles = Vec::new();
-    for stretch in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {
-        let longest = stretch.iter().max_by_key(|document| document.passages.len());
+    for run in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {
+        let longest = run.iter().max_by_key(|document| document.passages.len());
         match longest.and_then(|document| document.passages.first()) {
             Some(Passage { title, document_id, .. }) if title != document_id && !titles.contains(title) => {
                 titles.push(title.clone());
@@ -161,14 +161,14 @@ fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
     titles
 }
 
-struct Output {
+struct FileSet {
     files: Vec<IndexFile>,
     compress: bool,
 }
 
-impl Output {
+impl FileSet {
     fn shard(&mut self, stem: &str, version: u32, payload: &[u8]) -> Shard {
-        let (file, hash) = seal(stem, version, payload, self.compress);
+        let (file, hash) = write_frame(stem, version, payload, self.compress);
         let bytes = file.bytes.len() as u32;
         self.files.push(file);
         Shard { hash, bytes }
@@ -183,7 +183,7 @@ impl Output {
         let entry = |part: &EncoderPart| {
             // The many small parts are quantized rows, which do not deflate. Trying would slow every rebuild.
             let compress = self.compress && part.eager;
-            let (file, _) = seal(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
+            let (file, _) = write_frame(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
             let entry = FileEntry { path: file.path.clone(), bytes: file.bytes.len() as u32 };
             self.files.push(file);
             PartEntry { name: part.name.clone(), eager: part.eager, file: entry }

@@ -1,14 +1,14 @@
 //! Moves the edge of a passage into a neighbour's text, for an overlap or to reach the minimum length.
 
 use super::split::{chars, head, tail};
-use crate::blocks::{Stretch, overlapping};
+use crate::blocks::{RawBlock, overlapping};
 use crate::text::trimmed;
 use crate::{BlockKind, ChunkOptions, is_unspaced};
 use std::ops::Range;
 
 pub(super) struct Edges<'a> {
     pub content: &'a str,
-    pub stretches: &'a [Stretch],
+    pub raw_blocks: &'a [RawBlock],
     pub options: &'a ChunkOptions,
 }
 
@@ -52,7 +52,7 @@ impl Edges<'_> {
 
     /// The heading, fence line or table row that an edge at this byte would cut. A part of one misleads.
     fn line_cut_at(&self, at: usize) -> Option<Range<usize>> {
-        let Stretch { range, kind, .. } = self.stretches.get(overlapping(self.stretches, &(at..at)))?.first()?;
+        let RawBlock { range, kind, .. } = self.raw_blocks.get(overlapping(self.raw_blocks, &(at..at)))?.first()?;
         let before = tail(&self.content[range.start..at]).rsplit('\n').next()?;
         let after = head(&self.content[at..range.end]).split('\n').next()?;
         let line = trimmed(self.content, at - before.len()..at + after.len())?;

@@ -1,7 +1,7 @@
 //! What is known of a document before it is cut: its title, blocks and headings, and how to link to them.
 
 use super::cursor::{Cursor, PAGE_BREAK};
-use crate::blocks::{Stretch, hash_heading, scan};
+use crate::blocks::{RawBlock, hash_heading, scan};
 use crate::{Document, Heading, Slugger};
 use askbook_protocol::shorten;
 use std::ops::Range;
@@ -12,7 +12,7 @@ const MAX_HEADING_CHARS: usize = 500;
 pub(crate) struct Layout {
     pub title: String,
     pub chapter: String,
-    pub(super) stretches: Vec<Stretch>,
+    pub(super) raw_blocks: Vec<RawBlock>,
     /// Each has the offset of its stretch, and the anchor that links use.
     pub headings: Vec<Heading>,
     pub(super) has_pages: bool,
@@ -23,7 +23,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub(crate) fn new(document: &Document) -> Self {
         let content = document.content.as_str();
-        let (stretches, mut headings) = stretches_and_headings(document);
+        let (raw_blocks, mut headings) = blocks_and_headings(document);
         let or =
             |given: &str, default: &str| shorten(if given.is_empty() { default } else { given }, MAX_HEADING_CHARS);
         let title = or(&document.title, headings.first().map_or(&document.id, |heading| &heading.title));
@@ -33,7 +33,7 @@ impl Layout {
         for heading in headings.iter_mut().filter(|_| links_to_pages) {
             heading.anchor = page_anchor(cursor.move_to(heading.offset).page);
         }
-        Self { chapter: or(&document.chapter, &title), title, stretches, headings, has_pages, links_to_pages }
+        Self { chapter: or(&document.chapter, &title), title, raw_blocks, headings, has_pages, links_to_pages }
     }
 
     /// Whether the heading at this byte is the one that repeats the document's title.
@@ -57,10 +57,10 @@ fn is_pdf(url: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("pdf"))
 }
 
-fn stretches_and_headings(document: &Document) -> (Vec<Stretch>, Vec<Heading>) {
+fn blocks_and_headings(document: &Document) -> (Vec<RawBlock>, Vec<Heading>) {
     let (mut headings, mut slugger) = (Vec::new(), Slugger::default());
     let is_short = |text: &str| text.chars().nth(MAX_HEADING_CHARS).is_none();
-    let stretches = scan(&document.content, &mut |bytes, is_fenced| {
+    let raw_blocks = scan(&document.content, &mut |bytes, is_fenced| {
         let line = &document.content[bytes.clone()];
         let heading = match &document.headings {
             Some(given) => given_heading(given, &bytes),
@@ -71,7 +71,7 @@ fn stretches_and_headings(document: &Document) -> (Vec<Stretch>, Vec<Heading>) {
         let offset = bytes.end - line.trim_start().len();
         heading.map(|heading| headings.push(Heading { offset, ..heading })).is_some()
     });
-    (stretches, headings)
+    (raw_blocks, headings)
 }
 
 fn given_heading(headings: &[Heading], line: &Range<usize>) -> Option<Heading> {

@@ -7,7 +7,7 @@ mod opening;
 mod pack;
 mod split;
 
-use crate::blocks::{Stretch, join_lists, overlapping, record};
+use crate::blocks::{RawBlock, join_lists, overlapping, record};
 use crate::passage::{BLOCK_KEYS, passage_id};
 use crate::{Block, BlockKind, ChunkOptions, Document, Heading, PageRange, Passage};
 pub(crate) use cursor::Cursor;
@@ -21,23 +21,23 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
     let content = document.content.as_str();
     let mut layout = Layout::new(document);
     let ranges = pack::Packer::new(content, &layout, options).pack();
-    join_lists(&mut layout.stretches);
+    join_lists(&mut layout.raw_blocks);
 
     let mut cursor = Cursor::new(content);
     let mut trail = Trail { ahead: &layout.headings, headings: Vec::new() };
     let mut passages = Vec::new();
     for (index, range) in (0..).zip(ranges) {
         let text = &content[range.clone()];
-        let stretches = &layout.stretches[overlapping(&layout.stretches, &range)];
-        let body = stretches.iter().find(|stretch| stretch.kind != BlockKind::Heading);
-        let body_start = body.map_or(range.end, |stretch| stretch.range.start.max(range.start));
+        let raw_blocks = &layout.raw_blocks[overlapping(&layout.raw_blocks, &range)];
+        let body = raw_blocks.iter().find(|raw_block| raw_block.kind != BlockKind::Heading);
+        let body_start = body.map_or(range.end, |raw_block| raw_block.range.start.max(range.start));
         trail.advance_to(body_start);
         let section = trail.headings.last();
         let (start, end) = (cursor.move_to(range.start), cursor.move_to(range.end));
         let mut metadata = document.metadata.clone();
         for (key, kind) in BLOCK_KEYS.into_iter().zip([BlockKind::Code, BlockKind::Table, BlockKind::Formula]) {
-            let has_inline = |stretch| kind == BlockKind::Formula && has_inline_math(content, stretch, &range);
-            if stretches.iter().any(|stretch| stretch.kind == kind || has_inline(stretch)) {
+            let has_inline = |raw_block| kind == BlockKind::Formula && has_inline_math(content, raw_block, &range);
+            if raw_blocks.iter().any(|raw_block| raw_block.kind == kind || has_inline(raw_block)) {
                 metadata.insert(key.to_owned(), "true".to_owned());
             }
         }
@@ -58,7 +58,7 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
                 false => document.link_to(section.map_or("", |heading| layout.anchor(heading))),
             },
             text: text.to_owned(),
-            blocks: blocks(content, &layout.stretches, &range),
+            blocks: blocks(content, &layout.raw_blocks, &range),
             tags: document.tags.clone(),
             metadata,
             trail: trail.headings.iter().filter(|h| !layout.is_title(h.offset)).map(|h| h.title.clone()).collect(),
@@ -68,11 +68,11 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
     passages
 }
 
-fn blocks(content: &str, stretches: &[Stretch], range: &Range<usize>) -> Vec<Block> {
-    let within = overlapping(stretches, range);
-    let mut blocks = record(content, &stretches[within.clone()], range);
+fn blocks(content: &str, raw_blocks: &[RawBlock], range: &Range<usize>) -> Vec<Block> {
+    let within = overlapping(raw_blocks, range);
+    let mut blocks = record(content, &raw_blocks[within.clone()], range);
     if let Some(first) = blocks.first_mut()
-        && let Some(opening) = opening::opening(content, &stretches[..=within.start], range.start)
+        && let Some(opening) = opening::opening(content, &raw_blocks[..=within.start], range.start)
     {
         first.opening = opening;
     }
@@ -86,11 +86,11 @@ fn inner_headings(headings: &[Heading], body_start: usize, range: &Range<usize>)
 }
 
 /// Prices also come between dollar signs, but with a space before the second.
-fn has_inline_math(content: &str, stretch: &Stretch, within: &Range<usize>) -> bool {
-    let text = content[stretch.range.start.max(within.start)..stretch.range.end.min(within.end)].replace("$$", "$");
+fn has_inline_math(content: &str, raw_block: &RawBlock, within: &Range<usize>) -> bool {
+    let text = content[raw_block.range.start.max(within.start)..raw_block.range.end.min(within.end)].replace("$$", "$");
     let parts: Vec<&str> = text.split('$').collect();
     let is_formula = |part: &&str| !part.is_empty() && part.trim() == *part && !part.contains('`');
-    stretch.kind != BlockKind::Code && parts[..parts.len() - 1].iter().skip(1).step_by(2).any(is_formula)
+    raw_block.kind != BlockKind::Code && parts[..parts.len() - 1].iter().skip(1).step_by(2).any(is_formula)
 }
 
 /// The headings that enclose a place in the document, outermost first.

@@ -1,7 +1,7 @@
 //! What a passage that starts inside a table or a list needs before it, in order to stand alone.
 
 use super::split::{head, tail};
-use crate::blocks::{Stretch, bullet_length};
+use crate::blocks::{RawBlock, bullet_length};
 use crate::{BlockKind, sentences};
 use askbook_protocol::{one_line, shorten};
 
@@ -13,16 +13,16 @@ const MAX_BULLET_BYTES: usize = 40;
 /// How many blocks back a list that code or paragraphs interrupt is followed to its start.
 const MAX_INTERRUPTIONS: usize = 64;
 
-/// The opening for a passage that starts at the byte `start`, in the last of `stretches`. Fences have theirs already.
-pub(super) fn opening(content: &str, stretches: &[Stretch], start: usize) -> Option<String> {
-    let Stretch { range, kind, .. } = stretches.last()?;
+/// The opening for a passage that starts at the byte `start`, in the last of `raw_blocks`. Fences have theirs already.
+pub(super) fn opening(content: &str, raw_blocks: &[RawBlock], start: usize) -> Option<String> {
+    let RawBlock { range, kind, .. } = raw_blocks.last()?;
     let before = &content[range.start..start.max(range.start)];
     match kind {
         BlockKind::Table if !before.is_empty() => {
             Some(header(&content[range.clone()], before.len()).unwrap_or_default() + &earlier_cells(tail(before)))
         }
         BlockKind::List => {
-            let lead_in = lead_in(content, stretches).map_or_else(String::new, |sentence| sentence + "\n\n");
+            let lead_in = lead_in(content, raw_blocks).map_or_else(String::new, |sentence| sentence + "\n\n");
             Some(lead_in + &earlier_bullet(content, range.start + before.len()))
         }
         _ => None,
@@ -70,9 +70,9 @@ fn earlier_bullet(content: &str, start: usize) -> String {
     format!("{}… ", bullet.filter(|bullet| bullet.len() <= MAX_BULLET_BYTES).unwrap_or("- "))
 }
 
-/// The sentence before the first item of the list that ends `stretches`.
-fn lead_in(content: &str, stretches: &[Stretch]) -> Option<String> {
-    let section = stretches.windows(2).rev().take_while(|pair| pair[1].kind != BlockKind::Heading);
+/// The sentence before the first item of the list that ends `raw_blocks`.
+fn lead_in(content: &str, raw_blocks: &[RawBlock]) -> Option<String> {
+    let section = raw_blocks.windows(2).rev().take_while(|pair| pair[1].kind != BlockKind::Heading);
     let mut lists = section.take(MAX_INTERRUPTIONS).filter(|pair| pair[1].kind == BlockKind::List);
     let paragraph = &lists.find(|pair| !resumes_list(content, pair[1].range.start))?[0];
     let text = tail(&content[paragraph.range.clone()]);

@@ -3,7 +3,7 @@
 use super::edges::Edges;
 use super::layout::Layout;
 use super::split::{Boundary, chars, join_evenly, split};
-use crate::blocks::Stretch;
+use crate::blocks::RawBlock;
 use crate::{BlockKind, ChunkOptions};
 use std::ops::Range;
 
@@ -29,7 +29,7 @@ impl<'a> Packer<'a> {
     /// The byte ranges of the passages, in order.
     pub(super) fn pack(&self) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
-        for mut section in self.layout.stretches.chunk_by(|before, block| is_heading(before) || !is_heading(block)) {
+        for mut section in self.layout.raw_blocks.chunk_by(|before, block| is_heading(before) || !is_heading(block)) {
             // A passage reports its title and its section, so those two headings need not stand in its text too.
             if matches!(section, [first, _, ..] if self.layout.is_title(first.range.start)) {
                 section = &section[1..];
@@ -47,22 +47,22 @@ impl<'a> Packer<'a> {
     }
 
     fn edges(&self) -> Edges<'a> {
-        Edges { content: self.content, stretches: &self.layout.stretches, options: self.options }
+        Edges { content: self.content, raw_blocks: &self.layout.raw_blocks, options: self.options }
     }
 
     fn length(&self, range: &Range<usize>) -> usize {
         chars(self.content, range)
     }
 
-    fn pack_section(&self, blocks: &[Stretch]) -> Vec<Range<usize>> {
+    fn pack_section(&self, blocks: &[RawBlock]) -> Vec<Range<usize>> {
         let mut packed: Vec<Range<usize>> = Vec::new();
         // A list that starts on the line after a paragraph is packed as a part of it.
-        let is_one_paragraph = |before: &Stretch, block: &Stretch| {
+        let is_one_paragraph = |before: &RawBlock, block: &RawBlock| {
             let line_breaks = self.content[before.range.end..block.range.start].matches('\n').count();
             is_words(before) && is_words(block) && line_breaks == 1
         };
         for run in blocks.chunk_by(is_one_paragraph) {
-            let block = &Stretch { range: run[0].range.start..run[run.len() - 1].range.end, ..run[0] };
+            let block = &RawBlock { range: run[0].range.start..run[run.len() - 1].range.end, ..run[0] };
             // An example or a table belongs with the words that lead to it.
             let room = if is_words(block) { self.usual } else { (self.usual * 5 / 4).min(self.limit) };
             for piece in self.pieces(block) {
@@ -76,7 +76,7 @@ impl<'a> Packer<'a> {
     }
 
     /// The block whole where it fits, and otherwise cut at the best boundaries that it has.
-    fn pieces(&self, block: &Stretch) -> Vec<Range<usize>> {
+    fn pieces(&self, block: &RawBlock) -> Vec<Range<usize>> {
         let (whole_up_to, boundary) = match (is_words(block), self.options.prefer_sentences) {
             (true, by_sentence) => (
                 if self.options.prefer_paragraphs { (self.usual * 5 / 4).min(self.limit) } else { 0 },
@@ -96,7 +96,7 @@ impl<'a> Packer<'a> {
     fn lengthen_short(&self, ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
         let fits = |range: Range<usize>| self.length(&range) <= self.options.max_chars;
         let follows_heading = |range: &Range<usize>| {
-            let blocks = &self.layout.stretches;
+            let blocks = &self.layout.raw_blocks;
             let block = blocks.partition_point(|block| block.range.start < range.start);
             blocks[block.saturating_sub(1)..blocks.len().min(block + 1)].iter().any(is_heading)
         };
@@ -123,11 +123,11 @@ impl<'a> Packer<'a> {
     }
 }
 
-fn is_heading(block: &Stretch) -> bool {
+fn is_heading(block: &RawBlock) -> bool {
     block.kind == BlockKind::Heading
 }
 
 /// Lists are packed as prose is.
-fn is_words(block: &Stretch) -> bool {
+fn is_words(block: &RawBlock) -> bool {
     matches!(block.kind, BlockKind::Prose | BlockKind::List)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::labels::labels_of;
 use super::{TermWeights, term_number};
-use crate::{Index, IndexError, Passage, Source, bm25};
+use crate::{FileSource, Index, IndexError, Passage, bm25};
 
 /// A passage, with all that it takes to find it.
 pub struct StoredPassage {
@@ -17,22 +17,22 @@ pub struct StoredPassage {
     /// What each of its terms adds to its keyword score.
     pub terms: TermWeights,
     /// Each term's rarity is stored with one of its passages, which spares the database a table of terms.
-    pub rarities: TermWeights,
+    pub idfs: TermWeights,
 }
 
 /// An index, with its postings turned round to be read by passage.
 pub struct Export<'a, S> {
     index: &'a Index<S>,
     terms: Vec<TermWeights>,
-    rarities: Vec<TermWeights>,
+    idfs: Vec<TermWeights>,
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Reads all of the postings, for loading the book into a database.
     #[doc(hidden)]
     pub async fn export(&self) -> Result<Export<'_, S>, IndexError> {
         let mut terms = vec![TermWeights::new(); self.catalog.passage_count()];
-        let mut rarities = terms.clone();
+        let mut idfs = terms.clone();
         for shard in 0..self.catalog.posting_shards.len() {
             for (term, postings) in self.posting_shard(shard).await?.entries().filter(|(_, it)| !it.is_empty()) {
                 let number = term_number(term);
@@ -40,19 +40,19 @@ impl<S: Source> Index<S> {
                     terms[passage].push((number, own + bm25::DOCUMENT_WEIGHT * of_document));
                 }
                 // Always taking the first would pile the common terms on the book's opening.
-                let (keeper, _) = postings[number as usize % postings.len()];
-                rarities[keeper as usize].push((number, self.statistics.rarity(postings.len())));
+                let (holder, _) = postings[number as usize % postings.len()];
+                idfs[holder as usize].push((number, self.statistics.idf(postings.len())));
             }
         }
-        for weights in terms.iter_mut().chain(&mut rarities) {
+        for weights in terms.iter_mut().chain(&mut idfs) {
             weights.sort_by_key(|&(number, _)| number);
             weights.dedup_by_key(|&mut (number, _)| number);
         }
-        Ok(Export { index: self, terms, rarities })
+        Ok(Export { index: self, terms, idfs })
     }
 }
 
-impl<S: Source> Export<'_, S> {
+impl<S: FileSource> Export<'_, S> {
     /// How many passages there are.
     pub fn count(&self) -> usize {
         self.terms.len()
@@ -67,7 +67,7 @@ impl<S: Source> Export<'_, S> {
             passage,
             vector: vectors.map(|vectors| vectors.direction(number)),
             terms: self.terms[number].clone(),
-            rarities: self.rarities[number].clone(),
+            idfs: self.idfs[number].clone(),
         };
         Ok(self.index.passages(&numbers).await?.into_iter().zip(numbers).map(store).collect())
     }

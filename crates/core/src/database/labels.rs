@@ -47,13 +47,13 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::admits;
+    use crate::matches_filter;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn labels_admit_what_the_filter_does(
+        fn labels_match_what_the_filter_does(
             (path, paths) in ("/?(ab?/){0,2}a", vec("(\\./|/)?(ab?/?){0,2}", 0..3)),
             [tags, wanted_tags] in [vec("[xy]", 0..2), vec("[xy]", 0..3)],
             [metadata, wanted] in [0, 1].map(|_| btree_map("k|k=|hasCode", "=?true|false", 0..2)),
@@ -62,7 +62,7 @@ mod tests {
             let filter = Filter { paths, tags: wanted_tags, metadata: wanted };
             let labels = labels_of(&passage);
             let has_all = wanted_labels(&filter).iter().all(|list| list.iter().any(|label| labels.contains(label)));
-            prop_assert_eq!(has_all, admits(&filter, &passage));
+            prop_assert_eq!(has_all, matches_filter(&filter, &passage));
         }
     }
 }

@@ -19,17 +19,17 @@ pub(crate) fn term_number(term: &str) -> u32 {
 }
 
 /// What passages are compared with.
-pub enum Likeness {
+pub enum QueryVector {
     /// By the dot product with their terms.
-    Terms(TermWeights),
+    Sparse(TermWeights),
     /// By the cosine to their vector.
-    Meaning(Vec<f32>),
+    Dense(Vec<f32>),
 }
 
 /// A request for the best passages by one measure.
-pub struct Probe {
+pub struct VectorQuery {
     /// The measure.
-    pub likeness: Likeness,
+    pub vector: QueryVector,
     /// A passage must have a label from each of these lists.
     pub labels: Vec<Vec<String>>,
     /// How many passages to give.
@@ -37,17 +37,17 @@ pub struct Probe {
 }
 
 /// What a database says of some probes and terms.
-pub struct Findings {
+pub struct QueryResults {
     /// For each probe, the ids of its passages with their scores, best first.
     pub rankings: Vec<Vec<(String, f32)>>,
     /// The rarity of each of the terms that the book has, perhaps among others.
-    pub rarities: TermWeights,
+    pub idfs: TermWeights,
 }
 
 /// Holds a book's [`StoredPassage`]s.
 pub trait Database {
-    /// Runs `probes`, and looks up `terms`.
-    async fn survey(&self, probes: &[Probe], terms: &[u32]) -> Result<Findings, Problem>;
+    /// Runs `queries`, and looks up `terms`.
+    async fn query_batch(&self, queries: &[VectorQuery], terms: &[u32]) -> Result<QueryResults, Problem>;
 
     /// Those of the passages with these ids that it has, in any order.
     async fn passages(&self, ids: &[String]) -> Result<Vec<Passage>, Problem>;

@@ -3,7 +3,7 @@
 //! A count, then for each block: a tag, the characters since the block before, and its length. The tag is the kind,
 //! plus [`HAS_TEXTS`] if its language, title, opening and closing follow.
 
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use crate::{Block, BlockKind, block_ranges};
 
 /// In the order of their tags.
@@ -11,7 +11,7 @@ const KINDS: [BlockKind; 6] =
     [BlockKind::Prose, BlockKind::List, BlockKind::Code, BlockKind::Table, BlockKind::Formula, BlockKind::Heading];
 const HAS_TEXTS: usize = 8;
 
-pub(super) fn write(text: &str, blocks: &[Block], writer: &mut Writer) {
+pub(super) fn write(text: &str, blocks: &[Block], writer: &mut ByteWriter) {
     // A caller may have edited the text since it was cut. Readers then find the blocks anew.
     let blocks = if block_ranges(text, blocks).is_some() { blocks } else { &[] };
     writer.count(blocks.len());
@@ -29,7 +29,7 @@ pub(super) fn write(text: &str, blocks: &[Block], writer: &mut Writer) {
     }
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Option<Vec<Block>> {
+pub(super) fn read(text: &str, reader: &mut ByteReader) -> Option<Vec<Block>> {
     let mut end = 0u32;
     let blocks = reader.list(|reader| {
         let tag: usize = reader.number()?;

@@ -1,7 +1,7 @@
 //! The catalog: what ranking needs to know of every document and passage, and which shard holds the rest.
 
 use super::FIRST_VERSION;
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use super::container::file_name;
 use crate::passage::BLOCK_KEYS;
 use crate::{FileEntry, Metadata};
@@ -22,11 +22,11 @@ impl Shard {
         FileEntry { path: file_name(stem, self.hash), bytes: self.bytes }
     }
 
-    fn write(self, writer: &mut Writer) {
+    fn write(self, writer: &mut ByteWriter) {
         writer.number(self.hash).number(self.bytes);
     }
 
-    fn read(reader: &mut Reader) -> Option<Self> {
+    fn read(reader: &mut ByteReader) -> Option<Self> {
         Some(Self { hash: reader.number()?, bytes: reader.number()? })
     }
 }
@@ -82,7 +82,7 @@ impl Catalog {
     }
 
     pub(crate) fn write(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
+        let mut writer = ByteWriter::default();
         writer.text(&self.language).number(self.terms_version).count(self.documents.len());
         for document in &self.documents {
             writer.text(&document.id).text(if document.path == document.id { "" } else { &document.path });
@@ -99,7 +99,7 @@ impl Catalog {
     }
 
     pub(crate) fn read(payload: &[u8], version: u32) -> Option<Self> {
-        let mut reader = Reader(payload);
+        let mut reader = ByteReader(payload);
         let language = reader.text()?;
         let terms_version = if version == FIRST_VERSION { version } else { reader.number()? };
         let mut end = 0usize;

@@ -11,9 +11,9 @@ pub(crate) const LARGEST_PAYLOAD: usize = 1 << 30;
 const CONFIG: Configuration<LittleEndian, Varint, Limit<LARGEST_PAYLOAD>> = standard().with_limit();
 
 #[derive(Default)]
-pub(crate) struct Writer(pub Vec<u8>);
+pub(crate) struct ByteWriter(pub Vec<u8>);
 
-impl Writer {
+impl ByteWriter {
     fn put(&mut self, value: impl Encode) -> &mut Self {
         // Writing to memory cannot fail.
         let _ = bincode::encode_into_std_write(value, &mut self.0, CONFIG);
@@ -56,9 +56,9 @@ impl Writer {
 }
 
 /// Every method gives `None` for bytes that are not what it expects.
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct ByteReader<'a>(pub &'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     fn take<T: BorrowDecode<'a, ()>>(&mut self) -> Option<T> {
         let (value, length) = bincode::borrow_decode_from_slice(self.0, CONFIG).ok()?;
         self.0 = &self.0[length..];

@@ -16,7 +16,7 @@ const MAGIC: &[u8; 4] = b"ASKB";
 const HASHED_FROM: usize = 16;
 const HEADER_BYTES: usize = 24;
 const HASH_DIGITS: usize = 16;
-const PROBE_BYTES: usize = 1 << 15;
+const SAMPLE_BYTES: usize = 1 << 15;
 
 /// A file to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,14 +37,14 @@ fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
     let packed = |bytes: &[u8]| {
         Some(miniz_oxide::deflate::compress_to_vec(bytes, 6)).filter(|packed| packed.len() < bytes.len() / 8 * 7)
     };
-    if payload.len() > 4 * PROBE_BYTES {
-        packed(&payload[payload.len() / 2..][..PROBE_BYTES])?;
+    if payload.len() > 4 * SAMPLE_BYTES {
+        packed(&payload[payload.len() / 2..][..SAMPLE_BYTES])?;
     }
     packed(payload)
 }
 
 /// Frames `payload` as the file `{stem}-{hash}.bin`.
-pub(crate) fn seal(stem: &str, version: u32, payload: &[u8], compress: bool) -> (IndexFile, u64) {
+pub(crate) fn write_frame(stem: &str, version: u32, payload: &[u8], compress: bool) -> (IndexFile, u64) {
     let packed = if compress { deflate(payload) } else { None };
     let stored = packed.as_deref().unwrap_or(payload);
     let mut bytes = Vec::with_capacity(HEADER_BYTES + stored.len());
@@ -107,7 +107,7 @@ pub fn check_file(path: &str, bytes: &[u8]) -> Result<(), IndexError> {
 }
 
 /// The checked and inflated payload of a file.
-pub(crate) fn unseal(path: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, IndexError> {
+pub(crate) fn read_frame(path: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, IndexError> {
     check_file(path, &bytes)?;
     let length = field(&bytes, 20) as usize;
     if length == bytes.len() - HEADER_BYTES {

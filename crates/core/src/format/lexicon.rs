@@ -1,16 +1,16 @@
 //! The lexicon: the book's words as they are spelt, for mending, completing and finding compounds. It is fetched on
 //! first need.
 
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 
 /// Only the commonest words of a very large book are kept, so that the file stays near 200 kB.
-const MOST_WORDS: usize = 60_000;
+const MAX_WORDS: usize = 60_000;
 
 #[derive(Debug)]
-pub(crate) struct Entry {
+pub(crate) struct LexiconEntry {
     pub word: String,
     /// The base-2 logarithm of how often the book uses it.
-    pub commonness: u8,
+    pub log_frequency: u8,
     /// Its length in characters, and [`letter_set`]. They rule out most words without a comparison.
     pub length: usize,
     pub letters: u32,
@@ -22,7 +22,7 @@ pub(crate) fn letter_set(word: &str) -> u32 {
 }
 
 /// The words that start with `prefix`, which is in lower case.
-pub(crate) fn starting_with<'a>(lexicon: &'a [Entry], prefix: &str) -> &'a [Entry] {
+pub(crate) fn starting_with<'a>(lexicon: &'a [LexiconEntry], prefix: &str) -> &'a [LexiconEntry] {
     let rest = &lexicon[lexicon.partition_point(|entry| entry.word.as_str() < prefix)..];
     &rest[..rest.partition_point(|entry| entry.word.starts_with(prefix))]
 }
@@ -30,11 +30,11 @@ pub(crate) fn starting_with<'a>(lexicon: &'a [Entry], prefix: &str) -> &'a [Entr
 /// From sorted words and their counts.
 pub(crate) fn write(words: &[(&str, u32)]) -> Vec<u8> {
     let mut least = 1;
-    while words.iter().filter(|&&(_, count)| count >= least).count() > MOST_WORDS {
+    while words.iter().filter(|&&(_, count)| count >= least).count() > MAX_WORDS {
         least += least.div_ceil(4);
     }
     let kept: Vec<_> = words.iter().filter(|&&(_, count)| count >= least).collect();
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     writer.count(kept.len());
     let mut previous = "";
     for &(word, count) in kept {
@@ -44,11 +44,11 @@ pub(crate) fn write(words: &[(&str, u32)]) -> Vec<u8> {
     writer.0
 }
 
-pub(crate) fn read(payload: &[u8]) -> Option<Vec<Entry>> {
+pub(crate) fn read(payload: &[u8]) -> Option<Vec<LexiconEntry>> {
     let mut word = String::new();
-    Reader(payload).list(|reader| {
+    ByteReader(payload).list(|reader| {
         reader.next_word(&mut word)?;
         let (length, letters) = (word.chars().count(), letter_set(&word));
-        Some(Entry { word: word.clone(), commonness: reader.number()?, length, letters })
+        Some(LexiconEntry { word: word.clone(), log_frequency: reader.number()?, length, letters })
     })
 }

@@ -105,7 +105,7 @@ impl Manifest {
             Err(_) if is_cut_short && parse_json::<serde::de::IgnoredAny>(text).is_err() => {
                 Err(IndexError::Truncated { file })
             }
-            _ => parse_json(text).ok().filter(Self::is_sound).ok_or(IndexError::Corrupt { file }),
+            _ => parse_json(text).ok().filter(Self::is_valid).ok_or(IndexError::Corrupt { file }),
         }
     }
 
@@ -115,17 +115,17 @@ impl Manifest {
         bytes
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         // A manifest names files beside it, never another host or a file that is no part of an index.
         let is_relative = |FileEntry { path, .. }: &FileEntry| {
             is_index_file_name(path) && !path.starts_with(['/', ' ']) && !path.contains([':', '\\', '\t', '\n', '\r'])
         };
-        let has_sound_files = |encoder: &EncoderInfo| {
+        let has_valid_files = |encoder: &EncoderInfo| {
             is_relative(&encoder.vectors) && encoder.parts.iter().all(|part| is_relative(&part.file))
         };
         self.format == FORMAT_NAME
             && self.format_version > 0
             && is_relative(&self.catalog)
-            && self.encoder.as_ref().is_none_or(has_sound_files)
+            && self.encoder.as_ref().is_none_or(has_valid_files)
     }
 }

@@ -5,7 +5,7 @@
 //! section's come its anchor, its first passage and their count. A section belongs to the page before it.
 
 use super::catalog::{Catalog, DocumentEntry};
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use crate::{OutlineEntry, OutlineKind};
 use askbook_protocol::link_to;
 use std::ops::Range;
@@ -15,31 +15,31 @@ const GROUP: u8 = 0;
 const PAGE: u8 = 1;
 const SECTION: u8 = 2;
 
-pub(crate) struct Entry {
+pub(crate) struct StoredEntry {
     pub depth: usize,
     pub label: String,
     pub number: String,
     pub name_start: usize,
-    pub target: Target,
+    pub target: EntryTarget,
 }
 
-pub(crate) enum Target {
+pub(crate) enum EntryTarget {
     Group,
     Page { document: usize, title: String },
     Section { anchor: String, passages: Range<usize> },
 }
 
-pub(crate) fn write(entries: &[Entry]) -> Vec<u8> {
-    let mut writer = Writer::default();
+pub(crate) fn write(entries: &[StoredEntry]) -> Vec<u8> {
+    let mut writer = ByteWriter::default();
     writer.count(entries.len());
-    for Entry { depth, label, number, name_start, target } in entries {
+    for StoredEntry { depth, label, number, name_start, target } in entries {
         writer.count(*depth).text(label).text(number).count(*name_start);
         match target {
-            Target::Group => writer.number(GROUP),
-            Target::Page { document, title } => {
+            EntryTarget::Group => writer.number(GROUP),
+            EntryTarget::Page { document, title } => {
                 writer.number(PAGE).count(*document).text(if title == label { "" } else { title })
             }
-            Target::Section { anchor, passages } => {
+            EntryTarget::Section { anchor, passages } => {
                 writer.number(SECTION).text(anchor).count(passages.start).count(passages.len())
             }
         };
@@ -50,7 +50,7 @@ pub(crate) fn write(entries: &[Entry]) -> Vec<u8> {
 pub(crate) fn read(payload: &[u8], catalog: &Catalog) -> Option<Vec<OutlineEntry>> {
     let mut page = OutlineEntry::default();
     let mut deepest = 0;
-    Reader(payload).list(|reader| {
+    ByteReader(payload).list(|reader| {
         let depth = reader.number().filter(|&depth| depth <= deepest)?;
         deepest = depth + 1;
         let (label, number) = (reader.text()?, reader.text()?);
@@ -96,26 +96,29 @@ pub(crate) fn page_entry(document: &DocumentEntry, title: &str) -> OutlineEntry 
 mod tests {
     use super::*;
 
-    fn reads(entries: Vec<(usize, usize, Target)>) -> bool {
+    fn reads(entries: Vec<(usize, usize, EntryTarget)>) -> bool {
         let (id, path, url, tags, metadata) = Default::default();
         let documents = vec![DocumentEntry { id, path, url, tags, metadata, passages: 0..2 }];
-        let entry =
-            |(depth, name_start, target)| Entry {
-                depth, label: "é".into(), number: String::new(), name_start, target
-            };
+        let entry = |(depth, name_start, target)| StoredEntry {
+            depth,
+            label: "é".into(),
+            number: String::new(),
+            name_start,
+            target,
+        };
         let payload = write(&Vec::from_iter(entries.into_iter().map(entry)));
         read(&payload, &Catalog { documents, ..Catalog::default() }).is_some()
     }
 
     #[test]
     fn entries_that_point_nowhere_are_refused() {
-        let page = |document| Target::Page { document, title: String::new() };
-        let section = |passages| Target::Section { anchor: String::new(), passages };
+        let page = |document| EntryTarget::Page { document, title: String::new() };
+        let section = |passages| EntryTarget::Section { anchor: String::new(), passages };
         assert!(reads(vec![(0, 2, page(0)), (1, 0, section(1..2))]));
         assert!(!reads(vec![(0, 1, page(0))]));
         assert!(!reads(vec![(0, 0, page(1))]));
         assert!(!reads(vec![(0, 0, page(0)), (2, 0, section(1..2))]));
         assert!(!reads(vec![(0, 0, page(0)), (1, 0, section(1..3))]));
-        assert!(!reads(vec![(0, 0, page(0)), (0, 0, Target::Group), (1, 0, section(0..0))]));
+        assert!(!reads(vec![(0, 0, page(0)), (0, 0, EntryTarget::Group), (1, 0, section(0..0))]));
     }
 }

@@ -3,7 +3,7 @@
 //! A shard is its sorted terms, each with its number of passages; then the gaps between passage numbers; then one
 //! weight byte for each gap. Keeping like with like deflates better.
 
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use std::ops::Range;
 
 /// A question fetches one shard for each of its terms.
@@ -36,7 +36,7 @@ pub(crate) fn write(terms: &[(&str, &[Posting])]) -> Vec<(String, Vec<u8>)> {
 }
 
 fn write_shard(terms: &[(&str, &[Posting])]) -> Vec<u8> {
-    let (mut writer, mut gaps, mut weights) = (Writer::default(), Writer::default(), Vec::new());
+    let (mut writer, mut gaps, mut weights) = (ByteWriter::default(), ByteWriter::default(), Vec::new());
     writer.count(terms.len());
     let mut previous_term = "";
     for &(term, postings) in terms {
@@ -62,7 +62,7 @@ pub(crate) struct PostingShard {
 impl PostingShard {
     /// Refuses a passage number from `passage_count` up, so that ranking can index by them.
     pub(crate) fn read(payload: &[u8], passage_count: usize) -> Option<Self> {
-        let mut reader = Reader(payload);
+        let mut reader = ByteReader(payload);
         let (mut term, mut end) = (String::new(), 0usize);
         let terms = reader.list(|reader| {
             reader.next_word(&mut term)?;
@@ -70,7 +70,7 @@ impl PostingShard {
             end = start.checked_add(reader.number()?)?;
             Some((term.clone(), start..end))
         })?;
-        let (mut gaps, weights) = (Reader(reader.bytes()?), reader.bytes()?);
+        let (mut gaps, weights) = (ByteReader(reader.bytes()?), reader.bytes()?);
         let mut postings = Vec::with_capacity(weights.len());
         for (_, range) in &terms {
             let mut next = 0u32;

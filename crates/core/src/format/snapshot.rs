@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::FIRST_VERSION;
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
 use crate::passage::passage_id;
 use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
@@ -22,7 +22,7 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn write(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
+        let mut writer = ByteWriter::default();
         let options = &self.options;
         writer.text(&self.language).number(self.terms_version);
         writer.count(options.max_chars).count(options.min_chars).count(options.overlap_chars);
@@ -44,7 +44,7 @@ impl Snapshot {
     }
 
     pub(crate) fn read(payload: &[u8], version: u32) -> Option<Self> {
-        let mut reader = Reader(payload);
+        let mut reader = ByteReader(payload);
         let language = reader.text()?;
         let terms_version = if version == FIRST_VERSION { version } else { reader.number()? };
         let options = ChunkOptions {
@@ -61,7 +61,7 @@ impl Snapshot {
     }
 }
 
-fn read_document(reader: &mut Reader, version: u32) -> Option<ChunkedDocument> {
+fn read_document(reader: &mut ByteReader, version: u32) -> Option<ChunkedDocument> {
     let (id, path, title, chapter) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;

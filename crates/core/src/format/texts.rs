@@ -1,6 +1,6 @@
 //! Text shards: runs of passages, fetched only when one of them is a hit.
 
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use super::{FIRST_VERSION, blocks};
 use crate::{Heading, PageRange, Passage};
 
@@ -14,7 +14,7 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
     for (at, passage) in passages.iter().enumerate() {
         size += passage.text.len();
         if size >= SHARD_BYTES || at + 1 == passages.len() {
-            let mut writer = Writer::default();
+            let mut writer = ByteWriter::default();
             writer.count(at + 1 - first);
             passages[first..=at].iter().for_each(|passage| write_passage(passage, &mut writer));
             shards.push((first, writer.0));
@@ -24,7 +24,7 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
     shards
 }
 
-pub(super) fn write_passage(passage: &Passage, writer: &mut Writer) {
+pub(super) fn write_passage(passage: &Passage, writer: &mut ByteWriter) {
     let (first_page, last_page) = passage.pages.map_or((0, 0), |pages| (pages.first, pages.last));
     writer.text(&passage.title).text(&passage.chapter).text(&passage.section).text(&passage.url);
     writer.number(passage.start).number(passage.end).number(passage.token_count).number(first_page).number(last_page);
@@ -32,7 +32,7 @@ pub(super) fn write_passage(passage: &Passage, writer: &mut Writer) {
     blocks::write(&passage.text, &passage.blocks, writer);
 }
 
-pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
+pub(super) fn write_headings(headings: &[Heading], writer: &mut ByteWriter) {
     writer.count(headings.len());
     for heading in headings {
         writer.count(heading.offset).number(heading.level).text(&heading.title).text(&heading.anchor);
@@ -41,10 +41,10 @@ pub(super) fn write_headings(headings: &[Heading], writer: &mut Writer) {
 
 /// The passages of a shard, less what the catalog says of their documents.
 pub(crate) fn read(payload: &[u8], version: u32) -> Option<Vec<Passage>> {
-    Reader(payload).list(|reader| read_passage(reader, version))
+    ByteReader(payload).list(|reader| read_passage(reader, version))
 }
 
-pub(super) fn read_passage(reader: &mut Reader, version: u32) -> Option<Passage> {
+pub(super) fn read_passage(reader: &mut ByteReader, version: u32) -> Option<Passage> {
     let mut passage = Passage {
         title: reader.text()?,
         chapter: reader.text()?,
@@ -64,6 +64,6 @@ pub(super) fn read_passage(reader: &mut Reader, version: u32) -> Option<Passage>
     Some(passage)
 }
 
-pub(super) fn read_heading(reader: &mut Reader) -> Option<Heading> {
+pub(super) fn read_heading(reader: &mut ByteReader) -> Option<Heading> {
     Some(Heading { offset: reader.number()?, level: reader.number()?, title: reader.text()?, anchor: reader.text()? })
 }

@@ -3,7 +3,7 @@
 //! The payload is the width, then for each passage a little-endian `f32` scale and its codes. A code `c` stands for
 //! `(c - 7.5) * scale`. Each run of 16 bytes holds 32 dimensions: the first 16 in its low halves, the rest in its high.
 
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use crate::IndexError;
 
 const RUN: usize = 16;
@@ -56,23 +56,23 @@ impl QuantizedVector {
         self.dimensions
     }
 
-    pub(super) fn write(&self, writer: &mut Writer) {
+    pub(super) fn write(&self, writer: &mut ByteWriter) {
         writer.count(self.dimensions).bytes(&self.row);
     }
 
-    pub(super) fn read(reader: &mut Reader) -> Option<Self> {
+    pub(super) fn read(reader: &mut ByteReader) -> Option<Self> {
         let (dimensions, row) = (read_width(reader)?, reader.bytes()?.to_vec());
         (row.len() == row_bytes(dimensions)).then_some(Self { dimensions, row })
     }
 }
 
-fn read_width(reader: &mut Reader) -> Option<usize> {
+fn read_width(reader: &mut ByteReader) -> Option<usize> {
     reader.number().filter(|width| (1..=WIDEST).contains(width))
 }
 
 /// The payload for vectors of one width.
 pub(crate) fn write(dimensions: usize, vectors: &[&QuantizedVector]) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     writer.count(dimensions);
     vectors.iter().for_each(|vector| writer.0.extend_from_slice(&vector.row));
     writer.0
@@ -88,7 +88,7 @@ pub(crate) struct Vectors {
 
 impl Vectors {
     pub(crate) fn read(payload: Vec<u8>, passage_count: usize) -> Option<Self> {
-        let mut reader = Reader(&payload);
+        let mut reader = ByteReader(&payload);
         let dimensions = read_width(&mut reader)?;
         let rows_start = payload.len() - reader.0.len();
         (Some(reader.0.len()) == passage_count.checked_mul(row_bytes(dimensions))).then_some(Self {

@@ -2,13 +2,13 @@
 
 use super::number::split_number;
 use crate::chunk::{Cursor, Layout};
-use crate::format::outline::{Entry, Target};
+use crate::format::outline::{EntryTarget, StoredEntry};
 use crate::{ChunkedDocument, ContentsEntry};
 use askbook_protocol::one_line;
 use std::collections::BTreeMap;
 
 /// The outline of `documents`, which are in the catalog's order. Those that `contents` leaves out come last.
-pub(crate) fn entries(documents: &[&ChunkedDocument], contents: &[ContentsEntry]) -> Vec<Entry> {
+pub(crate) fn entries(documents: &[&ChunkedDocument], contents: &[ContentsEntry]) -> Vec<StoredEntry> {
     let mut unlisted: BTreeMap<_, _> =
         documents.iter().map(|chunked| natural_key(&chunked.document.id)).zip(0..).collect();
     let mut entries = Vec::new();
@@ -17,35 +17,35 @@ pub(crate) fn entries(documents: &[&ChunkedDocument], contents: &[ContentsEntry]
         drop_empty_groups(&mut entries, depth);
         let (label, count) = (one_line(&listed.label), entries.len());
         match listed.document_id.as_ref().and_then(|id| unlisted.remove(&natural_key(id))) {
-            Some(place) => add_page(&mut entries, documents[place], place, label, depth),
+            Some(position) => add_page(&mut entries, documents[position], position, label, depth),
             None if label.is_empty() => {}
-            None => entries.push(entry(label, depth, Target::Group)),
+            None => entries.push(entry(label, depth, EntryTarget::Group)),
         }
         let depth = depth + usize::from(entries.len() > count);
         ahead.extend(listed.children.iter().rev().map(|child| (child, depth)));
     }
     drop_empty_groups(&mut entries, 0);
-    for place in unlisted.into_values() {
-        add_page(&mut entries, documents[place], place, String::new(), 0);
+    for position in unlisted.into_values() {
+        add_page(&mut entries, documents[position], position, String::new(), 0);
     }
     entries
 }
 
 /// Removes the last entries while they are groups that end here, before an entry at `depth`, with nothing in them.
-fn drop_empty_groups(entries: &mut Vec<Entry>, depth: usize) {
-    while entries.pop_if(|last| matches!(last.target, Target::Group) && last.depth >= depth).is_some() {}
+fn drop_empty_groups(entries: &mut Vec<StoredEntry>, depth: usize) {
+    while entries.pop_if(|last| matches!(last.target, EntryTarget::Group) && last.depth >= depth).is_some() {}
 }
 
-fn entry(label: String, depth: usize, target: Target) -> Entry {
+fn entry(label: String, depth: usize, target: EntryTarget) -> StoredEntry {
     let (number, name) = split_number(&label).unwrap_or(("", &label));
-    Entry { depth, number: number.into(), name_start: label.len() - name.len(), label, target }
+    StoredEntry { depth, number: number.into(), name_start: label.len() - name.len(), label, target }
 }
 
-fn add_page(entries: &mut Vec<Entry>, chunked: &ChunkedDocument, place: usize, label: String, depth: usize) {
+fn add_page(entries: &mut Vec<StoredEntry>, chunked: &ChunkedDocument, position: usize, label: String, depth: usize) {
     let ChunkedDocument { document, passages, .. } = chunked;
     let layout = Layout::new(document);
     let label = if label.is_empty() { layout.title.clone() } else { label };
-    let mut page = entry(label, depth, Target::Page { document: place, title: layout.title.clone() });
+    let mut page = entry(label, depth, EntryTarget::Page { document: position, title: layout.title.clone() });
     if page.number.is_empty() {
         page.number = split_number(&layout.title).unwrap_or_default().0.into();
     }
@@ -57,12 +57,12 @@ fn add_page(entries: &mut Vec<Entry>, chunked: &ChunkedDocument, place: usize, l
     for heading in layout.headings.iter().filter(|heading| !layout.is_title(heading.offset)) {
         let start = cursor.move_to(heading.offset).character;
         while let Some((_, ended)) = open.pop_if(|(level, _)| *level >= heading.level) {
-            if let Target::Section { passages: own, .. } = &mut entries[ended].target {
+            if let EntryTarget::Section { passages: own, .. } = &mut entries[ended].target {
                 own.end = passages.partition_point(|passage| passage.start < start);
             }
         }
         let first = passages.partition_point(|passage| passage.end <= start);
-        let target = Target::Section { anchor: layout.anchor(heading).into(), passages: first..passages.len() };
+        let target = EntryTarget::Section { anchor: layout.anchor(heading).into(), passages: first..passages.len() };
         open.push((heading.level, entries.len()));
         entries.push(entry(heading.title.clone(), depth + open.len(), target));
     }

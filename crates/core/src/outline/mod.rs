@@ -9,10 +9,10 @@ pub use number::split_number;
 use crate::filter::document_at;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;
-use crate::{Index, IndexError, OutlineEntry, OutlineKind, Passage, Source};
+use crate::{FileSource, Index, IndexError, OutlineEntry, OutlineKind, Passage};
 use std::ops::Range;
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// The book's groups, pages and sections in reading order. The first call fetches them.
     ///
     /// Format 1 records no outline, so such an index gives its pages in the order of their ids, labelled by path.
@@ -34,11 +34,13 @@ impl<S: Source> Index<S> {
     /// Those of the [passages of a page](Self::page_passages) whose `index` is in `range`.
     pub async fn page_passages_in(&self, page: &str, range: Range<u32>) -> Result<Option<Vec<Passage>>, IndexError> {
         let documents = &self.catalog.documents;
-        let place = documents.iter().position(|document| document.id == page).or_else(|| document_at(page, documents));
+        let position =
+            documents.iter().position(|document| document.id == page).or_else(|| document_at(page, documents));
         // The site's root is the one link that has no ending to compare.
-        let place = place.or_else(|| documents.iter().position(|document| !page.is_empty() && document.url == page));
+        let position =
+            position.or_else(|| documents.iter().position(|document| !page.is_empty() && document.url == page));
         let number = |all: &Range<usize>, index: u32| all.start + all.len().min(index as usize);
-        let all = place.map(|at| &documents[at].passages);
+        let all = position.map(|at| &documents[at].passages);
         self.run_of_passages(all.map(|all| number(all, range.start)..number(all, range.end))).await
     }
 
@@ -68,7 +70,7 @@ impl<S: Source> Index<S> {
 pub fn trail_of<'a>(outline: &'a [OutlineEntry], passage: &Passage) -> Vec<&'a OutlineEntry> {
     let holds = |entry: &OutlineEntry| {
         entry.document_id == passage.document_id
-            && passage.index.checked_sub(entry.first_passage).is_some_and(|place| place < entry.passage_count)
+            && passage.index.checked_sub(entry.first_passage).is_some_and(|position| position < entry.passage_count)
             && (entry.kind == OutlineKind::Page || entry.label == passage.section)
     };
     // Short sections share a passage, and may share a name too.

@@ -2,17 +2,17 @@
 
 use super::embedder::Embedder;
 use super::evidence::Evidence;
-use super::query::{Query, bounded};
+use super::query::{Query, truncated};
 use super::snippet::{self, Needle};
 use crate::filter;
 use crate::text::TermKind;
-use crate::{Correction, Filter, Index, IndexError, Problem, Retrieval, Source};
+use crate::{Correction, FileSource, Filter, Index, IndexError, Problem, Retrieval};
 
 /// What one wording, or several that were fused, says of every passage.
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
     /// By passage number: about 1 for a fair match, and 0 for none or for a passage that the filter leaves out.
-    pub strengths: Vec<f32>,
+    pub scores: Vec<f32>,
     /// Whether the book seems to answer.
     pub covered: bool,
     /// Whether the book has at least half of the words that name the wording's subject.
@@ -34,7 +34,7 @@ pub(super) struct Finder<'a, S, E> {
     allowed: Option<Vec<bool>>,
 }
 
-impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
+impl<'a, S: FileSource, E: Embedder> Finder<'a, S, E> {
     pub(super) fn new(index: &'a Index<S>, filter: &Filter, embedder: Option<&'a E>) -> Self {
         Self { index, embedder, allowed: filter::allowed(filter, &index.catalog) }
     }
@@ -43,7 +43,7 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
     pub(super) async fn candidates(&self, wording: &str, wanted: Retrieval) -> Result<Candidates, IndexError> {
         // The encoder's vocabulary tells words from typos even when it embeds nothing.
         let is_known = |word: &str| self.embedder.is_some_and(|embedder| embedder.knows_word(word));
-        let wording = bounded(wording);
+        let wording = truncated(wording);
         let query = Query::prepare(wording, self.index, &is_known).await?;
         // A mended word may be a wrong guess, so the encoder reads what was typed.
         let cosines = if wanted == Retrieval::Hybrid { self.cosines(wording).await } else { Ok(None) };
@@ -52,13 +52,13 @@ impl<'a, S: Source, E: Embedder> Finder<'a, S, E> {
             Err(problem) => (None, Some(problem)),
         };
         let retrieval = if cosines.is_some() { Retrieval::Hybrid } else { Retrieval::Keyword };
-        let Evidence { mut strengths, covered, has_its_words, lone_words } =
+        let Evidence { mut scores, covered, has_its_words, lone_words } =
             Evidence::gather(self.index, &query, cosines, self.allowed.as_deref(), &is_known);
-        for (strength, &is_allowed) in strengths.iter_mut().zip(self.allowed.iter().flatten()) {
-            *strength = if is_allowed { *strength } else { 0.0 };
+        for (score, &is_allowed) in scores.iter_mut().zip(self.allowed.iter().flatten()) {
+            *score = if is_allowed { *score } else { 0.0 };
         }
         Ok(Candidates {
-            strengths,
+            scores,
             covered,
             has_its_words,
             lone_words,
@@ -95,8 +95,8 @@ pub(super) fn needles<S>(index: &Index<S>, query: &Query) -> Vec<Needle> {
     for term in query.terms.iter().filter(|term| term.kind != TermKind::Fragment) {
         let passages = term.postings.len();
         if passages > 0 {
-            let worth = term.weight * index.statistics.rarity(passages);
-            needles.push((snippet::needle(&term.surface, &term.text), worth));
+            let weight = term.weight * index.statistics.idf(passages);
+            needles.push((snippet::needle(&term.surface, &term.text), weight));
         }
     }
     needles

@@ -4,11 +4,11 @@
 
 use std::cmp::Reverse;
 
-use crate::format::lexicon::Entry;
+use crate::format::lexicon::LexiconEntry;
 use crate::text::with_umlauts;
 
 /// Each one may cost a download.
-const MOST_RELATIVES: usize = 4;
+const MAX_RELATIVES: usize = 4;
 /// Fewer letters beside a word are an ending or a prefix, not another word.
 const SHORTEST_PART: usize = 3;
 const LONGEST_ENDING: usize = 2;
@@ -28,23 +28,23 @@ fn is_part(part: &str, compound: &str) -> bool {
 }
 
 /// The commonest compounds that hold `word`. If the book lacks it, also the longest words that it holds.
-pub(super) fn relatives<'a>(word: &str, stem: &str, is_absent: bool, lexicon: &'a [Entry]) -> Vec<&'a str> {
+pub(super) fn relatives<'a>(word: &str, stem: &str, is_absent: bool, lexicon: &'a [LexiconEntry]) -> Vec<&'a str> {
     // A stem has lost its umlauts, so it only says how much of the word to keep.
     let root: String = word.chars().take(stem.chars().count()).collect();
     let roots = [with_umlauts(&root), root];
     let mut best: Vec<(usize, &str)> = Vec::new();
     for entry in lexicon {
-        let merit = if roots.iter().any(|root| entry.word.len() > root.len() && is_part(root, &entry.word)) {
-            usize::from(entry.commonness)
+        let score = if roots.iter().any(|root| entry.word.len() > root.len() && is_part(root, &entry.word)) {
+            usize::from(entry.log_frequency)
         } else if is_absent && entry.length >= SHORTEST_INNER_PART && is_part(&entry.word, word) {
             entry.length
         } else {
             continue;
         };
-        best.push((merit, &entry.word));
+        best.push((score, &entry.word));
     }
-    best.sort_by_key(|&(merit, _)| Reverse(merit));
-    best.into_iter().take(MOST_RELATIVES).map(|(_, word)| word).collect()
+    best.sort_by_key(|&(score, _)| Reverse(score));
+    best.into_iter().take(MAX_RELATIVES).map(|(_, word)| word).collect()
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Decides from its words how far a question leans on the ones before it.
 
-use super::query::bounded;
+use super::query::truncated;
 use crate::Analyzer;
-use crate::text::{Place, Role, TermKind, is_among, plain_words};
+use crate::text::{TermKind, TextContext, TextKind, is_among, plain_words};
 
 /// A question with more words of its own than this stands by itself, even with an "it" in it.
 const MOST_WORDS_OF_A_FOLLOW_UP: f32 = 4.0;
@@ -61,7 +61,7 @@ impl Dependence {
     }
 
     /// Whether the question needs the earlier ones to be understood.
-    pub fn leans(self) -> bool {
+    pub fn is_follow_up(self) -> bool {
         self != Self::Slight
     }
 }
@@ -85,7 +85,7 @@ struct Words {
 
 impl Words {
     fn of(question: &str, analyzer: &Analyzer) -> Self {
-        let question = bounded(question);
+        let question = truncated(question);
         let plain = plain_words(question) + " ";
         let list: Vec<&str> = plain.split_whitespace().collect();
         let (named, is_request) = (named_term(&list), is_request(&list));
@@ -94,13 +94,13 @@ impl Words {
         let idioms: String = IDIOMS.split('|').filter(|idiom| plain.contains(idiom)).collect();
         let mut words =
             Self { refers_back: ELLIPTICAL_OPENINGS.iter().any(|it| plain.starts_with(it)), ..Self::default() };
-        analyzer.visit(question, Role::Question, &mut |term| {
-            let is_in = |list: &str| term.place == Place::Prose && is_listed(list, term.text, term.surface);
+        analyzer.visit(question, TextKind::Question, &mut |term| {
+            let is_in = |list: &str| term.context == TextContext::Prose && is_listed(list, term.text, term.surface);
             match term.kind {
                 TermKind::Variant | TermKind::Subject => {}
                 // "More!" reads like the name of a macro. Its word comes too, and is judged.
-                TermKind::Name if term.place == Place::Prose && term.surface.ends_with('!') => {}
-                _ if term.place == Place::Prose && analyzer.refers_back(term.surface) => {
+                TermKind::Name if term.context == TextContext::Prose && term.surface.ends_with('!') => {}
+                _ if term.context == TextContext::Prose && analyzer.refers_back(term.surface) => {
                     words.refers_back |= match term.surface {
                         // Not in "a function that returns".
                         "that" => words.own <= 1.0 || plain.ends_with(" that "),
@@ -113,7 +113,7 @@ impl Words {
                 TermKind::Word | TermKind::Name if is_in(ASPECTS) && !asks_how => words.has_aspect = true,
                 TermKind::Word | TermKind::Gram if is_in(VAGUE) || is_in(FILLERS) || is_in(&idioms) => {}
                 TermKind::Word | TermKind::Name | TermKind::Symbol => words.own += 1.0,
-                TermKind::StopWord if term.place != Place::Prose => words.own += 1.0,
+                TermKind::StopWord if term.context != TextContext::Prose => words.own += 1.0,
                 // Overlapping grams come several to a word.
                 TermKind::Gram => words.own += 0.75 / term.text.chars().count() as f32,
                 _ => {}

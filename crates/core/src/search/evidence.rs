@@ -4,11 +4,11 @@
 //! question to the next. Keywords count squared: a few common words yield to meaning, and a full match leads it.
 
 use super::dependence::is_general;
+use super::lone_words;
 use super::query::{Query, QueryTerm};
-use super::stray;
 use crate::format::catalog::Catalog;
 use crate::text::TermKind;
-use crate::{Index, Source, bm25};
+use crate::{FileSource, Index, bm25};
 
 /// Weights beside the passage's own cosine.
 const KEYWORDS: f32 = 0.8;
@@ -34,7 +34,7 @@ const PASSAGES_TO_FIND_THE_FLOOR: usize = 30;
 
 pub(super) struct Evidence {
     /// For each passage: 0 for none, about 1 for a fair match.
-    pub strengths: Vec<f32>,
+    pub scores: Vec<f32>,
     pub covered: bool,
     /// Whether the book has at least half of the words that name the question's subject.
     pub has_its_words: bool,
@@ -44,7 +44,7 @@ pub(super) struct Evidence {
 
 impl Evidence {
     /// `allowed` says which passages may count towards `covered`; `is_known` which words the encoder understands.
-    pub(super) fn gather<S: Source>(
+    pub(super) fn gather<S: FileSource>(
         index: &Index<S>,
         query: &Query,
         cosines: Option<Vec<f32>>,
@@ -67,31 +67,31 @@ impl Evidence {
 
         let Words { has_name, has_most_words, has_its_words, own_words } = Words::of(&query.terms, &is_found);
 
-        let Some(mut strengths) = cosines.map(from_natural_floor) else {
+        let Some(mut scores) = cosines.map(from_natural_floor) else {
             let matches = has_most_words || best(&scores.passages) >= KEYWORD_COVERAGE_LIMIT;
-            let lone_words = if matches { stray::lone_words(&own_words) } else { Vec::new() };
+            let lone_words = if matches { lone_words::of(&own_words) } else { Vec::new() };
             let covered = has_name || (matches && lone_words.is_empty());
-            for (strength, &own) in keywords.iter_mut().zip(&scores.passages) {
-                *strength *= if own > 0.0 { KEYWORDS_ALONE } else { 0.0 };
+            for (score, &own) in keywords.iter_mut().zip(&scores.passages) {
+                *score *= if own > 0.0 { KEYWORDS_ALONE } else { 0.0 };
             }
-            return Self { strengths: keywords, covered, has_its_words, lone_words };
+            return Self { scores: keywords, covered, has_its_words, lone_words };
         };
 
         // The encoder read the typos, so its doubt alone is no reason to refuse.
-        let is_mended = !query.corrections.is_empty() && has_most_words;
+        let is_corrected = !query.corrections.is_empty() && has_most_words;
         let covered =
-            has_name || is_mended || best(&strengths) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
-        add_to_cosines(&mut strengths, &keywords, &index.catalog);
+            has_name || is_corrected || best(&scores) + COVERAGE_SHARE * best(&scores.shares) >= COVERAGE_LIMIT;
+        add_to_cosines(&mut scores, &keywords, &index.catalog);
         let is_rare = |term: &&QueryTerm| {
-            term.is_exact && index.statistics.rarity(term.postings.len()) > RARE_FROM && !is_known(&term.surface)
+            term.is_exact && index.statistics.idf(term.postings.len()) > RARE_FROM && !is_known(&term.surface)
         };
-        let mut has_earned = vec![false; strengths.len()];
+        let mut has_earned = vec![false; scores.len()];
         for &(passage, _) in query.terms.iter().filter(is_rare).flat_map(|term| &term.postings) {
             if !std::mem::replace(&mut has_earned[passage as usize], true) {
-                strengths[passage as usize] += RARE_TERM;
+                scores[passage as usize] += RARE_TERM;
             }
         }
-        Self { strengths, covered, has_its_words, lone_words: Vec::new() }
+        Self { scores, covered, has_its_words, lone_words: Vec::new() }
     }
 
     /// The same from a database, which tells only the passages' total `keywords`, and about what `share` of the
@@ -99,15 +99,15 @@ impl Evidence {
     pub(super) fn estimate(
         catalog: &Catalog,
         Words { has_name, has_most_words, has_its_words, .. }: Words,
-        is_mended: bool,
+        is_corrected: bool,
         (keywords, share): (Vec<f32>, f32),
         cosines: Option<Vec<f32>>,
     ) -> Self {
         let best = |values: &[f32]| values.iter().copied().fold(0.0, f32::max);
-        let (matches, strengths) = match cosines.map(from_natural_floor) {
+        let (matches, scores) = match cosines.map(from_natural_floor) {
             Some(mut cosines) => {
                 let matches =
-                    (is_mended && has_most_words) || best(&cosines) + COVERAGE_SHARE * share >= COVERAGE_LIMIT;
+                    (is_corrected && has_most_words) || best(&cosines) + COVERAGE_SHARE * share >= COVERAGE_LIMIT;
                 add_to_cosines(&mut cosines, &keywords, catalog);
                 (matches, cosines)
             }
@@ -116,7 +116,7 @@ impl Evidence {
                 keywords.iter().map(|score| KEYWORDS_ALONE * score).collect(),
             ),
         };
-        Self { strengths, covered: has_name || matches, has_its_words, lone_words: Vec::new() }
+        Self { scores, covered: has_name || matches, has_its_words, lone_words: Vec::new() }
     }
 }
 

@@ -9,14 +9,14 @@ const NEEDLE_SHARE: f32 = 0.5;
 /// Adds what the conversation's subject found to what the question found.
 ///
 /// The question alone says how the search was made, since it can do without the subject's vector.
-pub(super) fn with_subject(mut question: Candidates, subject: Candidates, dependence: Dependence) -> Candidates {
-    for (strength, &earlier) in question.strengths.iter_mut().zip(&subject.strengths) {
-        *strength = blend(*strength, earlier, dependence);
+pub(super) fn with_topic(mut question: Candidates, topic: Candidates, dependence: Dependence) -> Candidates {
+    for (score, &earlier) in question.scores.iter_mut().zip(&topic.scores) {
+        *score = blend(*score, earlier, dependence);
     }
-    if dependence.leans() {
+    if dependence.is_follow_up() {
         // "Is it going to snow?" has an "it", but asks about something of which the book knows nothing.
-        let shares_cover = dependence != Dependence::FollowUp || question.has_its_words;
-        take_in(&mut question, subject, shares_cover);
+        let shares_coverage = dependence != Dependence::FollowUp || question.has_its_words;
+        merge(&mut question, topic, shares_coverage);
     }
     question
 }
@@ -25,19 +25,19 @@ pub(super) fn with_subject(mut question: Candidates, subject: Candidates, depend
 pub(super) fn with_queries(mut question: Candidates, queries: Vec<Candidates>) -> Candidates {
     let count = 1.0 + queries.len() as f32;
     for query in queries {
-        question.strengths.iter_mut().zip(&query.strengths).for_each(|(sum, strength)| *sum += strength);
-        take_in(&mut question, query, true);
+        question.scores.iter_mut().zip(&query.scores).for_each(|(sum, score)| *sum += score);
+        merge(&mut question, query, true);
     }
-    question.strengths.iter_mut().for_each(|sum| *sum /= count);
+    question.scores.iter_mut().for_each(|sum| *sum /= count);
     question
 }
 
-fn take_in(question: &mut Candidates, other: Candidates, shares_cover: bool) {
-    if shares_cover {
+fn merge(question: &mut Candidates, other: Candidates, shares_coverage: bool) {
+    if shares_coverage {
         question.covered |= other.covered;
         question.lone_words.extend(other.lone_words);
     }
-    question.needles.extend(other.needles.into_iter().map(|(text, worth)| (text, NEEDLE_SHARE * worth)));
+    question.needles.extend(other.needles.into_iter().map(|(text, weight)| (text, NEEDLE_SHARE * weight)));
 }
 
 /// A passage's strength, from its strengths for the question and for the earlier ones.

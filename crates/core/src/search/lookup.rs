@@ -3,20 +3,20 @@
 use super::candidates::{Candidates, needles};
 use super::marks::marks;
 use super::query::{Query, QueryTerm};
-use super::spelling::{may_be_misspelt, mend, mend_start};
-use super::{promotion, selection, snippet, text};
+use super::spelling::{correct, correct_prefix, may_be_misspelt};
+use super::{hits, promotion, selection, snippet};
 use crate::format::lexicon::starting_with;
 use crate::text::{TermKind, fold, is_between_words, unaccented_words};
-use crate::titles::{self, Named};
+use crate::titles::{self, TitleMatch};
 use crate::{
-    Correction, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
-    SearchResult, Source, bm25, filter, is_unspaced, trail_of,
+    Correction, FileSource, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
+    SearchResult, bm25, filter, is_unspaced, trail_of,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.
-const MOST_CHARS: usize = 300;
+const MAX_CHARS: usize = 300;
 /// An unfinished word stands for this many of the book's commonest that begin with it.
-const MOST_COMPLETIONS: usize = 24;
+const MAX_COMPLETIONS: usize = 24;
 
 /// The word that the reader is in the middle of.
 #[derive(Default)]
@@ -28,38 +28,39 @@ struct Unfinished {
     correction: Option<Correction>,
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Finds what a reader who has typed `text` so far may be looking for. Blank text finds nothing.
     pub async fn lookup(&self, text: &str, options: &SearchOptions) -> Result<LookupResult, IndexError> {
-        let text = fold(&text.trim_start().chars().take(MOST_CHARS).collect::<String>());
+        let text = fold(&text.trim_start().chars().take(MAX_CHARS).collect::<String>());
         let mut found = SearchResult { retrieval: Retrieval::Keyword, ..SearchResult::default() };
         if text.is_empty() {
             return Ok(LookupResult { found, ..LookupResult::default() });
         }
         let finished = text.trim_end_matches(|c: char| !is_between_words(c) && !is_unspaced(c));
-        let unfinished = self.finish(&text[finished.len()..]).await?;
+        let unfinished = self.complete_word(&text[finished.len()..]).await?;
         let text = format!("{finished}{}", unfinished.start);
         let query = self.query_of(&text, &unfinished).await?;
 
         let outline = self.outline().await?;
-        let mended = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
+        let corrected = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
         let names = self.names.get_or_init(|| titles::names(outline, &self.catalog));
-        let named = titles::named(&unaccented_words(&mended), names, outline);
-        let mut strengths = self.strengths(&query, &named);
-        for (strength, is_allowed) in
-            strengths.iter_mut().zip(filter::allowed(options.ranking.filter(), &self.catalog).into_iter().flatten())
+        let matches = titles::matching(&unaccented_words(&corrected), names, outline);
+        let mut scores = self.scores(&query, &matches);
+        for (score, is_allowed) in
+            scores.iter_mut().zip(filter::allowed(options.ranking.filter(), &self.catalog).into_iter().flatten())
         {
-            *strength = if is_allowed { *strength } else { 0.0 };
+            *score = if is_allowed { *score } else { 0.0 };
         }
-        let mut candidates = Candidates { strengths, needles: needles(self, &query), ..Candidates::default() };
+        let mut candidates = Candidates { scores, needles: needles(self, &query), ..Candidates::default() };
         promotion::phrases(self, &text, &mut candidates).await?;
 
-        let chosen = selection::select(candidates.strengths, &self.catalog, &options.ranking);
-        found.hits = text::hits(self, &chosen, &candidates.needles, options.ranking.snippet_chars()).await?;
+        let chosen = selection::select(candidates.scores, &self.catalog, &options.ranking);
+        found.hits = hits::fetch(self, &chosen, &candidates.needles, options.ranking.snippet_chars()).await?;
         for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
-            let best = named.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.fit.total_cmp(&b.fit));
-            if let Some(Named { entry, .. }) = best {
-                name_after(hit, entry, options.ranking.snippet_chars());
+            let best =
+                matches.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.score.total_cmp(&b.score));
+            if let Some(TitleMatch { entry, .. }) = best {
+                link_to_entry(hit, entry, options.ranking.snippet_chars());
             }
         }
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
@@ -70,7 +71,7 @@ impl<S: Source> Index<S> {
         Ok(LookupResult { found, trails, marks })
     }
 
-    async fn finish(&self, typed: &str) -> Result<Unfinished, IndexError> {
+    async fn complete_word(&self, typed: &str) -> Result<Unfinished, IndexError> {
         if typed.is_empty() {
             return Ok(Unfinished::default());
         }
@@ -80,13 +81,14 @@ impl<S: Source> Index<S> {
             && starting_with(lexicon, typed).is_empty()
             && self.postings(&stem).is_empty()
             && !self.analyzer().terms(typed).is_empty();
-        let mended = is_suspect.then(|| mend(typed, lexicon).or_else(|| mend_start(typed, lexicon))).flatten();
-        let start = mended.unwrap_or(typed);
-        let words = self.complete(start, MOST_COMPLETIONS).await?;
+        let corrected =
+            is_suspect.then(|| correct(typed, lexicon).or_else(|| correct_prefix(typed, lexicon))).flatten();
+        let start = corrected.unwrap_or(typed);
+        let words = self.complete(start, MAX_COMPLETIONS).await?;
         Ok(Unfinished {
             start: start.to_owned(),
             completions: words.into_iter().map(|word| self.analyzer().stem(word)).collect(),
-            correction: mended.map(|searched| Correction { typed: typed.to_owned(), searched: searched.to_owned() }),
+            correction: corrected.map(|searched| Correction { typed: typed.to_owned(), searched: searched.to_owned() }),
         })
     }
 
@@ -102,7 +104,7 @@ impl<S: Source> Index<S> {
             |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
         for term in query.terms.iter_mut().filter(|term| is_name(term) && text.ends_with(&term.surface)) {
             let start = term.text.clone();
-            self.count_completions(term, self.terms_starting_with(&start).take(MOST_COMPLETIONS));
+            self.count_completions(term, self.terms_starting_with(&start).take(MAX_COMPLETIONS));
         }
         if completions.is_empty() {
             return Ok(query);
@@ -126,28 +128,28 @@ impl<S: Source> Index<S> {
     /// They count for half if the book also has `term` as it was typed.
     fn count_completions<'a>(&self, term: &mut QueryTerm, completions: impl Iterator<Item = &'a str>) {
         let divisor = if term.postings.is_empty() { 1 } else { 2 };
-        completions.for_each(|completion| term.take_in(self.postings(completion), divisor));
+        completions.for_each(|completion| term.merge_postings(self.postings(completion), divisor));
     }
 
     /// A passage counts for more the more of the words it has, and for most if it opens what they name.
-    fn strengths(&self, query: &Query, named: &[Named]) -> Vec<f32> {
+    fn scores(&self, query: &Query, matches: &[TitleMatch]) -> Vec<f32> {
         let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
         let scores = bm25::score(&self.statistics, &terms);
         let by_words = |number: usize| {
             let of_document = bm25::DOCUMENT_WEIGHT * scores.documents[self.catalog.document_of(number)];
             scores.shares[number] * (scores.passages[number] + of_document)
         };
-        let mut strengths: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
-        let best = strengths.iter().fold(0.1, |best, &strength| f32::max(best, strength));
-        for &Named { passage, fit, .. } in named {
-            strengths[passage] = strengths[passage].max(best * (0.6 + fit) + 0.3 * by_words(passage));
+        let mut scores: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
+        let best = scores.iter().fold(0.1, |best, &score| f32::max(best, score));
+        for &TitleMatch { passage, score, .. } in matches {
+            scores[passage] = scores[passage].max(best * (0.6 + score) + 0.3 * by_words(passage));
         }
-        strengths
+        scores
     }
 }
 
 /// Makes a hit lead to the page or section that was named, wherever in its passage the words are thickest.
-fn name_after(hit: &mut Hit, entry: &OutlineEntry, snippet_chars: usize) {
+fn link_to_entry(hit: &mut Hit, entry: &OutlineEntry, snippet_chars: usize) {
     let passage = &mut hit.passage;
     let is_section = entry.kind == OutlineKind::Section;
     let heading = passage.inner_headings.iter().find(|heading| is_section && heading.title == entry.label);

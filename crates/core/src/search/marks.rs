@@ -2,7 +2,7 @@
 
 use super::query::Query;
 use crate::Analyzer;
-use crate::text::{Role, TermKind};
+use crate::text::{TermKind, TextKind};
 
 /// The words of the `shown` texts that match `query`, or begin with the unfinished `start`, as they are spelt there.
 pub(super) fn marks<'a>(
@@ -15,7 +15,7 @@ pub(super) fn marks<'a>(
     let initials: Vec<u8> = wanted().chain([start]).filter_map(|text| text.bytes().next()).collect();
     let mut marks: Vec<String> = Vec::new();
     for text in shown {
-        analyzer.visit(&likely_words(text, &initials), Role::Heading, &mut |term| {
+        analyzer.visit(&likely_words(text, &initials), TextKind::Heading, &mut |term| {
             let is_begun = !start.is_empty() && term.surface.starts_with(start) && term.kind == TermKind::Word;
             if (is_begun || wanted().any(|text| text == term.text)) && marks.iter().all(|mark| mark != term.surface) {
                 marks.push(term.surface.to_owned());

@@ -12,6 +12,8 @@ mod dependence;
 mod embedder;
 mod evidence;
 mod fusion;
+mod hits;
+mod lone_words;
 mod lookup;
 mod marks;
 mod promotion;
@@ -20,18 +22,16 @@ mod remote;
 mod selection;
 mod snippet;
 mod spelling;
-mod stray;
 #[cfg(test)]
 mod tests;
-mod text;
 
-use crate::{Index, IndexError, Retrieval, SearchOptions, SearchResult, Source};
+use crate::{FileSource, Index, IndexError, Retrieval, SearchOptions, SearchResult};
 use candidates::{Candidates, Finder};
-pub use conversation::Subject;
+pub use conversation::Topic;
 pub use dependence::Dependence;
 pub use embedder::{Embedder, NoEmbedder};
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Finds the passages that best answer `question`: by keywords and meaning with an embedder, else by keywords.
     pub async fn search<E: Embedder>(
         &self,
@@ -43,29 +43,29 @@ impl<S: Source> Index<S> {
         if question.trim().is_empty() {
             return Err(IndexError::invalid("The question is empty. Give some words to search for."));
         }
-        let subject = Subject::of(question, &options.history, self.analyzer());
-        let question = query::without_request(question);
+        let topic = Topic::of(question, &options.history, self.analyzer());
+        let question = query::strip_request(question);
         let finder = Finder::new(self, options.ranking.filter(), embedder);
         let mut candidates = finder.candidates(question, Retrieval::Hybrid).await?;
-        if let Some(&Subject { ref wording, dependence }) = subject.as_ref() {
+        if let Some(&Topic { ref query, dependence }) = topic.as_ref() {
             // A slight lean is not worth a second run of the encoder.
-            let wanted = if dependence.leans() { candidates.retrieval } else { Retrieval::Keyword };
-            candidates = fusion::with_subject(candidates, finder.candidates(wording, wanted).await?, dependence);
+            let wanted = if dependence.is_follow_up() { candidates.retrieval } else { Retrieval::Keyword };
+            candidates = fusion::with_topic(candidates, finder.candidates(query, wanted).await?, dependence);
         }
         let mut further = Vec::new();
-        for wording in options.queries.iter().filter(|wording| !wording.trim().is_empty()) {
-            further.push(finder.candidates(wording, candidates.retrieval).await?);
+        for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
+            further.push(finder.candidates(query, candidates.retrieval).await?);
         }
         candidates = fusion::with_queries(candidates, further);
         // "An example?" asks about the conversation, whichever section has that heading.
-        if subject.is_none_or(|subject| !subject.dependence.leans()) {
+        if topic.is_none_or(|topic| !topic.dependence.is_follow_up()) {
             promotion::titles(self, question, &mut candidates).await?;
         }
         promotion::phrases(self, question, &mut candidates).await?;
-        let Candidates { strengths, covered, lone_words, needles, retrieval, notice, corrections, .. } = candidates;
-        let chosen = selection::select(strengths, &self.catalog, &options.ranking);
-        let hits = text::hits(self, &chosen, &needles, options.ranking.snippet_chars()).await?;
-        let covered = covered || hits.iter().any(|hit| stray::dwells_on(&hit.passage, &lone_words));
+        let Candidates { scores, covered, lone_words, needles, retrieval, notice, corrections, .. } = candidates;
+        let chosen = selection::select(scores, &self.catalog, &options.ranking);
+        let hits = hits::fetch(self, &chosen, &needles, options.ranking.snippet_chars()).await?;
+        let covered = covered || hits.iter().any(|hit| lone_words::is_about(&hit.passage, &lone_words));
         Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
     }
 }

@@ -1,18 +1,18 @@
 //! The third stage of a search: what the reader named exactly goes first. That is a title, a heading or a quoted phrase.
 
 use super::candidates::Candidates;
-use super::query::bounded;
-use super::selection::leaders;
+use super::query::truncated;
+use super::selection::top_k;
 use crate::format::postings::{WHOLE_HEADING, WHOLE_TITLE};
 use crate::text::plain_words;
-use crate::{Index, IndexError, Source, is_unspaced};
+use crate::{FileSource, Index, IndexError, is_unspaced};
 
 /// Postings hold no positions, so a phrase is looked for in the text of the strongest passages that have its words.
 const PASSAGES_READ_AT_ONCE: usize = 8;
-const MOST_PASSAGES_READ: usize = 48;
-const MOST_PHRASES: usize = 3;
+const MAX_PASSAGES_READ: usize = 48;
+const MAX_PHRASES: usize = 3;
 /// In a snippet, a phrase is worth more than its words.
-const PHRASE_NEEDLE_WORTH: f32 = 10.0;
+const PHRASE_NEEDLE_WEIGHT: f32 = 10.0;
 const QUOTATION_MARKS: [char; 8] = ['"', '“', '”', '„', '«', '»', '「', '」'];
 
 /// Puts `passages` ahead of all others, in the order that they had. Those that the filter left out stay out.
@@ -20,24 +20,24 @@ pub(super) fn promote(candidates: &mut Candidates, passages: &[usize]) {
     if passages.is_empty() {
         return;
     }
-    let best = candidates.strengths.iter().fold(0.0, |best, &strength| f32::max(best, strength));
+    let best = candidates.scores.iter().fold(0.0, |best, &score| f32::max(best, score));
     for &passage in passages {
-        if candidates.strengths[passage] > 0.0 {
+        if candidates.scores[passage] > 0.0 {
             // The margin outweighs the small factors that selection applies.
-            candidates.strengths[passage] = 1.1 * best + 0.2 * candidates.strengths[passage];
+            candidates.scores[passage] = 1.1 * best + 0.2 * candidates.scores[passage];
             candidates.covered = true;
         }
     }
 }
 
 /// Promotes the page or section whose title is the whole question. An index of format 1 has no such terms.
-pub(super) async fn titles<S: Source>(
+pub(super) async fn titles<S: FileSource>(
     index: &Index<S>,
     question: &str,
     candidates: &mut Candidates,
 ) -> Result<(), IndexError> {
     let analyzer = Some(index.analyzer()).filter(|analyzer| analyzer.has_variants());
-    let Some(terms) = analyzer.and_then(|analyzer| analyzer.whole_terms(bounded(question))) else { return Ok(()) };
+    let Some(terms) = analyzer.and_then(|analyzer| analyzer.title_terms(truncated(question))) else { return Ok(()) };
     index.load_postings(&[&terms.exact, &terms.loose]).await?;
     for (term, wanted) in [(&terms.loose, WHOLE_TITLE), (&terms.exact, WHOLE_HEADING), (&terms.exact, WHOLE_TITLE)] {
         let named = index.postings(term).iter().filter(|&&(_, kind)| kind == wanted);
@@ -47,19 +47,19 @@ pub(super) async fn titles<S: Source>(
 }
 
 /// Promotes the passages that hold a phrase which the question has in quotes.
-pub(super) async fn phrases<S: Source>(
+pub(super) async fn phrases<S: FileSource>(
     index: &Index<S>,
     question: &str,
     candidates: &mut Candidates,
 ) -> Result<(), IndexError> {
-    for phrase in quoted(bounded(question)) {
+    for phrase in quoted(truncated(question)) {
         let terms = index.analyzer().terms(&plain_words(phrase));
         index.load_postings(&terms.iter().map(String::as_str).collect::<Vec<_>>()).await?;
-        let mut holders: Vec<(usize, f32)> = candidates.strengths.iter().copied().enumerate().collect();
+        let mut holders: Vec<(usize, f32)> = candidates.scores.iter().copied().enumerate().collect();
         for postings in terms.iter().map(|term| index.postings(term)) {
             holders.retain(|&(number, _)| postings.binary_search_by_key(&number, |&(at, _)| at as usize).is_ok());
         }
-        let strongest: Vec<usize> = leaders(MOST_PASSAGES_READ, holders).iter().map(|&(number, _)| number).collect();
+        let strongest: Vec<usize> = top_k(MAX_PASSAGES_READ, holders).iter().map(|&(number, _)| number).collect();
         for numbers in strongest.chunks(PASSAGES_READ_AT_ONCE) {
             let passages = index.passages(numbers).await?;
             let mut found = Vec::new();
@@ -70,7 +70,7 @@ pub(super) async fn phrases<S: Source>(
             }
             if !found.is_empty() {
                 promote(candidates, &found);
-                candidates.needles.push((crate::lowercase(phrase), PHRASE_NEEDLE_WORTH));
+                candidates.needles.push((crate::lowercase(phrase), PHRASE_NEEDLE_WEIGHT));
                 break;
             }
         }
@@ -92,7 +92,7 @@ fn quoted(question: &str) -> Vec<&str> {
         words.matches(' ').count() > 1 || words.contains(is_unspaced) || words == plain_words(question)
     };
     phrases.retain(|phrase| phrase.contains(char::is_alphanumeric) && is_demand(phrase));
-    phrases.truncate(MOST_PHRASES);
+    phrases.truncate(MAX_PHRASES);
     phrases
 }
 

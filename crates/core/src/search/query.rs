@@ -1,15 +1,15 @@
 //! A question as weighted terms with their postings, and with its misspelt words mended.
 
 use super::compounds;
-use super::spelling::{may_be_misspelt, mend};
+use super::spelling::{correct, may_be_misspelt};
 use crate::format::postings::Posting;
-use crate::text::{Place, Role, Term, TermKind, lower_in_place, normalize};
-use crate::{Analyzer, Correction, Index, IndexError, Source};
+use crate::text::{Term, TermKind, TextContext, TextKind, lower_in_place, normalize};
+use crate::{Analyzer, Correction, FileSource, Index, IndexError};
 
 /// These bound the work and the downloads that one question can cause.
-const MOST_CHARS: usize = 6000;
-const MOST_TERMS: usize = 128;
-const MOST_WORDS_LOOKED_UP: usize = 8;
+const MAX_CHARS: usize = 6000;
+const MAX_TERMS: usize = 128;
+const MAX_WORDS_LOOKED_UP: usize = 8;
 /// A compound name counts whole and again in its parts, so each counts for less than a word.
 const NAME_WEIGHT: f32 = 0.7;
 const PART_WEIGHT: f32 = 0.5;
@@ -37,7 +37,7 @@ impl QueryTerm {
     }
 
     /// Also counts the uses of a related term, with their weight divided by `divisor`.
-    pub(super) fn take_in(&mut self, related: &[Posting], divisor: u8) {
+    pub(super) fn merge_postings(&mut self, related: &[Posting], divisor: u8) {
         let own = self.postings.len();
         for &(passage, weight) in related {
             match self.postings[..own].binary_search_by_key(&passage, |&(passage, _)| passage) {
@@ -56,13 +56,13 @@ pub(super) struct Query {
 }
 
 /// The start of an overlong question.
-pub(super) fn bounded(question: &str) -> &str {
+pub(super) fn truncated(question: &str) -> &str {
     let question = question.trim();
-    question.char_indices().nth(MOST_CHARS).map_or(question, |(at, _)| &question[..at])
+    question.char_indices().nth(MAX_CHARS).map_or(question, |(at, _)| &question[..at])
 }
 
 /// What "Tell me about gears" asks about. Books seldom say "tell", so it would outweigh the subject.
-pub(super) fn without_request(question: &str) -> &str {
+pub(super) fn strip_request(question: &str) -> &str {
     let mut rest = question.trim();
     for choices in ["please", "can you|could you", "tell me|teach me|show me|give me", "more", "about"] {
         let after = |words: &str| {
@@ -80,22 +80,23 @@ pub(super) fn without_request(question: &str) -> &str {
 
 impl Query {
     /// Analyses `question` and fetches its postings. A word that `is_real` is left as it is, though the book lacks it.
-    pub(super) async fn prepare<S: Source>(
+    pub(super) async fn prepare<S: FileSource>(
         question: &str,
         index: &Index<S>,
         is_real: &dyn Fn(&str) -> bool,
     ) -> Result<Self, IndexError> {
         let mut terms = look_up(question, index).await?;
-        let (mended, corrections) = respell(question, &terms, &|term| term.postings.is_empty(), index, is_real).await?;
+        let (corrected, corrections) =
+            correct_spelling(question, &terms, &|term| term.postings.is_empty(), index, is_real).await?;
         if !corrections.is_empty() {
-            terms = look_up(&mended, index).await?;
+            terms = look_up(&corrected, index).await?;
         }
         Ok(Self { terms, corrections })
     }
 }
 
 /// `question` with the book's words in place of those of its `terms` that seem misspelt.
-pub(super) async fn respell<S: Source>(
+pub(super) async fn correct_spelling<S: FileSource>(
     question: &str,
     terms: &[QueryTerm],
     is_absent: &dyn Fn(&QueryTerm) -> bool,
@@ -109,20 +110,20 @@ pub(super) async fn respell<S: Source>(
             && !is_real(&term.surface)
     };
     let mut corrections = Vec::new();
-    let mut mended = normalize(question).into_owned();
-    for term in terms.iter().filter(is_suspect).take(MOST_WORDS_LOOKED_UP) {
-        if let Some(word) = mend(&term.surface, index.lexicon().await?)
-            && replace_word(&mut mended, &term.surface, word)
+    let mut corrected = normalize(question).into_owned();
+    for term in terms.iter().filter(is_suspect).take(MAX_WORDS_LOOKED_UP) {
+        if let Some(word) = correct(&term.surface, index.lexicon().await?)
+            && replace_word(&mut corrected, &term.surface, word)
         {
             corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
         }
     }
-    Ok((mended, corrections))
+    Ok((corrected, corrections))
 }
 
-async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<QueryTerm>, IndexError> {
+async fn look_up<S: FileSource>(question: &str, index: &Index<S>) -> Result<Vec<QueryTerm>, IndexError> {
     let analyzer = index.analyzer();
-    let mut terms = analyse(question, analyzer);
+    let mut terms = analyze(question, analyzer);
     index.load_postings(&terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>()).await?;
     for term in &mut terms {
         term.postings = index.postings(&term.text).to_vec();
@@ -135,10 +136,10 @@ async fn look_up<S: Source>(question: &str, index: &Index<S>) -> Result<Vec<Quer
     Ok(terms)
 }
 
-pub(super) fn analyse(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
+pub(super) fn analyze(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
     let (mut terms, mut stop_words) = (Vec::new(), Vec::new());
-    analyzer.visit(question, Role::Question, &mut |term: Term| {
-        let is_filler = term.kind == TermKind::StopWord && term.place != Place::InlineCode;
+    analyzer.visit(question, TextKind::Question, &mut |term: Term| {
+        let is_filler = term.kind == TermKind::StopWord && term.context != TextContext::InlineCode;
         add(if is_filler { &mut stop_words } else { &mut terms }, term);
     });
     if terms.iter().all(|term| matches!(term.kind, TermKind::Subject | TermKind::Variant)) {
@@ -147,17 +148,18 @@ pub(super) fn analyse(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
     terms
 }
 
-fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, place }: Term) {
+fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, context }: Term) {
     let weight = match kind {
         TermKind::Part | TermKind::Fragment | TermKind::Variant => PART_WEIGHT,
         TermKind::Name => NAME_WEIGHT,
         TermKind::Word | TermKind::StopWord | TermKind::Gram | TermKind::Subject | TermKind::Symbol => 1.0,
-    } * if place == Place::CodeBlock { CODE_BLOCK_WEIGHT } else { 1.0 };
-    let is_exact = matches!(kind, TermKind::Word | TermKind::Name | TermKind::Symbol) && place != Place::CodeBlock;
+    } * if context == TextContext::CodeBlock { CODE_BLOCK_WEIGHT } else { 1.0 };
+    let is_exact =
+        matches!(kind, TermKind::Word | TermKind::Name | TermKind::Symbol) && context != TextContext::CodeBlock;
     if let Some(known) = terms.iter_mut().find(|known| known.text == text) {
         known.weight = known.weight.max(weight);
         known.is_exact |= is_exact;
-    } else if terms.len() < MOST_TERMS {
+    } else if terms.len() < MAX_TERMS {
         let (text, surface) = (text.to_owned(), surface.to_owned());
         terms.push(QueryTerm { text, surface, kind, weight, is_exact, postings: Vec::new() });
     }
@@ -182,7 +184,7 @@ fn fold_joins_into_their_words(terms: &mut Vec<QueryTerm>) {
             terms
                 .iter_mut()
                 .filter(|term| is_word(term) || term.surface == written)
-                .for_each(|it| it.take_in(&joined, 1));
+                .for_each(|it| it.merge_postings(&joined, 1));
         }
     }
 }
@@ -207,11 +209,10 @@ fn settle_extras(terms: &mut Vec<QueryTerm>) {
     }
 }
 
-async fn add_compounds<S: Source>(terms: &mut [QueryTerm], index: &Index<S>) -> Result<(), IndexError> {
+async fn add_compounds<S: FileSource>(terms: &mut [QueryTerm], index: &Index<S>) -> Result<(), IndexError> {
     let lexicon = index.lexicon().await?;
     let mut related = Vec::new();
-    for (at, term) in
-        terms.iter().enumerate().filter(|(_, term)| term.kind == TermKind::Word).take(MOST_WORDS_LOOKED_UP)
+    for (at, term) in terms.iter().enumerate().filter(|(_, term)| term.kind == TermKind::Word).take(MAX_WORDS_LOOKED_UP)
     {
         for word in compounds::relatives(&term.surface, &term.text, term.postings.is_empty(), lexicon) {
             let relative = (at, index.analyzer().stem(word));
@@ -221,7 +222,7 @@ async fn add_compounds<S: Source>(terms: &mut [QueryTerm], index: &Index<S>) -> 
         }
     }
     index.load_postings(&related.iter().map(|(_, stem)| stem.as_str()).collect::<Vec<_>>()).await?;
-    related.iter().for_each(|(at, stem)| terms[*at].take_in(index.postings(stem), 2));
+    related.iter().for_each(|(at, stem)| terms[*at].merge_postings(index.postings(stem), 2));
     Ok(())
 }
 

@@ -46,14 +46,14 @@ pub(super) fn best_match(text: &str, needles: &[Needle], max_chars: usize) -> Op
     let mut counted_for = vec![usize::MAX; needles.len()];
     let (mut best, mut most) = (None, 0.0);
     for (first, &(start, _)) in matches.iter().enumerate() {
-        let mut worth = 0.0;
+        let mut weight = 0.0;
         for &(_, which) in matches[first..].iter().take_while(|&&(at, _)| at - start <= reach) {
             if std::mem::replace(&mut counted_for[which], first) != first {
-                worth += needles[which].1;
+                weight += needles[which].1;
             }
         }
-        if worth > most {
-            (best, most) = (Some(start), worth);
+        if weight > most {
+            (best, most) = (Some(start), weight);
         }
     }
     best

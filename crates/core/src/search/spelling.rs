@@ -1,6 +1,6 @@
 //! Finds the word of the book that a misspelt word was meant to be.
 
-use crate::format::lexicon::{Entry, letter_set, starting_with};
+use crate::format::lexicon::{LexiconEntry, letter_set, starting_with};
 
 /// Shorter words are too often one letter away from an unrelated word.
 const SHORTEST_FOR_ONE_EDIT: usize = 4;
@@ -17,11 +17,11 @@ pub(super) fn may_be_misspelt(word: &str) -> bool {
 }
 
 /// The nearest word of the lexicon, and the commonest among equals.
-pub(super) fn mend<'a>(word: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
+pub(super) fn correct<'a>(word: &str, lexicon: &'a [LexiconEntry]) -> Option<&'a str> {
     let typed: Vec<char> = word.chars().collect();
     let edits = if typed.len() >= SHORTEST_FOR_TWO_EDITS { 2 } else { 1 };
     let letters = letter_set(word);
-    let mut best: Option<(usize, &Entry)> = None;
+    let mut best: Option<(usize, &LexiconEntry)> = None;
     for entry in lexicon {
         if entry.length.abs_diff(typed.len()) > edits || (entry.letters ^ letters).count_ones() as usize > 2 * edits {
             continue;
@@ -30,7 +30,8 @@ pub(super) fn mend<'a>(word: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
         // People seldom miss the first letter, so in a short word that makes it another word.
         let cost = edit_cost(&typed, &meant) + usize::from(typed.first() != meant.first());
         let allowed = if typed.len() == SHORTEST_FOR_ONE_EDIT { SWAP } else { edits * WRONG };
-        let is_better = |(least, other): (usize, &Entry)| (cost, other.commonness) < (least, entry.commonness);
+        let is_better =
+            |(least, other): (usize, &LexiconEntry)| (cost, other.log_frequency) < (least, entry.log_frequency);
         if cost <= allowed && best.is_none_or(is_better) {
             best = Some((cost, entry));
         }
@@ -39,17 +40,21 @@ pub(super) fn mend<'a>(word: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
 }
 
 /// For a word that is both unfinished and misspelt: the start of the commonest word that begins nearly so.
-pub(super) fn mend_start<'a>(start: &str, lexicon: &'a [Entry]) -> Option<&'a str> {
+pub(super) fn correct_prefix<'a>(start: &str, lexicon: &'a [LexiconEntry]) -> Option<&'a str> {
     let typed: Vec<char> = start.chars().collect();
     let mut best: Option<(usize, u8, &str)> = None;
     for entry in starting_with(lexicon, &start[..typed.first()?.len_utf8()]) {
         let meant: Vec<char> = entry.word.chars().collect();
         for length in typed.len() - 1..=meant.len().min(typed.len() + 1) {
             let cost = edit_cost(&typed, &meant[..length]);
-            if cost <= WRONG && best.is_none_or(|(least, commonness, _)| (cost, commonness) < (least, entry.commonness))
+            if cost <= WRONG
+                && best.is_none_or(|(least, log_frequency, _)| (cost, log_frequency) < (least, entry.log_frequency))
             {
-                best =
-                    Some((cost, entry.commonness, &entry.word[..meant[..length].iter().map(|c| c.len_utf8()).sum()]));
+                best = Some((
+                    cost,
+                    entry.log_frequency,
+                    &entry.word[..meant[..length].iter().map(|c| c.len_utf8()).sum()],
+                ));
             }
         }
     }
@@ -78,14 +83,14 @@ mod tests {
     use crate::format::lexicon;
 
     #[test]
-    fn slips_are_mended_and_other_words_left() {
+    fn typos_are_corrected_and_other_words_left() {
         let words = [("bool", 50), ("gyroscope", 3), ("motor", 90), ("rotor", 2), ("sensor", 40), ("tensor", 80)];
         let lexicon = lexicon::read(&lexicon::write(&words)).unwrap();
-        let mended =
-            ["gyorscpe", "sensr", "motro", "snesor", "boil", "censor", "guitar"].map(|word| mend(word, &lexicon));
-        assert_eq!(mended, [Some("gyroscope"), Some("sensor"), Some("motor"), Some("sensor"), None, None, None]);
+        let corrected =
+            ["gyorscpe", "sensr", "motro", "snesor", "boil", "censor", "guitar"].map(|word| correct(word, &lexicon));
+        assert_eq!(corrected, [Some("gyroscope"), Some("sensor"), Some("motor"), Some("sensor"), None, None, None]);
         assert_eq!(
-            ["gyors", "snes", "guit"].map(|start| mend_start(start, &lexicon)),
+            ["gyors", "snes", "guit"].map(|start| correct_prefix(start, &lexicon)),
             [Some("gyros"), Some("sens"), None]
         );
         assert!(!may_be_misspelt("e0383") && !may_be_misspelt("imu"));

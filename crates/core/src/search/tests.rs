@@ -11,7 +11,7 @@ use crate::{ChunkOptions, ChunkedDocument, Document, Filter, MemoryFiles, Memory
 
 /// Passages 0 to 2 are in `a`, 3 and 4 in `b`, and 5 in `c`, which joins two short sections.
 fn index() -> Rc<Index<MemoryFiles>> {
-    let long = |subject| format!("## On {subject}\n\n{}\n\n", format!("This is all about {subject}. ").repeat(8));
+    let long = |topic| format!("## On {topic}\n\n{}\n\n", format!("This is all about {topic}. ").repeat(8));
     let mut index = MemoryIndex::new(Some("en"), ChunkOptions::default()).unwrap();
     for (id, content) in [
         ("a", ["gears", "belts", "chains"].map(long).concat()),
@@ -34,18 +34,18 @@ impl Embedder for Fixed {
     }
 }
 
-fn find(wording: &str, filter: &Filter, embedder: &Fixed, wanted: Retrieval) -> Candidates {
-    block_on(Finder::new(&index(), filter, Some(embedder)).candidates(wording, wanted)).unwrap()
+fn find(query: &str, filter: &Filter, embedder: &Fixed, wanted: Retrieval) -> Candidates {
+    block_on(Finder::new(&index(), filter, Some(embedder)).candidates(query, wanted)).unwrap()
 }
 
-fn with_strength(candidates: &Candidates) -> Vec<usize> {
-    (0..candidates.strengths.len()).filter(|&number| candidates.strengths[number] > 0.0).collect()
+fn with_score(candidates: &Candidates) -> Vec<usize> {
+    (0..candidates.scores.len()).filter(|&number| candidates.scores[number] > 0.0).collect()
 }
 
 #[test]
 fn keywords_give_strength_only_to_passages_that_hold_them() {
     let found = find("gears 1234", &Filter::default(), &Fixed(None), Retrieval::Keyword);
-    assert_eq!((with_strength(&found), found.strengths.len()), (vec![0, 3], 6));
+    assert_eq!((with_score(&found), found.scores.len()), (vec![0, 3], 6));
     assert_eq!(found.needles.iter().map(|(text, _)| text).collect::<Vec<_>>(), ["gear"]);
     assert_eq!((found.retrieval, found.notice), (Retrieval::Keyword, None));
 }
@@ -54,32 +54,32 @@ fn keywords_give_strength_only_to_passages_that_hold_them() {
 fn meaning_gives_strength_to_all_that_the_filter_allows() {
     let filter = Filter { paths: vec!["b".into()], ..Filter::default() };
     let found = find("gears", &filter, &Fixed(Some([1.0; 32])), Retrieval::Hybrid);
-    assert_eq!((with_strength(&found), found.retrieval), (vec![3, 4], Retrieval::Hybrid));
+    assert_eq!((with_score(&found), found.retrieval), (vec![3, 4], Retrieval::Hybrid));
 }
 
 #[test]
 fn a_failed_encoder_leaves_keywords_and_a_notice() {
     let found = find("gears", &Filter::default(), &Fixed(None), Retrieval::Hybrid);
-    assert_eq!((with_strength(&found), found.retrieval), (vec![0, 3], Retrieval::Keyword));
+    assert_eq!((with_score(&found), found.retrieval), (vec![0, 3], Retrieval::Keyword));
     assert_eq!(found.notice.unwrap().code, "offline");
 }
 
 fn fused(dependence: Dependence) -> Candidates {
     let question = Candidates {
-        strengths: vec![1.0, 0.0, 1.0],
+        scores: vec![1.0, 0.0, 1.0],
         has_its_words: true,
         retrieval: Retrieval::Hybrid,
         ..Candidates::default()
     };
-    let subject = Candidates {
-        strengths: vec![0.0, 1.0, 2.0],
+    let topic = Candidates {
+        scores: vec![0.0, 1.0, 2.0],
         covered: true,
         needles: vec![("gear".into(), 1.0)],
         retrieval: Retrieval::Keyword,
         notice: Some(Problem::new("offline", "No encoder.")),
         ..Candidates::default()
     };
-    fusion::with_subject(question, subject, dependence)
+    fusion::with_topic(question, topic, dependence)
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_follow_up_takes_on_the_passages_coverage_and_words_of_its_subject() {
         [(Dependence::Whole, [0.2, 0.8]), (Dependence::Aspect, [0.0, 0.7]), (Dependence::FollowUp, [0.55, 0.45])]
     {
         let fused = fused(dependence);
-        assert_eq!(fused.strengths[..2], expected);
+        assert_eq!(fused.scores[..2], expected);
         assert_eq!((fused.covered, fused.needles), (true, vec![("gear".into(), 0.5)]));
         assert_eq!((fused.retrieval, fused.notice), (Retrieval::Hybrid, None));
     }
@@ -97,22 +97,22 @@ fn a_follow_up_takes_on_the_passages_coverage_and_words_of_its_subject() {
 #[test]
 fn a_new_topic_is_only_reordered_by_the_old() {
     let fused = fused(Dependence::Slight);
-    assert_eq!((fused.strengths, fused.covered, fused.needles), (vec![1.0, 0.0, 1.1], false, vec![]));
+    assert_eq!((fused.scores, fused.covered, fused.needles), (vec![1.0, 0.0, 1.1], false, vec![]));
 }
 
 #[track_caller]
-fn check_selection(strengths: [f32; 6], options: &RankingOptions, expected: &[usize]) {
-    let chosen = selection::select(strengths.into(), &index().catalog, options);
+fn check_selection(scores: [f32; 6], options: &RankingOptions, expected: &[usize]) {
+    let chosen = selection::select(scores.into(), &index().catalog, options);
     assert_eq!(chosen.into_iter().map(|(number, _)| number).collect::<Vec<_>>(), expected);
 }
 
 #[test]
 fn selection_keeps_to_its_limits_and_leaves_out_what_has_no_strength() {
-    let (strengths, usual) = ([3.0, 4.0, 5.0, 0.0, 1.0, -1.0], RankingOptions::default());
-    check_selection(strengths, &usual, &[2, 1, 4]);
-    check_selection(strengths, &RankingOptions { top_k: Some(1), ..usual.clone() }, &[2]);
+    let (scores, usual) = ([3.0, 4.0, 5.0, 0.0, 1.0, -1.0], RankingOptions::default());
+    check_selection(scores, &usual, &[2, 1, 4]);
+    check_selection(scores, &RankingOptions { top_k: Some(1), ..usual.clone() }, &[2]);
     check_selection(
-        strengths,
+        scores,
         &RankingOptions { top_k: Some(usize::MAX), max_chunks_per_document: Some(9), ..usual },
         &[2, 1, 0, 4],
     );
@@ -134,7 +134,7 @@ fn close_calls_go_to_another_document_an_opening_the_open_page_or_the_lower_numb
 #[test]
 fn hits_keep_their_order_and_are_named_for_the_section_that_matched() {
     let hits =
-        |needle: &str| block_on(text::hits(&index(), &[(5, 2.0), (1, 1.0)], &[(needle.into(), 1.0)], 20)).unwrap();
+        |needle: &str| block_on(hits::fetch(&index(), &[(5, 2.0), (1, 1.0)], &[(needle.into(), 1.0)], 20)).unwrap();
     let shown = |hit: &crate::Hit| (hit.passage.url.clone(), hit.score);
     assert_eq!(
         hits("runs").iter().map(shown).collect::<Vec<_>>(),

@@ -45,7 +45,7 @@ impl TermKind {
 
 /// What a text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum TextKind {
     Text,
     /// Text of which no extras are wanted.
     BareText,
@@ -58,7 +58,7 @@ pub(crate) enum Role {
 pub(super) type Emit<'a> = &'a mut dyn FnMut(&str, &str, TermKind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum TextContext {
     Prose,
     InlineCode,
     CodeBlock,
@@ -71,7 +71,7 @@ pub(crate) struct Term<'a> {
     /// As it was written, in lower case.
     pub surface: &'a str,
     pub kind: TermKind,
-    pub place: Place,
+    pub context: TextContext,
 }
 
 /// Turns text into the terms under which it is indexed and searched.
@@ -107,17 +107,17 @@ impl Analyzer {
 
     /// The terms of `text`, repeats included and stop words left out.
     pub fn terms(&self, text: &str) -> Vec<String> {
-        self.terms_as(text, Role::BareText)
+        self.terms_as(text, TextKind::BareText)
     }
 
     /// As [`Self::terms`], with the other ways to write each word, such as `wifi` for `Wi-Fi`.
     pub fn terms_and_variants(&self, text: &str) -> Vec<String> {
-        self.terms_as(text, Role::Text)
+        self.terms_as(text, TextKind::Text)
     }
 
-    fn terms_as(&self, text: &str, role: Role) -> Vec<String> {
+    fn terms_as(&self, text: &str, text_kind: TextKind) -> Vec<String> {
         let mut terms = Vec::new();
-        self.visit(text, role, &mut |term| {
+        self.visit(text, text_kind, &mut |term| {
             if !matches!(term.kind, TermKind::StopWord | TermKind::Fragment) {
                 terms.push(term.text.to_owned());
             }
@@ -156,44 +156,45 @@ impl Analyzer {
     }
 
     /// Calls `found` with every term of a text whose blocks are not known, as a question's and format 1's are not.
-    pub(crate) fn visit(&self, text: &str, role: Role, found: &mut dyn FnMut(Term)) {
+    pub(crate) fn visit(&self, text: &str, text_kind: TextKind, found: &mut dyn FnMut(Term)) {
         let text = normalize(text);
         // The last passage of a long code block has only the closing fence.
         let starts_in_code = text.matches("```").count() % 2 == 1
             && text.split_once("```").is_some_and(|(_, rest)| rest.is_empty() || rest.starts_with("\n\n"));
-        for (stretch, between_fences) in (usize::from(starts_in_code)..).zip(text.split("```")) {
-            self.visit_normalized(between_fences, stretch % 2 == 1, role, found);
+        for (piece, between_fences) in (usize::from(starts_in_code)..).zip(text.split("```")) {
+            self.visit_normalized(between_fences, piece % 2 == 1, text_kind, found);
         }
     }
 
     /// Calls `found` with every term of one block.
-    pub(crate) fn visit_block(&self, text: &str, is_code: bool, role: Role, found: &mut dyn FnMut(Term)) {
-        self.visit_normalized(&normalize(text), is_code, role, found);
+    pub(crate) fn visit_block(&self, text: &str, is_code: bool, text_kind: TextKind, found: &mut dyn FnMut(Term)) {
+        self.visit_normalized(&normalize(text), is_code, text_kind, found);
     }
 
     /// Readers seldom mark code, so a question's lone symbols count too.
-    fn visit_normalized(&self, text: &str, is_code: bool, role: Role, found: &mut dyn FnMut(Term)) {
-        let has_extras = self.has_variants && role != Role::BareText;
+    fn visit_normalized(&self, text: &str, is_code: bool, text_kind: TextKind, found: &mut dyn FnMut(Term)) {
+        let has_extras = self.has_variants && text_kind != TextKind::BareText;
         for (span, text) in text.split('`').enumerate() {
-            let place = match span % 2 {
-                _ if is_code => Place::CodeBlock,
-                1 => Place::InlineCode,
-                _ => Place::Prose,
+            let context = match span % 2 {
+                _ if is_code => TextContext::CodeBlock,
+                1 => TextContext::InlineCode,
+                _ => TextContext::Prose,
             };
             let mut emit = |text: &str, surface: &str, kind: TermKind| {
                 let end = text.char_indices().nth(LONGEST_TERM_CHARS).map_or(text.len(), |(at, _)| at);
                 if has_extras || !kind.is_extra() {
-                    found(Term { text: &text[..end], surface, kind, place });
+                    found(Term { text: &text[..end], surface, kind, context });
                 }
             };
             self.visit_runs(text, &mut emit);
-            let lone_symbols = place == Place::InlineCode || (role == Role::Question && place == Place::Prose);
+            let lone_symbols = context == TextContext::InlineCode
+                || (text_kind == TextKind::Question && context == TextContext::Prose);
             scan(text, lone_symbols, &mut |name| {
                 let name = name.to_ascii_lowercase();
                 emit(&name, &name, TermKind::Name);
             });
             if has_extras {
-                self.visit_variants(text, place, role, &mut emit);
+                self.visit_variants(text, context, text_kind, &mut emit);
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::tokens::Token;
 
 /// Calls `found` with each emoji or technical sign. A skin tone is no part of it, and a flag is one.
-pub(super) fn visit_pictures(text: &str, found: &mut dyn FnMut(&str)) {
+pub(super) fn visit_signs(text: &str, found: &mut dyn FnMut(&str)) {
     let mut half_flag = None;
     for (at, c) in text.char_indices() {
         let end = at + c.len_utf8();

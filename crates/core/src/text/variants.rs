@@ -2,37 +2,39 @@
 //!
 //! They are extras. In a question, one that the book lacks costs nothing; in a passage, they add no length.
 
-use super::analyzer::{Analyzer, Emit, Place, Role, TermKind};
+use super::analyzer::{Analyzer, Emit, TermKind, TextContext, TextKind};
 use super::normalize::lower;
 use super::tokens::{Token, tokens};
-use super::{joins, small_words, spellings, symbols};
+use super::{joins, spellings, stop_words, symbols};
 
 impl Analyzer {
     /// Emits what follows from the words of `text` and their neighbours.
-    pub(super) fn visit_variants(&self, text: &str, place: Place, role: Role, emit: Emit) {
-        symbols::visit_pictures(text, &mut |picture| emit(picture, picture, TermKind::Symbol));
+    pub(super) fn visit_variants(&self, text: &str, context: TextContext, text_kind: TextKind, emit: Emit) {
+        symbols::visit_signs(text, &mut |sign| emit(sign, sign, TermKind::Symbol));
         let tokens = tokens(text);
         for (at, token) in tokens.iter().enumerate() {
             let word = lower(token.text);
             if let Some(name) = symbols::signed_name(text, token).map(lower) {
                 emit(&name, &name, TermKind::Symbol);
             }
-            self.visit_halves(&word, role, emit);
-            if place == Place::CodeBlock {
+            self.visit_halves(&word, text_kind, emit);
+            if context == TextContext::CodeBlock {
                 continue;
             }
             let is_stop_word = self.is_stop_word(&word);
-            if is_stop_word && (place == Place::InlineCode || small_words::is_subject(&tokens, at, role != Role::Text))
+            if is_stop_word
+                && (context == TextContext::InlineCode
+                    || stop_words::is_subject(&tokens, at, text_kind != TextKind::Text))
             {
-                emit(&small_words::subject_term(&word), &word, TermKind::Subject);
+                emit(&stop_words::subject_term(&word), &word, TermKind::Subject);
             }
-            if let Some(count) = joins::joinable(&tokens[at..], role == Role::Question && !is_stop_word) {
+            if let Some(count) = joins::joinable(&tokens[at..], text_kind == TextKind::Question && !is_stop_word) {
                 self.visit_joined(text, &tokens[at..at + count], emit);
             }
         }
     }
 
-    fn visit_halves(&self, word: &str, role: Role, emit: Emit) {
+    fn visit_halves(&self, word: &str, text_kind: TextKind, emit: Emit) {
         let halves = joins::halves(word);
         if let Some((letters, number)) = halves {
             emit(number, word, TermKind::Variant);
@@ -42,7 +44,7 @@ impl Analyzer {
         }
         // Who asks for 2.4 wants 2.4.1, but who asks for 2.4.7 does not.
         if let Some(line) = joins::release_line(halves.map_or(word, |(_, number)| number))
-            && role != Role::Question
+            && text_kind != TextKind::Question
         {
             emit(line, word, TermKind::Variant);
         }
@@ -52,7 +54,7 @@ impl Analyzer {
         let written = lower(&text[pieces[0].start..pieces[pieces.len() - 1].end()]);
         let joined = lower(&pieces.iter().map(|piece| piece.text).collect::<String>());
         // "U.S." is not "us".
-        let term = if self.is_stop_word(&joined) { small_words::subject_term(&joined) } else { self.stem(&joined) };
+        let term = if self.is_stop_word(&joined) { stop_words::subject_term(&joined) } else { self.stem(&joined) };
         emit(&term, &written, TermKind::Variant);
     }
 
@@ -72,9 +74,9 @@ mod tests {
     use super::*;
 
     #[track_caller]
-    fn check(language: &str, role: Role, text: &str, expected: &str) {
+    fn check(language: &str, text_kind: TextKind, text: &str, expected: &str) {
         let mut extras = Vec::new();
-        Analyzer::new(language).visit(text, role, &mut |term| {
+        Analyzer::new(language).visit(text, text_kind, &mut |term| {
             if term.kind.is_extra() {
                 extras.push(term.text.to_owned());
             }
@@ -84,33 +86,33 @@ mod tests {
 
     #[test]
     fn numbers_are_parted_from_their_letters_and_joined_to_their_units() {
-        check("en", Role::Text, "16GB, 2.5mm, utf8, 12 V, 3 batteries", "16 gb 2.5 mm 8 utf 12v");
-        check("en", Role::Text, "v2.4.1, 10.0.3; V18, E0382, 1-2", "2.4.1 2.4 10.0 18");
-        check("en", Role::Question, "v2.4.1", "2.4.1");
+        check("en", TextKind::Text, "16GB, 2.5mm, utf8, 12 V, 3 batteries", "16 gb 2.5 mm 8 utf 12v");
+        check("en", TextKind::Text, "v2.4.1, 10.0.3; V18, E0382, 1-2", "2.4.1 2.4 10.0 18");
+        check("en", TextKind::Question, "v2.4.1", "2.4.1");
     }
 
     #[test]
     fn hyphens_and_dots_inside_words_are_optional() {
-        check("en", Role::Text, "Wi‑Fi, e-mails, Node.js, U.S.A., U.S.", "wifi email nodej usa us`");
-        check("en", Role::Text, "file system\n```\nself.value\n```", "");
-        check("en", Role::Question, "a file system", "filesystem");
+        check("en", TextKind::Text, "Wi‑Fi, e-mails, Node.js, U.S.A., U.S.", "wifi email nodej usa us`");
+        check("en", TextKind::Text, "file system\n```\nself.value\n```", "");
+        check("en", TextKind::Question, "a file system", "filesystem");
     }
 
     #[test]
     fn a_stop_word_is_a_subject_only_where_it_names_something() {
-        check("en", Role::Text, "Use a for loop, `as`, the this keyword or WHERE.", "for` as` this` where`");
-        check("en", Role::Text, "Wait for it. This keyword is old. DO NOT RUN IT", "");
-        check("en", Role::Heading, "with", "with`");
-        check("en", Role::Heading, "The end", "");
-        check("en", Role::Question, "is it if vs when?", "if` vswhen when`");
+        check("en", TextKind::Text, "Use a for loop, `as`, the this keyword or WHERE.", "for` as` this` where`");
+        check("en", TextKind::Text, "Wait for it. This keyword is old. DO NOT RUN IT", "");
+        check("en", TextKind::Heading, "with", "with`");
+        check("en", TextKind::Heading, "The end", "");
+        check("en", TextKind::Question, "is it if vs when?", "if` vswhen when`");
     }
 
     #[test]
     fn signs_and_other_spellings() {
-        check("en", Role::Text, "⚠️ 👍🏽 🇩🇪🇫🇷 ⌘ ─", "⚠ 👍 🇩🇪 🇫🇷 ⌘");
-        check("en", Role::Text, "A* and RRT*, B+ trees, a*b, *bold*, C++", "a* rrt* b+");
-        check("de", Role::Text, "Türen", "tür tuer");
-        check("ko", Role::Text, "키를 앱에서 서버", "키 앱");
-        check("ru", Role::Text, "колесо", "");
+        check("en", TextKind::Text, "⚠️ 👍🏽 🇩🇪🇫🇷 ⌘ ─", "⚠ 👍 🇩🇪 🇫🇷 ⌘");
+        check("en", TextKind::Text, "A* and RRT*, B+ trees, a*b, *bold*, C++", "a* rrt* b+");
+        check("de", TextKind::Text, "Türen", "tür tuer");
+        check("ko", TextKind::Text, "키를 앱에서 서버", "키 앱");
+        check("ru", TextKind::Text, "колесо", "");
     }
 }

@@ -112,12 +112,12 @@ fn rewrite(files: &mut [IndexFile], at: usize, payload: &[u8]) {
     let (old_digits, digits) = (format!("{old_hash:016x}"), format!("{hash:016x}"));
     files[at] = IndexFile { path: files[at].path.replace(&old_digits, &digits), bytes };
     let manifest = &mut files[files.len() - 1].bytes;
-    if let Some(mended) = replace(manifest, old_digits.as_bytes(), digits.as_bytes()) {
-        *manifest = mended;
+    if let Some(corrected) = replace(manifest, old_digits.as_bytes(), digits.as_bytes()) {
+        *manifest = corrected;
     } else {
         let catalog = files.iter().position(|file| file.path.starts_with("catalog")).unwrap();
-        let mended = replace(&payload_of(&files[catalog].bytes), &old_hash.to_le_bytes(), &hash.to_le_bytes());
-        rewrite(files, catalog, &mended.unwrap());
+        let corrected = replace(&payload_of(&files[catalog].bytes), &old_hash.to_le_bytes(), &hash.to_le_bytes());
+        rewrite(files, catalog, &corrected.unwrap());
     }
 }
 

@@ -16,7 +16,7 @@ fn listed(label: &str, id: &str, children: Vec<ContentsEntry>) -> ContentsEntry 
 /// Files that remember which of them were read.
 struct Watched(MemoryFiles, RefCell<Vec<String>>);
 
-impl Source for Watched {
+impl FileSource for Watched {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.1.borrow_mut().extend(path.split('-').next().map(String::from));
         self.0.read(path).await
@@ -29,7 +29,7 @@ fn book(documents: Vec<Document>, contents: &[ContentsEntry]) -> Index<Watched> 
     block_on(Index::open(Watched(MemoryFiles(files), RefCell::default()))).unwrap()
 }
 
-fn drawn(index: &Index<impl Source>) -> Vec<String> {
+fn drawn(index: &Index<impl FileSource>) -> Vec<String> {
     let line = |entry: &OutlineEntry| {
         let OutlineEntry { kind, depth, number, name, url, first_passage, passage_count, .. } = entry;
         format!("{}{kind:?} {number}|{name} {url} {first_passage}+{passage_count}", "  ".repeat(*depth as usize))

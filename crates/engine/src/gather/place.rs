@@ -1,7 +1,7 @@
 //! Reads the part of the book that a question names.
 
 use askbook_chat::spread;
-use askbook_core::{admits, plain_words, try_join_all};
+use askbook_core::{matches_filter, plain_words, try_join_all};
 use askbook_protocol::{Filter, OutlineEntry, OutlineKind, Passage, Problem};
 
 use super::outline::{chapter_openings, filed_under, numbered, outline_text, pages_under};
@@ -84,7 +84,7 @@ async fn read_place(book: &dyn Pages, place: &Place, reading: &Reading<'_>) -> R
 /// The first passages of each page, by its id and their count.
 async fn read_pages(book: &dyn Pages, starts: Vec<(&str, u32)>, filter: &Filter) -> Result<Vec<Passage>, Problem> {
     let pages = try_join_all(starts.into_iter().map(|(page, count)| book.passages(page, 0..count))).await?;
-    Ok(pages.into_iter().flatten().filter(|passage| admits(filter, passage)).collect())
+    Ok(pages.into_iter().flatten().filter(|passage| matches_filter(filter, passage)).collect())
 }
 
 async fn contents(

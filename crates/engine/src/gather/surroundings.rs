@@ -1,6 +1,6 @@
 //! Adds to the best hits what a reader would see around them on the page.
 
-use askbook_core::{Analyzer, BlockKind, admits};
+use askbook_core::{Analyzer, BlockKind, matches_filter};
 use askbook_protocol::{Filter, Hit, Passage, Problem};
 
 use super::{Gathered, Shape, continues, procedure};
@@ -40,7 +40,7 @@ pub(crate) async fn surround(
         if rank == 0 && near.iter().any(procedure::has_step) {
             near = window(procedure::REACH).await?;
         }
-        near.retain(|passage| admits(filter, passage));
+        near.retain(|passage| matches_filter(filter, passage));
         let Some(at) = near.iter().position(|passage| passage.id == found.id) else { continue };
         let steps = procedure::around(&near, at).filter(|_| rank == 0).unwrap_or_default();
         if !steps.is_empty() && procedure::is_asked_for(question, &near, at, steps.start, analyzer) {

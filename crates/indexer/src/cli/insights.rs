@@ -12,7 +12,7 @@ use crate::read::read_text;
 use crate::searcher::Method;
 
 /// The page counts the rest.
-const MOST_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,7 +57,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     collected
         .skipped
         .iter()
-        .take(MOST_WARNINGS)
+        .take(MAX_WARNINGS)
         .for_each(|cause| show::log(host, "warning", &format!("skipped {cause}")));
     let skipped = collected.skipped.len();
     let questions = collected.into_questions();

@@ -1,6 +1,6 @@
 //! `askbook inspect`.
 
-use askbook_core::{FileRole, MANIFEST_NAME, OutlineEntry, Passage, Problem, Source, check_file};
+use askbook_core::{FileRole, FileSource, MANIFEST_NAME, OutlineEntry, Passage, Problem, check_file};
 use serde::Serialize;
 use serde_json::json;
 

@@ -16,7 +16,7 @@ pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<
     let analyzer = analyzer_of(book);
     // Reports hold neither the selection nor the conversation that these lean on.
     let stands_alone =
-        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).leans();
+        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).is_follow_up();
     let line = |report: &&QuestionReport| {
         let kind = match (Outcome::of(report), report.rating) {
             (Outcome::Unanswered, _) => "unanswered",

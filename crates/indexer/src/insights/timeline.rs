@@ -7,7 +7,7 @@ use super::Outcome;
 
 const DAY_MS: u64 = 86_400_000;
 /// A longer span is counted by the week, and only this many weeks are kept.
-const MOST_PERIODS: u64 = 104;
+const MAX_PERIODS: u64 = 104;
 /// 1970 began on a Thursday, and weeks begin on Monday.
 const DAYS_SINCE_MONDAY: u64 = 3;
 
@@ -39,9 +39,9 @@ impl Timeline {
     /// `questions` are oldest first.
     pub(super) fn of(questions: &[QuestionReport]) -> Self {
         let [first, last] = [questions.first(), questions.last()].map(|it| it.map_or(0, |it| it.asked_at));
-        let (days, shift) = if last / DAY_MS - first / DAY_MS < MOST_PERIODS { (1, 0) } else { (7, DAYS_SINCE_MONDAY) };
+        let (days, shift) = if last / DAY_MS - first / DAY_MS < MAX_PERIODS { (1, 0) } else { (7, DAYS_SINCE_MONDAY) };
         let period_of = |time: u64| (time / DAY_MS + shift) / days;
-        let start = period_of(first).max(period_of(last).saturating_sub(MOST_PERIODS - 1));
+        let start = period_of(first).max(period_of(last).saturating_sub(MAX_PERIODS - 1));
         let empty = |period: u64| Period { start: (period * days).saturating_sub(shift) * DAY_MS, ..Period::default() };
         let mut periods: Vec<_> = (start..=period_of(last)).map(empty).collect();
         for question in questions {

@@ -11,8 +11,8 @@ use super::book::{Book, Page, analyzer_of, page_of};
 use crate::host::Host;
 
 /// Each wording is compared with each topic, so only the most asked and then the newest are taken.
-const MOST_WORDINGS: usize = 2000;
-const MOST_TOPICS: usize = 100;
+const MAX_WORDINGS: usize = 2000;
+const MAX_TOPICS: usize = 100;
 /// Rewordings of a question are mostly closer than this, and different questions on one subject mostly farther.
 const SAME_COSINE: f32 = 0.68;
 const SAME_SHARE_OF_WORDS: f32 = 0.6;
@@ -103,7 +103,7 @@ impl Topics {
         let (wordings, analyzer) = (by_wording(questions), analyzer_of(book));
         let count = wordings.iter().map(Vec::len).sum();
         let mut groups: Vec<(Meaning, Vec<Asked>)> = Vec::new();
-        for asked in wordings.into_iter().take(MOST_WORDINGS) {
+        for asked in wordings.into_iter().take(MAX_WORDINGS) {
             let question = &asked[0].question;
             let vector = if let Some(book) = book { book.embed(question).await? } else { None };
             let meaning = Meaning::new(question, vector, &analyzer);
@@ -115,7 +115,7 @@ impl Topics {
         }
         groups.sort_by_key(|(_, members)| Reverse(members.iter().map(Vec::len).sum::<usize>()));
         let mut topics = Vec::new();
-        for (_, members) in groups.iter().take(MOST_TOPICS) {
+        for (_, members) in groups.iter().take(MAX_TOPICS) {
             topics.push(Topic::of(members, book).await?);
         }
         Ok(Self { count, unlisted: count - topics.iter().map(|topic| topic.count).sum::<usize>(), topics })

@@ -6,7 +6,7 @@
 mod server;
 
 use askbook_chat::qdrant::{INDEXED_FIELDS, collection_settings, point};
-use askbook_core::{Index, Problem, Source};
+use askbook_core::{FileSource, Index, Problem};
 use serde_json::{Value, json};
 pub use server::{KEY_VARIABLE, Server};
 
@@ -24,7 +24,7 @@ pub struct Loaded {
 pub async fn load(
     server: &Server<'_, impl Host>,
     alias: &str,
-    index: &Index<impl Source>,
+    index: &Index<impl FileSource>,
     batch_size: usize,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Loaded, Problem> {
@@ -61,7 +61,7 @@ pub async fn load(
 async fn fill(
     server: &Server<'_, impl Host>,
     name: &str,
-    index: &Index<impl Source>,
+    index: &Index<impl FileSource>,
     batch_size: usize,
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<usize, Problem> {

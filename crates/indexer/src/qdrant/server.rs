@@ -12,7 +12,7 @@ use crate::http;
 pub const KEY_VARIABLE: &str = "ASKBOOK_QDRANT_KEY";
 const TIMEOUT_MS: u32 = 120_000;
 const PAUSES_MS: [u32; 2] = [500, 2000];
-const MOST_REPLY_BYTES: usize = 16 << 20;
+const MAX_REPLY_BYTES: usize = 16 << 20;
 
 /// One Qdrant.
 pub struct Server<'a, H> {
@@ -74,7 +74,7 @@ impl<'a, H: Host> Server<'a, H> {
         headers.extend(self.key.clone().map(|key| ("api-key", key)));
         let mut response = http::send_as(self.host, Some(method), url, &headers, body, TIMEOUT_MS).await?;
         let mut bytes = Vec::new();
-        while bytes.len() < MOST_REPLY_BYTES
+        while bytes.len() < MAX_REPLY_BYTES
             && let Some(more) = self.host.receive(&mut response.body).await?
         {
             bytes.extend(more);

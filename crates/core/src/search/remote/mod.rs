@@ -6,21 +6,21 @@ mod wording;
 use std::collections::BTreeMap;
 
 use super::candidates::Candidates;
-use super::query::{bounded, without_request};
-use super::{Embedder, Subject, fusion, promotion, selection, text};
-use crate::database::{Database, Findings, Likeness, Probe, term_number, wanted_labels};
+use super::query::{strip_request, truncated};
+use super::{Embedder, Topic, fusion, hits, promotion, selection};
+use crate::database::{Database, QueryResults, QueryVector, VectorQuery, term_number, wanted_labels};
+use crate::hits::require_stemmer;
 use crate::passage::{passage_id, split_passage_id};
-use crate::text::require_stemmer;
-use crate::{Hit, Index, Problem, SearchOptions, SearchResult, Source};
+use crate::{FileSource, Hit, Index, Problem, SearchOptions, SearchResult};
 use wording::{Ranking, Wording, by_number};
 
 /// How many passages each probe asks for, unless more hits are wanted.
 const USUAL_LIMIT: usize = 64;
 /// The proxy allows no more.
 const GREATEST_LIMIT: usize = 200;
-const MOST_TITLED: usize = 3;
+const MAX_TITLED: usize = 3;
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// As [`Self::search`], but of this index it reads only the catalog and the lexicon. It promotes no phrase.
     #[doc(hidden)]
     pub async fn search_in<E: Embedder>(
@@ -32,48 +32,48 @@ impl<S: Source> Index<S> {
     ) -> Result<SearchResult, Problem> {
         options.validate()?;
         require_stemmer(&self.catalog.language)?;
-        let subject = Subject::of(question, &options.history, self.analyzer());
-        let leans = subject.as_ref().is_some_and(|subject| subject.dependence.leans());
-        let question = without_request(question);
+        let subject = Topic::of(question, &options.history, self.analyzer());
+        let is_follow_up = subject.as_ref().is_some_and(|subject| subject.dependence.is_follow_up());
+        let question = strip_request(question);
         let mut wordings = vec![Wording::new(question, self.analyzer(), embedder).await];
         let embedder = embedder.filter(|_| wordings[0].vector.is_some());
         if let Some(subject) = &subject {
-            wordings.push(Wording::new(&subject.wording, self.analyzer(), embedder.filter(|_| leans)).await);
+            wordings.push(Wording::new(&subject.query, self.analyzer(), embedder.filter(|_| is_follow_up)).await);
         }
         for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
             wordings.push(Wording::new(query, self.analyzer(), embedder).await);
         }
 
-        let title = self.analyzer().whole_terms(bounded(question)).filter(|_| !leans).map(|terms| terms.exact);
-        let mut survey = self.survey(database, &wordings, title.as_deref(), options).await?;
-        if wordings[0].respell(question, self, &survey.rarities, embedder).await? {
-            survey = self.survey(database, &wordings, title.as_deref(), options).await?;
+        let title = self.analyzer().title_terms(truncated(question)).filter(|_| !is_follow_up).map(|terms| terms.exact);
+        let mut query_batch = self.query_batch(database, &wordings, title.as_deref(), options).await?;
+        if wordings[0].correct_spelling(question, self, &query_batch.idfs, embedder).await? {
+            query_batch = self.query_batch(database, &wordings, title.as_deref(), options).await?;
         }
-        let Survey { rankings, titled, lowest_cosine, rarities } = survey;
+        let Survey { rankings, titled, lowest_cosine, idfs } = query_batch;
         let mut each = wordings
             .into_iter()
             .zip(&rankings)
-            .map(|(wording, rankings)| wording.candidates(&self.catalog, rankings, lowest_cosine, &rarities));
+            .map(|(wording, rankings)| wording.candidates(&self.catalog, rankings, lowest_cosine, &idfs));
         let mut candidates = each.next().unwrap_or_default();
         if let Some(subject) = subject {
-            candidates = fusion::with_subject(candidates, each.next().unwrap_or_default(), subject.dependence);
+            candidates = fusion::with_topic(candidates, each.next().unwrap_or_default(), subject.dependence);
         }
         candidates = fusion::with_queries(candidates, each.collect());
         promotion::promote(&mut candidates, &titled);
 
         // The other passages have only estimates, and may not meet the filter.
-        let mut strengths = vec![0.0; candidates.strengths.len()];
+        let mut scores = vec![0.0; candidates.scores.len()];
         for &(number, _) in rankings.iter().flatten().flatten() {
-            strengths[number] = candidates.strengths[number];
+            scores[number] = candidates.scores[number];
         }
-        let chosen = selection::select(strengths, &self.catalog, &options.ranking);
+        let chosen = selection::select(scores, &self.catalog, &options.ranking);
         let hits = self.hits_in(database, &chosen, &candidates, options).await?;
         let Candidates { covered, retrieval, notice, corrections, .. } = candidates;
         Ok(SearchResult { covered: covered && !hits.is_empty(), retrieval, hits, notice, corrections })
     }
 
     /// Asks the database all that ranking needs, in one call.
-    async fn survey(
+    async fn query_batch(
         &self,
         database: &impl Database,
         wordings: &[Wording],
@@ -81,27 +81,28 @@ impl<S: Source> Index<S> {
         options: &SearchOptions,
     ) -> Result<Survey, Problem> {
         let (labels, limit) = (wanted_labels(options.ranking.filter()), options.ranking.top_k().saturating_mul(4));
-        let mut probes = Vec::new();
+        let mut queries = Vec::new();
         // Gives the place of the probe's ranking.
-        let mut ask = |likeness: Option<Likeness>, labels: &[Vec<String>], limit: usize| {
-            probes.push(Probe { likeness: likeness?, labels: labels.to_vec(), limit });
-            Some(probes.len() - 1)
+        let mut ask = |vector: Option<QueryVector>, labels: &[Vec<String>], limit: usize| {
+            queries.push(VectorQuery { vector: vector?, labels: labels.to_vec(), limit });
+            Some(queries.len() - 1)
         };
         let limit = limit.clamp(USUAL_LIMIT, GREATEST_LIMIT);
         let places: Vec<_> = wordings.iter().map(|it| it.likenesses().map(|it| ask(it, &labels, limit))).collect();
-        let titled = ask(title.map(|term| Likeness::Terms(vec![(term_number(term), 1.0)])), &labels, MOST_TITLED);
+        let titled = ask(title.map(|term| QueryVector::Sparse(vec![(term_number(term), 1.0)])), &labels, MAX_TITLED);
         let opposite = wordings[0].vector.as_ref().map(|vector| vector.iter().map(|value| -value).collect());
-        let farthest = ask(opposite.map(Likeness::Meaning), &[], 1);
+        let farthest = ask(opposite.map(QueryVector::Dense), &[], 1);
         let terms = by_number(wordings.iter().flat_map(Wording::weights).collect());
 
-        let Findings { rankings, rarities } = database.survey(&probes, &terms.into_keys().collect::<Vec<_>>()).await?;
+        let QueryResults { rankings, idfs } =
+            database.query_batch(&queries, &terms.into_keys().collect::<Vec<_>>()).await?;
         let named = |place: Option<usize>| place.and_then(|place| rankings.get(place)).into_iter().flatten();
         let numbered = |place| named(place).filter_map(|(id, score)| Some((self.number_of(id)?, *score))).collect();
         Ok(Survey {
             rankings: places.into_iter().map(|places| places.map(numbered)).collect(),
             titled: named(titled).filter_map(|(id, _)| self.number_of(id)).collect(),
             lowest_cosine: named(farthest).next().map_or(0.0, |(_, cosine)| -cosine),
-            rarities: by_number(rarities),
+            idfs: by_number(idfs),
         })
     }
 
@@ -126,9 +127,9 @@ impl<S: Source> Index<S> {
         };
         let ids: Vec<_> = chosen.iter().take(GREATEST_LIMIT).map(id_of).collect();
         let passages = if ids.is_empty() { Vec::new() } else { database.passages(&ids).await? };
-        let hit = |(id, &(_, strength)): (&String, &(usize, f32))| {
+        let hit = |(id, &(_, score)): (&String, &(usize, f32))| {
             let passage = passages.iter().find(|passage| passage.id == *id)?.clone();
-            Some(text::hit(passage, strength, self.analyzer(), needles, options.ranking.snippet_chars()))
+            Some(hits::hit(passage, score, self.analyzer(), needles, options.ranking.snippet_chars()))
         };
         Ok(ids.iter().zip(chosen).filter_map(hit).collect())
     }
@@ -141,5 +142,5 @@ struct Survey {
     /// The passages whose title or heading is the whole question.
     titled: Vec<usize>,
     lowest_cosine: f32,
-    rarities: BTreeMap<u32, f32>,
+    idfs: BTreeMap<u32, f32>,
 }

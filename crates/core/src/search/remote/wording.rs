@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::database::{Likeness, TermWeights, term_number};
+use crate::database::{QueryVector, TermWeights, term_number};
 use crate::format::catalog::Catalog;
 use crate::search::candidates::Candidates;
 use crate::search::evidence::{Evidence, Words};
-use crate::search::query::{QueryTerm, analyse, bounded, respell};
+use crate::search::query::{QueryTerm, analyze, correct_spelling, truncated};
 use crate::search::{Embedder, snippet};
 use crate::text::TermKind;
-use crate::{Analyzer, Correction, Index, IndexError, Problem, Retrieval, Source};
+use crate::{Analyzer, Correction, FileSource, Index, IndexError, Problem, Retrieval};
 
 /// A passage that a ranking leaves out is taken to score this far from the lowest possible to the last one listed.
 const UNLISTED: f32 = 0.75;
@@ -29,28 +29,29 @@ pub(super) struct Wording {
 
 impl Wording {
     pub(super) async fn new(text: &str, analyzer: &Analyzer, embedder: Option<&impl Embedder>) -> Self {
-        let text = bounded(text);
+        let text = truncated(text);
         let embedded = match embedder {
             Some(embedder) => embedder.embed(text).await.map(Some),
             None => Ok(None),
         };
         let (notice, vector) = (embedded.clone().err(), embedded.ok().flatten());
-        Self { terms: analyse(text, analyzer), vector, notice, corrections: Vec::new() }
+        Self { terms: analyze(text, analyzer), vector, notice, corrections: Vec::new() }
     }
 
     /// Mends the spelling of the words that have no rarity, and says whether that changed any.
-    pub(super) async fn respell(
+    pub(super) async fn correct_spelling(
         &mut self,
         text: &str,
-        index: &Index<impl Source>,
-        rarities: &BTreeMap<u32, f32>,
+        index: &Index<impl FileSource>,
+        idfs: &BTreeMap<u32, f32>,
         embedder: Option<&impl Embedder>,
     ) -> Result<bool, IndexError> {
-        let is_absent = |term: &QueryTerm| !rarities.contains_key(&term_number(&term.text));
+        let is_absent = |term: &QueryTerm| !idfs.contains_key(&term_number(&term.text));
         let is_real = |word: &str| embedder.is_some_and(|embedder| embedder.knows_word(word));
-        let (mended, corrections) = respell(bounded(text), &self.terms, &is_absent, index, &is_real).await?;
+        let (corrected, corrections) =
+            correct_spelling(truncated(text), &self.terms, &is_absent, index, &is_real).await?;
         if !corrections.is_empty() {
-            (self.terms, self.corrections) = (analyse(&mended, index.analyzer()), corrections);
+            (self.terms, self.corrections) = (analyze(&corrected, index.analyzer()), corrections);
         }
         Ok(!self.corrections.is_empty())
     }
@@ -60,9 +61,9 @@ impl Wording {
     }
 
     /// Its terms and its meaning, where it has them.
-    pub(super) fn likenesses(&self) -> [Option<Likeness>; 2] {
+    pub(super) fn likenesses(&self) -> [Option<QueryVector>; 2] {
         let terms = Some(self.weights()).filter(|weights| !weights.is_empty());
-        [terms.map(Likeness::Terms), self.vector.clone().map(Likeness::Meaning)]
+        [terms.map(QueryVector::Sparse), self.vector.clone().map(QueryVector::Dense)]
     }
 
     pub(super) fn candidates(
@@ -70,12 +71,12 @@ impl Wording {
         catalog: &Catalog,
         [by_terms, by_meaning]: &[Ranking; 2],
         lowest_cosine: f32,
-        rarities: &BTreeMap<u32, f32>,
+        idfs: &BTreeMap<u32, f32>,
     ) -> Candidates {
-        let rarity = |term: &QueryTerm| rarities.get(&term_number(&term.text)).copied();
-        self.terms.retain(|term| !term.kind.is_extra() || rarity(term).is_some());
+        let idf = |term: &QueryTerm| idfs.get(&term_number(&term.text)).copied();
+        self.terms.retain(|term| !term.kind.is_extra() || idf(term).is_some());
         // As in `bm25::score`, a term that the book lacks lowers every score.
-        let worths = self.terms.iter().map(|term| term.weight * rarity(term).unwrap_or(1.0));
+        let worths = self.terms.iter().map(|term| term.weight * idf(term).unwrap_or(1.0));
         let total = worths.sum::<f32>().max(f32::MIN_POSITIVE);
         let mut keywords = vec![0.0; catalog.passage_count()];
         by_terms.iter().for_each(|&(number, score)| keywords[number] = score / total.sqrt());
@@ -90,12 +91,12 @@ impl Wording {
             by_meaning.iter().for_each(|&(number, cosine)| cosines[number] = cosine);
             cosines
         });
-        let words = Words::of(&self.terms, &|term| rarity(term).is_some());
-        let Evidence { strengths, covered, has_its_words, .. } =
+        let words = Words::of(&self.terms, &|term| idf(term).is_some());
+        let Evidence { scores, covered, has_its_words, .. } =
             Evidence::estimate(catalog, words, !self.corrections.is_empty(), (keywords, share), cosines);
-        let needle = |term: &QueryTerm| Some((snippet::needle(&term.surface, &term.text), term.weight * rarity(term)?));
+        let needle = |term: &QueryTerm| Some((snippet::needle(&term.surface, &term.text), term.weight * idf(term)?));
         Candidates {
-            strengths,
+            scores,
             covered,
             has_its_words,
             needles: self.terms.iter().filter(|term| term.kind != TermKind::Fragment).filter_map(needle).collect(),

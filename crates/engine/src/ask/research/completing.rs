@@ -1,6 +1,6 @@
 //! Adds to the hits of a search what else the answer may need.
 
-use askbook_core::{Subject, admits, is_in_other_language};
+use askbook_core::{Topic, is_in_other_language, matches_filter};
 use askbook_protocol::{Hit, Problem, Reference, StockReply};
 
 use super::{Research, unless_stopped};
@@ -19,10 +19,10 @@ impl<R: Retriever> Research<'_, R> {
         // No list of words knows every follow-up, so a model gets the topic's passages too, and judges.
         if self.has_model
             && !(has_queries && sources.covered)
-            && let Some(topic) = Subject::of(self.question, &self.conversation.searches(), &self.analyzer)
-            && !(topic.dependence.leans() && sources.covered)
+            && let Some(topic) = Topic::of(self.question, &self.conversation.searches(), &self.analyzer)
+            && !(topic.dependence.is_follow_up() && sources.covered)
         {
-            let found = unless_stopped(self.search(&topic.wording, Vec::new(), &[], None).await)?;
+            let found = unless_stopped(self.search(&topic.query, Vec::new(), &[], None).await)?;
             sources.passages.keep(found.result.hits, sources.covered);
         }
         for selection in sources.selections.iter_mut().rev() {
@@ -46,7 +46,7 @@ impl<R: Retriever> Research<'_, R> {
     async fn lead_with_passage_of(&self, selection: &mut Reference, hits: &mut Vec<Hit>) -> Result<(), Problem> {
         let page = if selection.url.is_empty() { self.open_page_id() } else { &selection.url };
         let (filter, passages) = (self.filter(), unless_stopped(self.retriever.passages(page, 0..u32::MAX).await)?);
-        let mut known: Vec<Hit> = passages.into_iter().filter(|it| admits(&filter, it)).map(unscored).collect();
+        let mut known: Vec<Hit> = passages.into_iter().filter(|it| matches_filter(&filter, it)).map(unscored).collect();
         known.extend(hits.iter().cloned());
         if let Some(own) = selection.position_among(&known).map(|at| known.swap_remove(at)) {
             let found = hits.iter().position(|hit| hit.passage.id == own.passage.id).map(|at| hits.remove(at));

@@ -74,7 +74,7 @@ impl<R: Retriever> Research<'_, R> {
             let has_all_words = self.analyzer.terms(self.question).iter().all(|term| held.contains(term));
             *score >= if has_all_words { CONVINCING_WITH_ALL_WORDS } else { CONVINCING_SCORE }
         });
-        let follows_up = self.dependence().leans() && self.conversation.has_topic();
+        let follows_up = self.dependence().is_follow_up() && self.conversation.has_topic();
         let contradicts_itself = plan.intent == Intent::Chat && !plan.queries.is_empty();
         if contradicts_itself || (found.covered && (is_convincing || follows_up)) {
             plan.intent = Intent::Book;

@@ -1,6 +1,6 @@
 //! Finds the sources of a question: in the whole book, or at one place.
 
-use askbook_core::Subject;
+use askbook_core::Topic;
 use askbook_protocol::{Filter, Problem, PromptOptions, SearchOptions, code};
 
 use super::Research;
@@ -39,8 +39,8 @@ impl<R: Retriever> Research<'_, R> {
 
     pub(super) async fn searched(&self, queries: &[String]) -> Result<Sources, Problem> {
         let history = self.conversation.searches();
-        let topic = Subject::of(&self.search_text, &history, &self.analyzer).filter(|it| it.dependence.leans());
-        let subject = topic.map(|it| it.wording).unwrap_or_default() + &queries.join(" ");
+        let topic = Topic::of(&self.search_text, &history, &self.analyzer).filter(|it| it.dependence.is_follow_up());
+        let subject = topic.map(|it| it.query).unwrap_or_default() + &queries.join(" ");
         // The reader is looking at the selection, so the book covers it whatever the scores say.
         let (selections, has_selection) = (self.selections.to_vec(), !self.selections.is_empty());
         match self.search(&self.search_text, history, queries, None).await {

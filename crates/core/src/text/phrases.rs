@@ -38,7 +38,7 @@ pub(crate) fn is_between_words(c: char) -> bool {
 }
 
 /// The terms under which a title or a heading is found as a whole.
-pub(crate) struct WholeTerms {
+pub(crate) struct TitleTerms {
     /// For those very words.
     pub exact: String,
     /// For any with the same stems, stop words aside.
@@ -47,13 +47,13 @@ pub(crate) struct WholeTerms {
 
 impl Analyzer {
     /// `None` if `text` has no words.
-    pub(crate) fn whole_terms(&self, text: &str) -> Option<WholeTerms> {
+    pub(crate) fn title_terms(&self, text: &str) -> Option<TitleTerms> {
         let words = plain_words(text);
         let stems = self.terms(&words);
         // Starting with a term of the question puts them in a shard that is fetched anyway.
         let start = stems.first().map_or("", String::as_str);
         let term = |text: &str| format!("{start} {:x}", content_hash(text.as_bytes()) as u32);
-        (!words.is_empty()).then(|| WholeTerms {
+        (!words.is_empty()).then(|| TitleTerms {
             exact: term(&words),
             loose: term(&if stems.is_empty() { words.clone() } else { stems.join(" ") }),
         })

@@ -8,7 +8,7 @@ use crate::text::{TermKind, plain_words};
 const ENDING_BYTES: usize = 3;
 
 /// A question's `words`, if there are several and no passage has two. Otherwise none.
-pub(super) fn lone_words(words: &[&QueryTerm]) -> Vec<String> {
+pub(super) fn of(words: &[&QueryTerm]) -> Vec<String> {
     let meets_an_earlier = |at: usize| {
         let has = |other: &QueryTerm, passage: &u32| other.postings.binary_search_by_key(passage, |it| it.0).is_ok();
         words[at].postings.iter().any(|(passage, _)| words[..at].iter().any(|other| has(other, passage)))
@@ -21,7 +21,7 @@ pub(super) fn lone_words(words: &[&QueryTerm]) -> Vec<String> {
 }
 
 /// Whether `passage` has one of `words` in its title or heading, or more than once.
-pub(super) fn dwells_on(passage: &Passage, words: &[String]) -> bool {
+pub(super) fn is_about(passage: &Passage, words: &[String]) -> bool {
     words.iter().any(|word| {
         let word = plain_words(word);
         let word = word.trim_start();

@@ -1,11 +1,11 @@
 //! The last stage of a search: fetches the chosen passages, and gives each its snippet, section and score.
 
 use super::snippet::{self, Needle};
-use crate::text::Role;
-use crate::{Analyzer, Hit, Index, IndexError, Passage, Source};
+use crate::text::TextKind;
+use crate::{Analyzer, FileSource, Hit, Index, IndexError, Passage};
 
 /// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
-pub(super) async fn hits<S: Source>(
+pub(super) async fn fetch<S: FileSource>(
     index: &Index<S>,
     chosen: &[(usize, f32)],
     needles: &[Needle],
@@ -13,14 +13,12 @@ pub(super) async fn hits<S: Source>(
 ) -> Result<Vec<Hit>, IndexError> {
     let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
     let passages = index.passages(&numbers).await?.into_iter().zip(chosen);
-    Ok(passages
-        .map(|(passage, &(_, strength))| hit(passage, strength, index.analyzer(), needles, snippet_chars))
-        .collect())
+    Ok(passages.map(|(passage, &(_, score))| hit(passage, score, index.analyzer(), needles, snippet_chars)).collect())
 }
 
 pub(super) fn hit(
     mut passage: Passage,
-    strength: f32,
+    score: f32,
     analyzer: &Analyzer,
     needles: &[Needle],
     snippet_chars: usize,
@@ -28,28 +26,28 @@ pub(super) fn hit(
     let find = |needles: &[Needle]| snippet::best_match(&passage.text, needles, snippet_chars);
     let focus = find(needles).or_else(|| find(&as_written(needles, &passage.text, analyzer)));
     // Short sections share a passage. The hit is named for the one that matched.
-    let place = focus.unwrap_or(passage.text.len() / 2);
-    if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= place) {
+    let offset = focus.unwrap_or(passage.text.len() / 2);
+    if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= offset) {
         (passage.url, passage.section) = (passage.link_to(&heading.anchor), heading.title.clone());
     }
     let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
-    Hit { passage, score: score(strength), snippet }
+    Hit { passage, score: normalized(score), snippet }
 }
 
 /// The needles as `text` spells them, such as "wi-fi" for "wifi". This analyses the text, so it is the second resort.
 fn as_written(needles: &[Needle], text: &str, analyzer: &Analyzer) -> Vec<Needle> {
     let mut written: Vec<Needle> = Vec::new();
-    analyzer.visit(text, Role::Text, &mut |term| {
+    analyzer.visit(text, TextKind::Text, &mut |term| {
         let needle = needles.iter().find(|(needle, _)| needle == term.text);
-        if let Some(&(_, worth)) = needle.filter(|_| written.iter().all(|(known, _)| known != term.surface)) {
-            written.push((term.surface.to_owned(), worth));
+        if let Some(&(_, weight)) = needle.filter(|_| written.iter().all(|(known, _)| known != term.surface)) {
+            written.push((term.surface.to_owned(), weight));
         }
     });
     written
 }
 
 /// A strength as a score from 0 to 1.
-fn score(strength: f32) -> f64 {
-    let square = f64::from(strength) * f64::from(strength);
+fn normalized(score: f32) -> f64 {
+    let square = f64::from(score) * f64::from(score);
     square / (square + 1.0)
 }
