@@ -4,7 +4,7 @@ use askbook_core::{Problem, parse_json};
 use askbook_protocol::{Claim, Incomplete, StockReply};
 use serde_json::Value;
 
-use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
+use crate::citations::{Citable, Placed, Scanner, Segment, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
 
@@ -126,16 +126,16 @@ impl<'a> AnswerWriter<'a> {
         let Self { scanner, text, placed, .. } = self;
         let mut shown = text.len();
         let (mut reasoned, mut retracted) = (false, false);
-        scanner.push(piece, last, &mut |token| match token {
-            Token::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
-            Token::Citation { numbers, like_subscript, .. } => {
+        scanner.push(piece, last, &mut |segment| match segment {
+            Segment::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
+            Segment::Citation { numbers, like_subscript, .. } => {
                 if like_subscript {
                     text.push(' ');
                 }
                 placed.extend(numbers.iter().map(|&number| Placed::append(text, number)));
             }
-            Token::Reasoning => reasoned = true,
-            Token::AllWasReasoning => {
+            Segment::Reasoning => reasoned = true,
+            Segment::AllWasReasoning => {
                 (reasoned, retracted, shown) = (true, shown > 0, 0);
                 text.clear();
                 placed.clear();

@@ -25,7 +25,7 @@ pub struct Ask<'a> {
     /// What the question leaves unsaid: the conversation's subject, and a plan's searches.
     pub subject: &'a str,
     /// The book, and the reader's place in it. With it, a prompt has its passages in reading order.
-    pub setting: Option<Setting<'a>>,
+    pub book: Option<BookContext<'a>>,
     /// The earlier turns, oldest first.
     pub history: &'a [Exchange],
     /// The book's language tag, or "" if it is unknown.
@@ -58,7 +58,7 @@ pub enum Purpose<'a> {
 
 /// What a prompt says of the book. What is unknown is "".
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Setting<'a> {
+pub struct BookContext<'a> {
     /// The book's title.
     pub book: &'a str,
     /// The title of the page that is open.

@@ -25,19 +25,19 @@ mod testing;
 mod text;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event, MAX_ANSWER_CHARS};
-pub use ask::{Ask, Exchange, Purpose, Selection, Setting, Source};
+pub use ask::{Ask, BookContext, Exchange, Purpose, Selection, Source};
 pub use askbook_protocol::{
     ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,
 };
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{Endpoint, generate};
-pub use plan::{plan_prompt, read_plan, tidy_plan};
+pub use plan::{plan_prompt, read_plan, sanitize_plan};
 pub use prompt::{Prompt, build_prompt, check_prompt_options};
 pub use quote::quote;
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
-pub use text::spread;
+pub use text::sample_evenly;
 
 /// The text of a turn whose question the book does not answer.
 pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";

@@ -56,7 +56,7 @@ pub(crate) fn fill(template: &str, value: &dyn Fn(&str) -> Option<String>) -> St
 }
 
 /// At most `most` of `items`, evenly spaced from the first to the last.
-pub fn spread<T>(items: &mut Vec<T>, most: usize) {
+pub fn sample_evenly<T>(items: &mut Vec<T>, most: usize) {
     let (count, mut at) = (items.len(), 0);
     items.retain(|_| {
         at += 1;

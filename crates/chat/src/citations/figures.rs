@@ -3,8 +3,8 @@
 /// For each figure of `claim`, whether one of `sources` has it. One digit may be a list's number, or a word in a
 /// source, so it does not count.
 pub(super) fn stated_figures(claim: &str, sources: &[&str]) -> Vec<bool> {
-    let stated: Vec<String> = sources.iter().flat_map(|text| figures(text)).flat_map(readings).collect();
-    let is_stated = |figure: &str| readings(figure).iter().any(|it| stated.contains(it));
+    let stated: Vec<String> = sources.iter().flat_map(|text| figures(text)).flat_map(possible_values).collect();
+    let is_stated = |figure: &str| possible_values(figure).iter().any(|it| stated.contains(it));
     figures(claim).filter(|figure| figure.len() > 1).map(is_stated).collect()
 }
 
@@ -14,7 +14,7 @@ fn figures(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The values that a figure may stand for: `1,500` is 1500 or 1.5, and `1,5` only 1.5.
-fn readings(figure: &str) -> Vec<String> {
+fn possible_values(figure: &str) -> Vec<String> {
     let read = |point: char, separator: char| {
         let (whole, fraction) = figure.split_once(point).unwrap_or((figure, ""));
         // India groups digits in twos, but for the last three.

@@ -2,7 +2,7 @@
 
 use askbook_core::{is_among, lowercase};
 
-use super::ahead::{Ahead, Behind, Look};
+use super::lookahead::{Lookahead, Lookbehind, Peek};
 use super::subscript;
 use crate::Source;
 
@@ -74,7 +74,7 @@ impl<'a> Citable<'a> {
     }
 
     /// Reads the marker that starts here, if one does.
-    pub(super) fn marker(self, ahead: Ahead, behind: &Behind) -> Look<Option<Marker>> {
+    pub(super) fn marker(self, ahead: Lookahead, behind: &Lookbehind) -> Peek<Option<Marker>> {
         if let Some(marker) = self.custom_marker(ahead)? {
             return Ok(Some(marker));
         }
@@ -94,7 +94,7 @@ impl<'a> Citable<'a> {
             };
             numbers.labelled |= !matches!(open, "[" | "[[" | "\\[" | "<sup>");
             let exponent = open == "<sup>" && behind.line.ends_with(|c: char| c.is_ascii_digit());
-            if exponent || !(numbers.labelled || self.stands_apart(behind, ahead.skip(length), &numbers)?) {
+            if exponent || !(numbers.labelled || self.is_citation(behind, ahead.skip(length), &numbers)?) {
                 return Ok(None);
             }
             return Ok(Some(Marker { length, numbers: self.resolve(numbers) }));
@@ -102,7 +102,7 @@ impl<'a> Citable<'a> {
         Ok(None)
     }
 
-    fn custom_marker(self, ahead: Ahead) -> Look<Option<Marker>> {
+    fn custom_marker(self, ahead: Lookahead) -> Peek<Option<Marker>> {
         let mut longest: Option<Marker> = None;
         for Source { marker, number, .. } in self.custom() {
             if !ahead.starts_with(marker)? {
@@ -129,7 +129,7 @@ impl<'a> Citable<'a> {
     }
 
     /// Whether plain brackets are a citation here, and not part of an expression.
-    fn stands_apart(self, behind: &Behind, after: Ahead, numbers: &Numbers) -> Look<bool> {
+    fn is_citation(self, behind: &Lookbehind, after: Lookahead, numbers: &Numbers) -> Peek<bool> {
         if behind.marker {
             return Ok(true);
         }

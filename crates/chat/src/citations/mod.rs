@@ -1,7 +1,7 @@
 //! Citations: finding them in text that arrives in pieces, and finding what supports them.
 
-mod ahead;
 mod figures;
+mod lookahead;
 mod marker;
 mod scanner;
 mod subscript;
@@ -11,9 +11,9 @@ mod tests;
 
 use std::ops::Range;
 
-pub(crate) use ahead::{code_span, inline_maths};
+pub(crate) use lookahead::{code_span, inline_maths};
 pub(crate) use marker::Citable;
-pub(crate) use scanner::{Scanner, Token};
+pub(crate) use scanner::{Scanner, Segment};
 pub(crate) use support::claims_at;
 
 use crate::{Claim, Source};
@@ -37,15 +37,15 @@ impl Placed {
 pub fn find_claims(text: &str, sources: &[Source], language: &str) -> Vec<Claim> {
     let mut placed = Vec::new();
     let mut at = 0;
-    Scanner::for_text(Citable::Sources(sources)).push(text, true, &mut |token| match token {
-        Token::Text(plain) => at += plain.len(),
-        Token::Citation { written, numbers, .. } => {
+    Scanner::for_text(Citable::Sources(sources)).push(text, true, &mut |segment| match segment {
+        Segment::Text(plain) => at += plain.len(),
+        Segment::Citation { written, numbers, .. } => {
             if let &[number] = numbers {
                 placed.push(Placed { number, bytes: at..at + written.len() });
             }
             at += written.len();
         }
-        Token::Reasoning | Token::AllWasReasoning => {}
+        Segment::Reasoning | Segment::AllWasReasoning => {}
     });
     claims_at(text, &placed, sources, language)
 }
@@ -57,7 +57,7 @@ pub(crate) fn remove_citations(text: &str) -> String {
 
 /// Writes a passage's own footnotes as `(n)`, so that a model neither copies them as citations nor takes them for the
 /// start of another source. A list such as `[1, 2]` is more often data, and stays.
-pub(crate) fn defuse_citations(text: &str) -> String {
+pub(crate) fn escape_citations(text: &str) -> String {
     rewrite(text, &|kept, written, numbers| match numbers {
         [number] => kept.push_str(&format!("({number})")),
         _ => kept.push_str(written),
@@ -68,10 +68,10 @@ type Replacement<'a> = &'a dyn Fn(&mut String, &str, &[usize]);
 
 fn rewrite(text: &str, replace: Replacement) -> String {
     let mut kept = String::new();
-    Scanner::for_text(Citable::Any).push(text, true, &mut |token| match token {
-        Token::Text(plain) => kept.push_str(plain),
-        Token::Citation { written, numbers, .. } => replace(&mut kept, written, numbers),
-        Token::Reasoning | Token::AllWasReasoning => {}
+    Scanner::for_text(Citable::Any).push(text, true, &mut |segment| match segment {
+        Segment::Text(plain) => kept.push_str(plain),
+        Segment::Citation { written, numbers, .. } => replace(&mut kept, written, numbers),
+        Segment::Reasoning | Segment::AllWasReasoning => {}
     });
     kept
 }

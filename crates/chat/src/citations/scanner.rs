@@ -1,13 +1,13 @@
 //! Splits text that arrives in pieces into citations, reasoning and everything else. Code and maths are never searched.
 
-use super::ahead::{Ahead, Behind, Look};
+use super::lookahead::{Lookahead, Lookbehind, Peek};
 use super::marker::Citable;
 
 const THINK_TAGS: [(&str, &str); 3] =
     [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>")];
 const MAX_LOOKAHEAD_BYTES: usize = 400;
 
-pub(crate) enum Token<'a> {
+pub(crate) enum Segment<'a> {
     Text(&'a str),
     /// At least one of the numbers can be cited.
     Citation {
@@ -58,7 +58,7 @@ pub(crate) struct Scanner<'a> {
     reasoned: bool,
 }
 
-type Emit<'a> = &'a mut dyn FnMut(Token);
+type Emit<'a> = &'a mut dyn FnMut(Segment);
 
 impl<'a> Scanner<'a> {
     /// For a passage or a stored answer. Every byte comes out in some token.
@@ -85,7 +85,7 @@ impl<'a> Scanner<'a> {
     /// Takes the next piece. `complete` says that it is the last.
     pub fn push(&mut self, piece: &str, complete: bool, emit: Emit) {
         let text = std::mem::take(&mut self.pending) + piece;
-        let mut ahead = Ahead { text: &text, complete };
+        let mut ahead = Lookahead { text: &text, complete };
         while let Some(first) = ahead.text.chars().next() {
             let Ok(length) = self.step(first, ahead, emit) else { break };
             ahead = ahead.skip(length);
@@ -94,7 +94,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Consumes some text and returns its length. It changes nothing if it needs more text first.
-    fn step(&mut self, first: char, ahead: Ahead, emit: Emit) -> Look<usize> {
+    fn step(&mut self, first: char, ahead: Lookahead, emit: Emit) -> Peek<usize> {
         let mut length = first.len_utf8();
         match self.region {
             Region::Reasoning(close) => {
@@ -140,7 +140,7 @@ impl<'a> Scanner<'a> {
             _ => self.line.push_str(text),
         }
         self.last = Last::Text;
-        emit(Token::Text(text));
+        emit(Segment::Text(text));
         Ok(length)
     }
 
@@ -153,31 +153,31 @@ impl<'a> Scanner<'a> {
         self.line.bytes().rev().all(|byte| b" \t>-*+.0123456789".contains(&byte))
     }
 
-    fn think_tag(&mut self, ahead: Ahead, emit: Emit) -> Look<Option<usize>> {
+    fn think_tag(&mut self, ahead: Lookahead, emit: Emit) -> Peek<Option<usize>> {
         for (open, close) in THINK_TAGS.into_iter().filter(|_| self.from_model) {
             // Inside a sentence, the tag is being talked about.
             if ahead.starts_with(open)? && self.line.trim().is_empty() {
                 (self.region, self.reasoned) = (Region::Reasoning(close), true);
-                emit(Token::Reasoning);
+                emit(Segment::Reasoning);
                 return Ok(Some(open.len()));
             }
             if !self.reasoned && ahead.starts_with(close)? && !self.line.contains(open) {
                 *self = Self { reasoned: true, ..Self::for_model(self.citable, self.json) };
-                emit(Token::AllWasReasoning);
+                emit(Segment::AllWasReasoning);
                 return Ok(Some(close.len()));
             }
         }
         Ok(None)
     }
 
-    fn citation(&mut self, ahead: Ahead, emit: Emit) -> Look<Option<usize>> {
+    fn citation(&mut self, ahead: Lookahead, emit: Emit) -> Peek<Option<usize>> {
         if self.from_model
             && self.last == Last::Citation
             && let Some(length) = link_target(ahead)?
         {
             return Ok(Some(length));
         }
-        let behind = Behind { line: &self.line, marker: self.last != Last::Text, spaced: self.spaced };
+        let behind = Lookbehind { line: &self.line, marker: self.last != Last::Text, spaced: self.spaced };
         let Some(marker) = self.citable.marker(ahead, &behind)? else { return Ok(None) };
         let written = &ahead.text[..marker.length];
         if marker.numbers.is_empty() {
@@ -185,20 +185,20 @@ impl<'a> Scanner<'a> {
                 return Ok(None);
             }
             self.last = Last::Marker;
-            emit(Token::Text(written));
+            emit(Segment::Text(written));
         } else {
             let ends_operand = |it: char| it.is_ascii_alphanumeric() || "_)]\\".contains(it);
             let like_subscript = self.last == Last::Text && self.line.ends_with(ends_operand);
             self.last = Last::Citation;
             self.spaced |= self.line.ends_with(' ');
-            emit(Token::Citation { written, numbers: &marker.numbers, like_subscript });
+            emit(Segment::Citation { written, numbers: &marker.numbers, like_subscript });
         }
         self.line.push_str(written);
         Ok(Some(marker.length))
     }
 
     /// The length of the plain text here: a character, an escape, a code span or a formula.
-    fn markdown_text(&mut self, first: char, ahead: Ahead) -> Look<usize> {
+    fn markdown_text(&mut self, first: char, ahead: Lookahead) -> Peek<usize> {
         Ok(match first {
             '`' | '~' => {
                 let run = ahead.run(first)?;
@@ -226,7 +226,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The same inside a JSON string.
-    fn json_text(&mut self, first: char, ahead: Ahead) -> Look<usize> {
+    fn json_text(&mut self, first: char, ahead: Lookahead) -> Peek<usize> {
         Ok(match first {
             // No string holds a line break, so that was a stray quotation mark in some reasoning.
             '"' | '\n' => {
@@ -241,7 +241,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// The length of the `(url)` that would make `[1](url)` a link. Only a passage says where a citation leads.
-fn link_target(ahead: Ahead) -> Look<Option<usize>> {
+fn link_target(ahead: Lookahead) -> Peek<Option<usize>> {
     if !ahead.starts_with("(")? {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use askbook_core::{is_among, is_unspaced};
 
-use super::ahead::{Ahead, Behind, Look};
+use super::lookahead::{Lookahead, Lookbehind, Peek};
 use crate::Source;
 
 /// What programmers call a list. These are taken for code unless the cited source has them as prose.
@@ -11,11 +11,11 @@ const LIST_NAMES: &str = "arg args argv arr array buf buffer bytes chars cols da
 
 /// Whether plain brackets between `behind` and `after` are a citation. `cited` are the texts that they would cite.
 pub(super) fn is_citation<'a>(
-    behind: &Behind,
-    after: Ahead,
+    behind: &Lookbehind,
+    after: Lookahead,
     sources: &[Source],
     cited: impl Iterator<Item = &'a str> + Clone,
-) -> Look<bool> {
+) -> Peek<bool> {
     let line = behind.line;
     let (before, word) = line.split_at(line.trim_end_matches(is_name).len());
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -74,7 +74,7 @@ fn is_code_in(text: &str, word: &str) -> bool {
     text.split(word).skip(1).any(|after| after.starts_with(['[', '`', '(', '=']) || after.starts_with(" ="))
 }
 
-fn past_further_markers(mut ahead: Ahead) -> Look<Ahead> {
+fn past_further_markers(mut ahead: Lookahead) -> Peek<Lookahead> {
     while ahead.starts_with("[")?
         && let Some(end) = ahead.find("]", 4)?
     {

@@ -17,17 +17,19 @@ const PREFIXES: [(&str, &str, &str); 3] = [
 ];
 
 /// How long to keep trying.
-struct Effort {
+struct RetryPolicy {
     timeout_ms: u32,
     retries: u32,
-    patience_ms: u32,
+    max_retry_after_ms: u32,
     retry_network: bool,
 }
 
 /// A reader is waiting, and keywords can answer instead.
-const FOR_QUERY: Effort = Effort { timeout_ms: 8000, retries: 1, patience_ms: 1000, retry_network: false };
+const FOR_QUERY: RetryPolicy =
+    RetryPolicy { timeout_ms: 8000, retries: 1, max_retry_after_ms: 1000, retry_network: false };
 /// A build has time, and much to lose.
-const FOR_BUILD: Effort = Effort { timeout_ms: 120_000, retries: 4, patience_ms: 90_000, retry_network: true };
+const FOR_BUILD: RetryPolicy =
+    RetryPolicy { timeout_ms: 120_000, retries: 4, max_retry_after_ms: 90_000, retry_network: true };
 
 /// An embedding model behind an `/embeddings` endpoint. It has no `Debug`, so that the key cannot be logged by accident.
 #[derive(Clone, Default, Deserialize)]
@@ -90,7 +92,7 @@ impl RemoteEmbeddings {
         transport: &impl Transport,
         prefix: &str,
         texts: &[String],
-        effort: &Effort,
+        policy: &RetryPolicy,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Embedded, Problem> {
         let address = Address::parse(&self.endpoint)?;
@@ -107,7 +109,7 @@ impl RemoteEmbeddings {
             // Services refuse an empty text.
             let input = batch.iter().map(|text| [prefix, if text.is_empty() { " " } else { text }].concat()).collect();
             let request = HttpRequest::json(url.clone(), key, &object([("model", model.into()), ("input", input)]));
-            let reply = match fetch_patiently(transport, &request, effort).await {
+            let reply = match fetch_with_retries(transport, &request, policy).await {
                 Err(failure) if failure.is_too_long() && batch.len() > 1 => {
                     batch_texts = batch.len() / 2;
                     continue;
@@ -153,14 +155,18 @@ fn next_batch(texts: &[String], max_texts: usize) -> &[String] {
     &texts[..fitting.count().max(1)]
 }
 
-async fn fetch_patiently(transport: &impl Transport, request: &HttpRequest, effort: &Effort) -> Result<Value, Failure> {
-    let mut retries = Retries::new(effort.retries, effort.patience_ms);
+async fn fetch_with_retries(
+    transport: &impl Transport,
+    request: &HttpRequest,
+    policy: &RetryPolicy,
+) -> Result<Value, Failure> {
+    let mut retries = Retries::new(policy.retries, policy.max_retry_after_ms);
     loop {
-        let mut failure = match fetch_json(transport, request, effort.timeout_ms).await {
+        let mut failure = match fetch_json(transport, request, policy.timeout_ms).await {
             Ok(reply) => return Ok(reply),
             Err(failure) => failure,
         };
-        failure.passing |= effort.retry_network && failure.is_network();
+        failure.is_transient |= policy.retry_network && failure.is_network();
         retries.pause(transport, failure).await?;
     }
 }

@@ -138,7 +138,7 @@ impl Reply {
         }
         self.understood |= value["choices"].is_array() || value["type"].is_string();
         let value = if value["type"] == "message_start" { &value["message"] } else { value };
-        if let Some(model) = filled(&value["model"]).filter(|_| self.model.is_none()) {
+        if let Some(model) = non_empty(&value["model"]).filter(|_| self.model.is_none()) {
             self.model = Some(shorten(&one_line(model), 200));
         }
         let usage = &value["usage"];
@@ -149,24 +149,24 @@ impl Reply {
 
         let choice = &value["choices"][0];
         let message = if choice["delta"].is_object() { &choice["delta"] } else { &choice["message"] };
-        let reasons = |name: &&str| filled(&message[*name]).is_some() || !message[*name][0].is_null();
+        let reasons = |name: &&str| non_empty(&message[*name]).is_some() || !message[*name][0].is_null();
         if ["reasoning", "reasoning_content", "reasoning_details"].iter().any(reasons) {
             on_output(Output::Reasoning);
         }
-        self.refusal.push_str(filled(&message["refusal"]).unwrap_or_default());
+        self.refusal.push_str(non_empty(&message["refusal"]).unwrap_or_default());
         // The first place is OpenAI's; the others are Anthropic's, whole and streamed.
         for content in [&message["content"], &value["content"], &value["content_block"], &value["delta"]] {
             for block in content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice) {
                 if block["type"].as_str().is_some_and(|kind| kind.contains("thinking")) {
                     on_output(Output::Reasoning);
-                } else if let Some(text) = filled(block).or_else(|| filled(&block["text"])) {
+                } else if let Some(text) = non_empty(block).or_else(|| non_empty(&block["text"])) {
                     on_output(Output::Text(text));
                 }
             }
         }
 
         let places = [&choice["finish_reason"], &value["stop_reason"], &value["delta"]["stop_reason"]];
-        if let Some(reason) = places.into_iter().find_map(filled) {
+        if let Some(reason) = places.into_iter().find_map(non_empty) {
             self.finish_reason = Some(reason.into());
         }
         if value["type"] == "message_stop" {
@@ -182,7 +182,7 @@ fn is_filter(finish_reason: &str) -> bool {
     finish_reason.split([':', ' ']).any(|word| is_among(reasons, word))
 }
 
-fn filled(value: &Value) -> Option<&str> {
+fn non_empty(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.is_empty())
 }
 

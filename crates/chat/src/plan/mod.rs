@@ -3,11 +3,11 @@
 mod reply;
 
 use askbook_protocol::{ChatMessage, PlanRequest, Role, preview};
-pub use reply::{read_plan, tidy_plan};
+pub use reply::{read_plan, sanitize_plan};
 
-use crate::prompt::{Format, describe, seal, tag};
+use crate::prompt::{Format, describe, escape_tags, tag};
 use crate::stock::language_name;
-use crate::{Prompt, Setting};
+use crate::{BookContext, Prompt};
 
 /// The proxy knows a plan by the first sentence; see `www/src/proxy/requests.ts`.
 const INSTRUCTIONS: &str = r#"Plan a search of a book. Do not answer the reader's message. Reply with one line of JSON:
@@ -26,7 +26,7 @@ const SELECTION_CHARS: usize = 400;
 pub fn plan_prompt(request: &PlanRequest, title: &str, language: &str, time_limit_ms: u32) -> Prompt {
     let language_rule = format!("\nWrite the queries in {}.", language_name(language).unwrap_or("the book's language"));
     let quoted = |kind: &str, text: &str| {
-        if text.is_empty() { String::new() } else { tag(&format!(" kind=\"{kind}\""), &seal(text.trim_end())) }
+        if text.is_empty() { String::new() } else { tag(&format!(" kind=\"{kind}\""), &escape_tags(text.trim_end())) }
     };
     let turns = request.history.iter().map(|turn| format!("Reader: {}\nAnswer: {}\n", turn.question, turn.text));
     // What is the same for every question comes first, where a server can cache it.
@@ -34,7 +34,7 @@ pub fn plan_prompt(request: &PlanRequest, title: &str, language: &str, time_limi
         quoted("outline", &request.outline),
         quoted("conversation", &turns.collect::<String>()),
         quoted("selection", &preview(request.selected_text.as_deref().unwrap_or_default(), SELECTION_CHARS)),
-        describe(Setting { book: title, page: request.page.as_ref().map_or("", |page| &page.title) }),
+        describe(BookContext { book: title, page: request.page.as_ref().map_or("", |page| &page.title) }),
         format!("\n{}", request_for(&request.question)),
     ];
     Prompt {
@@ -54,5 +54,5 @@ pub fn plan_prompt(request: &PlanRequest, title: &str, language: &str, time_limi
 }
 
 fn request_for(question: &str) -> String {
-    format!("The reader's message: {}\nThe plan, as JSON:", seal(question))
+    format!("The reader's message: {}\nThe plan, as JSON:", escape_tags(question))
 }

@@ -18,12 +18,12 @@ pub fn read_plan(reply: &str) -> Option<Plan> {
         intents.into_iter().find(|(name, _)| is_among(name, word)).map(|(_, intent)| intent)
     });
     let queries = ["queries", "searches"].iter().find_map(|key| value_of(key, reply)).map_or_else(Vec::new, list);
-    let plan = tidy_plan(Plan { intent: intent.unwrap_or_default(), queries });
+    let plan = sanitize_plan(Plan { intent: intent.unwrap_or_default(), queries });
     (intent.is_some() || !plan.queries.is_empty()).then_some(plan)
 }
 
 /// Bounds a plan from any source: a few distinct queries, each on one short line.
-pub fn tidy_plan(Plan { intent, queries: given }: Plan) -> Plan {
+pub fn sanitize_plan(Plan { intent, queries: given }: Plan) -> Plan {
     let mut queries = Vec::new();
     for query in given.iter().map(|query| preview(query, MOST_QUERY_CHARS)) {
         if queries.len() < MOST_QUERIES && query.contains(char::is_alphanumeric) && !queries.contains(&query) {

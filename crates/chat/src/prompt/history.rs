@@ -1,6 +1,6 @@
 //! Fits earlier turns into a prompt.
 
-use super::sources::seal;
+use super::sources::escape_tags;
 use super::{ChatMessage, Role};
 use crate::Exchange;
 use crate::citations::remove_citations;
@@ -15,7 +15,7 @@ const MAX_OLDER_ANSWER_CHARS: usize = 600;
 
 /// The latest exchanges that fit in `room` characters, oldest first and without their citations.
 pub(super) fn fit(history: &[Exchange], mut room: usize) -> Vec<ChatMessage> {
-    let clean = |text: &str| seal(remove_citations(text).trim());
+    let clean = |text: &str| escape_tags(remove_citations(text).trim());
     let mut messages = Vec::new();
     for exchange in history.iter().rev() {
         let (mut question, answer) = (clean(&exchange.question), clean(&exchange.answer));

@@ -1,9 +1,9 @@
 //! The wording of a prompt.
 
-use super::sources::{CitationFormat, label, seal};
+use super::sources::{CitationFormat, escape_tags, label};
 use super::{Format, Prompt, PromptOptions};
 use crate::text::fill;
-use crate::{Ask, Purpose, Setting, Source};
+use crate::{Ask, BookContext, Purpose, Source};
 use askbook_core::to_json;
 
 const ROLE: &str = "You answer a reader's questions about a book.";
@@ -78,10 +78,10 @@ fn example(format: &CitationFormat, list_sources: bool) -> String {
 
 /// What follows the sources in the last message.
 pub(super) fn request(ask: &Ask, prompt: &Prompt) -> String {
-    let question = seal(ask.question.trim());
+    let question = escape_tags(ask.question.trim());
     let Some(first) = prompt.sources.first() else { return question };
     let mut lines = Vec::new();
-    lines.extend(ask.setting.map(describe).filter(|line| !line.is_empty()));
+    lines.extend(ask.book.map(describe).filter(|line| !line.is_empty()));
     match prompt.sources.iter().filter(|source| source.hit.is_none()).count() {
         0 => {}
         1 => lines.push("The reader selected the text of the first source and is asking about it.".into()),
@@ -98,7 +98,7 @@ pub(super) fn request(ask: &Ask, prompt: &Prompt) -> String {
 }
 
 /// Names the book and the open page. Their titles are the book's text, so they stay out of the system message.
-pub(crate) fn describe(Setting { book, page }: Setting) -> String {
+pub(crate) fn describe(BookContext { book, page }: BookContext) -> String {
     let name = |lead: &str, title: &str| match label(title, MAX_TITLE_CHARS) {
         title if title.is_empty() => title,
         title => format!("{lead} \"{title}\". "),

@@ -15,7 +15,7 @@ use serde_json::Value;
 use crate::text::chars;
 use crate::{Ask, Source};
 pub(crate) use instructions::describe;
-pub(crate) use sources::{seal, tag};
+pub(crate) use sources::{escape_tags, tag};
 
 /// The form of answer that a prompt asks for.
 #[derive(Clone, Debug, PartialEq)]

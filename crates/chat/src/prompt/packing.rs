@@ -2,8 +2,8 @@
 
 use askbook_core::Problem;
 
-use super::sources::{CitationFormat, Tagged, seal, tag};
-use crate::text::{chars, shorten, spread};
+use super::sources::{CitationFormat, Tagged, escape_tags, tag};
+use crate::text::{chars, sample_evenly, shorten};
 use crate::{Ask, Purpose, Source};
 
 /// With less room than this, a source would be little but its tag.
@@ -42,7 +42,7 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
     if let Purpose::Contents(outline) = ask.purpose
         && budget >= 3 * MIN_SHARE_CHARS
     {
-        packed.text = tag(" kind=\"outline\"", &shorten(&seal(outline), budget / 3));
+        packed.text = tag(" kind=\"outline\"", &shorten(&escape_tags(outline), budget / 3));
         packed.counted = chars(&packed.text);
     }
     let room = budget - packed.counted;
@@ -56,7 +56,7 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
     let mut chosen: Vec<Measured> =
         chosen.into_iter().zip(1..).map(|((source, room), number)| (numbered(source, number), room)).collect();
     packed.sources = chosen.iter().map(|(source, _)| source.clone()).collect();
-    if ask.setting.is_some() {
+    if ask.book.is_some() {
         let passages = chosen.split_off(ask.selections().count());
         chosen.extend(in_reading_order(ask, passages));
     }
@@ -84,13 +84,13 @@ fn best_first(passages: Vec<Measured>, most: usize, mut room: usize) -> Vec<Meas
 fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -> Vec<Measured> {
     let (passages, surrounding): (Vec<_>, Vec<_>) =
         passages.into_iter().partition(|(source, _)| source.hit.is_some_and(|at| ask.is_found(at)));
-    let place = |(source, _): &Measured| (&passage_of(ask, source).document_id, source.section.clone());
-    let mut sections: Vec<&[Measured]> = passages.chunk_by(|a, b| place(a) == place(b)).collect();
+    let section_of = |(source, _): &Measured| (&passage_of(ask, source).document_id, source.section.clone());
+    let mut sections: Vec<&[Measured]> = passages.chunk_by(|a, b| section_of(a) == section_of(b)).collect();
     let leads_take = |sections: &[&[Measured]], share: usize| -> usize {
         sections.iter().map(|section| section[0].1.min(share)).sum()
     };
     let fitting = if leads_take(&sections, MIN_SHARE_CHARS) <= room { most } else { room / MIN_SHARE_CHARS };
-    spread(&mut sections, fitting.clamp(1, most.max(1)));
+    sample_evenly(&mut sections, fitting.clamp(1, most.max(1)));
     let mut share = sections.iter().map(|section| section[0].1).max().unwrap_or(0).min(room);
     while leads_take(&sections, share) > room {
         share -= 1 + share / 50;

@@ -2,7 +2,7 @@
 
 use askbook_core::Problem;
 
-use crate::citations::defuse_citations;
+use crate::citations::escape_citations;
 use crate::text::{chars, fill, one_line, shorten, starts_like};
 use crate::{Ask, Source};
 
@@ -80,7 +80,7 @@ impl Tagged {
     }
 
     fn text(&self, opening: &str) -> String {
-        seal(&defuse_citations([opening, &self.rest].concat().trim()))
+        escape_tags(&escape_citations([opening, &self.rest].concat().trim()))
     }
 }
 
@@ -112,19 +112,19 @@ pub(super) fn label(text: &str, limit: usize) -> String {
 }
 
 /// Escapes whatever could end a source, start another, or be read as one of a model's control tokens.
-pub(crate) fn seal(text: &str) -> String {
-    let mut sealed = String::with_capacity(text.len());
+pub(crate) fn escape_tags(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let rest = &text[at + character.len_utf8()..];
         match character {
-            '<' | '＜' if is_reserved(rest) => sealed.push_str("&lt;"),
+            '<' | '＜' if is_reserved(rest) => escaped.push_str("&lt;"),
             '[' if ["INST]", "SYSTEM_PROMPT]"].iter().any(|it| rest.trim_start_matches('/').starts_with(it)) => {
-                sealed.push_str("&#91;");
+                escaped.push_str("&#91;");
             }
-            _ => sealed.push(character),
+            _ => escaped.push(character),
         }
     }
-    sealed
+    escaped
 }
 
 fn is_reserved(after_bracket: &str) -> bool {

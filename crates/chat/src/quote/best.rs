@@ -3,17 +3,17 @@
 use askbook_core::{Analyzer, BlockKind};
 use askbook_protocol::letters;
 
+use super::builder::{AnswerBuilder, Quotable};
 use super::excerpt::Part;
-use super::matching::Query;
-use super::sheet::{Quotable, Sheet};
-use super::wish::Wish;
+use super::matching::Matcher;
+use super::preference::Preference;
 use crate::Ask;
 use crate::text::{chars, distinct_variants, one_line};
 
 /// How much prose each quotation may have, in characters. There are no more quotations than entries.
 const PROSE_CHARS: [usize; 5] = [440, 320, 320, 320, 320];
 /// A reader who has got the formula or the code that they asked for needs few.
-const WITH_A_WISH: usize = 2;
+const MAX_WITH_A_PREFERENCE: usize = 2;
 /// No further quotation is begun once the answer has this many characters.
 const ENOUGH_CHARS: usize = 1250;
 /// A further passage is quoted only if its search score is this share of the best one's…
@@ -22,74 +22,90 @@ const MIN_SCORE_SHARE: f64 = 0.55;
 const MIN_MATCH_SHARE: f32 = 0.2;
 
 /// Every selection and every passage that the search found becomes a source, whether quoted or not.
-pub(super) fn quote(ask: &Ask, wish: Wish, analyzer: &Analyzer, sheet: &mut Sheet) {
+pub(super) fn quote(ask: &Ask, preference: Preference, analyzer: &Analyzer, builder: &mut AnswerBuilder) {
     let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, analyzer)).collect();
     let is_found = |it: &&Quotable| it.source.hit.is_none_or(|at| ask.is_found(at));
     let (selections, found): (Vec<_>, Vec<_>) = all.iter().filter(is_found).partition(|it| it.hit.is_none());
-    selections.iter().chain(&found).for_each(|it| _ = sheet.list(&it.source));
+    selections.iter().chain(&found).for_each(|it| _ = builder.list(&it.source));
 
     // "Explain this" says nothing of the subject; the selection does.
     let asked = ask.selections().fold(ask.question.to_owned(), |asked, it| asked + "\n" + it.text);
     let blocks: Vec<_> = selections.iter().chain(&found).flat_map(|it| &it.blocks).collect();
-    let query =
-        Query::new(distinct_variants(analyzer, &asked), distinct_variants(analyzer, ask.subject), wish, &blocks);
+    let matcher = Matcher::new(
+        distinct_variants(analyzer, &asked),
+        distinct_variants(analyzer, ask.subject),
+        preference,
+        &blocks,
+    );
 
     // A formula says nothing by itself, so it is quoted within its passage if that was found.
     let is_in_a_passage =
         |it: &Quotable| found.iter().any(|hit| letters(&hit.source.text).contains(&letters(&it.source.text)));
-    for selection in selections.iter().filter(|it| wish != Wish::Formula || !is_in_a_passage(it)) {
-        if let Some(excerpt) = query.best_excerpt(selection.text(""), "", PROSE_CHARS[0], true) {
-            sheet.quote(selection, "", excerpt.with_ending(true), &[]);
+    for selection in selections.iter().filter(|it| preference != Preference::Formula || !is_in_a_passage(it)) {
+        if let Some(excerpt) = matcher.best_excerpt(selection.text(""), "", PROSE_CHARS[0], true) {
+            builder.quote(selection, "", excerpt.with_ending(true), &[]);
         }
-        sheet.seen += &letters(&selection.source.text);
+        builder.seen += &letters(&selection.source.text);
     }
 
-    let wished = found.first().and_then(|best| wished_for(wish, best, &all, &sheet.seen));
-    quote_passages(&query, wished, &found, &all, sheet);
+    let preferred = found.first().and_then(|best| preferred_passage(preference, best, &all, &builder.seen));
+    quote_passages(&matcher, preferred, &found, &all, builder);
 }
 
 /// The passage that has what the reader wished for: in the section of the `best` hit, or else among the good ones.
-fn wished_for<'q, 'a>(wish: Wish, best: &Quotable, all: &'q [Quotable<'a>], seen: &str) -> Option<&'q Quotable<'a>> {
+fn preferred_passage<'q, 'a>(
+    preference: Preference,
+    best: &Quotable,
+    all: &'q [Quotable<'a>],
+    seen: &str,
+) -> Option<&'q Quotable<'a>> {
     let has_it = |it: &&Quotable| {
         let text = it.text(seen);
         let mut units = it.blocks.iter().flat_map(|block| block.units.iter().map(move |unit| (block, unit)));
         units.any(|(block, unit)| {
-            let is_more = wish == Wish::More && block.kind != BlockKind::Heading;
-            text.is_new(unit) && (is_more || wish.is_met_by(block, &text.whole[unit.bytes.clone()]))
+            let is_more = preference == Preference::More && block.kind != BlockKind::Heading;
+            text.is_new(unit) && (is_more || preference.is_met_by(block, &text.whole[unit.bytes.clone()]))
         })
     };
     let in_section = all.iter().filter(|it| it.shares_section_with(best)).find(has_it);
-    in_section.or_else(|| all.iter().filter(|it| wish != Wish::More && scores_like(it, best)).find(has_it))
+    in_section.or_else(|| all.iter().filter(|it| preference != Preference::More && scores_like(it, best)).find(has_it))
 }
 
 fn scores_like(one: &Quotable, best: &Quotable) -> bool {
     one.hit.zip(best.hit).is_some_and(|(one, best)| one.score >= MIN_SCORE_SHARE * best.score)
 }
 
-fn quote_passages(query: &Query, wished: Option<&Quotable>, found: &[&Quotable], all: &[Quotable], sheet: &mut Sheet) {
-    let others = found.iter().copied().filter(|it| wished.is_none_or(|wished| wished.source.hit != it.source.hit));
+fn quote_passages(
+    matcher: &Matcher,
+    preferred: Option<&Quotable>,
+    found: &[&Quotable],
+    all: &[Quotable],
+    builder: &mut AnswerBuilder,
+) {
+    let others =
+        found.iter().copied().filter(|it| preferred.is_none_or(|preferred| preferred.source.hit != it.source.hit));
     // Something must be quoted, unless all has been already.
-    let mut is_owed = wished.is_some() || (sheet.answer.text.is_empty() && sheet.seen.is_empty());
-    let most = if wished.is_some() { WITH_A_WISH } else { PROSE_CHARS.len() };
+    let mut must_quote = preferred.is_some() || (builder.answer.text.is_empty() && builder.seen.is_empty());
+    let most = if preferred.is_some() { MAX_WITH_A_PREFERENCE } else { PROSE_CHARS.len() };
     let (mut count, mut best_match) = (0, 0.0_f32);
-    for from in wished.into_iter().chain(others) {
+    for from in preferred.into_iter().chain(others) {
         let is_first = count == 0;
-        if count == most || (!is_first && chars(&sheet.answer.text) >= ENOUGH_CHARS) {
+        if count == most || (!is_first && chars(&builder.answer.text) >= ENOUGH_CHARS) {
             break;
         }
-        let (seen, snippet) = (sheet.seen.clone(), from.hit.map_or_else(String::new, |hit| one_line(&hit.snippet)));
-        let Some(excerpt) = query.best_excerpt(from.text(&seen), &snippet, PROSE_CHARS[count], is_first) else {
+        let (seen, snippet) = (builder.seen.clone(), from.hit.map_or_else(String::new, |hit| one_line(&hit.snippet)));
+        let Some(excerpt) = matcher.best_excerpt(from.text(&seen), &snippet, PROSE_CHARS[count], is_first) else {
             continue;
         };
         let excerpt = excerpt.with_ending(is_first);
-        let matched = query.matched(excerpt.parts.iter().flat_map(Part::units));
+        let matched = matcher.matched(excerpt.parts.iter().flat_map(Part::units));
         let adds_enough = matched > 0.0
             && matched >= MIN_MATCH_SHARE * best_match
             && excerpt.parts.iter().any(|part| part.block.kind != BlockKind::Heading)
             && scores_like(from, found[0]);
-        if std::mem::take(&mut is_owed) || adds_enough {
+        if std::mem::take(&mut must_quote) || adds_enough {
             (count, best_match) = (count + 1, best_match.max(matched));
-            sheet.quote(from, "", excerpt, all);
+            builder.quote(from, "", excerpt, all);
         }
     }
 }

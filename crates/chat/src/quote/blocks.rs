@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use askbook_core::{Analyzer, BlockKind, bullet_length, sentences};
+use askbook_core::{Analyzer, Block, BlockKind, bullet_length, sentences};
 use askbook_protocol::letters;
 
 use crate::text::{distinct_variants, trimmed};
@@ -15,7 +15,7 @@ pub(super) struct Unit {
     pub letters: String,
 }
 
-pub(super) struct Block {
+pub(super) struct QuotableBlock {
     pub kind: BlockKind,
     /// What goes above any of its units: a table's header row, the title of code, or a lead-in from another passage.
     pub head: String,
@@ -28,7 +28,7 @@ pub(super) struct Block {
     pub units: Vec<Unit>,
 }
 
-impl Block {
+impl QuotableBlock {
     /// From the start of its first unit to the end of its last.
     pub fn bytes(&self) -> Range<usize> {
         self.units[0].bytes.start..self.units[self.units.len() - 1].bytes.end
@@ -36,7 +36,7 @@ impl Block {
 }
 
 /// `None` if the block has nothing to quote.
-pub(super) fn cut(text: &str, bytes: Range<usize>, block: askbook_core::Block, analyzer: &Analyzer) -> Option<Block> {
+pub(super) fn cut(text: &str, bytes: Range<usize>, block: Block, analyzer: &Analyzer) -> Option<QuotableBlock> {
     let (above, line_start) = block.opening.rsplit_once('\n').unwrap_or(("", &block.opening));
     let mut head = above.split('\n').next().unwrap_or_default();
     let whole = &text[bytes.clone()];
@@ -82,7 +82,7 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: askbook_core::Block, a
     units.first_mut()?.terms.extend(distinct_variants(analyzer, &block.title));
     let is_cut = (!block.opening.is_empty(), !block.closing.is_empty());
     let (head, line_start) = (head.into(), line_start.into());
-    Some(Block { kind: block.kind, head, line_start, language: block.language, is_cut, units })
+    Some(QuotableBlock { kind: block.kind, head, line_start, language: block.language, is_cut, units })
 }
 
 /// The lines that are not blank.

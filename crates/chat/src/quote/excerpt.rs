@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use askbook_core::{BlockKind, plain_words};
 
-use super::blocks::{Block, Unit};
+use super::blocks::{QuotableBlock, Unit};
 use crate::text::chars;
 
 /// The most that is quoted of a list, a table or code, unless it is worth quoting whole.
@@ -19,7 +19,7 @@ const MAX_PARTS: usize = 6;
 
 /// Consecutive units of a block.
 pub(super) struct Part<'a> {
-    pub block: &'a Block,
+    pub block: &'a QuotableBlock,
     pub units: Range<usize>,
 }
 
@@ -39,16 +39,16 @@ impl<'a> Part<'a> {
 
 /// A source's text in blocks.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
+pub(super) struct SourceText<'a> {
     pub whole: &'a str,
-    pub blocks: &'a [Block],
+    pub blocks: &'a [QuotableBlock],
     /// The letters of all that has been quoted.
     pub seen: &'a str,
 }
 
 /// Parts of consecutive blocks.
 pub(super) struct Excerpt<'a> {
-    text: Text<'a>,
+    text: SourceText<'a>,
     pub parts: Vec<Part<'a>>,
     /// The block of the first part.
     first: usize,
@@ -56,7 +56,7 @@ pub(super) struct Excerpt<'a> {
     pub key: Range<usize>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> SourceText<'a> {
     pub fn is_new(self, unit: &Unit) -> bool {
         !self.seen.contains(&unit.letters)
     }
@@ -78,19 +78,19 @@ impl<'a> Text<'a> {
         section.find_map(|(at, block)| Some((at, block.units.iter().position(|unit| self.is_new(unit))?)))
     }
 
-    fn of(self, block: &Block) -> &'a str {
+    fn of(self, block: &QuotableBlock) -> &'a str {
         &self.whole[block.bytes()]
     }
 
     /// Whether a block is a list whose items must all be followed, in order.
-    pub fn is_steps(self, block: &Block) -> bool {
+    pub fn is_steps(self, block: &QuotableBlock) -> bool {
         block.kind == BlockKind::List && self.of(block).trim_start().starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
 impl<'a> Excerpt<'a> {
     /// Just `part`, which is of the block at `block` and is quoted for its unit `key`.
-    pub fn new(text: Text<'a>, block: usize, part: Part<'a>, key: usize) -> Self {
+    pub fn new(text: SourceText<'a>, block: usize, part: Part<'a>, key: usize) -> Self {
         Self { text, key: part.block.units[key].bytes.clone(), parts: vec![part], first: block }
     }
 
@@ -171,7 +171,7 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    fn next_block(&self) -> Option<&'a Block> {
+    fn next_block(&self) -> Option<&'a QuotableBlock> {
         let next = self.text.blocks.get(self.first + self.parts.len());
         next.filter(|next| {
             self.last().ends_block() && next.kind != BlockKind::Heading && self.text.is_new(&next.units[0])
@@ -182,7 +182,7 @@ impl<'a> Excerpt<'a> {
         self.parts.push(self.text.forwards(self.first + self.parts.len(), 0, limit));
     }
 
-    fn needs(&self, next: &Block) -> bool {
+    fn needs(&self, next: &QuotableBlock) -> bool {
         let (last, following) = (self.last().block, self.text.of(next));
         let is_prose = last.kind == BlockKind::Prose;
         // Code between two steps does not end the list.

@@ -3,7 +3,7 @@
 use askbook_core::{BlockKind, bullet_length};
 use askbook_protocol::letters;
 
-use super::blocks::Block;
+use super::blocks::QuotableBlock;
 use super::excerpt::{Part, WHOLE_BLOCK_CHARS};
 use crate::citations::{code_span, inline_maths};
 use crate::text::{one_line, run_length, shorten};
@@ -31,7 +31,7 @@ pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part], seen: &str)
 
 fn markdown(text: &str, part: &Part, seen: &str) -> String {
     let whole = &text[part.bytes()];
-    let Block { kind, head, line_start, language, is_cut, .. } = part.block;
+    let QuotableBlock { kind, head, line_start, language, is_cut, .. } = part.block;
     let mut units: Vec<_> = part.units().iter().map(|unit| text[unit.bytes.clone()].to_owned()).collect();
     if part.units.start == 0 {
         units[0].insert_str(0, line_start);
@@ -60,8 +60,8 @@ fn markdown(text: &str, part: &Part, seen: &str) -> String {
             let formula = one_line(whole.trim_matches('$'));
             // A part of a formula is seldom valid TeX.
             let is_whole = whole.len() > 4 && whole.starts_with("$$") && whole.ends_with("$$");
-            let sound = is_whole && !formula.contains('$') && is_inert(&formula);
-            if sound { format!("$${formula}$$") } else { code("tex", whole) }
+            let is_valid = is_whole && !formula.contains('$') && is_inert(&formula);
+            if is_valid { format!("$${formula}$$") } else { code("tex", whole) }
         }
         BlockKind::Code => {
             let start = if part.units.start > 0 || is_cut.0 { "…\n" } else { "" };

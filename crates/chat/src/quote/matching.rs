@@ -2,9 +2,9 @@
 
 use askbook_core::BlockKind;
 
-use super::blocks::{Block, Unit};
-use super::excerpt::{BLOCK_CHARS, Excerpt, Part, Text, WHOLE_BLOCK_CHARS, is_label};
-use super::wish::Wish;
+use super::blocks::{QuotableBlock, Unit};
+use super::excerpt::{BLOCK_CHARS, Excerpt, Part, SourceText, WHOLE_BLOCK_CHARS, is_label};
+use super::preference::Preference;
 use crate::text::{chars, one_line};
 
 /// Each sentence is compared with every term, and a selection can have hundreds.
@@ -19,16 +19,16 @@ const LATENESS_COST: f32 = 0.15;
 /// In a long table, the rows beside the one that matches are seldom of use.
 const LONG_TABLE_CHARS: usize = 240;
 /// What the reader wished for outweighs any match.
-const WISH_WEIGHT: f32 = 10.0;
+const PREFERENCE_WEIGHT: f32 = 10.0;
 
 /// The question's terms, each weighed by how few of the retrieved units hold it.
-pub(super) struct Query {
+pub(super) struct Matcher {
     terms: Vec<(String, f32)>,
-    wish: Wish,
+    preference: Preference,
 }
 
-impl Query {
-    pub fn new(own: Vec<String>, subject: Vec<String>, wish: Wish, blocks: &[&Block]) -> Self {
+impl Matcher {
+    pub fn new(own: Vec<String>, subject: Vec<String>, preference: Preference, blocks: &[&QuotableBlock]) -> Self {
         let mut terms: Vec<(String, f32)> = Vec::new();
         for (term, share) in
             own.into_iter().map(|it| (it, 1.0)).chain(subject.into_iter().map(|it| (it, SUBJECT_SHARE)))
@@ -39,7 +39,7 @@ impl Query {
                 terms.push((term, weight));
             }
         }
-        Self { terms, wish }
+        Self { terms, preference }
     }
 
     /// The weight of the terms that any of `units` holds.
@@ -53,12 +53,12 @@ impl Query {
     /// the search's `snippet`, which knows of mended typos, or else the first prose.
     pub fn best_excerpt<'a>(
         &self,
-        text: Text<'a>,
+        text: SourceText<'a>,
         snippet: &str,
         prose_chars: usize,
-        grants_wish: bool,
+        applies_preference: bool,
     ) -> Option<Excerpt<'a>> {
-        let wish = if grants_wish { self.wish } else { Wish::Nothing };
+        let preference = if applies_preference { self.preference } else { Preference::Nothing };
         let (mut best, mut best_score) = (None, -1.0);
         let (mut of_heading, mut follows_quoted) = (0.0, false);
         for (block_at, block) in text.blocks.iter().enumerate() {
@@ -66,7 +66,8 @@ impl Query {
                 (of_heading, follows_quoted) = (self.matched(block.units.iter()), false);
             }
             for (unit_at, unit) in block.units.iter().enumerate() {
-                let goes_on = std::mem::replace(&mut follows_quoted, !text.is_new(unit)) && wish == Wish::More;
+                let goes_on =
+                    std::mem::replace(&mut follows_quoted, !text.is_new(unit)) && preference == Preference::More;
                 if follows_quoted {
                     continue;
                 }
@@ -75,10 +76,10 @@ impl Query {
                 let opening = words.chars().take(OPENING_CHARS).collect::<String>();
                 let hint = if snippet.contains(&opening) { SNIPPET_WEIGHT } else { 0.01 };
                 let lateness = unit.bytes.start as f32 / text.whole.len() as f32;
-                let wished = if goes_on || wish.is_met_by(block, &words) { WISH_WEIGHT } else { 0.0 };
+                let preferred = if goes_on || preference.is_met_by(block, &words) { PREFERENCE_WEIGHT } else { 0.0 };
                 let matched = self.matched([unit].into_iter()) + (self.matched(neighbours) + of_heading) / 2.0;
                 let score =
-                    wished + (hint + matched) * readability(block.kind, &words) * (1.0 - LATENESS_COST * lateness);
+                    preferred + (hint + matched) * readability(block.kind, &words) * (1.0 - LATENESS_COST * lateness);
                 if score > best_score {
                     (best, best_score) = (Some((block_at, unit_at)), score);
                 }
@@ -90,7 +91,7 @@ impl Query {
 
     /// Grows from one unit while there is room, towards more of the question's terms. Failing that it grows forwards,
     /// since what follows a match usually explains it; but one unit before it says what "it" and "this" are.
-    fn around<'a>(&self, text: Text, block: &'a Block, key: usize, prose_chars: usize) -> Part<'a> {
+    fn around<'a>(&self, text: SourceText, block: &'a QuotableBlock, key: usize, prose_chars: usize) -> Part<'a> {
         let is_code = block.kind == BlockKind::Code;
         let fits_whole = block.is_cut == (false, false) && chars(&text.whole[block.bytes()]) <= WHOLE_BLOCK_CHARS;
         let limit = match block.kind {

@@ -131,13 +131,13 @@ pub(crate) struct Failure {
     /// The provider's or the transport's own words.
     detail: String,
     /// Whether the same request may well succeed in a moment.
-    pub passing: bool,
+    pub is_transient: bool,
     pub retry_after_seconds: Option<u32>,
 }
 
 impl Failure {
     fn new(kind: Kind, detail: &str) -> Self {
-        Self { kind, status: None, detail: detail.into(), passing: false, retry_after_seconds: None }
+        Self { kind, status: None, detail: detail.into(), is_transient: false, retry_after_seconds: None }
     }
 
     pub fn bad_reply() -> Self {
@@ -229,8 +229,8 @@ impl Failure {
             None if kind == Kind::BadRequest && !error.is_null() => to_json(error),
             None => String::new(),
         };
-        let passing = matches!(kind, Kind::Timeout | Kind::RateLimited | Kind::Unavailable);
-        Self { passing, ..Self::new(kind, &detail) }
+        let is_transient = matches!(kind, Kind::Timeout | Kind::RateLimited | Kind::Unavailable);
+        Self { is_transient, ..Self::new(kind, &detail) }
     }
 
     pub fn is_stop(&self) -> bool {
@@ -257,7 +257,7 @@ impl Failure {
         let name = service.name();
         let mut message =
             if origin.is_empty() { format!("{name} {advice}") } else { format!("{name} at {origin} {advice}") };
-        if let Some(seconds) = self.retry_after_seconds.filter(|&seconds| self.passing && seconds > 0) {
+        if let Some(seconds) = self.retry_after_seconds.filter(|&seconds| self.is_transient && seconds > 0) {
             message += &format!(" It asks for a pause of {seconds} s.");
         }
         let detail = hide_key(&one_line(&self.detail), key);

@@ -83,18 +83,18 @@ pub(crate) struct Retries {
     left: u32,
     backoff_ms: u32,
     /// A server that asks for a longer pause is not waited for.
-    patience_ms: u32,
+    max_retry_after_ms: u32,
 }
 
 impl Retries {
-    pub fn new(count: u32, patience_ms: u32) -> Self {
-        Self { left: count, backoff_ms: FIRST_BACKOFF_MS, patience_ms }
+    pub fn new(count: u32, max_retry_after_ms: u32) -> Self {
+        Self { left: count, backoff_ms: FIRST_BACKOFF_MS, max_retry_after_ms }
     }
 
     /// Waits if `failure` may pass, and gives it back if there is to be no further attempt.
     pub async fn pause(&mut self, transport: &impl Transport, failure: Failure) -> Result<(), Failure> {
         let asked_ms = failure.retry_after_seconds.unwrap_or(0).saturating_mul(1000);
-        if !failure.passing || self.left == 0 || asked_ms > self.patience_ms {
+        if !failure.is_transient || self.left == 0 || asked_ms > self.max_retry_after_ms {
             return Err(failure);
         }
         // The clock's last digits keep readers who failed together from returning together.

@@ -2,7 +2,7 @@
 
 use std::pin::pin;
 
-use askbook_chat::tidy_plan;
+use askbook_chat::sanitize_plan;
 use askbook_protocol::{Incomplete, Plan, PlanRequest, Problem, Sampling};
 use futures_util::future::{Either, select};
 
@@ -42,7 +42,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             let outline = self.retriever.outline().await.unwrap_or_default();
             request.outline = outline_text(&outline, MOST_OUTLINE_CHARS.min(settings.prompt.budget() / OUTLINE_SHARE));
             if let Planning::Own(planner) = self.planning {
-                return Ok(planner.plan(request).await?.map(tidy_plan));
+                return Ok(planner.plan(request).await?.map(sanitize_plan));
             }
             let (Some(model), Ok(Prompting { plan_prompt, read_plan, .. })) = (self.model, prompting().await) else {
                 return Ok(None);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, Claim, Event, NOT_COVERED, Prompt, Purpose, Setting};
+use askbook_chat::{Answer, Ask, BookContext, Claim, Event, NOT_COVERED, Prompt, Purpose};
 use askbook_core::is_in_other_language;
 use askbook_protocol::{
     AnswerKind, AnswerOptions, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
@@ -53,7 +53,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
             more_selections: selections.get(1..).unwrap_or_default(),
             purpose: if is_talk { Purpose::Talk } else { sources.passages.shape.purpose() },
             subject: &sources.subject,
-            setting: Some(Setting { book: &self.settings.title, page: &sources.page_title }),
+            book: Some(BookContext { book: &self.settings.title, page: &sources.page_title }),
             history: &history,
             language: self.language_of(sources),
             no_retrieval: options.retrieval == Some(false) && selections.is_empty(),

@@ -1,6 +1,6 @@
 //! Finds entries in a book's outline, and writes it out in bounded space.
 
-use askbook_chat::spread;
+use askbook_chat::sample_evenly;
 use askbook_core::plain_words;
 use askbook_protocol::{OutlineEntry, OutlineKind, preview};
 
@@ -25,7 +25,7 @@ pub(crate) fn outline_text(outline: &[OutlineEntry], mut room: usize) -> String 
         let (count, needed) = (level.len(), level.iter().map(length).sum::<usize>());
         let is_last = needed > room;
         if is_last {
-            spread(&mut level, room / needed.div_ceil(count));
+            sample_evenly(&mut level, room / needed.div_ceil(count));
         }
         for at in level {
             if let Some(left) = room.checked_sub(length(&at)) {
@@ -60,7 +60,7 @@ pub(super) fn chapter_openings(outline: &[OutlineEntry]) -> Vec<&OutlineEntry> {
         // In a flat folder, `ch04-01` and `ch04-02` are one chapter.
         openings.dedup_by_key(|page| up_to_first_number(&page.path));
     }
-    spread(&mut openings, MOST_CHAPTERS);
+    sample_evenly(&mut openings, MOST_CHAPTERS);
     openings
 }
 

@@ -1,6 +1,6 @@
 //! Reads the part of the book that a question names.
 
-use askbook_chat::spread;
+use askbook_chat::sample_evenly;
 use askbook_core::{matches_filter, plain_words, try_join_all};
 use askbook_protocol::{Filter, OutlineEntry, OutlineKind, Passage, Problem};
 
@@ -66,7 +66,7 @@ async fn read_place(book: &dyn Pages, place: &Place, reading: &Reading<'_>) -> R
         (None, Scope::Numbered(word, number)) => filed_under(&outline, word, number),
         (None, _) => Vec::new(),
     };
-    spread(&mut pages, MOST_PAGES);
+    sample_evenly(&mut pages, MOST_PAGES);
     let is_long = pages.len() > 1 && pages.iter().map(|page| page.passage_count).sum::<u32>() > MOST_PASSAGES_READ;
     let starts = pages.iter().map(|page| (&*page.document_id, if is_long { 2 } else { u32::MAX })).collect();
     let mut passages = read_pages(book, starts, filter).await?;
@@ -106,7 +106,7 @@ fn overview(mut passages: Vec<Passage>) -> Option<Gathered> {
     if passages.len() > MOST_PASSAGES_KEPT && passages.chunk_by(continues).count() > 1 {
         passages = passages.chunk_by(continues).map(|section| section[0].clone()).collect();
     }
-    spread(&mut passages, MOST_PASSAGES_KEPT);
+    sample_evenly(&mut passages, MOST_PASSAGES_KEPT);
     let hits: Vec<_> = passages.into_iter().map(unscored).collect();
     (!hits.is_empty()).then_some(Gathered { hits, surrounding: Vec::new(), shape: Shape::Overview })
 }

@@ -1,6 +1,6 @@
 //! Chooses the sections of a page that are worth suggesting.
 
-use askbook_chat::spread;
+use askbook_chat::sample_evenly;
 use askbook_protocol::Problem;
 
 use super::continues;
@@ -24,6 +24,6 @@ pub async fn topics(book: &dyn Pages, page: &str) -> Result<Vec<String>, Problem
     if titles.is_empty() {
         titles.extend(passages.into_iter().next().filter(|it| it.title != it.document_id).map(|it| it.title));
     }
-    spread(&mut titles, MOST_TOPICS);
+    sample_evenly(&mut titles, MOST_TOPICS);
     Ok(titles)
 }

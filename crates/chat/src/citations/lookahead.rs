@@ -9,21 +9,21 @@ use crate::text::{run_length, starts_like};
 /// The answer depends on text that has not arrived.
 pub(super) struct NeedMore;
 
-pub(super) type Look<T> = Result<T, NeedMore>;
+pub(super) type Peek<T> = Result<T, NeedMore>;
 
 /// Longer code spans and formulas are not recognised. This bounds how much text is held back.
 const MAX_SPAN_BYTES: usize = 600;
 
 /// The text from some point on.
 #[derive(Clone, Copy)]
-pub(super) struct Ahead<'a> {
+pub(super) struct Lookahead<'a> {
     pub text: &'a str,
     /// Whether nothing more will come.
     pub complete: bool,
 }
 
 /// What stands before a marker.
-pub(super) struct Behind<'a> {
+pub(super) struct Lookbehind<'a> {
     /// The line so far.
     pub line: &'a str,
     /// Whether it ends with another marker.
@@ -32,21 +32,21 @@ pub(super) struct Behind<'a> {
     pub spaced: bool,
 }
 
-impl Ahead<'_> {
+impl Lookahead<'_> {
     pub fn skip(self, bytes: usize) -> Self {
         Self { text: &self.text[bytes..], ..self }
     }
 
-    fn at_end<T>(self, value: T) -> Look<T> {
+    fn at_end<T>(self, value: T) -> Peek<T> {
         if self.complete { Ok(value) } else { Err(NeedMore) }
     }
 
-    pub fn first(self) -> Look<Option<char>> {
+    pub fn first(self) -> Peek<Option<char>> {
         self.text.chars().next().map_or_else(|| self.at_end(None), |first| Ok(Some(first)))
     }
 
     /// Blind to ASCII case.
-    pub fn starts_with(self, prefix: &str) -> Look<bool> {
+    pub fn starts_with(self, prefix: &str) -> Peek<bool> {
         if self.text.len() < prefix.len() && starts_like(prefix, self.text) {
             return self.at_end(false);
         }
@@ -54,13 +54,13 @@ impl Ahead<'_> {
     }
 
     /// How many times `mark` repeats here.
-    pub fn run(self, mark: char) -> Look<usize> {
+    pub fn run(self, mark: char) -> Peek<usize> {
         let length = run_length(self.text, mark);
         if length == self.text.len() { self.at_end(length) } else { Ok(length) }
     }
 
     /// Where `needle` next starts, if that is on this line and within `limit` bytes.
-    pub fn find(self, needle: &str, limit: usize) -> Look<Option<usize>> {
+    pub fn find(self, needle: &str, limit: usize) -> Peek<Option<usize>> {
         for (at, character) in self.text.char_indices() {
             if self.skip(at).starts_with(needle)? {
                 return Ok(Some(at));
@@ -73,7 +73,7 @@ impl Ahead<'_> {
     }
 
     /// The length of the code span that starts here.
-    pub fn code_span(self) -> Look<Option<usize>> {
+    pub fn code_span(self) -> Peek<Option<usize>> {
         let opening = self.run('`')?;
         let mut end = opening;
         while end < MAX_SPAN_BYTES {
@@ -88,7 +88,7 @@ impl Ahead<'_> {
     }
 
     /// The length of the `$formula$` that starts here. Prices are not formulas.
-    pub fn inline_maths(self) -> Look<Option<usize>> {
+    pub fn inline_maths(self) -> Peek<Option<usize>> {
         let inside = self.skip(1);
         if inside.first()?.is_none_or(|first| first.is_whitespace() || first == '$') {
             return Ok(None);
@@ -100,10 +100,10 @@ impl Ahead<'_> {
 
 /// The length of the code span at the start of `text`.
 pub(crate) fn code_span(text: &str) -> Option<usize> {
-    Ahead { text, complete: true }.code_span().ok()?
+    Lookahead { text, complete: true }.code_span().ok()?
 }
 
 /// The length of the `$formula$` at the start of `text`.
 pub(crate) fn inline_maths(text: &str) -> Option<usize> {
-    Ahead { text, complete: true }.inline_maths().ok()?
+    Lookahead { text, complete: true }.inline_maths().ok()?
 }

@@ -2,7 +2,7 @@
 
 use askbook_core::{Analyzer, BlockKind, Dependence, is_among, plain_words};
 
-use super::blocks::Block;
+use super::blocks::QuotableBlock;
 use crate::Ask;
 
 const FORMULA_WORDS: &str =
@@ -15,7 +15,7 @@ const MORE_WORDS: &str = "more further else other another elaborate continue go 
                           details carry understand confused lost get follow mas mehr davantage mais подробнее مزید";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum Preference {
     Nothing,
     Formula,
     Code,
@@ -23,7 +23,7 @@ pub(super) enum Wish {
     More,
 }
 
-impl Wish {
+impl Preference {
     pub fn of(ask: &Ask, analyzer: &Analyzer) -> Self {
         let words = plain_words(ask.question);
         let has = |list| words.split_whitespace().any(|word| is_among(list, word));
@@ -42,7 +42,7 @@ impl Wish {
     }
 
     /// Whether a unit with these words, in this block, is what was wished for.
-    pub fn is_met_by(self, block: &Block, words: &str) -> bool {
+    pub fn is_met_by(self, block: &QuotableBlock, words: &str) -> bool {
         let has_equation = || words.split('$').skip(1).step_by(2).any(|maths| maths.contains('='));
         match self {
             Self::Formula => block.kind == BlockKind::Formula || (block.kind == BlockKind::Prose && has_equation()),

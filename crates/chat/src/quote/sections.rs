@@ -2,9 +2,9 @@
 
 use askbook_core::{Analyzer, BlockKind, plain_words};
 
+use super::builder::{AnswerBuilder, Quotable};
 use super::excerpt::{BLOCK_CHARS, Excerpt};
-use super::sheet::{Quotable, Sheet};
-use crate::text::spread;
+use crate::text::sample_evenly;
 use crate::{Ask, Purpose};
 
 /// A summary shares about this many characters among its sections.
@@ -21,11 +21,11 @@ struct Section {
 }
 
 /// Only the passages that are quoted become sources.
-pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, sheet: &mut Sheet) {
+pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, builder: &mut AnswerBuilder) {
     let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, analyzer)).collect();
     let found = all.iter().take_while(|it| it.source.hit.is_none_or(|at| ask.is_found(at))).count();
     let mut sections = sections(&all[..found], ask.purpose);
-    spread(&mut sections, MAX_SECTIONS);
+    sample_evenly(&mut sections, MAX_SECTIONS);
     let limit = match ask.purpose {
         Purpose::Section(name) => {
             sections = named(name, sections, &all[..found]).into_iter().collect();
@@ -36,13 +36,13 @@ pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, sheet: &mut Sheet) {
     };
     let is_summary = limit <= LEAD_CHARS.1;
     for Section { name, starts } in sections {
-        let seen = sheet.seen.clone();
+        let seen = builder.seen.clone();
         let first_new = |&(at, block): &(usize, usize)| Some((&all[at], all[at].text(&seen).next_new(block)?));
         let Some((from, (block, unit))) = starts.iter().find_map(first_new) else { continue };
         let text = from.text(&seen);
         let lead = Excerpt::new(text, block, text.forwards(block, unit, limit.min(BLOCK_CHARS)), unit);
         let excerpt = if is_summary { lead.with_ending(false) } else { lead.with_more(limit).with_ending(true) };
-        sheet.quote(from, &name, excerpt, &all);
+        builder.quote(from, &name, excerpt, &all);
     }
 }
 

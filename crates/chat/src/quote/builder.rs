@@ -3,8 +3,8 @@
 use askbook_core::{Analyzer, BlockKind, Hit};
 use askbook_protocol::letters;
 
-use super::blocks::{self, Block};
-use super::excerpt::{BLOCK_CHARS, Excerpt, Text, WHOLE_BLOCK_CHARS};
+use super::blocks::{self, QuotableBlock};
+use super::excerpt::{BLOCK_CHARS, Excerpt, SourceText, WHOLE_BLOCK_CHARS};
 use super::markdown;
 use crate::citations::Placed;
 use crate::{Answer, Ask, Claim, Source, Span};
@@ -14,7 +14,7 @@ pub(super) struct Quotable<'a> {
     pub source: Source,
     /// `None` for a selection.
     pub hit: Option<&'a Hit>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<QuotableBlock>,
 }
 
 impl<'a> Quotable<'a> {
@@ -24,8 +24,8 @@ impl<'a> Quotable<'a> {
         Self { hit: source.hit.map(|at| &ask.hits[at]), source, blocks }
     }
 
-    pub fn text<'t>(&'t self, seen: &'t str) -> Text<'t> {
-        Text { whole: &self.source.text, blocks: &self.blocks, seen }
+    pub fn text<'t>(&'t self, seen: &'t str) -> SourceText<'t> {
+        SourceText { whole: &self.source.text, blocks: &self.blocks, seen }
     }
 
     pub fn shares_section_with(&self, other: &Self) -> bool {
@@ -42,7 +42,7 @@ impl<'a> Quotable<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct AnswerBuilder {
     pub sources: Vec<Source>,
     pub answer: Answer,
     /// The letters of all that has been quoted. Passages overlap, and a selection is part of one.
@@ -50,7 +50,7 @@ pub(super) struct Sheet {
     pub no_citations: bool,
 }
 
-impl Sheet {
+impl AnswerBuilder {
     /// The number of `source`, which is listed if it is not yet.
     pub fn list(&mut self, source: &Source) -> usize {
         let known = self.sources.iter().position(|it| it.hit == source.hit && it.chunk_id == source.chunk_id);
@@ -66,19 +66,19 @@ impl Sheet {
         let next = from.successor(all).filter(|_| excerpt.breaks_off());
         let seen = self.seen.clone();
         let is_among_steps = excerpt.parts.iter().any(|part| from.text("").is_steps(part.block));
-        let sequel = next.and_then(|next| {
+        let continuation = next.and_then(|next| {
             let (text, first) = (next.text(&seen), next.blocks.first()?);
             let goes_on = !is_among_steps || text.is_steps(first) || first.kind == BlockKind::Code;
             let limit = if first.kind == BlockKind::Prose { BLOCK_CHARS } else { WHOLE_BLOCK_CHARS };
             (goes_on && text.next_new(0) == Some((0, 0)))
                 .then(|| (next, Excerpt::new(text, 0, text.forwards(0, 0, limit), 0).with_ending(true)))
         });
-        if sequel.is_none() {
+        if continuation.is_none() {
             excerpt.drop_announcement();
         }
         self.write(&from.source, heading, &excerpt);
-        if let Some((next, sequel)) = sequel {
-            self.quote(next, "", sequel, all);
+        if let Some((next, continuation)) = continuation {
+            self.quote(next, "", continuation, all);
         }
     }
 
