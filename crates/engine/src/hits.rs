@@ -8,15 +8,15 @@ use askbook_protocol::{
 
 use crate::ports::{Found, Retriever};
 
-/// What `retriever` finds for `question`, made [tidy].
+/// What `retriever` finds for `question`, with its hits [sanitized](sanitize_hit).
 pub async fn search(retriever: &impl Retriever, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
     let mut found = retriever.retrieve(question, options).await?;
-    found.result.hits.iter_mut().for_each(tidy);
+    found.result.hits.iter_mut().for_each(sanitize_hit);
     Ok(found)
 }
 
 /// Makes a hit's link safe to follow, and rounds its score so that it comes back from JSON exactly.
-pub fn tidy(hit: &mut Hit) {
+pub fn sanitize_hit(hit: &mut Hit) {
     hit.passage.url = safe_link(&hit.passage.url);
     hit.score = (hit.score.clamp(0.0, 1.0) * 1e6).round() / 1e6;
 }
@@ -24,7 +24,7 @@ pub fn tidy(hit: &mut Hit) {
 /// The reply of an application's own search service, as the result of a search with `options`.
 pub fn external_result(reply: RetrieverReply, options: &RankingOptions) -> SearchResult {
     let best = reply.hits.into_iter().take(options.top_k());
-    let hits: Vec<_> = best.map(|hit| complete(hit, options.snippet_chars())).collect();
+    let hits: Vec<_> = best.map(|hit| with_defaults(hit, options.snippet_chars())).collect();
     let covered = reply.covered != Some(false) && !hits.is_empty();
     SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
 }
@@ -47,12 +47,12 @@ pub fn merge(results: Vec<SearchResult>, top_k: usize) -> SearchResult {
 /// A passage that was read, and not found by a search.
 pub(crate) fn unscored(passage: Passage) -> Hit {
     let mut hit = Hit { passage, ..Hit::default() };
-    tidy(&mut hit);
+    sanitize_hit(&mut hit);
     hit
 }
 
 /// Fills in what an application left out of its hit.
-pub(crate) fn complete(hit: HitParts, snippet_chars: usize) -> Hit {
+pub(crate) fn with_defaults(hit: HitParts, snippet_chars: usize) -> Hit {
     let HitParts { mut passage, matching: Matching { score, snippet } } = hit;
     let or = |field: &mut String, default: &str| {
         if field.is_empty() {
@@ -86,7 +86,7 @@ mod tests {
         let kept = |start, end| {
             let blocks = vec![Block { start, end, ..Block::default() }];
             let passage = Passage { text: "é b".into(), blocks, ..Passage::default() };
-            complete(HitParts { passage, ..HitParts::default() }, 0).passage.blocks.len()
+            with_defaults(HitParts { passage, ..HitParts::default() }, 0).passage.blocks.len()
         };
         assert_eq!([kept(0, 3), kept(0, 4), kept(0, 1), kept(2, 3), kept(3, 0)], [1, 0, 0, 0, 0]);
     }

@@ -25,7 +25,7 @@ pub mod store;
 pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
 pub use encoder::{Encoder, ServiceAccess, ServiceRoute};
 pub use gather::topics;
-pub use hits::{external_result, merge, search, tidy};
+pub use hits::{external_result, merge, sanitize_hit, search};
 pub use on_demand::prefetch;
 pub use ports::{Clock, Found, Model, Pages, Pending, RemoteModel, Retriever};
 pub use prompt::prompt_alone;

@@ -3,7 +3,7 @@
 use askbook_chat::{Ask, Exchange, Selection, Source};
 use askbook_protocol::{BuiltPrompt, EarlierTurn, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
 
-use crate::hits::complete;
+use crate::hits::with_defaults;
 use crate::on_demand::prompting;
 
 /// The messages that ask a model to answer `question` from `hits`, and to cite them.
@@ -13,7 +13,7 @@ pub async fn prompt_alone(
     options: &PromptOptions,
     context: PromptContext,
 ) -> Result<BuiltPrompt, Problem> {
-    let hits: Vec<_> = hits.into_iter().map(|hit| complete(hit, 0)).collect();
+    let hits: Vec<_> = hits.into_iter().map(|hit| with_defaults(hit, 0)).collect();
     let exchange = |EarlierTurn { question, text, selected_text }| Exchange { question, selected_text, answer: text };
     let history: Vec<_> = context.history.into_iter().map(exchange).collect();
     let selected_text = context.selected_text.as_deref().filter(|text| !text.trim().is_empty());

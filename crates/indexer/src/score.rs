@@ -51,7 +51,7 @@ pub struct Answers {
 }
 
 /// How one question fared.
-pub struct Outcome {
+pub struct QuestionScore {
     pub is_answerable: bool,
     pub was_refused: bool,
     /// The place of the first right hit, from 1.
@@ -61,7 +61,7 @@ pub struct Outcome {
     answers: Answers,
 }
 
-impl Outcome {
+impl QuestionScore {
     /// Judges `result`. No `gold` means that the book does not answer.
     pub fn new(gold: &[Gold], result: &SearchResult, answers: Answers) -> Self {
         let passages = || result.hits.iter().map(|hit| &hit.passage);
@@ -86,7 +86,7 @@ impl Outcome {
 /// The figures of a group of questions. One is `None` if the group has no question that it applies to.
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Figures {
+pub struct Metrics {
     pub questions: usize,
     pub hit_at_5: Option<f64>,
     pub mrr_at_10: Option<f64>,
@@ -99,11 +99,11 @@ pub struct Figures {
     pub quotation_chars: Option<f64>,
 }
 
-impl Figures {
+impl Metrics {
     /// Sums up `outcomes`.
-    pub fn of<'a>(outcomes: impl Iterator<Item = &'a Outcome>) -> Self {
+    pub fn of<'a>(outcomes: impl Iterator<Item = &'a QuestionScore>) -> Self {
         let (answerable, unanswerable): (Vec<_>, Vec<_>) = outcomes.partition(|outcome| outcome.is_answerable);
-        let refused = |group: &[&Outcome]| mean(group.iter().map(|outcome| outcome.was_refused.into()));
+        let refused = |group: &[&QuestionScore]| mean(group.iter().map(|outcome| outcome.was_refused.into()));
         let answers = || answerable.iter().map(|outcome| &outcome.answers);
         Self {
             questions: answerable.len() + unanswerable.len(),
@@ -151,7 +151,7 @@ mod tests {
     }
 
     #[test]
-    fn figures_count_each_kind_of_question_apart() {
+    fn metrics_count_each_kind_of_question_apart() {
         let result = |covered, right_rank: usize| {
             let hit = |rank| Hit {
                 passage: passage(if rank == right_rank { "a.md" } else { "b.md" }, "text"),
@@ -166,10 +166,10 @@ mod tests {
             quotation_chars: rank,
         };
         let mut outcomes: Vec<_> = [(true, 1), (false, 4), (true, 8), (true, 11)]
-            .map(|(covered, rank)| Outcome::new(&[gold(None)], &result(covered, rank), answers(rank)))
+            .map(|(covered, rank)| QuestionScore::new(&[gold(None)], &result(covered, rank), answers(rank)))
             .into();
-        outcomes.extend([true, false].map(|covered| Outcome::new(&[], &result(covered, 1), answers(1))));
-        let expected = Figures {
+        outcomes.extend([true, false].map(|covered| QuestionScore::new(&[], &result(covered, 1), answers(1))));
+        let expected = Metrics {
             questions: 6,
             hit_at_5: Some(0.5),
             mrr_at_10: Some((1.0 + 0.25 + 0.125) / 4.0),
@@ -181,6 +181,6 @@ mod tests {
             in_quotations: Some(0.25),
             quotation_chars: Some(6.0),
         };
-        assert_eq!(Figures::of(outcomes.iter()), expected);
+        assert_eq!(Metrics::of(outcomes.iter()), expected);
     }
 }

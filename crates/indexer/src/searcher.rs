@@ -44,7 +44,7 @@ type QuestionEncoder<'a, H> = Encoder<Folder<'a, H>, HostTransport<'a, H>>;
 
 /// How to search an index.
 #[derive(Default)]
-pub struct Method<'a> {
+pub struct SearchMethod<'a> {
     pub keywords_only: bool,
     /// Replaces the address of the embedding service that the index records.
     pub embeddings_endpoint: Option<&'a str>,
@@ -64,8 +64,8 @@ pub struct Searcher<'a, H> {
 }
 
 impl<'a, H: Host> Searcher<'a, H> {
-    pub async fn open(host: &'a H, folder: &'a str, method: Method<'_>) -> Result<Self, Problem> {
-        let Method { keywords_only, embeddings_endpoint, qdrant } = method;
+    pub async fn open(host: &'a H, folder: &'a str, method: SearchMethod<'_>) -> Result<Self, Problem> {
+        let SearchMethod { keywords_only, embeddings_endpoint, qdrant } = method;
         let index = Rc::new(open_index(host, folder).await?);
         let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
         let is_unnamed =

@@ -8,9 +8,9 @@ use super::History;
 
 /// A turn that is being written is stored more often than this. A lock alone proves nothing, since Safari may keep
 /// a worker's after its page has gone.
-const SILENCE_MS: u64 = 15_000;
+const STALE_AFTER_MS: u64 = 15_000;
 /// Nothing is stored while a question's sources are found, which may take downloads.
-const SEARCH_SILENCE_MS: u64 = 45_000;
+const SEARCH_STALE_AFTER_MS: u64 = 45_000;
 
 /// Marks a turn as being answered here, until dropped.
 pub(crate) struct Answering<'a> {
@@ -30,7 +30,7 @@ impl History {
     pub(crate) async fn start_answering(&self, turn_id: &str) -> Answering<'_> {
         self.answering.borrow_mut().push(turn_id.into());
         let mut answering = Answering { history: self, turn_id: turn_id.into(), lock: None };
-        answering.lock = self.surroundings.lock(turn_id).await;
+        answering.lock = self.environment.lock(turn_id).await;
         answering
     }
 
@@ -55,19 +55,20 @@ impl History {
         if self.answering.borrow().contains(&turn.id) {
             return true;
         }
-        let is_locked = self.surroundings.is_live(turn).await;
+        let is_locked = self.environment.is_live(turn).await;
         let time_left = if is_locked == Some(false) { 0 } else { self.time_left(turn, session, is_locked.is_some()) };
         if time_left > 0 {
-            self.surroundings.look_again(&session.id, time_left as u32);
+            self.environment.recheck_after(&session.id, time_left as u32);
         }
         time_left > 0
     }
 
     /// For how many more milliseconds another tab's work on `turn` is believed in, unless it is heard of again.
     fn time_left(&self, turn: &Turn, session: &Session, is_locked: bool) -> u64 {
-        let silence = if is_locked && turn.state == State::Submitted { SEARCH_SILENCE_MS } else { SILENCE_MS };
+        let stale_after =
+            if is_locked && turn.state == State::Submitted { SEARCH_STALE_AFTER_MS } else { STALE_AFTER_MS };
         // A later question in the session is no sign of life for this one.
-        let heard_at = turn.saved_at.unwrap_or(u64::MAX).min(session.last_activity_at);
-        silence.saturating_sub(self.surroundings.now().saturating_sub(heard_at))
+        let last_seen_at = turn.saved_at.unwrap_or(u64::MAX).min(session.last_activity_at);
+        stale_after.saturating_sub(self.environment.now().saturating_sub(last_seen_at))
     }
 }

@@ -23,13 +23,13 @@ pub(super) fn merge((stored, mut turns): Records, (imported, imported_turns): Re
         if is_later { &imported } else { &stored }
     };
     let named = later(&|session| (session.renamed_at, session.title != unnamed && !session.title.is_empty()));
-    let shelved = later(&|session| (session.archived_at, session.archived));
+    let archived = later(&|session| (session.archived_at, session.archived));
     let updated = later(&|session| (session.updated_at, false));
     let session = Session {
         title: named.title.clone(),
         renamed_at: named.renamed_at,
-        archived: shelved.archived,
-        archived_at: shelved.archived_at,
+        archived: archived.archived,
+        archived_at: archived.archived_at,
         metadata: updated.metadata.clone(),
         state: updated.state.clone(),
         updated_at: updated.updated_at,

@@ -7,10 +7,10 @@ mod recent;
 mod rows;
 mod search;
 mod sessions;
-mod soundness;
 mod summary;
 mod transfer;
 mod turns;
+mod validation;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -27,7 +27,7 @@ use futures_util::future::LocalBoxFuture;
 use crate::store::{FallbackStore, MemoryStore, Store, Table};
 
 /// What history needs from the program around it.
-pub trait Surroundings {
+pub trait Environment {
     /// Milliseconds since 1970.
     fn now(&self) -> u64;
 
@@ -43,7 +43,7 @@ pub trait Surroundings {
     }
 
     /// Announces a change to a session after `ms`, when a turn of it that seems alive must be looked at again.
-    fn look_again(&self, _session_id: &str, _ms: u32) {}
+    fn recheck_after(&self, _session_id: &str, _ms: u32) {}
 
     /// Announces that a session has changed, or any number of them. Other tabs are told if the change is `shared`.
     fn changed(&self, session_id: Option<&str>, shared: bool);
@@ -54,24 +54,24 @@ pub struct History {
     store: FallbackStore,
     temporary: MemoryStore,
     user_id: Option<String>,
-    surroundings: Box<dyn Surroundings>,
-    last_stamp: Cell<u64>,
+    environment: Box<dyn Environment>,
+    last_timestamp: Cell<u64>,
     /// The ids of the turns that are being answered here.
     answering: RefCell<Vec<String>>,
     /// By session, what searches have read of its turns.
-    searched: RefCell<BTreeMap<String, search::Searched>>,
+    search_texts: RefCell<BTreeMap<String, search::SearchText>>,
     recent: RefCell<recent::Recent>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
-    pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
-        let (temporary, last_stamp, answering, searched, recent) = Default::default();
-        Self { store, temporary, user_id, surroundings, last_stamp, answering, searched, recent }
+    pub fn new(store: FallbackStore, user_id: Option<String>, environment: Box<dyn Environment>) -> Self {
+        let (temporary, last_timestamp, answering, search_texts, recent) = Default::default();
+        Self { store, temporary, user_id, environment, last_timestamp, answering, search_texts, recent }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.
-    pub async fn probe(&self) {
+    pub async fn check_storage(&self) {
         let _ = self.store.read(Table::Sessions, "/").await;
     }
 
@@ -79,7 +79,7 @@ impl History {
         !self.temporary.rows(Table::Sessions, &rows::session_key(session_id)).is_empty()
     }
 
-    fn lasting(&self) -> &dyn Store {
+    fn persistent(&self) -> &dyn Store {
         &self.store
     }
 
@@ -88,14 +88,14 @@ impl History {
     }
 
     /// The time of a reader's action. No two are equal, so that "newest first" is always one order.
-    fn stamp(&self) -> u64 {
-        self.last_stamp.set(self.surroundings.now().max(self.last_stamp.get() + 1));
-        self.last_stamp.get()
+    fn timestamp(&self) -> u64 {
+        self.last_timestamp.set(self.environment.now().max(self.last_timestamp.get() + 1));
+        self.last_timestamp.get()
     }
 
     /// Tells this tab and the others that a session has changed.
     pub fn announce(&self, session_id: &str) {
-        self.surroundings.changed(Some(session_id), !self.is_temporary(session_id));
+        self.environment.changed(Some(session_id), !self.is_temporary(session_id));
     }
 }
 

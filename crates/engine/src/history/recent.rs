@@ -6,12 +6,12 @@
 use askbook_protocol::{Problem, Session, Turn};
 
 use super::rows::turn_key;
-use super::soundness::is_id;
 use super::turns::read_turn;
+use super::validation::is_id;
 use super::{History, session_not_found};
 
 /// How many earlier turns bear on a question.
-const RECALLED_TURNS: usize = 20;
+const RECENT_TURNS: usize = 20;
 
 /// The latest turns of the session that was last read or asked in.
 #[derive(Default)]
@@ -32,9 +32,9 @@ impl History {
             None => return Err(session_not_found()),
         };
         // One read is quicker for a short session.
-        let Some(keys) = self.recent_keys(&session).filter(|_| session.query_count > RECALLED_TURNS) else {
+        let Some(keys) = self.recent_keys(&session).filter(|_| session.query_count > RECENT_TURNS) else {
             let turns = self.stored_turns(session_id).await?;
-            self.note_recent(&session, &turns);
+            self.remember_recent(&session, &turns);
             return Ok(latest(turns));
         };
         let mut turns = Vec::new();
@@ -57,13 +57,13 @@ impl History {
     }
 
     /// Takes note of all of a session's `turns`.
-    pub(super) fn note_recent(&self, session: &Session, turns: &[Turn]) {
+    pub(super) fn remember_recent(&self, session: &Session, turns: &[Turn]) {
         let keys = latest(turns.iter().map(turn_key).collect());
         self.recent.replace(Recent { session_id: session.id.clone(), query_count: session.query_count, keys });
     }
 
     /// Takes note of a question that has just been stored.
-    pub(super) fn note_question(&self, turn: &Turn) {
+    pub(super) fn remember_question(&self, turn: &Turn) {
         let mut recent = self.recent.borrow_mut();
         if recent.session_id != turn.session_id {
             *recent = Recent { session_id: turn.session_id.clone(), ..Recent::default() };
@@ -75,6 +75,6 @@ impl History {
 }
 
 fn latest<T>(mut all: Vec<T>) -> Vec<T> {
-    all.drain(..all.len().saturating_sub(RECALLED_TURNS));
+    all.drain(..all.len().saturating_sub(RECENT_TURNS));
     all
 }

@@ -3,7 +3,7 @@
 use askbook_core::{parse_json, to_json};
 use askbook_protocol::{Session, Turn};
 
-use super::soundness::{is_sound_session, is_sound_turn, sanitize};
+use super::validation::{is_valid_session, is_valid_turn, sanitize};
 use crate::store::{Change, Row, Table};
 
 pub fn session_key(id: &str) -> String {
@@ -28,11 +28,11 @@ pub fn delete(prefix: &str) -> [Change; 2] {
 }
 
 pub fn parse_session(key: &str, json: &str) -> Option<Session> {
-    parse_json::<Session>(json).ok().filter(|session| is_sound_session(session) && session_key(&session.id) == key)
+    parse_json::<Session>(json).ok().filter(|session| is_valid_session(session) && session_key(&session.id) == key)
 }
 
 pub fn parse_turn(key: &str, json: &str) -> Option<Turn> {
-    let mut turn = parse_json(json).ok().filter(|turn| is_sound_turn(turn) && turn_key(turn) == key)?;
+    let mut turn = parse_json(json).ok().filter(|turn| is_valid_turn(turn) && turn_key(turn) == key)?;
     sanitize(&mut turn);
     Some(turn)
 }

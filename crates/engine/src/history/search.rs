@@ -14,7 +14,7 @@ use crate::store::{Store, Table};
 const PUNCTUATION: [char; 10] = ['.', ',', ';', ':', '?', '!', '"', '“', '”', '؟'];
 
 /// The words of a session's turns, kept so that each further letter of a search reads nothing from the disk.
-pub(super) struct Searched {
+pub(super) struct SearchText {
     /// The session's latest activity and count of questions at the time.
     version: (u64, usize),
     words: String,
@@ -23,7 +23,7 @@ pub(super) struct Searched {
 /// What a turn shows. Its sources, which are most of its bytes, are left unread.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Shown {
+struct VisibleFields {
     question: String,
     selected_text: Option<String>,
     text: String,
@@ -45,8 +45,8 @@ impl History {
         let mut found = Vec::new();
         for session in sessions {
             self.read_words(&session).await?;
-            let (title, searched) = (unaccented(&session.title), self.searched.borrow());
-            let words = searched.get(&session.id).map_or("", |searched| &searched.words);
+            let (title, search_texts) = (unaccented(&session.title), self.search_texts.borrow());
+            let words = search_texts.get(&session.id).map_or("", |search_texts| &search_texts.words);
             if wanted.iter().all(|word| title.contains(word) || words.contains(word)) {
                 found.push(session);
             }
@@ -56,29 +56,29 @@ impl History {
 
     async fn read_words(&self, session: &Session) -> Result<(), Problem> {
         let version = (session.last_activity_at, session.query_count);
-        if self.searched.borrow().get(&session.id).is_some_and(|searched| searched.version == version) {
+        if self.search_texts.borrow().get(&session.id).is_some_and(|search_texts| search_texts.version == version) {
             return Ok(());
         }
         let mut words = String::new();
         for row in self.store.read(Table::Turns, &session_key(&session.id)).await? {
-            let Ok(Shown { question, selected_text, text, kind }) = parse_json(&row.json) else { continue };
+            let Ok(VisibleFields { question, selected_text, text, kind }) = parse_json(&row.json) else { continue };
             let answer = if kind == AnswerKind::NotCovered { "" } else { &text };
             words.extend([
                 &unaccented(&question),
                 "\n",
-                &on_screen(&selected_text.unwrap_or_default()),
+                &visible_text(&selected_text.unwrap_or_default()),
                 "\n",
-                &on_screen(answer),
+                &visible_text(answer),
                 "\n",
             ]);
         }
-        self.searched.borrow_mut().insert(session.id.clone(), Searched { version, words });
+        self.search_texts.borrow_mut().insert(session.id.clone(), SearchText { version, words });
         Ok(())
     }
 }
 
 /// The text that Markdown shows, in lower case: no emphasis, escapes, citations, links' addresses or TeX commands.
-fn on_screen(markdown: &str) -> String {
+fn visible_text(markdown: &str) -> String {
     let (mut shown, mut rest, mut in_code) = (String::new(), markdown, false);
     while let Some(at) = rest.find(['*', '`', '$', '\\', '[', ']']) {
         shown += &rest[..at];
@@ -116,15 +116,21 @@ fn without_commands(tex: &str) -> impl Iterator<Item = &str> {
 
 #[cfg(test)]
 mod tests {
-    use super::on_screen;
+    use super::visible_text;
 
     #[test]
     fn markup_leaves_no_words_behind() {
-        assert_eq!(on_screen(r"**Back**lash [12], [Pâte](https://a.example) $\frac{x}{y}$"), "backlash , pate {x}{y}");
+        assert_eq!(
+            visible_text(r"**Back**lash [12], [Pâte](https://a.example) $\frac{x}{y}$"),
+            "backlash , pate {x}{y}"
+        );
     }
 
     #[test]
     fn signs_that_show_are_kept() {
-        assert_eq!(on_screen(r"`v[12]` C:\Users max\_len 2*3 $HOME/$USER"), r"v[12] c:\users max_len 2*3 $home/$user");
+        assert_eq!(
+            visible_text(r"`v[12]` C:\Users max\_len 2*3 $HOME/$USER"),
+            r"v[12] c:\users max_len 2*3 $home/$user"
+        );
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::rows::{self, parse_session, put_session, session_key};
 use super::search::searcher;
-use super::soundness::is_id;
+use super::validation::is_id;
 use super::{History, session_not_found};
 use crate::store::{Row, Store, Table};
 
@@ -19,13 +19,13 @@ const TITLE_CHARS: usize = 80;
 fn apply(changes: &SessionChanges, session: &mut Session, now: u64) {
     if let Some(title) = &changes.title {
         session.title = title.trim().into();
-        session.renamed_at = after(session.renamed_at, now);
+        session.renamed_at = edit_time(session.renamed_at, now);
     }
     if let Some(archived) = changes.archived {
         set_archived(session, archived, now);
     }
     if changes.metadata.is_some() || changes.state.is_some() {
-        session.updated_at = after(session.updated_at, now);
+        session.updated_at = edit_time(session.updated_at, now);
     }
     match changes.ended {
         Some(true) => session.status = Status::Ended,
@@ -41,13 +41,13 @@ fn apply(changes: &SessionChanges, session: &mut Session, now: u64) {
 }
 
 /// The time of an edit, which must follow the last one even if that came from a device whose clock is ahead.
-pub(super) fn after(last: Option<u64>, now: u64) -> Option<u64> {
+pub(super) fn edit_time(last: Option<u64>, now: u64) -> Option<u64> {
     Some(last.map_or(now, |last| now.max(last.saturating_add(1))))
 }
 
 fn set_archived(session: &mut Session, archived: bool, now: u64) {
     if session.archived != archived {
-        (session.archived, session.archived_at) = (archived, after(session.archived_at, now));
+        (session.archived, session.archived_at) = (archived, edit_time(session.archived_at, now));
     }
 }
 
@@ -75,8 +75,8 @@ pub(super) fn record_question(session: &mut Session, turn: &Turn) {
 impl History {
     /// Starts a session. A temporary one stays in memory, and is never listed or exported.
     pub async fn create(&self, fields: &SessionChanges, temporary: bool) -> Result<Session, Problem> {
-        let now = self.stamp();
-        let mut session = self.blank_session(self.surroundings.new_id(), now);
+        let now = self.timestamp();
+        let mut session = self.blank_session(self.environment.new_id(), now);
         apply(fields, &mut session, now);
         let store: &dyn Store = if temporary { &self.temporary } else { &self.store };
         store.write(&[put_session(&session)]).await?;
@@ -99,14 +99,14 @@ impl History {
     /// Changes a session, without undoing what another tab writes at the same time.
     pub async fn update(&self, id: &str, changes: &SessionChanges) -> Result<(), Problem> {
         self.session(id).await?.ok_or_else(session_not_found)?;
-        let (key, now, found) = (session_key(id), self.stamp(), Cell::new(false));
-        let plan = |json: Option<&str>| {
+        let (key, now, found) = (session_key(id), self.timestamp(), Cell::new(false));
+        let transaction = |json: Option<&str>| {
             let Some(mut session) = json.and_then(|json| parse_session(&key, json)) else { return Vec::new() };
             found.set(true);
             apply(changes, &mut session, now);
             vec![put_session(&session)]
         };
-        self.store_of(id).transact(Table::Sessions, &key, &plan).await?;
+        self.store_of(id).transact(Table::Sessions, &key, &transaction).await?;
         self.announce(id);
         found.get().then_some(()).ok_or_else(session_not_found)
     }
@@ -115,9 +115,9 @@ impl History {
     pub async fn delete(&self, id: &str) -> Result<(), Problem> {
         if is_id(id) {
             let shared = !self.is_temporary(id);
-            self.searched.borrow_mut().remove(id);
+            self.search_texts.borrow_mut().remove(id);
             self.store_of(id).write(&rows::delete(&session_key(id))).await?;
-            self.surroundings.changed(Some(id), shared);
+            self.environment.changed(Some(id), shared);
         }
         Ok(())
     }
@@ -125,22 +125,22 @@ impl History {
     /// Deletes every session, temporary ones too.
     pub async fn clear(&self) -> Result<(), Problem> {
         self.temporary.apply(rows::delete("").into());
-        self.searched.take();
-        self.lasting().write(&rows::delete("")).await?;
-        self.surroundings.changed(None, true);
+        self.search_texts.take();
+        self.persistent().write(&rows::delete("")).await?;
+        self.environment.changed(None, true);
         Ok(())
     }
 
     /// Deletes the sessions that have been idle for longer than `idle_ms`.
     pub async fn expire(&self, idle_ms: u64) -> Result<(), Problem> {
-        let cutoff = self.surroundings.now().saturating_sub(idle_ms);
+        let cutoff = self.environment.now().saturating_sub(idle_ms);
         let mut deletions = Vec::new();
         for session in self.sessions().await?.iter().filter(|session| session.last_activity_at < cutoff) {
             deletions.extend(rows::delete(&session_key(&session.id)));
         }
         if !deletions.is_empty() {
-            self.lasting().write(&deletions).await?;
-            self.surroundings.changed(None, true);
+            self.persistent().write(&deletions).await?;
+            self.environment.changed(None, true);
         }
         Ok(())
     }
@@ -178,7 +178,7 @@ impl History {
         // Nothing runs when a reader walks away, so this status is worked out on reading.
         if let Some(session) = &mut session
             && session.status == Status::Active
-            && self.surroundings.now().saturating_sub(session.last_activity_at) >= IDLE_MS
+            && self.environment.now().saturating_sub(session.last_activity_at) >= IDLE_MS
         {
             session.status = Status::Abandoned;
         }
@@ -192,11 +192,11 @@ impl History {
         let Some(first) = turns.first() else { return Ok(None) };
         let mut session = self.blank_session(id.into(), first.asked_at);
         turns.iter().for_each(|turn| record_question(&mut session, turn));
-        let plan = |json: Option<&str>| match json.map(|json| parse_session(key, json)) {
+        let transaction = |json: Option<&str>| match json.map(|json| parse_session(key, json)) {
             Some(None) => vec![put_session(&session)],
             _ => Vec::new(),
         };
-        self.store.transact(Table::Sessions, key, &plan).await?;
+        self.store.transact(Table::Sessions, key, &transaction).await?;
         Ok(Some(session))
     }
 }

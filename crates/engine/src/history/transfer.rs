@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::merging::{Records, merge};
 use super::rows::{self, put_session, put_turn, session_key, turn_key};
-use super::soundness::{is_sound_session, is_sound_turn, sanitize};
+use super::validation::{is_valid_session, is_valid_turn, sanitize};
 use super::{History, markdown, session_not_found};
 use crate::store::Change;
 
@@ -82,13 +82,13 @@ impl History {
         if temporary {
             self.temporary.apply(changes);
         } else {
-            self.store.write_lasting(&changes).await?;
+            self.store.write_persistent(&changes).await?;
             // A temporary chat that was exported becomes a lasting one by being imported.
             self.temporary.apply(promoted);
         }
-        self.searched.take();
+        self.search_texts.take();
         self.recent.take();
-        self.surroundings.changed(None, !temporary);
+        self.environment.changed(None, !temporary);
         Ok(imported)
     }
 
@@ -131,7 +131,7 @@ fn read(json: &str) -> Result<Vec<Records>, Problem> {
 
     let mut conversations = BTreeMap::new();
     for (session, number) in sessions.into_iter().zip(1usize..) {
-        if !is_sound_session(&session) || conversations.insert(session.id.clone(), (session, Vec::new())).is_some() {
+        if !is_valid_session(&session) || conversations.insert(session.id.clone(), (session, Vec::new())).is_some() {
             return Err(invalid(&format!("session {number} is repeated, or has a bad id, time or metadata")));
         }
     }
@@ -140,7 +140,7 @@ fn read(json: &str) -> Result<Vec<Records>, Problem> {
         let Some((_, siblings)) = conversations.get_mut(&turn.session_id) else {
             return Err(invalid(&format!("turn {number} has no session")));
         };
-        if !is_sound_turn(&turn) || !keys.insert(turn_key(&turn)) {
+        if !is_valid_turn(&turn) || !keys.insert(turn_key(&turn)) {
             return Err(invalid(&format!("turn {number} is repeated, or has a bad id, time or mode")));
         }
         sanitize(&mut turn);

@@ -5,22 +5,22 @@ use std::cell::Cell;
 use askbook_protocol::{Conversation, Problem, QuestionReport, Rating, Turn};
 
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
-use super::sessions::{after, record_question};
+use super::sessions::{edit_time, record_question};
 use super::{History, session_not_found};
 use crate::store::{Row, Store, Table};
 
 impl History {
     /// Gives a new turn its id, and a new session's id if it names none. Nothing is stored yet.
     pub fn identify(&self, turn: &mut Turn, session_id: Option<&str>) {
-        turn.id = self.surroundings.new_id();
-        turn.session_id = session_id.map_or_else(|| self.surroundings.new_id(), str::to_owned);
+        turn.id = self.environment.new_id();
+        turn.session_id = session_id.map_or_else(|| self.environment.new_id(), str::to_owned);
     }
 
     /// Stores a new question and counts it in its session, which is made first if it `is_new`.
     pub async fn begin(&self, turn: &mut Turn, is_new: bool) -> Result<(), Problem> {
         self.store.recover().await;
-        let (key, now, asked_at) = (session_key(&turn.session_id), self.stamp(), Cell::new(None));
-        let plan = |json: Option<&str>| {
+        let (key, now, asked_at) = (session_key(&turn.session_id), self.timestamp(), Cell::new(None));
+        let transaction = |json: Option<&str>| {
             let mut session = match json.and_then(|json| parse_session(&key, json)) {
                 Some(session) => session,
                 None if is_new || self.store.is_unreachable() => self.blank_session(turn.session_id.clone(), now),
@@ -33,9 +33,9 @@ impl History {
             record_question(&mut session, &turn);
             vec![put_session(&session), put_turn(&turn)]
         };
-        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await?;
+        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &transaction).await?;
         turn.asked_at = asked_at.get().ok_or_else(session_not_found)?;
-        self.note_question(turn);
+        self.remember_question(turn);
         self.announce(&turn.session_id);
         Ok(())
     }
@@ -49,9 +49,9 @@ impl History {
 
     /// Saves without announcing it, for the many small steps of a stream.
     pub async fn save_quietly(&self, turn: &Turn) -> Result<(), Problem> {
-        let (key, now) = (session_key(&turn.session_id), self.surroundings.now());
+        let (key, now) = (session_key(&turn.session_id), self.environment.now());
         let turn = &Turn { saved_at: turn.is_unfinished().then_some(now), ..turn.clone() };
-        let plan = |json: Option<&str>| match json.map(|json| parse_session(&key, json)) {
+        let transaction = |json: Option<&str>| match json.map(|json| parse_session(&key, json)) {
             Some(Some(mut session)) => {
                 session.last_activity_at = session.last_activity_at.max(now);
                 vec![put_session(&session), put_turn(turn)]
@@ -64,18 +64,18 @@ impl History {
             }
             None => Vec::new(),
         };
-        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &plan).await
+        self.store_of(&turn.session_id).transact(Table::Sessions, &key, &transaction).await
     }
 
     /// Records activity in a session, for an answer whose drafts are not yet worth storing.
     pub(crate) async fn touch(&self, session_id: &str) -> Result<(), Problem> {
-        let (key, now) = (session_key(session_id), self.surroundings.now());
-        let plan = |json: Option<&str>| {
+        let (key, now) = (session_key(session_id), self.environment.now());
+        let transaction = |json: Option<&str>| {
             let Some(mut session) = json.and_then(|json| parse_session(&key, json)) else { return Vec::new() };
             session.last_activity_at = session.last_activity_at.max(now);
             vec![put_session(&session)]
         };
-        self.store_of(session_id).transact(Table::Sessions, &key, &plan).await
+        self.store_of(session_id).transact(Table::Sessions, &key, &transaction).await
     }
 
     /// A session with its turns. A turn that no tab is answering any more is shown as interrupted.
@@ -98,7 +98,7 @@ impl History {
             turns.push(Turn { saved_at: None, ..turn });
         }
         let turns = oldest_first(turns);
-        self.note_recent(&session, &turns);
+        self.remember_recent(&session, &turns);
         Ok(Some(Conversation::new(session, turns, damaged_turns)))
     }
 
@@ -106,7 +106,7 @@ impl History {
     pub async fn turn(&self, id: &str) -> Result<Turn, Problem> {
         let ending = format!("/{id}/");
         let recent_key = self.recent.borrow().keys.iter().find(|key| key.ends_with(&ending)).cloned();
-        for store in [&self.temporary, self.lasting()] {
+        for store in [&self.temporary, self.persistent()] {
             let key = match &recent_key {
                 Some(key) => Some(key.clone()),
                 None => store.keys(Table::Turns).await?.into_iter().find(|key| key.ends_with(&ending)),
@@ -123,12 +123,12 @@ impl History {
     /// Sets or clears the reader's rating of an answer, and returns the turn.
     pub async fn rate(&self, id: &str, rating: Option<Rating>) -> Result<Turn, Problem> {
         let turn = self.turn(id).await?;
-        let (key, rated_at) = (turn_key(&turn), after(turn.rated_at, self.stamp()));
-        let plan = |json: Option<&str>| match json.and_then(|json| parse_turn(&key, json)) {
+        let (key, rated_at) = (turn_key(&turn), edit_time(turn.rated_at, self.timestamp()));
+        let transaction = |json: Option<&str>| match json.and_then(|json| parse_turn(&key, json)) {
             Some(latest) => vec![put_turn(&Turn { rating, rated_at, ..latest })],
             None => Vec::new(),
         };
-        self.store_of(&turn.session_id).transact(Table::Turns, &key, &plan).await?;
+        self.store_of(&turn.session_id).transact(Table::Turns, &key, &transaction).await?;
         self.announce(&turn.session_id);
         Ok(Turn { rating, rated_at, ..turn })
     }
@@ -137,8 +137,8 @@ impl History {
     pub async fn report(&self, id: &str, comment: Option<&str>) -> Result<Option<QuestionReport>, Problem> {
         let turn = self.turn(id).await?;
         // The session may have ended while the turn was read, so it is the lasting store that must have it.
-        let is_lasting = read_turn(self.lasting(), &turn_key(&turn)).await?.is_some();
-        Ok(is_lasting.then(|| QuestionReport::of(&turn, comment)))
+        let is_persistent = read_turn(self.persistent(), &turn_key(&turn)).await?.is_some();
+        Ok(is_persistent.then(|| QuestionReport::of(&turn, comment)))
     }
 
     /// A session's readable turns, oldest first.

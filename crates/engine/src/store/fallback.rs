@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use askbook_protocol::{Problem, code};
 
-use super::{Change, MemoryStore, Plan, Row, Store, Table};
+use super::{Change, MemoryStore, Row, Store, Table, Transaction};
 use crate::ports::Pending;
 
 /// Writes to a lasting store until that fails, and to memory from then on. Reads see both.
@@ -32,16 +32,16 @@ impl FallbackStore {
         if self.problem.borrow().is_none() {
             return;
         }
-        let held = self.held();
+        let unsaved = self.unsaved();
         // A write that came in meanwhile has reached only memory, so the next attempt must carry it.
-        if self.disk.write(&held).await.is_ok() && held == self.held() {
+        if self.disk.write(&unsaved).await.is_ok() && unsaved == self.unsaved() {
             self.memory.apply([Table::Sessions, Table::Turns].map(|table| Change::Delete(table, String::new())).into());
             self.report(None);
         }
     }
 
     /// Writes what must not seem saved when it is not. Only where nothing can be saved at all does memory serve.
-    pub async fn write_lasting(&self, changes: &[Change]) -> Result<(), Problem> {
+    pub async fn write_persistent(&self, changes: &[Change]) -> Result<(), Problem> {
         self.recover().await;
         let problem = self.problem.borrow().clone();
         match problem {
@@ -51,12 +51,12 @@ impl FallbackStore {
         }
     }
 
-    fn held(&self) -> Vec<Change> {
-        let mut held = Vec::new();
+    fn unsaved(&self) -> Vec<Change> {
+        let mut unsaved = Vec::new();
         for table in [Table::Sessions, Table::Turns] {
-            held.extend(self.memory.rows(table, "").into_iter().map(|row| Change::Put(table, row)));
+            unsaved.extend(self.memory.rows(table, "").into_iter().map(|row| Change::Put(table, row)));
         }
-        held
+        unsaved
     }
 
     fn report(&self, problem: Option<Problem>) {
@@ -82,12 +82,12 @@ impl FallbackStore {
         newest.into_iter().map(|(key, json)| Row { key, json }).collect()
     }
 
-    async fn transact_in_memory(&self, table: Table, key: &str, plan: Plan<'_>) -> Result<(), Problem> {
+    async fn transact_in_memory(&self, table: Table, key: &str, transaction: Transaction<'_>) -> Result<(), Problem> {
         let rows = self.read_both(table, key).await;
         if self.problem.borrow().is_none() {
-            return self.transact(table, key, plan).await;
+            return self.transact(table, key, transaction).await;
         }
-        let changes = plan(rows.first().map(|row| row.json.as_str()));
+        let changes = transaction(rows.first().map(|row| row.json.as_str()));
         let deletions: Vec<_> = changes.iter().filter(|change| matches!(change, Change::Delete(..))).cloned().collect();
         self.memory.apply(changes);
         if deletions.is_empty() {
@@ -121,15 +121,15 @@ impl Store for FallbackStore {
         })
     }
 
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
         Box::pin(async move {
             if self.problem.borrow().is_none() {
-                match self.disk.transact(table, key, plan).await {
+                match self.disk.transact(table, key, transaction).await {
                     Ok(()) => return Ok(()),
                     Err(problem) => self.report(Some(problem)),
                 }
             }
-            self.transact_in_memory(table, key, plan).await
+            self.transact_in_memory(table, key, transaction).await
         })
     }
 }

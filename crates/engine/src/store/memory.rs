@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::future::ready;
 
-use super::{Change, Plan, Row, Store, Table};
+use super::{Change, Row, Store, Table, Transaction};
 use crate::ports::Pending;
 
 /// Rows in memory, for temporary chats, for Node and for when the browser's storage fails.
@@ -43,8 +43,8 @@ impl Store for MemoryStore {
         Box::pin(ready(Ok(self.tables.borrow()[table as usize].keys().cloned().collect())))
     }
 
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
-        self.apply(plan(self.rows(table, key).first().map(|row| row.json.as_str())));
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
+        self.apply(transaction(self.rows(table, key).first().map(|row| row.json.as_str())));
         Box::pin(ready(Ok(())))
     }
 }

@@ -12,7 +12,7 @@ pub use memory::MemoryStore;
 use crate::ports::Pending;
 
 /// Decides what to write, given the text of the row that was asked for. It may be called more than once.
-pub type Plan<'a> = &'a dyn Fn(Option<&str>) -> Vec<Change>;
+pub type Transaction<'a> = &'a dyn Fn(Option<&str>) -> Vec<Change>;
 
 /// One of the two tables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,10 +49,10 @@ pub trait Store {
     /// Every key of a table, in order.
     fn keys(&self, table: Table) -> Pending<'_, Vec<String>>;
 
-    /// Reads the row at `key` and makes the changes that `plan` then gives, as one transaction.
+    /// Reads the row at `key` and makes the changes that `transaction` then gives, as one transaction.
     ///
-    /// `plan` cannot wait for anything, because IndexedDB commits a transaction that is left idle.
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()>;
+    /// `transaction` cannot wait for anything, because IndexedDB commits a transaction that is left idle.
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()>;
 }
 
 impl dyn Store + '_ {

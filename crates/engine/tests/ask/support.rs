@@ -7,7 +7,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Event, Prompt};
-use askbook_engine::history::{History, Surroundings};
+use askbook_engine::history::{Environment, History};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Model, Pages, Pending, Pipeline, Planning, Retriever, Settings};
 use askbook_protocol::{
@@ -186,7 +186,7 @@ struct OnlyTab {
     ids: Cell<u32>,
 }
 
-impl Surroundings for OnlyTab {
+impl Environment for OnlyTab {
     fn now(&self) -> u64 {
         1_000_000
     }

@@ -6,8 +6,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use askbook_engine::Pending;
-use askbook_engine::history::{History, Surroundings};
-use askbook_engine::store::{Change, FallbackStore, MemoryStore, Plan, Row, Store, Table};
+use askbook_engine::history::{Environment, History};
+use askbook_engine::store::{Change, FallbackStore, MemoryStore, Row, Store, Table, Transaction};
 use askbook_protocol::{
     Claim, ExportFormat, ImportOptions, Imported, ListOptions, Problem, Reference, Span, State, Turn,
 };
@@ -80,9 +80,9 @@ impl Store for World {
         self.unless_blocked(|| self.disk.keys(table))
     }
 
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
         self.unless_blocked(|| {
-            let changes = plan(self.disk.rows(table, key).first().map(|row| row.json.as_str()));
+            let changes = transaction(self.disk.rows(table, key).first().map(|row| row.json.as_str()));
             if self.is_full.get() && changes.iter().any(|change| matches!(change, Change::Put(..))) {
                 return Box::pin(ready(Err(Problem::new("storage_full", ""))));
             }
@@ -92,7 +92,7 @@ impl Store for World {
     }
 }
 
-impl Surroundings for World {
+impl Environment for World {
     fn now(&self) -> u64 {
         self.now.get()
     }

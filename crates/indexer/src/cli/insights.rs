@@ -9,7 +9,7 @@ use crate::host::{Host, write_whole};
 use crate::insights::{Book, Collected, Insights, eval_questions, page};
 use crate::paths;
 use crate::read::read_text;
-use crate::searcher::Method;
+use crate::searcher::SearchMethod;
 
 /// The page counts the rest.
 const MAX_WARNINGS: usize = 5;
@@ -67,7 +67,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         return Err(Problem::new("no_reports", message));
     }
 
-    let method = Method { embeddings_endpoint: arguments.embeddings_endpoint.as_deref(), ..Method::default() };
+    let method =
+        SearchMethod { embeddings_endpoint: arguments.embeddings_endpoint.as_deref(), ..SearchMethod::default() };
     let book = match &arguments.index {
         Some(dir) => Some(Book::new(open_searcher(host, dir, method).await?, arguments.site.as_ref()).await?),
         None => None,

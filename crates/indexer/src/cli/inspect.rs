@@ -46,7 +46,7 @@ struct Download {
 }
 
 #[derive(Serialize)]
-struct Page<'a> {
+struct PageSummary<'a> {
     path: &'a str,
     url: &'a str,
     title: &'a str,
@@ -73,7 +73,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     downloads[0].files += 1;
     downloads[0].bytes += index.source().read(MANIFEST_NAME).await.map_or(0, |bytes| bytes.len() as u64);
     let downloads: Vec<_> = downloads.into_iter().filter(|download| download.files > 0).collect();
-    let pages: Vec<Page> = passages.chunk_by(|a, b| a.document_id == b.document_id).map(page).collect();
+    let pages: Vec<PageSummary> = passages.chunk_by(|a, b| a.document_id == b.document_id).map(page).collect();
 
     let manifest = index.manifest();
     let encoder = manifest.encoder.as_ref();
@@ -87,8 +87,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         });
         show::json(host, &summary);
     } else {
-        let place = endpoint.map_or("in the browser".into(), |endpoint| format!("at {endpoint}"));
-        let model = encoder.map(|encoder| format!("{}, {} dimensions, {place}", encoder.model, encoder.dimensions));
+        let location = endpoint.map_or("in the browser".into(), |endpoint| format!("at {endpoint}"));
+        let model = encoder.map(|encoder| format!("{}, {} dimensions, {location}", encoder.model, encoder.dimensions));
         let facts = [
             ("Version", format!("{} (format {})", manifest.version, manifest.format_version)),
             ("Indexed", manifest.indexed_at.map_or("not recorded (set SOURCE_DATE_EPOCH)".into(), utc::time)),
@@ -132,9 +132,9 @@ fn print_outline(host: &impl Host, outline: &[OutlineEntry], as_json: bool) {
     }
 }
 
-fn page(passages: &[Passage]) -> Page<'_> {
+fn page(passages: &[Passage]) -> PageSummary<'_> {
     let Passage { path, url, title, chapter, .. } = &passages[0];
-    Page { path, url: url.split('#').next().unwrap_or(url), title, chapter, passages: passages.len() }
+    PageSummary { path, url: url.split('#').next().unwrap_or(url), title, chapter, passages: passages.len() }
 }
 
 fn describe_passages(passages: &[Passage]) -> String {

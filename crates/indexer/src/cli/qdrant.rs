@@ -27,8 +27,8 @@ pub struct Arguments {
 }
 
 pub async fn run(host: &impl Host, Arguments { dir, url, collection, batch_size }: Arguments) -> Result<(), Problem> {
-    let place = QdrantCollection { endpoint: url.to_string(), collection };
-    let (alias, index) = (place.checked_name()?, open_index(host, &dir).await?);
+    let location = QdrantCollection { endpoint: url.to_string(), collection };
+    let (alias, index) = (location.checked_name()?, open_index(host, &dir).await?);
     let mut bar = ProgressBar::new(host);
     let mut progress = |done, total| bar.count_passages("loading", done, total);
     let Loaded { sent, removed } =

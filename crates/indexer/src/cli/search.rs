@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{questions, show};
 use crate::host::Host;
-use crate::searcher::{Method, Searcher};
+use crate::searcher::{SearchMethod, Searcher};
 
 /// An index, and how to search it.
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 pub async fn open_searcher<'a, H: Host>(
     host: &'a H,
     dir: &'a str,
-    method: Method<'_>,
+    method: SearchMethod<'_>,
 ) -> Result<Searcher<'a, H>, Problem> {
     let searcher = Searcher::open(host, dir, method).await?;
     if searcher.withholds_key {
@@ -63,7 +63,7 @@ pub async fn open_searcher<'a, H: Host>(
 impl IndexArguments {
     pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<Searcher<'a, H>, Problem> {
         let place = self.qdrant.clone().zip(self.collection.clone());
-        let method = Method {
+        let method = SearchMethod {
             keywords_only: self.keyword,
             embeddings_endpoint: self.embeddings_endpoint.as_deref(),
             qdrant: place.map(|(endpoint, collection)| QdrantCollection { endpoint, collection }),

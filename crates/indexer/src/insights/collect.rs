@@ -21,11 +21,11 @@ impl Collected {
     /// Reads one file, of either kind.
     pub fn add(&mut self, path: &str, text: &str) {
         for (line, record) in records(text) {
-            let place = format!("{path}:{line}");
+            let location = format!("{path}:{line}");
             match record {
                 Ok(mut fields) if fields.get("format").is_some_and(|format| format == "askbook-history") => {
                     let Some(Value::Array(turns)) = fields.remove("turns") else {
-                        self.keep(&place, Err("it is an export without turns".into()));
+                        self.keep(&location, Err("it is an export without turns".into()));
                         continue;
                     };
                     for (turn, number) in turns.into_iter().zip(1..) {
@@ -33,15 +33,15 @@ impl Collected {
                         self.keep(&format!("{path}, turn {number}"), report);
                     }
                 }
-                record => self.keep(&place, record.and_then(|fields| read(fields.into(), "report"))),
+                record => self.keep(&location, record.and_then(|fields| read(fields.into(), "report"))),
             }
         }
     }
 
-    fn keep(&mut self, place: &str, report: Result<QuestionReport, String>) {
+    fn keep(&mut self, location: &str, report: Result<QuestionReport, String>) {
         match report.and_then(checked) {
             Ok(report) => self.reports.entry(report.id.clone()).or_default().push(report),
-            Err(cause) => self.skipped.push(format!("{place}: {cause}")),
+            Err(cause) => self.skipped.push(format!("{location}: {cause}")),
         }
     }
 

@@ -57,24 +57,24 @@ pub struct Comment {
 }
 
 /// The reports with one wording, oldest first. There is at least one.
-pub(super) type Asked<'a> = Vec<&'a QuestionReport>;
+pub(super) type SameQuestion<'a> = Vec<&'a QuestionReport>;
 
 /// The most asked first, and then the newest. Case and punctuation make no difference.
-pub(super) fn by_wording<'a>(questions: impl Iterator<Item = &'a QuestionReport>) -> Vec<Asked<'a>> {
-    let mut wordings = BTreeMap::<String, Asked>::new();
+pub(super) fn by_wording<'a>(questions: impl Iterator<Item = &'a QuestionReport>) -> Vec<SameQuestion<'a>> {
+    let mut wordings = BTreeMap::<String, SameQuestion>::new();
     questions.for_each(|report| wordings.entry(plain_words(&report.question)).or_default().push(report));
     let mut wordings: Vec<_> = wordings.into_values().collect();
     wordings.sort_by_key(|asked| Reverse((asked.len(), asked[asked.len() - 1].asked_at)));
     wordings
 }
 
-enum Meaning {
+enum Features {
     /// Of length 1.
     Vector(Vec<f32>),
     Words(BTreeSet<String>),
 }
 
-impl Meaning {
+impl Features {
     fn new(question: &str, vector: Option<Vec<f32>>, analyzer: &Analyzer) -> Self {
         let Some(vector) = vector else { return Self::Words(analyzer.terms(question).into_iter().collect()) };
         let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -82,15 +82,15 @@ impl Meaning {
     }
 
     /// How close the two are, if they are close enough to ask the same thing.
-    fn closeness(&self, other: &Self) -> Option<f32> {
-        let (closeness, least) = match (self, other) {
+    fn similarity(&self, other: &Self) -> Option<f32> {
+        let (similarity, least) = match (self, other) {
             (Self::Vector(a), Self::Vector(b)) => (a.iter().zip(b).map(|(a, b)| a * b).sum(), SAME_COSINE),
             (Self::Words(a), Self::Words(b)) => {
                 (a.intersection(b).count() as f32 / ((a.len() * b.len()) as f32).sqrt(), SAME_SHARE_OF_WORDS)
             }
             _ => return None,
         };
-        (closeness >= least).then_some(closeness)
+        (similarity >= least).then_some(similarity)
     }
 }
 
@@ -102,15 +102,15 @@ impl Topics {
     ) -> Result<Self, Problem> {
         let (wordings, analyzer) = (by_wording(questions), analyzer_of(book));
         let count = wordings.iter().map(Vec::len).sum();
-        let mut groups: Vec<(Meaning, Vec<Asked>)> = Vec::new();
+        let mut groups: Vec<(Features, Vec<SameQuestion>)> = Vec::new();
         for asked in wordings.into_iter().take(MAX_WORDINGS) {
             let question = &asked[0].question;
             let vector = if let Some(book) = book { book.embed(question).await? } else { None };
-            let meaning = Meaning::new(question, vector, &analyzer);
-            let close = groups.iter_mut().filter_map(|(first, members)| Some((first.closeness(&meaning)?, members)));
+            let features = Features::new(question, vector, &analyzer);
+            let close = groups.iter_mut().filter_map(|(first, members)| Some((first.similarity(&features)?, members)));
             match close.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((_, members)) => members.push(asked),
-                None => groups.push((meaning, vec![asked])),
+                None => groups.push((features, vec![asked])),
             }
         }
         groups.sort_by_key(|(_, members)| Reverse(members.iter().map(Vec::len).sum::<usize>()));
@@ -123,7 +123,7 @@ impl Topics {
 }
 
 impl Topic {
-    async fn of<H: Host>(members: &[Asked<'_>], book: Option<&Book<'_, H>>) -> Result<Self, Problem> {
+    async fn of<H: Host>(members: &[SameQuestion<'_>], book: Option<&Book<'_, H>>) -> Result<Self, Problem> {
         let mut reports = members.concat();
         reports.sort_by_key(|report| Reverse(report.asked_at));
         // The reader's own search knew the conversation and the selection, so a new one is the second resort.

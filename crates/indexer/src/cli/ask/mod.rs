@@ -12,7 +12,7 @@ use askbook_protocol::{AskOptions, Problem, PromptOptions, RankingOptions, Sampl
 use super::llm::{self, LlmArguments};
 use super::search::{self, IndexArguments};
 use crate::host::Host;
-use ports::{DiskRetriever, HostClock, passing_history};
+use ports::{DiskRetriever, HostClock, memory_history};
 use printer::Printer;
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         retriever: &retriever,
         model: model.as_ref(),
         planning: if arguments.plan { Planning::Model } else { Planning::Off },
-        history: &passing_history(&clock),
+        history: &memory_history(&clock),
         clock: &clock,
         settings: &arguments.llm.settings(prompt)?,
         on_progress: &|progress| printer.follow(progress),

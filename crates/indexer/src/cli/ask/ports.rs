@@ -5,7 +5,7 @@ use std::future::ready;
 use std::ops::Range;
 use std::pin::Pin;
 
-use askbook_engine::history::{History, Surroundings};
+use askbook_engine::history::{Environment, History};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Pages, Pending, Retriever};
 use askbook_protocol::{OutlineEntry, Passage, Problem, SearchOptions, Turn};
@@ -62,7 +62,7 @@ impl<H: Host> Clock for HostClock<'_, H> {
 }
 
 /// An empty history in memory.
-pub fn passing_history(clock: &impl Clock) -> History {
+pub fn memory_history(clock: &impl Clock) -> History {
     let store = FallbackStore::new(Box::new(MemoryStore::default()), Box::new(drop));
     History::new(store, None, Box::new(OneRun { started_at: clock.now_ms(), last_id: Cell::new(0) }))
 }
@@ -73,7 +73,7 @@ struct OneRun {
     last_id: Cell<u32>,
 }
 
-impl Surroundings for OneRun {
+impl Environment for OneRun {
     fn now(&self) -> u64 {
         self.started_at
     }

@@ -7,15 +7,15 @@ use askbook_core::SearchOptions;
 use askbook_engine::{Model, OwnPlanner, Pending, Pipeline, Planning, RemoteModel, Settings};
 use askbook_protocol::{AskOptions, Plan, PlanRequest, Problem, RankingOptions, Sampling, Turn};
 
-use crate::cli::ask::ports::{DiskRetriever, HostClock, passing_history};
+use crate::cli::ask::ports::{DiskRetriever, HostClock, memory_history};
 use crate::host::Host;
 use crate::http::HostTransport;
 use crate::score::{Answers, Gold};
 
 /// Has the real model plan, if there is one, and writes no answer: only the prompt is scored.
-pub struct PromptReader<'a, H>(pub Option<RemoteModel<HostTransport<'a, H>>>);
+pub struct PlanOnlyModel<'a, H>(pub Option<RemoteModel<HostTransport<'a, H>>>);
 
-impl<H: Host> Model for PromptReader<'_, H> {
+impl<H: Host> Model for PlanOnlyModel<'_, H> {
     async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
         match self.0.as_ref().filter(|_| prompt.is_for_plan()) {
             Some(model) => model.generate(prompt, sampling, on_event).await,
@@ -32,17 +32,17 @@ impl OwnPlanner for RecordedQueries<'_> {
     }
 }
 
-pub struct Examiner<'a, H> {
+pub struct Evaluator<'a, H> {
     pub host: &'a H,
     pub retriever: DiskRetriever<'a, H>,
-    pub model: PromptReader<'a, H>,
+    pub model: PlanOnlyModel<'a, H>,
     pub settings: Settings,
     pub ranking: RankingOptions,
 }
 
-impl<H: Host> Examiner<'_, H> {
+impl<H: Host> Evaluator<'_, H> {
     /// Also gives the plan: the model's if there is a model, and else that of the question's own `queries`.
-    pub async fn examine(
+    pub async fn evaluate(
         &self,
         question: &str,
         options: &SearchOptions,
@@ -82,11 +82,11 @@ impl<H: Host> Examiner<'_, H> {
         &self,
         question: &str,
         earlier: &[String],
-        model: Option<&PromptReader<'_, H>>,
+        model: Option<&PlanOnlyModel<'_, H>>,
         planning: Planning<'_>,
     ) -> Result<Turn, Problem> {
         let clock = HostClock(self.host);
-        let (retriever, settings, history) = (&self.retriever, &self.settings, &passing_history(&clock));
+        let (retriever, settings, history) = (&self.retriever, &self.settings, &memory_history(&clock));
         let pipeline = Pipeline {
             retriever,
             model,

@@ -16,8 +16,8 @@ use super::questions::{self, Line};
 use super::search::IndexArguments;
 use super::show;
 use crate::host::Host;
-use crate::score::{Figures, Gold, Outcome, SCORED_HITS, SEEN_HITS};
-use answers::{Examiner, PromptReader};
+use crate::score::{Gold, Metrics, QuestionScore, SCORED_HITS, SEEN_HITS};
+use answers::{Evaluator, PlanOnlyModel};
 
 const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is missed";
 
@@ -77,14 +77,14 @@ fn gold(line: &Line) -> Result<Vec<Gold>, Problem> {
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
     let prompt = PromptOptions { max_context_chars: Some(arguments.max_context_chars), ..PromptOptions::default() };
-    let examiner = Examiner {
+    let evaluator = Evaluator {
         host,
         retriever: DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() },
-        model: PromptReader(arguments.llm.model(host, Sampling::default())),
+        model: PlanOnlyModel(arguments.llm.model(host, Sampling::default())),
         settings: arguments.llm.settings(prompt)?,
         ranking: arguments.index.ranking(None),
     };
-    let searcher = &examiner.retriever.searcher;
+    let searcher = &evaluator.retriever.searcher;
     let options = arguments.index.options(SCORED_HITS, &[]);
     let lines = questions::read(host, &arguments.questions)?;
     let labelled =
@@ -97,7 +97,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         for unknown in gold.iter().filter(|gold| !pages.contains(&gold.path)) {
             show::log(host, "warning", &format!("{}: the index has no page {}", line.place, unknown.path));
         }
-        let (answers, plan) = examiner.examine(question, options, gold).await?;
+        let (answers, plan) = evaluator.evaluate(question, options, gold).await?;
         unplanned += usize::from(answers.in_planned_prompt.is_some() && plan.is_none());
         let queries = plan.map(|plan| plan.queries).unwrap_or_default();
         let result = searcher.search(question, &SearchOptions { queries, ..options.clone() }).await?;
@@ -105,7 +105,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
             // Figures for keywords alone must not pass for the index's own.
             return Err(Problem::new(&notice.code, format!("{notice} Use --keyword to score keywords alone.")));
         }
-        let outcome = Outcome::new(gold, &result, answers);
+        let outcome = QuestionScore::new(gold, &result, answers);
         let reason = match (outcome.is_answerable, outcome.was_refused) {
             (true, _) if !outcome.is_hit() => Some("not_found"),
             (true, true) => Some("wrongly_refused"),
@@ -131,10 +131,10 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
             &format!("{unplanned} of {} questions went without a plan. {remedy}", labelled.len()),
         );
     }
-    let of_kind = |kind| Figures::of(outcomes.iter().filter(|(own, _)| *own == Some(kind)).map(|(_, outcome)| outcome));
+    let of_kind = |kind| Metrics::of(outcomes.iter().filter(|(own, _)| *own == Some(kind)).map(|(_, outcome)| outcome));
     let names: BTreeSet<&str> = outcomes.iter().filter_map(|(kind, _)| *kind).collect();
-    let kinds: BTreeMap<&str, Figures> = names.into_iter().map(|kind| (kind, of_kind(kind))).collect();
-    let all = Figures::of(outcomes.iter().map(|(_, outcome)| outcome));
+    let kinds: BTreeMap<&str, Metrics> = names.into_iter().map(|kind| (kind, of_kind(kind))).collect();
+    let all = Metrics::of(outcomes.iter().map(|(_, outcome)| outcome));
     if arguments.json {
         show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses, "unplanned": unplanned }));
     } else {
@@ -155,8 +155,8 @@ fn describe(miss: &Miss) -> String {
     format!("{id}: {reason}\n  question: {question}\n  expected: {expected}\n  found:    {}\n\n", miss.found.join(", "))
 }
 
-fn table(kinds: &BTreeMap<&str, Figures>, all: &Figures) -> String {
-    let columns = |it: &Figures| {
+fn table(kinds: &BTreeMap<&str, Metrics>, all: &Metrics) -> String {
+    let columns = |it: &Metrics| {
         [
             ("questions", Some(it.questions as f64), 0),
             ("hit@5", it.hit_at_5, 3),
@@ -172,27 +172,27 @@ fn table(kinds: &BTreeMap<&str, Figures>, all: &Figures) -> String {
     };
     let width = kinds.keys().map(|kind| kind.chars().count()).fold(4, usize::max);
     let mut table = format!("{:width$}  {}\n", "kind", columns(all).map(|(name, ..)| name).join("  "));
-    for (kind, figures) in kinds.iter().chain([(&"all", all)]) {
-        let cells = columns(figures).map(|(name, figure, digits)| {
-            format!("{:>1$}", figure.map_or("-".into(), |figure| format!("{figure:.digits$}")), name.len())
+    for (kind, metrics) in kinds.iter().chain([(&"all", all)]) {
+        let cells = columns(metrics).map(|(name, metric, digits)| {
+            format!("{:>1$}", metric.map_or("-".into(), |metric| format!("{metric:.digits$}")), name.len())
         });
         table += &format!("{kind:width$}  {}\n", cells.join("  "));
     }
     table
 }
 
-fn check_thresholds(arguments: &Arguments, all: &Figures) -> Result<(), Problem> {
+fn check_thresholds(arguments: &Arguments, all: &Metrics) -> Result<(), Problem> {
     let thresholds = [
         ("hit@5", all.hit_at_5, "under", arguments.min_hit),
         ("MRR@10", all.mrr_at_10, "under", arguments.min_mrr),
         ("rightly refused", all.rightly_refused, "under", arguments.min_rightly_refused),
         ("wrongly refused", all.wrongly_refused, "over", arguments.max_wrongly_refused),
     ];
-    let missed = thresholds.into_iter().filter_map(|(name, figure, side, limit)| match (figure, limit?) {
+    let missed = thresholds.into_iter().filter_map(|(name, metric, side, limit)| match (metric, limit?) {
         (None, _) => Some(format!("{name} has a threshold, but no question that it applies to.")),
-        (Some(figure), limit) => {
-            let is_missed = if side == "under" { figure < limit } else { figure > limit };
-            is_missed.then(|| format!("{name} is {figure:.4}, {side} {limit}."))
+        (Some(metric), limit) => {
+            let is_missed = if side == "under" { metric < limit } else { metric > limit };
+            is_missed.then(|| format!("{name} is {metric:.4}, {side} {limit}."))
         }
     });
     let message = missed.collect::<Vec<_>>().join(" ");

@@ -8,12 +8,12 @@ const LAST_TIME: u64 = 8_640_000_000_000_000;
 const MAX_ID_BYTES: usize = 128;
 
 /// Whether a session can be stored and shown.
-pub fn is_sound_session(session: &Session) -> bool {
+pub fn is_valid_session(session: &Session) -> bool {
     is_id(&session.id) && session.started_at.max(session.last_activity_at) <= LAST_TIME && session.metadata.is_object()
 }
 
 /// Whether a turn can be stored and shown.
-pub fn is_sound_turn(turn: &Turn) -> bool {
+pub fn is_valid_turn(turn: &Turn) -> bool {
     is_id(&turn.id)
         && is_id(&turn.session_id)
         && [Some(turn.asked_at), turn.answered_at, turn.processing_ms].into_iter().flatten().all(|ms| ms <= LAST_TIME)
