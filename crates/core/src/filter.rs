@@ -23,6 +23,13 @@ pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     Some(allowed)
 }
 
+/// Gives a score of 0 to each passage that is not [`allowed`].
+pub(crate) fn apply(allowed: Option<&[bool]>, scores: &mut [f32]) {
+    for (score, _) in scores.iter_mut().zip(allowed.unwrap_or_default()).filter(|(_, is_allowed)| !**is_allowed) {
+        *score = 0.0;
+    }
+}
+
 /// Whether a passage of the index meets the filter.
 pub fn matches_filter(filter: &Filter, passage: &Passage) -> bool {
     let has = |(key, value): (&String, &String)| match passage.metadata.get(key) {

@@ -58,7 +58,7 @@ pub struct Index<S> {
     analyzer: Analyzer,
     postings: Vec<OnceCell<PostingShard>>,
     lexicon: OnceCell<Vec<lexicon::LexiconEntry>>,
-    vectors: OnceCell<Vectors>,
+    pub(crate) vectors: OnceCell<Vectors>,
     pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
     pub(crate) names: OnceCell<Vec<crate::titles::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,

@@ -47,6 +47,8 @@ pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, Embeddings, EncoderPart, build_book};
 pub use chunk::chunk;
 pub use chunked::ChunkedDocument;
+pub use database::{Database, Export, QueryResults, QueryVector, StoredPassage, TermWeights, VectorQuery};
+pub use filter::matches_filter;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
@@ -55,18 +57,12 @@ pub use index::{FileRole, FileSource, Index, ReadError};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
-pub use outline::trail_of;
-pub use search::{Embedder, NoEmbedder};
+pub use outline::{split_number, trail_of};
+pub use search::{Dependence, Embedder, NoEmbedder, Topic};
 pub use slug::Slugger;
 #[cfg(feature = "browser")]
 pub use text::lend_stemmer;
-pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer, primary_language, sentences};
-// What the crates above this one share with it. Programs should not rely on these.
-#[doc(hidden)]
-pub use {
-    database::{Database, Export, QueryResults, QueryVector, StoredPassage, TermWeights, VectorQuery},
-    filter::matches_filter,
-    outline::split_number,
-    search::{Dependence, Topic},
-    text::{is_among, is_in_other_language, plain_words, unaccented},
+pub use text::{
+    Analyzer, detect_language, is_among, is_in_other_language, is_unspaced, lowercase, needs_stemmer, plain_words,
+    primary_language, sentences, unaccented,
 };

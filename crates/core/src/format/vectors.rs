@@ -22,6 +22,11 @@ fn norm(values: &[f32]) -> f32 {
     values.iter().map(|value| value * value).sum::<f32>().sqrt()
 }
 
+/// Whether `query` has a direction, and the width of the passages' vectors.
+pub(crate) fn is_comparable(query: &[f32], dimensions: usize) -> bool {
+    query.len() == dimensions && norm(query).is_normal()
+}
+
 /// A passage's vector as an index stores it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct QuantizedVector {
@@ -105,12 +110,12 @@ impl Vectors {
         (0..self.dimensions).map(|at| 2 * code(at) as i8 - 15).collect()
     }
 
-    /// The cosine of every passage to `query`, or `None` if it has the wrong width or no direction.
+    /// The cosine of every passage to `query`, if it [`is_comparable`].
     pub(crate) fn cosines(&self, query: &[f32]) -> Option<Vec<f32>> {
-        let length = norm(query);
-        if query.len() != self.dimensions || !length.is_normal() {
+        if !is_comparable(query, self.dimensions) {
             return None;
         }
+        let length = norm(query);
         // Integer products add up to the same sum on every machine.
         let gain = QUERY_PEAK / query.iter().fold(0.0f32, |peak, value| peak.max(value.abs()));
         let mut integers: Vec<i16> = query.iter().map(|value| (value * gain) as i16).collect();

@@ -1,14 +1,12 @@
 //! The second stage of a search: the candidates of several wordings become one.
 
-use super::candidates::Candidates;
 use super::dependence::Dependence;
+use super::scoring::Candidates;
 
 /// In a snippet, a word of another wording is worth this share of one of the question's own.
 const NEEDLE_SHARE: f32 = 0.5;
 
 /// Adds what the conversation's subject found to what the question found.
-///
-/// The question alone says how the search was made, since it can do without the subject's vector.
 pub(super) fn with_topic(mut question: Candidates, topic: Candidates, dependence: Dependence) -> Candidates {
     for (score, &earlier) in question.scores.iter_mut().zip(&topic.scores) {
         *score = blend(*score, earlier, dependence);

@@ -1,28 +1,26 @@
 //! The last stage of a search: fetches the chosen passages, and gives each its snippet, section and score.
 
+use super::backend::Backend;
 use super::snippet::{self, Needle};
 use crate::text::TextKind;
-use crate::{Analyzer, FileSource, Hit, Index, IndexError, Passage};
+use crate::{Analyzer, Hit, Passage};
 
 /// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
-pub(super) async fn fetch<S: FileSource>(
-    index: &Index<S>,
+pub(super) async fn fetch<B: Backend>(
+    backend: &B,
     chosen: &[(usize, f32)],
-    needles: &[Needle],
-    snippet_chars: usize,
-) -> Result<Vec<Hit>, IndexError> {
-    let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
-    let passages = index.passages(&numbers).await?.into_iter().zip(chosen);
-    Ok(passages.map(|(passage, &(_, score))| hit(passage, score, index.analyzer(), needles, snippet_chars)).collect())
-}
-
-pub(super) fn hit(
-    mut passage: Passage,
-    score: f32,
     analyzer: &Analyzer,
     needles: &[Needle],
     snippet_chars: usize,
-) -> Hit {
+) -> Result<Vec<Hit>, B::Error> {
+    let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
+    let passages = backend.fetch(&numbers).await?.into_iter().zip(chosen);
+    Ok(passages
+        .filter_map(|(passage, &(_, score))| Some(hit(passage?, score, analyzer, needles, snippet_chars)))
+        .collect())
+}
+
+fn hit(mut passage: Passage, score: f32, analyzer: &Analyzer, needles: &[Needle], snippet_chars: usize) -> Hit {
     let find = |needles: &[Needle]| snippet::best_match(&passage.text, needles, snippet_chars);
     let focus = find(needles).or_else(|| find(&as_written(needles, &passage.text, analyzer)));
     // Short sections share a passage. The hit is named for the one that matched.
@@ -39,14 +37,16 @@ fn as_written(needles: &[Needle], text: &str, analyzer: &Analyzer) -> Vec<Needle
     let mut written: Vec<Needle> = Vec::new();
     analyzer.visit(text, TextKind::Text, &mut |term| {
         let needle = needles.iter().find(|(needle, _)| needle == term.text);
-        if let Some(&(_, weight)) = needle.filter(|_| written.iter().all(|(known, _)| known != term.surface)) {
+        if let Some(&(_, weight)) = needle
+            && written.iter().all(|(known, _)| known != term.surface)
+        {
             written.push((term.surface.to_owned(), weight));
         }
     });
     written
 }
 
-/// A strength as a score from 0 to 1.
+/// Maps a raw score, which has no upper bound, to the range from 0 to 1.
 fn normalized(score: f32) -> f64 {
     let square = f64::from(score) * f64::from(score);
     square / (square + 1.0)

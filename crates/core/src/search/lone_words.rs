@@ -10,8 +10,8 @@ const ENDING_BYTES: usize = 3;
 /// A question's `words`, if there are several and no passage has two. Otherwise none.
 pub(super) fn of(words: &[&QueryTerm]) -> Vec<String> {
     let meets_an_earlier = |at: usize| {
-        let has = |other: &QueryTerm, passage: &u32| other.postings.binary_search_by_key(passage, |it| it.0).is_ok();
-        words[at].postings.iter().any(|(passage, _)| words[..at].iter().any(|other| has(other, passage)))
+        let has = |other: &QueryTerm, passage| other.postings.binary_search_by_key(&passage, |it| it.0).is_ok();
+        words[..at].iter().any(|other| other.idf.is_some() && words[at].may_occur_in(|passage| has(other, passage)))
     };
     let are_plain = words.iter().all(|term| term.kind == TermKind::Word);
     if words.len() < 2 || !are_plain || (1..words.len()).any(meets_an_earlier) {

@@ -1,8 +1,9 @@
 //! The search box: keywords alone, with the last word unfinished, and the names of pages and sections first.
 
-use super::candidates::{Candidates, needles};
+use super::local::{terms_with_postings, update_idfs};
 use super::marks::marks;
 use super::query::{Query, QueryTerm};
+use super::scoring::Candidates;
 use super::spelling::{correct, correct_prefix, may_be_misspelt};
 use super::{hits, promotion, selection, snippet};
 use crate::format::lexicon::starting_with;
@@ -39,23 +40,21 @@ impl<S: FileSource> Index<S> {
         let finished = text.trim_end_matches(|c: char| !is_between_words(c) && !is_unspaced(c));
         let unfinished = self.complete_word(&text[finished.len()..]).await?;
         let text = format!("{finished}{}", unfinished.start);
-        let query = self.query_of(&text, &unfinished).await?;
+        let mut query = self.query_of(&text, &unfinished).await?;
+        update_idfs(&mut query.terms, self);
 
         let outline = self.outline().await?;
         let corrected = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
         let names = self.names.get_or_init(|| titles::names(outline, &self.catalog));
         let matches = titles::matching(&unaccented_words(&corrected), names, outline);
         let mut scores = self.scores(&query, &matches);
-        for (score, is_allowed) in
-            scores.iter_mut().zip(filter::allowed(options.ranking.filter(), &self.catalog).into_iter().flatten())
-        {
-            *score = if is_allowed { *score } else { 0.0 };
-        }
-        let mut candidates = Candidates { scores, needles: needles(self, &query), ..Candidates::default() };
-        promotion::phrases(self, &text, &mut candidates).await?;
+        filter::apply(filter::allowed(options.ranking.filter(), &self.catalog).as_deref(), &mut scores);
+        let mut candidates = Candidates { scores, needles: query.needles(), ..Candidates::default() };
+        promotion::phrases(&self, &text, &mut candidates).await?;
 
         let chosen = selection::select(candidates.scores, &self.catalog, &options.ranking);
-        found.hits = hits::fetch(self, &chosen, &candidates.needles, options.ranking.snippet_chars()).await?;
+        found.hits =
+            hits::fetch(&self, &chosen, self.analyzer(), &candidates.needles, options.ranking.snippet_chars()).await?;
         for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
             let best =
                 matches.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.score.total_cmp(&b.score));
@@ -98,7 +97,10 @@ impl<S: FileSource> Index<S> {
         text: &str,
         Unfinished { start, completions, .. }: &Unfinished,
     ) -> Result<Query, IndexError> {
-        let mut query = Query::prepare(text, self, &|word| word == start).await?;
+        let mut query = Query { terms: terms_with_postings(text, self).await?, ..Query::new(text, None) };
+        if query.correct_spelling(self, &|word| word == start).await? {
+            query.terms = terms_with_postings(&query.text, self).await?;
+        }
         // The lexicon holds no names such as `ray.init`, and no codes such as `E0382`.
         let is_name =
             |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
@@ -118,6 +120,7 @@ impl<S: FileSource> Index<S> {
             kind: TermKind::Word,
             weight: 1.0,
             is_exact: false,
+            idf: None,
             postings: Vec::new(),
         });
         self.count_completions(&mut term, completions.iter().map(String::as_str));
@@ -134,10 +137,10 @@ impl<S: FileSource> Index<S> {
     /// A passage counts for more the more of the words it has, and for most if it opens what they name.
     fn scores(&self, query: &Query, matches: &[TitleMatch]) -> Vec<f32> {
         let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
-        let scores = bm25::score(&self.statistics, &terms);
+        let keywords = bm25::score(&self.statistics, &terms);
         let by_words = |number: usize| {
-            let of_document = bm25::DOCUMENT_WEIGHT * scores.documents[self.catalog.document_of(number)];
-            scores.shares[number] * (scores.passages[number] + of_document)
+            let of_document = bm25::DOCUMENT_WEIGHT * keywords.documents[self.catalog.document_of(number)];
+            keywords.shares[number] * (keywords.passages[number] + of_document)
         };
         let mut scores: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
         let best = scores.iter().fold(0.1, |best, &score| f32::max(best, score));

@@ -1,15 +1,12 @@
 //! The third stage of a search: what the reader named exactly goes first. That is a title, a heading or a quoted phrase.
 
-use super::candidates::Candidates;
-use super::query::truncated;
-use super::selection::top_k;
-use crate::format::postings::{WHOLE_HEADING, WHOLE_TITLE};
-use crate::text::plain_words;
-use crate::{FileSource, Index, IndexError, is_unspaced};
+use askbook_protocol::IndexError;
 
-/// Postings hold no positions, so a phrase is looked for in the text of the strongest passages that have its words.
-const PASSAGES_READ_AT_ONCE: usize = 8;
-const MAX_PASSAGES_READ: usize = 48;
+use super::backend::Backend;
+use super::query::truncated;
+use super::scoring::Candidates;
+use crate::text::{is_unspaced, lowercase, plain_words};
+
 const MAX_PHRASES: usize = 3;
 /// In a snippet, a phrase is worth more than its words.
 const PHRASE_NEEDLE_WEIGHT: f32 = 10.0;
@@ -30,49 +27,17 @@ pub(super) fn promote(candidates: &mut Candidates, passages: &[usize]) {
     }
 }
 
-/// Promotes the page or section whose title is the whole question. An index of format 1 has no such terms.
-pub(super) async fn titles<S: FileSource>(
-    index: &Index<S>,
-    question: &str,
-    candidates: &mut Candidates,
-) -> Result<(), IndexError> {
-    let analyzer = Some(index.analyzer()).filter(|analyzer| analyzer.has_variants());
-    let Some(terms) = analyzer.and_then(|analyzer| analyzer.title_terms(truncated(question))) else { return Ok(()) };
-    index.load_postings(&[&terms.exact, &terms.loose]).await?;
-    for (term, wanted) in [(&terms.loose, WHOLE_TITLE), (&terms.exact, WHOLE_HEADING), (&terms.exact, WHOLE_TITLE)] {
-        let named = index.postings(term).iter().filter(|&&(_, kind)| kind == wanted);
-        promote(candidates, &named.map(|&(passage, _)| passage as usize).collect::<Vec<_>>());
-    }
-    Ok(())
-}
-
 /// Promotes the passages that hold a phrase which the question has in quotes.
-pub(super) async fn phrases<S: FileSource>(
-    index: &Index<S>,
+pub(super) async fn phrases(
+    backend: &impl Backend,
     question: &str,
     candidates: &mut Candidates,
 ) -> Result<(), IndexError> {
     for phrase in quoted(truncated(question)) {
-        let terms = index.analyzer().terms(&plain_words(phrase));
-        index.load_postings(&terms.iter().map(String::as_str).collect::<Vec<_>>()).await?;
-        let mut holders: Vec<(usize, f32)> = candidates.scores.iter().copied().enumerate().collect();
-        for postings in terms.iter().map(|term| index.postings(term)) {
-            holders.retain(|&(number, _)| postings.binary_search_by_key(&number, |&(at, _)| at as usize).is_ok());
-        }
-        let strongest: Vec<usize> = top_k(MAX_PASSAGES_READ, holders).iter().map(|&(number, _)| number).collect();
-        for numbers in strongest.chunks(PASSAGES_READ_AT_ONCE) {
-            let passages = index.passages(numbers).await?;
-            let mut found = Vec::new();
-            for (&number, passage) in numbers.iter().zip(&passages) {
-                if holds(&passage.text, phrase) || holds(&passage.section, phrase) {
-                    found.push(number);
-                }
-            }
-            if !found.is_empty() {
-                promote(candidates, &found);
-                candidates.needles.push((crate::lowercase(phrase), PHRASE_NEEDLE_WEIGHT));
-                break;
-            }
+        let found = backend.with_phrase(phrase, &candidates.scores).await?;
+        if !found.is_empty() {
+            promote(candidates, &found);
+            candidates.needles.push((lowercase(phrase), PHRASE_NEEDLE_WEIGHT));
         }
     }
     Ok(())
@@ -96,7 +61,7 @@ fn quoted(question: &str) -> Vec<&str> {
     phrases
 }
 
-fn holds(text: &str, phrase: &str) -> bool {
+pub(super) fn contains_phrase(text: &str, phrase: &str) -> bool {
     let (text, words) = (plain_words(text) + " ", plain_words(phrase) + " ");
     text.contains(if words.contains(is_unspaced) { words.trim() } else { &words })
 }
@@ -115,7 +80,13 @@ mod tests {
 
     #[test]
     fn a_phrase_is_whole_words_in_any_case_and_punctuation() {
-        assert!(holds("Error: Access\ntoken expired.", "access token expired") && holds("访问令牌已过期", "令牌已"));
-        assert!(!holds("reaccess token expired", "access token") && !holds("access tokens", "access token"));
+        assert!(
+            contains_phrase("Error: Access\ntoken expired.", "access token expired")
+                && contains_phrase("访问令牌已过期", "令牌已")
+        );
+        assert!(
+            !contains_phrase("reaccess token expired", "access token")
+                && !contains_phrase("access tokens", "access token")
+        );
     }
 }

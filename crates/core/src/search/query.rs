@@ -1,6 +1,6 @@
-//! A question as weighted terms with their postings, and with its misspelt words mended.
+//! A text to search for: its weighted terms, its vector, and the corrections of its spelling.
 
-use super::compounds;
+use super::snippet::{self, Needle};
 use super::spelling::{correct, may_be_misspelt};
 use crate::format::postings::Posting;
 use crate::text::{Term, TermKind, TextContext, TextKind, lower_in_place, normalize};
@@ -9,7 +9,7 @@ use crate::{Analyzer, Correction, FileSource, Index, IndexError};
 /// These bound the work and the downloads that one question can cause.
 const MAX_CHARS: usize = 6000;
 const MAX_TERMS: usize = 128;
-const MAX_WORDS_LOOKED_UP: usize = 8;
+const MAX_CORRECTIONS: usize = 8;
 /// A compound name counts whole and again in its parts, so each counts for less than a word.
 const NAME_WEIGHT: f32 = 0.7;
 const PART_WEIGHT: f32 = 0.5;
@@ -25,6 +25,9 @@ pub(super) struct QueryTerm {
     pub weight: f32,
     /// Whether it is a whole word or name of the reader's own, not a piece of one or of pasted code.
     pub is_exact: bool,
+    /// `None` if the book lacks the term.
+    pub idf: Option<f32>,
+    /// Empty if a database holds them.
     pub postings: Vec<Posting>,
 }
 
@@ -34,6 +37,11 @@ impl QueryTerm {
         let has = |wanted: fn(&u8) -> bool| self.text.as_bytes().iter().any(wanted);
         let is_numbered = self.text.starts_with(|c: char| c.is_ascii_alphabetic()) && has(u8::is_ascii_digit);
         self.is_exact && (self.kind == TermKind::Symbol || is_numbered || has(|byte| b"_:<=".contains(byte)))
+    }
+
+    /// Whether one of the passages that hold the term `is_wanted`. Without postings, that is assumed.
+    pub(super) fn may_occur_in(&self, is_wanted: impl Fn(u32) -> bool) -> bool {
+        self.idf.is_some() && (self.postings.is_empty() || self.postings.iter().any(|&(passage, _)| is_wanted(passage)))
     }
 
     /// Also counts the uses of a related term, with their weight divided by `divisor`.
@@ -51,6 +59,9 @@ impl QueryTerm {
 
 #[derive(Clone, Debug)]
 pub(super) struct Query {
+    pub text: String,
+    /// Of the text as it was typed, since a correction may be a wrong guess.
+    pub vector: Option<Vec<f32>>,
     pub terms: Vec<QueryTerm>,
     pub corrections: Vec<Correction>,
 }
@@ -67,7 +78,7 @@ pub(super) fn strip_request(question: &str) -> &str {
     for choices in ["please", "can you|could you", "tell me|teach me|show me|give me", "more", "about"] {
         let after = |words: &str| {
             let (start, after) = rest.split_at_checked(words.len())?;
-            after.strip_prefix(' ').filter(|_| start.eq_ignore_ascii_case(words))
+            if start.eq_ignore_ascii_case(words) { after.strip_prefix(' ') } else { None }
         };
         match choices.split('|').find_map(after) {
             Some(after) => rest = after.trim_start(),
@@ -79,61 +90,43 @@ pub(super) fn strip_request(question: &str) -> &str {
 }
 
 impl Query {
-    /// Analyses `question` and fetches its postings. A word that `is_real` is left as it is, though the book lacks it.
-    pub(super) async fn prepare<S: FileSource>(
-        question: &str,
-        index: &Index<S>,
-        is_real: &dyn Fn(&str) -> bool,
-    ) -> Result<Self, IndexError> {
-        let mut terms = look_up(question, index).await?;
-        let (corrected, corrections) =
-            correct_spelling(question, &terms, &|term| term.postings.is_empty(), index, is_real).await?;
-        if !corrections.is_empty() {
-            terms = look_up(&corrected, index).await?;
-        }
-        Ok(Self { terms, corrections })
+    /// A query that has yet to be looked up.
+    pub(super) fn new(text: &str, vector: Option<Vec<f32>>) -> Self {
+        Self { text: text.to_owned(), vector, terms: Vec::new(), corrections: Vec::new() }
     }
-}
 
-/// `question` with the book's words in place of those of its `terms` that seem misspelt.
-pub(super) async fn correct_spelling<S: FileSource>(
-    question: &str,
-    terms: &[QueryTerm],
-    is_absent: &dyn Fn(&QueryTerm) -> bool,
-    index: &Index<S>,
-    is_real: &dyn Fn(&str) -> bool,
-) -> Result<(String, Vec<Correction>), IndexError> {
-    let is_suspect = |term: &&QueryTerm| {
-        matches!(term.kind, TermKind::Word | TermKind::Part)
-            && is_absent(term)
-            && may_be_misspelt(&term.surface)
-            && !is_real(&term.surface)
-    };
-    let mut corrections = Vec::new();
-    let mut corrected = normalize(question).into_owned();
-    for term in terms.iter().filter(is_suspect).take(MAX_WORDS_LOOKED_UP) {
-        if let Some(word) = correct(&term.surface, index.lexicon().await?)
-            && replace_word(&mut corrected, &term.surface, word)
-        {
-            corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
+    /// Puts the book's words in place of those that seem misspelt, and says whether there were any. If so, the query
+    /// must be looked up again. A word that `is_known` is left as it is, though the book lacks it.
+    pub(super) async fn correct_spelling(
+        &mut self,
+        index: &Index<impl FileSource>,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<bool, IndexError> {
+        let is_suspect = |term: &&QueryTerm| {
+            matches!(term.kind, TermKind::Word | TermKind::Part)
+                && term.idf.is_none()
+                && may_be_misspelt(&term.surface)
+                && !is_known(&term.surface)
+        };
+        let mut corrected = normalize(&self.text).into_owned();
+        for term in self.terms.iter().filter(is_suspect).take(MAX_CORRECTIONS) {
+            if let Some(word) = correct(&term.surface, index.lexicon().await?)
+                && replace_word(&mut corrected, &term.surface, word)
+            {
+                self.corrections.push(Correction { typed: term.surface.clone(), searched: word.to_owned() });
+            }
         }
+        if !self.corrections.is_empty() {
+            self.text = corrected;
+        }
+        Ok(!self.corrections.is_empty())
     }
-    Ok((corrected, corrections))
-}
 
-async fn look_up<S: FileSource>(question: &str, index: &Index<S>) -> Result<Vec<QueryTerm>, IndexError> {
-    let analyzer = index.analyzer();
-    let mut terms = analyze(question, analyzer);
-    index.load_postings(&terms.iter().map(|term| term.text.as_str()).collect::<Vec<_>>()).await?;
-    for term in &mut terms {
-        term.postings = index.postings(&term.text).to_vec();
+    /// What a snippet should show.
+    pub(super) fn needles(&self) -> Vec<Needle> {
+        let needle = |term: &QueryTerm| Some((snippet::needle(&term.surface, &term.text), term.weight * term.idf?));
+        self.terms.iter().filter(|term| term.kind != TermKind::Fragment).filter_map(needle).collect()
     }
-    fold_joins_into_their_words(&mut terms);
-    settle_extras(&mut terms);
-    if analyzer.has_variants() && compounds::joins_words(analyzer.language()) {
-        add_compounds(&mut terms, index).await?;
-    }
-    Ok(terms)
 }
 
 pub(super) fn analyze(question: &str, analyzer: &Analyzer) -> Vec<QueryTerm> {
@@ -161,42 +154,18 @@ fn add(terms: &mut Vec<QueryTerm>, Term { text, surface, kind, context }: Term) 
         known.is_exact |= is_exact;
     } else if terms.len() < MAX_TERMS {
         let (text, surface) = (text.to_owned(), surface.to_owned());
-        terms.push(QueryTerm { text, surface, kind, weight, is_exact, postings: Vec::new() });
-    }
-}
-
-/// Where the book has "file" and "system", its "filesystem" counts as those two. As a term of its own it would be
-/// rare, and outweigh the rest of the question.
-fn fold_joins_into_their_words(terms: &mut Vec<QueryTerm>) {
-    for at in (0..terms.len()).rev() {
-        if terms[at].kind != TermKind::Variant || terms[at].postings.is_empty() {
-            continue;
-        }
-        let written = terms[at].surface.clone();
-        let is_word = |term: &QueryTerm| {
-            !term.kind.is_extra()
-                && term.surface != written
-                && written.split([' ', '-', '.']).any(|word| word == term.surface)
-        };
-        let mut words = terms.iter().filter(|term| is_word(term));
-        if words.clone().count() > 1 && words.all(|word| !word.postings.is_empty()) {
-            let joined = terms.remove(at).postings;
-            terms
-                .iter_mut()
-                .filter(|term| is_word(term) || term.surface == written)
-                .for_each(|it| it.merge_postings(&joined, 1));
-        }
+        terms.push(QueryTerm { text, surface, kind, weight, is_exact, idf: None, postings: Vec::new() });
     }
 }
 
 /// Drops the extras that the book lacks. A variant that it has takes the place of the spelling that it lacks.
-fn settle_extras(terms: &mut Vec<QueryTerm>) {
+pub(super) fn drop_absent_extras(terms: &mut Vec<QueryTerm>) {
     for at in (0..terms.len()).rev() {
-        if !terms[at].postings.is_empty() {
+        if terms[at].idf.is_some() {
             continue;
         }
         let (absent, mut is_needless) = (terms[at].clone(), terms[at].kind.is_extra());
-        for variant in terms.iter_mut().filter(|term| term.kind == TermKind::Variant && !term.postings.is_empty()) {
+        for variant in terms.iter_mut().filter(|term| term.kind == TermKind::Variant && term.idf.is_some()) {
             if !absent.kind.is_extra() && variant.surface.contains(&absent.surface) {
                 variant.weight = variant.weight.max(absent.weight);
                 variant.is_exact |= absent.is_exact;
@@ -207,23 +176,6 @@ fn settle_extras(terms: &mut Vec<QueryTerm>) {
             terms.remove(at);
         }
     }
-}
-
-async fn add_compounds<S: FileSource>(terms: &mut [QueryTerm], index: &Index<S>) -> Result<(), IndexError> {
-    let lexicon = index.lexicon().await?;
-    let mut related = Vec::new();
-    for (at, term) in terms.iter().enumerate().filter(|(_, term)| term.kind == TermKind::Word).take(MAX_WORDS_LOOKED_UP)
-    {
-        for word in compounds::relatives(&term.surface, &term.text, term.postings.is_empty(), lexicon) {
-            let relative = (at, index.analyzer().stem(word));
-            if relative.1 != term.text && !related.contains(&relative) {
-                related.push(relative);
-            }
-        }
-    }
-    index.load_postings(&related.iter().map(|(_, stem)| stem.as_str()).collect::<Vec<_>>()).await?;
-    related.iter().for_each(|(at, stem)| terms[*at].merge_postings(index.postings(stem), 2));
-    Ok(())
 }
 
 /// Replaces `typed`, in any case, where it is a whole word. Says whether there was such a place.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use askbook_protocol::RankingOptions;
 use pollster::block_on;
 
-use super::dependence::Dependence;
+use super::scoring::Candidates;
 use super::*;
-use crate::{ChunkOptions, ChunkedDocument, Document, Filter, MemoryFiles, MemoryIndex, Problem, QuantizedVector};
+use crate::{ChunkOptions, ChunkedDocument, Document, Filter, MemoryFiles, MemoryIndex, QuantizedVector};
 
 /// Passages 0 to 2 are in `a`, 3 and 4 in `b`, and 5 in `c`, which joins two short sections.
 fn index() -> Rc<Index<MemoryFiles>> {
@@ -34,49 +34,55 @@ impl Embedder for Fixed {
     }
 }
 
-fn find(query: &str, filter: &Filter, embedder: &Fixed, wanted: Retrieval) -> Candidates {
-    block_on(Finder::new(&index(), filter, Some(embedder)).candidates(query, wanted)).unwrap()
-}
-
-fn with_score(candidates: &Candidates) -> Vec<usize> {
-    (0..candidates.scores.len()).filter(|&number| candidates.scores[number] > 0.0).collect()
-}
-
-#[test]
-fn keywords_give_strength_only_to_passages_that_hold_them() {
-    let found = find("gears 1234", &Filter::default(), &Fixed(None), Retrieval::Keyword);
-    assert_eq!((with_score(&found), found.scores.len()), (vec![0, 3], 6));
-    assert_eq!(found.needles.iter().map(|(text, _)| text).collect::<Vec<_>>(), ["gear"]);
-    assert_eq!((found.retrieval, found.notice), (Retrieval::Keyword, None));
+/// The ids of all the hits in order of id, and how they were found.
+fn find(question: &str, paths: &[&str], embedder: Option<&Fixed>) -> (String, Retrieval, Option<Problem>) {
+    let filter = Some(Filter { paths: paths.iter().map(|&path| path.into()).collect(), ..Filter::default() });
+    let ranking = RankingOptions { filter, top_k: Some(9), max_chunks_per_document: Some(9), ..Default::default() };
+    let result =
+        block_on(index().search(question, &SearchOptions { ranking, ..Default::default() }, embedder)).unwrap();
+    let mut ids: Vec<_> = result.hits.into_iter().map(|hit| hit.passage.id).collect();
+    ids.sort();
+    (ids.join(" "), result.retrieval, result.notice)
 }
 
 #[test]
-fn meaning_gives_strength_to_all_that_the_filter_allows() {
-    let filter = Filter { paths: vec!["b".into()], ..Filter::default() };
-    let found = find("gears", &filter, &Fixed(Some([1.0; 32])), Retrieval::Hybrid);
-    assert_eq!((with_score(&found), found.retrieval), (vec![3, 4], Retrieval::Hybrid));
+fn keywords_score_only_the_passages_that_hold_them() {
+    assert_eq!(find("gears 1234", &[], None), ("a:0000 b:0000".into(), Retrieval::Keyword, None));
+    let terms = block_on(local::terms_with_postings("gears 1234", &index())).unwrap();
+    let needles = Query { terms, ..Query::new("", None) }.needles();
+    assert_eq!(needles.iter().map(|(text, _)| text).collect::<Vec<_>>(), ["gear"]);
+}
+
+#[test]
+fn meaning_scores_all_that_the_filter_allows() {
+    assert_eq!(find("gears", &["b"], Some(&Fixed(Some([1.0; 32])))), ("b:0000 b:0001".into(), Retrieval::Hybrid, None));
 }
 
 #[test]
 fn a_failed_encoder_leaves_keywords_and_a_notice() {
-    let found = find("gears", &Filter::default(), &Fixed(None), Retrieval::Hybrid);
-    assert_eq!((with_score(&found), found.retrieval), (vec![0, 3], Retrieval::Keyword));
-    assert_eq!(found.notice.unwrap().code, "offline");
+    let (ids, retrieval, notice) = find("gears", &[], Some(&Fixed(None)));
+    assert_eq!((&*ids, retrieval, &*notice.unwrap().code), ("a:0000 b:0000", Retrieval::Keyword, "offline"));
+}
+
+#[test]
+fn a_follow_up_stays_hybrid_if_only_its_topic_cannot_be_embedded() {
+    struct OnlyWhy;
+    impl Embedder for OnlyWhy {
+        async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
+            Fixed((text == "Why?").then_some([1.0; 32])).embed(text).await
+        }
+    }
+    let options = SearchOptions { history: vec!["gears".into()], ..SearchOptions::default() };
+    let result = block_on(index().search("Why?", &options, Some(&OnlyWhy))).unwrap();
+    assert_eq!((result.retrieval, result.notice), (Retrieval::Hybrid, None));
 }
 
 fn fused(dependence: Dependence) -> Candidates {
-    let question = Candidates {
-        scores: vec![1.0, 0.0, 1.0],
-        has_its_words: true,
-        retrieval: Retrieval::Hybrid,
-        ..Candidates::default()
-    };
+    let question = Candidates { scores: vec![1.0, 0.0, 1.0], has_its_words: true, ..Candidates::default() };
     let topic = Candidates {
         scores: vec![0.0, 1.0, 2.0],
         covered: true,
         needles: vec![("gear".into(), 1.0)],
-        retrieval: Retrieval::Keyword,
-        notice: Some(Problem::new("offline", "No encoder.")),
         ..Candidates::default()
     };
     fusion::with_topic(question, topic, dependence)
@@ -90,7 +96,6 @@ fn a_follow_up_takes_on_the_passages_coverage_and_words_of_its_subject() {
         let fused = fused(dependence);
         assert_eq!(fused.scores[..2], expected);
         assert_eq!((fused.covered, fused.needles), (true, vec![("gear".into(), 0.5)]));
-        assert_eq!((fused.retrieval, fused.notice), (Retrieval::Hybrid, None));
     }
 }
 
@@ -133,8 +138,10 @@ fn close_calls_go_to_another_document_an_opening_the_open_page_or_the_lower_numb
 
 #[test]
 fn hits_keep_their_order_and_are_named_for_the_section_that_matched() {
-    let hits =
-        |needle: &str| block_on(hits::fetch(&index(), &[(5, 2.0), (1, 1.0)], &[(needle.into(), 1.0)], 20)).unwrap();
+    let index = index();
+    let hits = |needle: &str| {
+        block_on(hits::fetch(&&*index, &[(5, 2.0), (1, 1.0)], index.analyzer(), &[(needle.into(), 1.0)], 20)).unwrap()
+    };
     let shown = |hit: &crate::Hit| (hit.passage.url.clone(), hit.score);
     assert_eq!(
         hits("runs").iter().map(shown).collect::<Vec<_>>(),

@@ -22,7 +22,7 @@ pub(crate) use analyzer::{Term, TermKind, TextContext, TextKind};
 pub use language::{detect_language, is_in_other_language, primary_language};
 pub use normalize::lowercase;
 pub(crate) use normalize::{fold, lower_in_place, normalize};
-pub(crate) use phrases::{is_between_words, unaccented_words};
+pub(crate) use phrases::{TitleTerms, is_between_words, unaccented_words};
 pub use phrases::{plain_words, unaccented};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;
