@@ -70,10 +70,12 @@ impl<'a, H: Host> Searcher<'a, H> {
         let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
         let is_unnamed =
             embeddings_endpoint.is_none() && service.is_some_and(|it| !trust::was_named(host, &it.endpoint));
-        let key = host.env(KEY_VARIABLE).filter(|_| !keywords_only);
+        let key = if keywords_only { None } else { host.env(KEY_VARIABLE) };
         let withholds_key = is_unnamed && key.is_some();
-        let access =
-            ServiceAccess { endpoint: embeddings_endpoint.map(Into::into), api_key: key.filter(|_| !is_unnamed) };
+        let access = ServiceAccess {
+            endpoint: embeddings_endpoint.map(Into::into),
+            api_key: if is_unnamed { None } else { key },
+        };
         let encoder =
             if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host)).await };
         Ok(Self { index, encoder, withholds_key, qdrant, host })

@@ -153,8 +153,11 @@ fn parse(body: &str, labelled: bool) -> Option<Numbers> {
     let mut numbers = Numbers { labelled, ..Numbers::default() };
     let mut rest = body;
     if let Some((front, note)) = body.split_once('†') {
+        if note.contains(['"', '\\']) {
+            return None;
+        }
         numbers.labelled = true;
-        rest = front.rsplit(':').next().filter(|_| !note.contains(['"', '\\']))?;
+        rest = front.rsplit(':').next()?;
     }
     let (mut expects_number, mut in_range) = (true, false);
     while let Some(first) = rest.chars().next() {

@@ -154,7 +154,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn think_tag(&mut self, ahead: Lookahead, emit: Emit) -> Peek<Option<usize>> {
-        for (open, close) in THINK_TAGS.into_iter().filter(|_| self.from_model) {
+        if !self.from_model {
+            return Ok(None);
+        }
+        for (open, close) in THINK_TAGS {
             // Inside a sentence, the tag is being talked about.
             if ahead.starts_with(open)? && self.line.trim().is_empty() {
                 (self.region, self.reasoned) = (Region::Reasoning(close), true);

@@ -47,7 +47,7 @@ impl Reply {
 
     pub fn token_count(&self) -> Option<u32> {
         let sum = || Some(self.output_tokens?.saturating_add(self.input_tokens.unwrap_or(0)));
-        self.total_tokens.or_else(sum).filter(|_| self.is_finished())?.try_into().ok()
+        if self.is_finished() { self.total_tokens.or_else(sum)?.try_into().ok() } else { None }
     }
 
     pub fn push(&mut self, bytes: &[u8], on_output: OnOutput) -> Result<(), Failure> {
@@ -138,7 +138,9 @@ impl Reply {
         }
         self.understood |= value["choices"].is_array() || value["type"].is_string();
         let value = if value["type"] == "message_start" { &value["message"] } else { value };
-        if let Some(model) = non_empty(&value["model"]).filter(|_| self.model.is_none()) {
+        if self.model.is_none()
+            && let Some(model) = non_empty(&value["model"])
+        {
             self.model = Some(shorten(&one_line(model), 200));
         }
         let usage = &value["usage"];

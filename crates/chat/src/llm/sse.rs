@@ -36,7 +36,7 @@ impl SseParser {
         let bytes = std::mem::take(&mut self.line);
         let text = String::from_utf8_lossy(&bytes);
         let first = !std::mem::replace(&mut self.past_first_line, true);
-        let line = text.strip_prefix('\u{feff}').filter(|_| first).unwrap_or(&text);
+        let line = if first { text.strip_prefix('\u{feff}').unwrap_or(&text) } else { &text };
         if line.is_empty() {
             let mut event = std::mem::take(&mut self.event);
             return event.data.pop().map(|_| event);

@@ -30,7 +30,7 @@ pub(super) fn system(ask: &Ask, prompt: &Prompt, options: &PromptOptions, format
         rules.push(NO_SOURCES.into());
     }
     rules.push(STYLE.into());
-    let marker = prompt.sources.first().filter(|_| prompt.citations).map(|source| source.marker.clone());
+    let marker = if prompt.citations { prompt.sources.first().map(|source| source.marker.clone()) } else { None };
     match &marker {
         Some(marker) => rules.push(format!(
             "End each sentence with the cite value of the source that supports it, exactly as given, such as {marker}. \

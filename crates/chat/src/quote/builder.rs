@@ -63,7 +63,7 @@ impl AnswerBuilder {
     /// Quotes an excerpt of `from`, under `heading` unless that is empty. If its passage breaks off and one of `all`
     /// goes on, that is quoted too, with a citation of its own.
     pub fn quote(&mut self, from: &Quotable, heading: &str, mut excerpt: Excerpt, all: &[Quotable]) {
-        let next = from.successor(all).filter(|_| excerpt.breaks_off());
+        let next = if excerpt.breaks_off() { from.successor(all) } else { None };
         let seen = self.seen.clone();
         let is_among_steps = excerpt.parts.iter().any(|part| from.text("").is_steps(part.block));
         let continuation = next.and_then(|next| {

@@ -100,7 +100,9 @@ impl<'a> Excerpt<'a> {
 
     /// Adds what leads up to it: the sentence before a list or code, and the formula before "where".
     pub fn with_lead_in(mut self) -> Self {
-        while let Some(block) = self.text.blocks[..self.first].last().filter(|_| self.parts.len() < MAX_PARTS) {
+        while self.parts.len() < MAX_PARTS
+            && let Some(block) = self.text.blocks[..self.first].last()
+        {
             let first = &self.parts[0];
             let words = &self.text.whole[first.bytes()];
             let is_wanted = match (block.kind, first.block.kind) {
@@ -136,7 +138,9 @@ impl<'a> Excerpt<'a> {
 
     /// Adds the blocks that follow in its section, until it has about `limit` characters.
     pub fn with_more(mut self, limit: usize) -> Self {
-        while let Some(next) = self.next_block().filter(|_| self.length() < limit) {
+        while self.length() < limit
+            && let Some(next) = self.next_block()
+        {
             self.push_next(if next.kind == BlockKind::Prose { BLOCK_CHARS } else { WHOLE_BLOCK_CHARS });
         }
         self

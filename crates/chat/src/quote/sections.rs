@@ -81,7 +81,7 @@ fn named(name: &str, sections: Vec<Section>, all: &[Quotable]) -> Option<Section
     });
     let position = sections.iter().position(|section| is_named(&section.name));
     let mut rest = sections.into_iter().skip(position.unwrap_or(0));
-    let mut section = paragraph.filter(|_| position.is_none()).or_else(|| rest.next())?;
+    let mut section = if position.is_some() { rest.next()? } else { paragraph.or_else(|| rest.next())? };
     section.starts.extend(rest.flat_map(|later| later.starts));
     Some(section)
 }

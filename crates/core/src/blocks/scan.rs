@@ -36,7 +36,9 @@ pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool)
             (fence, open) = (None, None);
             BlockKind::Heading
         } else if let Some((mark, kind)) = fence.zip(open) {
-            fence = fence.filter(|_| !closes_fence(text, mark));
+            if closes_fence(text, mark) {
+                fence = None;
+            }
             kind
         } else if let Some(mark) = code_fence(text) {
             (fence, open) = (Some(mark), None);

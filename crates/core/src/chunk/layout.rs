@@ -29,9 +29,11 @@ impl Layout {
         let title = or(&document.title, headings.first().map_or(&document.id, |heading| &heading.title));
         let has_pages = content.contains(PAGE_BREAK);
         let links_to_pages = has_pages && is_pdf(&document.url);
-        let mut cursor = Cursor::new(content);
-        for heading in headings.iter_mut().filter(|_| links_to_pages) {
-            heading.anchor = page_anchor(cursor.move_to(heading.offset).page);
+        if links_to_pages {
+            let mut cursor = Cursor::new(content);
+            for heading in &mut headings {
+                heading.anchor = page_anchor(cursor.move_to(heading.offset).page);
+            }
         }
         Self { chapter: or(&document.chapter, &title), title, raw_blocks, headings, has_pages, links_to_pages }
     }

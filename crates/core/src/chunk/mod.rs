@@ -53,9 +53,10 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
             end: end.character,
             token_count: text.unicode_words().count().max(1) as u32,
             pages: layout.has_pages.then_some(PageRange { first: start.page, last: end.page }),
-            url: match layout.links_to_pages {
-                true => document.link_to(&page_anchor(start.page)),
-                false => document.link_to(section.map_or("", |heading| layout.anchor(heading))),
+            url: if layout.links_to_pages {
+                document.link_to(&page_anchor(start.page))
+            } else {
+                document.link_to(section.map_or("", |heading| layout.anchor(heading)))
             },
             text: text.to_owned(),
             blocks: blocks(content, &layout.raw_blocks, &range),

@@ -75,8 +75,11 @@ fn lead_in(content: &str, raw_blocks: &[RawBlock]) -> Option<String> {
     let section = raw_blocks.windows(2).rev().take_while(|pair| pair[1].kind != BlockKind::Heading);
     let mut lists = section.take(MAX_INTERRUPTIONS).filter(|pair| pair[1].kind == BlockKind::List);
     let paragraph = &lists.find(|pair| !resumes_list(content, pair[1].range.start))?[0];
+    if paragraph.kind != BlockKind::Prose {
+        return None;
+    }
     let text = tail(&content[paragraph.range.clone()]);
-    let sentence = one_line(&text[sentences(text).pop().filter(|_| paragraph.kind == BlockKind::Prose)?]);
+    let sentence = one_line(&text[sentences(text).pop()?]);
     // The end of a long sentence is what leads to the list.
     Some(match sentence.char_indices().nth_back(MAX_LEAD_IN_CHARS) {
         Some((cut, _)) => format!("…{}", sentence[cut..].split_once(' ').map_or(&sentence[cut..], |(_, rest)| rest)),

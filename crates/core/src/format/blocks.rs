@@ -22,8 +22,10 @@ pub(super) fn write(text: &str, blocks: &[Block], writer: &mut ByteWriter) {
         let kind = KINDS.iter().position(|&kind| kind == block.kind).unwrap_or_default();
         writer.count(kind + HAS_TEXTS * usize::from(has_texts));
         writer.number(block.start - end).number(block.end - block.start);
-        for text in texts.into_iter().filter(|_| has_texts) {
-            writer.text(text);
+        if has_texts {
+            for text in texts {
+                writer.text(text);
+            }
         }
         end = block.end;
     }

@@ -65,7 +65,7 @@ pub(crate) fn file_name(stem: &str, hash: u64) -> String {
 
 fn hash_in_name(path: &str) -> Option<u64> {
     let (_, digits) = path.strip_suffix(".bin")?.rsplit_once('-')?;
-    u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == HASH_DIGITS)
+    if digits.len() == HASH_DIGITS { u64::from_str_radix(digits, 16).ok() } else { None }
 }
 
 /// Whether the name is of the kind that holds its file's hash, so that the file can be cached for good.

@@ -65,7 +65,7 @@ fn read_document(reader: &mut ByteReader, version: u32) -> Option<ChunkedDocumen
     let (id, path, title, chapter) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;
-    let headings = Some(reader.list(read_heading)?).filter(|_| has_headings);
+    let headings = has_headings.then_some(reader.list(read_heading)?);
     let document = Document { id, path, title, chapter, url, content, tags, metadata, headings };
     let mut indexes = 0..;
     let passages = reader.list(|reader| {

@@ -33,7 +33,8 @@ pub(super) fn halves(token: &str) -> Option<(&str, &str)> {
 
 /// `2.4` for `2.4.1`.
 pub(super) fn release_line(number: &str) -> Option<&str> {
-    number.match_indices('.').nth(1).filter(|_| is_number(number)).map(|(at, _)| &number[..at])
+    let (second_dot, _) = number.match_indices('.').nth(1)?;
+    is_number(number).then(|| &number[..second_dot])
 }
 
 /// How many of `tokens`, from the first, someone else might write as one word.

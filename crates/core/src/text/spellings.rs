@@ -8,7 +8,10 @@ const PARTICLE_SYLLABLES: &str = "이가은는을를의에서도로으와과만�
 
 /// The start of `word` that holds its stem and all of its accents, if it has any. Stems have none.
 pub(super) fn accented<'a>(word: &'a str, stem: &str) -> Option<&'a str> {
-    let last = word.rfind(|c: char| !c.is_ascii()).filter(|_| strip_accents(word.to_owned()) != word)?;
+    let last = word.rfind(|c: char| !c.is_ascii())?;
+    if strip_accents(word.to_owned()) == word {
+        return None;
+    }
     let ends = word.char_indices().skip(stem.chars().count());
     Some(&word[..ends.map(|(at, _)| at).find(|&at| at > last).unwrap_or(word.len())])
 }

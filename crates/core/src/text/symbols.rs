@@ -22,7 +22,7 @@ pub(super) fn visit_signs(text: &str, found: &mut dyn FnMut(&str)) {
 /// `token` with the sign after it, if they make a name as in `A*` and `B+`, and neither a product nor emphasis.
 pub(super) fn signed_name<'a>(text: &'a str, token: &Token) -> Option<&'a str> {
     let after = &text[token.end()..];
-    let rest = after.strip_prefix('*').or_else(|| after.strip_prefix('+').filter(|_| token.text.len() == 1))?;
+    let rest = if token.text.len() == 1 { after.strip_prefix(['*', '+'])? } else { after.strip_prefix('*')? };
     let goes_on = rest.starts_with(|c: char| c.is_ascii_alphanumeric() || "*+(=".contains(c));
     (!goes_on && !token.gap.ends_with('*') && token.text.starts_with(char::is_alphabetic))
         .then(|| &text[token.start..=token.end()])

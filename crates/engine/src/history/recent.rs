@@ -32,7 +32,8 @@ impl History {
             None => return Err(session_not_found()),
         };
         // One read is quicker for a short session.
-        let Some(keys) = self.recent_keys(&session).filter(|_| session.query_count > RECENT_TURNS) else {
+        let keys = if session.query_count > RECENT_TURNS { self.recent_keys(&session) } else { None };
+        let Some(keys) = keys else {
             let turns = self.stored_turns(session_id).await?;
             self.remember_recent(&session, &turns);
             return Ok(latest(turns));

@@ -108,7 +108,7 @@ impl History {
         };
         self.store_of(id).transact(Table::Sessions, &key, &transaction).await?;
         self.announce(id);
-        found.get().then_some(()).ok_or_else(session_not_found)
+        if found.get() { Ok(()) } else { Err(session_not_found()) }
     }
 
     /// Deletes a session and its turns. Deleting one that is not there is no error.

@@ -73,7 +73,7 @@ fn latest(mut reports: Vec<QuestionReport>) -> Option<QuestionReport> {
     reports.sort_by_key(|report| report.received_at);
     let first_received = reports.iter().find_map(|report| report.received_at);
     let last = reports.into_iter().reduce(|earlier, later| {
-        let kept = earlier.comment.filter(|_| earlier.rating == later.rating);
+        let kept = if earlier.rating == later.rating { earlier.comment } else { None };
         QuestionReport { comment: later.comment.clone().or(kept), ..later }
     })?;
     Some(QuestionReport { asked_at: first_received.unwrap_or(last.asked_at), ..last })

@@ -24,8 +24,8 @@ pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<
             (Outcome::Answered, Some(Rating::Down)) if !report.citations.is_empty() => "unhelpful",
             _ => return None,
         };
-        let cited = report.citations.iter().filter(|_| report.covered);
-        let paths: BTreeSet<_> = cited.map(|passage| page_of(book, passage).path).collect();
+        let cited = if report.covered { &report.citations[..] } else { &[] };
+        let paths: BTreeSet<_> = cited.iter().map(|passage| page_of(book, passage).path).collect();
         let gold: Vec<_> = paths.into_iter().map(|path| json!({ "path": path })).collect();
         Some(json!({ "id": report.id, "kind": kind, "question": report.question, "gold": gold }))
     };

@@ -28,8 +28,9 @@ impl<'a, H: Host> Printer<'a, H> {
         match progress {
             Progress::Turn { turn } if turn.state == State::Processing => {
                 // A prompt that was too long starts the answer a second time.
-                let is_first_start = self.kind.replace(Some(turn.kind)).is_none();
-                search::warn_of_fallback(self.host, turn.notice.as_ref().filter(|_| is_first_start));
+                if self.kind.replace(Some(turn.kind)).is_none() {
+                    search::warn_of_fallback(self.host, turn.notice.as_ref());
+                }
             }
             Progress::Text { text, .. } if !self.wants_json && self.kind.get() == Some(AnswerKind::Generated) => {
                 self.print_rest(text);
@@ -44,8 +45,8 @@ impl<'a, H: Host> Printer<'a, H> {
             turn.kind == AnswerKind::NotCovered && turn.references.is_empty() && turn.stock_reply.is_none();
         let text = if has_no_match { NO_MATCH } else { &turn.text };
         let passage_of = |reference: &'_ Reference| given.iter().find(|passage| passage.id == reference.chunk_id);
-        let citations = turn.citations().filter(|_| !text.is_empty());
-        let citations: Vec<_> = citations.filter_map(|reference| Some((reference, passage_of(reference)?))).collect();
+        let cited = turn.citations().filter_map(|reference| Some((reference, passage_of(reference)?)));
+        let citations = if text.is_empty() { Vec::new() } else { cited.collect() };
         match self.kind.get() {
             Some(_) if self.wants_json => self.print_json(&turn, text, &citations),
             Some(_) if !text.is_empty() => self.print_for_people(&turn, text, &citations),

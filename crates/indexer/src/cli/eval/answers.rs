@@ -17,9 +17,9 @@ pub struct PlanOnlyModel<'a, H>(pub Option<RemoteModel<HostTransport<'a, H>>>);
 
 impl<H: Host> Model for PlanOnlyModel<'_, H> {
     async fn generate(&self, prompt: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
-        match self.0.as_ref().filter(|_| prompt.is_for_plan()) {
-            Some(model) => model.generate(prompt, sampling, on_event).await,
-            None => Answer::default(),
+        match &self.0 {
+            Some(model) if prompt.is_for_plan() => model.generate(prompt, sampling, on_event).await,
+            _ => Answer::default(),
         }
     }
 }
