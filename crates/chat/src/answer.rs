@@ -1,7 +1,7 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
-use askbook_core::{Problem, parse_json};
-use askbook_protocol::{Claim, Incomplete, StockReply};
+use askbook_core::parse_json;
+use askbook_protocol::{Claim, Incomplete, Problem, StockReply};
 use serde_json::Value;
 
 use crate::citations::{Citable, Placed, Scanner, Segment, claims_at};
@@ -9,7 +9,7 @@ use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
 
 /// An answer ends after this many characters from the model, which is about 60,000 tokens.
-pub const MAX_ANSWER_CHARS: usize = 250_000;
+const MAX_ANSWER_CHARS: usize = 250_000;
 
 /// What came of a question. A failed answer keeps the text written so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -117,7 +117,7 @@ impl<'a> AnswerWriter<'a> {
         self.write(&piece[..end], false, on_event);
     }
 
-    /// Whether the model has written [`MAX_ANSWER_CHARS`], and should be stopped with [`Ending::Length`].
+    /// Whether the model has written all that an answer may hold, and should be stopped with [`Ending::Length`].
     pub fn is_full(&self) -> bool {
         self.room == 0
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use askbook_core::{Block, Hit, blocks_of};
-use askbook_protocol::selection_id;
+use askbook_core::blocks_of;
+use askbook_protocol::{Block, Hit, selection_id};
 use serde::Serialize;
 use serde_json::Value;
 

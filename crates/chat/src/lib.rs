@@ -14,7 +14,6 @@ mod embeddings;
 mod llm;
 mod plan;
 mod prompt;
-#[doc(hidden)]
 pub mod qdrant;
 mod quote;
 mod service;
@@ -24,7 +23,7 @@ mod stock;
 mod testing;
 mod text;
 
-pub use answer::{Answer, AnswerWriter, Ending, Event, MAX_ANSWER_CHARS};
+pub use answer::{Answer, AnswerWriter, Ending, Event};
 pub use ask::{Ask, BookContext, Exchange, Purpose, Selection, Source};
 pub use askbook_protocol::{
     ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,

@@ -3,12 +3,13 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use askbook_core::{ChunkOptions, Document, Hit, Passage, chunk};
+use askbook_core::chunk;
+use askbook_protocol::{ChunkOptions, Document, Hit, Passage, PromptOptions, Span};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-use crate::{Ask, Fault, HttpRequest, HttpResponse, Prompt, PromptOptions, Span, Transport, build_prompt};
+use crate::{Ask, Fault, HttpRequest, HttpResponse, Prompt, Transport, build_prompt};
 
 pub const PASSAGES: [&str; 3] = [
     "Robots need sensors. A lidar measures distance by timing pulses of light. Its range is 120 metres.",

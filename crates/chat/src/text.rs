@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use askbook_core::Analyzer;
-pub(crate) use askbook_protocol::{one_line, shorten};
 
 /// The length in characters, which is what every limit and span counts.
 pub(crate) fn chars(text: &str) -> usize {

@@ -1,6 +1,7 @@
 //! A document with its passages and their vectors.
 
-use crate::{ChunkOptions, Document, IndexError, Passage, QuantizedVector, chunk};
+use crate::{QuantizedVector, chunk};
+use askbook_protocol::{ChunkOptions, Document, IndexError, Passage};
 
 /// A document, ready to be indexed.
 #[derive(Clone, Debug, PartialEq)]

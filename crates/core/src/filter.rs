@@ -1,7 +1,7 @@
 //! Which passages a search may return, and which document the reader is on.
 
 use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
-use crate::{Filter, Passage};
+use askbook_protocol::{Filter, Passage};
 
 /// For each passage, whether it meets the filter; `None` if the filter is empty.
 pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {

@@ -1,7 +1,8 @@
 //! Says what has become of a passage that was cited from an earlier index.
 
 use crate::passage::split_passage_id;
-use crate::{FileSource, Index, IndexError, NoEmbedder, Passage, SearchOptions};
+use crate::{FileSource, Index, NoEmbedder};
+use askbook_protocol::{IndexError, Passage, SearchOptions};
 
 /// A text that has left its page is looked for on this many others.
 const OTHER_PAGES: usize = 3;

@@ -2,7 +2,8 @@
 //! question. The crate takes bytes and text and returns values: files, network and clock belong to its callers.
 //!
 //! ```
-//! use askbook_core::{ChunkOptions, Document, MemoryIndex, NoEmbedder, SearchOptions};
+//! use askbook_core::{MemoryIndex, NoEmbedder};
+//! use askbook_protocol::{ChunkOptions, Document, SearchOptions};
 //!
 //! let mut index = MemoryIndex::new(None, ChunkOptions::default())?;
 //! index.upsert(Document::new("lidar", "A lidar measures distance by timing pulses of light."), Vec::new())?;
@@ -11,7 +12,7 @@
 //! let (book, options) = (index.snapshot()?, SearchOptions::default());
 //! let result = pollster::block_on(book.search("How is distance measured?", &options, None::<&NoEmbedder>))?;
 //! assert_eq!(result.hits[0].passage.document_id, "lidar");
-//! # Ok::<(), askbook_core::IndexError>(())
+//! # Ok::<(), askbook_protocol::IndexError>(())
 //! ```
 
 #![warn(missing_docs)]

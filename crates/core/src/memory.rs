@@ -5,9 +5,10 @@ use crate::format::FORMAT_VERSION;
 use crate::format::container::{read_frame, version_of, write_frame};
 use crate::format::snapshot::Snapshot;
 use crate::{
-    BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, FileSource, Index, IndexError, IndexFile,
-    QuantizedVector, ReadError, detect_language,
+    BuildOptions, ChunkedDocument, Embeddings, FileSource, Index, IndexFile, QuantizedVector, ReadError,
+    detect_language,
 };
+use askbook_protocol::{ChunkOptions, Document, IndexError};
 use futures_util::FutureExt;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;

@@ -1,8 +1,9 @@
 //! Finds the pages and sections whose names a reader has begun to type.
 
 use crate::format::catalog::Catalog;
+use crate::is_unspaced;
 use crate::text::unaccented_words;
-use crate::{OutlineEntry, OutlineKind, is_unspaced};
+use askbook_protocol::{OutlineEntry, OutlineKind};
 
 /// A page is worth more than a section of the same name.
 const PAGE_FACTOR: f32 = 1.3;

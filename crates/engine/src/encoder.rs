@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use askbook_chat::{RemoteEmbeddings, Transport};
-use askbook_core::{Embedder, FileSource, Index, IndexError};
+use askbook_core::{Embedder, FileSource, Index};
 use askbook_encoder::{QueryEncoder, QueryError};
-use askbook_protocol::Problem;
+use askbook_protocol::{IndexError, Problem};
 
 use crate::ports::Pending;
 

@@ -2,8 +2,6 @@
 //!
 //! The crate knows no JavaScript, files or network. Its callers supply a [`Retriever`], a [`Model`], a [`Clock`], and
 //! a [`store::Store`] for the [`history`].
-//!
-//! Programs should use these items through `askbook-client`, which re-exports some. The rest may change in any release.
 
 #![warn(missing_docs)]
 #![allow(async_fn_in_trait, reason = "no caller moves these futures between threads")]

@@ -2,8 +2,8 @@
 //!
 //! With the `on-demand` feature, the build moves whatever only an [`on_demand!`] value leads to into a wasm of its own.
 
-use askbook_chat::{Answer, Ask, Claim, Prompt, Source};
-use askbook_protocol::{Plan, PlanRequest, Problem, PromptOptions};
+use askbook_chat::{Answer, Ask, Prompt, Source};
+use askbook_protocol::{Claim, Plan, PlanRequest, Problem, PromptOptions};
 
 /// Declares `async fn NAME() -> Result<TYPE, Problem>`, which gives a value once the wasm `PART` has been fetched.
 #[cfg(feature = "on-demand")]

@@ -1,6 +1,6 @@
 //! Scores search results and answers against labelled questions.
 
-use askbook_core::SearchResult;
+use askbook_protocol::SearchResult;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -127,7 +127,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
-    use askbook_core::{Hit, Passage};
+    use askbook_protocol::{Hit, Passage};
 
     use super::*;
 

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::rc::Rc;
 
 use askbook_chat::qdrant::Qdrant;
-use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult};
+use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, ReadError};
 use askbook_engine::{Encoder, ServiceAccess};
-use askbook_protocol::QdrantCollection;
+use askbook_protocol::{Problem, QdrantCollection, SearchOptions, SearchResult};
 
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};

@@ -16,7 +16,8 @@ pub(crate) use marker::Citable;
 pub(crate) use scanner::{Scanner, Segment};
 pub(crate) use support::claims_at;
 
-use crate::{Claim, Source};
+use crate::Source;
+use askbook_protocol::Claim;
 
 /// Where an `[n]` stands in an answer, in bytes.
 pub(crate) struct Placed {

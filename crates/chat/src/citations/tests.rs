@@ -1,9 +1,10 @@
+use askbook_protocol::PromptOptions;
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
 use crate::testing::{PASSAGES, prompt, prompt_with, seeded, slice, text_of};
-use crate::{Answer, AnswerWriter, Ask, Ending, Event, Prompt, PromptOptions};
+use crate::{Answer, AnswerWriter, Ask, Ending, Event, Prompt};
 
 /// Also checks that the events add up to the answer.
 fn write<'a>(prompt: &Prompt, pieces: impl IntoIterator<Item = &'a str>) -> Answer {

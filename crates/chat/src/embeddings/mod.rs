@@ -1,6 +1,6 @@
 //! Embeddings from any OpenAI-compatible service: batches, retries, shortening and width checks.
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -3,12 +3,12 @@
 //! The reply's own shape says which it is, so a proxy may pass either through.
 
 use askbook_core::{is_among, parse_json};
+use askbook_protocol::{one_line, shorten};
 use serde_json::Value;
 
 use super::sse::{SseEvent, SseParser};
 use crate::Ending;
 use crate::service::{Failure, Fault, MAX_REPLY_BYTES};
-use crate::text::{one_line, shorten};
 
 pub(super) enum Output<'a> {
     Text(&'a str),

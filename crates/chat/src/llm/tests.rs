@@ -1,3 +1,4 @@
+use askbook_protocol::{Incomplete, PromptOptions};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -5,7 +6,7 @@ use serde_json::{Value, json};
 use super::sse::SseParser;
 use super::*;
 use crate::testing::{Scripted, Server, Step, bytes, prompt, prompt_with, seeded, status, streaming, text_of};
-use crate::{Ask, HttpResponse, Incomplete, PromptOptions};
+use crate::{Ask, HttpResponse};
 
 const KEY: &str = "sk-reader-0123456789abcdef";
 const DONE: &str = "data: {\"choices\":[{\"delta\":{},\"finish_reason\":\"stop\"}]}\n\ndata: [DONE]\n\n";

@@ -1,10 +1,10 @@
 //! Fits earlier turns into a prompt.
 
 use super::sources::escape_tags;
-use super::{ChatMessage, Role};
 use crate::Exchange;
 use crate::citations::remove_citations;
-use crate::text::{chars, shorten};
+use crate::text::chars;
+use askbook_protocol::{ChatMessage, Role, shorten};
 
 /// Enough of an old selection to tell what "this" meant.
 const SELECTION_CHARS: usize = 300;

@@ -7,8 +7,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
-use askbook_core::Problem;
-use askbook_protocol::{ChatMessage, PromptOptions, Role};
+use askbook_protocol::{ChatMessage, Problem, PromptOptions, Role};
 use serde::Serialize;
 use serde_json::Value;
 

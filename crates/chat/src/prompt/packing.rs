@@ -1,9 +1,9 @@
 //! Chooses the sources that fit a prompt's budget, and their order.
 
-use askbook_core::Problem;
+use askbook_protocol::{Problem, shorten};
 
 use super::sources::{CitationFormat, Tagged, escape_tags, tag};
-use crate::text::{chars, sample_evenly, shorten};
+use crate::text::{chars, sample_evenly};
 use crate::{Ask, Purpose, Source};
 
 /// With less room than this, a source would be little but its tag.
@@ -114,7 +114,7 @@ fn in_reading_order(ask: &Ask, mut taken: Vec<Measured>) -> Vec<Measured> {
     taken
 }
 
-fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_core::Passage {
+fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_protocol::Passage {
     &ask.hits[source.hit.unwrap_or_default()].passage
 }
 

@@ -1,9 +1,9 @@
 //! Writes the sources of a prompt, each in a tag that its text cannot close or imitate.
 
-use askbook_core::Problem;
+use askbook_protocol::{Problem, one_line, shorten};
 
 use crate::citations::escape_citations;
-use crate::text::{chars, fill, one_line, shorten, starts_like};
+use crate::text::{chars, fill, starts_like};
 use crate::{Ask, Source};
 
 const MAX_LABEL_CHARS: usize = 80;

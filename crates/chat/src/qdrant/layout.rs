@@ -1,6 +1,7 @@
 //! A passage as a point of a collection. Readers' pages depend on these names, so they last.
 
-use askbook_core::{Heading, Passage, StoredPassage, parse_json, to_json};
+use askbook_core::{StoredPassage, parse_json, to_json};
+use askbook_protocol::{Heading, Passage};
 use serde_json::{Value, json};
 
 pub(super) const MEANING: &str = "meaning";

@@ -2,8 +2,8 @@
 
 mod layout;
 
-use askbook_core::{Database, Passage, Problem, QueryResults, QueryVector, VectorQuery};
-use askbook_protocol::QdrantCollection;
+use askbook_core::{Database, QueryResults, QueryVector, VectorQuery};
+use askbook_protocol::{Passage, Problem, QdrantCollection};
 use layout::{ID, LABELS, MEANING, RARITIES, TERMS};
 pub use layout::{INDEXED_FIELDS, collection_settings, point};
 use serde_json::{Value, json};

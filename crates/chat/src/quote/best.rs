@@ -1,14 +1,14 @@
 //! Answers a question with the best sentences of the best passages.
 
-use askbook_core::{Analyzer, BlockKind};
-use askbook_protocol::letters;
+use askbook_core::Analyzer;
+use askbook_protocol::{BlockKind, letters, one_line};
 
 use super::builder::{AnswerBuilder, Quotable};
 use super::excerpt::Part;
 use super::matching::Matcher;
 use super::preference::Preference;
 use crate::Ask;
-use crate::text::{chars, distinct_variants, one_line};
+use crate::text::{chars, distinct_variants};
 
 /// How much prose each quotation may have, in characters. There are no more quotations than entries.
 const PROSE_CHARS: [usize; 5] = [440, 320, 320, 320, 320];

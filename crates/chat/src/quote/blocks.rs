@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use askbook_core::{Analyzer, Block, BlockKind, bullet_length, sentences};
-use askbook_protocol::letters;
+use askbook_core::{Analyzer, bullet_length, sentences};
+use askbook_protocol::{Block, BlockKind, letters};
 
 use crate::text::{distinct_variants, trimmed};
 

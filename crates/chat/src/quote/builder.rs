@@ -1,13 +1,13 @@
 //! The answer as quotations are added to it.
 
-use askbook_core::{Analyzer, BlockKind, Hit};
-use askbook_protocol::letters;
+use askbook_core::Analyzer;
+use askbook_protocol::{BlockKind, Claim, Hit, Span, letters};
 
 use super::blocks::{self, QuotableBlock};
 use super::excerpt::{BLOCK_CHARS, Excerpt, SourceText, WHOLE_BLOCK_CHARS};
 use super::markdown;
 use crate::citations::Placed;
-use crate::{Answer, Ask, Claim, Source, Span};
+use crate::{Answer, Ask, Source};
 
 /// A source, cut up for quoting.
 pub(super) struct Quotable<'a> {

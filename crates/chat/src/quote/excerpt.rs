@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use askbook_core::{BlockKind, plain_words};
+use askbook_core::plain_words;
+use askbook_protocol::BlockKind;
 
 use super::blocks::{QuotableBlock, Unit};
 use crate::text::chars;

@@ -1,12 +1,12 @@
 //! Writes an excerpt as a Markdown block quote, in which the book's text can be neither a link, HTML nor a citation.
 
-use askbook_core::{BlockKind, bullet_length};
-use askbook_protocol::letters;
+use askbook_core::bullet_length;
+use askbook_protocol::{BlockKind, letters, one_line, shorten};
 
 use super::blocks::QuotableBlock;
 use super::excerpt::{Part, WHOLE_BLOCK_CHARS};
 use crate::citations::{code_span, inline_maths};
-use crate::text::{one_line, run_length, shorten};
+use crate::text::run_length;
 
 /// Text without sentence marks can make one unit of a whole passage.
 const MAX_UNIT_CHARS: usize = 700;

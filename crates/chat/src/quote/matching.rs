@@ -1,11 +1,11 @@
 //! Chooses what to quote from a passage: the unit that best matches the question, and its neighbours.
 
-use askbook_core::BlockKind;
+use askbook_protocol::{BlockKind, one_line};
 
 use super::blocks::{QuotableBlock, Unit};
 use super::excerpt::{BLOCK_CHARS, Excerpt, Part, SourceText, WHOLE_BLOCK_CHARS, is_label};
 use super::preference::Preference;
-use crate::text::{chars, one_line};
+use crate::text::chars;
 
 /// Each sentence is compared with every term, and a selection can have hundreds.
 const MAX_TERMS: usize = 64;

@@ -1,6 +1,7 @@
 //! What a question asks to be shown, beside its subject.
 
-use askbook_core::{Analyzer, BlockKind, Dependence, is_among, plain_words};
+use askbook_core::{Analyzer, Dependence, is_among, plain_words};
+use askbook_protocol::BlockKind;
 
 use super::blocks::QuotableBlock;
 use crate::Ask;

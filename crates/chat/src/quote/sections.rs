@@ -1,6 +1,7 @@
 //! Answers with the start of each section: a summary, the steps of a procedure, or one section that was named.
 
-use askbook_core::{Analyzer, BlockKind, plain_words};
+use askbook_core::{Analyzer, plain_words};
+use askbook_protocol::BlockKind;
 
 use super::builder::{AnswerBuilder, Quotable};
 use super::excerpt::{BLOCK_CHARS, Excerpt};

@@ -1,8 +1,7 @@
+use askbook_protocol::BlockKind;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-
-use askbook_core::BlockKind;
 
 use super::*;
 use crate::Selection;
@@ -161,7 +160,7 @@ proptest! {
         for (kind, length, opening) in made_up {
             let (kind, end) = ([Prose, List, Code, Table, Formula, Heading][kind], start + length);
             let (language, title, closing) = (opening.clone(), opening.clone(), opening.clone());
-            blocks.push(askbook_core::Block { kind, start, end, language, title, opening, closing });
+            blocks.push(askbook_protocol::Block { kind, start, end, language, title, opening, closing });
             start = end;
         }
         blocks.last_mut().unwrap().end = if covers { text.chars().count() as u32 } else { u32::MAX };

@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use http::Uri;
 
 use super::failure::Service;

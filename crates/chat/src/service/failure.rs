@@ -1,10 +1,10 @@
 //! Sorts what went wrong with a service into stable codes, each with advice, and keeps the key out of messages.
 
-use askbook_core::{Problem, parse_json, to_json};
+use askbook_core::{parse_json, to_json};
+use askbook_protocol::{Problem, one_line, shorten};
 use serde_json::Value;
 
 use super::transport::Fault;
-use crate::text::{one_line, shorten};
 
 const MAX_DETAIL_CHARS: usize = 400;
 /// Providers echo parts of a key, so any run of this many of its characters is hidden.

@@ -7,7 +7,7 @@ pub(crate) use record::{overlapping, record};
 pub use scan::bullet_length;
 pub(crate) use scan::{RawBlock, hash_heading, join_lists, scan};
 
-use crate::Block;
+use askbook_protocol::Block;
 use scan::code_fence;
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use super::scan::{RawBlock, code_fence};
 use crate::text::trimmed;
-use crate::{Block, BlockKind};
+use askbook_protocol::{Block, BlockKind};
 use std::ops::Range;
 
 /// Every passage of a long code block repeats this much of its first line.

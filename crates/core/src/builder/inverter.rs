@@ -4,7 +4,8 @@ use crate::format::postings::{PROSE_WEIGHT, Posting, WHOLE_HEADING, WHOLE_TITLE}
 use crate::format::{lexicon, postings};
 use crate::outline::split_number;
 use crate::text::{Term, TermKind, TextContext, TextKind};
-use crate::{Analyzer, BlockKind, Passage, blocks_of};
+use crate::{Analyzer, blocks_of};
+use askbook_protocol::{BlockKind, Passage};
 use std::collections::HashMap;
 
 /// Code repeats its names, and seldom explains them.

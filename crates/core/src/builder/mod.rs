@@ -11,9 +11,10 @@ use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
-    Analyzer, ChunkedDocument, ContentsEntry, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest, PartEntry,
-    Passage, QuantizedVector, RemoteEncoder, content_hash, primary_language,
+    Analyzer, ChunkedDocument, EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, QuantizedVector,
+    RemoteEncoder, content_hash, primary_language,
 };
+use askbook_protocol::{ContentsEntry, IndexError, Passage};
 use inverter::Inverter;
 
 const TOPICS: usize = 8;

@@ -2,8 +2,9 @@
 
 use super::split::{chars, head, tail};
 use crate::blocks::{RawBlock, overlapping};
+use crate::is_unspaced;
 use crate::text::trimmed;
-use crate::{BlockKind, ChunkOptions, is_unspaced};
+use askbook_protocol::{BlockKind, ChunkOptions};
 use std::ops::Range;
 
 pub(super) struct Edges<'a> {

@@ -1,9 +1,9 @@
 //! What is known of a document before it is cut: its title, blocks and headings, and how to link to them.
 
 use super::cursor::{Cursor, PAGE_BREAK};
+use crate::Slugger;
 use crate::blocks::{RawBlock, hash_heading, scan};
-use crate::{Document, Heading, Slugger};
-use askbook_protocol::shorten;
+use askbook_protocol::{Document, Heading, shorten};
 use std::ops::Range;
 
 /// Titles and headings are copied into every passage under them. A longer title is cut, and a longer heading is prose.

@@ -9,7 +9,7 @@ mod split;
 
 use crate::blocks::{RawBlock, join_lists, overlapping, record};
 use crate::passage::{BLOCK_KEYS, passage_id};
-use crate::{Block, BlockKind, ChunkOptions, Document, Heading, PageRange, Passage};
+use askbook_protocol::{Block, BlockKind, ChunkOptions, Document, Heading, PageRange, Passage};
 pub(crate) use cursor::Cursor;
 pub(crate) use layout::Layout;
 use layout::page_anchor;

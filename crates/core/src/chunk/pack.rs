@@ -4,7 +4,7 @@ use super::edges::Edges;
 use super::layout::Layout;
 use super::split::{Boundary, chars, join_evenly, split};
 use crate::blocks::RawBlock;
-use crate::{BlockKind, ChunkOptions};
+use askbook_protocol::{BlockKind, ChunkOptions};
 use std::ops::Range;
 
 /// Passages are filled up to this length, about what a small encoder reads at once. Whole blocks may run past it.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::labels::labels_of;
 use super::{TermWeights, term_number};
-use crate::{FileSource, Index, IndexError, Passage, bm25};
+use crate::{FileSource, Index, bm25};
+use askbook_protocol::{IndexError, Passage};
 
 /// A passage, with all that it takes to find it.
 pub struct StoredPassage {
@@ -29,7 +30,6 @@ pub struct Export<'a, S> {
 
 impl<S: FileSource> Index<S> {
     /// Reads all of the postings, for loading the book into a database.
-    #[doc(hidden)]
     pub async fn export(&self) -> Result<Export<'_, S>, IndexError> {
         let mut terms = vec![TermWeights::new(); self.catalog.passage_count()];
         let mut idfs = terms.clone();

@@ -2,7 +2,7 @@
 
 use crate::filter::bare_path;
 use crate::passage::BLOCK_KEYS;
-use crate::{Filter, Passage};
+use askbook_protocol::{Filter, Passage};
 
 fn path_label(path: &str) -> String {
     format!("path:{path}")

@@ -8,7 +8,8 @@ mod labels;
 pub use export::{Export, StoredPassage};
 pub(crate) use labels::wanted_labels;
 
-use crate::{Passage, Problem, content_hash};
+use crate::content_hash;
+use askbook_protocol::{Passage, Problem};
 
 /// Weights by term number. No number occurs twice.
 pub type TermWeights = Vec<(u32, f32)>;

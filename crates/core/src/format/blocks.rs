@@ -4,7 +4,8 @@
 //! plus [`HAS_TEXTS`] if its language, title, opening and closing follow.
 
 use super::codec::{ByteReader, ByteWriter};
-use crate::{Block, BlockKind, block_ranges};
+use crate::block_ranges;
+use askbook_protocol::{Block, BlockKind};
 
 /// In the order of their tags.
 const KINDS: [BlockKind; 6] =

@@ -3,8 +3,9 @@
 use super::FIRST_VERSION;
 use super::codec::{ByteReader, ByteWriter};
 use super::container::file_name;
+use crate::FileEntry;
 use crate::passage::BLOCK_KEYS;
-use crate::{FileEntry, Metadata};
+use askbook_protocol::Metadata;
 use std::ops::Range;
 
 pub(crate) const LEXICON_STEM: &str = "words";

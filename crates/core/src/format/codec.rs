@@ -2,7 +2,7 @@
 //!
 //! Strings are borrowed from the payload and lists grow item by item, so a false length cannot make us allocate.
 
-use crate::Metadata;
+use askbook_protocol::Metadata;
 use bincode::config::{Configuration, Limit, LittleEndian, Varint, standard};
 use bincode::{BorrowDecode, Encode};
 

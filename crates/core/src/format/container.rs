@@ -10,7 +10,7 @@
 
 use super::FORMAT_VERSION;
 use super::codec::LARGEST_PAYLOAD;
-use crate::IndexError;
+use askbook_protocol::IndexError;
 
 const MAGIC: &[u8; 4] = b"ASKB";
 const HASHED_FROM: usize = 16;

@@ -2,7 +2,8 @@
 
 use super::FORMAT_VERSION;
 use super::container::{is_index_file_name, is_web_page};
-use crate::{IndexError, parse_json};
+use crate::parse_json;
+use askbook_protocol::IndexError;
 use serde::{Deserialize, Serialize};
 
 /// The name of the file that a reader fetches first.

@@ -6,8 +6,7 @@
 
 use super::catalog::{Catalog, DocumentEntry};
 use super::codec::{ByteReader, ByteWriter};
-use crate::{OutlineEntry, OutlineKind};
-use askbook_protocol::link_to;
+use askbook_protocol::{OutlineEntry, OutlineKind, link_to};
 use std::ops::Range;
 
 pub(crate) const OUTLINE_STEM: &str = "outline";

@@ -8,7 +8,8 @@ use super::FIRST_VERSION;
 use super::codec::{ByteReader, ByteWriter};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
 use crate::passage::passage_id;
-use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
+use crate::{ChunkedDocument, QuantizedVector};
+use askbook_protocol::{ChunkOptions, Document, Passage};
 
 pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.

@@ -2,7 +2,7 @@
 
 use super::codec::{ByteReader, ByteWriter};
 use super::{FIRST_VERSION, blocks};
-use crate::{Heading, PageRange, Passage};
+use askbook_protocol::{Heading, PageRange, Passage};
 
 /// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
 const SHARD_BYTES: usize = 16_000;

@@ -4,7 +4,7 @@
 //! `(c - 7.5) * scale`. Each run of 16 bytes holds 32 dimensions: the first 16 in its low halves, the rest in its high.
 
 use super::codec::{ByteReader, ByteWriter};
-use crate::IndexError;
+use askbook_protocol::IndexError;
 
 const RUN: usize = 16;
 const SCALE_BYTES: usize = 4;

@@ -1,10 +1,10 @@
 //! Puts a book's groups, pages and sections in reading order.
 
 use super::number::split_number;
+use crate::ChunkedDocument;
 use crate::chunk::{Cursor, Layout};
 use crate::format::outline::{EntryTarget, StoredEntry};
-use crate::{ChunkedDocument, ContentsEntry};
-use askbook_protocol::one_line;
+use askbook_protocol::{ContentsEntry, one_line};
 use std::collections::BTreeMap;
 
 /// The outline of `documents`, which are in the catalog's order. Those that `contents` leaves out come last.

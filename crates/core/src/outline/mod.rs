@@ -9,7 +9,8 @@ pub use number::split_number;
 use crate::filter::document_at;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;
-use crate::{FileSource, Index, IndexError, OutlineEntry, OutlineKind, Passage};
+use crate::{FileSource, Index};
+use askbook_protocol::{IndexError, OutlineEntry, OutlineKind, Passage};
 use std::ops::Range;
 
 impl<S: FileSource> Index<S> {

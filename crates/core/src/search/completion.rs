@@ -3,7 +3,8 @@
 use super::selection::top_k;
 use crate::format::lexicon;
 use crate::text::fold;
-use crate::{FileSource, Index, IndexError};
+use crate::{FileSource, Index};
+use askbook_protocol::IndexError;
 
 impl<S: FileSource> Index<S> {
     /// Up to `most` of the book's words that start with `prefix`. Those of titles and headings tend to come first.

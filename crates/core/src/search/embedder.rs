@@ -1,6 +1,6 @@
 //! How a search gets the vector of a query.
 
-use crate::Problem;
+use askbook_protocol::Problem;
 
 /// Turns a question into a vector like those of the index's passages.
 pub trait Embedder {

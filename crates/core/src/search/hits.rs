@@ -2,8 +2,9 @@
 
 use super::backend::Backend;
 use super::snippet::{self, Needle};
+use crate::Analyzer;
 use crate::text::TextKind;
-use crate::{Analyzer, Hit, Passage};
+use askbook_protocol::{Hit, Passage};
 
 /// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
 pub(super) async fn fetch<B: Backend>(

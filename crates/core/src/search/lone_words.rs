@@ -1,8 +1,8 @@
 //! On keywords alone, tells a question's subject from one word of it that the book happens to have.
 
 use super::query::QueryTerm;
-use crate::Passage;
 use crate::text::{TermKind, plain_words};
+use askbook_protocol::Passage;
 
 /// "Capitals" is a form of "capital", and "capitalized" only shares its stem.
 const ENDING_BYTES: usize = 3;

@@ -9,9 +9,9 @@ use super::{hits, promotion, selection, snippet};
 use crate::format::lexicon::starting_with;
 use crate::text::{TermKind, fold, is_between_words, unaccented_words};
 use crate::titles::{self, TitleMatch};
-use crate::{
-    Correction, FileSource, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
-    SearchResult, bm25, filter, is_unspaced, trail_of,
+use crate::{FileSource, Index, bm25, filter, is_unspaced, trail_of};
+use askbook_protocol::{
+    Correction, Hit, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions, SearchResult,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.

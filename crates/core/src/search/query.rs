@@ -4,7 +4,8 @@ use super::snippet::{self, Needle};
 use super::spelling::{correct, may_be_misspelt};
 use crate::format::postings::Posting;
 use crate::text::{Term, TermKind, TextContext, TextKind, lower_in_place, normalize};
-use crate::{Analyzer, Correction, FileSource, Index, IndexError};
+use crate::{Analyzer, FileSource, Index};
+use askbook_protocol::{Correction, IndexError};
 
 /// These bound the work and the downloads that one question can cause.
 const MAX_CHARS: usize = 6000;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use askbook_protocol::RankingOptions;
+use askbook_protocol::{ChunkOptions, Document, Filter, RankingOptions};
 use pollster::block_on;
 
 use super::scoring::Candidates;
 use super::*;
-use crate::{ChunkOptions, ChunkedDocument, Document, Filter, MemoryFiles, MemoryIndex, QuantizedVector};
+use crate::{ChunkedDocument, MemoryFiles, MemoryIndex, QuantizedVector};
 
 /// Passages 0 to 2 are in `a`, 3 and 4 in `b`, and 5 in `c`, which joins two short sections.
 fn index() -> Rc<Index<MemoryFiles>> {
@@ -142,7 +142,7 @@ fn hits_keep_their_order_and_are_named_for_the_section_that_matched() {
     let hits = |needle: &str| {
         block_on(hits::fetch(&&*index, &[(5, 2.0), (1, 1.0)], index.analyzer(), &[(needle.into(), 1.0)], 20)).unwrap()
     };
-    let shown = |hit: &crate::Hit| (hit.passage.url.clone(), hit.score);
+    let shown = |hit: &askbook_protocol::Hit| (hit.passage.url.clone(), hit.score);
     assert_eq!(
         hits("runs").iter().map(shown).collect::<Vec<_>>(),
         [("/c#oil".into(), 0.8), ("/a#on-belts".into(), 0.5)]

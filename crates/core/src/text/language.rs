@@ -3,7 +3,7 @@
 use super::normalize::fold;
 use super::script::Script;
 use super::word_lists::{WORD_LISTS, WordSet};
-use crate::Document;
+use askbook_protocol::Document;
 
 /// The code of a language that we cannot name.
 const UNDETERMINED: &str = "und";

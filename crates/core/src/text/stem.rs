@@ -3,7 +3,7 @@
 use super::normalize::strip_accents;
 use super::script::Script;
 use super::snowball;
-use crate::IndexError;
+use askbook_protocol::IndexError;
 use rust_stemmers::Algorithm;
 
 /// Where no stemmer exists, words that start alike for this long count as one word.

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, BookContext, Claim, Event, NOT_COVERED, Prompt, Purpose};
+use askbook_chat::{Answer, Ask, BookContext, Event, NOT_COVERED, Prompt, Purpose};
 use askbook_core::is_in_other_language;
 use askbook_protocol::{
-    AnswerKind, AnswerOptions, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
+    AnswerKind, AnswerOptions, Claim, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
 };
 use futures_util::future::{Either, select};
 

@@ -1,7 +1,7 @@
 //! Adds to the best hits what a reader would see around them on the page.
 
-use askbook_core::{Analyzer, BlockKind, matches_filter};
-use askbook_protocol::{Filter, Hit, Passage, Problem};
+use askbook_core::{Analyzer, matches_filter};
+use askbook_protocol::{BlockKind, Filter, Hit, Passage, Problem};
 
 use super::{Gathered, Shape, continues, procedure};
 use crate::hits::unscored;

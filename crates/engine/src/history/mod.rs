@@ -17,11 +17,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::future::ready;
 
-use askbook_protocol::Problem;
-pub use askbook_protocol::{
-    AnswerKind, CitedPassage, Conversation, ExportFormat, Imported, ListOptions, Mode, Rating, Reference,
-    ReferenceKind, Session, SessionChanges, State, Status, Summary, Turn, UncoveredQuestion,
-};
+use askbook_protocol::{Problem, Turn};
 use futures_util::future::LocalBoxFuture;
 
 use crate::store::{FallbackStore, MemoryStore, Store, Table};

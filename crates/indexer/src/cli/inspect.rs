@@ -1,6 +1,7 @@
 //! `askbook inspect`.
 
-use askbook_core::{FileRole, FileSource, MANIFEST_NAME, OutlineEntry, Passage, Problem, check_file};
+use askbook_core::{FileRole, FileSource, MANIFEST_NAME, check_file};
+use askbook_protocol::{OutlineEntry, Passage, Problem};
 use serde::Serialize;
 use serde_json::json;
 
@@ -115,7 +116,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
 
     for (_, file) in &files {
         let Ok(bytes) = index.source().read(&file.path).await else {
-            return Err(askbook_core::IndexError::Missing { file: file.path.clone() }.into());
+            return Err(askbook_protocol::IndexError::Missing { file: file.path.clone() }.into());
         };
         check_file(&file.path, &bytes)?;
     }

@@ -2,8 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_core::{Correction, Filter, Problem, SearchOptions, SearchResult};
-use askbook_protocol::{QdrantCollection, RankingOptions};
+use askbook_protocol::{Correction, Filter, Problem, QdrantCollection, RankingOptions, SearchOptions, SearchResult};
 use serde_json::Value;
 
 use super::{questions, show};
@@ -145,7 +144,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     }
     for (hit, number) in result.hits.iter().zip(1..) {
         let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
-        let snippet = askbook_chat::one_line(&hit.snippet);
+        let snippet = askbook_protocol::one_line(&hit.snippet);
         show::text(host, &format!("{number}. {place} ({:.2})\n   {link}\n   {snippet}\n\n", hit.score));
     }
     Ok(())

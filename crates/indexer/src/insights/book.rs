@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use askbook_core::{Analyzer, Passage, Problem, SearchOptions};
-use askbook_protocol::ReportedPassage;
+use askbook_core::Analyzer;
+use askbook_protocol::{Passage, Problem, ReportedPassage, SearchOptions};
 use serde::Serialize;
 use url::Url;
 

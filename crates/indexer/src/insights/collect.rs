@@ -55,7 +55,7 @@ impl Collected {
 
 fn read<T: DeserializeOwned>(value: Value, what: &str) -> Result<T, String> {
     serde_json::from_value(value)
-        .map_err(|error| format!("it is not a {what} ({})", askbook_chat::shorten(&error.to_string(), 120)))
+        .map_err(|error| format!("it is not a {what} ({})", askbook_protocol::shorten(&error.to_string(), 120)))
 }
 
 fn checked(report: QuestionReport) -> Result<QuestionReport, String> {

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_core::{Analyzer, Problem, plain_words};
-use askbook_protocol::{QuestionReport, Rating};
+use askbook_core::{Analyzer, plain_words};
+use askbook_protocol::{Problem, QuestionReport, Rating};
 use serde::Serialize;
 
 use super::book::{Book, Page, analyzer_of, page_of};

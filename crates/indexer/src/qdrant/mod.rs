@@ -6,7 +6,8 @@
 mod server;
 
 use askbook_chat::qdrant::{INDEXED_FIELDS, collection_settings, point};
-use askbook_core::{FileSource, Index, Problem};
+use askbook_core::{FileSource, Index};
+use askbook_protocol::Problem;
 use serde_json::{Value, json};
 pub use server::{KEY_VARIABLE, Server};
 

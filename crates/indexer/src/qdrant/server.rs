@@ -1,7 +1,7 @@
 //! Calls Qdrant's REST API, and words its failures.
 
-use askbook_chat::{Fault, one_line, shorten};
-use askbook_core::Problem;
+use askbook_chat::Fault;
+use askbook_protocol::{Problem, one_line, shorten};
 use serde_json::Value;
 use url::Url;
 

@@ -3,9 +3,8 @@
 use std::future::ready;
 
 use askbook_chat::{Answer, Event, Prompt};
-use askbook_core::SearchOptions;
 use askbook_engine::{Model, OwnPlanner, Pending, Pipeline, Planning, RemoteModel, Settings};
-use askbook_protocol::{AskOptions, Plan, PlanRequest, Problem, RankingOptions, Sampling, Turn};
+use askbook_protocol::{AskOptions, Plan, PlanRequest, Problem, RankingOptions, Sampling, SearchOptions, Turn};
 
 use crate::cli::ask::ports::{DiskRetriever, HostClock, memory_history};
 use crate::host::Host;

@@ -5,8 +5,7 @@ mod answers;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_core::SearchOptions;
-use askbook_protocol::{Problem, PromptOptions, Sampling};
+use askbook_protocol::{Problem, PromptOptions, Sampling, SearchOptions};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -149,7 +148,7 @@ fn describe(miss: &Miss) -> String {
         (reason, _) => reason.replace('_', " "),
     };
     let id = miss.id.as_str().map_or_else(|| miss.id.to_string(), Into::into);
-    let question = askbook_chat::one_line(miss.question);
+    let question = askbook_protocol::one_line(miss.question);
     let expected =
         if miss.expected.is_empty() { "a refusal".into() } else { Vec::from_iter(miss.expected.clone()).join(", ") };
     format!("{id}: {reason}\n  question: {question}\n  expected: {expected}\n  found:    {}\n\n", miss.found.join(", "))
