@@ -13,7 +13,7 @@ pub(crate) const DOCUMENT_WEIGHT: f32 = 1.0 / 3.0;
 
 /// What BM25 needs of the whole book, worked out once.
 pub(crate) struct Statistics {
-    /// For each passage, the place of its document.
+    /// For each passage, the position of its document.
     document_of: Vec<u32>,
     passage_norms: Vec<f32>,
     document_norms: Vec<f32>,
@@ -30,7 +30,7 @@ impl Statistics {
         Self { document_of, passage_norms: length_norms(&lengths), document_norms: length_norms(&document_lengths) }
     }
 
-    /// From near 0, for a term in every passage, to 1, for a term in none.
+    /// The inverse document frequency: from near 0, for a term in every passage, to 1, for a term in none.
     pub(crate) fn idf(&self, passages_with_term: usize) -> f32 {
         idf(passages_with_term, self.document_of.len())
     }

@@ -55,7 +55,7 @@ fn is_within(path: &str, file_or_folder: &str) -> bool {
     prefix.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// The place of the document that has `page` as its path, or whose link is the longest ending of it.
+/// The position of the document that has `page` as its path, or whose link is the longest ending of it.
 pub(crate) fn document_at(page: &str, documents: &[DocumentEntry]) -> Option<usize> {
     let address = route(page);
     let fit = |document: &DocumentEntry| match route(&document.url) {

@@ -29,7 +29,7 @@ pub fn external_result(reply: RetrieverReply, options: &RankingOptions) -> Searc
     SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
 }
 
-/// One result from those for several wordings: their best hits in turn, then their second best, up to `top_k`.
+/// One result from those for several queries: their best hits in turn, then their second best, up to `top_k`.
 pub fn merge(results: Vec<SearchResult>, top_k: usize) -> SearchResult {
     let covered = results.iter().any(|result| result.covered);
     let mut hits: Vec<Hit> = Vec::new();

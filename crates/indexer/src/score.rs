@@ -54,7 +54,7 @@ pub struct Answers {
 pub struct QuestionScore {
     pub is_answerable: bool,
     pub was_refused: bool,
-    /// The place of the first right hit, from 1.
+    /// The position of the first right hit, from 1.
     pub rank: Option<usize>,
     /// The characters in each hit that a reader sees.
     lengths: Vec<usize>,

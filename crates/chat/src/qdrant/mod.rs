@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::service::{Address, HttpRequest, Service, Transport, clean_key, fetch_json};
 
 const TIMEOUT_MS: u32 = 15_000;
-/// The proxy allows no higher limit on a query, and each term's rarity may be with another passage.
+/// The proxy allows no higher limit on a query, and each term's IDF may be with another passage.
 const TERMS_PER_QUERY: usize = 200;
 /// Cosines ignore scale, and small whole numbers keep a request short.
 const VECTOR_PEAK: f32 = 127.0;

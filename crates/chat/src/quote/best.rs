@@ -52,7 +52,7 @@ pub(super) fn quote(ask: &Ask, preference: Preference, analyzer: &Analyzer, buil
     quote_passages(&matcher, preferred, &found, &all, builder);
 }
 
-/// The passage that has what the reader wished for: in the section of the `best` hit, or else among the good ones.
+/// The passage that has what the reader prefers: in the section of the `best` hit, or else among the good ones.
 fn preferred_passage<'q, 'a>(
     preference: Preference,
     best: &Quotable,

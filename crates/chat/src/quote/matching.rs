@@ -18,7 +18,7 @@ const SNIPPET_WEIGHT: f32 = 0.03;
 const LATENESS_COST: f32 = 0.15;
 /// In a long table, the rows beside the one that matches are seldom of use.
 const LONG_TABLE_CHARS: usize = 240;
-/// What the reader wished for outweighs any match.
+/// What the reader prefers outweighs any match.
 const PREFERENCE_WEIGHT: f32 = 10.0;
 
 /// The question's terms, each weighed by how few of the retrieved units hold it.
@@ -50,7 +50,7 @@ impl Matcher {
     }
 
     /// The best excerpt that is new, with up to `prose_chars` of prose. With no term in common, that is the prose in
-    /// the search's `snippet`, which knows of mended typos, or else the first prose.
+    /// the search's `snippet`, which knows of corrected typos, or else the first prose.
     pub fn best_excerpt<'a>(
         &self,
         text: SourceText<'a>,

@@ -42,7 +42,7 @@ impl Preference {
         }
     }
 
-    /// Whether a unit with these words, in this block, is what was wished for.
+    /// Whether a unit with these words, in this block, is what the reader prefers.
     pub fn is_met_by(self, block: &QuotableBlock, words: &str) -> bool {
         let has_equation = || words.split('$').skip(1).step_by(2).any(|maths| maths.contains('='));
         match self {

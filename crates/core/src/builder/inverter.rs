@@ -29,7 +29,7 @@ struct TermTable {
     /// The number of the passage that is being added, and its weighted length so far.
     passage: u32,
     length: usize,
-    /// Each term's place in `postings`.
+    /// Each term's position in `postings`.
     terms: HashMap<String, usize>,
     postings: Vec<Vec<Posting>>,
     word_counts: HashMap<String, usize>,

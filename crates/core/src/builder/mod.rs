@@ -147,7 +147,7 @@ fn in_id_order<'a>(
     Ok(by_id.into_values().collect())
 }
 
-/// The title of the longest document in each stretch of the book. Prefaces and lists of links are short.
+/// The title of the longest document in each part of the book. Prefaces and lists of links are short.
 fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
     let mut titles = Vec::new();
     for run in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {

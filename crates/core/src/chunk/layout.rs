@@ -13,7 +13,7 @@ pub(crate) struct Layout {
     pub title: String,
     pub chapter: String,
     pub(super) raw_blocks: Vec<RawBlock>,
-    /// Each has the offset of its stretch, and the anchor that links use.
+    /// Each has the offset of its block, and the anchor that links use.
     pub headings: Vec<Heading>,
     pub(super) has_pages: bool,
     /// The document is a PDF, whose viewers know pages but no anchors.

@@ -17,7 +17,7 @@ pub struct StoredPassage {
     pub vector: Option<Vec<i8>>,
     /// What each of its terms adds to its keyword score.
     pub terms: TermWeights,
-    /// Each term's rarity is stored with one of its passages, which spares the database a table of terms.
+    /// Each term's IDF is stored with one of its passages, which spares the database a table of terms.
     pub idfs: TermWeights,
 }
 

@@ -19,7 +19,7 @@ pub(crate) fn term_number(term: &str) -> u32 {
     content_hash(term.as_bytes()) as u32
 }
 
-/// What passages are compared with.
+/// The vector of a [`VectorQuery`].
 pub enum QueryVector {
     /// By the dot product with their terms.
     Sparse(TermWeights),
@@ -29,7 +29,7 @@ pub enum QueryVector {
 
 /// A request for the best passages by one measure.
 pub struct VectorQuery {
-    /// The measure.
+    /// What they are compared with.
     pub vector: QueryVector,
     /// A passage must have a label from each of these lists.
     pub labels: Vec<Vec<String>>,
@@ -37,11 +37,11 @@ pub struct VectorQuery {
     pub limit: usize,
 }
 
-/// What a database says of some probes and terms.
+/// What a database says of a batch of queries and terms.
 pub struct QueryResults {
-    /// For each probe, the ids of its passages with their scores, best first.
+    /// For each query, the ids of its passages with their scores, best first.
     pub rankings: Vec<Vec<(String, f32)>>,
-    /// The rarity of each of the terms that the book has, perhaps among others.
+    /// The IDF of each of the terms that the book has, perhaps among others.
     pub idfs: TermWeights,
 }
 

@@ -77,7 +77,7 @@ impl Catalog {
         self.length_roots.len()
     }
 
-    /// The place among the documents of the one that holds `passage`.
+    /// The position among the documents of the one that holds `passage`.
     pub(crate) fn document_of(&self, passage: usize) -> usize {
         self.documents.partition_point(|document| document.passages.end <= passage)
     }

@@ -1,4 +1,4 @@
-//! The lexicon: the book's words as they are spelt, for mending, completing and finding compounds. It is fetched on
+//! The lexicon: the book's words as they are spelt, for correcting, completing and finding compounds. It is fetched on
 //! first need.
 
 use super::codec::{ByteReader, ByteWriter};

@@ -1,7 +1,7 @@
 //! The outline: a book's groups, pages and sections in reading order. No search needs it.
 //!
 //! A count, then each entry: its depth, label and number, the byte of the label at which its name starts, and a tag.
-//! After a page's tag come its place in the catalog and its title, which is empty if the label says the same. After a
+//! After a page's tag come its position in the catalog and its title, which is empty if the label says the same. After a
 //! section's come its anchor, its first passage and their count. A section belongs to the page before it.
 
 use super::catalog::{Catalog, DocumentEntry};

@@ -11,7 +11,7 @@ const MOST_EARLIER_QUESTIONS: usize = 4;
 pub struct Topic {
     /// The latest question that stood by itself, with the follow-ups since.
     pub query: String,
-    /// How far the new question leans on it.
+    /// How far the new question depends on it.
     pub dependence: Dependence,
 }
 

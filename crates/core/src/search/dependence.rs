@@ -1,4 +1,4 @@
-//! Decides from its words how far a question leans on the ones before it.
+//! Decides from its words how far a question depends on the ones before it.
 
 use super::query::truncated;
 use crate::Analyzer;
@@ -35,7 +35,7 @@ const ELLIPTICAL_OPENINGS: [&str; 6] = [" what about ", " how about ", " and ", 
 const EMPTY_ITS: [&str; 7] =
     [" it possible", " it true that", " is it going to rain", " time is it", " day is it", " it rain", " it snow"];
 
-/// How far a question leans on the conversation.
+/// How far a question depends on the conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dependence {
     /// "Why?", "Show me an example", "In bullet points please".

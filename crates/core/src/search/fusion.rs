@@ -1,12 +1,12 @@
-//! The second stage of a search: the candidates of several wordings become one.
+//! The second stage of a search: the candidates of several queries become one.
 
 use super::dependence::Dependence;
 use super::scoring::Candidates;
 
-/// In a snippet, a word of another wording is worth this share of one of the question's own.
+/// In a snippet, a word of another query is worth this share of one of the question's own.
 const NEEDLE_SHARE: f32 = 0.5;
 
-/// Adds what the conversation's subject found to what the question found.
+/// Adds what the conversation's topic found to what the question found.
 pub(super) fn with_topic(mut question: Candidates, topic: Candidates, dependence: Dependence) -> Candidates {
     for (score, &earlier) in question.scores.iter_mut().zip(&topic.scores) {
         *score = blend(*score, earlier, dependence);
@@ -19,7 +19,7 @@ pub(super) fn with_topic(mut question: Candidates, topic: Candidates, dependence
     question
 }
 
-/// Gives each passage the mean of its strengths for the question and for its further wordings.
+/// Gives each passage the mean of its scores for the question and for its further queries.
 pub(super) fn with_queries(mut question: Candidates, queries: Vec<Candidates>) -> Candidates {
     let count = 1.0 + queries.len() as f32;
     for query in queries {
@@ -38,7 +38,7 @@ fn merge(question: &mut Candidates, other: Candidates, shares_coverage: bool) {
     question.needles.extend(other.needles.into_iter().map(|(text, weight)| (text, NEEDLE_SHARE * weight)));
 }
 
-/// A passage's strength, from its strengths for the question and for the earlier ones.
+/// A passage's score, from its scores for the question and for the earlier ones.
 fn blend(own: f32, earlier: f32, dependence: Dependence) -> f32 {
     match dependence {
         Dependence::Whole => 0.2 * own + 0.8 * earlier,

@@ -6,7 +6,7 @@ use crate::Analyzer;
 use crate::text::TextKind;
 use askbook_protocol::{Hit, Passage};
 
-/// The hits for passages given by number and strength, in that order. Their snippets show the `needles`.
+/// The hits for passages given by number and score, in that order. Their snippets show the `needles`.
 pub(super) async fn fetch<B: Backend>(
     backend: &B,
     chosen: &[(usize, f32)],

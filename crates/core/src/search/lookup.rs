@@ -22,7 +22,7 @@ const MAX_COMPLETIONS: usize = 24;
 /// The word that the reader is in the middle of.
 #[derive(Default)]
 struct Unfinished {
-    /// Its letters so far, mended if need be. Empty if the text ends with a space or a sign.
+    /// Its letters so far, corrected if need be. Empty if the text ends with a space or a sign.
     start: String,
     /// The terms of the words that it may become.
     completions: Vec<String>,

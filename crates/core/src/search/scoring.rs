@@ -102,7 +102,7 @@ fn reward_rare_terms(scores: &mut [f32], terms: &[QueryTerm], is_known: &dyn Fn(
     }
 }
 
-/// Makes strengths of cosines, with each passage's keyword score and the meaning of its whole document.
+/// Makes scores of cosines, with each passage's keyword score and the meaning of its whole document.
 fn add_to_cosines(cosines: &mut [f32], keywords: &[f32], catalog: &Catalog) {
     for passages in catalog.documents.iter().map(|document| document.passages.clone()) {
         let of_document = document_meaning(&cosines[passages.clone()]);

@@ -1,4 +1,4 @@
-//! The fourth stage of a search: chooses the hits from the passages' strengths.
+//! The fourth stage of a search: chooses the hits from the passages' scores.
 
 use crate::filter::document_at;
 use crate::format::catalog::Catalog;
@@ -19,7 +19,7 @@ pub(super) fn top_k(count: usize, mut numbered: Vec<(usize, f32)>) -> Vec<(usize
     numbered
 }
 
-/// The numbers and final strengths of the hits, best first.
+/// The numbers and final scores of the hits, best first.
 pub(super) fn select(mut scores: Vec<f32>, catalog: &Catalog, options: &RankingOptions) -> Vec<(usize, f32)> {
     let documents = &catalog.documents;
     if let Some(open) = options.current_page.as_ref().and_then(|page| document_at(page, documents)) {

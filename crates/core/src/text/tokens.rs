@@ -1,4 +1,4 @@
-//! Runs of letters and digits with their places, for the rules that look at a word's neighbours.
+//! Runs of letters and digits with their offsets, for the rules that look at a word's neighbours.
 
 use super::script::gram_length;
 

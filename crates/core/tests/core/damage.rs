@@ -105,7 +105,7 @@ fn replace(bytes: &[u8], old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     Some([&bytes[..at], new, &bytes[at + old.len()..]].concat())
 }
 
-/// Gives a file a new payload, and mends its name in the file that lists it.
+/// Gives a file a new payload, and corrects its name in the file that lists it.
 fn rewrite(files: &mut [IndexFile], at: usize, payload: &[u8]) {
     let old_hash = u64::from_le_bytes(files[at].bytes[8..16].try_into().unwrap());
     let (bytes, hash) = framed(payload);

@@ -1,4 +1,4 @@
-//! Turns records into rows and back. A row that does not hold a sound record reads as `None`.
+//! Turns records into rows and back. A row that does not hold a valid record reads as `None`.
 
 use askbook_core::{parse_json, to_json};
 use askbook_protocol::{Session, Turn};

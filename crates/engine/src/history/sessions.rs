@@ -150,7 +150,7 @@ impl History {
         Session { id, user_id, metadata, started_at: now, last_activity_at: now, ..Session::default() }
     }
 
-    /// Every lasting session, the most recently active first.
+    /// Every persistent session, the most recently active first.
     pub(super) async fn sessions(&self) -> Result<Vec<Session>, Problem> {
         let mut sessions = Vec::new();
         for row in self.store.read(Table::Sessions, "").await? {

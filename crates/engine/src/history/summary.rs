@@ -8,7 +8,7 @@ use askbook_protocol::{CitedPassage, Problem, Reference, ReferenceKind, Summary,
 use super::History;
 
 impl History {
-    /// Sums up every lasting session, archived or not.
+    /// Sums up every persistent session, archived or not.
     pub async fn summary(&self) -> Result<Summary, Problem> {
         let (mut cited, mut uncovered) = (BTreeMap::new(), Vec::new());
         for session in self.sessions().await? {

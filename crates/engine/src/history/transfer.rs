@@ -29,7 +29,7 @@ struct Contents {
 }
 
 impl History {
-    /// Writes out one session, or all the lasting ones, in pieces. It holds only one conversation at a time.
+    /// Writes out one session, or all the persistent ones, in pieces. It holds only one conversation at a time.
     pub async fn export(
         &self,
         format: ExportFormat,
@@ -83,7 +83,7 @@ impl History {
             self.temporary.apply(changes);
         } else {
             self.store.write_persistent(&changes).await?;
-            // A temporary chat that was exported becomes a lasting one by being imported.
+            // A temporary chat that was exported becomes a persistent one by being imported.
             self.temporary.apply(promoted);
         }
         self.search_texts.take();

@@ -136,7 +136,7 @@ impl History {
     /// What the author may be told of a turn, which is nothing if its session is temporary.
     pub async fn report(&self, id: &str, comment: Option<&str>) -> Result<Option<QuestionReport>, Problem> {
         let turn = self.turn(id).await?;
-        // The session may have ended while the turn was read, so it is the lasting store that must have it.
+        // The session may have ended while the turn was read, so it is the persistent store that must have it.
         let is_persistent = read_turn(self.persistent(), &turn_key(&turn)).await?.is_some();
         Ok(is_persistent.then(|| QuestionReport::of(&turn, comment)))
     }

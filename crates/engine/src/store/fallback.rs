@@ -8,7 +8,7 @@ use askbook_protocol::{Problem, code};
 use super::{Change, MemoryStore, Row, Store, Table, Transaction};
 use crate::ports::Pending;
 
-/// Writes to a lasting store until that fails, and to memory from then on. Reads see both.
+/// Writes to a persistent store until that fails, and to memory from then on. Reads see both.
 pub struct FallbackStore {
     disk: Box<dyn Store>,
     memory: MemoryStore,
@@ -27,7 +27,7 @@ impl FallbackStore {
         self.problem.borrow().as_ref().is_some_and(cannot_open)
     }
 
-    /// Moves what is held in memory to the lasting store, if that takes writes again.
+    /// Moves what is held in memory to the persistent store, if that takes writes again.
     pub async fn recover(&self) {
         if self.problem.borrow().is_none() {
             return;

@@ -14,7 +14,7 @@ use crate::host::Host;
 /// A line for each wording that was rated or went unanswered. Its `gold` is the pages that were cited.
 pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<H>>) -> Vec<Value> {
     let analyzer = analyzer_of(book);
-    // Reports hold neither the selection nor the conversation that these lean on.
+    // Reports hold neither the selection nor the conversation that these depend on.
     let stands_alone =
         |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).is_follow_up();
     let line = |report: &&QuestionReport| {
