@@ -6,8 +6,8 @@ use askbook_core::Dependence;
 use askbook_protocol::{Mode, QuestionReport, Rating};
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::book::{Book, analyzer_of, page_of};
+use super::outcome::Outcome;
 use super::topics::by_wording;
 use crate::host::Host;
 

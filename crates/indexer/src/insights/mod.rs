@@ -3,6 +3,7 @@
 mod book;
 mod collect;
 mod eval_file;
+mod outcome;
 mod page;
 mod timeline;
 mod topics;
@@ -10,39 +11,18 @@ mod topics;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use askbook_protocol::{Mode, Problem, QuestionReport, Rating, code};
+use askbook_protocol::{Mode, Problem, QuestionReport, Rating};
 pub use book::Book;
 use book::{Page, page_of};
 pub use collect::Collected;
 pub use eval_file::eval_questions;
+use outcome::{Outcome, failure};
 pub use page::page;
 use serde::Serialize;
 use timeline::Timeline;
 use topics::Topics;
 
 use crate::host::Host;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Outcome {
-    Answered,
-    Unanswered,
-    Failed,
-}
-
-impl Outcome {
-    fn of(report: &QuestionReport) -> Self {
-        match failure(report) {
-            _ if !report.covered => Self::Unanswered,
-            Some(_) => Self::Failed,
-            None => Self::Answered,
-        }
-    }
-}
-
-/// A reader who presses Stop has met no fault of the site.
-fn failure(report: &QuestionReport) -> Option<&str> {
-    report.error.as_deref().filter(|&error| error != code::ABORTED)
-}
 
 /// "Hello" is answered with no passage at all.
 fn is_small_talk(report: &QuestionReport) -> bool {

@@ -3,7 +3,7 @@
 use askbook_protocol::QuestionReport;
 use serde::Serialize;
 
-use super::Outcome;
+use super::outcome::Outcome;
 
 const DAY_MS: u64 = 86_400_000;
 /// A longer span is counted by the week, and only this many weeks are kept.
