@@ -5,6 +5,7 @@ mod blocks;
 mod chunking;
 mod compatibility;
 mod damage;
+mod database;
 mod finding;
 mod freshness;
 mod memory;
