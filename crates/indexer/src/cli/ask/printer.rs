@@ -45,8 +45,9 @@ impl<'a, H: Host> Printer<'a, H> {
             turn.kind == AnswerKind::NotCovered && turn.references.is_empty() && turn.stock_reply.is_none();
         let text = if has_no_match { NO_MATCH } else { &turn.text };
         let passage_of = |reference: &'_ Reference| given.iter().find(|passage| passage.id == reference.chunk_id);
-        let cited = turn.citations().filter_map(|reference| Some((reference, passage_of(reference)?)));
-        let citations = if text.is_empty() { Vec::new() } else { cited.collect() };
+        let with_passage = |reference| Some((reference, passage_of(reference)?));
+        let citations: Vec<_> =
+            if text.is_empty() { Vec::new() } else { turn.citations().filter_map(with_passage).collect() };
         match self.kind.get() {
             Some(_) if self.wants_json => self.print_json(&turn, text, &citations),
             Some(_) if !text.is_empty() => self.print_for_people(&turn, text, &citations),
