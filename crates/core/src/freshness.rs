@@ -2,24 +2,13 @@
 
 use crate::passage::split_passage_id;
 use crate::{FileSource, Index, NoEmbedder};
-use askbook_protocol::{IndexError, Passage, SearchOptions};
+use askbook_protocol::{IndexError, Passage, ReferenceStatus, SearchOptions};
 
 /// A text that has left its page is looked for on this many others.
 const OTHER_PAGES: usize = 3;
 /// The share of its pairs of neighbouring terms that an edited text still has. Single terms recur all over a book.
 const MIN_SIMILARITY_ON_ITS_PAGE: f32 = 0.3;
 const MIN_SIMILARITY_ELSEWHERE: f32 = 0.5;
-
-/// How a passage that was stored earlier compares with the index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PassageStatus {
-    /// The book still has that very text, though perhaps in another place.
-    Unchanged,
-    /// The book has something like it, or its section with other words.
-    Changed,
-    /// The book has neither.
-    Gone,
-}
 
 impl<S: FileSource> Index<S> {
     /// Compares a passage that an earlier index had under the heading `section` with this index. Unless it is gone,
@@ -29,7 +18,7 @@ impl<S: FileSource> Index<S> {
         id: &str,
         text: &str,
         section: &str,
-    ) -> Result<(PassageStatus, Option<String>), IndexError> {
+    ) -> Result<(ReferenceStatus, Option<String>), IndexError> {
         let own_id = split_passage_id(id).map_or(id, |(document_id, _)| document_id);
         let own_page = self.document_passages(own_id).await?;
         let cited = self.analyzer().terms(part_under(section, text));
@@ -40,7 +29,7 @@ impl<S: FileSource> Index<S> {
             Ok((status, link_to_section(section, page).or_else(|| Some(closest?.1.url.clone()))))
         };
         if contains_text(&own_page, text) {
-            return found(PassageStatus::Unchanged, &own_page);
+            return found(ReferenceStatus::Unchanged, &own_page);
         }
 
         let mut other_pages = Vec::new();
@@ -53,15 +42,15 @@ impl<S: FileSource> Index<S> {
             }
         }
         if let Some(page) = other_pages.iter().find(|page| contains_text(page, text)) {
-            return found(PassageStatus::Unchanged, page);
+            return found(ReferenceStatus::Unchanged, page);
         }
         let has_similar = |page: &[Passage], least: f32| page.iter().any(|passage| similarity(passage) >= least);
         if link_to_section(section, &own_page).is_some() || has_similar(&own_page, MIN_SIMILARITY_ON_ITS_PAGE) {
-            return found(PassageStatus::Changed, &own_page);
+            return found(ReferenceStatus::Changed, &own_page);
         }
         match other_pages.iter().find(|page| has_similar(page, MIN_SIMILARITY_ELSEWHERE)) {
-            Some(page) => found(PassageStatus::Changed, page),
-            None => Ok((PassageStatus::Gone, None)),
+            Some(page) => found(ReferenceStatus::Changed, page),
+            None => Ok((ReferenceStatus::Gone, None)),
         }
     }
 

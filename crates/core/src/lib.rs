@@ -2,14 +2,15 @@
 //! question. The crate takes bytes and text and returns values: files, network and clock belong to its callers.
 //!
 //! ```
-//! use askbook_core::{MemoryIndex, NoEmbedder};
+//! use askbook_core::{Index, MemoryFiles, MemoryIndex, NoEmbedder};
 //! use askbook_protocol::{ChunkOptions, Document, SearchOptions};
 //!
 //! let mut index = MemoryIndex::new(None, ChunkOptions::default())?;
 //! index.upsert(Document::new("lidar", "A lidar measures distance by timing pulses of light."), Vec::new())?;
 //! index.upsert(Document::new("imu", "An inertial unit measures acceleration and rotation."), Vec::new())?;
 //!
-//! let (book, options) = (index.snapshot()?, SearchOptions::default());
+//! let book = pollster::block_on(Index::open(MemoryFiles(index.files()?)))?;
+//! let options = SearchOptions::default();
 //! let result = pollster::block_on(book.search("How is distance measured?", &options, None::<&NoEmbedder>))?;
 //! assert_eq!(result.hits[0].passage.document_id, "lidar");
 //! # Ok::<(), askbook_protocol::IndexError>(())
@@ -53,7 +54,6 @@ pub use filter::matches_filter;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
-pub use freshness::PassageStatus;
 pub use index::{FileRole, FileSource, Index, ReadError};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};

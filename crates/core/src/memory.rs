@@ -5,14 +5,10 @@ use crate::format::FORMAT_VERSION;
 use crate::format::container::{read_frame, version_of, write_frame};
 use crate::format::snapshot::Snapshot;
 use crate::{
-    BuildOptions, ChunkedDocument, Embeddings, FileSource, Index, IndexFile, QuantizedVector, ReadError,
-    detect_language,
+    BuildOptions, ChunkedDocument, Embeddings, FileSource, IndexFile, QuantizedVector, ReadError, detect_language,
 };
 use askbook_protocol::{ChunkOptions, Document, IndexError};
-use futures_util::FutureExt;
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 /// How errors name the bytes given to [`MemoryIndex::deserialize`].
 const SNAPSHOT_NAME: &str = "(serialized index)";
@@ -29,11 +25,10 @@ impl FileSource for MemoryFiles {
 
 /// Documents that can be added and removed between searches.
 ///
-/// The first search after a change builds an ordinary index in memory, so ranking is exactly that of a fresh build.
+/// [`Self::files`] builds an ordinary index of them, so ranking is exactly that of a fresh build.
 /// Documents are cut and embedded only once.
 pub struct MemoryIndex {
     state: Snapshot,
-    built: OnceCell<Rc<Index<MemoryFiles>>>,
 }
 
 impl MemoryIndex {
@@ -42,7 +37,7 @@ impl MemoryIndex {
         options.validate()?;
         let language = language.unwrap_or_default().to_owned();
         let state = Snapshot { language, terms_version: FORMAT_VERSION, options, documents: BTreeMap::new() };
-        Ok(Self { state, built: OnceCell::new() })
+        Ok(Self { state })
     }
 
     /// Cuts a document with this index's options, so that its passages can be embedded for [`Self::upsert_many`].
@@ -60,30 +55,15 @@ impl MemoryIndex {
         let dimensions = dimensions(self.state.documents.values().chain(&documents));
         documents.iter().try_for_each(|document| document.validate(dimensions))?;
         self.state.documents.extend(documents.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)));
-        self.built.take();
         Ok(())
     }
 
     /// Removes a document, and says whether it was there.
     pub fn remove(&mut self, id: &str) -> bool {
-        let was_there = self.state.documents.remove(id).is_some();
-        if was_there {
-            self.built.take();
-        }
-        was_there
+        self.state.documents.remove(id).is_some()
     }
 
-    /// The index of the documents as they are now. Later changes do not affect it.
-    pub fn snapshot(&self) -> Result<Rc<Index<MemoryFiles>>, IndexError> {
-        if let Some(index) = self.built.get() {
-            return Ok(index.clone());
-        }
-        let opened = Index::open(MemoryFiles(self.files()?)).now_or_never().expect("memory is read without waiting");
-        let index = Rc::new(opened?);
-        Ok(self.built.get_or_init(|| index).clone())
-    }
-
-    /// The files of [`Self::snapshot`], built anew and not compressed. The manifest comes last.
+    /// The files of an index of the documents as they are now, not compressed. The manifest comes last.
     pub fn files(&self) -> Result<Vec<IndexFile>, IndexError> {
         let Snapshot { language, terms_version, documents, .. } = &self.state;
         let options = BuildOptions {
@@ -108,7 +88,7 @@ impl MemoryIndex {
         let mut state =
             Snapshot::read(&payload, version_of(bytes)).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
         let documents = std::mem::take(&mut state.documents).into_values().collect();
-        let mut index = Self { state, built: OnceCell::new() };
+        let mut index = Self { state };
         index.upsert_many(documents).map_err(|_| IndexError::corrupt(SNAPSHOT_NAME))?;
         Ok(index)
     }

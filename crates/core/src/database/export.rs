@@ -53,15 +53,10 @@ impl<S: FileSource> Index<S> {
 }
 
 impl<S: FileSource> Export<'_, S> {
-    /// How many passages there are.
-    pub fn count(&self) -> usize {
-        self.terms.len()
-    }
-
     /// The passages with these numbers.
     pub async fn passages(&self, numbers: Range<usize>) -> Result<Vec<StoredPassage>, IndexError> {
         let vectors = self.index.vectors().await?;
-        let numbers: Vec<_> = (numbers.start..numbers.end.min(self.count())).collect();
+        let numbers: Vec<_> = (numbers.start..numbers.end.min(self.terms.len())).collect();
         let store = |(passage, number): (Passage, usize)| StoredPassage {
             labels: labels_of(&passage),
             passage,

@@ -70,6 +70,13 @@ impl<S: FileSource> Index<S> {
         Ok(LookupResult { found, trails, marks })
     }
 
+    /// Up to `most` of the book's words that start with `prefix`. Those of titles and headings tend to come first.
+    pub async fn complete(&self, prefix: &str, most: usize) -> Result<Vec<&str>, IndexError> {
+        let entries = starting_with(self.lexicon().await?, &fold(prefix));
+        let ranked = entries.iter().map(|entry| 1.0 + f32::from(entry.log_frequency)).enumerate().collect();
+        Ok(selection::top_k(most, ranked).into_iter().map(|(at, _)| entries[at].word.as_str()).collect())
+    }
+
     async fn complete_word(&self, typed: &str) -> Result<Unfinished, IndexError> {
         if typed.is_empty() {
             return Ok(Unfinished::default());

@@ -5,7 +5,6 @@
 //! scores come from a [`backend`], which is [`local`] or [`remote`].
 
 mod backend;
-mod completion;
 mod compounds;
 mod conversation;
 mod dependence;

@@ -1,7 +1,5 @@
 //! Each stage's own rules. `tests/core/searching.rs` tests them together.
 
-use std::rc::Rc;
-
 use askbook_protocol::{ChunkOptions, Document, Filter, RankingOptions};
 use pollster::block_on;
 
@@ -10,7 +8,7 @@ use super::*;
 use crate::{ChunkedDocument, MemoryFiles, MemoryIndex, QuantizedVector};
 
 /// Passages 0 to 2 are in `a`, 3 and 4 in `b`, and 5 in `c`, which joins two short sections.
-fn index() -> Rc<Index<MemoryFiles>> {
+fn index() -> Index<MemoryFiles> {
     let long = |topic| format!("## On {topic}\n\n{}\n\n", format!("This is all about {topic}. ").repeat(8));
     let mut index = MemoryIndex::new(Some("en"), ChunkOptions::default()).unwrap();
     for (id, content) in [
@@ -22,7 +20,7 @@ fn index() -> Rc<Index<MemoryFiles>> {
         let vectors = vec![QuantizedVector::new(&[1.0; 32]).unwrap(); chunked.passages.len()];
         index.upsert_many(vec![ChunkedDocument { vectors, ..chunked }]).unwrap();
     }
-    index.snapshot().unwrap()
+    block_on(Index::open(MemoryFiles(index.files().unwrap()))).unwrap()
 }
 
 /// Gives this vector for any text, or fails without one.
@@ -140,7 +138,7 @@ fn close_calls_go_to_another_document_an_opening_the_open_page_or_the_lower_numb
 fn hits_keep_their_order_and_are_named_for_the_section_that_matched() {
     let index = index();
     let hits = |needle: &str| {
-        block_on(hits::fetch(&&*index, &[(5, 2.0), (1, 1.0)], index.analyzer(), &[(needle.into(), 1.0)], 20)).unwrap()
+        block_on(hits::fetch(&&index, &[(5, 2.0), (1, 1.0)], index.analyzer(), &[(needle.into(), 1.0)], 20)).unwrap()
     };
     let shown = |hit: &askbook_protocol::Hit| (hit.passage.url.clone(), hit.score);
     assert_eq!(

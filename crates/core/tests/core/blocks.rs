@@ -1,6 +1,6 @@
 //! The blocks that passages record, and where passages start.
 
-use crate::support::{keyword_search, open, page, seeded};
+use crate::support::{keyword_search, open, open_memory, page, seeded};
 use askbook_core::*;
 use askbook_protocol::BlockKind::{Code, Formula, Heading, List, Prose, Table};
 use askbook_protocol::*;
@@ -223,7 +223,7 @@ proptest! {
         let options = ChunkOptions { max_chars, min_chars: max_chars / 3, overlap_chars: max_chars / 4, ..ChunkOptions::default() };
         let mut index = MemoryIndex::new(Some("en"), options.clone()).unwrap();
         index.upsert(page("guide.md", &content), Vec::new()).unwrap();
-        let restored = MemoryIndex::deserialize(&index.serialize()).unwrap().snapshot().unwrap();
+        let restored = open_memory(&MemoryIndex::deserialize(&index.serialize()).unwrap());
         let stored = pollster::block_on(restored.all_passages()).unwrap();
         for (passage, stored) in chunk(&page("guide.md", &content), &options).iter().zip(stored) {
             prop_assert!(block_ranges(&passage.text, &passage.blocks).is_some());

@@ -1,6 +1,6 @@
 //! What each format version wrote must open, whole, for good. The fixtures are frozen: never regenerate them.
 
-use crate::support::{hybrid_search, ids, keyword_search};
+use crate::support::{hybrid_search, ids, keyword_search, open_memory};
 use askbook_core::*;
 use askbook_protocol::*;
 use std::path::{Path, PathBuf};
@@ -59,9 +59,9 @@ fn a_built_index_opens() {
 #[test]
 fn a_serialized_memory_index_opens_and_is_saved_again() {
     for version in VERSIONS {
-        check_is_the_robot_book(version, &memory_index(version).snapshot().unwrap());
+        check_is_the_robot_book(version, &open_memory(&memory_index(version)));
         let saved_again = MemoryIndex::deserialize(&memory_index(version).serialize()).unwrap();
-        check_is_the_robot_book(version, &saved_again.snapshot().unwrap());
+        check_is_the_robot_book(version, &open_memory(&saved_again));
     }
 }
 

@@ -180,7 +180,7 @@ proptest! {
         index.upsert(robot_book().remove(2), Vec::new()).unwrap();
         let (bytes, _) = framed(&edited(payload_of(&index.serialize()), edits));
         LARGEST_REQUEST.set(0);
-        let _ = MemoryIndex::deserialize(&bytes).and_then(|index| index.snapshot());
+        let _ = MemoryIndex::deserialize(&bytes).and_then(|index| index.files());
         prop_assert!(LARGEST_REQUEST.get() < 1 << 20);
     }
 }

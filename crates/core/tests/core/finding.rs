@@ -13,7 +13,7 @@ fn check(language: &str, pages: &[&str], questions: &[(&str, usize)]) {
         index.upsert(page(&number.to_string(), text), Vec::new()).unwrap();
     }
     for &(question, expected) in questions {
-        let result = keyword_search(&index.snapshot().unwrap(), question, &SearchOptions::default());
+        let result = keyword_search(&open_memory(&index), question, &SearchOptions::default());
         assert_eq!(
             result.hits.first().map(|hit| hit.passage.document_id.clone()),
             Some(expected.to_string()),

@@ -30,7 +30,7 @@ fn unusable_documents_are_refused_and_change_nothing() {
     let without_vectors = index.chunk(page("b", "Two."));
     assert!(index.upsert_many(vec![embedded(page("a", "One.")), without_vectors]).is_err());
     assert!(index.upsert(page("", "Nameless."), Vec::new()).is_err());
-    let result = keyword_search(&index.snapshot().unwrap(), "one", &SearchOptions::default());
+    let result = keyword_search(&open_memory(&index), "one", &SearchOptions::default());
     assert_eq!((result.covered, result.hits.len()), (false, 0));
 }
 
@@ -55,9 +55,9 @@ proptest! {
             }
             if !current.is_empty() {
                 let fresh = hybrid_search(&open(current.values().cloned().collect()), question, &options);
-                prop_assert_eq!(&hybrid_search(&index.snapshot().unwrap(), question, &options), &fresh);
+                prop_assert_eq!(&hybrid_search(&open_memory(&index), question, &options), &fresh);
                 let restored = MemoryIndex::deserialize(&index.serialize()).unwrap();
-                prop_assert_eq!(&hybrid_search(&restored.snapshot().unwrap(), question, &options), &fresh);
+                prop_assert_eq!(&hybrid_search(&open_memory(&restored), question, &options), &fresh);
             }
         }
     }

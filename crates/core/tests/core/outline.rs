@@ -2,7 +2,7 @@
 
 use crate::blocks::{markdown, options};
 use crate::compatibility::open_built;
-use crate::support::{keyword_search, open, page, robot_book, seeded};
+use crate::support::{keyword_search, open, open_memory, page, robot_book, seeded};
 use askbook_core::*;
 use askbook_protocol::*;
 use pollster::block_on;
@@ -152,7 +152,7 @@ proptest! {
         let document = Document { title: "Guide".into(), ..page("guide.md", &content) };
         let mut index = MemoryIndex::new(Some("en"), options.clone()).unwrap();
         index.upsert(document.clone(), Vec::new()).unwrap();
-        let index = index.snapshot().unwrap();
+        let index = open_memory(&index);
         for passage in chunk(&document, &options) {
             let trail = trail_of(block_on(index.outline()).unwrap(), &passage);
             prop_assert_eq!(Vec::from_iter(trail[1..].iter().map(|entry| entry.label.clone())), passage.trail);

@@ -85,6 +85,10 @@ pub fn open(documents: Vec<Document>) -> Index<MemoryFiles> {
     pollster::block_on(Index::open(MemoryFiles(files_of(documents)))).unwrap()
 }
 
+pub fn open_memory(index: &MemoryIndex) -> Index<MemoryFiles> {
+    pollster::block_on(Index::open(MemoryFiles(index.files().unwrap()))).unwrap()
+}
+
 pub fn keyword_search(index: &Index<MemoryFiles>, question: &str, options: &SearchOptions) -> SearchResult {
     pollster::block_on(index.search(question, options, None::<&NoEmbedder>)).unwrap()
 }
