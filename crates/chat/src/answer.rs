@@ -39,11 +39,6 @@ impl Answer {
     pub fn stock(reply: StockReply, language: &str) -> Self {
         Self { text: stock_text(reply, language), stock_reply: Some(reply), ..Self::default() }
     }
-
-    /// Whether the answer cites this source.
-    pub fn cites(&self, number: usize) -> bool {
-        self.claims.iter().any(|claim| claim.number == number)
-    }
 }
 
 /// Progress of an answer.

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use askbook_core::blocks_of;
-use askbook_protocol::{Block, Hit, selection_id};
-use serde::Serialize;
+use askbook_protocol::{Block, EarlierTurn, Hit, selection_id};
 use serde_json::Value;
 
 /// A question, with everything that may go into its answer.
@@ -14,10 +13,8 @@ pub struct Ask<'a> {
     pub question: &'a str,
     /// The retrieved passages, best first.
     pub hits: &'a [Hit],
-    /// Text that the reader asks about. It becomes source 1.
-    pub selection: Option<Selection<'a>>,
-    /// Further selections, which become the next sources.
-    pub more_selections: &'a [Selection<'a>],
+    /// Texts that the reader asks about. They become the first sources.
+    pub selections: &'a [Selection<'a>],
     /// How many of the last `hits` only surround the others. They fill spare room, or complete a quotation.
     pub surrounding: usize,
     /// What kind of answer is wanted.
@@ -27,7 +24,7 @@ pub struct Ask<'a> {
     /// The book, and the reader's place in it. With it, a prompt has its passages in reading order.
     pub book: Option<BookContext<'a>>,
     /// The earlier turns, oldest first.
-    pub history: &'a [Exchange],
+    pub history: &'a [EarlierTurn],
     /// The book's language tag, or "" if it is unknown.
     pub language: &'a str,
     /// Leaves the passages out, so that the model answers from what it knows.
@@ -76,20 +73,8 @@ pub struct Selection<'a> {
     pub section: &'a str,
 }
 
-/// An earlier turn of the conversation, as it was stored.
-#[derive(Clone, Debug, Default)]
-pub struct Exchange {
-    /// What the reader asked.
-    pub question: String,
-    /// What the reader had selected.
-    pub selected_text: Option<String>,
-    /// The answer, with its `[n]` citations.
-    pub answer: String,
-}
-
 /// A passage or selection that an answer may cite.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
     /// Its number in this answer, from 1.
     pub number: usize,
@@ -98,16 +83,12 @@ pub struct Source {
     /// What the model is told to write in order to cite it.
     pub marker: String,
     /// Its position in [`Ask::hits`], or `None` for a selection.
-    #[serde(skip)]
     pub hit: Option<usize>,
     /// Its whole text, even if the prompt holds only the start.
-    #[serde(skip)]
     pub text: String,
     /// The title of its page.
-    #[serde(skip)]
     pub title: String,
     /// Its nearest heading.
-    #[serde(skip)]
     pub section: String,
 }
 
@@ -124,10 +105,6 @@ impl Ask<'_> {
         position + self.surrounding < self.hits.len()
     }
 
-    pub(crate) fn selections(&self) -> impl Iterator<Item = &Selection<'_>> {
-        self.selection.iter().chain(self.more_selections)
-    }
-
     /// The selections, then each distinct passage that has text. None has a number yet.
     pub(crate) fn candidates(&self) -> Vec<Source> {
         let source = |hit, id: &str, text: &str, title: &str, section: &str| Source {
@@ -140,7 +117,7 @@ impl Ask<'_> {
         };
         let selected =
             |(it, number): (&Selection, usize)| source(None, &selection_id(number), it.text, it.title, it.section);
-        let mut sources: Vec<Source> = self.selections().zip(1..).map(selected).collect();
+        let mut sources: Vec<Source> = self.selections.iter().zip(1..).map(selected).collect();
         let hits = if self.no_retrieval { &[] } else { self.hits };
         for (at, Hit { passage, .. }) in hits.iter().enumerate() {
             if !sources.iter().any(|other| other.hit.is_some() && other.chunk_id == passage.id) {

@@ -24,7 +24,7 @@ mod testing;
 mod text;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event};
-pub use ask::{Ask, BookContext, Exchange, Purpose, Selection, Source};
+pub use ask::{Ask, BookContext, Purpose, Selection, Source};
 pub use askbook_protocol::{
     ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,
 };

@@ -1,7 +1,7 @@
 //! A prompt from an application's own hits, for when it calls the model itself.
 
-use askbook_chat::{Ask, Exchange, Selection, Source};
-use askbook_protocol::{BuiltPrompt, EarlierTurn, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
+use askbook_chat::{Ask, Selection, Source};
+use askbook_protocol::{BuiltPrompt, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
 
 use crate::hits::with_defaults;
 use crate::on_demand::prompting;
@@ -14,14 +14,13 @@ pub async fn prompt_alone(
     context: PromptContext,
 ) -> Result<BuiltPrompt, Problem> {
     let hits: Vec<_> = hits.into_iter().map(|hit| with_defaults(hit, 0)).collect();
-    let exchange = |EarlierTurn { question, text, selected_text }| Exchange { question, selected_text, answer: text };
-    let history: Vec<_> = context.history.into_iter().map(exchange).collect();
     let selected_text = context.selected_text.as_deref().filter(|text| !text.trim().is_empty());
+    let selection = selected_text.map(|text| Selection { text, ..Selection::default() });
     let ask = Ask {
         question,
         hits: &hits,
-        selection: selected_text.map(|text| Selection { text, ..Selection::default() }),
-        history: &history,
+        selections: selection.as_slice(),
+        history: &context.history,
         no_citations: context.citations == Some(false),
         ..Ask::default()
     };

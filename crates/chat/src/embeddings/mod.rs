@@ -1,7 +1,6 @@
 //! Embeddings from any OpenAI-compatible service: batches, retries, shortening and width checks.
 
 use askbook_protocol::Problem;
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::service::{Address, Failure, HttpRequest, Retries, Service, Transport, clean_key, fetch_json, object};
@@ -32,8 +31,7 @@ const FOR_BUILD: RetryPolicy =
     RetryPolicy { timeout_ms: 120_000, retries: 4, max_retry_after_ms: 90_000, retry_network: true };
 
 /// An embedding model behind an `/embeddings` endpoint. It has no `Debug`, so that the key cannot be logged by accident.
-#[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Default)]
 pub struct RemoteEmbeddings {
     /// A base URL such as `https://example.org/v1`.
     pub endpoint: String,

@@ -242,7 +242,7 @@ fn a_failure_after_text_keeps_the_text_and_is_not_retried() {
     for (step, expected, incomplete) in cases {
         let answer = run(&Server::new([streaming([bytes(&delta("So far [1] and [")), step])]), &endpoint());
         assert_eq!((code(&answer), answer.incomplete), (expected, Some(incomplete)));
-        assert!(answer.text == "So far [1] and [" && answer.cites(1));
+        assert!(answer.text == "So far [1] and [" && answer.claims[0].number == 1);
     }
 }
 

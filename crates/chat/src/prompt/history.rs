@@ -1,10 +1,9 @@
 //! Fits earlier turns into a prompt.
 
 use super::sources::escape_tags;
-use crate::Exchange;
 use crate::citations::remove_citations;
 use crate::text::chars;
-use askbook_protocol::{ChatMessage, Role, shorten};
+use askbook_protocol::{ChatMessage, EarlierTurn, Role, shorten};
 
 /// Enough of an old selection to tell what "this" meant.
 const SELECTION_CHARS: usize = 300;
@@ -14,11 +13,11 @@ const MIN_ANSWER_CHARS: usize = 40;
 const MAX_OLDER_ANSWER_CHARS: usize = 600;
 
 /// The latest exchanges that fit in `room` characters, oldest first and without their citations.
-pub(super) fn fit(history: &[Exchange], mut room: usize) -> Vec<ChatMessage> {
+pub(super) fn fit(history: &[EarlierTurn], mut room: usize) -> Vec<ChatMessage> {
     let clean = |text: &str| escape_tags(remove_citations(text).trim());
     let mut messages = Vec::new();
     for exchange in history.iter().rev() {
-        let (mut question, answer) = (clean(&exchange.question), clean(&exchange.answer));
+        let (mut question, answer) = (clean(&exchange.question), clean(&exchange.text));
         // Providers refuse an empty message, and two from the same role in a row.
         if question.is_empty() || answer.is_empty() {
             continue;

@@ -8,7 +8,6 @@ mod sources;
 mod tests;
 
 use askbook_protocol::{ChatMessage, Problem, PromptOptions, Role};
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::text::chars;
@@ -25,20 +24,16 @@ pub(crate) enum Format {
 }
 
 /// What is sent to a model, and what its answer may cite.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Prompt {
     /// The system message, then the reader and the model in turn, ending with the reader.
     pub messages: Vec<ChatMessage>,
     /// The selection and the passages that fitted.
     pub sources: Vec<Source>,
-    #[serde(skip)]
     pub(crate) format: Format,
-    #[serde(skip)]
     pub(crate) citations: bool,
-    #[serde(skip)]
     pub(crate) language: String,
     /// A reply that takes longer is of no use, so the request is not repeated either.
-    #[serde(skip)]
     pub(crate) time_limit_ms: Option<u32>,
 }
 

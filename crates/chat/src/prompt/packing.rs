@@ -57,7 +57,7 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
         chosen.into_iter().zip(1..).map(|((source, room), number)| (numbered(source, number), room)).collect();
     packed.sources = chosen.iter().map(|(source, _)| source.clone()).collect();
     if ask.book.is_some() {
-        let passages = chosen.split_off(ask.selections().count());
+        let passages = chosen.split_off(ask.selections.len());
         chosen.extend(in_reading_order(ask, passages));
     }
     for (source, room) in chosen {

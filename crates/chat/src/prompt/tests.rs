@@ -1,10 +1,10 @@
+use askbook_protocol::EarlierTurn;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use serde_json::json;
 
 use super::*;
+use crate::Selection;
 use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, prompt, prompt_with, seeded, text_of};
-use crate::{Exchange, Selection};
 
 fn system(prompt: &Prompt) -> &str {
     &prompt.messages[0].content
@@ -22,8 +22,8 @@ fn ids(prompt: &Prompt) -> Vec<&str> {
     prompt.sources.iter().map(|it| it.chunk_id.as_str()).collect()
 }
 
-fn exchange(question: &str, answer: &str) -> Exchange {
-    Exchange { question: question.into(), answer: answer.into(), selected_text: None }
+fn exchange(question: &str, answer: &str) -> EarlierTurn {
+    EarlierTurn { question: question.into(), text: answer.into(), selected_text: None }
 }
 
 fn budget(chars: usize) -> PromptOptions {
@@ -37,9 +37,8 @@ fn numbers_the_sources_and_ends_with_the_question() {
         request(&prompt).starts_with(&format!("<source cite=\"[1]\" title=\"Guide\">\n{}\n</source>", PASSAGES[0]))
     );
     assert!(request(&prompt).ends_with("Question: How does it work?"));
-    let value = serde_json::to_value(&prompt).unwrap();
-    assert_eq!(value["sources"][2], json!({"number": 3, "chunkId": "page-3", "marker": "[3]"}));
-    assert_eq!((value.as_object().unwrap().len(), &value["messages"][0]["role"]), (2, &json!("system")));
+    let Source { number, chunk_id, marker, .. } = &prompt.sources[2];
+    assert_eq!((*number, &**chunk_id, &**marker, prompt.messages[0].role), (3, "page-3", "[3]", Role::System));
 }
 
 #[test]
@@ -78,7 +77,7 @@ fn a_continued_block_stands_alone_in_its_source() {
 fn the_longest_selection_is_source_one_whole_and_leaves_room_for_passages() {
     let text = "选".repeat(5000);
     let selection = Some(Selection { text: &text, ..Selection::default() });
-    let prompt = prompt_with(Ask { selection, ..Ask::default() }, &PromptOptions::default());
+    let prompt = prompt_with(Ask { selections: selection.as_slice(), ..Ask::default() }, &PromptOptions::default());
     assert_eq!(ids(&prompt), ["selection", "page-1", "page-2", "page-3"]);
     assert!(request(&prompt).starts_with(&format!("<source cite=\"[1]\" kind=\"selection\">\n{text}\n")));
 }
@@ -89,7 +88,7 @@ fn earlier_turns_lose_their_citations_and_the_oldest_go_first() {
         exchange("Oldest?", &"old ".repeat(100)),
         exchange("Failed?", ""),
         exchange("What of [2]?", "Gears [2][7], and `a [1]` or b[1].\n\n> Quoted. [3]"),
-        Exchange { selected_text: Some("the chosen words".into()), ..exchange("Why?", "Because [1].") },
+        EarlierTurn { selected_text: Some("the chosen words".into()), ..exchange("Why?", "Because [1].") },
     ];
     let ask = Ask { history: &history, ..Ask::default() };
     let latest =

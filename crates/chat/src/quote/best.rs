@@ -29,7 +29,7 @@ pub(super) fn quote(ask: &Ask, preference: Preference, analyzer: &Analyzer, buil
     selections.iter().chain(&found).for_each(|it| _ = builder.list(&it.source));
 
     // "Explain this" says nothing of the subject; the selection does.
-    let asked = ask.selections().fold(ask.question.to_owned(), |asked, it| asked + "\n" + it.text);
+    let asked = ask.selections.iter().fold(ask.question.to_owned(), |asked, it| asked + "\n" + it.text);
     let blocks: Vec<_> = selections.iter().chain(&found).flat_map(|it| &it.blocks).collect();
     let matcher = Matcher::new(
         distinct_variants(analyzer, &asked),

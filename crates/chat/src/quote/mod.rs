@@ -24,7 +24,7 @@ pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
     let preference = Preference::of(ask, &analyzer);
     let mut builder = AnswerBuilder { no_citations: ask.no_citations, ..AnswerBuilder::default() };
     if preference == Preference::More {
-        builder.seen = ask.history.iter().map(|earlier| letters(&earlier.answer)).collect();
+        builder.seen = ask.history.iter().map(|earlier| letters(&earlier.text)).collect();
     }
     match ask.purpose {
         Purpose::Answer => best::quote(ask, preference, &analyzer, &mut builder),

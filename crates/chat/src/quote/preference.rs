@@ -29,10 +29,10 @@ impl Preference {
         let words = plain_words(ask.question);
         let has = |list| words.split_whitespace().any(|word| is_among(list, word));
         let is_only_a_request = || Dependence::of(ask.question, analyzer) == Dependence::Whole;
-        let is_about_formula = ask.selections().any(|it| it.text.starts_with('$') && it.text.ends_with('$'));
+        let is_about_formula = ask.selections.iter().any(|it| it.text.starts_with('$') && it.text.ends_with('$'));
         if is_about_formula || has(FORMULA_WORDS) || words.contains("公式") || words.contains("方程") {
             Self::Formula
-        } else if has(MORE_WORDS) && !ask.history.is_empty() && ask.selection.is_none() && is_only_a_request() {
+        } else if has(MORE_WORDS) && !ask.history.is_empty() && ask.selections.is_empty() && is_only_a_request() {
             Self::More
         } else if has(CODE_WORDS) && (has(SHOWING_WORDS) || words.contains(" the code ") || words.contains(" command "))
         {

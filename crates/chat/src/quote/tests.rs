@@ -25,7 +25,8 @@ fn quotes_the_passages_that_match_and_lists_the_rest() {
     let found = hits(&PASSAGES);
     let (sources, answer) = quote(&Ask { question: "lidar distance and windup", hits: &found, ..Ask::default() });
     assert_eq!(answer.text, format!("> {} [1]\n\n> {} [3]", PASSAGES[0], PASSAGES[2]));
-    assert_eq!((sources.len(), answer.cites(2), answer.cites(3)), (3, false, true));
+    let cites = |number| answer.claims.iter().any(|claim| claim.number == number);
+    assert_eq!((sources.len(), cites(2), cites(3)), (3, false, true));
     assert_eq!(slice(PASSAGES[0], answer.claims[0].support), "A lidar measures distance by timing pulses of light.");
 }
 
@@ -127,7 +128,13 @@ fn never_gives_nothing_and_never_repeats() {
 fn a_selection_comes_first_and_finds_related_sentences() {
     let selection = Some(Selection { text: "A gearbox multiplies torque.", ..Selection::default() });
     let found = hits(&["A gearbox multiplies torque. The gearbox trades speed for it.", "Unrelated."]);
-    let ask = Ask { question: "Explain this", selection, hits: &found, language: "en", ..Ask::default() };
+    let ask = Ask {
+        question: "Explain this",
+        selections: selection.as_slice(),
+        hits: &found,
+        language: "en",
+        ..Ask::default()
+    };
     assert_eq!(quote(&ask).1.text, "> A gearbox multiplies torque. [1]\n\n> The gearbox trades speed for it. [2]");
     let plain = quote(&Ask { hits: &[], no_citations: true, ..ask }).1;
     assert_eq!((plain.text.as_str(), plain.claims.len()), ("> A gearbox multiplies torque.", 0));

@@ -1,6 +1,5 @@
 //! What the earlier turns of a session mean for a new question.
 
-use askbook_chat::Exchange;
 use askbook_core::Analyzer;
 use askbook_protocol::{AnswerKind, EarlierTurn, Intent, ReferenceKind, Retrieval, Turn, preview};
 
@@ -59,12 +58,12 @@ impl<'a> Conversation<'a> {
     }
 
     /// The turns that said something, for a prompt.
-    pub fn exchanges(self) -> Vec<Exchange> {
+    pub fn exchanges(self) -> Vec<EarlierTurn> {
         let answered = self.0.iter().filter(|turn| !turn.text.is_empty() && turn.kind != AnswerKind::NotCovered);
-        let exchange = |turn: &Turn| Exchange {
+        let exchange = |turn: &Turn| EarlierTurn {
             question: turn.question.clone(),
             selected_text: turn.selected_text.clone(),
-            answer: turn.text.clone(),
+            text: turn.text.clone(),
         };
         answered.map(exchange).collect()
     }
