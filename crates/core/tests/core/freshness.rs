@@ -1,7 +1,6 @@
 //! What becomes of a cited passage when the book is edited.
 
 use crate::support::*;
-use askbook_core::*;
 use askbook_protocol::*;
 
 #[test]
