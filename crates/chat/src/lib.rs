@@ -25,9 +25,6 @@ mod text;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event};
 pub use ask::{Ask, BookContext, Purpose, Selection, Source};
-pub use askbook_protocol::{
-    ChatMessage, Claim, Incomplete, PromptOptions, Provider, Role, Sampling, Span, one_line, shorten,
-};
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{Endpoint, generate};

@@ -40,11 +40,6 @@ mod slug;
 mod text;
 mod titles;
 
-pub use askbook_protocol::{
-    Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError,
-    LookupResult, Metadata, OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchOptions,
-    SearchResult,
-};
 pub use blocks::{block_ranges, blocks_of, bullet_length};
 pub use builder::{BuildOptions, Embeddings, EncoderPart, build_book};
 pub use chunk::chunk;
