@@ -1,15 +1,15 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
-use askbook_core::{Problem, parse_json};
-use askbook_protocol::{Claim, Incomplete, StockReply};
+use askbook_core::parse_json;
+use askbook_protocol::{Claim, Incomplete, Problem, StockReply};
 use serde_json::Value;
 
-use crate::citations::{Citable, Placed, Scanner, Token, claims_at};
+use crate::citations::{Citable, Placed, Scanner, Segment, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
 
 /// An answer ends after this many characters from the model, which is about 60,000 tokens.
-pub const MAX_ANSWER_CHARS: usize = 250_000;
+const MAX_ANSWER_CHARS: usize = 250_000;
 
 /// What came of a question. A failed answer keeps the text written so far.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,11 +38,6 @@ impl Answer {
     /// A fixed reply, for a book in `language`.
     pub fn stock(reply: StockReply, language: &str) -> Self {
         Self { text: stock_text(reply, language), stock_reply: Some(reply), ..Self::default() }
-    }
-
-    /// Whether the answer cites this source.
-    pub fn cites(&self, number: usize) -> bool {
-        self.claims.iter().any(|claim| claim.number == number)
     }
 }
 
@@ -117,7 +112,7 @@ impl<'a> AnswerWriter<'a> {
         self.write(&piece[..end], false, on_event);
     }
 
-    /// Whether the model has written [`MAX_ANSWER_CHARS`], and should be stopped with [`Ending::Length`].
+    /// Whether the model has written all that an answer may hold, and should be stopped with [`Ending::Length`].
     pub fn is_full(&self) -> bool {
         self.room == 0
     }
@@ -126,16 +121,16 @@ impl<'a> AnswerWriter<'a> {
         let Self { scanner, text, placed, .. } = self;
         let mut shown = text.len();
         let (mut reasoned, mut retracted) = (false, false);
-        scanner.push(piece, last, &mut |token| match token {
-            Token::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
-            Token::Citation { numbers, like_subscript, .. } => {
+        scanner.push(piece, last, &mut |segment| match segment {
+            Segment::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
+            Segment::Citation { numbers, like_subscript, .. } => {
                 if like_subscript {
                     text.push(' ');
                 }
                 placed.extend(numbers.iter().map(|&number| Placed::append(text, number)));
             }
-            Token::Reasoning => reasoned = true,
-            Token::AllWasReasoning => {
+            Segment::Reasoning => reasoned = true,
+            Segment::AllWasReasoning => {
                 (reasoned, retracted, shown) = (true, shown > 0, 0);
                 text.clear();
                 placed.clear();

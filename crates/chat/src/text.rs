@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use askbook_core::Analyzer;
-pub(crate) use askbook_protocol::{one_line, shorten};
 
 /// The length in characters, which is what every limit and span counts.
 pub(crate) fn chars(text: &str) -> usize {
@@ -56,7 +55,7 @@ pub(crate) fn fill(template: &str, value: &dyn Fn(&str) -> Option<String>) -> St
 }
 
 /// At most `most` of `items`, evenly spaced from the first to the last.
-pub fn spread<T>(items: &mut Vec<T>, most: usize) {
+pub fn sample_evenly<T>(items: &mut Vec<T>, most: usize) {
     let (count, mut at) = (items.len(), 0);
     items.retain(|_| {
         at += 1;

@@ -2,22 +2,23 @@
 
 use crate::bm25::Statistics;
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
-use crate::format::container::unseal;
+use crate::format::container::read_frame;
 use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
 use crate::format::{lexicon, texts};
 use crate::passage::passage_id;
 use crate::text::require_stemmer;
-use crate::{Analyzer, FileEntry, IndexError, MANIFEST_NAME, Manifest, OutlineEntry, Passage, try_join_all};
+use crate::{Analyzer, FileEntry, MANIFEST_NAME, Manifest, try_join_all};
+use askbook_protocol::{IndexError, OutlineEntry, Passage};
 use std::cell::{OnceCell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 /// About 2 MB of text. A long session must not come to hold a whole large book.
 const KEPT_TEXT_SHARDS: usize = 128;
 
-/// Why a [`Source`] has no bytes for a path.
+/// Why a [`FileSource`] has no bytes for a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ReadError {
     /// There is no such file.
@@ -27,7 +28,7 @@ pub enum ReadError {
 }
 
 /// Where the files of an index come from.
-pub trait Source {
+pub trait FileSource {
     /// The bytes of the file at `path`, which is relative to the manifest.
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;
 }
@@ -57,34 +58,30 @@ pub struct Index<S> {
     pub(crate) statistics: Statistics,
     analyzer: Analyzer,
     postings: Vec<OnceCell<PostingShard>>,
-    lexicon: OnceCell<Vec<lexicon::Entry>>,
-    vectors: OnceCell<Vectors>,
+    lexicon: OnceCell<Vec<lexicon::LexiconEntry>>,
+    pub(crate) vectors: OnceCell<Vectors>,
     pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
-    pub(crate) names: OnceCell<Vec<crate::search::Name>>,
+    pub(crate) names: OnceCell<Vec<crate::titles::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }
 
-async fn read(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
+async fn read(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexError> {
     source.read(path).await.map_err(|error| match error {
         ReadError::NotFound => IndexError::Missing { file: path.to_owned() },
         ReadError::Failed(reason) => IndexError::Unreachable { file: path.to_owned(), reason },
     })
 }
 
-async fn payload(source: &impl Source, path: &str) -> Result<Vec<u8>, IndexError> {
-    unseal(path, read(source, path).await?)
+async fn payload(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexError> {
+    read_frame(path, read(source, path).await?)
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Reads the manifest and the catalog.
     pub async fn open(source: S) -> Result<Self, IndexError> {
         let manifest = Manifest::parse(&read(&source, MANIFEST_NAME).await?)?;
         let catalog = payload(&source, &manifest.catalog.path).await?;
-        Self::from_catalog(source, manifest, &catalog)
-    }
-
-    pub(crate) fn from_catalog(source: S, manifest: Manifest, catalog: &[u8]) -> Result<Self, IndexError> {
-        let catalog = Catalog::read(catalog, manifest.format_version)
+        let catalog = Catalog::read(&catalog, manifest.format_version)
             .ok_or_else(|| IndexError::corrupt(&manifest.catalog.path))?;
         Ok(Self {
             source,
@@ -174,7 +171,7 @@ impl<S: Source> Index<S> {
         self.cached(&self.vectors, || encoder.vectors.path.clone(), decode).await.map(Some)
     }
 
-    pub(crate) async fn lexicon(&self) -> Result<&[lexicon::Entry], IndexError> {
+    pub(crate) async fn lexicon(&self) -> Result<&[lexicon::LexiconEntry], IndexError> {
         let path = || self.catalog.lexicon.entry(LEXICON_STEM).path;
         Ok(self.cached(&self.lexicon, path, |payload| lexicon::read(&payload)).await?)
     }
@@ -186,7 +183,7 @@ impl<S: Source> Index<S> {
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
-        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)));
+        let shards: BTreeSet<_> = terms.iter().filter_map(|term| self.posting_shard_of(term)).collect();
         try_join_all(shards.into_iter().map(|at| self.posting_shard(at))).await.map(drop)
     }
 
@@ -210,12 +207,13 @@ impl<S: Source> Index<S> {
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =
             |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
-        let needed = distinct(numbers.iter().map(|&number| shard_of(number)));
+        let needed: BTreeSet<_> = numbers.iter().map(|&number| shard_of(number)).collect();
         let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
+        let shards: BTreeMap<_, _> = needed.into_iter().zip(shards).collect();
         let passage = |&number: &usize| {
             let at = shard_of(number);
             let (first, shard) = self.catalog.text_shards[at];
-            let stored = needed.binary_search(&at).ok().and_then(|place| shards[place].get(number.checked_sub(first)?));
+            let stored = number.checked_sub(first).and_then(|offset| shards[&at].get(offset));
             let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
             Ok(self.with_document(stored.clone(), number))
         };
@@ -245,16 +243,4 @@ impl<S: Source> Index<S> {
         let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.tags.clone());
         Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, ..stored }
     }
-}
-
-/// In ascending order.
-fn distinct(numbers: impl Iterator<Item = usize>) -> Vec<usize> {
-    // There are few, and a set or a sort would add about 2 kB to the reader's download.
-    let mut sorted = Vec::new();
-    for number in numbers {
-        if let Err(place) = sorted.binary_search(&number) {
-            sorted.insert(place, number);
-        }
-    }
-    sorted
 }

@@ -2,16 +2,18 @@
 //! question. The crate takes bytes and text and returns values: files, network and clock belong to its callers.
 //!
 //! ```
-//! use askbook_core::{ChunkOptions, Document, MemoryIndex, NoEmbedder, SearchOptions};
+//! use askbook_core::{Index, MemoryFiles, MemoryIndex, NoEmbedder};
+//! use askbook_protocol::{ChunkOptions, Document, SearchOptions};
 //!
 //! let mut index = MemoryIndex::new(None, ChunkOptions::default())?;
 //! index.upsert(Document::new("lidar", "A lidar measures distance by timing pulses of light."), Vec::new())?;
 //! index.upsert(Document::new("imu", "An inertial unit measures acceleration and rotation."), Vec::new())?;
 //!
-//! let (book, options) = (index.snapshot()?, SearchOptions::default());
+//! let book = pollster::block_on(Index::open(MemoryFiles(index.files()?)))?;
+//! let options = SearchOptions::default();
 //! let result = pollster::block_on(book.search("How is distance measured?", &options, None::<&NoEmbedder>))?;
 //! assert_eq!(result.hits[0].passage.document_id, "lidar");
-//! # Ok::<(), askbook_core::IndexError>(())
+//! # Ok::<(), askbook_protocol::IndexError>(())
 //! ```
 
 #![warn(missing_docs)]
@@ -22,7 +24,9 @@ mod blocks;
 mod bm25;
 mod builder;
 mod chunk;
+mod chunked;
 mod database;
+mod filter;
 mod format;
 mod freshness;
 mod index;
@@ -34,33 +38,27 @@ mod passage;
 mod search;
 mod slug;
 mod text;
+mod titles;
 
-pub use askbook_protocol::{
-    Block, BlockKind, ChunkOptions, ContentsEntry, Correction, Document, Filter, Heading, Hit, IndexError,
-    LookupResult, Metadata, OutlineEntry, OutlineKind, PageRange, Passage, Problem, Retrieval, SearchResult,
-};
 pub use blocks::{block_ranges, blocks_of, bullet_length};
-pub use builder::{BuildOptions, ChunkedDocument, Embeddings, EncoderPart, build_book, build_index};
+pub use builder::{BuildOptions, Embeddings, EncoderPart, build_book};
 pub use chunk::chunk;
+pub use chunked::ChunkedDocument;
+pub use database::{Database, Export, QueryResults, QueryVector, StoredPassage, TermWeights, VectorQuery};
+pub use filter::matches_filter;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
-pub use freshness::PassageStatus;
-pub use index::{FileRole, Index, ReadError, Source};
+pub use index::{FileRole, FileSource, Index, ReadError};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
-pub use outline::trail_of;
-pub use search::{Embedder, NoEmbedder, SearchOptions};
+pub use outline::{split_number, trail_of};
+pub use search::{Dependence, Embedder, NoEmbedder, Topic};
 pub use slug::Slugger;
 #[cfg(feature = "browser")]
 pub use text::lend_stemmer;
-pub use text::{Analyzer, detect_language, is_unspaced, lowercase, needs_stemmer, primary_language, sentences};
-// What the crates above this one share with it. Programs should not rely on these.
-#[doc(hidden)]
-pub use {
-    database::{Database, Export, Findings, Likeness, Probe, StoredPassage, TermWeights},
-    outline::split_number,
-    search::{Dependence, Subject, admits},
-    text::{is_among, is_in_other_language, plain_words, unaccented},
+pub use text::{
+    Analyzer, detect_language, is_among, is_in_other_language, is_unspaced, lowercase, needs_stemmer, plain_words,
+    primary_language, sentences, unaccented,
 };

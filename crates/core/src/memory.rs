@@ -2,15 +2,13 @@
 
 use crate::builder::build;
 use crate::format::FORMAT_VERSION;
-use crate::format::container::{seal, unseal, version_of};
+use crate::format::container::{read_frame, version_of, write_frame};
 use crate::format::snapshot::Snapshot;
 use crate::{
-    BuildOptions, ChunkOptions, ChunkedDocument, Document, Embeddings, Index, IndexError, IndexFile, QuantizedVector,
-    ReadError, Source, detect_language,
+    BuildOptions, ChunkedDocument, Embeddings, FileSource, IndexFile, QuantizedVector, ReadError, detect_language,
 };
-use std::cell::OnceCell;
+use askbook_protocol::{ChunkOptions, Document, IndexError};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 /// How errors name the bytes given to [`MemoryIndex::deserialize`].
 const SNAPSHOT_NAME: &str = "(serialized index)";
@@ -19,25 +17,18 @@ const SNAPSHOT_NAME: &str = "(serialized index)";
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFiles(pub Vec<IndexFile>);
 
-impl MemoryFiles {
-    fn get(&self, path: &str) -> Option<Vec<u8>> {
-        self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone())
-    }
-}
-
-impl Source for MemoryFiles {
+impl FileSource for MemoryFiles {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.get(path).ok_or(ReadError::NotFound)
+        self.0.iter().find(|file| file.path == path).map(|file| file.bytes.clone()).ok_or(ReadError::NotFound)
     }
 }
 
 /// Documents that can be added and removed between searches.
 ///
-/// The first search after a change builds an ordinary index in memory, so ranking is exactly that of a fresh build.
+/// [`Self::files`] builds an ordinary index of them, so ranking is exactly that of a fresh build.
 /// Documents are cut and embedded only once.
 pub struct MemoryIndex {
     state: Snapshot,
-    built: OnceCell<Rc<Index<MemoryFiles>>>,
 }
 
 impl MemoryIndex {
@@ -46,7 +37,7 @@ impl MemoryIndex {
         options.validate()?;
         let language = language.unwrap_or_default().to_owned();
         let state = Snapshot { language, terms_version: FORMAT_VERSION, options, documents: BTreeMap::new() };
-        Ok(Self { state, built: OnceCell::new() })
+        Ok(Self { state })
     }
 
     /// Cuts a document with this index's options, so that its passages can be embedded for [`Self::upsert_many`].
@@ -64,31 +55,16 @@ impl MemoryIndex {
         let dimensions = dimensions(self.state.documents.values().chain(&documents));
         documents.iter().try_for_each(|document| document.validate(dimensions))?;
         self.state.documents.extend(documents.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)));
-        self.built.take();
         Ok(())
     }
 
     /// Removes a document, and says whether it was there.
     pub fn remove(&mut self, id: &str) -> bool {
-        let was_there = self.state.documents.remove(id).is_some();
-        if was_there {
-            self.built.take();
-        }
-        was_there
+        self.state.documents.remove(id).is_some()
     }
 
-    /// The index of the documents as they are now. Later changes do not affect it.
-    pub fn snapshot(&self) -> Result<Rc<Index<MemoryFiles>>, IndexError> {
-        if let Some(index) = self.built.get() {
-            return Ok(index.clone());
-        }
-        let index = Rc::new(self.build_over(|files| files)?);
-        Ok(self.built.get_or_init(|| index).clone())
-    }
-
-    /// Like [`Self::snapshot`], but built anew and read through the caller's own kind of [`Source`].
-    /// A program that also opens indexes from files then holds one copy of the search code, not two.
-    pub fn build_over<S: Source>(&self, source: impl FnOnce(MemoryFiles) -> S) -> Result<Index<S>, IndexError> {
+    /// The files of an index of the documents as they are now, not compressed. The manifest comes last.
+    pub fn files(&self) -> Result<Vec<IndexFile>, IndexError> {
         let Snapshot { language, terms_version, documents, .. } = &self.state;
         let options = BuildOptions {
             language: match language.as_str() {
@@ -98,24 +74,21 @@ impl MemoryIndex {
             indexed_at: None,
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
-        let (files, manifest) = build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, |_| None)?;
-        let files = MemoryFiles(files);
-        let catalog = unseal(&manifest.catalog.path, files.get(&manifest.catalog.path).unwrap_or_default())?;
-        Index::from_catalog(source(files), manifest, &catalog)
+        build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, false)
     }
 
     /// The options, documents and vectors, for [`Self::deserialize`].
     pub fn serialize(&self) -> Vec<u8> {
-        seal("", FORMAT_VERSION, &self.state.write(), |_| None).0.bytes
+        write_frame("", FORMAT_VERSION, &self.state.write(), false).0.bytes
     }
 
     /// The index that [`Self::serialize`] wrote.
     pub fn deserialize(bytes: &[u8]) -> Result<Self, IndexError> {
-        let payload = unseal(SNAPSHOT_NAME, bytes.to_vec())?;
+        let payload = read_frame(SNAPSHOT_NAME, bytes.to_vec())?;
         let mut state =
             Snapshot::read(&payload, version_of(bytes)).ok_or_else(|| IndexError::corrupt(SNAPSHOT_NAME))?;
         let documents = std::mem::take(&mut state.documents).into_values().collect();
-        let mut index = Self { state, built: OnceCell::new() };
+        let mut index = Self { state };
         index.upsert_many(documents).map_err(|_| IndexError::corrupt(SNAPSHOT_NAME))?;
         Ok(index)
     }

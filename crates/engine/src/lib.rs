@@ -2,8 +2,6 @@
 //!
 //! The crate knows no JavaScript, files or network. Its callers supply a [`Retriever`], a [`Model`], a [`Clock`], and
 //! a [`store::Store`] for the [`history`].
-//!
-//! Programs should use these items through `askbook-client`, which re-exports some. The rest may change in any release.
 
 #![warn(missing_docs)]
 #![allow(async_fn_in_trait, reason = "no caller moves these futures between threads")]
@@ -25,7 +23,7 @@ pub mod store;
 pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
 pub use encoder::{Encoder, ServiceAccess, ServiceRoute};
 pub use gather::topics;
-pub use hits::{external_result, merge, search, tidy};
+pub use hits::{external_result, merge, sanitize_hit, search};
 pub use on_demand::prefetch;
 pub use ports::{Clock, Found, Model, Pages, Pending, RemoteModel, Retriever};
 pub use prompt::prompt_alone;

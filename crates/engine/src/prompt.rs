@@ -1,9 +1,9 @@
 //! A prompt from an application's own hits, for when it calls the model itself.
 
-use askbook_chat::{Ask, Exchange, Selection, Source};
-use askbook_protocol::{BuiltPrompt, EarlierTurn, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
+use askbook_chat::{Ask, Selection, Source};
+use askbook_protocol::{BuiltPrompt, HitParts, Problem, PromptContext, PromptOptions, PromptSource};
 
-use crate::hits::complete;
+use crate::hits::with_defaults;
 use crate::on_demand::prompting;
 
 /// The messages that ask a model to answer `question` from `hits`, and to cite them.
@@ -13,15 +13,14 @@ pub async fn prompt_alone(
     options: &PromptOptions,
     context: PromptContext,
 ) -> Result<BuiltPrompt, Problem> {
-    let hits: Vec<_> = hits.into_iter().map(|hit| complete(hit, 0)).collect();
-    let exchange = |EarlierTurn { question, text, selected_text }| Exchange { question, selected_text, answer: text };
-    let history: Vec<_> = context.history.into_iter().map(exchange).collect();
+    let hits: Vec<_> = hits.into_iter().map(|hit| with_defaults(hit, 0)).collect();
     let selected_text = context.selected_text.as_deref().filter(|text| !text.trim().is_empty());
+    let selection = selected_text.map(|text| Selection { text, ..Selection::default() });
     let ask = Ask {
         question,
         hits: &hits,
-        selection: selected_text.map(|text| Selection { text, ..Selection::default() }),
-        history: &history,
+        selections: selection.as_slice(),
+        history: &context.history,
         no_citations: context.citations == Some(false),
         ..Ask::default()
     };

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::rc::Rc;
 
 use askbook_chat::qdrant::Qdrant;
-use askbook_core::{Embedder, Index, MANIFEST_NAME, Problem, ReadError, SearchOptions, SearchResult, Source};
+use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, ReadError};
 use askbook_engine::{Encoder, ServiceAccess};
-use askbook_protocol::QdrantCollection;
+use askbook_protocol::{Problem, QdrantCollection, SearchOptions, SearchResult};
 
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};
@@ -19,7 +19,7 @@ pub struct Folder<'a, F> {
     path: &'a str,
 }
 
-impl<F: Files> Source for Folder<'_, F> {
+impl<F: Files> FileSource for Folder<'_, F> {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.files.read(&paths::within(self.path, path)).map_err(|error| match error.kind() {
             ErrorKind::NotFound => ReadError::NotFound,
@@ -44,7 +44,7 @@ type QuestionEncoder<'a, H> = Encoder<Folder<'a, H>, HostTransport<'a, H>>;
 
 /// How to search an index.
 #[derive(Default)]
-pub struct Method<'a> {
+pub struct SearchMethod<'a> {
     pub keywords_only: bool,
     /// Replaces the address of the embedding service that the index records.
     pub embeddings_endpoint: Option<&'a str>,
@@ -64,16 +64,18 @@ pub struct Searcher<'a, H> {
 }
 
 impl<'a, H: Host> Searcher<'a, H> {
-    pub async fn open(host: &'a H, folder: &'a str, method: Method<'_>) -> Result<Self, Problem> {
-        let Method { keywords_only, embeddings_endpoint, qdrant } = method;
+    pub async fn open(host: &'a H, folder: &'a str, method: SearchMethod<'_>) -> Result<Self, Problem> {
+        let SearchMethod { keywords_only, embeddings_endpoint, qdrant } = method;
         let index = Rc::new(open_index(host, folder).await?);
         let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
         let is_unnamed =
             embeddings_endpoint.is_none() && service.is_some_and(|it| !trust::was_named(host, &it.endpoint));
-        let key = host.env(KEY_VARIABLE).filter(|_| !keywords_only);
+        let key = if keywords_only { None } else { host.env(KEY_VARIABLE) };
         let withholds_key = is_unnamed && key.is_some();
-        let access =
-            ServiceAccess { endpoint: embeddings_endpoint.map(Into::into), api_key: key.filter(|_| !is_unnamed) };
+        let access = ServiceAccess {
+            endpoint: embeddings_endpoint.map(Into::into),
+            api_key: if is_unnamed { None } else { key },
+        };
         let encoder =
             if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host)).await };
         Ok(Self { index, encoder, withholds_key, qdrant, host })
@@ -92,9 +94,9 @@ impl<'a, H: Host> Searcher<'a, H> {
         let encoder = self.encoder.as_ref();
         let embedder = encoder.ok().and_then(Option::as_ref);
         let result = match &self.qdrant {
-            Some(place) => {
+            Some(collection) => {
                 let (key, transport) = (self.host.env(qdrant::KEY_VARIABLE), &HostTransport::new(self.host));
-                let database = Qdrant { place, api_key: key.as_deref(), transport };
+                let database = Qdrant { collection, api_key: key.as_deref(), transport };
                 self.index.search_in(&database, question, options, embedder).await?
             }
             None => self.index.search(question, options, embedder).await?,

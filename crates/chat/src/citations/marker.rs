@@ -2,7 +2,7 @@
 
 use askbook_core::{is_among, lowercase};
 
-use super::ahead::{Ahead, Look};
+use super::lookahead::{Lookahead, Lookbehind, Peek};
 use super::subscript;
 use crate::Source;
 
@@ -33,16 +33,6 @@ pub(crate) enum Citable<'a> {
     Sources(&'a [Source]),
     /// Any that might have been in some prompt.
     Any,
-}
-
-/// What stands before a marker.
-pub(super) struct Behind<'a> {
-    /// The line so far.
-    pub line: &'a str,
-    /// Whether it ends with another marker.
-    pub marker: bool,
-    /// Whether this text has put a space before a citation, as it then presumably always does.
-    pub spaced: bool,
 }
 
 /// Something shaped like a citation.
@@ -84,7 +74,7 @@ impl<'a> Citable<'a> {
     }
 
     /// Reads the marker that starts here, if one does.
-    pub(super) fn marker(self, ahead: Ahead, behind: &Behind) -> Look<Option<Marker>> {
+    pub(super) fn marker(self, ahead: Lookahead, behind: &Lookbehind) -> Peek<Option<Marker>> {
         if let Some(marker) = self.custom_marker(ahead)? {
             return Ok(Some(marker));
         }
@@ -104,7 +94,7 @@ impl<'a> Citable<'a> {
             };
             numbers.labelled |= !matches!(open, "[" | "[[" | "\\[" | "<sup>");
             let exponent = open == "<sup>" && behind.line.ends_with(|c: char| c.is_ascii_digit());
-            if exponent || !(numbers.labelled || self.stands_apart(behind, ahead.skip(length), &numbers)?) {
+            if exponent || !(numbers.labelled || self.is_citation(behind, ahead.skip(length), &numbers)?) {
                 return Ok(None);
             }
             return Ok(Some(Marker { length, numbers: self.resolve(numbers) }));
@@ -112,7 +102,7 @@ impl<'a> Citable<'a> {
         Ok(None)
     }
 
-    fn custom_marker(self, ahead: Ahead) -> Look<Option<Marker>> {
+    fn custom_marker(self, ahead: Lookahead) -> Peek<Option<Marker>> {
         let mut longest: Option<Marker> = None;
         for Source { marker, number, .. } in self.custom() {
             if !ahead.starts_with(marker)? {
@@ -139,7 +129,7 @@ impl<'a> Citable<'a> {
     }
 
     /// Whether plain brackets are a citation here, and not part of an expression.
-    fn stands_apart(self, behind: &Behind, after: Ahead, numbers: &Numbers) -> Look<bool> {
+    fn is_citation(self, behind: &Lookbehind, after: Lookahead, numbers: &Numbers) -> Peek<bool> {
         if behind.marker {
             return Ok(true);
         }
@@ -163,8 +153,11 @@ fn parse(body: &str, labelled: bool) -> Option<Numbers> {
     let mut numbers = Numbers { labelled, ..Numbers::default() };
     let mut rest = body;
     if let Some((front, note)) = body.split_once('†') {
+        if note.contains(['"', '\\']) {
+            return None;
+        }
         numbers.labelled = true;
-        rest = front.rsplit(':').next().filter(|_| !note.contains(['"', '\\']))?;
+        rest = front.rsplit(':').next()?;
     }
     let (mut expects_number, mut in_range) = (true, false);
     while let Some(first) = rest.chars().next() {

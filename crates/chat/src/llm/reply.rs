@@ -3,12 +3,12 @@
 //! The reply's own shape says which it is, so a proxy may pass either through.
 
 use askbook_core::{is_among, parse_json};
+use askbook_protocol::{one_line, shorten};
 use serde_json::Value;
 
 use super::sse::{SseEvent, SseParser};
 use crate::Ending;
 use crate::service::{Failure, Fault, MAX_REPLY_BYTES};
-use crate::text::{one_line, shorten};
 
 pub(super) enum Output<'a> {
     Text(&'a str),
@@ -47,7 +47,7 @@ impl Reply {
 
     pub fn token_count(&self) -> Option<u32> {
         let sum = || Some(self.output_tokens?.saturating_add(self.input_tokens.unwrap_or(0)));
-        self.total_tokens.or_else(sum).filter(|_| self.is_finished())?.try_into().ok()
+        if self.is_finished() { self.total_tokens.or_else(sum)?.try_into().ok() } else { None }
     }
 
     pub fn push(&mut self, bytes: &[u8], on_output: OnOutput) -> Result<(), Failure> {
@@ -138,7 +138,9 @@ impl Reply {
         }
         self.understood |= value["choices"].is_array() || value["type"].is_string();
         let value = if value["type"] == "message_start" { &value["message"] } else { value };
-        if let Some(model) = filled(&value["model"]).filter(|_| self.model.is_none()) {
+        if self.model.is_none()
+            && let Some(model) = non_empty(&value["model"])
+        {
             self.model = Some(shorten(&one_line(model), 200));
         }
         let usage = &value["usage"];
@@ -149,24 +151,24 @@ impl Reply {
 
         let choice = &value["choices"][0];
         let message = if choice["delta"].is_object() { &choice["delta"] } else { &choice["message"] };
-        let reasons = |name: &&str| filled(&message[*name]).is_some() || !message[*name][0].is_null();
+        let reasons = |name: &&str| non_empty(&message[*name]).is_some() || !message[*name][0].is_null();
         if ["reasoning", "reasoning_content", "reasoning_details"].iter().any(reasons) {
             on_output(Output::Reasoning);
         }
-        self.refusal.push_str(filled(&message["refusal"]).unwrap_or_default());
+        self.refusal.push_str(non_empty(&message["refusal"]).unwrap_or_default());
         // The first place is OpenAI's; the others are Anthropic's, whole and streamed.
         for content in [&message["content"], &value["content"], &value["content_block"], &value["delta"]] {
             for block in content.as_array().map_or(std::slice::from_ref(content), Vec::as_slice) {
                 if block["type"].as_str().is_some_and(|kind| kind.contains("thinking")) {
                     on_output(Output::Reasoning);
-                } else if let Some(text) = filled(block).or_else(|| filled(&block["text"])) {
+                } else if let Some(text) = non_empty(block).or_else(|| non_empty(&block["text"])) {
                     on_output(Output::Text(text));
                 }
             }
         }
 
         let places = [&choice["finish_reason"], &value["stop_reason"], &value["delta"]["stop_reason"]];
-        if let Some(reason) = places.into_iter().find_map(filled) {
+        if let Some(reason) = places.into_iter().find_map(non_empty) {
             self.finish_reason = Some(reason.into());
         }
         if value["type"] == "message_stop" {
@@ -182,7 +184,7 @@ fn is_filter(finish_reason: &str) -> bool {
     finish_reason.split([':', ' ']).any(|word| is_among(reasons, word))
 }
 
-fn filled(value: &Value) -> Option<&str> {
+fn non_empty(value: &Value) -> Option<&str> {
     value.as_str().filter(|text| !text.is_empty())
 }
 

@@ -7,15 +7,13 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
-use askbook_core::Problem;
-use askbook_protocol::{ChatMessage, PromptOptions, Role};
-use serde::Serialize;
+use askbook_protocol::{ChatMessage, Problem, PromptOptions, Role};
 use serde_json::Value;
 
 use crate::text::chars;
 use crate::{Ask, Source};
 pub(crate) use instructions::describe;
-pub(crate) use sources::{seal, tag};
+pub(crate) use sources::{escape_tags, tag};
 
 /// The form of answer that a prompt asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,20 +24,16 @@ pub(crate) enum Format {
 }
 
 /// What is sent to a model, and what its answer may cite.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Prompt {
     /// The system message, then the reader and the model in turn, ending with the reader.
     pub messages: Vec<ChatMessage>,
     /// The selection and the passages that fitted.
     pub sources: Vec<Source>,
-    #[serde(skip)]
     pub(crate) format: Format,
-    #[serde(skip)]
     pub(crate) citations: bool,
-    #[serde(skip)]
     pub(crate) language: String,
     /// A reply that takes longer is of no use, so the request is not repeated either.
-    #[serde(skip)]
     pub(crate) time_limit_ms: Option<u32>,
 }
 

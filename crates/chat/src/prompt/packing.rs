@@ -1,9 +1,9 @@
 //! Chooses the sources that fit a prompt's budget, and their order.
 
-use askbook_core::Problem;
+use askbook_protocol::{Problem, shorten};
 
-use super::sources::{CitationFormat, Tagged, seal, tag};
-use crate::text::{chars, shorten, spread};
+use super::sources::{CitationFormat, Tagged, escape_tags, tag};
+use crate::text::{chars, sample_evenly};
 use crate::{Ask, Purpose, Source};
 
 /// With less room than this, a source would be little but its tag.
@@ -42,7 +42,7 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
     if let Purpose::Contents(outline) = ask.purpose
         && budget >= 3 * MIN_SHARE_CHARS
     {
-        packed.text = tag(" kind=\"outline\"", &shorten(&seal(outline), budget / 3));
+        packed.text = tag(" kind=\"outline\"", &shorten(&escape_tags(outline), budget / 3));
         packed.counted = chars(&packed.text);
     }
     let room = budget - packed.counted;
@@ -56,8 +56,8 @@ pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget
     let mut chosen: Vec<Measured> =
         chosen.into_iter().zip(1..).map(|((source, room), number)| (numbered(source, number), room)).collect();
     packed.sources = chosen.iter().map(|(source, _)| source.clone()).collect();
-    if ask.setting.is_some() {
-        let passages = chosen.split_off(ask.selections().count());
+    if ask.book.is_some() {
+        let passages = chosen.split_off(ask.selections.len());
         chosen.extend(in_reading_order(ask, passages));
     }
     for (source, room) in chosen {
@@ -84,13 +84,13 @@ fn best_first(passages: Vec<Measured>, most: usize, mut room: usize) -> Vec<Meas
 fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -> Vec<Measured> {
     let (passages, surrounding): (Vec<_>, Vec<_>) =
         passages.into_iter().partition(|(source, _)| source.hit.is_some_and(|at| ask.is_found(at)));
-    let place = |(source, _): &Measured| (&passage_of(ask, source).document_id, source.section.clone());
-    let mut sections: Vec<&[Measured]> = passages.chunk_by(|a, b| place(a) == place(b)).collect();
+    let section_of = |(source, _): &Measured| (&passage_of(ask, source).document_id, source.section.clone());
+    let mut sections: Vec<&[Measured]> = passages.chunk_by(|a, b| section_of(a) == section_of(b)).collect();
     let leads_take = |sections: &[&[Measured]], share: usize| -> usize {
         sections.iter().map(|section| section[0].1.min(share)).sum()
     };
     let fitting = if leads_take(&sections, MIN_SHARE_CHARS) <= room { most } else { room / MIN_SHARE_CHARS };
-    spread(&mut sections, fitting.clamp(1, most.max(1)));
+    sample_evenly(&mut sections, fitting.clamp(1, most.max(1)));
     let mut share = sections.iter().map(|section| section[0].1).max().unwrap_or(0).min(room);
     while leads_take(&sections, share) > room {
         share -= 1 + share / 50;
@@ -105,19 +105,16 @@ fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -
 }
 
 /// Keeps the passages of a page together and in its order. Pages stay in the order of their first.
-fn in_reading_order(ask: &Ask, taken: Vec<Measured>) -> Vec<Measured> {
-    let mut ordered: Vec<Measured> = Vec::new();
-    for entry in taken {
-        let own = passage_of(ask, &entry.0);
-        let mut same_page = ordered.iter().map(|(other, _)| passage_of(ask, other)).enumerate();
-        let before = same_page.clone().rfind(|(_, it)| it.document_id == own.document_id && it.index <= own.index);
-        let first = same_page.find(|(_, it)| it.document_id == own.document_id);
-        ordered.insert(before.map(|(at, _)| at + 1).or(first.map(|(at, _)| at)).unwrap_or(ordered.len()), entry);
-    }
-    ordered
+fn in_reading_order(ask: &Ask, mut taken: Vec<Measured>) -> Vec<Measured> {
+    let pages: Vec<_> = taken.iter().map(|(source, _)| &passage_of(ask, source).document_id).collect();
+    taken.sort_by_cached_key(|(source, _)| {
+        let passage = passage_of(ask, source);
+        (pages.iter().position(|&page| *page == passage.document_id), passage.index)
+    });
+    taken
 }
 
-fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_core::Passage {
+fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_protocol::Passage {
     &ask.hits[source.hit.unwrap_or_default()].passage
 }
 

@@ -1,6 +1,7 @@
 //! A passage as a point of a collection. Readers' pages depend on these names, so they last.
 
-use askbook_core::{Heading, Passage, StoredPassage, parse_json, to_json};
+use askbook_core::{StoredPassage, parse_json, to_json};
+use askbook_protocol::{Heading, Passage};
 use serde_json::{Value, json};
 
 pub(super) const MEANING: &str = "meaning";
@@ -20,8 +21,8 @@ pub fn collection_settings(dimensions: Option<u32>) -> Value {
 }
 
 /// The point of the passage with this number.
-pub fn point(number: usize, StoredPassage { passage, labels, vector, terms, rarities }: &StoredPassage) -> Value {
-    let mut vectors = json!({ TERMS: sparse(terms), RARITIES: sparse(rarities) });
+pub fn point(number: usize, StoredPassage { passage, labels, vector, terms, idfs }: &StoredPassage) -> Value {
+    let mut vectors = json!({ TERMS: sparse(terms), RARITIES: sparse(idfs) });
     if let Some(vector) = vector {
         vectors[MEANING] = json!(vector);
     }

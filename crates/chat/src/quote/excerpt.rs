@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use askbook_core::{BlockKind, plain_words};
+use askbook_core::plain_words;
+use askbook_protocol::BlockKind;
 
-use super::blocks::{Block, Unit};
+use super::blocks::{QuotableBlock, Unit};
 use crate::text::chars;
 
 /// The most that is quoted of a list, a table or code, unless it is worth quoting whole.
@@ -15,11 +16,11 @@ pub(super) const WHOLE_BLOCK_CHARS: usize = 1200;
 const SHORT_CHARS: usize = 140;
 /// Shorter prose with no closing mark is a label or a caption.
 const LABEL_CHARS: usize = 40;
-const MOST_PARTS: usize = 6;
+const MAX_PARTS: usize = 6;
 
 /// Consecutive units of a block.
 pub(super) struct Part<'a> {
-    pub block: &'a Block,
+    pub block: &'a QuotableBlock,
     pub units: Range<usize>,
 }
 
@@ -39,16 +40,16 @@ impl<'a> Part<'a> {
 
 /// A source's text in blocks.
 #[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
+pub(super) struct SourceText<'a> {
     pub whole: &'a str,
-    pub blocks: &'a [Block],
+    pub blocks: &'a [QuotableBlock],
     /// The letters of all that has been quoted.
     pub seen: &'a str,
 }
 
 /// Parts of consecutive blocks.
 pub(super) struct Excerpt<'a> {
-    text: Text<'a>,
+    text: SourceText<'a>,
     pub parts: Vec<Part<'a>>,
     /// The block of the first part.
     first: usize,
@@ -56,7 +57,7 @@ pub(super) struct Excerpt<'a> {
     pub key: Range<usize>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> SourceText<'a> {
     pub fn is_new(self, unit: &Unit) -> bool {
         !self.seen.contains(&unit.letters)
     }
@@ -78,19 +79,19 @@ impl<'a> Text<'a> {
         section.find_map(|(at, block)| Some((at, block.units.iter().position(|unit| self.is_new(unit))?)))
     }
 
-    fn of(self, block: &Block) -> &'a str {
+    fn of(self, block: &QuotableBlock) -> &'a str {
         &self.whole[block.bytes()]
     }
 
     /// Whether a block is a list whose items must all be followed, in order.
-    pub fn is_steps(self, block: &Block) -> bool {
+    pub fn is_steps(self, block: &QuotableBlock) -> bool {
         block.kind == BlockKind::List && self.of(block).trim_start().starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
 impl<'a> Excerpt<'a> {
     /// Just `part`, which is of the block at `block` and is quoted for its unit `key`.
-    pub fn new(text: Text<'a>, block: usize, part: Part<'a>, key: usize) -> Self {
+    pub fn new(text: SourceText<'a>, block: usize, part: Part<'a>, key: usize) -> Self {
         Self { text, key: part.block.units[key].bytes.clone(), parts: vec![part], first: block }
     }
 
@@ -100,7 +101,9 @@ impl<'a> Excerpt<'a> {
 
     /// Adds what leads up to it: the sentence before a list or code, and the formula before "where".
     pub fn with_lead_in(mut self) -> Self {
-        while let Some(block) = self.text.blocks[..self.first].last().filter(|_| self.parts.len() < MOST_PARTS) {
+        while self.parts.len() < MAX_PARTS
+            && let Some(block) = self.text.blocks[..self.first].last()
+        {
             let first = &self.parts[0];
             let words = &self.text.whole[first.bytes()];
             let is_wanted = match (block.kind, first.block.kind) {
@@ -127,7 +130,7 @@ impl<'a> Excerpt<'a> {
         if !may_grow {
             self.drop_announcement();
         }
-        while let Some(next) = self.next_block().filter(|next| self.parts.len() < MOST_PARTS && self.needs(next)) {
+        while let Some(next) = self.next_block().filter(|next| self.parts.len() < MAX_PARTS && self.needs(next)) {
             let is_whole = self.text.is_steps(next) || (may_grow && next.kind == BlockKind::Code);
             self.push_next(if is_whole { WHOLE_BLOCK_CHARS } else { BLOCK_CHARS });
         }
@@ -136,7 +139,9 @@ impl<'a> Excerpt<'a> {
 
     /// Adds the blocks that follow in its section, until it has about `limit` characters.
     pub fn with_more(mut self, limit: usize) -> Self {
-        while let Some(next) = self.next_block().filter(|_| self.length() < limit) {
+        while self.length() < limit
+            && let Some(next) = self.next_block()
+        {
             self.push_next(if next.kind == BlockKind::Prose { BLOCK_CHARS } else { WHOLE_BLOCK_CHARS });
         }
         self
@@ -171,7 +176,7 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    fn next_block(&self) -> Option<&'a Block> {
+    fn next_block(&self) -> Option<&'a QuotableBlock> {
         let next = self.text.blocks.get(self.first + self.parts.len());
         next.filter(|next| {
             self.last().ends_block() && next.kind != BlockKind::Heading && self.text.is_new(&next.units[0])
@@ -182,7 +187,7 @@ impl<'a> Excerpt<'a> {
         self.parts.push(self.text.forwards(self.first + self.parts.len(), 0, limit));
     }
 
-    fn needs(&self, next: &Block) -> bool {
+    fn needs(&self, next: &QuotableBlock) -> bool {
         let (last, following) = (self.last().block, self.text.of(next));
         let is_prose = last.kind == BlockKind::Prose;
         // Code between two steps does not end the list.

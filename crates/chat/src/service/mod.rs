@@ -10,7 +10,7 @@ pub(crate) use address::clean_key;
 use askbook_core::{parse_json, to_json};
 pub(crate) use failure::{Failure, Service};
 pub use hints::likely_causes;
-use serde_json::{Map, Value};
+use serde_json::Value;
 pub use transport::{Fault, HttpRequest, HttpResponse, Transport};
 
 /// The most that is read of one reply. The largest honest one, a batch of wide embeddings, is about 3 MB.
@@ -29,11 +29,7 @@ impl HttpRequest {
 
 /// A JSON object of the fields that are not null.
 pub(crate) fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    let mut map = Map::new();
-    for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
-        map.insert(name.into(), value);
-    }
-    Value::Object(map)
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
 
 /// Sends a request, and returns the body of a successful response.
@@ -87,18 +83,18 @@ pub(crate) struct Retries {
     left: u32,
     backoff_ms: u32,
     /// A server that asks for a longer pause is not waited for.
-    patience_ms: u32,
+    max_retry_after_ms: u32,
 }
 
 impl Retries {
-    pub fn new(count: u32, patience_ms: u32) -> Self {
-        Self { left: count, backoff_ms: FIRST_BACKOFF_MS, patience_ms }
+    pub fn new(count: u32, max_retry_after_ms: u32) -> Self {
+        Self { left: count, backoff_ms: FIRST_BACKOFF_MS, max_retry_after_ms }
     }
 
     /// Waits if `failure` may pass, and gives it back if there is to be no further attempt.
     pub async fn pause(&mut self, transport: &impl Transport, failure: Failure) -> Result<(), Failure> {
         let asked_ms = failure.retry_after_seconds.unwrap_or(0).saturating_mul(1000);
-        if !failure.passing || self.left == 0 || asked_ms > self.patience_ms {
+        if !failure.is_transient || self.left == 0 || asked_ms > self.max_retry_after_ms {
             return Err(failure);
         }
         // The clock's last digits keep readers who failed together from returning together.

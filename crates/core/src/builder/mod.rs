@@ -5,51 +5,19 @@ mod inverter;
 use std::collections::BTreeMap;
 
 use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
-use crate::format::container::{Compressor, IndexFile, deflate, seal};
+use crate::format::container::{IndexFile, write_frame};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
 use crate::passage::passage_id;
 use crate::{
-    Analyzer, ChunkOptions, ContentsEntry, Document, EncoderInfo, FileEntry, IndexError, MANIFEST_NAME, Manifest,
-    PartEntry, Passage, QuantizedVector, RemoteEncoder, chunk, content_hash, primary_language,
+    Analyzer, ChunkedDocument, EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, QuantizedVector,
+    RemoteEncoder, content_hash, primary_language,
 };
+use askbook_protocol::{ContentsEntry, IndexError, Passage};
 use inverter::Inverter;
 
 const TOPICS: usize = 8;
-
-/// A document, ready to be indexed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ChunkedDocument {
-    /// The document.
-    pub document: Document,
-    /// Its passages. A caller with a tokenizer sets their `token_count`.
-    pub passages: Vec<Passage>,
-    /// One for each passage's [`embedding_text`](Passage::embedding_text), or none in an index of keywords only.
-    pub vectors: Vec<QuantizedVector>,
-}
-
-impl ChunkedDocument {
-    /// Cuts `document` into passages, which have no vectors yet.
-    pub fn new(document: Document, options: &ChunkOptions) -> Self {
-        Self { passages: chunk(&document, options), document, vectors: Vec::new() }
-    }
-
-    /// Refuses a document without an id, or without a vector of `dimensions` for each passage.
-    pub(crate) fn validate(&self, dimensions: Option<usize>) -> Result<(), IndexError> {
-        let id = &self.document.id;
-        if id.is_empty() {
-            return Err(IndexError::invalid("A document has no id. Give each one a unique, non-empty id."));
-        }
-        let expected = if dimensions.is_some() { self.passages.len() } else { 0 };
-        if self.vectors.len() != expected || self.vectors.iter().any(|vector| Some(vector.dimensions()) != dimensions) {
-            return Err(IndexError::invalid(format!(
-                "The vectors of \"{id}\" do not fit the index. Embed every passage, or none, with one model."
-            )));
-        }
-        Ok(())
-    }
-}
 
 /// A file of the query encoder, which the index carries without looking inside.
 #[derive(Clone, Debug)]
@@ -87,19 +55,14 @@ pub struct BuildOptions {
 }
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
-pub fn build_index(documents: &[ChunkedDocument], options: &BuildOptions) -> Result<Vec<IndexFile>, IndexError> {
-    build_book(documents, &[], options)
-}
-
-/// As [`build_index`], for a book with a sidebar. Documents that `contents` leaves out follow in the order of their ids.
+///
+/// `contents` is the sidebar. Documents that it leaves out follow in the order of their ids.
 pub fn build_book(
     documents: &[ChunkedDocument],
     contents: &[ContentsEntry],
     options: &BuildOptions,
 ) -> Result<Vec<IndexFile>, IndexError> {
-    let (mut files, manifest) = build(&Vec::from_iter(documents), contents, options, FORMAT_VERSION, deflate)?;
-    files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
-    Ok(files)
+    build(&Vec::from_iter(documents), contents, options, FORMAT_VERSION, true)
 }
 
 /// `terms_version` is the format whose analyzer makes the terms.
@@ -108,15 +71,15 @@ pub(crate) fn build(
     contents: &[ContentsEntry],
     options: &BuildOptions,
     terms_version: u32,
-    compress: Compressor,
-) -> Result<(Vec<IndexFile>, Manifest), IndexError> {
+    compress: bool,
+) -> Result<Vec<IndexFile>, IndexError> {
     let first_vector = documents.iter().find_map(|document| document.vectors.first());
     let dimensions = options.embeddings.as_ref().map(|_| first_vector.map_or(1, QuantizedVector::dimensions));
     let documents = in_id_order(documents, dimensions)?;
     let passages: Vec<&Passage> = documents.iter().flat_map(|document| &document.passages).collect();
     let language = primary_language(&options.language);
     crate::text::require_stemmer(&language)?;
-    let mut output = Output { files: Vec::new(), compress };
+    let mut output = FileSet { files: Vec::new(), compress };
 
     let mut inverter = Inverter::new(Analyzer::of_format(&language, terms_version));
     let mut catalog = Catalog { language: language.clone(), terms_version, ..Catalog::default() };
@@ -164,7 +127,8 @@ pub(crate) fn build(
         catalog,
         encoder,
     };
-    Ok((output.files, manifest))
+    output.files.push(IndexFile { path: MANIFEST_NAME.to_owned(), bytes: manifest.to_bytes() });
+    Ok(output.files)
 }
 
 /// Sorted so that the order of passage numbers is that of passage ids.
@@ -183,11 +147,11 @@ fn in_id_order<'a>(
     Ok(by_id.into_values().collect())
 }
 
-/// The title of the longest document in each stretch of the book. Prefaces and lists of links are short.
+/// The title of the longest document in each part of the book. Prefaces and lists of links are short.
 fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
     let mut titles = Vec::new();
-    for stretch in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {
-        let longest = stretch.iter().max_by_key(|document| document.passages.len());
+    for run in documents.chunks(documents.len().div_ceil(TOPICS).max(1)) {
+        let longest = run.iter().max_by_key(|document| document.passages.len());
         match longest.and_then(|document| document.passages.first()) {
             Some(Passage { title, document_id, .. }) if title != document_id && !titles.contains(title) => {
                 titles.push(title.clone());
@@ -198,14 +162,14 @@ fn topics(documents: &[&ChunkedDocument]) -> Vec<String> {
     titles
 }
 
-struct Output {
+struct FileSet {
     files: Vec<IndexFile>,
-    compress: Compressor,
+    compress: bool,
 }
 
-impl Output {
+impl FileSet {
     fn shard(&mut self, stem: &str, version: u32, payload: &[u8]) -> Shard {
-        let (file, hash) = seal(stem, version, payload, self.compress);
+        let (file, hash) = write_frame(stem, version, payload, self.compress);
         let bytes = file.bytes.len() as u32;
         self.files.push(file);
         Shard { hash, bytes }
@@ -219,8 +183,8 @@ impl Output {
         let folder = if embeddings.folder.is_empty() { "model" } else { embeddings.folder.trim_end_matches('/') };
         let entry = |part: &EncoderPart| {
             // The many small parts are quantized rows, which do not deflate. Trying would slow every rebuild.
-            let compress: Compressor = if part.eager { self.compress } else { |_| None };
-            let (file, _) = seal(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
+            let compress = self.compress && part.eager;
+            let (file, _) = write_frame(&format!("{folder}/{}", part.name), FIRST_VERSION, &part.bytes, compress);
             let entry = FileEntry { path: file.path.clone(), bytes: file.bytes.len() as u32 };
             self.files.push(file);
             PartEntry { name: part.name.clone(), eager: part.eager, file: entry }

@@ -8,7 +8,8 @@ mod labels;
 pub use export::{Export, StoredPassage};
 pub(crate) use labels::wanted_labels;
 
-use crate::{Passage, Problem, content_hash};
+use crate::content_hash;
+use askbook_protocol::{Passage, Problem};
 
 /// Weights by term number. No number occurs twice.
 pub type TermWeights = Vec<(u32, f32)>;
@@ -18,36 +19,36 @@ pub(crate) fn term_number(term: &str) -> u32 {
     content_hash(term.as_bytes()) as u32
 }
 
-/// What passages are compared with.
-pub enum Likeness {
+/// The vector of a [`VectorQuery`].
+pub enum QueryVector {
     /// By the dot product with their terms.
-    Terms(TermWeights),
+    Sparse(TermWeights),
     /// By the cosine to their vector.
-    Meaning(Vec<f32>),
+    Dense(Vec<f32>),
 }
 
 /// A request for the best passages by one measure.
-pub struct Probe {
-    /// The measure.
-    pub likeness: Likeness,
+pub struct VectorQuery {
+    /// What they are compared with.
+    pub vector: QueryVector,
     /// A passage must have a label from each of these lists.
     pub labels: Vec<Vec<String>>,
     /// How many passages to give.
     pub limit: usize,
 }
 
-/// What a database says of some probes and terms.
-pub struct Findings {
-    /// For each probe, the ids of its passages with their scores, best first.
+/// What a database says of a batch of queries and terms.
+pub struct QueryResults {
+    /// For each query, the ids of its passages with their scores, best first.
     pub rankings: Vec<Vec<(String, f32)>>,
-    /// The rarity of each of the terms that the book has, perhaps among others.
-    pub rarities: TermWeights,
+    /// The IDF of each of the terms that the book has, perhaps among others.
+    pub idfs: TermWeights,
 }
 
 /// Holds a book's [`StoredPassage`]s.
 pub trait Database {
-    /// Runs `probes`, and looks up `terms`.
-    async fn survey(&self, probes: &[Probe], terms: &[u32]) -> Result<Findings, Problem>;
+    /// Runs `queries`, and looks up `terms`.
+    async fn query_batch(&self, queries: &[VectorQuery], terms: &[u32]) -> Result<QueryResults, Problem>;
 
     /// Those of the passages with these ids that it has, in any order.
     async fn passages(&self, ids: &[String]) -> Result<Vec<Passage>, Problem>;

@@ -3,15 +3,16 @@
 //! A count, then for each block: a tag, the characters since the block before, and its length. The tag is the kind,
 //! plus [`HAS_TEXTS`] if its language, title, opening and closing follow.
 
-use super::codec::{Reader, Writer};
-use crate::{Block, BlockKind, block_ranges};
+use super::codec::{ByteReader, ByteWriter};
+use crate::block_ranges;
+use askbook_protocol::{Block, BlockKind};
 
 /// In the order of their tags.
 const KINDS: [BlockKind; 6] =
     [BlockKind::Prose, BlockKind::List, BlockKind::Code, BlockKind::Table, BlockKind::Formula, BlockKind::Heading];
 const HAS_TEXTS: usize = 8;
 
-pub(super) fn write(text: &str, blocks: &[Block], writer: &mut Writer) {
+pub(super) fn write(text: &str, blocks: &[Block], writer: &mut ByteWriter) {
     // A caller may have edited the text since it was cut. Readers then find the blocks anew.
     let blocks = if block_ranges(text, blocks).is_some() { blocks } else { &[] };
     writer.count(blocks.len());
@@ -22,14 +23,16 @@ pub(super) fn write(text: &str, blocks: &[Block], writer: &mut Writer) {
         let kind = KINDS.iter().position(|&kind| kind == block.kind).unwrap_or_default();
         writer.count(kind + HAS_TEXTS * usize::from(has_texts));
         writer.number(block.start - end).number(block.end - block.start);
-        for text in texts.into_iter().filter(|_| has_texts) {
-            writer.text(text);
+        if has_texts {
+            for text in texts {
+                writer.text(text);
+            }
         }
         end = block.end;
     }
 }
 
-pub(super) fn read(text: &str, reader: &mut Reader) -> Option<Vec<Block>> {
+pub(super) fn read(text: &str, reader: &mut ByteReader) -> Option<Vec<Block>> {
     let mut end = 0u32;
     let blocks = reader.list(|reader| {
         let tag: usize = reader.number()?;

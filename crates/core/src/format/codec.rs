@@ -2,7 +2,7 @@
 //!
 //! Strings are borrowed from the payload and lists grow item by item, so a false length cannot make us allocate.
 
-use crate::Metadata;
+use askbook_protocol::Metadata;
 use bincode::config::{Configuration, Limit, LittleEndian, Varint, standard};
 use bincode::{BorrowDecode, Encode};
 
@@ -11,9 +11,9 @@ pub(crate) const LARGEST_PAYLOAD: usize = 1 << 30;
 const CONFIG: Configuration<LittleEndian, Varint, Limit<LARGEST_PAYLOAD>> = standard().with_limit();
 
 #[derive(Default)]
-pub(crate) struct Writer(pub Vec<u8>);
+pub(crate) struct ByteWriter(pub Vec<u8>);
 
-impl Writer {
+impl ByteWriter {
     fn put(&mut self, value: impl Encode) -> &mut Self {
         // Writing to memory cannot fail.
         let _ = bincode::encode_into_std_write(value, &mut self.0, CONFIG);
@@ -56,9 +56,9 @@ impl Writer {
 }
 
 /// Every method gives `None` for bytes that are not what it expects.
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct ByteReader<'a>(pub &'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     fn take<T: BorrowDecode<'a, ()>>(&mut self) -> Option<T> {
         let (value, length) = bincode::borrow_decode_from_slice(self.0, CONFIG).ok()?;
         self.0 = &self.0[length..];
@@ -89,11 +89,8 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn labels(&mut self) -> Option<(Vec<String>, Metadata)> {
         let tags = self.list(Self::text)?;
-        let mut metadata = Metadata::new();
-        for _ in 0..self.number::<usize>()? {
-            metadata.insert(self.text()?, self.text()?);
-        }
-        Some((tags, metadata))
+        let metadata = self.list(|reader| Some((reader.text()?, reader.text()?)))?;
+        Some((tags, metadata.into_iter().collect()))
     }
 
     /// Replaces `word` with the next of a sorted list. No term is over 256 bytes; more would let few bytes fill memory.

@@ -10,16 +10,13 @@
 
 use super::FORMAT_VERSION;
 use super::codec::LARGEST_PAYLOAD;
-use crate::IndexError;
+use askbook_protocol::IndexError;
 
 const MAGIC: &[u8; 4] = b"ASKB";
 const HASHED_FROM: usize = 16;
 const HEADER_BYTES: usize = 24;
 const HASH_DIGITS: usize = 16;
-const PROBE_BYTES: usize = 1 << 15;
-
-/// Packs a payload, or declines to. Passing it in keeps the compressor out of builds that only read.
-pub(crate) type Compressor = fn(&[u8]) -> Option<Vec<u8>>;
+const SAMPLE_BYTES: usize = 1 << 15;
 
 /// A file to write.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,19 +33,19 @@ pub fn content_hash(bytes: &[u8]) -> u64 {
 }
 
 /// Static hosts seldom compress binary files, so we do, unless the saving is not worth the reader's time to inflate.
-pub(crate) fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
+fn deflate(payload: &[u8]) -> Option<Vec<u8>> {
     let packed = |bytes: &[u8]| {
         Some(miniz_oxide::deflate::compress_to_vec(bytes, 6)).filter(|packed| packed.len() < bytes.len() / 8 * 7)
     };
-    if payload.len() > 4 * PROBE_BYTES {
-        packed(&payload[payload.len() / 2..][..PROBE_BYTES])?;
+    if payload.len() > 4 * SAMPLE_BYTES {
+        packed(&payload[payload.len() / 2..][..SAMPLE_BYTES])?;
     }
     packed(payload)
 }
 
 /// Frames `payload` as the file `{stem}-{hash}.bin`.
-pub(crate) fn seal(stem: &str, version: u32, payload: &[u8], compress: Compressor) -> (IndexFile, u64) {
-    let packed = compress(payload);
+pub(crate) fn write_frame(stem: &str, version: u32, payload: &[u8], compress: bool) -> (IndexFile, u64) {
+    let packed = if compress { deflate(payload) } else { None };
     let stored = packed.as_deref().unwrap_or(payload);
     let mut bytes = Vec::with_capacity(HEADER_BYTES + stored.len());
     bytes.extend_from_slice(MAGIC);
@@ -68,7 +65,7 @@ pub(crate) fn file_name(stem: &str, hash: u64) -> String {
 
 fn hash_in_name(path: &str) -> Option<u64> {
     let (_, digits) = path.strip_suffix(".bin")?.rsplit_once('-')?;
-    u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == HASH_DIGITS)
+    if digits.len() == HASH_DIGITS { u64::from_str_radix(digits, 16).ok() } else { None }
 }
 
 /// Whether the name is of the kind that holds its file's hash, so that the file can be cached for good.
@@ -110,7 +107,7 @@ pub fn check_file(path: &str, bytes: &[u8]) -> Result<(), IndexError> {
 }
 
 /// The checked and inflated payload of a file.
-pub(crate) fn unseal(path: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, IndexError> {
+pub(crate) fn read_frame(path: &str, mut bytes: Vec<u8>) -> Result<Vec<u8>, IndexError> {
     check_file(path, &bytes)?;
     let length = field(&bytes, 20) as usize;
     if length == bytes.len() - HEADER_BYTES {

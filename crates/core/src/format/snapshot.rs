@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 
 use super::FIRST_VERSION;
-use super::codec::{Reader, Writer};
+use super::codec::{ByteReader, ByteWriter};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
 use crate::passage::passage_id;
-use crate::{ChunkOptions, ChunkedDocument, Document, Passage, QuantizedVector};
+use crate::{ChunkedDocument, QuantizedVector};
+use askbook_protocol::{ChunkOptions, Document, Passage};
 
 pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.
@@ -22,7 +23,7 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn write(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
+        let mut writer = ByteWriter::default();
         let options = &self.options;
         writer.text(&self.language).number(self.terms_version);
         writer.count(options.max_chars).count(options.min_chars).count(options.overlap_chars);
@@ -44,7 +45,7 @@ impl Snapshot {
     }
 
     pub(crate) fn read(payload: &[u8], version: u32) -> Option<Self> {
-        let mut reader = Reader(payload);
+        let mut reader = ByteReader(payload);
         let language = reader.text()?;
         let terms_version = if version == FIRST_VERSION { version } else { reader.number()? };
         let options = ChunkOptions {
@@ -55,19 +56,17 @@ impl Snapshot {
             prefer_sentences: reader.number::<u8>()? == 1,
         };
         options.validate().ok()?;
-        let mut documents = BTreeMap::new();
-        for chunked in reader.list(|reader| read_document(reader, version))? {
-            documents.insert(chunked.document.id.clone(), chunked);
-        }
+        let documents = reader.list(|reader| read_document(reader, version))?;
+        let documents = documents.into_iter().map(|chunked| (chunked.document.id.clone(), chunked)).collect();
         Some(Self { language, terms_version, options, documents })
     }
 }
 
-fn read_document(reader: &mut Reader, version: u32) -> Option<ChunkedDocument> {
+fn read_document(reader: &mut ByteReader, version: u32) -> Option<ChunkedDocument> {
     let (id, path, title, chapter) = (reader.text()?, reader.text()?, reader.text()?, reader.text()?);
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;
-    let headings = Some(reader.list(read_heading)?).filter(|_| has_headings);
+    let headings = has_headings.then_some(reader.list(read_heading)?);
     let document = Document { id, path, title, chapter, url, content, tags, metadata, headings };
     let mut indexes = 0..;
     let passages = reader.list(|reader| {

@@ -3,8 +3,8 @@
 //! The payload is the width, then for each passage a little-endian `f32` scale and its codes. A code `c` stands for
 //! `(c - 7.5) * scale`. Each run of 16 bytes holds 32 dimensions: the first 16 in its low halves, the rest in its high.
 
-use super::codec::{Reader, Writer};
-use crate::IndexError;
+use super::codec::{ByteReader, ByteWriter};
+use askbook_protocol::IndexError;
 
 const RUN: usize = 16;
 const SCALE_BYTES: usize = 4;
@@ -20,6 +20,11 @@ fn row_bytes(dimensions: usize) -> usize {
 
 fn norm(values: &[f32]) -> f32 {
     values.iter().map(|value| value * value).sum::<f32>().sqrt()
+}
+
+/// Whether `query` has a direction, and the width of the passages' vectors.
+pub(crate) fn is_comparable(query: &[f32], dimensions: usize) -> bool {
+    query.len() == dimensions && norm(query).is_normal()
 }
 
 /// A passage's vector as an index stores it.
@@ -56,23 +61,23 @@ impl QuantizedVector {
         self.dimensions
     }
 
-    pub(super) fn write(&self, writer: &mut Writer) {
+    pub(super) fn write(&self, writer: &mut ByteWriter) {
         writer.count(self.dimensions).bytes(&self.row);
     }
 
-    pub(super) fn read(reader: &mut Reader) -> Option<Self> {
+    pub(super) fn read(reader: &mut ByteReader) -> Option<Self> {
         let (dimensions, row) = (read_width(reader)?, reader.bytes()?.to_vec());
         (row.len() == row_bytes(dimensions)).then_some(Self { dimensions, row })
     }
 }
 
-fn read_width(reader: &mut Reader) -> Option<usize> {
+fn read_width(reader: &mut ByteReader) -> Option<usize> {
     reader.number().filter(|width| (1..=WIDEST).contains(width))
 }
 
 /// The payload for vectors of one width.
 pub(crate) fn write(dimensions: usize, vectors: &[&QuantizedVector]) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     writer.count(dimensions);
     vectors.iter().for_each(|vector| writer.0.extend_from_slice(&vector.row));
     writer.0
@@ -88,7 +93,7 @@ pub(crate) struct Vectors {
 
 impl Vectors {
     pub(crate) fn read(payload: Vec<u8>, passage_count: usize) -> Option<Self> {
-        let mut reader = Reader(&payload);
+        let mut reader = ByteReader(&payload);
         let dimensions = read_width(&mut reader)?;
         let rows_start = payload.len() - reader.0.len();
         (Some(reader.0.len()) == passage_count.checked_mul(row_bytes(dimensions))).then_some(Self {
@@ -105,12 +110,12 @@ impl Vectors {
         (0..self.dimensions).map(|at| 2 * code(at) as i8 - 15).collect()
     }
 
-    /// The cosine of every passage to `query`, or `None` if it has the wrong width or no direction.
+    /// The cosine of every passage to `query`, if it [`is_comparable`].
     pub(crate) fn cosines(&self, query: &[f32]) -> Option<Vec<f32>> {
-        let length = norm(query);
-        if query.len() != self.dimensions || !length.is_normal() {
+        if !is_comparable(query, self.dimensions) {
             return None;
         }
+        let length = norm(query);
         // Integer products add up to the same sum on every machine.
         let gain = QUERY_PEAK / query.iter().fold(0.0f32, |peak, value| peak.max(value.abs()));
         let mut integers: Vec<i16> = query.iter().map(|value| (value * gain) as i16).collect();

@@ -1,67 +1,65 @@
 //! The search box: keywords alone, with the last word unfinished, and the names of pages and sections first.
 
-use super::candidates::{Candidates, needles};
-use super::evidence::DOCUMENT_KEYWORDS;
+use super::local::{terms_with_postings, update_idfs};
 use super::marks::marks;
 use super::query::{Query, QueryTerm};
-use super::spelling::{may_be_misspelt, mend, mend_start};
-use super::titles::{self, Named};
-use super::{filter, promotion, selection, snippet, text};
+use super::scoring::Candidates;
+use super::spelling::{correct, correct_prefix, may_be_misspelt};
+use super::{hits, promotion, selection, snippet};
 use crate::format::lexicon::starting_with;
 use crate::text::{TermKind, fold, is_between_words, unaccented_words};
-use crate::{
-    Correction, Hit, Index, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions,
-    SearchResult, Source, bm25, is_unspaced, trail_of,
+use crate::titles::{self, TitleMatch};
+use crate::{FileSource, Index, bm25, filter, is_unspaced, trail_of};
+use askbook_protocol::{
+    Correction, Hit, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions, SearchResult,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.
-const MOST_CHARS: usize = 300;
+const MAX_CHARS: usize = 300;
 /// An unfinished word stands for this many of the book's commonest that begin with it.
-const MOST_COMPLETIONS: usize = 24;
+const MAX_COMPLETIONS: usize = 24;
 
 /// The word that the reader is in the middle of.
 #[derive(Default)]
 struct Unfinished {
-    /// Its letters so far, mended if need be. Empty if the text ends with a space or a sign.
+    /// Its letters so far, corrected if need be. Empty if the text ends with a space or a sign.
     start: String,
     /// The terms of the words that it may become.
     completions: Vec<String>,
     correction: Option<Correction>,
 }
 
-impl<S: Source> Index<S> {
+impl<S: FileSource> Index<S> {
     /// Finds what a reader who has typed `text` so far may be looking for. Blank text finds nothing.
     pub async fn lookup(&self, text: &str, options: &SearchOptions) -> Result<LookupResult, IndexError> {
-        options.validate()?;
-        let text = fold(&text.trim_start().chars().take(MOST_CHARS).collect::<String>());
+        let text = fold(&text.trim_start().chars().take(MAX_CHARS).collect::<String>());
         let mut found = SearchResult { retrieval: Retrieval::Keyword, ..SearchResult::default() };
         if text.is_empty() {
             return Ok(LookupResult { found, ..LookupResult::default() });
         }
         let finished = text.trim_end_matches(|c: char| !is_between_words(c) && !is_unspaced(c));
-        let unfinished = self.finish(&text[finished.len()..]).await?;
+        let unfinished = self.complete_word(&text[finished.len()..]).await?;
         let text = format!("{finished}{}", unfinished.start);
-        let query = self.query_of(&text, &unfinished).await?;
+        let mut query = self.query_of(&text, &unfinished).await?;
+        update_idfs(&mut query.terms, self);
 
         let outline = self.outline().await?;
-        let mended = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
+        let corrected = query.corrections.iter().fold(text.clone(), |text, it| text.replace(&it.typed, &it.searched));
         let names = self.names.get_or_init(|| titles::names(outline, &self.catalog));
-        let named = titles::named(&unaccented_words(&mended), names, outline);
-        let mut strengths = self.strengths(&query, &named);
-        for (strength, is_allowed) in
-            strengths.iter_mut().zip(filter::allowed(&options.filter, &self.catalog).into_iter().flatten())
-        {
-            *strength = if is_allowed { *strength } else { 0.0 };
-        }
-        let mut candidates = Candidates { strengths, needles: needles(self, &query), ..Candidates::default() };
-        promotion::phrases(self, &text, &mut candidates).await?;
+        let matches = titles::matching(&unaccented_words(&corrected), names, outline);
+        let mut scores = self.scores(&query, &matches);
+        filter::apply(filter::allowed(options.ranking.filter(), &self.catalog).as_deref(), &mut scores);
+        let mut candidates = Candidates { scores, needles: query.needles(), ..Candidates::default() };
+        promotion::phrases(&self, &text, &mut candidates).await?;
 
-        let chosen = selection::select(candidates.strengths, &self.catalog, options);
-        found.hits = text::hits(self, &chosen, &candidates.needles, options.snippet_chars).await?;
+        let chosen = selection::select(candidates.scores, &self.catalog, &options.ranking);
+        found.hits =
+            hits::fetch(&self, &chosen, self.analyzer(), &candidates.needles, options.ranking.snippet_chars()).await?;
         for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
-            let best = named.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.fit.total_cmp(&b.fit));
-            if let Some(Named { entry, .. }) = best {
-                name_after(hit, entry, options.snippet_chars);
+            let best =
+                matches.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.score.total_cmp(&b.score));
+            if let Some(TitleMatch { entry, .. }) = best {
+                link_to_entry(hit, entry, options.ranking.snippet_chars());
             }
         }
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
@@ -72,7 +70,14 @@ impl<S: Source> Index<S> {
         Ok(LookupResult { found, trails, marks })
     }
 
-    async fn finish(&self, typed: &str) -> Result<Unfinished, IndexError> {
+    /// Up to `most` of the book's words that start with `prefix`. Those of titles and headings tend to come first.
+    pub async fn complete(&self, prefix: &str, most: usize) -> Result<Vec<&str>, IndexError> {
+        let entries = starting_with(self.lexicon().await?, &fold(prefix));
+        let ranked = entries.iter().map(|entry| 1.0 + f32::from(entry.log_frequency)).enumerate().collect();
+        Ok(selection::top_k(most, ranked).into_iter().map(|(at, _)| entries[at].word.as_str()).collect())
+    }
+
+    async fn complete_word(&self, typed: &str) -> Result<Unfinished, IndexError> {
         if typed.is_empty() {
             return Ok(Unfinished::default());
         }
@@ -82,13 +87,14 @@ impl<S: Source> Index<S> {
             && starting_with(lexicon, typed).is_empty()
             && self.postings(&stem).is_empty()
             && !self.analyzer().terms(typed).is_empty();
-        let mended = is_suspect.then(|| mend(typed, lexicon).or_else(|| mend_start(typed, lexicon))).flatten();
-        let start = mended.unwrap_or(typed);
-        let words = self.complete(start, MOST_COMPLETIONS).await?;
+        let corrected =
+            is_suspect.then(|| correct(typed, lexicon).or_else(|| correct_prefix(typed, lexicon))).flatten();
+        let start = corrected.unwrap_or(typed);
+        let words = self.complete(start, MAX_COMPLETIONS).await?;
         Ok(Unfinished {
             start: start.to_owned(),
             completions: words.into_iter().map(|word| self.analyzer().stem(word)).collect(),
-            correction: mended.map(|searched| Correction { typed: typed.to_owned(), searched: searched.to_owned() }),
+            correction: corrected.map(|searched| Correction { typed: typed.to_owned(), searched: searched.to_owned() }),
         })
     }
 
@@ -98,13 +104,16 @@ impl<S: Source> Index<S> {
         text: &str,
         Unfinished { start, completions, .. }: &Unfinished,
     ) -> Result<Query, IndexError> {
-        let mut query = Query::prepare(text, self, &|word| word == start).await?;
+        let mut query = Query { terms: terms_with_postings(text, self).await?, ..Query::new(text, None) };
+        if query.correct_spelling(self, &|word| word == start).await? {
+            query.terms = terms_with_postings(&query.text, self).await?;
+        }
         // The lexicon holds no names such as `ray.init`, and no codes such as `E0382`.
         let is_name =
             |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
         for term in query.terms.iter_mut().filter(|term| is_name(term) && text.ends_with(&term.surface)) {
             let start = term.text.clone();
-            self.count_completions(term, self.terms_starting_with(&start).take(MOST_COMPLETIONS));
+            self.count_completions(term, self.terms_starting_with(&start).take(MAX_COMPLETIONS));
         }
         if completions.is_empty() {
             return Ok(query);
@@ -118,6 +127,7 @@ impl<S: Source> Index<S> {
             kind: TermKind::Word,
             weight: 1.0,
             is_exact: false,
+            idf: None,
             postings: Vec::new(),
         });
         self.count_completions(&mut term, completions.iter().map(String::as_str));
@@ -128,28 +138,28 @@ impl<S: Source> Index<S> {
     /// They count for half if the book also has `term` as it was typed.
     fn count_completions<'a>(&self, term: &mut QueryTerm, completions: impl Iterator<Item = &'a str>) {
         let divisor = if term.postings.is_empty() { 1 } else { 2 };
-        completions.for_each(|completion| term.take_in(self.postings(completion), divisor));
+        completions.for_each(|completion| term.merge_postings(self.postings(completion), divisor));
     }
 
     /// A passage counts for more the more of the words it has, and for most if it opens what they name.
-    fn strengths(&self, query: &Query, named: &[Named]) -> Vec<f32> {
+    fn scores(&self, query: &Query, matches: &[TitleMatch]) -> Vec<f32> {
         let terms: Vec<_> = query.terms.iter().map(|term| (term.weight, &term.postings[..])).collect();
-        let scores = bm25::score(&self.statistics, &terms);
+        let keywords = bm25::score(&self.statistics, &terms);
         let by_words = |number: usize| {
-            let of_document = DOCUMENT_KEYWORDS * scores.documents[self.catalog.document_of(number)];
-            scores.shares[number] * (scores.passages[number] + of_document)
+            let of_document = bm25::DOCUMENT_WEIGHT * keywords.documents[self.catalog.document_of(number)];
+            keywords.shares[number] * (keywords.passages[number] + of_document)
         };
-        let mut strengths: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
-        let best = strengths.iter().fold(0.1, |best, &strength| f32::max(best, strength));
-        for &Named { passage, fit, .. } in named {
-            strengths[passage] = strengths[passage].max(best * (0.6 + fit) + 0.3 * by_words(passage));
+        let mut scores: Vec<f32> = (0..self.catalog.passage_count()).map(by_words).collect();
+        let best = scores.iter().fold(0.1, |best, &score| f32::max(best, score));
+        for &TitleMatch { passage, score, .. } in matches {
+            scores[passage] = scores[passage].max(best * (0.6 + score) + 0.3 * by_words(passage));
         }
-        strengths
+        scores
     }
 }
 
 /// Makes a hit lead to the page or section that was named, wherever in its passage the words are thickest.
-fn name_after(hit: &mut Hit, entry: &OutlineEntry, snippet_chars: usize) {
+fn link_to_entry(hit: &mut Hit, entry: &OutlineEntry, snippet_chars: usize) {
     let passage = &mut hit.passage;
     let is_section = entry.kind == OutlineKind::Section;
     let heading = passage.inner_headings.iter().find(|heading| is_section && heading.title == entry.label);

@@ -1,8 +1,9 @@
 //! The blocks that passages record, and where passages start.
 
-use crate::support::{keyword_search, open, page, seeded};
-use askbook_core::BlockKind::{Code, Formula, Heading, List, Prose, Table};
+use crate::support::{keyword_search, open, open_memory, page, seeded};
 use askbook_core::*;
+use askbook_protocol::BlockKind::{Code, Formula, Heading, List, Prose, Table};
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 fn cut(content: &str) -> Vec<Passage> {
@@ -158,7 +159,7 @@ fn passages_of_a_pdf_link_to_their_pages() {
 fn text_that_was_edited_after_it_was_cut_is_still_indexed() {
     let mut chunked = ChunkedDocument::new(page("a.md", "One.\n\n- two"), &ChunkOptions::default());
     chunked.passages[0].text = "- é".into();
-    let files = build_index(&[chunked], &BuildOptions::default()).unwrap();
+    let files = build_book(&[chunked], &[], &BuildOptions::default()).unwrap();
     let passages = pollster::block_on(async { Index::open(MemoryFiles(files)).await?.all_passages().await }).unwrap();
     assert_eq!((passages[0].text.as_str(), passages[0].blocks.len()), ("- é", 0));
 }
@@ -222,7 +223,7 @@ proptest! {
         let options = ChunkOptions { max_chars, min_chars: max_chars / 3, overlap_chars: max_chars / 4, ..ChunkOptions::default() };
         let mut index = MemoryIndex::new(Some("en"), options.clone()).unwrap();
         index.upsert(page("guide.md", &content), Vec::new()).unwrap();
-        let restored = MemoryIndex::deserialize(&index.serialize()).unwrap().snapshot().unwrap();
+        let restored = open_memory(&MemoryIndex::deserialize(&index.serialize()).unwrap());
         let stored = pollster::block_on(restored.all_passages()).unwrap();
         for (passage, stored) in chunk(&page("guide.md", &content), &options).iter().zip(stored) {
             prop_assert!(block_ranges(&passage.text, &passage.blocks).is_some());

@@ -2,6 +2,7 @@
 
 use crate::support::{Thesaurus, files_of, robot_book, seeded};
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -34,7 +35,7 @@ fn use_whole(files: Vec<IndexFile>) -> Result<(), IndexError> {
         let index = Index::open(MemoryFiles(files)).await?;
         index.load_vectors().await?;
         index.search("lidra battery price", &SearchOptions::default(), Some(&Thesaurus)).await?;
-        index.check_passage("power.md:0000", "Store it.").await?;
+        index.find_passage("power.md:0000", "Store it.", "").await?;
         index.encoder_part("weights").await?;
         index.outline().await?;
         index.all_passages().await.map(drop)
@@ -104,19 +105,19 @@ fn replace(bytes: &[u8], old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     Some([&bytes[..at], new, &bytes[at + old.len()..]].concat())
 }
 
-/// Gives a file a new payload, and mends its name in the file that lists it.
+/// Gives a file a new payload, and corrects its name in the file that lists it.
 fn rewrite(files: &mut [IndexFile], at: usize, payload: &[u8]) {
     let old_hash = u64::from_le_bytes(files[at].bytes[8..16].try_into().unwrap());
     let (bytes, hash) = framed(payload);
     let (old_digits, digits) = (format!("{old_hash:016x}"), format!("{hash:016x}"));
     files[at] = IndexFile { path: files[at].path.replace(&old_digits, &digits), bytes };
     let manifest = &mut files[files.len() - 1].bytes;
-    if let Some(mended) = replace(manifest, old_digits.as_bytes(), digits.as_bytes()) {
-        *manifest = mended;
+    if let Some(corrected) = replace(manifest, old_digits.as_bytes(), digits.as_bytes()) {
+        *manifest = corrected;
     } else {
         let catalog = files.iter().position(|file| file.path.starts_with("catalog")).unwrap();
-        let mended = replace(&payload_of(&files[catalog].bytes), &old_hash.to_le_bytes(), &hash.to_le_bytes());
-        rewrite(files, catalog, &mended.unwrap());
+        let corrected = replace(&payload_of(&files[catalog].bytes), &old_hash.to_le_bytes(), &hash.to_le_bytes());
+        rewrite(files, catalog, &corrected.unwrap());
     }
 }
 
@@ -179,7 +180,7 @@ proptest! {
         index.upsert(robot_book().remove(2), Vec::new()).unwrap();
         let (bytes, _) = framed(&edited(payload_of(&index.serialize()), edits));
         LARGEST_REQUEST.set(0);
-        let _ = MemoryIndex::deserialize(&bytes).and_then(|index| index.snapshot());
+        let _ = MemoryIndex::deserialize(&bytes).and_then(|index| index.files());
         prop_assert!(LARGEST_REQUEST.get() < 1 << 20);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::prelude::*;
 
 #[test]
@@ -23,13 +24,13 @@ fn passages_come_back_as_they_went_in() {
 fn unusable_documents_are_refused_and_change_nothing() {
     let twins = [embedded(page("a", "One.")), embedded(page("a", "Two."))];
     let options = BuildOptions { embeddings: Some(Embeddings::default()), ..BuildOptions::default() };
-    assert!(build_index(&twins, &options).unwrap_err().to_string().contains("Two documents have the id \"a\""));
+    assert!(build_book(&twins, &[], &options).unwrap_err().to_string().contains("Two documents have the id \"a\""));
 
     let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
     let without_vectors = index.chunk(page("b", "Two."));
     assert!(index.upsert_many(vec![embedded(page("a", "One.")), without_vectors]).is_err());
     assert!(index.upsert(page("", "Nameless."), Vec::new()).is_err());
-    let result = keyword_search(&index.snapshot().unwrap(), "one", &SearchOptions::default());
+    let result = keyword_search(&open_memory(&index), "one", &SearchOptions::default());
     assert_eq!((result.covered, result.hits.len()), (false, 0));
 }
 
@@ -41,7 +42,7 @@ proptest! {
         let texts = robot_book();
         let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
         let mut current = std::collections::BTreeMap::new();
-        let options = SearchOptions { top_k: 20, ..SearchOptions::default() };
+        let options = ranked(RankingOptions { top_k: Some(20), ..RankingOptions::default() });
         let question = "is a battery or a lidar cheap to check";
         for (id, text) in steps {
             let id = format!("page-{id}");
@@ -54,9 +55,9 @@ proptest! {
             }
             if !current.is_empty() {
                 let fresh = hybrid_search(&open(current.values().cloned().collect()), question, &options);
-                prop_assert_eq!(&hybrid_search(&index.snapshot().unwrap(), question, &options), &fresh);
+                prop_assert_eq!(&hybrid_search(&open_memory(&index), question, &options), &fresh);
                 let restored = MemoryIndex::deserialize(&index.serialize()).unwrap();
-                prop_assert_eq!(&hybrid_search(&restored.snapshot().unwrap(), question, &options), &fresh);
+                prop_assert_eq!(&hybrid_search(&open_memory(&restored), question, &options), &fresh);
             }
         }
     }

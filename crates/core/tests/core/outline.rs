@@ -2,8 +2,9 @@
 
 use crate::blocks::{markdown, options};
 use crate::compatibility::open_built;
-use crate::support::{keyword_search, open, page, robot_book, seeded};
+use crate::support::{keyword_search, open, open_memory, page, robot_book, seeded};
 use askbook_core::*;
+use askbook_protocol::*;
 use pollster::block_on;
 use proptest::prelude::*;
 use std::cell::RefCell;
@@ -15,7 +16,7 @@ fn listed(label: &str, id: &str, children: Vec<ContentsEntry>) -> ContentsEntry 
 /// Files that remember which of them were read.
 struct Watched(MemoryFiles, RefCell<Vec<String>>);
 
-impl Source for Watched {
+impl FileSource for Watched {
     async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         self.1.borrow_mut().extend(path.split('-').next().map(String::from));
         self.0.read(path).await
@@ -28,7 +29,7 @@ fn book(documents: Vec<Document>, contents: &[ContentsEntry]) -> Index<Watched> 
     block_on(Index::open(Watched(MemoryFiles(files), RefCell::default()))).unwrap()
 }
 
-fn drawn(index: &Index<impl Source>) -> Vec<String> {
+fn drawn(index: &Index<impl FileSource>) -> Vec<String> {
     let line = |entry: &OutlineEntry| {
         let OutlineEntry { kind, depth, number, name, url, first_passage, passage_count, .. } = entry;
         format!("{}{kind:?} {number}|{name} {url} {first_passage}+{passage_count}", "  ".repeat(*depth as usize))
@@ -151,7 +152,7 @@ proptest! {
         let document = Document { title: "Guide".into(), ..page("guide.md", &content) };
         let mut index = MemoryIndex::new(Some("en"), options.clone()).unwrap();
         index.upsert(document.clone(), Vec::new()).unwrap();
-        let index = index.snapshot().unwrap();
+        let index = open_memory(&index);
         for passage in chunk(&document, &options) {
             let trail = trail_of(block_on(index.outline()).unwrap(), &passage);
             prop_assert_eq!(Vec::from_iter(trail[1..].iter().map(|entry| entry.label.clone())), passage.trail);

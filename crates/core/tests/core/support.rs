@@ -1,6 +1,7 @@
 //! A small book, and ways to index and search it.
 
 use askbook_core::*;
+use askbook_protocol::*;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
@@ -77,11 +78,15 @@ pub fn files_of(documents: Vec<Document>) -> Vec<IndexFile> {
         indexed_at: None,
         embeddings: Some(Embeddings { model: "thesaurus".into(), parts: vec![part], ..Embeddings::default() }),
     };
-    build_index(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &options).unwrap()
+    build_book(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &[], &options).unwrap()
 }
 
 pub fn open(documents: Vec<Document>) -> Index<MemoryFiles> {
     pollster::block_on(Index::open(MemoryFiles(files_of(documents)))).unwrap()
+}
+
+pub fn open_memory(index: &MemoryIndex) -> Index<MemoryFiles> {
+    pollster::block_on(Index::open(MemoryFiles(index.files().unwrap()))).unwrap()
 }
 
 pub fn keyword_search(index: &Index<MemoryFiles>, question: &str, options: &SearchOptions) -> SearchResult {
@@ -94,4 +99,8 @@ pub fn hybrid_search(index: &Index<MemoryFiles>, question: &str, options: &Searc
 
 pub fn ids(result: &SearchResult) -> Vec<&str> {
     result.hits.iter().map(|hit| hit.passage.id.as_str()).collect()
+}
+
+pub fn ranked(ranking: RankingOptions) -> SearchOptions {
+    SearchOptions { ranking, ..SearchOptions::default() }
 }

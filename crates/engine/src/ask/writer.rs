@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, Claim, Event, NOT_COVERED, Prompt, Purpose, Setting};
+use askbook_chat::{Answer, Ask, BookContext, Event, NOT_COVERED, Prompt, Purpose};
 use askbook_core::is_in_other_language;
 use askbook_protocol::{
-    AnswerKind, AnswerOptions, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
+    AnswerKind, AnswerOptions, Claim, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
 };
 use futures_util::future::{Either, select};
 
@@ -49,11 +49,10 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
             question: &question,
             hits: &sources.passages.all(),
             surrounding: sources.passages.surrounding.len(),
-            selection: selections.first().copied(),
-            more_selections: selections.get(1..).unwrap_or_default(),
+            selections: &selections,
             purpose: if is_talk { Purpose::Talk } else { sources.passages.shape.purpose() },
             subject: &sources.subject,
-            setting: Some(Setting { book: &self.settings.title, page: &sources.page_title }),
+            book: Some(BookContext { book: &self.settings.title, page: &sources.page_title }),
             history: &history,
             language: self.language_of(sources),
             no_retrieval: options.retrieval == Some(false) && selections.is_empty(),

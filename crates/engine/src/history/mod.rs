@@ -7,27 +7,23 @@ mod recent;
 mod rows;
 mod search;
 mod sessions;
-mod soundness;
 mod summary;
 mod transfer;
 mod turns;
+mod validation;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::future::ready;
 
-use askbook_protocol::Problem;
-pub use askbook_protocol::{
-    AnswerKind, CitedPassage, Conversation, ExportFormat, Imported, ListOptions, Mode, Rating, Reference,
-    ReferenceKind, Session, SessionChanges, State, Status, Summary, Turn, UncoveredQuestion,
-};
+use askbook_protocol::{Problem, Turn};
 use futures_util::future::LocalBoxFuture;
 
 use crate::store::{FallbackStore, MemoryStore, Store, Table};
 
 /// What history needs from the program around it.
-pub trait Surroundings {
+pub trait Environment {
     /// Milliseconds since 1970.
     fn now(&self) -> u64;
 
@@ -43,7 +39,7 @@ pub trait Surroundings {
     }
 
     /// Announces a change to a session after `ms`, when a turn of it that seems alive must be looked at again.
-    fn look_again(&self, _session_id: &str, _ms: u32) {}
+    fn recheck_after(&self, _session_id: &str, _ms: u32) {}
 
     /// Announces that a session has changed, or any number of them. Other tabs are told if the change is `shared`.
     fn changed(&self, session_id: Option<&str>, shared: bool);
@@ -54,24 +50,24 @@ pub struct History {
     store: FallbackStore,
     temporary: MemoryStore,
     user_id: Option<String>,
-    surroundings: Box<dyn Surroundings>,
-    last_stamp: Cell<u64>,
+    environment: Box<dyn Environment>,
+    last_timestamp: Cell<u64>,
     /// The ids of the turns that are being answered here.
     answering: RefCell<Vec<String>>,
     /// By session, what searches have read of its turns.
-    searched: RefCell<BTreeMap<String, search::Searched>>,
+    search_texts: RefCell<BTreeMap<String, search::SearchText>>,
     recent: RefCell<recent::Recent>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
-    pub fn new(store: FallbackStore, user_id: Option<String>, surroundings: Box<dyn Surroundings>) -> Self {
-        let (temporary, last_stamp, answering, searched, recent) = Default::default();
-        Self { store, temporary, user_id, surroundings, last_stamp, answering, searched, recent }
+    pub fn new(store: FallbackStore, user_id: Option<String>, environment: Box<dyn Environment>) -> Self {
+        let (temporary, last_timestamp, answering, search_texts, recent) = Default::default();
+        Self { store, temporary, user_id, environment, last_timestamp, answering, search_texts, recent }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.
-    pub async fn probe(&self) {
+    pub async fn check_storage(&self) {
         let _ = self.store.read(Table::Sessions, "/").await;
     }
 
@@ -79,7 +75,7 @@ impl History {
         !self.temporary.rows(Table::Sessions, &rows::session_key(session_id)).is_empty()
     }
 
-    fn lasting(&self) -> &dyn Store {
+    fn persistent(&self) -> &dyn Store {
         &self.store
     }
 
@@ -88,22 +84,17 @@ impl History {
     }
 
     /// The time of a reader's action. No two are equal, so that "newest first" is always one order.
-    fn stamp(&self) -> u64 {
-        self.last_stamp.set(self.surroundings.now().max(self.last_stamp.get() + 1));
-        self.last_stamp.get()
+    fn timestamp(&self) -> u64 {
+        self.last_timestamp.set(self.environment.now().max(self.last_timestamp.get() + 1));
+        self.last_timestamp.get()
     }
 
     /// Tells this tab and the others that a session has changed.
     pub fn announce(&self, session_id: &str) {
-        self.surroundings.changed(Some(session_id), !self.is_temporary(session_id));
+        self.environment.changed(Some(session_id), !self.is_temporary(session_id));
     }
 }
 
 fn session_not_found() -> Problem {
     Problem::new("session_not_found", "There is no such conversation. It may have been deleted: start a new one.")
-}
-
-/// A stable sort. It orders the numbers and not the records, so the browser downloads one sort for all kinds of them.
-fn sort_by_number<T>(records: &mut [T], number: fn(&T) -> u64) {
-    records.sort_by_cached_key(number);
 }

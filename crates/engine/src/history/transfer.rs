@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::merging::{Records, merge};
 use super::rows::{self, put_session, put_turn, session_key, turn_key};
-use super::soundness::{is_sound_session, is_sound_turn, sanitize};
+use super::validation::{is_valid_session, is_valid_turn, sanitize};
 use super::{History, markdown, session_not_found};
 use crate::store::Change;
 
@@ -29,15 +29,8 @@ struct Contents {
 }
 
 impl History {
-    /// Writes out one session, or all the lasting ones.
-    pub async fn export(&self, format: ExportFormat, session_id: Option<&str>) -> Result<String, Problem> {
-        let mut file = String::new();
-        self.export_in_pieces(format, session_id, &mut |piece| file.push_str(piece)).await?;
-        Ok(file)
-    }
-
-    /// As [`Self::export`], holding only one conversation at a time.
-    pub async fn export_in_pieces(
+    /// Writes out one session, or all the persistent ones, in pieces. It holds only one conversation at a time.
+    pub async fn export(
         &self,
         format: ExportFormat,
         session_id: Option<&str>,
@@ -77,16 +70,7 @@ impl History {
     /// Adds an exported file to this user's history: all of it, or none if any of it is not valid or does not fit.
     ///
     /// Where both hold the same session or turn, the later edits are kept, so importing twice changes nothing.
-    pub async fn import(&self, json: &str) -> Result<Imported, Problem> {
-        self.import_with(json, ImportOptions::default()).await
-    }
-
-    /// As [`Self::import`], with options.
-    pub async fn import_with(
-        &self,
-        json: &str,
-        ImportOptions { temporary }: ImportOptions,
-    ) -> Result<Imported, Problem> {
+    pub async fn import(&self, json: &str, ImportOptions { temporary }: ImportOptions) -> Result<Imported, Problem> {
         let conversations = read(json)?;
         let turns = conversations.iter().map(|(_, turns)| turns.len()).sum();
         let imported = Imported { sessions: conversations.len(), turns };
@@ -98,13 +82,13 @@ impl History {
         if temporary {
             self.temporary.apply(changes);
         } else {
-            self.store.write_lasting(&changes).await?;
-            // A temporary chat that was exported becomes a lasting one by being imported.
+            self.store.write_persistent(&changes).await?;
+            // A temporary chat that was exported becomes a persistent one by being imported.
             self.temporary.apply(promoted);
         }
-        self.searched.take();
+        self.search_texts.take();
         self.recent.take();
-        self.surroundings.changed(None, !temporary);
+        self.environment.changed(None, !temporary);
         Ok(imported)
     }
 
@@ -147,7 +131,7 @@ fn read(json: &str) -> Result<Vec<Records>, Problem> {
 
     let mut conversations = BTreeMap::new();
     for (session, number) in sessions.into_iter().zip(1usize..) {
-        if !is_sound_session(&session) || conversations.insert(session.id.clone(), (session, Vec::new())).is_some() {
+        if !is_valid_session(&session) || conversations.insert(session.id.clone(), (session, Vec::new())).is_some() {
             return Err(invalid(&format!("session {number} is repeated, or has a bad id, time or metadata")));
         }
     }
@@ -156,7 +140,7 @@ fn read(json: &str) -> Result<Vec<Records>, Problem> {
         let Some((_, siblings)) = conversations.get_mut(&turn.session_id) else {
             return Err(invalid(&format!("turn {number} has no session")));
         };
-        if !is_sound_turn(&turn) || !keys.insert(turn_key(&turn)) {
+        if !is_valid_turn(&turn) || !keys.insert(turn_key(&turn)) {
             return Err(invalid(&format!("turn {number} is repeated, or has a bad id, time or mode")));
         }
         sanitize(&mut turn);

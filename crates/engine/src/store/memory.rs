@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::future::ready;
 
-use super::{Change, Pending, Plan, Row, Store, Table};
+use super::{Change, Row, Store, Table, Transaction};
+use crate::ports::Pending;
 
 /// Rows in memory, for temporary chats, for Node and for when the browser's storage fails.
 #[derive(Debug, Default)]
@@ -23,14 +24,11 @@ impl MemoryStore {
 
     /// Makes `changes`, in order.
     pub fn apply(&self, changes: Vec<Change>) {
+        let mut tables = self.tables.borrow_mut();
         for change in changes {
             match change {
-                Change::Put(table, row) => drop(self.tables.borrow_mut()[table as usize].insert(row.key, row.json)),
-                Change::Delete(table, prefix) => {
-                    for row in self.rows(table, &prefix) {
-                        self.tables.borrow_mut()[table as usize].remove(&row.key);
-                    }
-                }
+                Change::Put(table, row) => drop(tables[table as usize].insert(row.key, row.json)),
+                Change::Delete(table, prefix) => tables[table as usize].retain(|key, _| !key.starts_with(&prefix)),
             }
         }
     }
@@ -45,8 +43,8 @@ impl Store for MemoryStore {
         Box::pin(ready(Ok(self.tables.borrow()[table as usize].keys().cloned().collect())))
     }
 
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
-        self.apply(plan(self.rows(table, key).first().map(|row| row.json.as_str())));
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
+        self.apply(transaction(self.rows(table, key).first().map(|row| row.json.as_str())));
         Box::pin(ready(Ok(())))
     }
 }

@@ -2,13 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_core::{Correction, Filter, Problem, SearchOptions, SearchResult};
-use askbook_protocol::{QdrantCollection, QueryOptions, RankingOptions};
+use askbook_protocol::{Correction, Filter, Problem, QdrantCollection, RankingOptions, SearchOptions, SearchResult};
 use serde_json::Value;
 
 use super::{questions, show};
 use crate::host::Host;
-use crate::searcher::{Method, Searcher};
+use crate::searcher::{SearchMethod, Searcher};
 
 /// An index, and how to search it.
 #[derive(clap::Args)]
@@ -49,7 +48,7 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 pub async fn open_searcher<'a, H: Host>(
     host: &'a H,
     dir: &'a str,
-    method: Method<'_>,
+    method: SearchMethod<'_>,
 ) -> Result<Searcher<'a, H>, Problem> {
     let searcher = Searcher::open(host, dir, method).await?;
     if searcher.withholds_key {
@@ -63,7 +62,7 @@ pub async fn open_searcher<'a, H: Host>(
 impl IndexArguments {
     pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<Searcher<'a, H>, Problem> {
         let place = self.qdrant.clone().zip(self.collection.clone());
-        let method = Method {
+        let method = SearchMethod {
             keywords_only: self.keyword,
             embeddings_endpoint: self.embeddings_endpoint.as_deref(),
             qdrant: place.map(|(endpoint, collection)| QdrantCollection { endpoint, collection }),
@@ -82,7 +81,7 @@ impl IndexArguments {
     }
 
     pub fn options(&self, top_k: usize, history: &[String]) -> SearchOptions {
-        QueryOptions { ranking: self.ranking(Some(top_k)), history: history.to_vec(), queries: Vec::new() }.into()
+        SearchOptions { ranking: self.ranking(Some(top_k)), history: history.to_vec(), queries: Vec::new() }
     }
 }
 
@@ -145,7 +144,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     }
     for (hit, number) in result.hits.iter().zip(1..) {
         let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
-        let snippet = askbook_chat::one_line(&hit.snippet);
+        let snippet = askbook_protocol::one_line(&hit.snippet);
         show::text(host, &format!("{number}. {place} ({:.2})\n   {link}\n   {snippet}\n\n", hit.score));
     }
     Ok(())

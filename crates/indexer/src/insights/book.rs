@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
-use askbook_core::{Analyzer, Passage, Problem, SearchOptions};
-use askbook_protocol::ReportedPassage;
+use askbook_core::Analyzer;
+use askbook_protocol::{Passage, Problem, ReportedPassage, SearchOptions};
 use serde::Serialize;
 use url::Url;
 
@@ -56,7 +56,7 @@ impl<'a, H: Host> Book<'a, H> {
     }
 
     pub(super) async fn nearest_page(&self, question: &str) -> Result<Option<Page>, Problem> {
-        let found = self.searcher.search(question, &SearchOptions { top_k: 1, ..SearchOptions::default() }).await?;
+        let found = self.searcher.search(question, &SearchOptions::default()).await?;
         Ok(found.hits.first().and_then(|hit| self.pages.get(&hit.passage.document_id)).cloned())
     }
 }

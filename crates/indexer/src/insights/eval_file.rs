@@ -6,17 +6,17 @@ use askbook_core::Dependence;
 use askbook_protocol::{Mode, QuestionReport, Rating};
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::book::{Book, analyzer_of, page_of};
+use super::outcome::Outcome;
 use super::topics::by_wording;
 use crate::host::Host;
 
 /// A line for each wording that was rated or went unanswered. Its `gold` is the pages that were cited.
 pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<H>>) -> Vec<Value> {
     let analyzer = analyzer_of(book);
-    // Reports hold neither the selection nor the conversation that these lean on.
+    // Reports hold neither the selection nor the conversation that these depend on.
     let stands_alone =
-        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).leans();
+        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).is_follow_up();
     let line = |report: &&QuestionReport| {
         let kind = match (Outcome::of(report), report.rating) {
             (Outcome::Unanswered, _) => "unanswered",
@@ -24,8 +24,8 @@ pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<
             (Outcome::Answered, Some(Rating::Down)) if !report.citations.is_empty() => "unhelpful",
             _ => return None,
         };
-        let cited = report.citations.iter().filter(|_| report.covered);
-        let paths: BTreeSet<_> = cited.map(|passage| page_of(book, passage).path).collect();
+        let cited = if report.covered { &report.citations[..] } else { &[] };
+        let paths: BTreeSet<_> = cited.iter().map(|passage| page_of(book, passage).path).collect();
         let gold: Vec<_> = paths.into_iter().map(|path| json!({ "path": path })).collect();
         Some(json!({ "id": report.id, "kind": kind, "question": report.question, "gold": gold }))
     };

@@ -1,7 +1,7 @@
 //! Finds the sources of a question: in the whole book, or at one place.
 
-use askbook_core::Subject;
-use askbook_protocol::{Filter, Problem, PromptOptions, QueryOptions, code};
+use askbook_core::Topic;
+use askbook_protocol::{Filter, Problem, PromptOptions, SearchOptions, code};
 
 use super::Research;
 use crate::ask::sources::Sources;
@@ -39,8 +39,8 @@ impl<R: Retriever> Research<'_, R> {
 
     pub(super) async fn searched(&self, queries: &[String]) -> Result<Sources, Problem> {
         let history = self.conversation.searches();
-        let topic = Subject::of(&self.search_text, &history, &self.analyzer).filter(|it| it.dependence.leans());
-        let subject = topic.map(|it| it.wording).unwrap_or_default() + &queries.join(" ");
+        let topic = Topic::of(&self.search_text, &history, &self.analyzer).filter(|it| it.dependence.is_follow_up());
+        let subject = topic.map(|it| it.query).unwrap_or_default() + &queries.join(" ");
         // The reader is looking at the selection, so the book covers it whatever the scores say.
         let (selections, has_selection) = (self.selections.to_vec(), !self.selections.is_empty());
         match self.search(&self.search_text, history, queries, None).await {
@@ -77,6 +77,6 @@ impl<R: Retriever> Research<'_, R> {
         if !self.retriever.index_version().is_empty() {
             ranking.max_chunks_per_document.get_or_insert(wanted);
         }
-        search(self.retriever, text, &QueryOptions { ranking, history, queries: queries.to_vec() }).await
+        search(self.retriever, text, &SearchOptions { ranking, history, queries: queries.to_vec() }).await
     }
 }

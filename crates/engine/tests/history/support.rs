@@ -5,10 +5,12 @@ use std::future::ready;
 use std::pin::Pin;
 use std::rc::Rc;
 
-use askbook_chat::{Claim, Span};
-use askbook_client::history::{History, ListOptions, Reference, State, Surroundings, Turn};
-use askbook_client::store::{Change, FallbackStore, MemoryStore, Pending, Plan, Row, Store, Table};
-use askbook_core::Problem;
+use askbook_engine::Pending;
+use askbook_engine::history::{Environment, History};
+use askbook_engine::store::{Change, FallbackStore, MemoryStore, Row, Store, Table, Transaction};
+use askbook_protocol::{
+    Claim, ExportFormat, ImportOptions, Imported, ListOptions, Problem, Reference, Span, State, Turn,
+};
 pub use pollster::block_on as run;
 
 pub const MINUTE: u64 = 60_000;
@@ -78,9 +80,9 @@ impl Store for World {
         self.unless_blocked(|| self.disk.keys(table))
     }
 
-    fn transact<'a>(&'a self, table: Table, key: &'a str, plan: Plan<'a>) -> Pending<'a, ()> {
+    fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
         self.unless_blocked(|| {
-            let changes = plan(self.disk.rows(table, key).first().map(|row| row.json.as_str()));
+            let changes = transaction(self.disk.rows(table, key).first().map(|row| row.json.as_str()));
             if self.is_full.get() && changes.iter().any(|change| matches!(change, Change::Put(..))) {
                 return Box::pin(ready(Err(Problem::new("storage_full", ""))));
             }
@@ -90,7 +92,7 @@ impl Store for World {
     }
 }
 
-impl Surroundings for World {
+impl Environment for World {
     fn now(&self) -> u64 {
         self.now.get()
     }
@@ -135,4 +137,14 @@ pub fn titles(history: &History, options: ListOptions) -> Vec<String> {
 
 pub fn turns(history: &History, session_id: &str) -> Vec<Turn> {
     run(history.conversation(session_id)).unwrap().unwrap().turns
+}
+
+pub fn export_as(history: &History, format: ExportFormat, session_id: Option<&str>) -> String {
+    let mut file = String::new();
+    run(history.export(format, session_id, &mut |piece| file.push_str(piece))).unwrap();
+    file
+}
+
+pub fn import(history: &History, json: &str) -> Result<Imported, Problem> {
+    run(history.import(json, ImportOptions::default()))
 }

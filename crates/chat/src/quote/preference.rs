@@ -1,8 +1,9 @@
 //! What a question asks to be shown, beside its subject.
 
-use askbook_core::{Analyzer, BlockKind, Dependence, is_among, plain_words};
+use askbook_core::{Analyzer, Dependence, is_among, plain_words};
+use askbook_protocol::BlockKind;
 
-use super::blocks::Block;
+use super::blocks::QuotableBlock;
 use crate::Ask;
 
 const FORMULA_WORDS: &str =
@@ -15,7 +16,7 @@ const MORE_WORDS: &str = "more further else other another elaborate continue go 
                           details carry understand confused lost get follow mas mehr davantage mais подробнее مزید";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Wish {
+pub(super) enum Preference {
     Nothing,
     Formula,
     Code,
@@ -23,15 +24,15 @@ pub(super) enum Wish {
     More,
 }
 
-impl Wish {
+impl Preference {
     pub fn of(ask: &Ask, analyzer: &Analyzer) -> Self {
         let words = plain_words(ask.question);
         let has = |list| words.split_whitespace().any(|word| is_among(list, word));
         let is_only_a_request = || Dependence::of(ask.question, analyzer) == Dependence::Whole;
-        let is_about_formula = ask.selections().any(|it| it.text.starts_with('$') && it.text.ends_with('$'));
+        let is_about_formula = ask.selections.iter().any(|it| it.text.starts_with('$') && it.text.ends_with('$'));
         if is_about_formula || has(FORMULA_WORDS) || words.contains("公式") || words.contains("方程") {
             Self::Formula
-        } else if has(MORE_WORDS) && !ask.history.is_empty() && ask.selection.is_none() && is_only_a_request() {
+        } else if has(MORE_WORDS) && !ask.history.is_empty() && ask.selections.is_empty() && is_only_a_request() {
             Self::More
         } else if has(CODE_WORDS) && (has(SHOWING_WORDS) || words.contains(" the code ") || words.contains(" command "))
         {
@@ -41,8 +42,8 @@ impl Wish {
         }
     }
 
-    /// Whether a unit with these words, in this block, is what was wished for.
-    pub fn is_met_by(self, block: &Block, words: &str) -> bool {
+    /// Whether a unit with these words, in this block, is what the reader prefers.
+    pub fn is_met_by(self, block: &QuotableBlock, words: &str) -> bool {
         let has_equation = || words.split('$').skip(1).step_by(2).any(|maths| maths.contains('='));
         match self {
             Self::Formula => block.kind == BlockKind::Formula || (block.kind == BlockKind::Prose && has_equation()),

@@ -1,17 +1,17 @@
 //! On keywords alone, tells a question's subject from one word of it that the book happens to have.
 
 use super::query::QueryTerm;
-use crate::Passage;
 use crate::text::{TermKind, plain_words};
+use askbook_protocol::Passage;
 
 /// "Capitals" is a form of "capital", and "capitalized" only shares its stem.
 const ENDING_BYTES: usize = 3;
 
 /// A question's `words`, if there are several and no passage has two. Otherwise none.
-pub(super) fn lone_words(words: &[&QueryTerm]) -> Vec<String> {
+pub(super) fn of(words: &[&QueryTerm]) -> Vec<String> {
     let meets_an_earlier = |at: usize| {
-        let has = |other: &QueryTerm, passage: &u32| other.postings.binary_search_by_key(passage, |it| it.0).is_ok();
-        words[at].postings.iter().any(|(passage, _)| words[..at].iter().any(|other| has(other, passage)))
+        let has = |other: &QueryTerm, passage| other.postings.binary_search_by_key(&passage, |it| it.0).is_ok();
+        words[..at].iter().any(|other| other.idf.is_some() && words[at].may_occur_in(|passage| has(other, passage)))
     };
     let are_plain = words.iter().all(|term| term.kind == TermKind::Word);
     if words.len() < 2 || !are_plain || (1..words.len()).any(meets_an_earlier) {
@@ -21,7 +21,7 @@ pub(super) fn lone_words(words: &[&QueryTerm]) -> Vec<String> {
 }
 
 /// Whether `passage` has one of `words` in its title or heading, or more than once.
-pub(super) fn dwells_on(passage: &Passage, words: &[String]) -> bool {
+pub(super) fn is_about(passage: &Passage, words: &[String]) -> bool {
     words.iter().any(|word| {
         let word = plain_words(word);
         let word = word.trim_start();

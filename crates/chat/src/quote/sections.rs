@@ -1,10 +1,11 @@
 //! Answers with the start of each section: a summary, the steps of a procedure, or one section that was named.
 
-use askbook_core::{Analyzer, BlockKind, plain_words};
+use askbook_core::{Analyzer, plain_words};
+use askbook_protocol::BlockKind;
 
+use super::builder::{AnswerBuilder, Quotable};
 use super::excerpt::{BLOCK_CHARS, Excerpt};
-use super::sheet::{Quotable, Sheet};
-use crate::text::spread;
+use crate::text::sample_evenly;
 use crate::{Ask, Purpose};
 
 /// A summary shares about this many characters among its sections.
@@ -12,7 +13,7 @@ const SUMMARY_CHARS: usize = 2400;
 const LEAD_CHARS: (usize, usize) = (160, 420);
 const STEP_CHARS: usize = 700;
 const SECTION_CHARS: usize = 1100;
-const MOST_SECTIONS: usize = 40;
+const MAX_SECTIONS: usize = 40;
 
 /// A section, as the places at which a stretch of it starts: a passage, and a block of that.
 struct Section {
@@ -21,11 +22,11 @@ struct Section {
 }
 
 /// Only the passages that are quoted become sources.
-pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, sheet: &mut Sheet) {
+pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, builder: &mut AnswerBuilder) {
     let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, analyzer)).collect();
     let found = all.iter().take_while(|it| it.source.hit.is_none_or(|at| ask.is_found(at))).count();
     let mut sections = sections(&all[..found], ask.purpose);
-    spread(&mut sections, MOST_SECTIONS);
+    sample_evenly(&mut sections, MAX_SECTIONS);
     let limit = match ask.purpose {
         Purpose::Section(name) => {
             sections = named(name, sections, &all[..found]).into_iter().collect();
@@ -36,13 +37,13 @@ pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, sheet: &mut Sheet) {
     };
     let is_summary = limit <= LEAD_CHARS.1;
     for Section { name, starts } in sections {
-        let seen = sheet.seen.clone();
+        let seen = builder.seen.clone();
         let first_new = |&(at, block): &(usize, usize)| Some((&all[at], all[at].text(&seen).next_new(block)?));
         let Some((from, (block, unit))) = starts.iter().find_map(first_new) else { continue };
         let text = from.text(&seen);
         let lead = Excerpt::new(text, block, text.forwards(block, unit, limit.min(BLOCK_CHARS)), unit);
         let excerpt = if is_summary { lead.with_ending(false) } else { lead.with_more(limit).with_ending(true) };
-        sheet.quote(from, &name, excerpt, &all);
+        builder.quote(from, &name, excerpt, &all);
     }
 }
 
@@ -81,7 +82,7 @@ fn named(name: &str, sections: Vec<Section>, all: &[Quotable]) -> Option<Section
     });
     let position = sections.iter().position(|section| is_named(&section.name));
     let mut rest = sections.into_iter().skip(position.unwrap_or(0));
-    let mut section = paragraph.filter(|_| position.is_none()).or_else(|| rest.next())?;
+    let mut section = if position.is_some() { rest.next()? } else { paragraph.or_else(|| rest.next())? };
     section.starts.extend(rest.flat_map(|later| later.starts));
     Some(section)
 }

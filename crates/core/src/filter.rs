@@ -1,16 +1,16 @@
 //! Which passages a search may return, and which document the reader is on.
 
 use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
-use crate::{Filter, Passage};
+use askbook_protocol::{Filter, Passage};
 
 /// For each passage, whether it meets the filter; `None` if the filter is empty.
-pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
+pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     if *filter == Filter::default() {
         return None;
     }
     let mut allowed = Vec::with_capacity(catalog.passage_count());
     for document in &catalog.documents {
-        let is_wanted = admits_page(filter, &document.path, &document.tags);
+        let is_wanted = page_matches(filter, &document.path, &document.tags);
         for &flags in &catalog.block_flags[document.passages.clone()] {
             let has = |(key, value): (&String, &String)| match block_keys(flags).any(|set| set == key) {
                 true => value == "true",
@@ -23,16 +23,23 @@ pub(super) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     Some(allowed)
 }
 
+/// Gives a score of 0 to each passage that is not [`allowed`].
+pub(crate) fn apply(allowed: Option<&[bool]>, scores: &mut [f32]) {
+    for (score, _) in scores.iter_mut().zip(allowed.unwrap_or_default()).filter(|(_, is_allowed)| !**is_allowed) {
+        *score = 0.0;
+    }
+}
+
 /// Whether a passage of the index meets the filter.
-pub fn admits(filter: &Filter, passage: &Passage) -> bool {
+pub fn matches_filter(filter: &Filter, passage: &Passage) -> bool {
     let has = |(key, value): (&String, &String)| match passage.metadata.get(key) {
         Some(own) => own == value,
         None => value == "false" && block_keys(u8::MAX).any(|known| known == key),
     };
-    admits_page(filter, &passage.path, &passage.tags) && filter.metadata.iter().all(has)
+    page_matches(filter, &passage.path, &passage.tags) && filter.metadata.iter().all(has)
 }
 
-fn admits_page(filter: &Filter, path: &str, tags: &[String]) -> bool {
+fn page_matches(filter: &Filter, path: &str, tags: &[String]) -> bool {
     (filter.paths.is_empty() || filter.paths.iter().any(|wanted| is_within(path, wanted)))
         && (filter.tags.is_empty() || filter.tags.iter().any(|tag| tags.contains(tag)))
 }
@@ -48,7 +55,7 @@ fn is_within(path: &str, file_or_folder: &str) -> bool {
     prefix.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// The place of the document that has `page` as its path, or whose link is the longest ending of it.
+/// The position of the document that has `page` as its path, or whose link is the longest ending of it.
 pub(crate) fn document_at(page: &str, documents: &[DocumentEntry]) -> Option<usize> {
     let address = route(page);
     let fit = |document: &DocumentEntry| match route(&document.url) {

@@ -1,0 +1,54 @@
+//! The last stage of a search: fetches the chosen passages, and gives each its snippet, section and score.
+
+use super::backend::Backend;
+use super::snippet::{self, Needle};
+use crate::Analyzer;
+use crate::text::TextKind;
+use askbook_protocol::{Hit, Passage};
+
+/// The hits for passages given by number and score, in that order. Their snippets show the `needles`.
+pub(super) async fn fetch<B: Backend>(
+    backend: &B,
+    chosen: &[(usize, f32)],
+    analyzer: &Analyzer,
+    needles: &[Needle],
+    snippet_chars: usize,
+) -> Result<Vec<Hit>, B::Error> {
+    let numbers: Vec<_> = chosen.iter().map(|&(number, _)| number).collect();
+    let passages = backend.fetch(&numbers).await?.into_iter().zip(chosen);
+    Ok(passages
+        .filter_map(|(passage, &(_, score))| Some(hit(passage?, score, analyzer, needles, snippet_chars)))
+        .collect())
+}
+
+fn hit(mut passage: Passage, score: f32, analyzer: &Analyzer, needles: &[Needle], snippet_chars: usize) -> Hit {
+    let find = |needles: &[Needle]| snippet::best_match(&passage.text, needles, snippet_chars);
+    let focus = find(needles).or_else(|| find(&as_written(needles, &passage.text, analyzer)));
+    // Short sections share a passage. The hit is named for the one that matched.
+    let offset = focus.unwrap_or(passage.text.len() / 2);
+    if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= offset) {
+        (passage.url, passage.section) = (passage.link_to(&heading.anchor), heading.title.clone());
+    }
+    let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
+    Hit { passage, score: normalized(score), snippet }
+}
+
+/// The needles as `text` spells them, such as "wi-fi" for "wifi". This analyses the text, so it is the second resort.
+fn as_written(needles: &[Needle], text: &str, analyzer: &Analyzer) -> Vec<Needle> {
+    let mut written: Vec<Needle> = Vec::new();
+    analyzer.visit(text, TextKind::Text, &mut |term| {
+        let needle = needles.iter().find(|(needle, _)| needle == term.text);
+        if let Some(&(_, weight)) = needle
+            && written.iter().all(|(known, _)| known != term.surface)
+        {
+            written.push((term.surface.to_owned(), weight));
+        }
+    });
+    written
+}
+
+/// Maps a raw score, which has no upper bound, to the range from 0 to 1.
+fn normalized(score: f32) -> f64 {
+    let square = f64::from(score) * f64::from(score);
+    square / (square + 1.0)
+}
