@@ -41,7 +41,7 @@ mod text;
 mod titles;
 
 pub use blocks::{block_ranges, blocks_of, bullet_length};
-pub use builder::{BuildOptions, Embeddings, EncoderPart, build_book};
+pub use builder::{BuildOptions, Embeddings, EncoderPart, build_index};
 pub use chunk::chunk;
 pub use chunked::ChunkedDocument;
 pub use database::{Database, Export, QueryResults, QueryVector, StoredPassage, TermWeights, VectorQuery};
@@ -60,5 +60,5 @@ pub use slug::Slugger;
 pub use text::lend_stemmer;
 pub use text::{
     Analyzer, detect_language, is_among, is_in_other_language, is_unspaced, lowercase, needs_stemmer, plain_words,
-    primary_language, sentences, unaccented,
+    primary_language, unaccented,
 };

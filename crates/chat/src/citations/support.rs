@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use askbook_core::{Analyzer, is_in_other_language, sentences};
+use askbook_core::{Analyzer, is_in_other_language};
+use askbook_text::claim::{CitedStatement, cited_statements};
+use askbook_text::sentence::sentences;
 
 use super::Placed;
 use super::figures::stated_figures;
+use crate::Source;
 use crate::text::distinct_terms;
-use crate::{Claim, Source, Span};
+use askbook_protocol::{Claim, Span};
 
 /// A claim is supported if its source holds this share of its terms, with one more for rewording. It was chosen on
 /// ExpertQA; see docs/answers.md.
@@ -63,17 +66,11 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
     // Words cannot show whether a translation is faithful.
     let is_translated = is_in_other_language(text, language);
     let mut claims = Vec::new();
-    let (mut done, mut from) = (0, 0);
     // Characters are counted on from the last marker, since counting from the start would be quadratic.
     let (mut counted_bytes, mut counted_chars) = (0, 0);
-    // Markers with no word between them cite the same claim.
-    for group in placed.chunk_by(|a, b| !has_words(&text[a.bytes.end..b.bytes.start])) {
-        done += group.len();
-        let (start, end) = (group[0].bytes.start, group[group.len() - 1].bytes.end);
-        let next = placed.get(done).map_or(text.len(), |it| it.bytes.start);
-        let claim = claim_between(&text[from..start], &text[end..next]);
-        from = end;
-
+    let markers: Vec<_> = placed.iter().map(|marker| marker.bytes.clone()).collect();
+    for CitedStatement { text: claim, markers } in cited_statements(text, &markers) {
+        let group = &placed[markers];
         let terms = distinct_terms(&analyzer, claim);
         let cited = group.iter().filter_map(evidence_for).map(|it| it.source);
         let texts: Vec<&str> = cited.flat_map(|it| [&*it.text, &it.title, &it.section]).collect();
@@ -94,26 +91,4 @@ pub(crate) fn claims_at(text: &str, placed: &[Placed], sources: &[Source], langu
         }
     }
     claims
-}
-
-fn has_words(text: &str) -> bool {
-    text.contains(char::is_alphabetic)
-}
-
-/// What a marker vouches for: the sentence before it, or the one after if that says more ("As [1] says, …").
-fn claim_between<'a>(before: &'a str, after: &'a str) -> &'a str {
-    /// Fewer bytes than this only introduce a source.
-    const INTRODUCTION: usize = 20;
-    let last_sentence = |text: &'a str| sentences(text).into_iter().map(|it| &text[it]).rfind(|it| has_words(it));
-    let same_line = last_sentence(before.rsplit('\n').next().unwrap_or(before)).unwrap_or_default();
-    let rest = after.lines().next().unwrap_or_default();
-    let goes_on = !same_line.ends_with(['.', '!', '?', '。']) && rest.starts_with([' ', ',', ':', '，']);
-    let following = sentences(rest).into_iter().next().map_or("", |it| &rest[it]);
-    if goes_on && same_line.len() < INTRODUCTION && following.len() > same_line.len() {
-        following
-    } else if same_line.is_empty() {
-        last_sentence(before).unwrap_or(following)
-    } else {
-        same_line
-    }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use askbook_core::{Analyzer, bullet_length, sentences};
+use askbook_core::{Analyzer, bullet_length};
 use askbook_protocol::{Block, BlockKind, letters};
+use askbook_text::sentence::sentences;
 
 use crate::text::{distinct_variants, trimmed};
 

@@ -1,8 +1,8 @@
 //! Describes the blocks that lie in one part of a text.
 
 use super::scan::{RawBlock, code_fence};
-use crate::text::trimmed;
 use askbook_protocol::{Block, BlockKind};
+use askbook_text::sentence::trimmed;
 use std::ops::Range;
 
 /// Every passage of a long code block repeats this much of its first line.

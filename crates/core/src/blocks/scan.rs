@@ -1,7 +1,7 @@
 //! Finds the paragraphs, lists, code, tables, formulas and headings of Markdown.
 
-use crate::text::trimmed;
 use askbook_protocol::BlockKind;
+use askbook_text::sentence::trimmed;
 use std::ops::Range;
 
 /// A block of a whole text, before that is cut into passages.

@@ -57,7 +57,7 @@ pub struct BuildOptions {
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
 ///
 /// `contents` is the sidebar. Documents that it leaves out follow in the order of their ids.
-pub fn build_book(
+pub fn build_index(
     documents: &[ChunkedDocument],
     contents: &[ContentsEntry],
     options: &BuildOptions,

@@ -3,8 +3,8 @@
 use super::split::{chars, head, tail};
 use crate::blocks::{RawBlock, overlapping};
 use crate::is_unspaced;
-use crate::text::trimmed;
 use askbook_protocol::{BlockKind, ChunkOptions};
+use askbook_text::sentence::trimmed;
 use std::ops::Range;
 
 pub(super) struct Edges<'a> {

@@ -2,8 +2,8 @@
 
 use super::split::{head, tail};
 use crate::blocks::{RawBlock, bullet_length};
-use crate::sentences;
 use askbook_protocol::{BlockKind, one_line, shorten};
+use askbook_text::sentence::sentences;
 
 /// An opening is copied into every passage of its block, so each of its parts has a bound.
 const MAX_HEADER_CHARS: usize = 600;

@@ -1,6 +1,6 @@
 //! Cuts a block that is too long for one passage.
 
-use crate::sentences;
+use askbook_text::sentence::sentences;
 use std::ops::Range;
 
 /// Were each passage to look further around it than this, one endless line would take quadratic time.

@@ -11,7 +11,7 @@ use crate::text::{TermKind, fold, is_between_words, unaccented_words};
 use crate::titles::{self, TitleMatch};
 use crate::{FileSource, Index, bm25, filter, is_unspaced, trail_of};
 use askbook_protocol::{
-    Correction, Hit, IndexError, LookupResult, OutlineEntry, OutlineKind, Retrieval, SearchOptions, SearchResult,
+    Correction, Hit, IndexError, LookupResult, OutlineEntry, OutlineKind, RankingOptions, Retrieval, SearchResult,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.
@@ -31,7 +31,7 @@ struct Unfinished {
 
 impl<S: FileSource> Index<S> {
     /// Finds what a reader who has typed `text` so far may be looking for. Blank text finds nothing.
-    pub async fn lookup(&self, text: &str, options: &SearchOptions) -> Result<LookupResult, IndexError> {
+    pub async fn lookup(&self, text: &str, options: &RankingOptions) -> Result<LookupResult, IndexError> {
         let text = fold(&text.trim_start().chars().take(MAX_CHARS).collect::<String>());
         let mut found = SearchResult { retrieval: Retrieval::Keyword, ..SearchResult::default() };
         if text.is_empty() {
@@ -48,18 +48,17 @@ impl<S: FileSource> Index<S> {
         let names = self.names.get_or_init(|| titles::names(outline, &self.catalog));
         let matches = titles::matching(&unaccented_words(&corrected), names, outline);
         let mut scores = self.scores(&query, &matches);
-        filter::apply(filter::allowed(options.ranking.filter(), &self.catalog).as_deref(), &mut scores);
+        filter::apply(filter::allowed(options.filter(), &self.catalog).as_deref(), &mut scores);
         let mut candidates = Candidates { scores, needles: query.needles(), ..Candidates::default() };
         promotion::phrases(&self, &text, &mut candidates).await?;
 
-        let chosen = selection::select(candidates.scores, &self.catalog, &options.ranking);
-        found.hits =
-            hits::fetch(&self, &chosen, self.analyzer(), &candidates.needles, options.ranking.snippet_chars()).await?;
+        let chosen = selection::select(candidates.scores, &self.catalog, options);
+        found.hits = hits::fetch(&self, &chosen, self.analyzer(), &candidates.needles, options.snippet_chars()).await?;
         for (hit, &(number, _)) in found.hits.iter_mut().zip(&chosen) {
             let best =
                 matches.iter().rev().filter(|it| it.passage == number).max_by(|a, b| a.score.total_cmp(&b.score));
             if let Some(TitleMatch { entry, .. }) = best {
-                link_to_entry(hit, entry, options.ranking.snippet_chars());
+                link_to_entry(hit, entry, options.snippet_chars());
             }
         }
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
@@ -67,7 +66,7 @@ impl<S: FileSource> Index<S> {
         let marks = marks(shown, &query, &unfinished.start, self.analyzer());
         found.covered = !found.hits.is_empty();
         found.corrections = query.corrections.into_iter().chain(unfinished.correction).collect();
-        Ok(LookupResult { found, trails, marks })
+        Ok(LookupResult { found, trails, marks, groups: None })
     }
 
     /// Up to `most` of the book's words that start with `prefix`. Those of titles and headings tend to come first.

@@ -1,7 +1,7 @@
 //! Picks the stretch of a passage that shows why it was found.
 
-use crate::sentences;
 use crate::text::lower_in_place;
+use askbook_text::sentence::sentences;
 
 /// Text to look for, and what finding it is worth.
 pub(super) type Needle = (String, f32);

@@ -7,7 +7,6 @@ mod language;
 mod normalize;
 mod phrases;
 mod script;
-mod sentence;
 mod snowball;
 mod spellings;
 mod stem;
@@ -26,8 +25,6 @@ pub(crate) use phrases::{TitleTerms, is_between_words, unaccented_words};
 pub use phrases::{plain_words, unaccented};
 pub(crate) use script::is_mark;
 pub use script::is_unspaced;
-pub use sentence::sentences;
-pub(crate) use sentence::trimmed;
 #[cfg(feature = "browser")]
 pub use snowball::lend_stemmer;
 pub(crate) use spellings::with_umlauts;

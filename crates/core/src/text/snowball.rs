@@ -21,10 +21,13 @@ pub(super) fn has_every_stemmer() -> bool {
 }
 
 pub(super) fn stem(word: &str, language: &str, algorithm: Algorithm) -> String {
-    match algorithm {
-        _ if cfg!(feature = "stemmers") => Stemmer::create(algorithm).stem(word).into_owned(),
-        // Naming the algorithm lets the linker drop the others.
-        Algorithm::English => Stemmer::create(Algorithm::English).stem(word).into_owned(),
-        _ => LENT.get().map_or_else(|| word.to_owned(), |stem| stem(word, language)),
+    // Naming the algorithm lets the linker drop the others.
+    if algorithm == Algorithm::English {
+        return Stemmer::create(Algorithm::English).stem(word).into_owned();
+    }
+    match LENT.get() {
+        Some(stem) => stem(word, language),
+        None if cfg!(feature = "stemmers") => Stemmer::create(algorithm).stem(word).into_owned(),
+        None => word.to_owned(),
     }
 }

@@ -159,7 +159,7 @@ fn passages_of_a_pdf_link_to_their_pages() {
 fn text_that_was_edited_after_it_was_cut_is_still_indexed() {
     let mut chunked = ChunkedDocument::new(page("a.md", "One.\n\n- two"), &ChunkOptions::default());
     chunked.passages[0].text = "- é".into();
-    let files = build_book(&[chunked], &[], &BuildOptions::default()).unwrap();
+    let files = build_index(&[chunked], &[], &BuildOptions::default()).unwrap();
     let passages = pollster::block_on(async { Index::open(MemoryFiles(files)).await?.all_passages().await }).unwrap();
     assert_eq!((passages[0].text.as_str(), passages[0].blocks.len()), ("- é", 0));
 }

@@ -24,7 +24,7 @@ fn passages_come_back_as_they_went_in() {
 fn unusable_documents_are_refused_and_change_nothing() {
     let twins = [embedded(page("a", "One.")), embedded(page("a", "Two."))];
     let options = BuildOptions { embeddings: Some(Embeddings::default()), ..BuildOptions::default() };
-    assert!(build_book(&twins, &[], &options).unwrap_err().to_string().contains("Two documents have the id \"a\""));
+    assert!(build_index(&twins, &[], &options).unwrap_err().to_string().contains("Two documents have the id \"a\""));
 
     let mut index = MemoryIndex::new(None, ChunkOptions::default()).unwrap();
     let without_vectors = index.chunk(page("b", "Two."));

@@ -25,7 +25,7 @@ impl FileSource for Watched {
 
 fn book(documents: Vec<Document>, contents: &[ContentsEntry]) -> Index<Watched> {
     let documents = Vec::from_iter(documents.into_iter().map(|it| ChunkedDocument::new(it, &ChunkOptions::default())));
-    let files = build_book(&documents, contents, &BuildOptions::default()).unwrap();
+    let files = build_index(&documents, contents, &BuildOptions::default()).unwrap();
     block_on(Index::open(Watched(MemoryFiles(files), RefCell::default()))).unwrap()
 }
 

@@ -175,7 +175,7 @@ fn extreme_limits_give_no_hit_or_every_hit() {
         let mut options = ranked(RankingOptions { top_k: limit, snippet_chars: limit, ..RankingOptions::default() });
         options.ranking.max_chunks_per_document = limit;
         assert_eq!(hybrid_search(&index, "x", &options).hits.len(), count);
-        assert_eq!(pollster::block_on(index.lookup("x", &options)).unwrap().found.hits.len(), count);
+        assert_eq!(pollster::block_on(index.lookup("x", &options.ranking)).unwrap().found.hits.len(), count);
     }
 }
 

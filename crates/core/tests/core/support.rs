@@ -78,7 +78,7 @@ pub fn files_of(documents: Vec<Document>) -> Vec<IndexFile> {
         indexed_at: None,
         embeddings: Some(Embeddings { model: "thesaurus".into(), parts: vec![part], ..Embeddings::default() }),
     };
-    build_book(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &[], &options).unwrap()
+    build_index(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &[], &options).unwrap()
 }
 
 pub fn open(documents: Vec<Document>) -> Index<MemoryFiles> {

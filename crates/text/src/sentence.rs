@@ -1,6 +1,5 @@
 //! Finds where sentences start and end.
 
-use super::script::Script;
 use std::ops::Range;
 
 const ABBREVIATIONS: &str = "approx ca cf ch dr e.g eq fig i.e jr mr mrs ms no prof sec st vs z.b";
@@ -25,7 +24,7 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
                 let line = &text[std::mem::replace(&mut line_start, after)..at];
                 (stands_alone(line) || starts_block(&text[after..])).then_some(at)
             }
-            ' ' => (Script::of(previous) == Script::Thai && at - start >= THAI_SENTENCE_BYTES).then_some(at),
+            ' ' => (is_thai(previous) && at - start >= THAI_SENTENCE_BYTES).then_some(at),
             '。' | '！' | '？' | '।' | '۔' | '؟' => Some(past_closers(text, after)),
             '.' | '!' | '?' | '…' => {
                 let end = past_closers(text, after);
@@ -44,10 +43,15 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
 }
 
 /// `range` without the white space at its ends, unless nothing else is there.
-pub(crate) fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+pub fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let from_start = text[range.clone()].trim_start();
     let start = range.end - from_start.len();
     (!from_start.is_empty()).then(|| start..start + from_start.trim_end().len())
+}
+
+/// Thai, or a neighbour that writes as it does: Lao, Burmese or Khmer.
+fn is_thai(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{1049}' | '\u{1780}'..='\u{17d3}')
 }
 
 fn past_closers(text: &str, at: usize) -> usize {

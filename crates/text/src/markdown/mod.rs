@@ -1,0 +1,43 @@
+//! Turns untrusted Markdown into a tree of harmless elements: HTML stays text, and images become their description.
+//!
+//! It reads what models and passages use: CommonMark less raw HTML and reference links, with tables, strikethrough
+//! and TeX. pulldown-cmark would add some 55 kB of gzip to each reader's download, so it serves as the tests' oracle.
+//! Every piece that is parsed is a slice of the source, which is how a highlight finds its place.
+
+mod blocks;
+mod inline;
+mod leaves;
+mod renderer;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub use renderer::{Answer, LabelLookup, LinkCheck};
+
+use super::tree::{Element, Node};
+use super::{markers, streaming};
+use renderer::Renderer;
+
+/// Renders an answer.
+pub fn answer(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
+    let mut source = markers::tokenize(answer.text, answer.markers);
+    if !answer.quoted {
+        source = streaming::dollar_maths(&source);
+    }
+    if answer.streaming {
+        source = streaming::settle(&source);
+    }
+    render(&source, answer, 0..0, labels)
+}
+
+/// Renders text from the book, with the bytes `marked` highlighted.
+pub fn passage(text: &str, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
+    render(text, &Answer { text, markers: &[], streaming: false, quoted: true, link: &|_| None }, marked, labels)
+}
+
+fn render(source: &str, answer: &Answer, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
+    let mut root = Element::new("div", "");
+    Renderer { source, answer, marked, labels }.blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
+    root.children
+}
