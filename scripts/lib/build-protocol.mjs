@@ -1,4 +1,4 @@
-/** Writes www/src/protocol from crates/protocol: its types, and the definitions that options are checked against. */
+/** Writes www/src/protocol from crates/protocol: its types, the definitions that options are checked against, and its tables. */
 import { join } from 'node:path';
 import { cached, fingerprint, publish, writeAtomically } from './files.mjs';
 import { ROOT } from './paths.mjs';
@@ -42,14 +42,25 @@ export const DEFINITIONS = ${json} satisfies Record<string, Schema>;
 `;
 }
 
+/** @param {{ dialects: unknown, reportLimits: unknown }} tables */
+function tablesSource({ dialects, reportLimits }) {
+  return `${NOTICE}
+import type { Dialect } from './types.js';
+
+export const DIALECTS: Dialect[] = ${JSON.stringify(dialects, null, 2)};
+export const REPORT_LIMITS = ${JSON.stringify(reportLimits, null, 2)};
+`;
+}
+
 export async function buildProtocol() {
   ensureRust();
   const recipe = ['crates/protocol', 'Cargo.lock', 'package-lock.json', 'scripts/lib'].map((path) => join(ROOT, path));
   const built = await cached('protocol', fingerprint(null, recipe), async (folder) => {
-    const { inputs, outputs } = readProtocolSchemas();
+    const { inputs, outputs, tables } = readProtocolSchemas();
     // A type that goes both ways is declared as it comes out, with every field that is always written.
     writeAtomically(join(folder, 'types.ts'), await typesSource({ ...inputs, ...outputs }));
     writeAtomically(join(folder, 'definitions.ts'), definitionsSource(inputs));
+    writeAtomically(join(folder, 'tables.ts'), tablesSource(tables));
   });
   publish(built, join(ROOT, 'www', 'src', 'protocol'), () => true);
 }

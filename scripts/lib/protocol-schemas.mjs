@@ -50,23 +50,26 @@ function simplify(schema) {
 }
 
 /**
- * Enums as one object with a field for each variant, so that a variant's content can be looked up by its name.
- * @param {Schema[]} enums
+ * An enum as one object with a field for each variant, so that a variant's content can be looked up by its name.
+ * @param {Schema} schema
  * @returns {Schema}
  */
-function byVariant(...enums) {
-  const properties = Object.assign({}, ...enums.flatMap(({ anyOf = [] }) => anyOf.map((it) => it.properties)));
+function byVariant({ anyOf = [] }) {
+  const properties = Object.assign({}, ...anyOf.map((variant) => variant.properties));
   return { type: 'object', properties, required: Object.keys(properties) };
 }
 
-/** What goes into the engine, as it is read, and what comes out, as it is written. */
+/** What goes into the engine, as it is read, and what comes out, as it is written, with the tables that the proxy shares. */
 export function readProtocolSchemas() {
   const command = ['run', '--package', 'askbook-protocol', '--example', 'schema', '--features', 'ordered-schema'];
   const json = output('cargo', command);
   if (!json) throw new ScriptError(`The schema cannot be printed. \`cargo ${command.join(' ')}\` shows why.`);
   const printed = JSON.parse(json);
-  const { Request = {}, LaterRequest = {}, ...inputs } = mapValues(printed.inputs, simplify);
-  const Requests = byVariant(Request, LaterRequest);
-  const { Reply = {}, LaterReply = {}, ...outputs } = mapValues(printed.outputs, simplify);
-  return { inputs: { Requests, ...inputs }, outputs: { Replies: byVariant(Reply, LaterReply), ...outputs } };
+  const { Request = {}, ...inputs } = mapValues(printed.inputs, simplify);
+  const { Reply = {}, ...outputs } = mapValues(printed.outputs, simplify);
+  return {
+    inputs: { Requests: byVariant(Request), ...inputs },
+    outputs: { Replies: byVariant(Reply), ...outputs },
+    tables: /** @type {{ dialects: unknown, reportLimits: unknown }} */ (printed.tables),
+  };
 }

@@ -219,7 +219,7 @@ test('imports nothing that an edge host lacks', () => {
     const source = readFileSync(new URL(file), 'utf8');
     assert.doesNotMatch(source, /\b(process|Buffer|require|WebAssembly)\b/, file);
     for (const [, path] of source.matchAll(/(?:from|import)\s*\(?\s*["']([^"']+)["']/g)) {
-      assert.match(path, /^\.\//, file);
+      assert.match(path, /^\.\.?\//, file);
       files.add(new URL(path, file).href);
     }
   }

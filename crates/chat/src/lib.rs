@@ -27,7 +27,7 @@ pub use answer::{Answer, AnswerWriter, Ending, Event};
 pub use ask::{Ask, BookContext, Purpose, Selection, Source};
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
-pub use llm::{Endpoint, generate};
+pub use llm::{check_endpoint, generate, is_local_server};
 pub use plan::{plan_prompt, read_plan, sanitize_plan};
 pub use prompt::{Prompt, build_prompt, check_prompt_options};
 pub use quote::quote;

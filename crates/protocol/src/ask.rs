@@ -49,7 +49,7 @@ enum JsonRequest {
 }
 
 /// How to answer a question, for the first time or again.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct AnswerOptions {
     /// What the turn remembers.
@@ -61,21 +61,10 @@ pub struct AnswerOptions {
 }
 
 /// Where a new question belongs, and how to answer it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
-pub struct AskOptions {
-    /// Where it belongs.
-    #[serde(flatten)]
-    pub context: QuestionContext,
-    /// How to answer.
-    #[serde(flatten)]
-    pub answer: AnswerOptions,
-}
-
-/// What a new question follows, and what it is about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct QuestionContext {
+#[schemars(deny_unknown_fields)]
+pub struct AskOptions {
     /// The conversation to continue. By default, a new one.
     pub session_id: Option<String>,
     /// Text to ask about. It becomes source 1.
@@ -84,6 +73,9 @@ pub struct QuestionContext {
     pub selection_source: Option<SelectionPlace>,
     /// Further texts to ask about. Each becomes a source of its own, after `selectedText`.
     pub selections: Option<Vec<SelectedPart>>,
+    /// How to answer.
+    #[serde(flatten)]
+    pub answer: AnswerOptions,
 }
 
 /// One of several selections.

@@ -1,95 +1,59 @@
 //! The calls that the JavaScript library makes to the wasm, and those that the wasm makes back.
 //!
 //! A request's fields bear the names of the public method's parameters, since a refusal names the one at fault.
-//! Options that a caller gives in one flat object come in their parts, which serde reads in place. It would first copy
-//! a flattened struct into a buffer, with code that is a large share of the download.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::ask::{QuestionContext, TurnOptions};
+use crate::ask::{AnswerOptions, AskOptions};
 use crate::book::{BookOptions, LoadEncoderOptions};
-use crate::chunking::{ChunkOptions, EmbeddingModel, MemoryStart};
+use crate::chunking::{ChunkOptions, MemoryIndexOptions};
 use crate::document::{Document, Passage};
 use crate::history::{ExportOptions, ImportOptions, Imported, ListOptions, Summary};
-use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, Sampling, SignInOptions};
+use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
 use crate::plan::{PlanRequest, Planner};
-use crate::prompt::{BuiltPrompt, PromptContext, PromptOptions};
+use crate::prompt::{BuildPromptOptions, BuiltPrompt};
 use crate::qdrant::QdrantCollection;
 use crate::reference::{CitedText, FoundReference};
 use crate::report::QuestionReport;
-use crate::search::{HitParts, LookupResult, RankingOptions, SearchResult};
-use crate::session::{Conversation, Session, SessionData};
+use crate::search::{ExternalHit, LookupOptions, LookupResult, RankingOptions, SearchOptions, SearchResult};
+use crate::session::{Conversation, NewSession, Session, SessionData};
 use crate::turn::{Rating, Turn};
 
-/// A call that it takes to open a chat and get an answer.
+/// A call to the engine.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs, reason = "the public methods of the same names describe them")]
+#[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
 pub enum Request {
-    OpenBook {
-        options: BookOptions,
-        llm: Option<Llm>,
-        planner: Option<Planner>,
-        qdrant: Option<QdrantCollection>,
-        has_retriever: bool,
-        is_widget: bool,
-        saves_data: bool,
-        is_slow_link: bool,
-        /// The index's, if it has come while the wasm did.
-        manifest: Option<String>,
-    },
+    // A book.
+    OpenBook(Opening),
     Search {
         question: String,
-        ranking: RankingOptions,
-        history: Vec<String>,
-        queries: Vec<String>,
+        options: SearchOptions,
     },
     Lookup {
         text: String,
-        ranking: RankingOptions,
+        options: LookupOptions,
     },
     Topics {
         page: Option<String>,
     },
     Ask {
         question: String,
-        context: QuestionContext,
-        turn: TurnOptions,
-        sampling: Sampling,
+        options: AskOptions,
         llm: Option<Llm>,
     },
-    ReportTurn {
-        turn_id: String,
-        comment: Option<String>,
-    },
-    LoadEncoder {
-        options: LoadEncoderOptions,
-    },
-    ListSessions {
-        options: ListOptions,
-    },
-    GetSession {
-        id: String,
-    },
-}
-
-/// Any other call. In a browser, the code that reads and serves these is fetched on first use.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-#[allow(missing_docs, reason = "the public methods of the same names describe them")]
-#[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
-pub enum LaterRequest {
-    // A book.
     Regenerate {
         turn_id: String,
-        turn: TurnOptions,
-        sampling: Sampling,
+        options: AnswerOptions,
         llm: Option<Llm>,
     },
     FindReference {
         reference: CitedText,
+    },
+    LoadEncoder {
+        options: LoadEncoderOptions,
     },
     StartSignIn {
         options: SignInOptions,
@@ -100,10 +64,14 @@ pub enum LaterRequest {
     },
 
     // Its history.
+    ListSessions {
+        options: ListOptions,
+    },
+    GetSession {
+        id: String,
+    },
     CreateSession {
-        title: Option<String>,
-        temporary: bool,
-        data: SessionData,
+        options: NewSession,
     },
     UpdateSession {
         id: String,
@@ -132,6 +100,10 @@ pub enum LaterRequest {
         turn_id: String,
         rating: RatingOrNone,
     },
+    ReportTurn {
+        turn_id: String,
+        comment: Option<String>,
+    },
     ClearHistory {},
     // The file comes as `Progress::Text`.
     ExportHistory {
@@ -145,38 +117,52 @@ pub enum LaterRequest {
 
     // An index in memory.
     CreateIndex {
-        start: MemoryStart,
-        encoder_index: Option<String>,
-        service: Option<EmbeddingModel>,
+        options: MemoryIndexOptions,
     },
     UpsertDocuments {
-        // Only the second wasm reads documents and passages. To the first they are JSON that passes through.
-        #[schemars(with = "Vec<Document>")]
-        documents: Value,
+        documents: Vec<Document>,
     },
     RemoveDocument {
         id: String,
     },
     SearchIndex {
         question: String,
-        ranking: RankingOptions,
-        history: Vec<String>,
-        queries: Vec<String>,
+        options: SearchOptions,
     },
     SerializeIndex {},
 
     // Neither.
     BuildPrompt {
         question: String,
-        hits: Vec<HitParts>,
-        prompt: PromptOptions,
-        context: PromptContext,
+        hits: Vec<ExternalHit>,
+        options: BuildPromptOptions,
     },
     ChunkDocument {
-        #[schemars(with = "Document")]
-        document: Value,
+        document: Document,
         options: ChunkOptions,
     },
+}
+
+/// What a book is opened with: its options, and what the library knows of the application and the reader's link.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Opening {
+    /// The options that are data.
+    pub options: BookOptions,
+    /// The first model.
+    pub llm: Option<Llm>,
+    /// Who plans the searches.
+    pub planner: Planner,
+    /// Where the vectors and postings are, if they are not to be downloaded.
+    pub qdrant: Option<QdrantCollection>,
+    /// Whether the application searches in the index's place.
+    pub has_retriever: bool,
+    /// Whether the reader has asked the browser to use less data.
+    pub saves_data: bool,
+    /// Whether the link is slow or metered.
+    pub is_slow_link: bool,
+    /// The index's, if it has come while the wasm did.
+    pub manifest: Option<String>,
 }
 
 /// Only `null` clears a rating. As a plain `Option`, a forgotten argument would too.
@@ -186,28 +172,19 @@ pub struct RatingOrNone(pub Option<Rating>);
 /// What the request of the same name gives. The others give `done`.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[allow(missing_docs)]
-#[allow(clippy::large_enum_variant, reason = "none is kept: each lives for one call")]
+#[allow(missing_docs, reason = "the public methods of the same names describe them")]
 pub enum Reply {
-    Done {},
-    Topics(Vec<String>),
-    Ask(Turn),
-    ListSessions(Vec<Session>),
-    GetSession(Option<Conversation>),
-}
-
-/// The replies whose code, like that which serves them, is fetched on first use.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[allow(missing_docs)]
-pub enum LaterReply {
     Done {},
     Search(SearchResult),
     Lookup(LookupResult),
+    Topics(Vec<String>),
+    Ask(Turn),
     Regenerate(Turn),
     FindReference(FoundReference),
     StartSignIn(PendingSignIn),
     FinishSignIn(LlmEndpoint),
+    ListSessions(Vec<Session>),
+    GetSession(Option<Conversation>),
     CreateSession(Session),
     GetTurn(Turn),
     RateTurn(Turn),
@@ -222,7 +199,7 @@ pub enum LaterReply {
         Vec<u8>,
     ),
     BuildPrompt(BuiltPrompt),
-    ChunkDocument(#[schemars(with = "Vec<Passage>")] Value),
+    ChunkDocument(Vec<Passage>),
 }
 
 /// What the engine asks of the application during a call.

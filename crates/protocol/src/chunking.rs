@@ -44,19 +44,9 @@ impl ChunkOptions {
 }
 
 /// What an index in memory is made with.
-#[derive(JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct MemoryIndexOptions {
-    /// What it starts from.
-    #[serde(flatten)]
-    pub start: MemoryStart,
-    /// Adds meaning to keywords.
-    pub embeddings: Option<MemoryEmbeddings>,
-}
-
-/// What an index in memory starts from.
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct MemoryStart {
     /// A tag such as `de`. By default it is detected.
     #[schemars(length(min = 1))]
     pub language: Option<String>,
@@ -66,11 +56,14 @@ pub struct MemoryStart {
     #[serde(default, deserialize_with = "serde_bytes::deserialize")]
     #[schemars(extend("tsType" = "Uint8Array"))]
     pub from: Option<Vec<u8>>,
+    /// Adds meaning to keywords.
+    pub embeddings: Option<MemoryEmbeddings>,
 }
 
 /// What gives an index in memory its vectors.
-#[derive(JsonSchema)]
-#[schemars(untagged, deny_unknown_fields)]
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(deny_unknown_fields)]
 pub enum MemoryEmbeddings {
     /// The encoder of a built index.
     Index {

@@ -4,7 +4,6 @@ use crate::problem::Problem;
 
 /// A failure of an index. No failure to read is remembered, so the same call may be tried again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum IndexError {
     #[error("The index file {file} was not found. Check the index's address, and deploy its whole folder.")]

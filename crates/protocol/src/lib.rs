@@ -9,8 +9,6 @@
 //! | `#[schemars(length(min = 1))]` | The text is not blank. |
 //! | `#[schemars(deny_unknown_fields)]` | An unknown field is a mistake. Otherwise it is left out. |
 //! | `#[schemars(extend("tsType" = …))]` | The value is of a type that only JavaScript can check. |
-//!
-//! Programs should use these items through the crates that re-export them. The rest may change in any release.
 
 #![warn(missing_docs)]
 
@@ -26,28 +24,29 @@ pub mod indexing;
 mod json;
 mod link;
 mod llm;
-#[doc(hidden)]
 pub mod markup;
 mod outline;
 mod plan;
 mod problem;
 mod prompt;
+mod provider;
 mod qdrant;
 mod reference;
 mod report;
+mod results;
 mod search;
 mod session;
 mod text;
 mod turn;
 
-pub use ask::{AnswerOptions, AskOptions, Progress, QuestionContext, SelectedPart, SelectionPlace, TurnOptions};
+pub use ask::{AnswerOptions, AskOptions, Progress, SelectedPart, SelectionPlace, TurnOptions};
 pub use block::{Block, BlockKind};
 pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
-pub use calls::{Callback, LaterReply, LaterRequest, RatingOrNone, Reply, Request};
-pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, MemoryStart};
+pub use calls::{Callback, Opening, RatingOrNone, Reply, Request};
+pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
 pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{
     CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary,
@@ -55,18 +54,18 @@ pub use history::{
 };
 pub use index_error::IndexError;
 pub use link::safe_link;
-pub use llm::{
-    ChatMessage, Llm, LlmEndpoint, LlmRequest, LlmServer, PendingSignIn, Provider, Role, Sampling, SignInOptions,
-};
+pub use llm::{ChatMessage, Llm, LlmEndpoint, LlmRequest, PendingSignIn, Role, Sampling, SignInOptions};
 pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
 pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
 pub use problem::{Problem, code};
-pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptContext, PromptOptions, PromptSource};
+pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, PromptSource};
+pub use provider::{DIALECTS, Dialect, Provider};
 pub use qdrant::QdrantCollection;
 pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, ReferenceStatus, selection_id};
-pub use report::{QuestionReport, ReportedPassage};
+pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportedPassage};
+pub use results::{Destination, MarkedText, ResultGroup, ResultRow};
 pub use search::{
-    Correction, ExternalHit, Filter, Hit, HitParts, LookupResult, Matching, RankingOptions, Retrieval, RetrieverReply,
+    Correction, ExternalHit, Filter, Hit, LookupOptions, LookupResult, RankingOptions, Retrieval, RetrieverReply,
     SearchOptions, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};

@@ -1,43 +1,10 @@
 //! Where answers come from, and what a model is sent.
 
-use std::str::FromStr;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::json::MAX_SAFE_INTEGER;
-use crate::problem::{Problem, code};
-
-/// Who runs an endpoint. No single request suits them all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Provider {
-    /// Any server with OpenAI's chat API, including Askbook's proxy.
-    #[serde(rename = "openai-compatible")]
-    OpenAiCompatible,
-    /// OpenAI itself.
-    OpenAi,
-    /// OpenRouter.
-    OpenRouter,
-    /// Gemini's OpenAI-compatible API.
-    Gemini,
-    /// Ollama's OpenAI-compatible API.
-    Ollama,
-    /// llama.cpp's server.
-    #[serde(rename = "llama.cpp")]
-    LlamaCpp,
-    /// Anthropic's Messages API.
-    Anthropic,
-}
-
-impl FromStr for Provider {
-    type Err = Problem;
-
-    fn from_str(name: &str) -> Result<Self, Problem> {
-        serde_json::from_value(name.into())
-            .map_err(|error| Problem::new(code::INVALID_OPTION, format!("The provider is not known: {error}.")))
-    }
-}
+use crate::provider::Provider;
 
 /// How a model samples. Each field is sent only when set, and only to providers that accept it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -45,11 +12,11 @@ impl FromStr for Provider {
 pub struct Sampling {
     /// The most tokens to write, reasoning included.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = Sampling::MIN_TOKENS))]
+    #[schemars(range(min = 1))]
     pub max_tokens: Option<u32>,
     /// From 0 to 2.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(range(min = 0, max = Sampling::MAX_TEMPERATURE))]
+    #[schemars(range(min = 0, max = 2))]
     pub temperature: Option<f64>,
     /// How many of the likeliest tokens to choose among. It has nothing to do with the number of passages.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,38 +31,12 @@ pub struct Sampling {
     pub deterministic: Option<bool>,
 }
 
-impl Sampling {
-    const MIN_TOKENS: u32 = 1;
-    const MAX_TEMPERATURE: f64 = 2.0;
-
-    /// Refuses what no provider accepts. Callers in Rust do not pass through the schema's rules.
-    pub fn validate(&self) -> Result<(), Problem> {
-        let (min, max) = (Self::MIN_TOKENS, Self::MAX_TEMPERATURE);
-        if self.max_tokens.is_some_and(|it| it < min) || self.temperature.is_some_and(|it| !(0.0..=max).contains(&it)) {
-            let message = format!("maxTokens must be at least {min}, and temperature from 0 to {max}.");
-            return Err(Problem::new(code::INVALID_OPTION, message));
-        }
-        Ok(())
-    }
-}
-
 /// A model behind an HTTP API.
-#[derive(Clone, Default, PartialEq, Serialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
-pub struct LlmEndpoint {
-    /// Where it is.
-    #[serde(flatten)]
-    pub server: LlmServer,
-    /// The defaults for every question.
-    #[serde(flatten)]
-    pub sampling: Sampling,
-}
-
-/// Where a model is, and how to call it.
 // It has no `Debug`, so that the key cannot be logged by accident.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct LlmServer {
+#[schemars(deny_unknown_fields)]
+pub struct LlmEndpoint {
     /// A base URL such as `https://example.org/v1`.
     #[schemars(length(min = 1))]
     pub endpoint: String,
@@ -116,6 +57,9 @@ pub struct LlmServer {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 10))]
     pub max_retries: Option<u32>,
+    /// The defaults for every question.
+    #[serde(flatten)]
+    pub sampling: Sampling,
 }
 
 /// The model that is to write an answer.
@@ -123,8 +67,7 @@ pub struct LlmServer {
 #[serde(rename_all = "camelCase")]
 pub enum Llm {
     /// One that the engine calls itself.
-    #[allow(missing_docs, reason = "they are the parts of an `LlmEndpoint`")]
-    Endpoint { server: LlmServer, sampling: Sampling },
+    Endpoint(LlmEndpoint),
     /// The application's own, which the engine reaches by callbacks.
     Function,
 }

@@ -66,6 +66,8 @@ pub enum Planner {
     Off,
     /// The model that answers.
     Model,
+    /// The model that answers, if it is an endpoint. A function may be slow, or know nothing of plans.
+    Auto,
     /// The application's own, which the engine reaches by a callback.
     Function,
 }

@@ -28,8 +28,6 @@ pub struct PromptOptions {
 impl PromptOptions {
     /// The default of `max_context_chars`. It fits a context of 4,096 tokens.
     pub const DEFAULT_CONTEXT_CHARS: usize = 4000;
-    /// What the widget sends to a hosted model, unless the site says otherwise.
-    pub const HOSTED_CONTEXT_CHARS: usize = 12_000;
     /// The default of `max_chunks`.
     pub const DEFAULT_CHUNKS: usize = 5;
 
@@ -40,21 +38,13 @@ impl PromptOptions {
 }
 
 /// How to build a prompt without a book.
-#[derive(JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct BuildPromptOptions {
     /// What a book would have been opened with.
     #[serde(flatten)]
     pub prompt: PromptOptions,
-    /// What a book would have known of the question.
-    #[serde(flatten)]
-    pub context: PromptContext,
-}
-
-/// What goes into a prompt beside the question and its hits.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct PromptContext {
     /// Earlier questions with their answers, oldest first. Stored turns fit.
     #[serde(default)]
     pub history: Vec<EarlierTurn>,

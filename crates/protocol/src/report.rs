@@ -7,9 +7,22 @@ use crate::reference::{Reference, ReferenceKind};
 use crate::text::shorten;
 use crate::turn::{Mode, Rating, Turn};
 
-/// The proxy keeps no more of either.
-const MOST_TEXT_CHARS: usize = 2000;
-const MOST_CITATIONS: usize = 20;
+/// The format of a report, and the most that one holds. The build copies them for the proxy, which keeps no more.
+pub const REPORT_LIMITS: ReportLimits = ReportLimits { version: 1, text_chars: 2000, name_chars: 300, citations: 20 };
+
+/// The type of [`REPORT_LIMITS`].
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportLimits {
+    /// The format that this release writes.
+    pub version: u32,
+    /// For the question and the comment.
+    pub text_chars: usize,
+    /// For any other text.
+    pub name_chars: usize,
+    /// How many cited passages are listed.
+    pub citations: usize,
+}
 
 /// A question and how it fared. One is sent when the answer ends, and again with each rating.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -69,28 +82,25 @@ pub struct ReportedPassage {
 }
 
 impl QuestionReport {
-    /// The format that this release writes.
-    pub const VERSION: u32 = 1;
-
     /// All that may be told of `turn`.
     pub fn of(turn: &Turn, comment: Option<&str>) -> Self {
         let passages = turn.references.iter().filter(|reference| reference.kind == ReferenceKind::Passage);
         let page = turn.options.as_ref().and_then(|options| options["search"]["currentPage"].as_str());
         Self {
-            version: Self::VERSION,
+            version: REPORT_LIMITS.version,
             id: turn.id.clone(),
             asked_at: turn.asked_at,
             received_at: None,
-            question: shorten(&turn.question, MOST_TEXT_CHARS),
+            question: shorten(&turn.question, REPORT_LIMITS.text_chars),
             page: page.map(|page| path_of(page).into()),
             mode: turn.mode,
             covered: turn.covered,
-            citations: passages.clone().filter(|it| it.cited).take(MOST_CITATIONS).map(Into::into).collect(),
+            citations: passages.clone().filter(|it| it.cited).take(REPORT_LIMITS.citations).map(Into::into).collect(),
             nearest: passages.reduce(|best, it| if it.score > best.score { it } else { best }).map(Into::into),
             processing_ms: turn.processing_ms,
             error: turn.error.as_ref().map(|error| error.code.clone()),
             rating: turn.rating,
-            comment: comment.map(|text| shorten(text.trim(), MOST_TEXT_CHARS)).filter(|text| !text.is_empty()),
+            comment: comment.map(|text| shorten(text.trim(), REPORT_LIMITS.text_chars)).filter(|text| !text.is_empty()),
         }
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::document::{Metadata, Passage};
 use crate::index_error::IndexError;
 use crate::problem::Problem;
+use crate::results::ResultGroup;
 
 /// Narrows a search. A passage must meet every field that is not empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -156,7 +157,7 @@ pub struct SearchResult {
 }
 
 /// What a search box found.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct LookupResult {
     /// The hits.
     #[serde(flatten)]
@@ -165,6 +166,21 @@ pub struct LookupResult {
     pub trails: Vec<Vec<String>>,
     /// The words to mark in titles and snippets, in lower case.
     pub marks: Vec<String>,
+    /// The hits as rows of plain text under their pages, if `grouped` was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<ResultGroup>>,
+}
+
+/// What a search box asks for.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct LookupOptions {
+    /// Which hits to return.
+    #[serde(flatten)]
+    pub ranking: RankingOptions,
+    /// Also give `groups`.
+    #[serde(default)]
+    pub grouped: bool,
 }
 
 /// A corrected spelling.
@@ -177,40 +193,23 @@ pub struct Correction {
 }
 
 /// A hit from an application's own search service. It needs only an `id` and a `text`.
-#[derive(JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[schemars(extend("required" = ["id", "text"]))]
 pub struct ExternalHit {
     /// What is known of the passage.
     #[serde(flatten)]
     pub passage: Passage,
-    /// How it matched.
-    #[serde(flatten)]
-    pub matching: Matching,
-}
-
-/// How well an application's hit matched, and where.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-pub struct Matching {
     /// Clamped to the range from 0 to 1.
     pub score: Option<f64>,
     /// By default, the start of the text.
     pub snippet: Option<String>,
 }
 
-/// An [`ExternalHit`] in its parts.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[allow(missing_docs)]
-pub struct HitParts {
-    #[schemars(with = "ExternalHit")]
-    pub passage: Passage,
-    pub matching: Matching,
-}
-
 /// What an application's own search service found.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct RetrieverReply {
     /// Best first.
-    pub hits: Vec<HitParts>,
+    pub hits: Vec<ExternalHit>,
     /// Whether the hits answer the question. Default true.
     pub covered: Option<bool>,
 }

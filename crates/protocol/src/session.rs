@@ -68,7 +68,6 @@ pub struct Session {
 /// A session with its turns.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Conversation {
     /// The session.
     #[serde(flatten)]
@@ -77,19 +76,6 @@ pub struct Conversation {
     pub turns: Vec<Turn>,
     /// How many of its stored turns could not be read.
     pub damaged_turns: usize,
-}
-
-impl Conversation {
-    /// `session` with its readable `turns`, and a count of the others.
-    pub fn new(session: Session, turns: Vec<Turn>, damaged_turns: usize) -> Self {
-        Self { session, turns, damaged_turns }
-    }
-
-    /// `{ session, damagedTurns, turns }`.
-    pub fn to_json(&self) -> String {
-        serde_json::json!({ "session": self.session, "damagedTurns": self.damaged_turns, "turns": self.turns })
-            .to_string()
-    }
 }
 
 /// The fields of a session that belong to the application. Those that are given are replaced.
@@ -107,7 +93,7 @@ pub struct SessionData {
 }
 
 /// What a session starts with.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct NewSession {
     /// By default, the start of its first question.

@@ -5,7 +5,7 @@
 import type { BaseProxyOptions, ProxyOptions } from './options.js';
 import { Refusal } from './refusal.js';
 import { route } from './routes.js';
-import { type Settings, settle } from './settings.js';
+import { type Settings, checkOptions } from './settings.js';
 
 export type { QuestionReport } from '../protocol/types.js';
 export type * from './options.js';
@@ -16,7 +16,7 @@ export type ProxyHandler = (request: Request, host?: unknown) => Promise<Respons
 
 /** Makes the handler. It throws a `TypeError` if an option is wrong; the handler itself always responds. */
 export function createProxy(options: ProxyOptions | BaseProxyOptions): ProxyHandler {
-  const settings = settle(options);
+  const settings = checkOptions(options);
   return async (request, host) => {
     const origin = request.headers.get('origin');
     const allowed = isAllowed(origin, settings.origins);

@@ -1,17 +1,12 @@
 /** Reads a reader's report and writes a new one for the sink. Nothing is kept that is not named here. */
+import { REPORT_LIMITS } from '../protocol/tables.js';
 import type { QuestionReport, ReportedPassage } from '../protocol/types.js';
 import { type Fields, invalid, isObject, readNumber } from './body.js';
-
-/** These follow crates/protocol/src/report.rs. */
-const VERSION = 1;
-const MAX_TEXT_CHARS = 2000;
-const MAX_NAME_CHARS = 300;
-const MAX_CITATIONS = 20;
 
 /** PostgreSQL's JSON can hold neither a zero nor half a surrogate pair. */
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
-function text(fields: Fields, name: string, maxChars = MAX_NAME_CHARS): string {
+function text(fields: Fields, name: string, maxChars = REPORT_LIMITS.nameChars): string {
   const value = fields[name];
   if (typeof value !== 'string') throw invalid(`${name} must be text.`);
   return [...value].slice(0, maxChars).join('').replace(UNSTORABLE, '\uFFFD');
@@ -36,19 +31,19 @@ export function readReport(body: Fields): QuestionReport {
   const has = (name: keyof QuestionReport) => body[name] != null;
   if (!Array.isArray(body.citations)) throw invalid('citations must be a list.');
   return {
-    version: choice(body, 'version', [VERSION]),
+    version: choice(body, 'version', [REPORT_LIMITS.version]),
     id: text(body, 'id'),
     askedAt: wholeNumber(body, 'askedAt'),
     receivedAt: Date.now(),
-    question: text(body, 'question', MAX_TEXT_CHARS),
+    question: text(body, 'question', REPORT_LIMITS.textChars),
     ...(has('page') && { page: text(body, 'page') }),
     mode: choice(body, 'mode', ['full_book', 'selected_text']),
     covered: choice(body, 'covered', [true, false]),
-    citations: body.citations.slice(0, MAX_CITATIONS).map(passage),
+    citations: body.citations.slice(0, REPORT_LIMITS.citations).map(passage),
     ...(has('nearest') && { nearest: passage(body.nearest) }),
     ...(has('processingMs') && { processingMs: wholeNumber(body, 'processingMs') }),
     ...(has('error') && { error: text(body, 'error') }),
     ...(has('rating') && { rating: choice(body, 'rating', ['up', 'down']) }),
-    ...(has('comment') && { comment: text(body, 'comment', MAX_TEXT_CHARS) }),
+    ...(has('comment') && { comment: text(body, 'comment', REPORT_LIMITS.textChars) }),
   };
 }

@@ -31,49 +31,34 @@ export function isPlan({ system, messages }: Fields): boolean {
   return typeof instructions === 'string' && instructions.startsWith(PLAN_OPENING);
 }
 
-/** The field names follow crates/chat/src/llm/request.rs. Both are tested against the same strict server. */
 export function chatRequest(body: Fields, settings: Settings): Outgoing {
   if (!settings.models) throw lacks('model');
-  const { provider, ...models } = settings.models;
+  const { dialect, ...models } = settings.models;
   const [chat, maxTokens] = isPlan(body)
     ? [models.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
     : [models.chat, settings.maxTokens];
   const messages = readMessages(body);
   const asked = readNumber(body, 'max_tokens', 1) ?? readNumber(body, 'max_completion_tokens', 1) ?? maxTokens;
-  const unless = <T>(providers: (typeof provider)[], value: T) => (providers.includes(provider) ? undefined : value);
   const stream = body.stream === true;
-  const fields = {
+  const format = isObject(body.response_format) ? body.response_format : undefined;
+  const system = messages.filter(({ role }) => dialect.hasSystemField && role === 'system');
+  const fields: Fields = {
     model: chat.model,
     stream,
-    [provider === 'openai' ? 'max_completion_tokens' : 'max_tokens']: Math.min(Math.floor(asked), maxTokens),
+    [dialect.maxTokensField]: Math.min(Math.floor(asked), maxTokens),
     temperature: readNumber(body, 'temperature', 0, 2),
-    top_k: unless(['openai', 'gemini', 'ollama'], readNumber(body, 'top_k', 0)),
-    seed: unless(['anthropic', 'gemini'], readNumber(body, 'seed', 0)),
-  };
-
-  if (provider === 'anthropic') {
-    const system = messages.filter(({ role }) => role === 'system').map(({ content }) => content);
-    const turns = messages.filter(({ role }) => role !== 'system');
-    return {
-      service: chat,
-      route: '/messages',
-      headers: { 'anthropic-version': '2023-06-01', ...(chat.apiKey && { 'x-api-key': chat.apiKey }) },
-      body: { ...fields, system: system.join('\n\n') || undefined, messages: turns },
-    };
-  }
-  const format = isObject(body.response_format) ? body.response_format : undefined;
-  const extensions = {
+    top_k: readNumber(body, 'top_k', 0),
+    seed: readNumber(body, 'seed', 0),
     // Left to the page, which asks again without it if the provider refuses it.
-    stream_options: unless(['openrouter'], stream && body.stream_options ? { include_usage: true } : undefined),
+    stream_options: stream && body.stream_options ? { include_usage: true } : undefined,
     response_format: format && { type: format.type, json_schema: format.json_schema },
-    plugins: provider === 'openrouter' ? [{ id: 'context-compression', enabled: false }] : undefined,
+    ...(JSON.parse(dialect.extraFields) as Fields),
+    system: system.map(({ content }) => content).join('\n\n') || undefined,
+    messages: messages.filter((message) => !system.includes(message)),
   };
-  return {
-    service: chat,
-    route: '/chat/completions',
-    headers: bearer(chat),
-    body: { ...fields, ...extensions, messages },
-  };
+  for (const name of dialect.refusedFields) delete fields[name];
+  const key = chat.apiKey && { [dialect.keyHeader]: dialect.keyPrefix + chat.apiKey };
+  return { service: chat, route: dialect.route, headers: { ...dialect.headers, ...key }, body: fields };
 }
 
 export function embeddingsRequest({ model, input }: Fields, { embeddings }: Settings): Outgoing {

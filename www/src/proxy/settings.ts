@@ -1,5 +1,6 @@
 /** Checks the proxy's options, and fills in their defaults. No message repeats a value, which may be a misplaced key. */
-import type { Provider } from '../types/llm.js';
+import { DIALECTS } from '../protocol/tables.js';
+import type { Dialect } from '../protocol/types.js';
 import { memoryStore } from './memory-store.js';
 import type { CounterStore, ProxyOptions } from './options.js';
 
@@ -18,7 +19,7 @@ type Given = Partial<ProxyOptions>;
 type Limit = keyof typeof LIMITS | 'requestsPerClientPerDay';
 
 export interface Settings extends Record<Limit, number>, Pick<ProxyOptions, 'client' | 'reports' | 'botCheck'> {
-  models: { chat: Service; plan: Service; provider: Provider } | undefined;
+  models: { chat: Service; plan: Service; dialect: Dialect } | undefined;
   embeddings: Service | undefined;
   qdrant: (Server & { collections: string[] }) | undefined;
   origins: string[];
@@ -36,13 +37,6 @@ const OTHER_OPTIONS = [
   ...['upstream', 'apiKey', 'model', 'planModel', 'provider', 'botCheck'],
   ...['origins', 'embeddings', 'reports', 'qdrant', 'store', 'client'],
 ];
-const HOSTS: Record<string, Provider> = {
-  'api.openai.com': 'openai',
-  'openrouter.ai': 'openrouter',
-  'generativelanguage.googleapis.com': 'gemini',
-  'api.anthropic.com': 'anthropic',
-};
-const PROVIDERS: Provider[] = ['openai-compatible', ...Object.values(HOSTS), 'ollama', 'llama.cpp'];
 
 function demand(condition: unknown, message: string): asserts condition {
   if (!condition) throw new TypeError(`askbook proxy: ${message}`);
@@ -67,9 +61,11 @@ function service({ upstream, apiKey, model }: Given, of = ''): Service {
   return { ...reached, model };
 }
 
-function guessProvider({ hostname, port }: URL): Provider {
-  if (hostname.endsWith('.openai.azure.com')) return 'openai';
-  return HOSTS[hostname] ?? (port === '11434' ? 'ollama' : 'openai-compatible');
+function guessDialect({ hostname, port }: URL): Dialect {
+  const isHost = (known: string) => (known.startsWith('.') ? hostname.endsWith(known) : hostname === known);
+  return (
+    DIALECTS.find(({ hosts }) => hosts.some(isHost)) ?? DIALECTS.find((it) => `${it.port}` === port) ?? DIALECTS[0]!
+  );
 }
 
 function origin(given: string): string {
@@ -97,10 +93,11 @@ function modelsOf(options: Given): Settings['models'] {
   const hasOtherWork = options.reports ?? options.qdrant ?? options.embeddings;
   if (hasOtherWork && !options.upstream && !options.model) return undefined;
   const chat = service(options);
-  const { planModel = chat.model, provider = guessProvider(chat.upstream) } = options;
+  const { planModel = chat.model, provider = guessDialect(chat.upstream).provider } = options;
   demand(typeof planModel === 'string' && planModel, 'planModel must name a model, or be left out.');
-  demand(PROVIDERS.includes(provider), `provider must be one of: ${PROVIDERS.join(', ')}.`);
-  return { chat, plan: { ...chat, model: planModel }, provider };
+  const dialect = DIALECTS.find((it) => it.provider === provider);
+  demand(dialect, `provider must be one of: ${DIALECTS.map((it) => it.provider).join(', ')}.`);
+  return { chat, plan: { ...chat, model: planModel }, dialect };
 }
 
 function embeddingsOf({ embeddings, upstream }: Given, chat: Service | undefined): Service | undefined {
@@ -119,7 +116,7 @@ function qdrantOf({ qdrant }: Given): Settings['qdrant'] {
   return { ...server(url, apiKey, 'qdrant.', 'url'), collections };
 }
 
-export function settle(options: Given): Settings {
+export function checkOptions(options: Given): Settings {
   demand(typeof options === 'object' && options, 'createProxy takes { upstream, apiKey, model, origins }.');
   const limits = limitsOf(options);
   // A misspelt limit would silently leave the default in force.

@@ -1,26 +1,13 @@
 //! Where a model is, who provides it, and how it should sample.
 
-use askbook_core::Problem;
-use askbook_protocol::{LlmServer, Provider, Sampling};
+use askbook_protocol::{Dialect, LlmEndpoint, Problem, Provider, Sampling};
 
 use crate::service::{Address, Service, clean_key};
-
-fn guess_provider(address: &Address) -> Provider {
-    match address.host.to_ascii_lowercase().as_str() {
-        "api.openai.com" => Provider::OpenAi,
-        "openrouter.ai" => Provider::OpenRouter,
-        "generativelanguage.googleapis.com" => Provider::Gemini,
-        "api.anthropic.com" => Provider::Anthropic,
-        host if host.ends_with(".openai.azure.com") => Provider::OpenAi,
-        _ if address.is_ollama() => Provider::Ollama,
-        _ => Provider::OpenAiCompatible,
-    }
-}
 
 /// Fills the gaps of `given` from `defaults`, and spells `deterministic` out. It outranks a default temperature.
 fn merge_sampling(given: &Sampling, defaults: &Sampling) -> Sampling {
     let deterministic = given.deterministic.or(defaults.deterministic) == Some(true);
-    let default_temperature = defaults.temperature.filter(|_| given.deterministic != Some(true));
+    let default_temperature = if given.deterministic == Some(true) { None } else { defaults.temperature };
     Sampling {
         max_tokens: given.max_tokens.or(defaults.max_tokens),
         temperature: given.temperature.or(default_temperature).or(deterministic.then_some(0.0)),
@@ -30,69 +17,38 @@ fn merge_sampling(given: &Sampling, defaults: &Sampling) -> Sampling {
     }
 }
 
-/// A model behind an HTTP API. It has no `Debug`, so that the key cannot be logged by accident.
-#[derive(Clone, Default)]
-pub struct Endpoint {
-    /// A base URL such as `https://example.org/v1`.
-    pub endpoint: String,
-    /// May be left out for a proxy, or a server with one model.
-    pub model: Option<String>,
-    /// Guessed from the endpoint when left out.
-    pub provider: Option<Provider>,
-    /// Sent to the endpoint and nowhere else.
-    pub api_key: Option<String>,
-    /// How long the server may stay silent.
-    pub timeout_ms: Option<u32>,
-    /// Further attempts after a passing failure. The default is 2.
-    pub max_retries: Option<u32>,
-    /// The defaults for every question.
-    pub sampling: Sampling,
-}
-
-impl From<(LlmServer, Sampling)> for Endpoint {
-    fn from((server, sampling): (LlmServer, Sampling)) -> Self {
-        let LlmServer { endpoint, model, provider, api_key, timeout_ms, max_retries } = server;
-        Self { endpoint, model, provider, api_key, timeout_ms, max_retries, sampling }
-    }
-}
-
 /// An endpoint that has been checked, with the sampling for one question.
 pub(super) struct Target<'a> {
     pub address: Address<'a>,
-    pub provider: Provider,
+    pub dialect: &'static Dialect,
     pub model: Option<&'a str>,
     pub key: Option<&'a str>,
     pub sampling: Sampling,
 }
 
-impl Endpoint {
-    /// Long enough for a model on a laptop to read the prompt.
-    pub const DEFAULT_TIMEOUT_MS: u32 = 60_000;
-
-    /// Finds the mistakes that need no request to find.
-    pub fn check(&self) -> Result<(), Problem> {
-        self.target(&Sampling::default()).map(drop)
-    }
-
-    /// Whether it runs on the reader's machine or network, where contexts are small and reading is slow.
-    /// A server at the site's own `origin` is its proxy.
-    pub fn is_local_server(&self, origin: &str) -> bool {
-        self.target(&Sampling::default()).is_ok_and(|Target { provider, address, .. }| {
-            matches!(provider, Provider::Ollama | Provider::LlamaCpp)
-                || (address.is_local() && address.origin != origin)
-        })
-    }
-
-    pub(super) fn target(&self, overrides: &Sampling) -> Result<Target<'_>, Problem> {
-        let address = Address::parse(&self.endpoint)?;
-        let sampling = merge_sampling(overrides, &self.sampling);
-        sampling.validate()?;
-        Ok(Target {
-            provider: self.provider.unwrap_or_else(|| guess_provider(&address)),
+impl<'a> Target<'a> {
+    pub fn new(endpoint: &'a LlmEndpoint, overrides: &Sampling) -> Result<Self, Problem> {
+        let address = Address::parse(&endpoint.endpoint)?;
+        Ok(Self {
+            dialect: endpoint.provider.map_or_else(|| address.dialect(), Dialect::of),
             address,
-            model: self.model.as_deref().map(str::trim).filter(|model| !model.is_empty()),
-            key: clean_key(self.api_key.as_deref(), Service::Llm)?,
-            sampling,
+            model: endpoint.model.as_deref().map(str::trim).filter(|model| !model.is_empty()),
+            key: clean_key(endpoint.api_key.as_deref(), Service::Llm)?,
+            sampling: merge_sampling(overrides, &endpoint.sampling),
         })
     }
+}
+
+/// Finds the mistakes in an address or a key that need no request to find.
+pub fn check_endpoint(endpoint: &LlmEndpoint) -> Result<(), Problem> {
+    Target::new(endpoint, &Sampling::default()).map(drop)
+}
+
+/// Whether a model runs on the reader's machine or network, where contexts are small and reading is slow.
+/// A server at the site's own `origin` is its proxy.
+pub fn is_local_server(endpoint: &LlmEndpoint, origin: &str) -> bool {
+    Target::new(endpoint, &Sampling::default()).is_ok_and(|Target { dialect, address, .. }| {
+        matches!(dialect.provider, Provider::Ollama | Provider::LlamaCpp)
+            || (address.is_local() && address.origin != origin)
+    })
 }

@@ -7,19 +7,23 @@ mod sse;
 #[cfg(test)]
 mod tests;
 
-pub use endpoint::Endpoint;
+use askbook_protocol::{LlmEndpoint, Sampling};
+use endpoint::Target;
+pub use endpoint::{check_endpoint, is_local_server};
 use reply::{Output, Reply};
-use request::Dialect;
+use request::Negotiated;
 
 use crate::service::{self, Failure, Fault, HttpRequest, Retries, Service, Transport};
-use crate::{Answer, AnswerWriter, Ending, Event, Prompt, Sampling};
+use crate::{Answer, AnswerWriter, Ending, Event, Prompt};
 
+/// Long enough for a model on a laptop to read the prompt.
+const DEFAULT_TIMEOUT_MS: u32 = 60_000;
 /// Keep-alive comments show that the server lives, but not that the model does. They buy this many timeouts.
 const TIMEOUTS_WITHOUT_TEXT: f64 = 3.0;
 /// How long a finished answer waits for its token count.
 const USAGE_WAIT_MS: u32 = 1500;
 /// The longest `Retry-After` that a reader is made to sit through.
-const PATIENCE_MS: u32 = 10_000;
+const MAX_RETRY_AFTER_MS: u32 = 10_000;
 /// Bytes that have already come are read without waiting, so a stop could not get in but for a pause this often.
 const BYTES_BETWEEN_PAUSES: usize = 64 << 10;
 
@@ -27,31 +31,32 @@ const BYTES_BETWEEN_PAUSES: usize = 64 << 10;
 /// endpoint's own. A failure comes back inside the [`Answer`], with whatever text came before it.
 pub async fn generate(
     transport: &impl Transport,
-    endpoint: &Endpoint,
+    endpoint: &LlmEndpoint,
     prompt: &Prompt,
     sampling: &Sampling,
     on_event: &mut dyn FnMut(Event),
 ) -> Answer {
     let mut writer = AnswerWriter::new(prompt);
-    let target = match endpoint.target(sampling) {
+    let target = match Target::new(endpoint, sampling) {
         Ok(target) => target,
         Err(problem) => return writer.finish(Ending::Failed(problem), on_event),
     };
     let limit_ms = prompt.time_limit_ms;
-    let mut retries = Retries::new(if limit_ms.is_some() { 0 } else { endpoint.max_retries.unwrap_or(2) }, PATIENCE_MS);
-    let timeout_ms = endpoint.timeout_ms.unwrap_or(Endpoint::DEFAULT_TIMEOUT_MS).min(limit_ms.unwrap_or(u32::MAX));
+    let mut retries =
+        Retries::new(if limit_ms.is_some() { 0 } else { endpoint.max_retries.unwrap_or(2) }, MAX_RETRY_AFTER_MS);
+    let timeout_ms = endpoint.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS).min(limit_ms.unwrap_or(u32::MAX));
     let deadline = transport.now_ms() + limit_ms.map_or(f64::INFINITY, f64::from);
-    let mut dialect = Dialect::of(&target);
+    let mut negotiated = Negotiated::new(&target);
     let mut reply;
     let outcome = loop {
         reply = Reply::default();
-        let request = request::build(&target, prompt, dialect);
+        let request = request::build(&target, prompt, negotiated);
         let failure = match attempt(transport, &request, timeout_ms, deadline, &mut reply, &mut writer, on_event).await
         {
             Err(failure) if !writer.has_text() => failure,
             outcome => break outcome,
         };
-        if !dialect.yield_to(&failure)
+        if !negotiated.yield_to(&failure)
             && let Err(failure) = retries.pause(transport, failure).await
         {
             break Err(failure);
@@ -78,9 +83,9 @@ async fn attempt(
     let mut body = service::open(transport, request, timeout_ms).await?;
     let (mut last_output, mut since_pause) = (transport.now_ms(), 0);
     while !reply.is_closed() && !writer.is_full() {
-        let patience = deadline.min(last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms)) - transport.now_ms();
+        let time_left = deadline.min(last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms)) - transport.now_ms();
         let limit = if reply.is_finished() { USAGE_WAIT_MS.min(timeout_ms) } else { timeout_ms };
-        let read = match limit.min(patience as u32) {
+        let read = match limit.min(time_left as u32) {
             0 => Err(Fault::TimedOut),
             wait => transport.read(&mut body, wait).await,
         };

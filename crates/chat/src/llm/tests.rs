@@ -23,16 +23,16 @@ fn fine() -> Scripted {
     status(200, &(delta("Fine [1].") + DONE))
 }
 
-fn endpoint() -> Endpoint {
-    Endpoint { endpoint: "https://llm.example/v1".into(), api_key: Some(KEY.into()), ..Endpoint::default() }
+fn endpoint() -> LlmEndpoint {
+    LlmEndpoint { endpoint: "https://llm.example/v1".into(), api_key: Some(KEY.into()), ..LlmEndpoint::default() }
 }
 
-fn run(server: &Server, endpoint: &Endpoint) -> Answer {
+fn run(server: &Server, endpoint: &LlmEndpoint) -> Answer {
     pollster::block_on(generate(server, endpoint, &prompt(), &Sampling::default(), &mut |_| {}))
 }
 
 fn once(reply: Scripted) -> Answer {
-    run(&Server::new([reply]), &Endpoint { max_retries: Some(0), ..endpoint() })
+    run(&Server::new([reply]), &LlmEndpoint { max_retries: Some(0), ..endpoint() })
 }
 
 fn code(answer: &Answer) -> &str {
@@ -143,7 +143,7 @@ fn each_provider_gets_its_own_fields_and_only_those_that_are_set() {
     for (url, path, unset_fields, set_fields) in cases {
         let server = Server::new([fine(), fine()]);
         for sampling in [Sampling::default(), set] {
-            run(&server, &Endpoint { endpoint: url.into(), sampling, ..endpoint() });
+            run(&server, &LlmEndpoint { endpoint: url.into(), sampling, ..endpoint() });
         }
         let fields = |body: &Value| {
             let names =
@@ -167,7 +167,13 @@ fn a_question_overrides_the_sampling_and_may_ask_for_a_schema() {
     let asked = Sampling { deterministic: Some(true), ..Sampling::default() };
     let json = json!({"schema": {"type": "object"}});
     let prompt = prompt_with(Ask { json: Some(&json), ..Ask::default() }, &PromptOptions::default());
-    pollster::block_on(generate(&server, &Endpoint { sampling: defaults, ..endpoint() }, &prompt, &asked, &mut |_| {}));
+    pollster::block_on(generate(
+        &server,
+        &LlmEndpoint { sampling: defaults, ..endpoint() },
+        &prompt,
+        &asked,
+        &mut |_| {},
+    ));
     let body = &server.bodies()[0];
     assert_eq!([&body["temperature"], &body["seed"], &body["max_tokens"]], [&json!(0.0), &json!(5), &json!(9)]);
     assert_eq!(body["response_format"]["json_schema"]["schema"], json["schema"]);
@@ -176,13 +182,13 @@ fn a_question_overrides_the_sampling_and_may_ask_for_a_schema() {
 #[test]
 fn a_pasted_key_is_trimmed_and_bad_settings_are_named() {
     let server = Server::new([fine()]);
-    run(&server, &Endpoint { api_key: Some(format!(" {KEY}\u{200b}\n")), ..endpoint() });
+    run(&server, &LlmEndpoint { api_key: Some(format!(" {KEY}\u{200b}\n")), ..endpoint() });
     assert_eq!(server.requests.borrow()[0].headers[1].1, format!("Bearer {KEY}"));
-    assert_eq!(code(&run(&server, &Endpoint { api_key: Some("sk-é".into()), ..endpoint() })), "llm_invalid_key");
+    assert_eq!(code(&run(&server, &LlmEndpoint { api_key: Some("sk-é".into()), ..endpoint() })), "llm_invalid_key");
     for url in
         ["", KEY, "ftp://llm.example", "https://", "https://me:secret@llm.example", "//llm.example", "http://a b"]
     {
-        let problem = Endpoint { endpoint: url.into(), ..endpoint() }.check().unwrap_err();
+        let problem = check_endpoint(&LlmEndpoint { endpoint: url.into(), ..endpoint() }).unwrap_err();
         assert!(problem.code == "invalid_option" && !problem.message.contains(KEY), "{url}");
     }
 }
@@ -296,7 +302,7 @@ fn the_key_is_never_in_a_message() {
     for reply in [status(401, &echo.to_string()), status(200, &event(&echo))] {
         assert!(once(reply).error.unwrap().message.ends_with("Bad key [key] or [key])"));
     }
-    let in_url = Endpoint { endpoint: format!("https://llm.example/v1?key={KEY}"), api_key: None, ..endpoint() };
+    let in_url = LlmEndpoint { endpoint: format!("https://llm.example/v1?key={KEY}"), api_key: None, ..endpoint() };
     assert!(!run(&Server::new([status(401, "")]), &in_url).error.unwrap().message.contains(KEY));
 }
 

@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use askbook_protocol::Problem;
+use askbook_protocol::{Dialect, Problem, Provider};
 use http::Uri;
 
 use super::failure::Service;
@@ -41,9 +41,14 @@ impl<'a> Address<'a> {
             || self.host.parse().is_ok_and(|ip: Ipv4Addr| ip.is_loopback() || ip.is_private())
     }
 
+    /// The dialect that its host or its port suggests.
+    pub(crate) fn dialect(&self) -> &'static Dialect {
+        Dialect::guess(self.host, self.origin.rsplit_once(':').and_then(|(_, port)| port.parse().ok()))
+    }
+
     /// Whether this is the port on which Ollama listens by default.
     pub(crate) fn is_ollama(&self) -> bool {
-        self.origin.ends_with(":11434")
+        self.dialect().provider == Provider::Ollama
     }
 
     /// The URL of a route under the base. `default_path` stands in if the base is a bare origin.

@@ -1,6 +1,6 @@
 //! OpenRouter's sign-in (OAuth with PKCE), by which a reader gets a key of their own on a site with no server.
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;

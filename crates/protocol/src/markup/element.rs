@@ -11,8 +11,10 @@ const LINK_HINTS: &[&str] = &["new tab", "new window", "external link", "permali
 
 /// How the content of an element is to be read.
 #[derive(Clone, PartialEq)]
-pub enum Span {
+pub enum Inline {
+    /// Raised text.
     Superscript,
+    /// Lowered text.
     Subscript,
     /// A superscript that points to a note.
     NoteMark,
@@ -22,7 +24,9 @@ pub enum Span {
     Labelled(String),
     /// A picture with this label, which may be empty, whatever it holds.
     Picture(String),
+    /// Text that is struck through.
     Struck,
+    /// Text that the page does not show.
     Hidden,
 }
 
@@ -36,27 +40,27 @@ pub struct Element<'a> {
 
 impl Element<'_> {
     /// `None` if the content is ordinary text.
-    pub fn span(&self) -> Option<Span> {
+    pub fn span(&self) -> Option<Inline> {
         if self.is_hidden() {
-            return Some(Span::Hidden);
+            return Some(Inline::Hidden);
         }
         if matches!(self.name, "del" | "s" | "strike") || self.mentions("style", "line-through") {
-            return Some(Span::Struck);
+            return Some(Inline::Struck);
         }
         let is_picture = self.is("role", "img");
         match self.name {
-            "sup" if self.mentions("class", "footnote") || self.mentions("role", "note") => Some(Span::NoteMark),
-            "sup" => Some(Span::Superscript),
-            "sub" => Some(Span::Subscript),
-            "rt" => Some(Span::Reading),
-            "img" | "svg" => Some(Span::Picture(self.label().unwrap_or_default())),
+            "sup" if self.mentions("class", "footnote") || self.mentions("role", "note") => Some(Inline::NoteMark),
+            "sup" => Some(Inline::Superscript),
+            "sub" => Some(Inline::Subscript),
+            "rt" => Some(Inline::Reading),
+            "img" | "svg" => Some(Inline::Picture(self.label().unwrap_or_default())),
             // These fonts draw an icon in place of its name.
             _ if self.mentions("class", "material-icons") || self.mentions("class", "material-symbols") => {
-                Some(Span::Picture(self.label().unwrap_or_default()))
+                Some(Inline::Picture(self.label().unwrap_or_default()))
             }
-            _ if is_picture => self.label().map(Span::Picture),
-            "i" | "span" => self.label().map(Span::Labelled),
-            _ if self.is_component() => self.label().map(Span::Labelled),
+            _ if is_picture => self.label().map(Inline::Picture),
+            "i" | "span" => self.label().map(Inline::Labelled),
+            _ if self.is_component() => self.label().map(Inline::Labelled),
             _ => None,
         }
     }

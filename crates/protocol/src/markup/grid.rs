@@ -6,8 +6,11 @@ const MAX_MERGED_COLUMNS: usize = 100;
 /// How many rows and columns a cell covers.
 #[derive(Clone, Copy)]
 pub struct CellShape {
+    /// Its `rowspan`.
     pub rows: u32,
+    /// Its `colspan`.
     pub columns: u32,
+    /// Whether it is a `<th>`.
     pub is_header: bool,
 }
 
@@ -18,10 +21,12 @@ impl Default for CellShape {
 }
 
 /// What stands in one column of a row.
-pub enum Place<T> {
+pub enum Slot<T> {
+    /// A cell that starts here.
     Own(T),
     /// A merged cell that starts above or to the left.
     Repeated(T),
+    /// No cell.
     Empty,
 }
 
@@ -33,35 +38,36 @@ pub struct Grid<T> {
 }
 
 impl<T: Clone> Grid<T> {
+    /// A group with no rows yet.
     pub fn empty() -> Self {
         Self { above: Vec::new(), row: 0 }
     }
 
-    /// The places of the next row, which has these cells of its own.
-    pub fn next_row(&mut self, cells: impl Iterator<Item = (T, CellShape)>) -> Vec<Place<T>> {
-        let mut places = Vec::new();
+    /// The slots of the next row, which has these cells of its own.
+    pub fn next_row(&mut self, cells: impl Iterator<Item = (T, CellShape)>) -> Vec<Slot<T>> {
+        let mut slots = Vec::new();
         for (cell, shape) in cells {
-            while let Some(carried) = self.carried(places.len()) {
-                places.push(carried);
+            while let Some(carried) = self.carried(slots.len()) {
+                slots.push(carried);
             }
-            let room = MAX_MERGED_COLUMNS.saturating_sub(places.len());
+            let room = MAX_MERGED_COLUMNS.saturating_sub(slots.len());
             let covering = (cell.clone(), self.row.saturating_add(shape.rows as usize));
             for offset in 0..room.min(shape.columns as usize).max(1) {
-                match self.above.get_mut(places.len()) {
+                match self.above.get_mut(slots.len()) {
                     Some(column) => *column = covering.clone(),
                     None if room > 0 => self.above.push(covering.clone()),
                     None => {}
                 }
-                places.push(if offset == 0 { Place::Own(cell.clone()) } else { Place::Repeated(cell.clone()) });
+                slots.push(if offset == 0 { Slot::Own(cell.clone()) } else { Slot::Repeated(cell.clone()) });
             }
         }
         let width = self.above.iter().rposition(|(_, end)| *end > self.row).map_or(0, |last| last + 1);
-        places.extend((places.len()..width).map(|column| self.carried(column).unwrap_or(Place::Empty)));
+        slots.extend((slots.len()..width).map(|column| self.carried(column).unwrap_or(Slot::Empty)));
         self.row += 1;
-        places
+        slots
     }
 
-    fn carried(&self, column: usize) -> Option<Place<T>> {
-        self.above.get(column).filter(|(_, end)| *end > self.row).map(|(cell, _)| Place::Repeated(cell.clone()))
+    fn carried(&self, column: usize) -> Option<Slot<T>> {
+        self.above.get(column).filter(|(_, end)| *end > self.row).map(|(cell, _)| Slot::Repeated(cell.clone()))
     }
 }

@@ -6,6 +6,6 @@ mod grid;
 mod spelling;
 
 pub use dollars::is_formula;
-pub use element::{Element, SECTION_OPT_OUT, Span, has_noindex};
-pub use grid::{CellShape, Grid, Place};
+pub use element::{Element, Inline, SECTION_OPT_OUT, has_noindex};
+pub use grid::{CellShape, Grid, Slot};
 pub use spelling::{spelled, tick_mark};

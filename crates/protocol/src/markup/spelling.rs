@@ -1,11 +1,11 @@
 //! How plain text says what a page says with its type.
 
-use super::element::Span;
+use super::element::Inline;
 
 const ORDINAL_ENDINGS: &[&str] = &["st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "eme", "nde"];
 
 /// How plain text says what is raised, lowered or set above the text `before` it.
-pub fn spelled(span: &Span, before: &str, content: &str) -> String {
+pub fn spelled(span: &Inline, before: &str, content: &str) -> String {
     let marked = |mark: char| {
         let unsigned = content.strip_prefix(['+', '-', '−']).unwrap_or(content);
         let is_one_run = !unsigned.is_empty() && unsigned.chars().all(char::is_alphanumeric);
@@ -13,12 +13,12 @@ pub fn spelled(span: &Span, before: &str, content: &str) -> String {
     };
     let is_ordinal = || before.ends_with(char::is_numeric) && ORDINAL_ENDINGS.contains(&&*content.to_lowercase());
     match span {
-        Span::Reading => format!("({content})"),
+        Inline::Reading => format!("({content})"),
         // Small print, or the number before a note's own text.
         _ if before.is_empty() => content.into(),
-        Span::Subscript => marked('_'),
-        Span::Superscript if is_ordinal() || content.chars().all(|c| "ºª™®©".contains(c)) => content.into(),
-        Span::Superscript if !is_note_mark(content) => marked('^'),
+        Inline::Subscript => marked('_'),
+        Inline::Superscript if is_ordinal() || content.chars().all(|c| "ºª™®©".contains(c)) => content.into(),
+        Inline::Superscript if !is_note_mark(content) => marked('^'),
         _ => String::new(),
     }
 }
