@@ -12,13 +12,14 @@ use crate::matrix::{Matrix, PackedSpan, SPAN, Weights};
 use crate::simd::{Block, LANES, floats_mut, zeroed};
 
 /// Reads from the front of untrusted bytes. It allocates only in proportion to bytes that it has seen.
-pub struct Reader<'a>(&'a [u8]);
+pub struct ByteReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> ByteReader<'a> {
     /// The result of `read`, if it succeeds and leaves no bytes over.
     pub fn whole<T>(bytes: &'a [u8], read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut reader = Self(bytes);
-        read(&mut reader).filter(|_| reader.0.is_empty())
+        let value = read(&mut reader)?;
+        reader.0.is_empty().then_some(value)
     }
 
     pub fn take(&mut self, count: usize) -> Option<&'a [u8]> {
@@ -63,13 +64,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Appends what [`Reader`] reads.
+/// Appends what [`ByteReader`] reads.
 #[cfg(feature = "build")]
 #[derive(Default)]
-pub struct Writer(pub Vec<u8>);
+pub struct ByteWriter(pub Vec<u8>);
 
 #[cfg(feature = "build")]
-impl Writer {
+impl ByteWriter {
     pub fn number(&mut self, number: usize) {
         self.0.extend((number as u32).to_le_bytes());
     }

@@ -25,8 +25,4 @@ mod tokenizer;
 pub use build::{MODEL_FILES, Model, ModelError, ModelFile, Part, PassageEncoder, is_english_only};
 #[cfg(feature = "build")]
 pub use parts::BOOK_PART;
-pub use query::{DamagedPart, QueryEncoder, QueryError};
-
-/// Does nothing, since the `relaxed-simd` feature alone turns that kernel on. It stays for the programs that call it.
-#[cfg(all(target_feature = "simd128", feature = "relaxed-simd"))]
-pub fn use_relaxed_simd() {}
+pub use query::{DamagedPart, QueryEncoder};

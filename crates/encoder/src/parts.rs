@@ -9,9 +9,9 @@
 //!
 //! A token's row is the same in both places, so a question's vector does not depend on the book.
 
-use crate::bytes::Reader;
+use crate::bytes::ByteReader;
 #[cfg(feature = "build")]
-use crate::bytes::Writer;
+use crate::bytes::ByteWriter;
 use crate::matrix::{Linear, Matrix};
 use crate::network::{Embeddings, Frame, Layer, Pooling, Shape};
 use crate::ops::Norm;
@@ -48,7 +48,7 @@ pub struct Header {
 }
 
 pub fn read_header(bytes: &[u8]) -> Option<Header> {
-    Reader::whole(bytes, |reader| {
+    ByteReader::whole(bytes, |reader| {
         reader.number().filter(|&version| version == VERSION)?;
         let shape = read_shape(reader)?;
         let tokenizer = read_tokenizer(reader)?;
@@ -68,7 +68,7 @@ pub fn read_header(bytes: &[u8]) -> Option<Header> {
 
 #[cfg(feature = "build")]
 pub fn write_header(shape: &Shape, tokenizer: &Tokenizer, frame: &Frame, embeddings: &Embeddings) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     writer.number(VERSION);
     write_shape(&mut writer, shape);
     write_tokenizer(&mut writer, tokenizer);
@@ -80,7 +80,7 @@ pub fn write_header(shape: &Shape, tokenizer: &Tokenizer, frame: &Frame, embeddi
     writer.0
 }
 
-fn read_shape(reader: &mut Reader) -> Option<Shape> {
+fn read_shape(reader: &mut ByteReader) -> Option<Shape> {
     let shape = Shape {
         hidden: reader.number()?,
         intermediate: reader.number()?,
@@ -94,14 +94,14 @@ fn read_shape(reader: &mut Reader) -> Option<Shape> {
 }
 
 #[cfg(feature = "build")]
-fn write_shape(writer: &mut Writer, shape: &Shape) {
+fn write_shape(writer: &mut ByteWriter, shape: &Shape) {
     let Shape { hidden, intermediate, heads, layers, window, epsilon, pooling } = *shape;
     for number in [hidden, intermediate, heads, layers, window, epsilon.to_bits() as usize, pooling as usize] {
         writer.number(number);
     }
 }
 
-fn read_tokenizer(reader: &mut Reader) -> Option<Tokenizer> {
+fn read_tokenizer(reader: &mut ByteReader) -> Option<Tokenizer> {
     let characters = Characters::new(reader.text()?, reader.text()?)?;
     let vocabulary = Vocabulary::new(reader.text()?.to_owned())?;
     let unknown = reader.number().filter(|&id| id < vocabulary.len())? as u32;
@@ -111,7 +111,7 @@ fn read_tokenizer(reader: &mut Reader) -> Option<Tokenizer> {
 }
 
 #[cfg(feature = "build")]
-fn write_tokenizer(writer: &mut Writer, tokenizer: &Tokenizer) {
+fn write_tokenizer(writer: &mut ByteWriter, tokenizer: &Tokenizer) {
     for table in tokenizer.characters.to_strings() {
         writer.text(&table);
     }
@@ -120,18 +120,18 @@ fn write_tokenizer(writer: &mut Writer, tokenizer: &Tokenizer) {
     writer.ids(&tokenizer.literals);
 }
 
-fn read_norm(reader: &mut Reader, shape: &Shape) -> Option<Norm> {
+fn read_norm(reader: &mut ByteReader, shape: &Shape) -> Option<Norm> {
     Some(Norm { weight: reader.floats(shape.hidden)?, bias: reader.floats(shape.hidden)? })
 }
 
 #[cfg(feature = "build")]
-fn write_norm(writer: &mut Writer, norm: &Norm) {
+fn write_norm(writer: &mut ByteWriter, norm: &Norm) {
     writer.floats(&norm.weight);
     writer.floats(&norm.bias);
 }
 
 pub fn read_layer(bytes: &[u8], shape: &Shape) -> Option<Layer> {
-    Reader::whole(bytes, |reader| {
+    ByteReader::whole(bytes, |reader| {
         let mut linears = Vec::new();
         for (rows, columns) in shape.linear_sizes() {
             linears.push(Linear {
@@ -146,7 +146,7 @@ pub fn read_layer(bytes: &[u8], shape: &Shape) -> Option<Layer> {
 
 #[cfg(feature = "build")]
 pub fn write_layer(layer: &Layer) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     for linear in &layer.linears {
         writer.floats(&linear.input_scales);
         writer.matrix(&linear.matrix);
@@ -166,7 +166,7 @@ pub struct TokenRows {
 }
 
 pub fn read_token_rows(bytes: &[u8], shape: &Shape, tokens: usize) -> Option<TokenRows> {
-    Reader::whole(bytes, |reader| {
+    ByteReader::whole(bytes, |reader| {
         let mut ids = reader.ids(tokens, tokens)?;
         for index in 1..ids.len() {
             ids[index] = ids[index].checked_add(ids[index - 1])?;
@@ -177,7 +177,7 @@ pub fn read_token_rows(bytes: &[u8], shape: &Shape, tokens: usize) -> Option<Tok
 
 #[cfg(feature = "build")]
 pub fn write_token_rows(TokenRows { ids, rows }: &TokenRows) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = ByteWriter::default();
     let previous = [0].iter().chain(ids);
     writer.ids(&ids.iter().zip(previous).map(|(id, previous)| id - previous).collect::<Vec<_>>());
     writer.matrix(rows);

@@ -1,9 +1,6 @@
 //! Embeds questions from downloaded parts.
 
-use std::sync::OnceLock;
-
-use futures_util::TryStreamExt;
-use futures_util::stream::FuturesUnordered;
+use std::collections::BTreeSet;
 
 use crate::network::{Frame, Layer, Network};
 use crate::parts::{self, BOOK_PART, Header, MODEL_PART, SHARD_ROWS, TokenRows};
@@ -20,70 +17,104 @@ pub struct DamagedPart {
     pub name: String,
 }
 
-/// Why a [`QueryEncoder`] could not load or embed. Either call can be tried again.
-#[derive(Debug, thiserror::Error)]
-pub enum QueryError<E> {
-    /// The caller's `fetch` failed.
-    #[error(transparent)]
-    Fetch(E),
-    /// A part arrived, but cannot be used.
-    #[error(transparent)]
-    Damaged(#[from] DamagedPart),
-}
+/// The 4-bit encoder that browsers run. It starts empty, and names the parts that it needs.
+#[derive(Default)]
+pub struct QueryEncoder(Stage);
 
-/// The 4-bit encoder that browsers run. Its weights stay packed in memory.
-pub struct QueryEncoder {
-    tokenizer: Tokenizer,
-    frame: Frame,
-    network: Network,
-    book: TokenRows,
-    shards: Vec<OnceLock<TokenRows>>,
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Empty,
+    /// The header has come. Each further part is read as it arrives, so that its download can be freed.
+    Loading {
+        header: Header,
+        layers: Vec<Option<Layer>>,
+        book: Option<TokenRows>,
+    },
+    Ready(Loaded),
 }
 
 impl QueryEncoder {
-    /// Fetches the eager parts by name: one first, then the rest at once.
-    pub async fn load<E>(fetch: impl AsyncFn(&str) -> Result<Vec<u8>, E>) -> Result<Self, QueryError<E>> {
-        let loading = Loading::new(&fetch(MODEL_PART).await.map_err(QueryError::Fetch)?)?;
-        let parts = (0..=loading.layers.len()).map(async |index| -> Result<(), QueryError<E>> {
-            let name = loading.name(index);
-            let bytes = fetch(&name).await.map_err(QueryError::Fetch)?;
-            Ok(loading.accept(index, &bytes).ok_or(DamagedPart { name })?)
-        });
-        parts.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
-        Ok(loading.finish()?)
+    /// The parts to add before `text` can be embedded. Adding them may show that more are missing.
+    pub fn missing_parts(&self, text: &str) -> Vec<String> {
+        match &self.0 {
+            Stage::Empty => vec![MODEL_PART.into()],
+            Stage::Loading { layers, book, .. } => {
+                let layers = (0..layers.len()).filter(|&index| layers[index].is_none()).map(parts::layer_name);
+                layers.chain(book.is_none().then(|| BOOK_PART.into())).collect()
+            }
+            Stage::Ready(model) => model.missing_shards(&model.windows(text)).map(parts::shard_name).collect(),
+        }
     }
 
-    /// The unit vector for `text`. Shards with rare tokens are fetched at once, and kept.
+    /// Takes a part that was missing. One that is damaged changes nothing, and stays missing.
+    pub fn add_part(&mut self, name: &str, bytes: &[u8]) -> Result<(), DamagedPart> {
+        self.read_part(name, bytes).ok_or_else(|| DamagedPart { name: name.into() })?;
+        self.0 = match std::mem::take(&mut self.0) {
+            Stage::Loading { header, layers, book: Some(book) } if layers.iter().all(Option::is_some) => {
+                Stage::Ready(Loaded::new(header, layers.into_iter().flatten().collect(), book))
+            }
+            stage => stage,
+        };
+        Ok(())
+    }
+
+    fn read_part(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
+        match &mut self.0 {
+            Stage::Empty => {
+                let header = parts::read_header(bytes)?;
+                self.0 =
+                    Stage::Loading { layers: (0..header.shape.layers).map(|_| None).collect(), book: None, header };
+            }
+            Stage::Loading { header, book, .. } if name == BOOK_PART => {
+                *book = Some(parts::read_token_rows(bytes, &header.shape, header.tokenizer.vocabulary.len())?);
+            }
+            Stage::Loading { header, layers, .. } => {
+                let index = (0..layers.len()).find(|&index| parts::layer_name(index) == name)?;
+                layers[index] = Some(parts::read_layer(bytes, &header.shape)?);
+            }
+            Stage::Ready(model) => model.add_shard(name, bytes)?,
+        }
+        Some(())
+    }
+
+    /// The unit vector for `text`, once no part is missing for it.
     ///
     /// Text longer than the model's window (about 190 words for MiniLM) is embedded in several. Past four windows,
     /// four stand for the whole: the first, the last and two evenly between.
-    pub async fn embed<E>(
-        &self,
-        text: &str,
-        fetch: impl AsyncFn(&str) -> Result<Vec<u8>, E>,
-    ) -> Result<Vec<f32>, QueryError<E>> {
-        let windows = self.windows(text);
-        let shards = self.missing_shards(&windows).into_iter().map(async |shard| -> Result<(), QueryError<E>> {
-            let bytes = fetch(&parts::shard_name(shard)).await.map_err(QueryError::Fetch)?;
-            Ok(self.accept_shard(shard, &bytes)?)
-        });
-        shards.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
-        Ok(self.run(&windows)?)
-    }
-
-    /// The length of the vectors.
-    pub fn dimensions(&self) -> usize {
-        self.network.shape.hidden
+    pub fn embed(&self, text: &str) -> Result<Vec<f32>, DamagedPart> {
+        self.loaded().and_then(|model| model.embed(text)).ok_or_else(|| DamagedPart { name: MODEL_PART.into() })
     }
 
     /// How many tokens `text` has, without the opening and closing tokens.
     pub fn count_tokens(&self, text: &str) -> usize {
-        self.tokenizer.encode(text).len()
+        self.loaded().map_or(0, |model| model.tokenizer.encode(text).len())
     }
 
     /// Whether the model has `word` as a single token.
     pub fn knows_word(&self, word: &str) -> bool {
-        matches!(self.tokenizer.encode(word)[..], [id] if id != self.tokenizer.unknown)
+        self.loaded()
+            .is_some_and(|model| matches!(model.tokenizer.encode(word)[..], [id] if id != model.tokenizer.unknown))
+    }
+
+    fn loaded(&self) -> Option<&Loaded> {
+        if let Stage::Ready(model) = &self.0 { Some(model) } else { None }
+    }
+}
+
+/// A model that lacks only the shards of rare tokens. Its weights stay packed in memory.
+struct Loaded {
+    tokenizer: Tokenizer,
+    frame: Frame,
+    network: Network,
+    book: TokenRows,
+    shards: Vec<Option<TokenRows>>,
+}
+
+impl Loaded {
+    fn new(Header { shape, tokenizer, frame, embeddings }: Header, layers: Vec<Layer>, book: TokenRows) -> Self {
+        let shards = (0..tokenizer.vocabulary.len().div_ceil(SHARD_ROWS)).map(|_| None).collect();
+        Self { tokenizer, frame, network: Network { shape, embeddings, layers }, book, shards }
     }
 
     fn windows(&self, text: &str) -> Vec<Vec<u32>> {
@@ -103,74 +134,33 @@ impl QueryEncoder {
         if let Ok(row) = self.book.ids.binary_search(&id) {
             return Some((&self.book, row));
         }
-        Some((self.shards[id as usize / SHARD_ROWS].get()?, id as usize % SHARD_ROWS))
+        Some((self.shards[id as usize / SHARD_ROWS].as_ref()?, id as usize % SHARD_ROWS))
     }
 
-    fn missing_shards(&self, windows: &[Vec<u32>]) -> Vec<usize> {
-        let mut is_missing = vec![false; self.shards.len()];
-        for &id in windows.iter().flatten().filter(|&&id| self.locate(id).is_none()) {
-            is_missing[id as usize / SHARD_ROWS] = true;
-        }
-        (0..self.shards.len()).filter(|&shard| is_missing[shard]).collect()
+    fn missing_shards(&self, windows: &[Vec<u32>]) -> impl Iterator<Item = usize> + use<> {
+        let missing = windows.iter().flatten().filter(|&&id| self.locate(id).is_none());
+        missing.map(|&id| id as usize / SHARD_ROWS).collect::<BTreeSet<_>>().into_iter()
     }
 
-    fn accept_shard(&self, shard: usize, bytes: &[u8]) -> Result<(), DamagedPart> {
+    fn add_shard(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
+        let shard = (0..self.shards.len()).find(|&shard| parts::shard_name(shard) == name)?;
         let tokens = self.tokenizer.vocabulary.len();
         let expected = shard * SHARD_ROWS..tokens.min((shard + 1) * SHARD_ROWS);
-        let rows = parts::read_token_rows(bytes, &self.network.shape, tokens)
-            .filter(|rows| rows.ids.iter().map(|&id| id as usize).eq(expected))
-            .ok_or_else(|| DamagedPart { name: parts::shard_name(shard) })?;
-        // A question that was embedded at the same time may have brought the same shard.
-        self.shards[shard].get_or_init(|| rows);
-        Ok(())
+        let rows = parts::read_token_rows(bytes, &self.network.shape, tokens)?;
+        rows.ids.iter().map(|&id| id as usize).eq(expected).then(|| self.shards[shard] = Some(rows))
     }
 
-    fn run(&self, windows: &[Vec<u32>]) -> Result<Vec<f32>, DamagedPart> {
-        let vector = self.network.embed(windows, &|id, output| {
-            let (table, row) = self.locate(id).expect("the shards were just fetched");
+    fn embed(&self, text: &str) -> Option<Vec<f32>> {
+        let windows = self.windows(text);
+        if self.missing_shards(&windows).next().is_some() {
+            return None;
+        }
+        let vector = self.network.embed(&windows, &|id, output| {
+            let (table, row) = self.locate(id).expect("no shard is missing");
             table.rows.read_row(row, output);
         });
         // Weights that are wrong but well formed show only here, when they overflow.
         let is_unit = (0.99..1.01).contains(&vector.iter().map(|value| value * value).sum::<f32>());
-        is_unit.then_some(vector).ok_or_else(|| DamagedPart { name: MODEL_PART.into() })
-    }
-}
-
-/// The eager parts as they arrive, in any order. Each is read at once, so its download can be freed.
-struct Loading {
-    header: Header,
-    layers: Vec<OnceLock<Layer>>,
-    book: OnceLock<TokenRows>,
-}
-
-impl Loading {
-    fn new(bytes: &[u8]) -> Result<Self, DamagedPart> {
-        let header = parts::read_header(bytes).ok_or_else(|| DamagedPart { name: MODEL_PART.into() })?;
-        Ok(Self { layers: (0..header.shape.layers).map(|_| OnceLock::new()).collect(), book: OnceLock::new(), header })
-    }
-
-    /// Parts are numbered by layer, and the book's comes last.
-    fn name(&self, index: usize) -> String {
-        if index < self.layers.len() { parts::layer_name(index) } else { BOOK_PART.into() }
-    }
-
-    fn accept(&self, index: usize, bytes: &[u8]) -> Option<()> {
-        let Header { shape, tokenizer, .. } = &self.header;
-        match self.layers.get(index) {
-            Some(layer) => layer.set(parts::read_layer(bytes, shape)?).ok(),
-            None => self.book.set(parts::read_token_rows(bytes, shape, tokenizer.vocabulary.len())?).ok(),
-        }
-    }
-
-    fn finish(self) -> Result<QueryEncoder, DamagedPart> {
-        let Header { shape, tokenizer, frame, embeddings } = self.header;
-        let layers = self.layers.into_iter().filter_map(OnceLock::into_inner).collect();
-        Ok(QueryEncoder {
-            shards: (0..tokenizer.vocabulary.len().div_ceil(SHARD_ROWS)).map(|_| OnceLock::new()).collect(),
-            book: self.book.into_inner().ok_or_else(|| DamagedPart { name: BOOK_PART.into() })?,
-            network: Network { shape, embeddings, layers },
-            tokenizer,
-            frame,
-        })
+        is_unit.then_some(vector)
     }
 }

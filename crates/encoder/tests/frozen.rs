@@ -17,21 +17,23 @@ macro_rules! fixture {
 /// Two windows, a rare token, and every class of character.
 const QUESTION: &str = "W0 w299 Ünï 한 中 [MASK] \u{200b} the quick brown fox";
 
-async fn fetch(name: &str) -> Result<Vec<u8>, String> {
-    let bytes = match name {
+fn part(name: &str) -> &'static [u8] {
+    match name {
         "model" => fixture!("model"),
         "layer-0" => fixture!("layer-0"),
         "book-tokens" => fixture!("book-tokens"),
         "tokens-0" => fixture!("tokens-0"),
         "tokens-2" => fixture!("tokens-2"),
-        _ => return Err(format!("no {name}")),
-    };
-    Ok(bytes.to_vec())
+        _ => panic!("no {name}"),
+    }
 }
 
 #[test]
 fn format_1_gives_the_recorded_vector() {
-    let encoder = pollster::block_on(QueryEncoder::load(fetch)).unwrap();
-    let vector = pollster::block_on(encoder.embed(QUESTION, fetch)).unwrap();
+    let mut encoder = QueryEncoder::default();
+    while let Some(name) = encoder.missing_parts(QUESTION).pop() {
+        encoder.add_part(&name, part(&name)).unwrap();
+    }
+    let vector = encoder.embed(QUESTION).unwrap();
     assert_eq!(vector.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(), fixture!("vector"));
 }

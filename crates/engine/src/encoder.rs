@@ -1,13 +1,13 @@
 //! The two ways to turn text into a vector: the model that an index carries, or a service.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use askbook_chat::{RemoteEmbeddings, Transport};
 use askbook_core::{Embedder, FileSource, Index};
-use askbook_encoder::{QueryEncoder, QueryError};
 use askbook_protocol::{IndexError, Problem};
-
-use crate::ports::Pending;
+use futures_util::TryStreamExt;
+use futures_util::stream::FuturesUnordered;
 
 /// How to reach the embedding service of an index that was built with one.
 #[derive(Clone, Default)]
@@ -18,40 +18,45 @@ pub struct ServiceAccess {
     pub api_key: Option<String>,
 }
 
-/// The way to an embedding service. A transport is one, and a browser has one that first fetches its code.
-pub trait ServiceRoute {
-    /// The vector of a question.
-    fn embed_query<'a>(&'a self, service: &'a RemoteEmbeddings, text: &'a str) -> Pending<'a, Vec<f32>>;
+/// The model that an index carries in parts. In a browser it runs in a wasm of its own.
+pub trait LocalModel {
+    /// The parts to add before `text` can be embedded. Adding them may show that more are missing.
+    fn missing_parts(&self, text: &str) -> Vec<String>;
 
-    /// A vector for each of `texts`.
-    fn embed_passages<'a>(&'a self, service: &'a RemoteEmbeddings, texts: &'a [String]) -> Pending<'a, Vec<Vec<f32>>>;
-}
+    /// Takes a part, and says whether it was undamaged.
+    fn add_part(&mut self, name: &str, bytes: &[u8]) -> bool;
 
-impl<T: Transport> ServiceRoute for T {
-    fn embed_query<'a>(&'a self, service: &'a RemoteEmbeddings, text: &'a str) -> Pending<'a, Vec<f32>> {
-        Box::pin(service.embed_query(self, text))
-    }
+    /// The vector of `text`, unless the model's weights are damaged.
+    fn embed(&self, text: &str) -> Option<Vec<f32>>;
 
-    fn embed_passages<'a>(&'a self, service: &'a RemoteEmbeddings, texts: &'a [String]) -> Pending<'a, Vec<Vec<f32>>> {
-        Box::pin(async { Ok(service.embed_passages(self, texts, &mut |_| {}).await?.vectors) })
-    }
+    /// How many tokens `text` has.
+    fn count_tokens(&self, text: &str) -> usize;
+
+    /// Whether it has `word` as a single token.
+    fn knows_word(&self, word: &str) -> bool;
 }
 
 /// Embeds text as the passages of an index were embedded.
 pub enum Encoder<S, T> {
     /// With the index from which it fetches rare words.
-    Local(Box<QueryEncoder>, Rc<Index<S>>),
+    Local(RefCell<Box<dyn LocalModel>>, Rc<Index<S>>),
     /// With the way to the service.
     Remote(RemoteEmbeddings, T),
 }
 
-impl<S: FileSource, T: ServiceRoute> Encoder<S, T> {
-    /// The encoder that built `index`, or `None` if the index has keywords only.
-    pub async fn of(index: &Rc<Index<S>>, access: ServiceAccess, route: T) -> Result<Option<Self>, Problem> {
+impl<S: FileSource, T: Transport> Encoder<S, T> {
+    /// The encoder that built `index`, or `None` if the index has keywords only. `empty_model` runs only if it is local.
+    pub async fn of(
+        index: &Rc<Index<S>>,
+        access: ServiceAccess,
+        transport: T,
+        empty_model: impl Future<Output = Result<Box<dyn LocalModel>, Problem>>,
+    ) -> Result<Option<Self>, Problem> {
         let Some(info) = &index.manifest().encoder else { return Ok(None) };
         let Some(remote) = &info.remote else {
-            let model = QueryEncoder::load(async |name: &str| index.encoder_part(name).await).await.map_err(problem)?;
-            return Ok(Some(Self::Local(Box::new(model), index.clone())));
+            let model = RefCell::new(empty_model.await?);
+            add_missing_parts(&model, index, "").await?;
+            return Ok(Some(Self::Local(model, index.clone())));
         };
         let service = RemoteEmbeddings {
             endpoint: access.endpoint.unwrap_or_else(|| remote.endpoint.clone()),
@@ -61,21 +66,21 @@ impl<S: FileSource, T: ServiceRoute> Encoder<S, T> {
             model_width: Some(remote.model_width as usize),
             query_prefix: Some(remote.query_prefix.clone()),
         };
-        Ok(Some(Self::Remote(service, route)))
+        Ok(Some(Self::Remote(service, transport)))
     }
 
     /// The model's tokens in each of `texts`, or nothing if the model is remote.
     pub fn count_tokens(&self, texts: &[String]) -> Vec<u32> {
         match self {
-            Self::Local(model, _) => texts.iter().map(|text| model.count_tokens(text) as u32).collect(),
+            Self::Local(model, _) => texts.iter().map(|text| model.borrow().count_tokens(text) as u32).collect(),
             Self::Remote(..) => Vec::new(),
         }
     }
 
     /// A vector for each of `texts`.
     pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Problem> {
-        if let Self::Remote(service, route) = self {
-            return route.embed_passages(service, texts).await;
+        if let Self::Remote(service, transport) = self {
+            return Ok(service.embed_passages(transport, texts, &mut |_| {}).await?.vectors);
         }
         let mut vectors = Vec::new();
         for text in texts {
@@ -85,24 +90,37 @@ impl<S: FileSource, T: ServiceRoute> Encoder<S, T> {
     }
 }
 
-impl<S: FileSource, T: ServiceRoute> Embedder for Encoder<S, T> {
+impl<S: FileSource, T: Transport> Embedder for Encoder<S, T> {
     async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
         match self {
             Self::Local(model, index) => {
-                model.embed(text, async |name: &str| index.encoder_part(name).await).await.map_err(problem)
+                add_missing_parts(model, index, text).await?;
+                Ok(model.borrow().embed(text).ok_or_else(|| IndexError::corrupt("model"))?)
             }
-            Self::Remote(service, route) => route.embed_query(service, text).await,
+            Self::Remote(service, transport) => service.embed_query(transport, text).await,
         }
     }
 
     fn knows_word(&self, word: &str) -> bool {
-        matches!(self, Self::Local(model, _) if model.knows_word(word))
+        matches!(self, Self::Local(model, _) if model.borrow().knows_word(word))
     }
 }
 
-fn problem(error: QueryError<IndexError>) -> Problem {
-    match error {
-        QueryError::Fetch(error) => error.into(),
-        QueryError::Damaged(part) => IndexError::corrupt(&part.name).into(),
+/// Fetches what `model` lacks for `text`, all at once, until it lacks nothing.
+async fn add_missing_parts(
+    model: &RefCell<Box<dyn LocalModel>>,
+    index: &Index<impl FileSource>,
+    text: &str,
+) -> Result<(), IndexError> {
+    loop {
+        let missing = model.borrow().missing_parts(text);
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let parts = missing.iter().map(async |name| {
+            let bytes = index.encoder_part(name).await?;
+            if model.borrow_mut().add_part(name, &bytes) { Ok(()) } else { Err(IndexError::corrupt(name)) }
+        });
+        parts.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
     }
 }

@@ -2,7 +2,7 @@
 
 use askbook_core::block_ranges;
 use askbook_protocol::{
-    Hit, HitParts, Matching, Passage, Problem, RankingOptions, Retrieval, RetrieverReply, SearchOptions, SearchResult,
+    ExternalHit, Hit, Passage, Problem, RankingOptions, Retrieval, RetrieverReply, SearchOptions, SearchResult,
     preview, safe_link,
 };
 
@@ -52,8 +52,8 @@ pub(crate) fn unscored(passage: Passage) -> Hit {
 }
 
 /// Fills in what an application left out of its hit.
-pub(crate) fn with_defaults(hit: HitParts, snippet_chars: usize) -> Hit {
-    let HitParts { mut passage, matching: Matching { score, snippet } } = hit;
+pub(crate) fn with_defaults(hit: ExternalHit, snippet_chars: usize) -> Hit {
+    let ExternalHit { mut passage, score, snippet } = hit;
     let or = |field: &mut String, default: &str| {
         if field.is_empty() {
             *field = default.into();
@@ -86,7 +86,7 @@ mod tests {
         let kept = |start, end| {
             let blocks = vec![Block { start, end, ..Block::default() }];
             let passage = Passage { text: "é b".into(), blocks, ..Passage::default() };
-            with_defaults(HitParts { passage, ..HitParts::default() }, 0).passage.blocks.len()
+            with_defaults(ExternalHit { passage, ..ExternalHit::default() }, 0).passage.blocks.len()
         };
         assert_eq!([kept(0, 3), kept(0, 4), kept(0, 1), kept(2, 3), kept(3, 0)], [1, 0, 0, 0, 0]);
     }

@@ -6,9 +6,6 @@
 #![warn(missing_docs)]
 #![allow(async_fn_in_trait, reason = "no caller moves these futures between threads")]
 
-#[macro_use]
-mod on_demand;
-
 mod ask;
 mod encoder;
 mod gather;
@@ -21,9 +18,8 @@ pub mod question;
 pub mod store;
 
 pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
-pub use encoder::{Encoder, ServiceAccess, ServiceRoute};
+pub use encoder::{Encoder, LocalModel, ServiceAccess};
 pub use gather::topics;
 pub use hits::{external_result, merge, sanitize_hit, search};
-pub use on_demand::prefetch;
 pub use ports::{Clock, Found, Model, Pages, Pending, RemoteModel, Retriever};
 pub use prompt::prompt_alone;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use askbook_chat::{Answer, Endpoint, Event, Prompt, Transport};
-use askbook_protocol::{OutlineEntry, Passage, Problem, Sampling, SearchOptions, SearchResult};
+use askbook_chat::{Answer, Event, Prompt, Transport};
+use askbook_protocol::{LlmEndpoint, OutlineEntry, Passage, Problem, Sampling, SearchOptions, SearchResult};
 use futures_util::future::LocalBoxFuture;
 
 /// What a search found, and where.
@@ -57,7 +57,7 @@ pub trait Clock {
 /// A model behind an HTTP API.
 pub struct RemoteModel<T> {
     /// Where it is.
-    pub endpoint: Endpoint,
+    pub endpoint: LlmEndpoint,
     /// How to get there.
     pub transport: T,
 }

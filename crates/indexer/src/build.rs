@@ -1,6 +1,7 @@
 //! Builds an index: reads, cuts, embeds and writes.
 
-use askbook_core::{BuildOptions, ChunkedDocument, Problem, build_book, detect_language, primary_language};
+use askbook_core::{BuildOptions, ChunkedDocument, build_index, detect_language, primary_language};
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::{Link, Progress, Report};
 
 use crate::embed::EmbeddingStep;
@@ -31,7 +32,7 @@ pub async fn index(
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
     let build = BuildOptions { language, indexed_at: recorded_time, embeddings };
-    output.write(&build_book(&documents, &corpus.contents, &build)?).await?;
+    output.write(&build_index(&documents, &corpus.contents, &build)?).await?;
 
     for passage in documents.iter().flat_map(|document| &document.passages) {
         let inner = passage.inner_headings.iter().map(|heading| passage.link_to(&heading.anchor));

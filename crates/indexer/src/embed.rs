@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use askbook_chat::{Address, RemoteEmbeddings};
-use askbook_core::{ChunkedDocument, Embeddings, EncoderPart, Problem, QuantizedVector, RemoteEncoder};
+use askbook_core::{ChunkedDocument, Embeddings, EncoderPart, QuantizedVector, RemoteEncoder};
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::{Progress, Remote, Report, Stage};
 
 use crate::cache::{self, EncoderCache};

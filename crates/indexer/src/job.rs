@@ -1,6 +1,6 @@
 //! Builds the index that a program asks the npm package for.
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::{IndexJob, Progress, Report};
 
 use crate::build::index;

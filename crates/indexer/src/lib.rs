@@ -10,7 +10,7 @@
 //! let options = IndexOptions { input, out: "public/askbook".into(), encoder: Encoder::None, ..Default::default() };
 //! let report = pollster::block_on(askbook::index(&Native, &options, &mut |_| {}))?;
 //! println!("{} passages", report.passages);
-//! # Ok::<(), askbook_core::Problem>(())
+//! # Ok::<(), askbook_protocol::Problem>(())
 //! ```
 
 #![warn(missing_docs)]
@@ -24,6 +24,7 @@ mod http;
 mod insights;
 #[cfg(target_arch = "wasm32")]
 mod job;
+mod local_model;
 mod lock;
 mod model;
 mod options;

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_core::ChunkOptions;
-use askbook_protocol::ContentsEntry;
 use askbook_protocol::indexing::{MarkdownFormat, Page, Remote};
+use askbook_protocol::{ChunkOptions, ContentsEntry};
 
 use crate::model::DEFAULT_MODEL;
 

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use askbook_core::{IndexFile, MANIFEST_NAME, Problem, check_file, is_index_file_name};
+use askbook_core::{IndexFile, MANIFEST_NAME, check_file, is_index_file_name};
+use askbook_protocol::Problem;
 
 use crate::host::{Entry, Host, TEMPORARY_SUFFIX, write_whole};
 use crate::lock::Lock;

@@ -11,6 +11,7 @@ use askbook_protocol::{Problem, QdrantCollection, SearchOptions, SearchResult};
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};
 use crate::http::HostTransport;
+use crate::local_model::LinkedModel;
 use crate::{paths, qdrant, trust};
 
 /// The files of an index on disk.
@@ -76,8 +77,9 @@ impl<'a, H: Host> Searcher<'a, H> {
             endpoint: embeddings_endpoint.map(Into::into),
             api_key: if is_unnamed { None } else { key },
         };
+        let model = async { Ok(Box::<LinkedModel>::default() as _) };
         let encoder =
-            if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host)).await };
+            if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host), model).await };
         Ok(Self { index, encoder, withholds_key, qdrant, host })
     }
 

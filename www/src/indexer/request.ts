@@ -1,8 +1,9 @@
 /** One HTTP request. Node 20's `fetch` can use neither a proxy nor the system's certificates, so undici sends it. */
 
+import { Agent, Client, type Dispatcher, ProxyAgent, request } from 'undici';
+
 import { trustedCertificates } from './certificates.js';
 import type { Stream } from './stream.js';
-import { Agent, Client, type Dispatcher, ProxyAgent, request } from './undici/index.js';
 
 export interface Request {
   method: Dispatcher.HttpMethod;

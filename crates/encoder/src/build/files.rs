@@ -52,7 +52,7 @@ pub enum ModelError {
         /// What is wrong with it.
         reason: String,
     },
-    /// The model is sound, but needs something that this encoder does not do.
+    /// The model is valid, but needs something that this encoder does not do.
     #[error(
         "the model uses {feature}, which Askbook cannot run; choose a BERT model with a WordPiece tokenizer, \
          such as sentence-transformers/all-MiniLM-L6-v2, or use remote embeddings"

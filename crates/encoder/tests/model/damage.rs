@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use askbook_encoder::{Part, QueryError};
+use askbook_encoder::{DamagedPart, Part};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -55,8 +55,8 @@ fn damage(bytes: &mut [u8], edits: &[Edit]) {
     }
 }
 
-fn ask(parts: &[Part], text: &str) -> Result<Vec<f32>, QueryError<String>> {
-    embed(&load(parts)?, parts, text)
+fn ask(parts: &[Part], text: &str) -> Result<Vec<f32>, DamagedPart> {
+    embed(&mut load(parts)?, parts, text)
 }
 
 fn is_unit(vector: &[f32]) -> bool {
@@ -91,7 +91,7 @@ proptest! {
         let Part { name, bytes, .. } = part.get_mut(&mut parts);
         bytes.resize(length.index(bytes.len()) + if grow { bytes.len() + 1 } else { 0 }, 0);
         let name = name.clone();
-        prop_assert!(matches!(ask(&parts, QUESTION), Err(QueryError::Damaged(part)) if part.name == name));
+        prop_assert!(matches!(ask(&parts, QUESTION), Err(part) if part.name == name));
     }
 
     #[test]

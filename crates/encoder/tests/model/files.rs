@@ -110,8 +110,8 @@ fn prompts_go_before_questions_and_passages() {
     assert_eq!(vector(&prompted, "w1"), vector(&Folder::tiny(), "w8 w9 w1"));
 
     let [prompted, plain] = [prompted, Folder::tiny()].map(|folder| folder.model().query_parts([]));
-    let question = embed(&load(&prompted).unwrap(), &prompted, "w1").unwrap();
-    assert!(dot(&question, &embed(&load(&plain).unwrap(), &plain, "w7 w1").unwrap()) > 0.995);
+    let question = embed(&mut load(&prompted).unwrap(), &prompted, "w1").unwrap();
+    assert!(dot(&question, &embed(&mut load(&plain).unwrap(), &plain, "w7 w1").unwrap()) > 0.995);
 }
 
 #[test]

@@ -77,10 +77,10 @@ fn query_vectors_match_within_the_download_budget() {
     let eager: usize = parts.iter().filter(|part| part.eager).map(|part| part.bytes.len()).sum();
     assert!(eager < 7_100_000, "{eager} bytes");
 
-    let encoder = load(&parts).unwrap();
+    let mut encoder = load(&parts).unwrap();
     let cases = TEXTS.questions.iter().zip(reference_vectors());
     let cosines: Vec<f32> =
-        cases.map(|(text, expected)| dot(&embed(&encoder, &parts, text).unwrap(), &expected)).collect();
+        cases.map(|(text, expected)| dot(&embed(&mut encoder, &parts, text).unwrap(), &expected)).collect();
     assert!(cosines.iter().sum::<f32>() / cosines.len() as f32 > 0.98, "{cosines:?}");
     assert!(cosines.iter().all(|&cosine| cosine > 0.96), "{cosines:?}");
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use askbook_encoder::{MODEL_FILES, Model, ModelError, Part, QueryEncoder, QueryError};
-use pollster::block_on;
+use askbook_encoder::{DamagedPart, MODEL_FILES, Model, ModelError, Part, QueryEncoder};
 use safetensors::tensor::{Dtype, TensorView};
 use serde_json::{Value, json};
 
@@ -17,7 +16,8 @@ pub type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
 
 impl Folder {
     pub fn minilm() -> Self {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../.tools/models/all-MiniLM-L6-v2");
+        let tools = std::env::var("ASKBOOK_TOOLS").unwrap_or(".tools".into());
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(tools).join("models/all-MiniLM-L6-v2");
         assert!(folder.join("model.safetensors").exists(), "the model is missing; `npm test` downloads it");
         let read = |path| Some((path, std::fs::read(folder.join(path)).ok()?));
         Self(MODEL_FILES.iter().filter_map(|file| read(file.path)).collect())
@@ -112,16 +112,29 @@ pub fn tiny_tensors() -> Tensors {
     tensors
 }
 
-pub fn find(parts: &[Part], name: &str) -> Result<Vec<u8>, String> {
-    parts.iter().find(|part| part.name == name).map(|part| part.bytes.clone()).ok_or(format!("no {name}"))
+pub fn find<'a>(parts: &'a [Part], name: &str) -> &'a [u8] {
+    parts.iter().find(|part| part.name == name).map_or(&[], |part| &part.bytes)
 }
 
-pub fn load(parts: &[Part]) -> Result<QueryEncoder, QueryError<String>> {
-    block_on(QueryEncoder::load(async |name: &str| find(parts, name)))
+/// Adds the parts that `text` needs, and gives their names in the rounds in which they were asked for.
+pub fn supply(encoder: &mut QueryEncoder, parts: &[Part], text: &str) -> Result<Vec<Vec<String>>, DamagedPart> {
+    let mut rounds = Vec::new();
+    while let names @ [_, ..] = &encoder.missing_parts(text)[..] {
+        names.iter().try_for_each(|name| encoder.add_part(name, find(parts, name)))?;
+        rounds.push(names.to_vec());
+    }
+    Ok(rounds)
 }
 
-pub fn embed(encoder: &QueryEncoder, parts: &[Part], text: &str) -> Result<Vec<f32>, QueryError<String>> {
-    block_on(encoder.embed(text, async |name: &str| find(parts, name)))
+pub fn load(parts: &[Part]) -> Result<QueryEncoder, DamagedPart> {
+    let mut encoder = QueryEncoder::default();
+    supply(&mut encoder, parts, "")?;
+    Ok(encoder)
+}
+
+pub fn embed(encoder: &mut QueryEncoder, parts: &[Part], text: &str) -> Result<Vec<f32>, DamagedPart> {
+    supply(encoder, parts, text)?;
+    encoder.embed(text)
 }
 
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {

@@ -53,13 +53,13 @@ struct Attempt<'a> {
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     /// Fails only if the question is not accepted. Later failures are recorded in the turn.
     pub async fn ask(&self, question: &str, options: &AskOptions) -> Result<Turn, Problem> {
-        let session_id = options.context.session_id.as_deref();
+        let session_id = options.session_id.as_deref();
         let earlier = match session_id {
             Some(id) => self.history.turns_so_far(id).await?,
             None => Vec::new(),
         };
         let question = self.settings.limits.accept(question, !earlier.is_empty())?;
-        let selections = selections::accept(&options.context)?;
+        let selections = selections::accept(options)?;
 
         let attempt = Attempt { options: &options.answer, earlier, selections, previous: None };
         let mut turn = self.unanswered(question, &attempt)?;

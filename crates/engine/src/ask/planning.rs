@@ -2,13 +2,12 @@
 
 use std::pin::pin;
 
-use askbook_chat::sanitize_plan;
+use askbook_chat::{plan_prompt, read_plan, sanitize_plan};
 use askbook_protocol::{Incomplete, Plan, PlanRequest, Problem, Sampling};
 use futures_util::future::{Either, select};
 
 use super::Pipeline;
 use crate::gather::outline_text;
-use crate::on_demand::{Prompting, prompting};
 use crate::ports::{Clock, Model, Pending, Retriever};
 
 /// A plan takes about 60 tokens. The rest is room for a model that reasons.
@@ -44,7 +43,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             if let Planning::Own(planner) = self.planning {
                 return Ok(planner.plan(request).await?.map(sanitize_plan));
             }
-            let (Some(model), Ok(Prompting { plan_prompt, read_plan, .. })) = (self.model, prompting().await) else {
+            let Some(model) = self.model else {
                 return Ok(None);
             };
             let prompt = plan_prompt(&request, &settings.title, &self.retriever.language(), settings.plan_timeout_ms);

@@ -1,13 +1,13 @@
 //! The texts that a reader selected, as the first sources of a turn.
 
-use askbook_protocol::{Problem, QuestionContext, Reference, ReferenceKind, SelectionPlace, Turn, selection_id};
+use askbook_protocol::{AskOptions, Problem, Reference, ReferenceKind, SelectionPlace, Turn, selection_id};
 
 use crate::question::accept_selection;
 
 /// Those of a new question. Each must be long enough, and all together short enough.
-pub(super) fn accept(context: &QuestionContext) -> Result<Vec<Reference>, Problem> {
-    let first = context.selected_text.as_ref().map(|text| (text, &context.selection_source));
-    let further = context.selections.iter().flatten().map(|part| (&part.text, &part.source));
+pub(super) fn accept(options: &AskOptions) -> Result<Vec<Reference>, Problem> {
+    let first = options.selected_text.as_ref().map(|text| (text, &options.selection_source));
+    let further = options.selections.iter().flatten().map(|part| (&part.text, &part.source));
     let (mut selections, mut all) = (Vec::new(), String::new());
     for (text, place) in first.into_iter().chain(further) {
         let Some(text) = accept_selection(text)? else { continue };

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::pin::pin;
 
-use askbook_chat::{Answer, Ask, BookContext, Event, NOT_COVERED, Prompt, Purpose};
+use askbook_chat::{Answer, Ask, BookContext, Event, NOT_COVERED, Prompt, Purpose, build_prompt, find_claims, quote};
 use askbook_core::is_in_other_language;
 use askbook_protocol::{
     AnswerKind, AnswerOptions, Claim, Hit, Problem, Progress, PromptOptions, State, StockReply, Turn, code,
@@ -15,7 +15,6 @@ use super::drafts::Drafts;
 use super::settings::Settings;
 use super::sources::Sources;
 use crate::gather::Shape;
-use crate::on_demand::{Prompting, prompting, quoting};
 use crate::ports::{Clock, Model};
 
 pub(super) struct Writer<'a, M, C> {
@@ -67,7 +66,7 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
                 "Without a model, answers come from the book. Turn retrieval on, or set a model.",
             )),
             (None, _) => {
-                let (quoted, answer) = quoting().await?(&ask);
+                let (quoted, answer) = quote(&ask);
                 // With nothing more to quote, the turn still shows what it was about.
                 if !quoted.is_empty() {
                     turn.references = sources.taken(&quoted, ask.hits);
@@ -99,7 +98,6 @@ impl<M: Model, C: Clock> Writer<'_, M, C> {
 
     /// Has the model answer. If the prompt is too long for it, it gets one of half the length.
     async fn generate(&self, model: &M, ask: Ask<'_>, turn: &mut Turn, sources: &Sources) -> Result<Answer, Problem> {
-        let Prompting { build_prompt, find_claims, .. } = prompting().await?;
         let is_whole_part = sources.passages.shape != Shape::Answer;
         let by_worth = sources.passages.by_worth();
         let ask = if is_whole_part { ask } else { Ask { hits: &by_worth, surrounding: 0, ..ask } };

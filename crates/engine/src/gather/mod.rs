@@ -9,7 +9,7 @@ mod topics;
 use askbook_chat::Purpose;
 use askbook_protocol::{Hit, Passage};
 pub(crate) use outline::outline_text;
-pub(crate) use place::{Reading, place_reader};
+pub(crate) use place::{Reading, read_place};
 pub(crate) use surroundings::surround;
 pub use topics::topics;
 

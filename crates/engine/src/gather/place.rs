@@ -8,7 +8,7 @@ use super::outline::{chapter_openings, filed_under, numbered, outline_text, page
 use super::{Gathered, Shape, continues, sections_of};
 use crate::hits::unscored;
 use crate::intent::{Place, Scope};
-use crate::ports::{Pages, Pending};
+use crate::ports::Pages;
 
 /// These bound the download. Of more passages than this, only the start of each page is read…
 const MOST_PASSAGES_READ: u32 = 400;
@@ -26,14 +26,12 @@ pub(crate) struct Reading<'a> {
     pub outline_chars: usize,
 }
 
-type ReadPlace = for<'a> fn(&'a dyn Pages, &'a Place, &'a Reading<'a>) -> Pending<'a, Option<Gathered>>;
-
-on_demand!(pub(crate) fn place_reader() in places -> ReadPlace = |book, place, reading| {
-    Box::pin(read_place(book, place, reading))
-});
-
 /// The passages of `place`, or `None` if the book has no such place.
-async fn read_place(book: &dyn Pages, place: &Place, reading: &Reading<'_>) -> Result<Option<Gathered>, Problem> {
+pub(crate) async fn read_place(
+    book: &dyn Pages,
+    place: &Place,
+    reading: &Reading<'_>,
+) -> Result<Option<Gathered>, Problem> {
     let Reading { open_page, discussed_page, filter, .. } = *reading;
     let name = match &place.scope {
         Scope::Titled(title) => Some(title),

@@ -7,7 +7,6 @@ use serde::Deserialize;
 
 use super::History;
 use super::rows::session_key;
-use crate::ports::Pending;
 use crate::store::{Store, Table};
 
 /// What a reader may type around a word without meaning it.
@@ -30,15 +29,9 @@ struct VisibleFields {
     kind: AnswerKind,
 }
 
-type Search = for<'a> fn(&'a History, Vec<Session>, &'a str) -> Pending<'a, Vec<Session>>;
-
-on_demand!(pub(super) fn searcher() in later -> Search = |history, sessions, text| {
-    Box::pin(history.matching(sessions, text))
-});
-
 impl History {
     /// Those of `sessions` that have every word of `text`, each perhaps within a longer one.
-    async fn matching(&self, sessions: Vec<Session>, text: &str) -> Result<Vec<Session>, Problem> {
+    pub(super) async fn matching(&self, sessions: Vec<Session>, text: &str) -> Result<Vec<Session>, Problem> {
         let wanted = unaccented(text);
         let bare = |word| Some(str::trim_matches(word, PUNCTUATION)).filter(|bare| !bare.is_empty()).unwrap_or(word);
         let wanted: Vec<&str> = wanted.split_whitespace().map(bare).collect();

@@ -7,7 +7,6 @@ use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Tu
 use serde_json::{Map, Value};
 
 use super::rows::{self, parse_session, put_session, session_key};
-use super::search::searcher;
 use super::validation::is_id;
 use super::{History, session_not_found};
 use crate::store::{Row, Store, Table};
@@ -89,7 +88,7 @@ impl History {
         let mut sessions = self.sessions().await?;
         sessions.retain(|session| session.archived == options.archived.unwrap_or(false));
         if let Some(text) = options.search.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-            sessions = searcher().await?(self, sessions, text).await?;
+            sessions = self.matching(sessions, text).await?;
         }
         sessions.drain(..options.offset.unwrap_or(0).min(sessions.len()));
         sessions.truncate(options.limit.unwrap_or(DEFAULT_PAGE));

@@ -99,7 +99,7 @@ impl History {
         }
         let turns = oldest_first(turns);
         self.remember_recent(&session, &turns);
-        Ok(Some(Conversation::new(session, turns, damaged_turns)))
+        Ok(Some(Conversation { session, turns, damaged_turns }))
     }
 
     /// The turn with this id, as it is stored.

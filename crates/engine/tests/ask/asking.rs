@@ -1,12 +1,10 @@
 //! Who answers a new question, from what, and what is stored.
 
 use askbook_chat::Ending;
-use askbook_protocol::{
-    AnswerKind, AskOptions, Incomplete, Problem, QuestionContext, ReferenceKind, State, TurnOptions,
-};
+use askbook_protocol::{AnswerKind, AskOptions, Incomplete, Problem, ReferenceKind, State, TurnOptions};
 use serde_json::json;
 
-use crate::support::{Desk, QUESTION, answering, following, forced, found, run, within};
+use crate::support::{Desk, QUESTION, answering, following, forced, found, run};
 
 const SELECTION: &str = "Text that the reader selected.";
 
@@ -15,7 +13,7 @@ fn with(turn: TurnOptions) -> AskOptions {
 }
 
 fn selecting() -> AskOptions {
-    within(QuestionContext { selected_text: Some(SELECTION.into()), ..Default::default() })
+    AskOptions { selected_text: Some(SELECTION.into()), ..Default::default() }
 }
 
 #[test]
@@ -60,7 +58,7 @@ fn an_uncovered_question_is_refused_unless_it_is_forced_and_someone_can_answer()
 #[test]
 fn a_question_that_is_not_accepted_leaves_no_trace() {
     let desk = Desk::new();
-    let unknown_session = within(QuestionContext { session_id: Some("unknown".into()), ..Default::default() });
+    let unknown_session = AskOptions { session_id: Some("unknown".into()), ..Default::default() };
     for (question, options, code) in [
         (" ", AskOptions::default(), "question_too_short"),
         (QUESTION, with(TurnOptions { selection_only: Some(true), ..Default::default() }), "selection_required"),

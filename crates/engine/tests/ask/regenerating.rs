@@ -1,9 +1,9 @@
 //! Answering a stored question again.
 
 use askbook_chat::Ending;
-use askbook_protocol::{Problem, QuestionContext, SelectionPlace, State, Turn, TurnOptions};
+use askbook_protocol::{AskOptions, Problem, SelectionPlace, State, Turn, TurnOptions};
 
-use crate::support::{Desk, QUESTION, following, found, run, within};
+use crate::support::{Desk, QUESTION, following, found, run};
 
 fn again(desk: &Desk, turn: &Turn) -> Turn {
     run(desk.regenerate(turn, TurnOptions::default())).unwrap()
@@ -49,11 +49,8 @@ fn of_two_partial_answers_the_longer_stays() {
 fn a_selection_keeps_its_place() {
     let desk = Desk::new();
     let selection_source = Some(SelectionPlace { url: "/sensors#lidar".into(), ..SelectionPlace::default() });
-    let options = within(QuestionContext {
-        selected_text: Some("Some selected text.".into()),
-        selection_source,
-        ..QuestionContext::default()
-    });
+    let options =
+        AskOptions { selected_text: Some("Some selected text.".into()), selection_source, ..AskOptions::default() };
     let first = run(desk.ask(QUESTION, &options)).unwrap();
     assert_eq!(again(&desk, &first).references[0].url, "/sensors#lidar");
 }

@@ -11,8 +11,8 @@ use askbook_engine::history::{Environment, History};
 use askbook_engine::store::{FallbackStore, MemoryStore};
 use askbook_engine::{Clock, Found, Model, Pages, Pending, Pipeline, Planning, Retriever, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, QuestionContext, Retrieval,
-    Sampling, SearchOptions, SearchResult, Turn, TurnOptions,
+    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, Retrieval, Sampling,
+    SearchOptions, SearchResult, Turn, TurnOptions,
 };
 pub use pollster::block_on as run;
 
@@ -47,11 +47,7 @@ pub fn forced() -> AskOptions {
 }
 
 pub fn following(turn: &Turn) -> AskOptions {
-    within(QuestionContext { session_id: Some(turn.session_id.clone()), ..Default::default() })
-}
-
-pub fn within(context: QuestionContext) -> AskOptions {
-    AskOptions { context, ..AskOptions::default() }
+    AskOptions { session_id: Some(turn.session_id.clone()), ..Default::default() }
 }
 
 pub struct Desk {

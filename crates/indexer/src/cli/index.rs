@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_core::{ChunkOptions, Problem};
 use askbook_protocol::indexing::Remote;
+use askbook_protocol::{ChunkOptions, Problem};
 
 use super::progress::ProgressBar;
 use super::show;

@@ -3,8 +3,9 @@
 use askbook_protocol::Problem;
 use url::Url;
 
+use super::address::web_address;
 use super::search::open_searcher;
-use super::{show, web_address};
+use super::show;
 use crate::host::{Host, write_whole};
 use crate::insights::{Book, Collected, Insights, eval_questions, page};
 use crate::paths;

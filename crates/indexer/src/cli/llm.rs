@@ -2,13 +2,12 @@
 
 use std::num::NonZeroU32;
 
-use askbook_chat::Endpoint;
 use askbook_engine::question::QuestionLimits;
 use askbook_engine::{RemoteModel, Settings};
-use askbook_protocol::{BookOptions, Problem, PromptOptions, Provider, Sampling};
+use askbook_protocol::{BookOptions, LlmEndpoint, Problem, PromptOptions, Provider, Sampling};
 use url::Url;
 
-use super::web_address;
+use super::address::web_address;
 use crate::host::Host;
 use crate::http::HostTransport;
 
@@ -38,13 +37,13 @@ pub struct LlmArguments {
 
 impl LlmArguments {
     pub fn model<'a, H: Host>(&self, host: &'a H, sampling: Sampling) -> Option<RemoteModel<HostTransport<'a, H>>> {
-        let endpoint = Endpoint {
+        let endpoint = LlmEndpoint {
             endpoint: self.endpoint.clone()?,
             model: self.model.clone(),
             provider: self.provider,
             api_key: host.env("ASKBOOK_API_KEY"),
             sampling,
-            ..Endpoint::default()
+            ..LlmEndpoint::default()
         };
         Some(RemoteModel { endpoint, transport: HostTransport::for_site(host, self.origin.as_ref()) })
     }

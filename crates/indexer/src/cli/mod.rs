@@ -1,5 +1,6 @@
 //! The `askbook` command. Results go to standard output; progress, notes and errors go to standard error.
 
+mod address;
 mod ask;
 mod eval;
 mod index;
@@ -12,9 +13,8 @@ mod questions;
 mod search;
 mod show;
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use clap::{Parser, Subcommand};
-use url::Url;
 
 use crate::host::Host;
 
@@ -48,11 +48,6 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true, hide = true)]
         arguments: Vec<String>,
     },
-}
-
-fn web_address(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give an address such as https://book.example.org")
 }
 
 /// Runs the command with `arguments`, which do not include its name. Gives 0, 1 for a failure or 2 for wrong usage.

@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use askbook_protocol::{Problem, QdrantCollection};
 use url::Url;
 
+use super::address::web_address;
 use super::progress::ProgressBar;
-use super::{show, web_address};
+use super::show;
 use crate::host::Host;
 use crate::qdrant::{Loaded, Server, load};
 use crate::searcher::open_index;

@@ -1,6 +1,6 @@
 //! Reads the files of questions that `search --batch` and `eval` take.
 
-use askbook_core::{Problem, SearchOptions};
+use askbook_protocol::{Problem, SearchOptions};
 use serde_json::{Map, Value};
 
 use crate::host::Host;

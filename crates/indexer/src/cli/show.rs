@@ -1,6 +1,6 @@
 //! Writes for people and for programs.
 
-use askbook_core::Passage;
+use askbook_protocol::Passage;
 
 use crate::host::Host;
 

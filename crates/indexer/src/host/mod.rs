@@ -8,8 +8,8 @@ mod node;
 use std::io;
 
 use askbook_chat::Fault;
-use askbook_core::Problem;
 use askbook_encoder::PassageEncoder;
+use askbook_protocol::Problem;
 
 /// What is at a path, after following links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use std::{env, fs, thread};
 
 use askbook_chat::Fault;
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::{EmbeddingJob, Entry, Files, Host, Request, Response};

@@ -3,8 +3,7 @@
 use std::io;
 
 use askbook_chat::Fault;
-use askbook_core::Problem;
-use askbook_protocol::code;
+use askbook_protocol::{Problem, code};
 use js_sys::{Float32Array, Function, Reflect, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use askbook_protocol::{QuestionReport, Turn};
+use askbook_protocol::{QuestionReport, REPORT_LIMITS, Turn};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -59,7 +59,7 @@ fn read<T: DeserializeOwned>(value: Value, what: &str) -> Result<T, String> {
 }
 
 fn checked(report: QuestionReport) -> Result<QuestionReport, String> {
-    if report.version > QuestionReport::VERSION {
+    if report.version > REPORT_LIMITS.version {
         return Err(format!("it is in format {}. Update Askbook to read it", report.version));
     }
     if report.question.trim().is_empty() || report.received_at.unwrap_or(report.asked_at) / 1000 > LATEST_TIME {

@@ -1,116 +1,16 @@
-//! What readers ask, worked out from their reports. The JSON of [`Insights`] is a public format.
+//! What readers ask, worked out from their reports.
 
 mod book;
 mod collect;
 mod eval_file;
 mod outcome;
 mod page;
+mod summary;
 mod timeline;
 mod topics;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use askbook_protocol::{Mode, Problem, QuestionReport, Rating};
 pub use book::Book;
-use book::{Page, page_of};
 pub use collect::Collected;
 pub use eval_file::eval_questions;
-use outcome::{Outcome, failure};
 pub use page::page;
-use serde::Serialize;
-use timeline::Timeline;
-use topics::Topics;
-
-use crate::host::Host;
-
-/// "Hello" is answered with no passage at all.
-fn is_small_talk(report: &QuestionReport) -> bool {
-    let has_no_source = report.nearest.is_none() && report.citations.is_empty() && report.mode == Mode::FullBook;
-    has_no_source && report.covered && report.error.is_none()
-}
-
-/// All that the page shows. Times are milliseconds since 1970.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Insights {
-    questions: usize,
-    skipped_lines: usize,
-    from: u64,
-    to: u64,
-    answered: usize,
-    rated_up: usize,
-    median_ms: Option<u64>,
-    /// How often each error code ended an answer.
-    errors: BTreeMap<String, usize>,
-    timeline: Timeline,
-    /// False if questions were grouped by the words that they share.
-    grouped_by_meaning: bool,
-    unanswered: Topics,
-    rated_down: Topics,
-    most_asked: Topics,
-    most_cited: Vec<CitedPage>,
-    /// Absent without the index.
-    never_cited: Option<Vec<Page>>,
-}
-
-#[derive(Serialize)]
-struct CitedPage {
-    #[serde(flatten)]
-    page: Page,
-    /// How many answers cite it.
-    answers: usize,
-}
-
-impl Insights {
-    /// `questions` are oldest first.
-    pub async fn of<H: Host>(
-        questions: &[QuestionReport],
-        skipped_lines: usize,
-        book: Option<&Book<'_, H>>,
-    ) -> Result<Self, Problem> {
-        let with = |outcome| questions.iter().filter(move |report| Outcome::of(report) == outcome);
-        let rated = |rating| questions.iter().filter(move |report| report.rating == Some(rating));
-        let mut times: Vec<_> = with(Outcome::Answered).filter_map(|report| report.processing_ms).collect();
-        times.sort_unstable();
-        let mut errors = BTreeMap::new();
-        with(Outcome::Failed).filter_map(failure).for_each(|code| *errors.entry(code.to_owned()).or_default() += 1);
-
-        let cited = cited_pages(questions, book);
-        let uncited = |book: &Book<H>| {
-            book.pages.iter().filter(|(id, _)| !cited.contains_key(id.as_str())).map(|(_, page)| page.clone()).collect()
-        };
-        let never_cited = book.map(uncited);
-        let mut most_cited: Vec<_> = cited.into_values().collect();
-        most_cited.sort_by_key(|page| Reverse(page.answers));
-        Ok(Self {
-            questions: questions.len(),
-            skipped_lines,
-            from: questions.first().map_or(0, |report| report.asked_at),
-            to: questions.last().map_or(0, |report| report.asked_at),
-            answered: with(Outcome::Answered).count(),
-            rated_up: rated(Rating::Up).count(),
-            median_ms: times.get(times.len() / 2).copied(),
-            errors,
-            timeline: Timeline::of(questions),
-            grouped_by_meaning: book.is_some_and(Book::has_vectors),
-            unanswered: Topics::of(with(Outcome::Unanswered), book).await?,
-            rated_down: Topics::of(rated(Rating::Down), book).await?,
-            most_asked: Topics::of(questions.iter().filter(|report| !is_small_talk(report)), book).await?,
-            most_cited,
-            never_cited,
-        })
-    }
-}
-
-/// By document id. An answer counts once for a page, however many of its passages it cites.
-fn cited_pages<'a, H>(questions: &'a [QuestionReport], book: Option<&Book<H>>) -> BTreeMap<&'a str, CitedPage> {
-    let mut cited = BTreeMap::new();
-    for report in questions {
-        let pages: BTreeMap<_, _> = report.citations.iter().map(|it| (it.document_id.as_str(), it)).collect();
-        for (id, passage) in pages {
-            cited.entry(id).or_insert_with(|| CitedPage { page: page_of(book, passage), answers: 0 }).answers += 1;
-        }
-    }
-    cited
-}
+pub use summary::Insights;

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use askbook_protocol::Rating;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Insights;
 use super::book::Page;
+use super::summary::Insights;
 use super::timeline::{Period, Timeline};
 use super::topics::{Comment, Topic, Topics};
 use crate::utc;

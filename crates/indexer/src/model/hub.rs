@@ -1,7 +1,7 @@
 //! Keeps the files of a model from Hugging Face in the cache.
 
-use askbook_core::Problem;
 use askbook_encoder::{MODEL_FILES, ModelFile};
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::Progress;
 use url::{Position, Url};
 

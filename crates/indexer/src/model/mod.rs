@@ -4,8 +4,8 @@ mod checksum;
 mod download;
 mod hub;
 
-use askbook_core::Problem;
 use askbook_encoder::{Model, ModelError};
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::Progress;
 pub use hub::DEFAULT_MODEL;
 use hub::{HubModel, REMEDY};

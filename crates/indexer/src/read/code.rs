@@ -1,6 +1,6 @@
 //! Writes a code block: its fence and title, and its lines less those that only steer its display.
 
-use askbook_chat::one_line;
+use askbook_protocol::one_line;
 
 use super::content::truncate_title;
 

@@ -1,6 +1,6 @@
 //! What every reader makes of a file, and how that becomes a document.
 
-use askbook_core::{Document, Heading};
+use askbook_protocol::{Document, Heading};
 
 use super::decode::normalize;
 use super::route;
@@ -32,7 +32,7 @@ impl Content {
     /// A `title` that is too long is cut, and opens the text whole.
     pub fn into_document(mut self, path: &str, mut title: Option<String>) -> Document {
         if let Some(short) = title.as_deref().and_then(truncate_title) {
-            let opening = askbook_chat::one_line(&title.replace(short).unwrap_or_default()) + "\n\n";
+            let opening = askbook_protocol::one_line(&title.replace(short).unwrap_or_default()) + "\n\n";
             self.headings.iter_mut().for_each(|heading| heading.offset += opening.len());
             self.text.insert_str(0, &opening);
         }

@@ -1,6 +1,6 @@
 //! Tells the kinds of file apart, and hands each to its reader.
 
-use askbook_core::Document;
+use askbook_protocol::Document;
 
 use super::content::MAX_PAGE_BYTES;
 use super::decode::normalize;

@@ -1,6 +1,6 @@
 //! The globs of `--include` and `--exclude`.
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 
 use super::decode::normalize;
 use crate::paths;

@@ -1,6 +1,7 @@
 //! Reads JSON Lines, with a document on each line.
 
-use askbook_core::{Document, parse_json};
+use askbook_core::parse_json;
+use askbook_protocol::Document;
 use serde_json::{Map, Value};
 
 use super::decode::normalize;

@@ -1,6 +1,6 @@
 //! Makes a document of a Markdown or HTML file, unless the page asks to be left out.
 
-use askbook_core::Document;
+use askbook_protocol::Document;
 
 use super::content::MAX_PAGE_BYTES;
 use super::decode::Decoded;

@@ -33,7 +33,7 @@ pub mod warnings;
 mod words;
 mod writer;
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 pub(crate) use json::records;
 use reader::BookReader;
 pub use reader::Corpus;

@@ -1,6 +1,6 @@
 //! Reads the pages that a site generator lists.
 
-use askbook_core::Document;
+use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
 use super::content::MAX_PAGE_BYTES;

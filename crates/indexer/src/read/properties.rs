@@ -1,6 +1,7 @@
 //! Whatever readers are given, they never panic; and however markup is nested, they lose no words.
 
-use askbook_core::{ChunkOptions, chunk};
+use askbook_core::chunk;
+use askbook_protocol::ChunkOptions;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;

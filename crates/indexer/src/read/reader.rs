@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_chat::one_line;
-use askbook_core::Document;
-use askbook_protocol::ContentsEntry;
+use askbook_protocol::{ContentsEntry, Document, one_line};
 
 use super::decode;
 use super::markdown::Dialect;

@@ -1,6 +1,6 @@
 //! Works out where a site serves a source file, by Docusaurus's rules.
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::front_matter::FrontMatter;

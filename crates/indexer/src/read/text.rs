@@ -9,7 +9,7 @@ pub fn read(source: &str) -> Content {
 }
 
 fn collapse_whitespace(page: &str) -> String {
-    let lines: Vec<String> = page.lines().map(askbook_chat::one_line).collect();
+    let lines: Vec<String> = page.lines().map(askbook_protocol::one_line).collect();
     let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
     paragraphs.map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_core::{Document, Problem};
+use askbook_protocol::{Document, Problem};
 
 use super::discover::DiscoveredFiles;
 use super::format::{Format, ParsedFile};

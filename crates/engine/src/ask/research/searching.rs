@@ -5,7 +5,7 @@ use askbook_protocol::{Filter, Problem, PromptOptions, SearchOptions, code};
 
 use super::Research;
 use crate::ask::sources::Sources;
-use crate::gather::{Gathered, Reading, Shape, place_reader};
+use crate::gather::{Gathered, Reading, Shape, read_place};
 use crate::hits::search;
 use crate::intent::Place;
 use crate::ports::{Found, Retriever};
@@ -15,7 +15,7 @@ impl<R: Retriever> Research<'_, R> {
     pub(super) async fn at(&self, place: &Place, open_page: &str) -> Result<Option<Sources>, Problem> {
         let (filter, outline_chars) = (&self.filter(), self.settings.prompt.budget() / 3);
         let reading = Reading { open_page, discussed_page: self.conversation.page(), filter, outline_chars };
-        let Some(passages) = place_reader().await?(self.retriever, place, &reading).await? else { return Ok(None) };
+        let Some(passages) = read_place(self.retriever, place, &reading).await? else { return Ok(None) };
         let mut sources = Sources {
             passages,
             covered: true,

@@ -26,9 +26,10 @@ impl<'a, H: Host> Printer<'a, H> {
 
     pub fn follow(&self, progress: Progress) {
         match progress {
+            // A prompt that was too long starts the answer a second time.
             Progress::Turn { turn } if turn.state == State::Processing => {
-                // A prompt that was too long starts the answer a second time.
-                if self.kind.replace(Some(turn.kind)).is_none() {
+                let is_first_start = self.kind.replace(Some(turn.kind)).is_none();
+                if is_first_start {
                     search::warn_of_fallback(self.host, turn.notice.as_ref());
                 }
             }

@@ -98,7 +98,7 @@ impl<H: Host> Evaluator<'_, H> {
         let mut options = AskOptions::default();
         options.answer.turn.search = Some(self.ranking.clone());
         for question in earlier.iter().filter(|question| !question.trim().is_empty()) {
-            options.context.session_id = Some(pipeline.ask(question, &options).await?.session_id);
+            options.session_id = Some(pipeline.ask(question, &options).await?.session_id);
         }
         let turn = Pipeline { planning, ..pipeline }.ask(question, &options).await?;
         turn.error.clone().map_or(Ok(turn), Err)

@@ -30,8 +30,8 @@ pub struct Arguments {
     /// Print figures and misses as JSON
     #[arg(long)]
     json: bool,
-    /// The size of the prompts that are scored
-    #[arg(long, value_name = "N", default_value_t = PromptOptions::HOSTED_CONTEXT_CHARS)]
+    /// The size of the prompts that are scored. The widget sends this much to a hosted model
+    #[arg(long, value_name = "N", default_value_t = 12_000)]
     max_context_chars: usize,
 
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! Reads a highlighted code block: its language, its title and its lines.
 
-use askbook_protocol::markup::{Span, spelled};
+use askbook_protocol::markup::{Inline, spelled};
 use scraper::{ElementRef, Node};
 
 use super::boilerplate::is_boilerplate;
@@ -42,8 +42,8 @@ fn push(element: ElementRef, code: &mut String) {
             (_, Some(child)) if !is_boilerplate(child) => {
                 let start = code.len();
                 match with_element(child, |it| it.span()) {
-                    Some(Span::Hidden | Span::Struck | Span::Picture(_)) => continue,
-                    Some(span @ (Span::Superscript | Span::Subscript)) => {
+                    Some(Inline::Hidden | Inline::Struck | Inline::Picture(_)) => continue,
+                    Some(span @ (Inline::Superscript | Inline::Subscript)) => {
                         push(child, code);
                         let content = code.split_off(start);
                         code.push_str(&spelled(&span, code, &content));

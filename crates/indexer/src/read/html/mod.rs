@@ -74,7 +74,7 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
     Ok(HtmlPage {
         content: Content { no_index, ..convert::convert(&page, &main_content(document)) },
-        title: askbook_chat::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
+        title: askbook_protocol::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
         metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
         tags: tags(document, &meta("article:tag")),
         is_hidden: is_marked || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
@@ -88,7 +88,7 @@ fn tags(document: &Html, declared: &str) -> Vec<String> {
     if tags.is_empty() {
         tags.extend(declared.split(',').map(Into::into));
     }
-    tags.iter().map(|tag| askbook_chat::one_line(tag)).filter(|tag| !tag.is_empty()).collect()
+    tags.iter().map(|tag| askbook_protocol::one_line(tag)).filter(|tag| !tag.is_empty()).collect()
 }
 
 fn main_content(document: &Html) -> Vec<ElementRef<'_>> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_chat::one_line;
+use askbook_protocol::one_line;
 use serde_json::Value;
 
 pub const COMPONENTS: &[&str] =

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use askbook_protocol::markup::{SECTION_OPT_OUT, Span};
+use askbook_protocol::markup::{Inline, SECTION_OPT_OUT};
 
 use super::lines::{SourceLine, indented_code};
 use super::tag::split_name;
@@ -52,7 +52,7 @@ pub fn preprocess(source: &str, scope: Scope, syntax: Syntax) -> Preprocessed {
 pub struct OpenElement {
     pub name: String,
     /// What it means, and the number of the token that says so.
-    pub span: Option<(Span, usize)>,
+    pub span: Option<(Inline, usize)>,
 }
 
 /// The state of one pass.

@@ -1,7 +1,7 @@
 //! Finds the text that a component takes from its props.
 
-use askbook_chat::one_line;
 use askbook_core::is_unspaced;
+use askbook_protocol::one_line;
 
 use super::elements::is_markdown_file;
 use super::openapi;

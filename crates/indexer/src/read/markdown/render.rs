@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use askbook_core::Slugger;
 use askbook_protocol::indexing::MarkdownFormat;
-use askbook_protocol::markup::{CellShape, Span};
+use askbook_protocol::markup::{CellShape, Inline};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::anchor::{RUN_END, without_directives};
@@ -194,8 +194,8 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                 }
                 self.page.writer.end_code();
             }
-            Event::Start(Tag::Strikethrough) => writer.start_span(&Span::Struck),
-            Event::End(TagEnd::Strikethrough) => writer.end_span(&Span::Struck),
+            Event::Start(Tag::Strikethrough) => writer.start_span(&Inline::Struck),
+            Event::End(TagEnd::Strikethrough) => writer.end_span(&Inline::Struck),
             Event::TaskListMarker(is_ticked) => writer.checkbox(is_ticked),
             Event::Start(Tag::Link { .. }) | Event::FootnoteReference(_) => writer.link(),
             Event::SoftBreak | Event::HardBreak => writer.text(" "),

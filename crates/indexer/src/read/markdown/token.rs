@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use askbook_protocol::markup::{CellShape, Span};
+use askbook_protocol::markup::{CellShape, Inline};
 
 /// Stands before the number of a [`Token`] in the preprocessed text.
 pub const MARKER_START: char = '\u{fdd0}';
@@ -58,8 +58,8 @@ pub enum Token {
     EndHeading(String),
     StartCode,
     EndCode,
-    StartSpan(Span),
-    EndSpan(Span),
+    StartSpan(Inline),
+    EndSpan(Inline),
     Link,
     Checkbox(bool),
     StartList {

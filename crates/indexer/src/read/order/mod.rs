@@ -5,8 +5,7 @@ mod summary;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_core::Document;
-use askbook_protocol::ContentsEntry;
+use askbook_protocol::{ContentsEntry, Document};
 use sidebar::SidebarItem;
 
 use super::content::MAX_PAGE_BYTES;

@@ -1,7 +1,6 @@
 //! Reads the `SUMMARY.md` of mdBook and GitBook.
 
-use askbook_chat::one_line;
-use askbook_protocol::ContentsEntry;
+use askbook_protocol::{ContentsEntry, one_line};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 

@@ -1,6 +1,6 @@
 //! Makes lines of letters. A PDF has no words, so gaps become spaces. All distances are shares of the type's size.
 
-use askbook_protocol::markup::{Span, spelled};
+use askbook_protocol::markup::{Inline, spelled};
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_normalization::UnicodeNormalization;
 
@@ -109,7 +109,7 @@ fn line(letters: &[Letter]) -> TextLine {
     let has_letters =
         letters.iter().any(|letter| letter.text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()));
     TextLine {
-        text: askbook_chat::one_line(&normalize(&text)),
+        text: askbook_protocol::one_line(&normalize(&text)),
         left: position(letters[0]),
         right: end,
         baseline: direction.cross(typical.start.to_vec2()),
@@ -119,8 +119,8 @@ fn line(letters: &[Letter]) -> TextLine {
     }
 }
 
-fn script(letter: &Letter, typical: &Letter) -> Option<Span> {
+fn script(letter: &Letter, typical: &Letter) -> Option<Inline> {
     let drop = typical.direction.cross(letter.start - typical.start) / typical.size;
     let is_script = letter.size < SCRIPT_SIZE * typical.size && drop.abs() > SCRIPT_SHIFT;
-    is_script.then_some(if drop < 0.0 { Span::Superscript } else { Span::Subscript })
+    is_script.then_some(if drop < 0.0 { Inline::Superscript } else { Inline::Subscript })
 }

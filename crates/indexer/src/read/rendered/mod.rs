@@ -2,7 +2,7 @@
 
 mod main_content;
 
-use askbook_core::Document;
+use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
 use super::content::MAX_PAGE_BYTES;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_core::Problem;
+use askbook_protocol::Problem;
 use askbook_protocol::indexing::{Extras, Page};
 
 use crate::host::{Entry, Files};

@@ -1,7 +1,8 @@
 //! Tells a translated locale from one that only holds copies of the default locale's files.
 
-use askbook_core::{Document, Problem, detect_language};
+use askbook_core::detect_language;
 use askbook_protocol::indexing::{Page, Translation};
+use askbook_protocol::{Document, Problem};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::host::Files;

@@ -1,6 +1,6 @@
 //! Builds the text of one paragraph, heading or cell, so that what its type said is still said in plain text.
 
-use askbook_protocol::markup::{Span, spelled};
+use askbook_protocol::markup::{Inline, spelled};
 
 use crate::read::code::longest_backtick_run;
 
@@ -17,7 +17,7 @@ pub struct InlineText {
     /// Where the open code span starts.
     code_start: Option<usize>,
     /// The open spans that rewrite their content, each with its start.
-    spans: Vec<(Span, usize)>,
+    spans: Vec<(Inline, usize)>,
     /// How many open spans leave their content out. They last from line to line.
     hidden_depth: usize,
     /// Something stood here, so the words on either side are two.
@@ -33,7 +33,7 @@ impl FinishedText {
     }
 
     pub fn plain(&self) -> String {
-        askbook_chat::one_line(&self.0.replace([BACKTICK, PAD], ""))
+        askbook_protocol::one_line(&self.0.replace([BACKTICK, PAD], ""))
     }
 }
 
@@ -81,22 +81,22 @@ impl InlineText {
         });
     }
 
-    pub fn start_span(&mut self, span: &Span) {
+    pub fn start_span(&mut self, span: &Inline) {
         match span {
-            Span::Picture(label) => {
+            Inline::Picture(label) => {
                 self.label(label);
                 self.hidden_depth += 1;
             }
-            Span::Struck | Span::Hidden => self.hidden_depth += 1,
+            Inline::Struck | Inline::Hidden => self.hidden_depth += 1,
             _ if self.spans.len() < MAX_OPEN_SPANS => self.spans.push((span.clone(), self.text.len())),
             _ => {}
         }
     }
 
-    pub fn end_span(&mut self, span: &Span) {
-        if matches!(span, Span::Picture(_) | Span::Struck | Span::Hidden) {
+    pub fn end_span(&mut self, span: &Inline) {
+        if matches!(span, Inline::Picture(_) | Inline::Struck | Inline::Hidden) {
             self.hidden_depth = self.hidden_depth.saturating_sub(1);
-            self.needs_space |= *span != Span::Hidden;
+            self.needs_space |= *span != Inline::Hidden;
             return;
         }
         let Some(&(_, start)) = self.spans.last() else { return };
@@ -104,11 +104,11 @@ impl InlineText {
             self.end_code();
         }
         match self.spans.pop() {
-            Some((Span::Labelled(label), _)) if !self.text[start..].contains(char::is_alphanumeric) => {
+            Some((Inline::Labelled(label), _)) if !self.text[start..].contains(char::is_alphanumeric) => {
                 self.text.truncate(start);
                 self.label(&label);
             }
-            Some((Span::Labelled(_), _)) | None => {}
+            Some((Inline::Labelled(_), _)) | None => {}
             Some((span, _)) => {
                 if self.text[start..].starts_with(' ') && self.text.len() > start + 1 {
                     self.text.remove(start);
@@ -120,8 +120,8 @@ impl InlineText {
 
     /// Notes a link, which makes a note's mark of a superscript that holds it.
     pub fn link(&mut self) {
-        for (span, _) in self.spans.iter_mut().filter(|(span, _)| *span == Span::Superscript) {
-            *span = Span::NoteMark;
+        for (span, _) in self.spans.iter_mut().filter(|(span, _)| *span == Inline::Superscript) {
+            *span = Inline::NoteMark;
         }
     }
 

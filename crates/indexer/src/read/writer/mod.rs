@@ -3,8 +3,8 @@
 mod inline;
 mod table;
 
-use askbook_core::Heading;
-use askbook_protocol::markup::{CellShape, Span, tick_mark};
+use askbook_protocol::Heading;
+use askbook_protocol::markup::{CellShape, Inline, tick_mark};
 use inline::InlineText;
 use table::{MAX_REPEATED_BYTES, Table};
 
@@ -60,12 +60,12 @@ impl ContentWriter {
     }
 
     /// Opens a span, such as a superscript.
-    pub fn start_span(&mut self, span: &Span) {
+    pub fn start_span(&mut self, span: &Inline) {
         self.line.start_span(span);
     }
 
     /// Closes what `start_span` opened.
-    pub fn end_span(&mut self, span: &Span) {
+    pub fn end_span(&mut self, span: &Inline) {
         self.line.end_span(span);
     }
 
@@ -84,7 +84,7 @@ impl ContentWriter {
         self.line.take();
         if let (BlockKind::Heading(level), None) = (&self.block_kind, self.excluded_section) {
             self.excluded_section = Some(*level);
-            self.line.start_span(&Span::Hidden);
+            self.line.start_span(&Inline::Hidden);
         }
     }
 
@@ -117,7 +117,7 @@ impl ContentWriter {
     pub fn start_heading(&mut self, level: u8) {
         self.flush();
         if self.excluded_section.take_if(|excluded| level <= *excluded).is_some() {
-            self.line.end_span(&Span::Hidden);
+            self.line.end_span(&Inline::Hidden);
         }
         self.block_kind = BlockKind::Heading(level);
     }

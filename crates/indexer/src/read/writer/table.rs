@@ -1,6 +1,6 @@
 //! Lays out a table, merged cells included, so that each value stands under its heading.
 
-use askbook_protocol::markup::{CellShape, Grid, Place};
+use askbook_protocol::markup::{CellShape, Grid, Slot};
 
 /// How many bytes of merged cells one page may repeat.
 pub const MAX_REPEATED_BYTES: usize = 1_000_000;
@@ -84,11 +84,11 @@ impl Table {
         for group in rows.chunk_by(|a, b| a.group == b.group) {
             let mut grid = Grid::empty();
             for row in group {
-                let places = grid.next_row(row.cells.iter().map(|(text, shape)| (text.as_str(), *shape)));
-                let texts = places.into_iter().map(|place| match place {
-                    Place::Own(text) => text,
-                    Place::Repeated(text) => self.repeat(text),
-                    Place::Empty => "",
+                let slots = grid.next_row(row.cells.iter().map(|(text, shape)| (text.as_str(), *shape)));
+                let texts = slots.into_iter().map(|slot| match slot {
+                    Slot::Own(text) => text,
+                    Slot::Repeated(text) => self.repeat(text),
+                    Slot::Empty => "",
                 });
                 if row.has_text() {
                     lines.push(texts.collect());
