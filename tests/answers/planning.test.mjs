@@ -23,6 +23,16 @@ test('further wordings are fused with the question', async () => {
   assert.deepEqual(distinct(both.hits.slice(0, 2), 'section').sort(), ['Range sensors', 'Watchdog timers']);
 });
 
+test("with 'auto', an endpoint plans and a function does not", async () => {
+  const model = recordingModel();
+  const book = await openSample({ llm: model, planner: 'auto' });
+  await book.ask(LIDAR);
+  assert.equal(model.calls, 1);
+  book.setLlm(llm);
+  await book.ask(LIDAR);
+  assert.equal(server.plans.length, 1);
+});
+
 test('a library does not plan unless it is told to', async () => {
   const turn = await (await openSample({ llm })).ask(LIDAR);
   assert.deepEqual([turn.plan, server.plans.length, server.requests.length], [undefined, 0, 1]);

@@ -235,3 +235,13 @@ test('after a re-index, references keep their text and say what became of it', a
   expect(await turnsOf(page, turn.sessionId)).toEqual([turn]);
   expect((await page.evaluate(check, turn)).sort()).toEqual(expected);
 });
+
+test('with historyOnly, the chats of an index open without it', async ({ page, site }) => {
+  await site.open(page);
+  const turn = await ask(page, LIDAR);
+  site.requests.length = 0;
+  await site.open(page, { historyOnly: true });
+  expect((await sessions(page, 'get', turn.sessionId)).turns).toEqual([turn]);
+  expect((await ask(page, LIDAR)).error).toMatchObject({ code: 'retriever_failed', message: /historyOnly/ });
+  expect(site.indexRequests()).toEqual([]);
+});

@@ -1,5 +1,6 @@
 /* global book, start */
 /** Whether the encoder is downloaded on a slow or metered link, and that it gives way to a question. */
+import { gzipSync } from 'node:zlib';
 import { slowLink } from '../bench/lib/slow-link.mjs';
 import { LIDAR, WINDUP, ask, expect, search, status, test } from './support.mjs';
 
@@ -45,14 +46,16 @@ test('a browser that says nothing of its link is judged by how the code came', a
   const options = { ...llm.options, planner: true };
   await connect(page, undefined);
   const send = slowLink({ megabits: 2, roundTripMs: 50 });
-  site.route(/client_split_bg\.wasm$/, ({ file, request }) =>
-    request.headers['if-none-match'] ? { status: 304 } : { body: file, headers: { etag: '"1"' }, send },
+  site.route(/client_bg\.wasm$/, ({ file, request }) =>
+    request.headers['if-none-match']
+      ? { status: 304 }
+      : { body: gzipSync(file), headers: { etag: '"1"', 'content-encoding': 'gzip' }, send },
   );
   expect((await site.open(page, options)).encoder).toBe('waiting');
   // The code is now cached, and shows nothing.
   expect((await site.open(page, options)).encoder).toBe('waiting');
 
-  site.route(/client_split_bg\.wasm$/, ({ file }) => file);
+  site.route(/client_bg\.wasm$/, ({ file }) => file);
   expect((await site.open(page, options)).encoder).toBe('idle');
 });
 

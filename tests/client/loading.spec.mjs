@@ -197,10 +197,15 @@ test('a deploy keeps the encoder, and the files of another book, in the cache', 
   expect(await cachedPaths(page)).toEqual(expect.arrayContaining(otherBook));
 });
 
-test('a part of the code that does not arrive fails one turn, and is fetched for the next', async ({ page, site }) => {
-  const mend = site.route(/client_split_(quotations|places)/, { status: 404 });
+test("without the encoder's wasm search goes on with keywords, and it is fetched on the next try", async ({
+  page,
+  hybridSite: site,
+}) => {
+  const restore = site.route(/embedder\w*\.wasm$/, { status: 404 });
   await site.open(page);
-  for (const question of [LIDAR, 'chapter 3']) expect((await ask(page, question)).error.code).toBe('wasm_unavailable');
-  mend();
-  for (const question of [LIDAR, 'chapter 3']) expect((await ask(page, question)).state).toBe('completed');
+  expect(await page.evaluate(() => failure(book.loadEncoder()))).toMatchObject({ code: 'wasm_unavailable' });
+  expect(await search(page, LIDAR)).toMatchObject({ retrieval: 'keyword', notice: { code: 'wasm_unavailable' } });
+  restore();
+  await page.evaluate(() => book.loadEncoder());
+  expect((await search(page, LIDAR)).retrieval).toBe('hybrid');
 });

@@ -70,3 +70,13 @@ test('with no index, it goes through the retriever', async () => {
   assert.deepEqual([hits[0].text, trails], ['tea', [['Page', 'Part']]]);
   await own.close();
 });
+
+test('grouped, it also gives rows of plain text under their pages', async () => {
+  assert.equal((await book.lookup('integral wi')).groups, undefined);
+  const [{ trail, rows }] = (await book.lookup('integral wi', { grouped: true })).groups;
+  assert.match(trail.pieces.join(''), /Control/i);
+  assert.deepEqual(rows[0].name.pieces.slice(-4), ['Integral', ' ', 'windup', '']);
+  const { url, passage, target } = rows[0].destination;
+  assert.equal(url, '/control#integral-windup');
+  assert.match([...passage].slice(target.start, target.end).join(''), /^integral$/i);
+});

@@ -15,7 +15,10 @@ const QUESTIONS = [
   .concat({ question: 'How do I stop it?', history: [WINDUP] });
 
 test('the browser finds the same hits in the sample book as the command', async ({ page }) => {
-  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual(['/dist/wasm/client_split_bg.wasm']);
+  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual([
+    '/dist/wasm/client_bg.wasm',
+    '/dist/wasm/embedder_relaxed_bg.wasm',
+  ]);
 });
 
 test('so does a browser without relaxed SIMD, from the other wasm', async ({ page }) => {
@@ -24,5 +27,8 @@ test('so does a browser without relaxed SIMD, from the other wasm', async ({ pag
     const RELAXED_SWIZZLE = '253,128,2';
     WebAssembly.validate = (bytes) => !bytes.join().includes(RELAXED_SWIZZLE) && validate(bytes);
   });
-  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual(['/dist/wasm/client_bg.wasm']);
+  expect(await expectSameHits(page, await sampleIndex(), QUESTIONS)).toEqual([
+    '/dist/wasm/client_bg.wasm',
+    '/dist/wasm/embedder_bg.wasm',
+  ]);
 });

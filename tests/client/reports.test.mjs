@@ -33,3 +33,14 @@ test('a function takes the reports in order, and may fail', async () => {
   assert.doesNotMatch(JSON.stringify(reports), /reader-7/);
   await assert.rejects(book.sessions.rate(turn.id, 'up', { note: 'x' }), { code: 'invalid_option' });
 });
+
+test('shouldReport is asked before each one, and only its consent lets one go', async (t) => {
+  t.mock.method(console, 'error', () => {});
+  const answers = [() => false, async () => false, () => assert.fail('It may throw.'), async () => true];
+  let report;
+  const first = new Promise((resolve) => (report = resolve));
+  const index = await sampleIndex({ model: 'none' });
+  const book = await openBook({ index, report, shouldReport: () => answers.shift()() });
+  for (const topic of ['a lidar', 'a gear', 'a motor', 'windup']) await book.ask(`What is ${topic}?`);
+  assert.equal((await first).question, 'What is windup?');
+});

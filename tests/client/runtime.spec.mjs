@@ -4,7 +4,7 @@ import { DIST, sampleIndex } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
 import { LIDAR, ask, askAndLeaveOpen, expect, search, sessions, startSite, test } from './support.mjs';
 
-const WASM = '/dist/wasm/client_split_bg.wasm';
+const WASM = '/dist/wasm/client_bg.wasm';
 
 async function underPolicy(policy, run) {
   const site = await startSite(await sampleIndex({ model: 'none' }), {
@@ -68,6 +68,37 @@ test('wasm that does not arrive whole is named, and trying again works', async (
   site.route(WASM, ({ file }) => ({ headers: { 'content-type': 'application/octet-stream' }, body: file }));
   await page.evaluate(() => start());
   await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test('a web page that the browser has cached in place of the wasm is fetched past', async ({ page, site }) => {
+  const headers = { 'content-type': 'text/html', 'cache-control': 'max-age=31536000' };
+  const restore = site.route(WASM, { headers, body: '<html>Sign in to the Wi-Fi' });
+  await site.visit(page);
+  expect(await page.evaluate(() => failure(start()))).toMatchObject({ code: 'wasm_unavailable' });
+  restore();
+  await site.open(page);
+  expect((await search(page, LIDAR)).covered).toBe(true);
+});
+
+test('a download of the wasm that stalls ends, and the next try starts anew', async ({ page, site }) => {
+  const send = (response, bytes) => response.write(bytes.subarray(0, 5000));
+  const restore = site.route(WASM, ({ file }) => ({ body: file, send }));
+  await page.clock.install();
+  await site.visit(page);
+  await page.evaluate(() => void failure(start()).then((error) => (globalThis.outcome = error)));
+  const outcome = async () => (await page.clock.fastForward(31_000), page.evaluate(() => globalThis.outcome));
+  await expect.poll(outcome).toMatchObject({ code: 'wasm_unavailable', message: /stopped sending/ });
+  restore();
+  await page.evaluate(() => start());
+});
+
+test('preload fetches the wasm that the book then uses', async ({ page, site }) => {
+  await site.visit(page);
+  await page.evaluate(() => askbook.preload());
+  const fetches = () => site.requests.filter(({ path }) => path === WASM).length;
+  expect([fetches(), site.indexRequests()]).toEqual([1, []]);
+  await page.evaluate(() => start());
+  expect(fetches()).toBe(1);
 });
 
 test('the caller may supply the wasm as an address or as bytes', async ({ page, site }) => {

@@ -1,34 +1,23 @@
-/** What the built wasm files ask of an engine. */
+/** The built wasm files, as a program hosts them. */
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { DIST, ROOT, sampleIndex } from '../support/books.mjs';
+import { DIST, ROOT, sampleIndex, tempFolder } from '../support/books.mjs';
 
-/** What the oldest supported browsers have. */
-const BASELINE = ['bulk-memory', 'multivalue', 'nontrapping-float-to-int', 'reference-types', 'simd'];
-
-function isValidWith(features, file) {
-  const tool = join(ROOT, 'node_modules/binaryen/bin/wasm-opt');
-  const flags = features.map((feature) => `--enable-${feature}`);
-  return spawnSync(process.execPath, [tool, join(DIST, 'wasm', file), ...flags], { stdio: 'ignore' }).status === 0;
-}
-
-test('only the split client needs relaxed SIMD', () => {
-  assert.ok(isValidWith(BASELINE, 'client_bg.wasm'));
-  assert.ok(!isValidWith(BASELINE, 'client_split_bg.wasm'));
-  assert.ok(isValidWith([...BASELINE, 'relaxed-simd'], 'client_split_bg.wasm'));
-});
-
-test('each file that a release told programs to host still works alone', async () => {
-  const index = await sampleIndex({ model: 'none' });
-  for (const file of ['client_bg.wasm', 'client_relaxed.wasm']) {
-    const script = `
-      import { readFileSync } from 'node:fs';
-      import { openBook } from 'askbook';
-      const book = await openBook({ index: process.argv[1], wasm: readFileSync(process.argv[2]) });
-      console.log((await book.ask('Summarise chapter 3')).state);`;
-    const args = ['--input-type=module', '-e', script, index, join(DIST, 'wasm', file)];
-    assert.equal(execFileSync(process.execPath, args, { cwd: ROOT }).toString(), 'completed\n');
-  }
+test('a program may host the files that the docs name, and give them to their options', async () => {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { openBook } from 'askbook';
+    const [wasm, embedderWasm] = process.argv.slice(2).map((path) => readFileSync(path));
+    const book = await openBook({ index: process.argv[1], wasm, embedderWasm });
+    await book.loadEncoder();
+    console.log((await book.ask('What is a lidar?')).retrieval);`;
+  // Only the copy's scripts are there, so no wasm can come from its default place.
+  const copy = tempFolder({ 'package.json': readFileSync(join(ROOT, 'package.json')) });
+  cpSync(DIST, join(copy, 'dist'), { recursive: true, filter: (path) => !path.endsWith('.wasm') });
+  const files = ['client_bg.wasm', 'embedder_bg.wasm'].map((file) => join(DIST, 'wasm', file));
+  const args = ['--input-type=module', '-e', script, await sampleIndex(), ...files];
+  assert.equal(execFileSync(process.execPath, args, { cwd: copy }).toString(), 'hybrid\n');
 });

@@ -1,7 +1,7 @@
 /** Askbook without a user interface. Importing it loads nothing else and touches no browser object. */
 export { openBook } from './client/book.js';
 export { AskbookError } from './client/error.js';
-export { buildPrompt, chunkDocument, createIndex } from './client/library.js';
+export { buildPrompt, chunkDocument, createIndex, preload } from './client/library.js';
 export type * from './types/book.js';
 export type * from './types/history.js';
 export type * from './types/llm.js';

@@ -1,21 +1,20 @@
 /** `openBook`: keeps what only JavaScript can hold, such as callbacks and signals, and sends the rest to the engine. */
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
-import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus, RuntimeOptions } from '../types/book.js';
+import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
 import type { Turn } from '../types/history.js';
 import type { Llm } from '../types/llm.js';
 import type { QdrantRetriever } from '../types/qdrant.js';
-import type { WidgetNeeds } from '../widget/hooks.js';
 import type * as protocol from '../protocol/types.js';
 import { answerCallbacks } from './callbacks.js';
-import { RUNTIME, SEARCH, check } from './check.js';
+import { RUNTIME, STOPPABLE, check, checkRequest } from './check.js';
 import { Connection, guarded } from './connection.js';
 import { AskbookError } from './error.js';
 import { isSlowOrMetered, savesData } from './link.js';
+import { dropPass, passFor } from './pass.js';
 import { indexFolder, isServer, withAbsoluteEndpoint } from './platform.js';
 import { reporter } from './reports.js';
 import { createSessions, withCitations } from './sessions.js';
-import { loadWasm } from './wasm.js';
 
 const orFunction =
   (rule: is.Rule): is.Rule =>
@@ -23,17 +22,25 @@ const orFunction =
     typeof value === 'function' ? value : rule(value, path);
 
 const LLM = orFunction(ruleFor('LlmEndpoint', { botToken: orFunction(is.name) }));
-const PLANNER = is.when('true, false or a function', (value) => /^(boolean|function)$/.test(typeof value));
-const WATCHING = { signal: is.signal, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
+const PLANNER = is.when(
+  'true, false, "auto" or a function',
+  (value) => value === 'auto' || /^(boolean|function)$/.test(typeof value),
+);
+const WATCHING = { ...STOPPABLE, onText: is.callback, onTurn: is.callback, onThinking: is.callback };
 
 function llmForEngine(llm: Llm | undefined): protocol.Llm | undefined {
   if (typeof llm === 'function') return 'function';
-  return llm && { endpoint: { server: withAbsoluteEndpoint(llm), sampling: llm } };
+  // A function cannot be sent to a worker.
+  return llm && { endpoint: withAbsoluteEndpoint({ ...llm, botToken: undefined }) };
 }
 
-function plannerForEngine(planner: BookOptions['planner']): protocol.Planner | undefined {
-  if (typeof planner === 'boolean') return planner ? 'model' : 'off';
-  return planner && 'function';
+function plannerForEngine(planner: BookOptions['planner']): protocol.Planner {
+  if (typeof planner === 'function') return 'function';
+  return planner === true ? 'model' : planner || 'off';
+}
+
+async function refuseSearch(): Promise<never> {
+  throw new Error('the book was opened with historyOnly');
 }
 
 function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
@@ -81,23 +88,29 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     planner: PLANNER,
     retriever: is.callback,
     report: orFunction(is.address),
+    shouldReport: is.callback,
     onEvent: is.callback,
+    historyOnly: is.flag,
   };
   const rule = ruleFor('BookOptions', { ...helpers, ...RUNTIME });
   const {
     retriever: givenRetriever,
     planner,
     report,
+    shouldReport,
     onEvent,
+    historyOnly,
     wasm,
     extrasWasm,
+    embedderWasm,
     worker,
     llm: firstLlm,
     ...settings
   } = check(rule, bookOptions, 'options');
   // Qdrant's retriever needs this book's encoder, so the engine does its work itself.
   const { qdrant } = (givenRetriever ?? {}) as Partial<QdrantRetriever>;
-  const retriever = qdrant ? undefined : givenRetriever;
+  const retriever = historyOnly ? refuseSearch : qdrant ? undefined : givenRetriever;
+  const collection = qdrant && check(ruleFor('QdrantCollection', { index: is.address }), qdrant, 'qdrant');
   settings.index ??= qdrant?.index;
   if (settings.index === undefined && !retriever) {
     throw new AskbookError(
@@ -111,22 +124,20 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
   let isOpen = false;
 
   const options = await forThisPage(settings);
-  // A symbol keeps what only the widget needs out of the public options.
-  const widget = (bookOptions as Record<symbol, WidgetNeeds | undefined>)[Symbol.for('askbook.widget')];
-  const earlyManifest = fetchManifestEarly(widget?.onlyHistory ? undefined : options.index);
-  const engine = await Connection.open({ wasm, extrasWasm, worker }, (announcement) => {
+  if (historyOnly) options.index = undefined;
+  const earlyManifest = fetchManifestEarly(options.index);
+  const engine = await Connection.open({ wasm, extrasWasm, embedderWasm, worker }, (announcement) => {
     if ('info' in announcement) return void (info = announcement.info);
     const { event } = announcement;
     if (event.type === 'status') status = event.status;
     emit('turn' in event ? { ...event, turn: withCitations(event.turn) } : event);
   });
-  const reportOn = reporter(engine, report, widget?.mayReport);
+  const reportOn = reporter(engine, { report, shouldReport });
   await engine.start('openBook', {
-    options: widget?.onlyHistory ? { ...options, index: undefined } : options,
+    options,
     llm: llmForEngine(llm),
     planner: plannerForEngine(planner),
-    qdrant: qdrant && withAbsoluteEndpoint({ endpoint: qdrant.endpoint, collection: qdrant.collection }),
-    isWidget: Boolean(widget),
+    qdrant: collection && withAbsoluteEndpoint({ endpoint: collection.endpoint, collection: collection.collection }),
     hasRetriever: Boolean(retriever),
     savesData: savesData(),
     isSlowLink: isSlowOrMetered(),
@@ -145,16 +156,14 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     { signal, onText, onTurn, onThinking, ...options }: AskOptions,
   ): Promise<Turn> {
     const checked = typeof llm === 'object' && llm.botToken ? llm : undefined;
-    const passes = checked && (await import('./pass.js').catch(() => undefined));
-    const model = passes ? { ...checked, apiKey: await passes.passFor(checked, signal) } : llm;
-    // Each part takes its own fields from the options.
-    const args = { ...target, context: options, turn: options, sampling: options, llm: llmForEngine(model) };
+    const model = checked ? { ...checked, apiKey: await passFor(checked, signal) } : llm;
+    const args = { ...target, options, llm: llmForEngine(model) };
     const listeners = {
       onProgress: follow({ onText, onTurn, onThinking }),
       onCallback: answerCallbacks({ retriever, planner, llm }),
     };
-    const turn = withCitations(await engine.call('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
-    if (turn.error?.code === 'llm_forbidden') passes?.dropPass(checked!);
+    const turn = withCitations(await engine.send('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
+    if (checked && turn.error?.code === 'llm_forbidden') dropPass(checked);
     emit({ type: 'answer', turn });
     return turn;
   }
@@ -168,22 +177,26 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     },
     sessions: createSessions(engine, emit),
     async search(question, given = {}) {
-      const { signal, history = [], queries = [], ...ranking } = check(SEARCH, given, 'options');
-      const result = await engine.call('search', { question, ranking, history, queries }, signal, {
-        onCallback: answerCallbacks({ retriever }),
-      });
+      const args = checkRequest('search', { question, options: given }, STOPPABLE);
+      const { signal, ...options } = args.options;
+      const onCallback = answerCallbacks({ retriever });
+      const result = await engine.send('search', { ...args, options }, signal, { onCallback });
       emit({ type: 'search', question, result });
       return result;
     },
     async lookup(text, given = {}) {
-      const { signal, ...ranking } = check(ruleFor('RankingOptions', { signal: is.signal }), given, 'options');
-      return engine.call('lookup', { text, ranking }, signal, { onCallback: answerCallbacks({ retriever }) });
+      const args = checkRequest('lookup', { text, options: given }, STOPPABLE);
+      const { signal, ...options } = args.options;
+      return engine.send('lookup', { ...args, options }, signal, { onCallback: answerCallbacks({ retriever }) });
     },
     topics: (page) => engine.call('topics', { page }),
-    ask: async (question, given = {}) => answer({ question }, check(ruleFor('AskOptions', WATCHING), given, 'options')),
+    async ask(question, given = {}) {
+      const { options, ...target } = checkRequest('ask', { question, options: given }, WATCHING);
+      return answer(target, options);
+    },
     async regenerate(turnId, given = {}) {
-      const options = check(ruleFor('AnswerOptions', WATCHING), given, 'options');
-      const turn = await engine.call('getTurn', { turnId });
+      const { options } = checkRequest('regenerate', { turnId, options: given }, WATCHING);
+      const turn = await engine.send('getTurn', { turnId });
       // Stored options may have come from an imported file, so they are checked like any others.
       return answer({ turnId }, { ...check(ruleFor('TurnOptions'), turn.options ?? {}, 'turn.options'), ...options });
     },
@@ -198,6 +211,3 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     close: () => engine.close(),
   };
 }
-
-/** The widget starts on the wasm through this, a little before it is ready to open its book. */
-Object.assign(openBook, { [Symbol.for('askbook.preload')]: (options: RuntimeOptions) => loadWasm('wasm', options) });

@@ -1,14 +1,15 @@
 /** Runs an application's own retriever, planner and model for the engine. */
 import { ruleFor } from '../options/index.js';
-import type { Llm, LlmFunction, Planner } from '../types/llm.js';
+import type { BookOptions } from '../types/book.js';
+import type { Llm, LlmFunction } from '../types/llm.js';
 import type { Retriever } from '../types/search.js';
-import { check, checkHits } from './check.js';
+import { check } from './check.js';
 import type { Listeners } from './connection.js';
 
 /** What the application may do in the engine's place. */
 interface Helpers {
   retriever?: Retriever;
-  planner?: Planner | boolean;
+  planner?: BookOptions['planner'];
   llm?: Llm;
 }
 
@@ -38,7 +39,7 @@ export function answerCallbacks({ retriever, planner, llm }: Helpers): Listeners
     if (callback.type === 'retrieve') {
       const found = await retriever?.(callback.question, { ...callback.options, history: callback.history, signal });
       const { hits, covered } = Array.isArray(found) ? { hits: found, covered: true } : (found ?? {});
-      return check(ruleFor('RetrieverReply'), { hits: checkHits(hits!), covered }, '');
+      return check(ruleFor('RetrieverReply'), { hits, covered }, '');
     }
     if (callback.type === 'plan' && typeof planner === 'function') {
       return check(ruleFor('Plan'), await planner({ ...callback.request, signal: begin(signal) }), 'plan');

@@ -1,7 +1,7 @@
 /** Applies the rules for options, and words a refusal for the library's callers. */
-import { ruleFor } from '../options/index.js';
+import { type Changes, ruleForRequest } from '../options/index.js';
 import * as is from '../options/rules.js';
-import type { ExternalHit, HitParts } from '../protocol/types.js';
+import type { Requests } from '../protocol/types.js';
 import { AskbookError } from './error.js';
 
 const wasm = is.when(
@@ -10,9 +10,9 @@ const wasm = is.when(
 );
 
 /** The rules for `RuntimeOptions`, which never reach the engine. */
-export const RUNTIME = { wasm, extrasWasm: wasm, worker: is.flag };
+export const RUNTIME = { wasm, extrasWasm: wasm, embedderWasm: wasm, worker: is.flag };
 
-export const SEARCH = ruleFor('QueryOptions', { signal: is.signal });
+export const STOPPABLE = { signal: is.signal };
 
 /** Applies `rule` to a value that is only claimed to be a `T`. */
 export function check<T>(rule: is.Rule, value: T, path: string): T {
@@ -23,9 +23,9 @@ export function check<T>(rule: is.Rule, value: T, path: string): T {
   }
 }
 
-/** Checks an application's hits, and gives each in the parts that the engine reads. */
-export function checkHits(hits: ExternalHit[]): HitParts[] {
-  return check(is.listOf(ruleFor('ExternalHit')), hits, 'hits').map((hit) => ({ passage: hit, matching: hit }));
+/** Checks a method's arguments. `ownOptions` has the rules for those options that stay on this side, such as `signal`. */
+export function checkRequest<Args>(method: keyof Requests, args: Args, ownOptions?: Changes): Args {
+  return check(ruleForRequest(method, ownOptions), args, '');
 }
 
 function explain({ path, fault }: is.Refusal): string {

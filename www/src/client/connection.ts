@@ -1,8 +1,7 @@
 /** Calls to an engine, as promises that always settle. */
-import { ruleForRequest } from '../options/index.js';
 import type { RuntimeOptions } from '../types/book.js';
 import type { Announcement, Callback, Progress, Replies, Requests } from '../protocol/types.js';
-import { check } from './check.js';
+import { checkRequest } from './check.js';
 import { AskbookError, describe } from './error.js';
 import { launch } from './launch.js';
 import type { FromEngine, Port } from './messages.js';
@@ -64,21 +63,28 @@ export class Connection {
   /** Makes the call that gives the engine its purpose, and frees the engine if that fails. */
   async start<M extends Method>(method: M, args: Requests[M]): Promise<void> {
     try {
-      await this.call(method, args);
+      await this.send(method, args);
     } catch (error) {
       await this.close();
       throw error;
     }
   }
 
-  /** The engine decides what `signal` means once the call has begun: a search rejects, an answer keeps its text. */
-  async call<M extends Method>(
+  /** Checks a caller's arguments, and sends them. */
+  async call<M extends Method>(method: M, args: Requests[M], listeners?: Listeners): Promise<ReplyTo<M>> {
+    return this.send(method, checkRequest(method, args), undefined, listeners);
+  }
+
+  /**
+   * Sends arguments that have been checked.
+   * The engine decides what `signal` means once the call has begun: a search rejects, an answer keeps its text.
+   */
+  async send<M extends Method>(
     method: M,
     args: Requests[M],
     signal?: AbortSignal,
     listeners?: Listeners,
   ): Promise<ReplyTo<M>> {
-    const request = { [method]: check(ruleForRequest(method), args, '') };
     if (this.#ended) throw this.#ended;
     if (signal?.aborted) throw new AskbookError('aborted', 'The request was cancelled.', { cause: signal.reason });
     const id = ++this.#lastId;
@@ -92,7 +98,7 @@ export class Connection {
     signal?.addEventListener('abort', stop);
     const stopWatching = this.#watchPage(method);
     try {
-      this.#port?.send({ type: 'call', id, request });
+      this.#port?.send({ type: 'call', id, request: { [method]: args } });
       return (await result)[method as keyof Replies] as ReplyTo<M>;
     } finally {
       this.#calls.delete(id);
@@ -152,7 +158,9 @@ export class Connection {
       return this.#end(new AskbookError('engine_failed', text));
     }
     if (message.type === 'announcement') return this.onAnnouncement?.(message.announcement);
-    if (message.type === 'secondWasm') return this.#reply(message.ticket, () => loadWasm('extrasWasm', this.options));
+    if (message.type === 'module') {
+      return this.#reply(message.ticket, () => loadWasm(`${message.name}Wasm`, this.options));
+    }
     const call = this.#calls.get(message.id);
     if (!call) return;
     switch (message.type) {

@@ -1,12 +1,14 @@
 /** Connects the wasm engine to the messages of `messages.ts`. Its other half is `application.rs` in crates/client. */
 import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
-import type * as client from '../wasm/client.js';
-import initTextTools, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
-import type { FromEngine, Port } from './messages.js';
+import init, { Engine, prepare } from '../wasm/client.js';
+import initEmbedder, { QueryEmbedder } from '../wasm/embedder.js';
+import initExtras, { chunkDocument, openDocuments, stem } from '../wasm/extras.js';
+import type { FromEngine, ModuleName, Port } from './messages.js';
 
-/** The script of one build of the wasm. */
-export type Bindings = Pick<typeof client, 'prepare' | 'Engine'> & {
-  default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+/** How to start each further wasm, and what the client's is then given of it. */
+const MODULES = {
+  extras: { start: initExtras, exports: { chunkDocument, openDocuments, stem } },
+  embedder: { start: initEmbedder, exports: { create: () => new QueryEmbedder() } },
 };
 
 type Post = (message: FromEngine) => void;
@@ -19,20 +21,19 @@ const LEAVING_MS = 5000;
 
 /** Engines on one thread share an instance, so they fail together. */
 const running = new Set<Post>();
-let instance: Promise<Bindings['Engine']> | undefined;
-let textToolsInstance: Promise<unknown> | undefined;
+let instance: Promise<void> | undefined;
+const started: Partial<Record<ModuleName, Promise<unknown>>> = {};
 
 /** Starts an engine. `readFile` gives it `file:` addresses, in Node. */
 export async function startEngine(
   module: WebAssembly.Module,
-  bindings: Bindings,
   post: Post,
   readFile?: (url: string) => Promise<Uint8Array>,
 ): Promise<Port> {
-  const Engine = await (instance ??= instantiate(module, bindings));
+  await (instance ??= instantiate(module));
   running.add(post);
   const announce = (announcement: Announcement) => post({ type: 'announcement', announcement });
-  const engine = new Engine({ announce, readFile, loadTextTools });
+  const engine = new Engine({ announce, readFile, loadModule });
   const calls = new Map<number, AbortController>();
   const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   let tickets = 0;
@@ -40,15 +41,15 @@ export async function startEngine(
 
   const replyTo = (ticket: number) => new Promise((resolve, reject) => waiting.set(ticket, { resolve, reject }));
 
-  async function loadTextTools() {
-    if (!textToolsInstance) {
+  async function loadModule(name: ModuleName): Promise<object> {
+    if (!started[name]) {
       const compiled = replyTo(++tickets);
-      post({ type: 'secondWasm', ticket: tickets });
+      post({ type: 'module', ticket: tickets, name });
       const module_or_path = (await compiled) as WebAssembly.Module;
-      textToolsInstance ??= initTextTools({ module_or_path });
+      started[name] ??= MODULES[name].start({ module_or_path });
     }
-    await textToolsInstance;
-    return { chunkDocument, openDocuments, stem };
+    await started[name];
+    return MODULES[name].exports;
   }
 
   async function call(id: number, request: Partial<Requests>): Promise<void> {
@@ -102,15 +103,11 @@ export async function startEngine(
   };
 }
 
-async function instantiate(
-  module: WebAssembly.Module,
-  { default: init, prepare, Engine }: Bindings,
-): Promise<Bindings['Engine']> {
+async function instantiate(module: WebAssembly.Module): Promise<void> {
   await init({ module_or_path: module });
   prepare((message: string) => {
     instance = Promise.reject(new Error(message));
     instance.catch(() => undefined);
     for (const post of running) post({ type: 'failure', message });
   });
-  return Engine;
 }

@@ -1,11 +1,14 @@
 /** Starts an engine in a worker, or on this thread if no worker will start. */
+import { retriable } from '../code.js';
 import type { RuntimeOptions } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
 import { isServer, readFile } from './platform.js';
 import type { FromEngine, Port, WorkerReady } from './messages.js';
-import { isInParts, loadWasm } from './wasm.js';
+import { loadWasm } from './wasm.js';
 
 const WORKER_START_TIMEOUT_MS = 20_000;
+
+const importEngine = retriable(() => import('./engine.js'));
 
 type Receive = (message: FromEngine) => void;
 
@@ -16,14 +19,14 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
   const port = options.worker === false || isServer() ? undefined : await inWorker(compiling, receive);
   if (port) return port;
   // So do this thread's.
-  const scripts = import('./any-engine.js');
+  const scripts = importEngine();
   scripts.catch(() => undefined);
   const module = await compiling;
   try {
-    const { bindingsOf, startEngine } = await scripts;
+    const { startEngine } = await scripts;
     // Messages wait for a microtask, so that a caller's callback never runs in the middle of the engine's own work.
     const post: Receive = (message) => queueMicrotask(() => receive(message));
-    return await startEngine(module, bindingsOf(module), post, globalThis.process ? readFile : undefined);
+    return await startEngine(module, post, globalThis.process ? readFile : undefined);
   } catch (cause) {
     const message = `Askbook could not start (${describe(cause)}). Reload the page to try again.`;
     throw new AskbookError('wasm_unavailable', message, { cause });
@@ -33,10 +36,7 @@ export async function launch(options: RuntimeOptions, receive: Receive): Promise
 async function inWorker(compiling: Promise<WebAssembly.Module>, receive: Receive): Promise<Port | undefined> {
   let worker: Worker;
   try {
-    // Written out in full, so that bundlers find both.
-    worker = isInParts()
-      ? new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })
-      : new Worker(new URL('./any-worker.js', import.meta.url), { type: 'module' });
+    worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
   } catch {
     return undefined;
   }

@@ -1,6 +1,9 @@
 /** The messages between a caller and its engine, which runs in a worker or beside the caller. */
 import type { Announcement, Callback, Problem, Progress, Replies, Requests } from '../protocol/types.js';
 
+/** The wasm files that the client's asks for when it needs them. */
+export type ModuleName = 'extras' | 'embedder';
+
 export type ToEngine =
   /** `request` has one field, and so has its `reply`. */
   | { type: 'call'; id: number; request: Partial<Requests> }
@@ -15,8 +18,8 @@ export type FromEngine =
   | { type: 'progress'; id: number; progress: Progress }
   /** The engine waits for the reply with this `ticket`. */
   | { type: 'callback'; id: number; ticket: number; callback: Callback }
-  /** Asks for the second wasm, compiled. */
-  | { type: 'secondWasm'; ticket: number }
+  /** Asks for a further wasm, compiled. */
+  | { type: 'module'; ticket: number; name: ModuleName }
   | { type: 'announcement'; announcement: Announcement }
   /** The engine cannot go on. */
   | { type: 'failure'; message: string };

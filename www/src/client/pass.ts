@@ -2,7 +2,7 @@
 import type { LlmEndpoint } from '../types/llm.js';
 
 /** Long enough for a reader to tick a box. */
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** By endpoint. A token is good for one request, and a question makes several. */
 const passes = new Map<string, { pass: string; lapsesAt: number }>();
@@ -23,7 +23,7 @@ export async function passFor(llm: LlmEndpoint, stop?: AbortSignal): Promise<str
   if ((passes.get(llm.endpoint)?.lapsesAt ?? 0) <= Date.now() && !stop?.aborted) {
     const waiting = new AbortController();
     const end = (): void => waiting.abort();
-    const timer = setTimeout(end, PATIENCE_MS);
+    const timer = setTimeout(end, TIMEOUT_MS);
     stop?.addEventListener('abort', end, { signal: waiting.signal });
     trade(llm, waiting.signal)
       .catch((error: unknown) => waiting.signal.aborted || console.error('Askbook: the bot check failed.', error))

@@ -16,15 +16,19 @@ function post(address: string | URL, report: QuestionReport): Promise<unknown> {
   });
 }
 
-/** What hears a book's events and reports them. `mayReport` is asked each time, since a reader can change their mind. */
-export function reporter(engine: Connection, target: BookOptions['report'], mayReport = () => true) {
+/** What hears a book's events and reports them. `shouldReport` is asked each time, since a reader can change their mind. */
+export function reporter(engine: Connection, { report: target, shouldReport = () => true }: BookOptions) {
   // One at a time, since the last report of a question is the one that holds.
   let sent: Promise<unknown> = Promise.resolve();
   return (event: BookEvent): void => {
-    if (!target || (event.type !== 'answer' && event.type !== 'rating') || !mayReport()) return;
+    if (!target || (event.type !== 'answer' && event.type !== 'rating')) return;
+    const consent = (async () => shouldReport())().catch(console.error);
     const made = engine.call('reportTurn', { ...event, turnId: event.turn.id }).catch(() => null);
-    sent = Promise.all([made, sent])
-      .then(([report]) => report && (typeof target === 'function' ? target(report) : post(target, report)))
+    sent = Promise.all([consent, made, sent])
+      .then(
+        ([isAllowed, report]) =>
+          isAllowed && report && (typeof target === 'function' ? target(report) : post(target, report)),
+      )
       .catch(() => {});
   };
 }

@@ -19,10 +19,7 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
       const conversation = await engine.call('getSession', { id });
       return conversation ? { ...conversation, turns: conversation.turns.map(withCitations) } : undefined;
     },
-    async create(given = {}) {
-      const { title, temporary = false, ...data } = check(ruleFor('NewSession'), given, 'options');
-      return engine.call('createSession', { title, temporary, data });
-    },
+    create: (options = {}) => engine.call('createSession', { options }),
     update: (id, changes) => engine.call('updateSession', { id, changes }),
     rename: (id, title) => engine.call('renameSession', { id, title }),
     archive: (id, archived = true) => engine.call('archiveSession', { id, archived }),
@@ -37,7 +34,7 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => v
     async export(options = {}) {
       let file = '';
       const onProgress = (progress: protocol.Progress) => (file += progress.type === 'text' ? progress.piece : '');
-      await engine.call('exportHistory', { options }, undefined, { onProgress });
+      await engine.call('exportHistory', { options }, { onProgress });
       return file;
     },
     import: (json, options = {}) => engine.call('importHistory', { json, options }),

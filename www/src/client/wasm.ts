@@ -1,9 +1,9 @@
-/** Fetches and compiles the wasm once, and says why if that cannot be done. */
+/** Fetches and compiles each of the library's wasm files once, and says why if that cannot be done. */
+import { fetchWasm } from '../code.js';
 import type { RuntimeOptions, WasmSource } from '../types/book.js';
 import { AskbookError, describe } from './error.js';
-import { absolute, isServer, readFile } from './platform.js';
+import { absolute, readFile } from './platform.js';
 
-const DOWNLOAD_TIMEOUT_MS = 120_000;
 /** An empty module. Only a policy can keep it from compiling. */
 const EMPTY = [0, 97, 115, 109, 1, 0, 0, 0];
 /** A type section with one function that returns a SIMD value. */
@@ -15,29 +15,20 @@ function supports(...sections: number[]): boolean {
   return WebAssembly.validate(new Uint8Array([...EMPTY, ...sections]));
 }
 
-/** The split wasm fetches its parts, which Node cannot do from a file. */
-const takesParts = (): boolean =>
-  !isServer() && typeof WebAssembly !== 'undefined' && supports(...SIMD_TYPE, ...RELAXED_BODY);
-
-/** Written out in full, so that bundlers find the files. */
+/** The wasm files, by the option that replaces each. They are written out in full, so that bundlers find them. */
 const BUNDLED = {
-  wasm: () =>
-    takesParts()
-      ? new URL('../wasm/client_split_bg.wasm', import.meta.url)
-      : new URL('../wasm/client_bg.wasm', import.meta.url),
+  wasm: () => new URL('../wasm/client_bg.wasm', import.meta.url),
   extrasWasm: () => new URL('../wasm/extras_bg.wasm', import.meta.url),
+  embedderWasm: () =>
+    supports(...SIMD_TYPE, ...RELAXED_BODY)
+      ? new URL('../wasm/embedder_relaxed_bg.wasm', import.meta.url)
+      : new URL('../wasm/embedder_bg.wasm', import.meta.url),
 };
 
 const compiled: Partial<Record<keyof typeof BUNDLED, Promise<WebAssembly.Module>>> = {};
 
-let isBundled = false;
-
-/** Whether the client's wasm, as `loadWasm` gives it now, is known to be the one that comes in parts. */
-export const isInParts = (): boolean => isBundled && takesParts();
-
 /** A compiled module. The first source that works serves every later call; a failure is not remembered. */
 export function loadWasm(name: keyof typeof BUNDLED, options: RuntimeOptions): Promise<WebAssembly.Module> {
-  if (name === 'wasm' && !compiled.wasm) isBundled = !options.wasm;
   return (compiled[name] ??= compile(options[name] ?? BUNDLED[name]()).catch((error: unknown) => {
     compiled[name] = undefined;
     throw explain(error);
@@ -49,12 +40,7 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return WebAssembly.compile(source as BufferSource);
   const url = await absolute(source, 'wasm');
   if (url.protocol === 'file:' && globalThis.process) return WebAssembly.compile(await readFile(url.href));
-  const response = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
-  const type = response.headers.get('content-type');
-  if (!response.ok) throw new Error(`${url.href} answered ${response.status}`);
-  if (type?.startsWith('text/html')) throw new Error(`${url.href} is an HTML page`);
-  if (type === 'application/wasm') return WebAssembly.compileStreaming(response);
-  return WebAssembly.compile(await response.arrayBuffer());
+  return fetchWasm(url);
 }
 
 function explain(cause: unknown): AskbookError {

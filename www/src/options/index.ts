@@ -15,7 +15,7 @@ const NATIVE: is.Fields = {
 };
 
 /** Rules to add to an object's, or to put in place of its own. `undefined` removes a field. */
-type Changes = Record<string, is.Rule | undefined>;
+export type Changes = Record<string, is.Rule | undefined>;
 
 /** The rule for a type of the protocol. */
 export function ruleFor(type: keyof typeof DEFINITIONS, changes?: Changes): is.Rule {
@@ -24,9 +24,13 @@ export function ruleFor(type: keyof typeof DEFINITIONS, changes?: Changes): is.R
 
 const requestRules: Partial<Record<keyof Requests, is.Rule>> = {};
 
-/** The rule for the arguments of a request. */
-export function ruleForRequest(method: keyof Requests): is.Rule {
-  return (requestRules[method] ??= compile(DEFINITIONS.Requests.properties[method]));
+/** The rule for the arguments of a request. `changes` apply to its `options`, and must be the same in each call. */
+export function ruleForRequest(method: keyof Requests, changes?: Changes): is.Rule {
+  const request: Schema = DEFINITIONS.Requests.properties[method];
+  return (requestRules[method] ??= compile(
+    request,
+    changes && { options: compile(request.properties!.options!, changes) },
+  ));
 }
 
 function resolve(schema: Schema): Schema {

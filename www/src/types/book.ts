@@ -11,10 +11,12 @@ export type { BookInfo, BookStatus, QuestionReport } from '../protocol/types.js'
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 
 export interface RuntimeOptions {
-  /** By default, `wasm/client_bg.wasm` beside this module, or `client_split_bg.wasm` where relaxed SIMD works. */
+  /** By default, `wasm/client_bg.wasm` beside this module. */
   wasm?: WasmSource;
   /** By default, `wasm/extras_bg.wasm`. It is fetched only for chunking, `createIndex` and other languages' stemmers. */
   extrasWasm?: WasmSource;
+  /** By default, `wasm/embedder_bg.wasm`, or the faster `embedder_relaxed_bg.wasm` where that works. It loads with the encoder. */
+  embedderWasm?: WasmSource;
   /** False runs everything on the calling thread. That also happens if no worker can start. */
   worker?: boolean;
 }
@@ -22,13 +24,17 @@ export interface RuntimeOptions {
 export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   /** Without one, answers are quotations from the book. */
   llm?: Llm;
-  /** True has the `llm` plan each search, and a function stands in for it. Default false. */
-  planner?: boolean | Planner;
+  /** True has the `llm` plan each search, `auto` only while it is an endpoint, and a function stands in for it. Default false. */
+  planner?: boolean | 'auto' | Planner;
   /** Supplies hits in place of the index. */
   retriever?: Retriever;
   /** Where to post a report of each question and rating, or a function that takes them. By default none is made. */
   report?: string | URL | ((report: protocol.QuestionReport) => unknown);
+  /** Asked before each report, so that a reader can withdraw their consent at any time. If it fails, none is sent. */
+  shouldReport?: () => boolean | Promise<boolean>;
   onEvent?: (event: BookEvent) => void;
+  /** Opens the stored conversations without the index, as when that is missing. Nothing can then be searched. */
+  historyOnly?: boolean;
 }
 
 export interface AskOptions extends protocol.AskOptions {

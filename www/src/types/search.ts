@@ -1,5 +1,6 @@
 /** Documents, passages, search and prompts. */
-import type { ExternalHit, QueryOptions, RankingOptions } from '../protocol/types.js';
+import type * as protocol from '../protocol/types.js';
+import type { ExternalHit } from '../protocol/types.js';
 
 export type {
   BuildPromptOptions,
@@ -11,10 +12,13 @@ export type {
   Filter,
   Hit,
   LookupResult,
+  MarkedText,
   PageRange,
   Passage,
   Problem,
   PromptOptions,
+  ResultGroup,
+  ResultRow,
   Retrieval,
   SearchResult,
   Span,
@@ -23,11 +27,11 @@ export type {
 /** Labels on a document. They are copied to its passages and can be filtered on. */
 export type Metadata = Record<string, string>;
 
-export interface SearchOptions extends QueryOptions {
+export interface SearchOptions extends protocol.SearchOptions {
   signal?: AbortSignal;
 }
 
-export interface LookupOptions extends RankingOptions {
+export interface LookupOptions extends protocol.LookupOptions {
   signal?: AbortSignal;
 }
 

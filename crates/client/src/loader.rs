@@ -1,0 +1,266 @@
+//! Searches a served index, and loads its encoder in the background.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use askbook_chat::qdrant::Qdrant;
+use askbook_core::{FileRole, Index, Manifest};
+use askbook_engine::Found;
+use askbook_fetch::{Folder, IndexFiles, Permit, ServedIndex, Unreachable};
+use askbook_protocol::{
+    Announcement, BookInfo, EncoderLoading, EncoderState, Problem, QdrantCollection, SearchOptions, SearchResult,
+};
+use js_sys::{Date, Promise};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
+
+use crate::application::Application;
+use crate::embedder::{BookEncoder, load_encoder};
+use crate::extras::Extras;
+use crate::policy::{Consent, EncoderPolicy};
+use crate::status::StatusBoard;
+use crate::transport::Fetch;
+
+/// How long searches leave a failed encoder alone before they try it again.
+const RETRY_AFTER_MS: f64 = 30_000.0;
+
+/// One version of a book's index, with its encoder once that has loaded.
+pub struct Edition {
+    pub index: Rc<Index<IndexFiles>>,
+    encoder: OnceCell<BookEncoder>,
+}
+
+impl Edition {
+    fn latest(served: &ServedIndex) -> Rc<Self> {
+        Rc::new(Self { index: served.current(), encoder: OnceCell::new() })
+    }
+}
+
+pub struct Loader {
+    served: ServedIndex,
+    /// The one that the application was last told of.
+    edition: RefCell<Rc<Edition>>,
+    policy: EncoderPolicy,
+    needs_consent: bool,
+    /// Where the vectors and postings are, if they are not to be downloaded.
+    pub qdrant: Option<QdrantCollection>,
+    /// Whether the encoder has been asked for, so that a new edition should load its own.
+    wants_encoder: Cell<bool>,
+    loading: RefCell<Option<Promise>>,
+    retry_at: Cell<f64>,
+    status: Rc<StatusBoard>,
+    application: Application,
+}
+
+impl Loader {
+    /// Reads the `manifest`, unless that is given, and the catalog, after which keywords work.
+    pub async fn open(
+        url: &str,
+        manifest: Option<String>,
+        policy: EncoderPolicy,
+        qdrant: Option<QdrantCollection>,
+        status: Rc<StatusBoard>,
+        application: Application,
+    ) -> Result<Rc<Self>, Problem> {
+        let folder = Folder::new(url, application.file_reader()).await;
+        let served = ServedIndex::open(folder, manifest.map(String::into_bytes)).await?;
+        let edition = Edition::latest(&served);
+        Extras::load_stemmer(&edition.index.manifest().language, &application).await?;
+        let needs_consent = match policy.consent {
+            Consent::Never => false,
+            Consent::UnlessCached => !served.folder.has_cached(edition.index.files(), FileRole::Encoder).await,
+            Consent::Always => true,
+        };
+        let loader = Rc::new(Self {
+            served,
+            edition: RefCell::new(edition),
+            policy,
+            needs_consent,
+            qdrant,
+            wants_encoder: Cell::default(),
+            loading: RefCell::default(),
+            retry_at: Cell::default(),
+            status,
+            application,
+        });
+        loader.announce_edition();
+        Ok(loader)
+    }
+
+    /// The latest edition that is known. If that is a new one, the application is told.
+    pub fn edition(self: &Rc<Self>) -> Rc<Edition> {
+        if !self.served.is_current(&self.edition.borrow().index) {
+            self.edition.replace(Edition::latest(&self.served));
+            self.announce_edition();
+        }
+        self.edition.borrow().clone()
+    }
+
+    /// Until the result is dropped, no file starts to load in the background.
+    pub fn take_priority(&self) -> Permit<'_> {
+        self.served.folder.traffic.urgent()
+    }
+
+    /// Looks for a newer deploy, unless that was done within `max_age_ms`.
+    pub async fn revalidate(self: &Rc<Self>, max_age_ms: f64) {
+        self.served.revalidate(max_age_ms).await;
+        self.edition();
+    }
+
+    /// The edition that the server has just said it holds.
+    pub async fn served_edition(self: &Rc<Self>) -> Result<Rc<Edition>, Unreachable> {
+        self.served.refresh().await?;
+        Ok(self.edition())
+    }
+
+    /// Runs `work` on the edition, and again on its successor if a deploy has taken its files away.
+    pub async fn read<T>(self: &Rc<Self>, work: impl AsyncFn(&Edition) -> Result<T, Problem>) -> Result<T, Problem> {
+        let on_edition = async |_| {
+            let edition = self.edition();
+            // A deploy may have changed the book's language.
+            Extras::load_stemmer(&edition.index.manifest().language, &self.application).await?;
+            work(&edition).await
+        };
+        self.served.read(on_edition).await
+    }
+
+    /// Searches with what has loaded so far.
+    pub async fn search(self: &Rc<Self>, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
+        let search = async |edition: &Edition| {
+            let result = self.search_in(&edition.index, question, options, edition.encoder.get()).await?;
+            // The encoder's files may be gone too, and then the search starts again like any other that failed.
+            if let Some(notice) = &result.notice
+                && self.served.has_moved_on(&edition.index, notice).await
+            {
+                return Err(notice.clone());
+            }
+            Ok(Found { result, index_version: edition.index.manifest().version.clone() })
+        };
+        let mut found = self.read(search).await?;
+        found.result.notice = found.result.notice.or_else(|| self.status.encoder_problem());
+        let is_automatic = self.policy.loading != EncoderLoading::Manual && !self.needs_consent;
+        if is_automatic && Date::now() >= self.retry_at.get() {
+            self.start_loading();
+        }
+        Ok(found)
+    }
+
+    /// Searches without the encoder, and does not start its download.
+    pub async fn search_keywords(
+        self: &Rc<Self>,
+        text: &str,
+        options: &SearchOptions,
+    ) -> Result<SearchResult, Problem> {
+        self.read(async |edition| self.search_in(&edition.index, text, options, None).await).await
+    }
+
+    async fn search_in(
+        &self,
+        index: &Index<IndexFiles>,
+        question: &str,
+        options: &SearchOptions,
+        encoder: Option<&BookEncoder>,
+    ) -> Result<SearchResult, Problem> {
+        let Some(collection) = &self.qdrant else { return Ok(index.search(question, options, encoder).await?) };
+        let database = Qdrant { collection, api_key: None, transport: &Fetch::default() };
+        index.search_in(&database, question, options, encoder).await
+    }
+
+    /// Loads the vectors and the encoder. Where that needs the reader's consent, it takes `force`.
+    pub async fn load_encoder(self: &Rc<Self>, force: bool) -> Result<(), Problem> {
+        if self.needs_consent && !force && !self.wants_encoder.get() {
+            return Ok(());
+        }
+        if let Some(loading) = self.start_loading() {
+            let _ = JsFuture::from(loading).await;
+        }
+        self.status.encoder_problem().map_or(Ok(()), Err)
+    }
+
+    fn announce_edition(self: &Rc<Self>) {
+        let edition = self.edition();
+        self.application.announce(Announcement::Info(&info(edition.index.manifest())));
+        let state = match edition.index.manifest().encoder {
+            None => EncoderState::None,
+            Some(_) if self.wants_encoder.get() => EncoderState::Loading,
+            Some(_) if self.needs_consent => EncoderState::Waiting,
+            Some(_) => EncoderState::Idle,
+        };
+        self.status.set_encoder(state, None);
+        if self.wants_encoder.get() {
+            self.start_loading();
+        }
+    }
+
+    /// The load that is under way, which starts now if one is needed. It outlives the call that started it.
+    fn start_loading(self: &Rc<Self>) -> Option<Promise> {
+        self.wants_encoder.set(true);
+        let edition = self.edition();
+        if self.loading.borrow().is_none()
+            && edition.index.manifest().encoder.is_some()
+            && edition.encoder.get().is_none()
+        {
+            self.status.set_encoder(EncoderState::Loading, None);
+            let loader = self.clone();
+            self.loading.replace(Some(future_to_promise(async move {
+                loader.load_until_current().await;
+                loader.loading.take();
+                Ok(JsValue::UNDEFINED)
+            })));
+        }
+        self.loading.borrow().clone()
+    }
+
+    async fn load_until_current(self: &Rc<Self>) {
+        let mut may_refresh = true;
+        let outcome = loop {
+            let edition = self.edition();
+            let outcome = self.load(&edition).await;
+            if let Err(problem) = &outcome
+                && std::mem::take(&mut may_refresh)
+            {
+                self.served.has_moved_on(&edition.index, problem).await;
+            }
+            if self.served.is_current(&edition.index) {
+                break outcome;
+            }
+        };
+        match outcome {
+            Ok(state) => self.status.set_encoder(state, None),
+            Err(problem) => {
+                self.retry_at.set(Date::now() + RETRY_AFTER_MS);
+                self.status.set_encoder(EncoderState::Failed, Some(problem));
+            }
+        }
+    }
+
+    async fn load(&self, Edition { index, encoder }: &Edition) -> Result<EncoderState, Problem> {
+        let needs_vectors = self.qdrant.is_none();
+        let is_needed = |role| role == FileRole::Encoder || (role == FileRole::Vectors && needs_vectors);
+        let files = index.files().into_iter().filter(|&(role, _)| is_needed(role)).map(|(_, file)| file);
+        let (folder, status) = (&self.served.folder, self.status.clone());
+        folder.load_in_background(files.collect(), Box::new(move |percent| status.set_progress(percent)));
+        if needs_vectors {
+            index.load_vectors().await?;
+        }
+        // The encoder's wasm comes next, and like its files it waits for a question's.
+        drop(folder.traffic.background().await);
+        let Some(loaded) = load_encoder(index, self.policy.service.clone(), &self.application).await? else {
+            return Ok(EncoderState::None);
+        };
+        let _ = encoder.set(loaded);
+        Ok(EncoderState::Ready)
+    }
+}
+
+fn info(manifest: &Manifest) -> BookInfo {
+    BookInfo {
+        version: manifest.version.clone(),
+        language: manifest.language.clone(),
+        documents: manifest.documents,
+        passages: manifest.passages,
+        model: manifest.encoder.as_ref().map(|encoder| encoder.model.clone()),
+        indexed_at: manifest.indexed_at.map(|seconds| seconds as f64 * 1000.0),
+        topics: manifest.topics.clone(),
+    }
+}
