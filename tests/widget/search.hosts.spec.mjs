@@ -1,5 +1,6 @@
 /** The search box. */
 import AxeBuilder from '@axe-core/playwright';
+import { buildIndex } from '../support/books.mjs';
 import { PHONE, button, chatTitles, expect, log, openChat, panel, test as base, visit } from './harness.mjs';
 import { highlightedSentence } from './site.mjs';
 
@@ -83,6 +84,42 @@ test('letters that are typed before the code has loaded count', async ({ page, s
   await expect(options(page).first()).toContainText('Grease keeps the teeth');
 });
 
+const wasmFetched = (site) => site.requests.flatMap(({ path }) => /(\w+)_bg\.wasm$/.exec(path)?.[1] ?? []);
+
+test('searching loads nothing of the chat, and landing nothing of its engine', async ({ box, site }) => {
+  await box.keyboard.type('laser');
+  await expect(options(box).first()).toContainText('laser light');
+  expect(wasmFetched(site)).toEqual(['search']);
+  await box.keyboard.press('Enter');
+  await expect(box).toHaveURL(/\/sensors#ranging$/);
+  await expect.poll(() => box.evaluate(highlightedSentence)).toContain('laser light');
+  await box.waitForLoadState('networkidle');
+  expect(wasmFetched(site)).toEqual(['search', 'widget']);
+});
+
+for (const file of [/search_bg\.wasm$/, /search\/worker\.js$/]) {
+  test(`without ${file.source}, the library gives the same rows`, async ({ box, site }) => {
+    await box.keyboard.type('teeth');
+    await expect(field(box)).not.toHaveAttribute('data-waiting');
+    const rows = await box.getByRole('listbox').innerHTML();
+    site.route(file, { status: 404 });
+    await visit(box, `${site.url}/gears`);
+    await box.keyboard.press('Control+k');
+    await box.keyboard.type('teeth');
+    await expect.poll(() => box.getByRole('listbox').innerHTML()).toBe(rows);
+    expect(wasmFetched(site)).toContain('client');
+  });
+}
+
+test('a book in a language whose stemmer the small module lacks is searched all the same', async ({ page, site }) => {
+  const book = { 'gears.md': '# Getriebe\n\nDie Schmierungen der Zahnräder werden jährlich erneuert.' };
+  site.mounts[site.indexPath] = await buildIndex(book, { args: ['--language', 'de'] });
+  await visit(page, `${site.url}/gears`);
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('schmierung ');
+  await expect(options(page).first().locator('mark')).toHaveText('Schmierungen');
+});
+
 test('a slash that is typed in a field stays there', async ({ chat }) => {
   await chat.keyboard.type('a/b');
   await expect(chat.getByRole('textbox', { name: 'Your question' })).toHaveValue('a/b');
@@ -90,6 +127,23 @@ test('a slash that is typed in a field stays there', async ({ chat }) => {
   await expect(field(chat)).toBeFocused();
   await chat.keyboard.press('Escape');
   await expect(chat.getByRole('textbox', { name: 'Your question' })).toBeFocused();
+});
+
+test("if the box's own code does not come, it says so and keeps the text, and typing tries again", async ({
+  page,
+  site,
+}) => {
+  const restore = site.route(/search\/box\.js$/, { status: 503 });
+  await visit(page, `${site.url}/gears`);
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('greas');
+  await expect(panel(page).getByRole('alert')).toContainText('The search engine could not be downloaded');
+  restore();
+  await expect(async () => {
+    await field(page).fill('grease');
+    await expect(options(page).first()).toContainText('Grease keeps the teeth', { timeout: 5000 });
+  }).toPass();
+  await expect(panel(page).getByRole('alert')).toHaveCount(0);
 });
 
 test('a missing index is said, and can be tried again', async ({ page, site }) => {

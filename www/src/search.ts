@@ -1,8 +1,12 @@
 /**
  * Defines `<ask-book-search>`, the button that opens the search box of the page's `<ask-book>`.
- * The dialog and its field are made here, so that they take the reader's first letters while the wasm loads.
+ * The dialog and its field are made here, so that they take the reader's first letters while the rest loads.
  */
+import { fetchWasm, retriable } from './code.js';
+import type { SearchBox } from './search/box.js';
+import { create, icon, styleSheet } from './widget/dom.js';
 import type { PanelOwner } from './widget/hooks.js';
+import { SEARCH_FAILURE } from './widget/locales/english.js';
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -15,7 +19,7 @@ const BUTTON_STYLES =
   ':host{display:inline-block;width:200px;height:36px;container-type:inline-size}' +
   'button{display:flex;align-items:center;gap:8px;width:100%;height:100%;padding:0 10px;border:0;' +
   'border-radius:18px;background:#8882;color:inherit;font:inherit;font-size:14px;cursor:pointer}' +
-  'svg{flex:none;width:16px;fill:none;stroke:currentColor;stroke-width:2}' +
+  'svg{flex:none;width:19px;fill:none;stroke:currentColor;stroke-width:2}' +
   'span{flex:1;overflow:hidden;text-align:start;text-overflow:ellipsis;white-space:nowrap}' +
   'kbd{font:inherit;font-size:11px;opacity:.8}' +
   '@media(pointer:coarse){kbd{display:none}}' +
@@ -26,23 +30,35 @@ const DIALOG_STYLES =
   'margin:min(10vh,4vw) auto;padding:0;overflow:hidden;border:1px solid #8885;border-radius:var(--askbook-radius,12px);' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg))}' +
   '.search::backdrop{background:#0007}' +
-  '.search>input{all:unset;padding:16px;padding-inline:18px 52px;border-bottom:2px solid #8883;font-size:17px}' +
+  '.search>input{all:unset;padding:16px;padding-inline:18px 52px;border-bottom:2px solid #8883;' +
+  'font:17px var(--askbook-font,var(--ifm-font-family-base,system-ui))}' +
+  '.search>p{margin:16px 18px}' +
   '.search>[data-waiting]{animation:wait .7s .3s infinite alternate}' +
   '@keyframes wait{to{border-color:currentColor}}';
 
+const FAILURE = 'error.wasm_unavailable';
+
+let shipped: Record<string, string> = {};
+let failure: HTMLElement | undefined;
 let label = 'Search the book';
 let dialog: HTMLDialogElement | undefined;
+let wasm: Promise<WebAssembly.Module> | undefined;
+const boxes = new WeakMap<HTMLDialogElement, SearchBox>();
 
 const owner = (): PanelOwner => document.querySelector('ask-book') as PanelOwner;
-const create = <Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  fields?: Partial<HTMLElementTagNameMap[Tag]>,
-): HTMLElementTagNameMap[Tag] => Object.assign(document.createElement(tag), fields);
+const importBox = retriable(() => import('./search/box.js'));
 
-function addStyles(root: ShadowRoot, styles: string): void {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(styles);
-  root.adoptedStyleSheets.push(sheet);
+/** Downloads the box's wasm, once. */
+function loadWasm(): Promise<WebAssembly.Module> {
+  wasm ??= fetchWasm(new URL('./wasm/search_bg.wasm', import.meta.url));
+  wasm.catch(() => (wasm = undefined));
+  return wasm;
+}
+
+/** Starts the wasm beside the scripts, and not a round trip after them. */
+function loadBox(): ReturnType<typeof importBox> {
+  void loadWasm();
+  return importBox();
 }
 
 function createDialog(root: ShadowRoot): HTMLDialogElement {
@@ -53,7 +69,7 @@ function createDialog(root: ShadowRoot): HTMLDialogElement {
   made.part = 'search';
   made.onmousedown = ({ target }) => target === made && made.close();
   made.onkeydown = made.onkeyup = (event) => event.stopPropagation();
-  addStyles(root, DIALOG_STYLES);
+  root.adoptedStyleSheets.push(styleSheet(DIALOG_STYLES));
   return made;
 }
 
@@ -69,11 +85,23 @@ async function open(): Promise<void> {
   shown.ariaLabel = field.ariaLabel = field.placeholder = label;
   shown.showModal();
   field.select();
-  // The element says what failed, in a place that the dialog would cover. The text stays for the next try.
-  owner()
-    ._need()
-    .then((panel) => panel.search(shown, field))
-    .catch(() => shown.close());
+  await fill(shown, field);
+}
+
+/** Has the box's code take the dialog over. If that does not come, the reader is told, and typing tries again. */
+async function fill(shown: HTMLDialogElement, field: HTMLInputElement): Promise<void> {
+  try {
+    const { SearchBox } = await loadBox();
+    failure?.remove();
+    if (!boxes.has(shown)) boxes.set(shown, new SearchBox(owner(), shown, field, loadWasm));
+    boxes.get(shown)!.open();
+  } catch (error) {
+    failure ??= create('p', { role: 'alert', dir: 'auto' });
+    shown.appendChild(failure).textContent = owner().labels?.[FAILURE] ?? shipped[FAILURE] ?? SEARCH_FAILURE;
+    field.oninput = () => fill(shown, field);
+    field.removeAttribute('data-waiting');
+    owner().dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
+  }
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -104,30 +132,25 @@ function define(): void {
 
     constructor() {
       super();
-      const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
-      svg!.setAttribute('viewBox', '0 0 20 20');
-      svg!.appendChild(path!).setAttribute('d', 'm19 19-5-5a7.3 7.3 0 1 0-.1.1');
       const keys = create('kbd', {
         ariaHidden: 'true',
         textContent: /Mac|iP/.test(navigator.platform) ? '⌘K' : 'Ctrl K',
       });
-      this.#button.append(svg!, this.#name, keys);
+      this.#button.append(icon('m21 21-5-5a7.3 7.3 0 1 0-.1.1'), this.#name, keys);
       this.#button.part = 'button';
-      this.#button.onpointerenter = this.#button.onfocus = () =>
-        owner()
-          ?._load?.()
-          .catch(() => {});
+      this.#button.onpointerenter = this.#button.onfocus = () => loadBox().catch(() => {});
       this.attachShadow({ mode: 'open' }).append(this.#button);
-      addStyles(this.shadowRoot!, BUTTON_STYLES);
+      this.shadowRoot!.adoptedStyleSheets = [styleSheet(BUTTON_STYLES)];
     }
 
     async connectedCallback(): Promise<void> {
       const language = this.closest<HTMLElement>('[lang]')?.lang.replace(/^en\b.*/i, '');
-      const shipped = async () => (await (await import('./widget/language.js')).shippedLabels(language!)).searchBook;
+      const translated = async () =>
+        (shipped = await (await import('./widget/language.js')).shippedLabels(language!)).searchBook;
       label =
         this.getAttribute('label') ||
         owner()?.labels?.searchBook ||
-        (language && (await shipped().catch(() => ''))) ||
+        (language && (await translated().catch(() => ''))) ||
         label;
       this.#button.ariaLabel = this.#name.textContent = label;
     }

@@ -1,0 +1,37 @@
+//! The search box's lookups, without the chat. `www/src/search/worker.ts` is the other half.
+
+#![cfg(target_arch = "wasm32")]
+#![warn(missing_docs)]
+
+use askbook_core::needs_stemmer;
+use askbook_fetch::js::{from_js, to_js};
+use askbook_fetch::{Folder, SEARCH_MAX_AGE_MS, ServedIndex};
+use askbook_protocol::{Problem, RankingOptions, ResultGroup};
+use askbook_text::results::groups;
+use wasm_bindgen::prelude::*;
+
+/// One book's index.
+#[wasm_bindgen]
+pub struct Finder(ServedIndex);
+
+#[wasm_bindgen]
+impl Finder {
+    /// Opens the index in the folder `url`, or rejects with a `Problem`.
+    pub async fn open(url: String) -> Result<Self, JsValue> {
+        ServedIndex::open(Folder::new(&url, None).await, None).await.map(Self).map_err(|problem| to_js(&problem))
+    }
+
+    /// Resolves to the groups that `book.lookup` would give, or rejects with a `Problem`.
+    pub async fn lookup(&self, text: String, options: JsValue) -> Result<JsValue, JsValue> {
+        self.find(&text, options).await.map(|groups| to_js(&groups)).map_err(|problem| to_js(&problem))
+    }
+
+    async fn find(&self, text: &str, options: JsValue) -> Result<Vec<ResultGroup>, Problem> {
+        let options: RankingOptions = from_js(options)?;
+        self.0.revalidate(SEARCH_MAX_AGE_MS).await;
+        if needs_stemmer(&self.0.current().manifest().language) {
+            return Err(Problem::new("stemmer_missing", "This module stems only English."));
+        }
+        Ok(groups(&self.0.read(async |index| Ok(index.lookup(text, &options).await?)).await?))
+    }
+}
