@@ -11,8 +11,10 @@ export function questionField(page, labels = ENGLISH) {
   return page.getByRole('textbox', { name: labels.question });
 }
 
+/** Opens the chat, and waits for the panel itself to replace the loader's stand-in. */
 export async function openChat(page, labels = ENGLISH) {
   await launcher(page, labels).click();
+  await expect(page.locator('ask-book[open]')).toBeAttached();
   await expect(questionField(page, labels)).toBeVisible();
 }
 

@@ -114,7 +114,8 @@ for (const [name, html, device] of [
       await launcher(page).click();
       await check('failed to load', page.getByRole('alert'));
       restoreCode();
-      await openChat(page);
+      await press('Send');
+      await expect(button(page, 'History')).toBeVisible();
       await check('no book', page.getByRole('alert'));
       restoreBook();
       await press('Try again');

@@ -37,7 +37,7 @@ test('it can be imported where there is no DOM', async () => {
   expect(Object.keys(await import(pathToFileURL(join(DIST, 'widget.js'))))).toEqual([]);
 });
 
-for (const file of ['/dist/widget/panel.js', '/dist/wasm/widget.js', '/dist/wasm/widget_bg.wasm']) {
+for (const file of ['/dist/widget/panel.js', '/dist/wasm/widget_bg.wasm']) {
   test(`a failed download of ${file} is reported and can be retried`, async ({ page, site }) => {
     const restore = site.route(file, { status: 503 });
     await page.goto(`${site.url}/gears`);
@@ -46,6 +46,7 @@ for (const file of ['/dist/widget/panel.js', '/dist/wasm/widget.js', '/dist/wasm
     await expect(page.getByRole('alert')).toHaveText(LABELS.loadFailed);
     expect(await page.evaluate(() => window.reported)).toBe(true);
     restore();
+    await button(page, 'Close').click();
     await openChat(page);
     await expect(page.getByRole('alert')).toHaveCount(0);
   });
@@ -87,6 +88,12 @@ test('open, ask and close work from the page, and fire their events', async ({ p
     ],
     refusal: 'question_too_long',
   });
+});
+
+test('a note with nothing to do, as the plugin leaves before a reload, reopens the chat', async ({ chat }) => {
+  await chat.evaluate(() => (sessionStorage['askbook:resume'] = JSON.stringify({ at: Date.now() })));
+  await chat.reload();
+  await expect(panel(chat)).toBeVisible();
 });
 
 test('an ?ask= link fills in the question and does not send it', async ({ page, site, llm }) => {

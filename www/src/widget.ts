@@ -1,20 +1,17 @@
 /**
  * Defines `<ask-book>`. This file is all that a page pays for until a reader shows interest,
- * so it imports nothing and draws only the launcher and the button on code blocks.
+ * so it draws only the launcher, the button on code blocks, and a stand-in for the panel.
  */
+import { fetchWasm, retriable } from './code.js';
 import type { Turn } from './types/history.js';
 import type { AskBookElement } from './types/widget.js';
-import type { PanelOwner } from './widget/hooks.js';
 import type { Panel } from './wasm/widget.js';
+import { BOOK_ICON, create, icon, styleSheet } from './widget/dom.js';
+import { EARLY_STYLES, EarlyPanel } from './widget/early-panel.js';
+import type { PanelOwner } from './widget/hooks.js';
+import { EARLY_LABELS, type EarlyLabel } from './widget/locales/english.js';
 
 export type { AskBookElement, AskBookEventMap } from './types/widget.js';
-
-/** The labels that are needed before the panel is, as crates/widget/labels.json has them. */
-const LABELS = {
-  launcher: 'Ask the book',
-  askAboutCode: 'Ask about code',
-  loadFailed: 'The chat could not be loaded. Check your connection and try again.',
-};
 
 // The corner belongs to the page's back-to-top button, so the launcher stands beside it, or on a narrow page above it.
 // Its layer is under those of menus.
@@ -33,37 +30,38 @@ const STYLES =
   '.launcher{display:flex;align-items:center;gap:8px}' +
   '.launcher svg{width:18px;fill:none;stroke:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));' +
   'stroke-width:2;stroke-linejoin:round}' +
-  '.base>[aria-busy]{cursor:progress;opacity:.7}' +
   '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
   '.base>.on-code{padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
   'translate:-100%}' +
   '@media(width<997px){.base{--x:8px;--y:76px}.base>.launcher{gap:0;padding:0 12px;font-size:0}}' +
-  '[hidden],.base>:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
+  '[hidden],.base>:empty,.early>[role]:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
-const BOOK_ICON = 'M12 7Q9 4 3 4v13q6 0 9 3 3-3 9-3V4q-6 0-9 3v13';
 const PROPERTIES = ['options', 'labels', 'suggestions'] as const;
 
-let failedImport: string | undefined;
+type Action = (panel: Panel) => void;
 
-function loadPanel(element: AskBookElement, root: ShadowRoot): Promise<Panel> {
+const importPanel = retriable(() => import('./widget/panel.js'));
+
+async function loadPanel(element: AskBookElement, root: ShadowRoot, opensBook: boolean): Promise<Panel> {
   // The wasm starts beside its scripts, and not two round trips after them.
-  const wasm = fetch(new URL('./wasm/widget_bg.wasm', import.meta.url)).catch(() => {});
-  // Browsers may remember that a module failed, so a second try needs a new address.
-  const scripts: Promise<typeof import('./widget/panel.js')> = failedImport
-    ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${failedImport}?${Date.now()}`)
-    : import('./widget/panel.js');
-  return scripts.then(
-    (module) => module.createPanel(element, root, wasm),
-    (error) => {
-      failedImport = /imported module: (http[^\s?]+)/.exec(error)?.[1];
-      throw error;
-    },
-  );
+  const wasm = fetchWasm(new URL('./wasm/widget_bg.wasm', import.meta.url));
+  wasm.catch(() => {});
+  return (await importPanel()).createPanel(element, root, wasm, opensBook);
 }
 
-function add(parent: Node, tag: string, className = '', part = ''): HTMLElement {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, part }));
+function contentsOf(element: Element): Range {
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range;
+}
+
+/** What the shortcut asks about: the selection, or else the code block that has the focus. */
+function subjectOf(focused: Element): Range | undefined {
+  const selection = getSelection();
+  if (selection && !selection.isCollapsed) return selection.getRangeAt(0).cloneRange();
+  const code = focused.closest('pre');
+  return code ? contentsOf(code) : undefined;
 }
 
 function define(): void {
@@ -75,38 +73,36 @@ function define(): void {
     declare labels?: AskBookElement['labels'];
     declare suggestions?: AskBookElement['suggestions'];
 
+    _panel?: Panel;
+
     #root = this.attachShadow({ mode: 'open' });
-    #base = add(this.#root, 'div', 'base');
-    #launcher = add(this.#base, 'button', 'launcher', 'launcher');
-    #codeButton = add(this.#base, 'button', 'on-code', 'code-button');
-    #failure = add(this.#base, 'p');
+    #launcher = create(
+      'button',
+      { className: 'launcher', part: 'launcher', ariaHasPopup: 'dialog' },
+      icon(BOOK_ICON),
+      '',
+    );
+    #codeButton = create('button', { className: 'on-code', part: 'code-button', hidden: true });
+    #failure = create('p', { role: 'alert' });
+    #base = create('div', { className: 'base' }, this.#launcher, this.#codeButton, this.#failure);
     #code?: Element;
     #language = '';
     #shipped?: Record<string, string>;
-    #panel?: Promise<Panel>;
+    #loading?: Promise<Panel>;
+    #early?: EarlyPanel;
     #connection?: AbortController;
     #theme = new MutationObserver(() => this.#paint());
 
     constructor() {
       super();
-      const sheet = new CSSStyleSheet();
-      sheet.replaceSync(STYLES);
-      this.#root.adoptedStyleSheets = [sheet];
-
-      const [svg, path] = ['svg', 'path'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
-      svg!.setAttribute('viewBox', '0 0 24 24');
-      svg!.appendChild(path!).setAttribute('d', BOOK_ICON);
-      this.#launcher.append(svg!, '');
-      this.#launcher.ariaHasPopup = 'dialog';
-      this.#failure.role = 'alert';
-      this.#codeButton.hidden = true;
+      this.#root.adoptedStyleSheets = [styleSheet(STYLES + EARLY_STYLES)];
+      this.#root.append(this.#base);
 
       for (const button of [this.#launcher, this.#codeButton]) button.onpointerenter = button.onfocus = this.#prefetch;
-      this.#launcher.onclick = () => this.#act((panel) => panel.open());
+      this.#launcher.onclick = () => this.#open();
       this.#codeButton.onclick = () => {
-        const code = this.#code!;
         this.#codeButton.hidden = true;
-        this.#act((panel) => panel.askAboutCode(code));
+        this.#open(contentsOf(this.#code!));
       };
 
       // Defined on the instance, these also take over values that were set before the element was upgraded.
@@ -139,14 +135,11 @@ function define(): void {
         if (element) this.#theme.observe(element, { attributes: true });
       }
       this.attributeChangedCallback();
+      this.#takeLinkedQuestion();
       try {
-        // The panel picks up a question in the link, the note that it left before a page load, and a temporary chat.
-        if (
-          /[?&]ask=/.test(location.search) ||
-          sessionStorage['askbook:resume'] ||
-          sessionStorage['askbook:temporary']
-        ) {
-          this.#act(() => {});
+        // The panel picks up the note that was left before a page load, and a temporary chat.
+        if (sessionStorage['askbook:resume'] || sessionStorage['askbook:temporary']) {
+          this._load().catch((error) => this.#fail(error));
         }
       } catch {
         // Storage is blocked, so there is no note.
@@ -156,6 +149,7 @@ function define(): void {
     disconnectedCallback(): void {
       this.#connection?.abort();
       this.#theme.disconnect();
+      this.#early?.close();
       this.attributeChangedCallback();
     }
 
@@ -167,20 +161,27 @@ function define(): void {
     }
 
     async open(): Promise<void> {
-      (await this._need()).open();
+      this.#open();
+      await this._load();
     }
 
     close(): void {
+      this.#early?.close();
       this.#ifLoaded((panel) => panel.close());
     }
 
     async ask(question: string, options?: { selectedText?: string }): Promise<Turn> {
-      return (await this._need()).ask(`${question ?? ''}`, options?.selectedText?.toString());
+      this.#open();
+      return (await this._load()).ask(`${question ?? ''}`, options?.selectedText?.toString());
     }
 
-    #label(key: keyof typeof LABELS): string {
-      return this.labels?.[key] || this.#shipped?.[key] || LABELS[key];
+    _send(question: string): void {
+      this.#open();
+      this.#early?.send(question);
+      this.#ifLoaded((panel) => panel.send(question));
     }
+
+    #label = (key: EarlyLabel): string => this.labels?.[key] || this.#shipped?.[key] || EARLY_LABELS[key];
 
     /** Light text means a dark page, however the page switches its theme. */
     #paint(): void {
@@ -200,36 +201,78 @@ function define(): void {
       this.attributeChangedCallback();
     }
 
-    _load(): Promise<Panel> {
-      return (this.#panel ??= loadPanel(this, this.#root).catch((error: unknown) => {
-        this.#panel = undefined;
-        throw error;
-      }));
+    _load(opensBook = false): Promise<Panel> {
+      return (this.#loading ??= loadPanel(this, this.#root, opensBook).then(
+        async (panel) => {
+          // The panel takes the focus as it opens, so it waits for a reader who is searching or composing a word.
+          const search = this.#early && this.#root.querySelector('.search[open]');
+          if (search) await new Promise((resolve) => search.addEventListener('close', resolve));
+          await this.#early?.composed;
+          this.#takeOver(panel);
+          return panel;
+        },
+        (error: unknown) => {
+          this.#loading = undefined;
+          if (this.#early) this.#fail(error);
+          throw error;
+        },
+      ));
     }
 
-    #prefetch = (): void => void this._load().catch(() => {});
+    #prefetch = (): void =>
+      void this._load(true).then(
+        (panel) => panel.prefetch(),
+        () => {},
+      );
 
-    #ifLoaded(action: (panel: Panel) => void): void {
-      void this.#panel?.then(action, () => {});
+    /** It waits for a microtask, since the page may call while the panel is firing an event. */
+    #ifLoaded(action: Action): void {
+      if (this._panel) void this.#loading!.then(action);
     }
 
-    /** Loads the panel for a reader who is waiting for it, and tells them if that fails. */
-    async _need(): Promise<Panel> {
+    /** A link with `?ask=` opens the chat with that question in the field. */
+    #takeLinkedQuestion(): void {
+      const url = new URL(location.href);
+      const question = url.searchParams.get('ask');
+      if (question === null) return;
+      url.searchParams.delete('ask');
+      history.replaceState(history.state, '', url);
+      this.#open();
+      this.#early?.setDraft(question);
+      this.#ifLoaded((panel) => panel.setDraft(question));
+    }
+
+    /** Opens the panel or, until that has loaded, its stand-in. `quote` is attached to the next question. */
+    #open(quote?: Range): void {
       this.#failure.textContent = '';
-      this.#launcher.ariaBusy = 'true';
-      try {
-        return await this._load();
-      } catch (error) {
-        this.#failure.textContent = (error as { label?: string }).label ?? this.#label('loadFailed');
-        this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
-        throw error;
-      } finally {
-        this.#launcher.ariaBusy = null;
+      if (this._panel) return this.#ifLoaded((panel) => panel.open(quote));
+      if (!this.#early) {
+        this.#early = new EarlyPanel(this.#label, this.#prefetch);
+        this.#base.after(create('div', {}, this.#early.dialog));
       }
+      this.#early.open(quote);
     }
 
-    #act(action: (panel: Panel) => void): void {
-      this._need().then(action, () => {});
+    #takeOver(panel: Panel): void {
+      const early = this.#early;
+      this._panel = panel;
+      this.#early = undefined;
+      panel.refresh();
+      if (!early) return;
+      const isOpen = early.dialog.open;
+      // In this order the focus goes to nothing on its way to the panel's field, and a phone's keyboard stays up.
+      early.dialog.parentElement!.remove();
+      early.close();
+      if (isOpen) panel.open();
+      for (const { text, quotes } of early.sent) panel.sendEarly(text, quotes);
+      panel.takeOver(early.field, early.quotes, early.opener);
+    }
+
+    #fail(error: unknown): void {
+      const message = (error as { label?: string }).label ?? this.#label('loadFailed');
+      this.#early?.fail(message);
+      if (!this.#early?.dialog.open) this.#failure.textContent = message;
+      this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
     }
 
     #onKey = (event: KeyboardEvent): void => {
@@ -246,7 +289,8 @@ function define(): void {
       // Editors have their own uses for chords, and any field for plain keys.
       if (matches && !target.isContentEditable && (/mod|alt/.test(`${keys}`) || !target.matches('input,textarea'))) {
         event.preventDefault();
-        this.#act((panel) => panel.shortcut());
+        if (target.closest('.early,.panel')?.getRootNode() === this.#root) this.close();
+        else this.#open(subjectOf(target));
       }
     };
 

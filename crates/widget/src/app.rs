@@ -1,11 +1,8 @@
 //! Puts the stores together, and keeps them in step with the element's life in the page.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use crate::api::bridge::Bridge;
-use crate::browser::address;
 use crate::browser::timer::after_render;
 use crate::stores::answering::Answering;
 use crate::stores::asking::Asking;
@@ -20,6 +17,7 @@ use crate::stores::labels::Labels;
 use crate::stores::landing::Landing;
 use crate::stores::layout::Layout;
 use crate::stores::model::Model;
+use crate::stores::navigation::Navigation;
 use crate::stores::notices::Notices;
 use crate::stores::screens::Screens;
 use crate::stores::scroll::Scroll;
@@ -31,14 +29,15 @@ use crate::stores::site::Site;
 pub struct App {
     pub dialog: Dialog,
     pub answering: Answering,
-    /// Holds the stores, for code that comes later.
-    pub owner: StoredValue<Owner>,
+    pub asking: Asking,
+    pub book: CurrentBook,
+    pub landing: Landing,
+    pub navigation: Navigation,
     site: Site,
     layout: Layout,
-    book: CurrentBook,
-    draft: Draft,
-    landing: Landing,
-    notices: Notices,
+    pub draft: Draft,
+    /// Holds the stores.
+    owner: StoredValue<Owner>,
 }
 
 impl App {
@@ -68,7 +67,8 @@ impl App {
             book: expect_context(),
             draft: expect_context(),
             landing: expect_context(),
-            notices: expect_context(),
+            asking: expect_context(),
+            navigation: Navigation::new(),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
@@ -91,38 +91,18 @@ impl App {
         }
     }
 
-    /// Opens the chat to say that a part of the widget did not arrive.
-    pub fn admit_missing_code(self) {
-        self.dialog.open();
-        self.notices.warn_of_missing_code();
-    }
-
-    /// Acts on the note that the last page left, and on an `?ask=` link.
+    /// Acts on the note that the last page left.
     fn resume(self) {
-        if handover::is_waiting() {
-            spawn_local(async move {
-                if run_errand(self).await.is_err() {
-                    handover::withdraw();
-                    self.admit_missing_code();
-                }
-            });
-        }
-        if let Some(question) = address::take_parameter("ask") {
-            self.draft.text.set(question);
-            self.dialog.open();
+        if let Some(Note { landing, sign_in, stays_closed, .. }) = handover::take() {
+            if !stays_closed {
+                self.dialog.open();
+            }
+            if let Some(destination) = landing {
+                self.landing.begin(destination);
+            }
+            if let Some(sign_in) = sign_in {
+                self.owner.get_value().with(Settings::new).finish_sign_in(sign_in);
+            }
         }
     }
-}
-
-/// Does what the last page left a note of. Few pages find one, so this code is fetched on demand.
-#[wasm_split(on_demand, fallible)]
-fn run_errand(app: App) -> Result<(), SplitLoaderError> {
-    if let Some(Note { landing, sign_in, stays_closed, .. }) = handover::take() {
-        if !stays_closed {
-            app.dialog.open();
-        }
-        landing.into_iter().for_each(|destination| app.landing.begin(destination));
-        sign_in.into_iter().for_each(|sign_in| app.owner.get_value().with(Settings::new).finish_sign_in(sign_in));
-    }
-    Ok(())
 }

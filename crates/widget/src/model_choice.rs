@@ -1,6 +1,6 @@
 //! The reader's choice of who writes the answers: what may be chosen, what is valid, and how it is stored.
 
-use askbook_protocol::{LlmServer, Provider};
+use askbook_protocol::{LlmEndpoint, Provider};
 use serde::{Deserialize, Serialize};
 
 /// The model that OpenRouter picks for itself, when the reader names none.
@@ -97,17 +97,17 @@ impl ModelChoice {
     }
 
     /// Where questions go, or `None` if that is left to the site.
-    pub fn endpoint(&self) -> Option<LlmServer> {
+    pub fn endpoint(&self) -> Option<LlmEndpoint> {
         let model = Some(self.model.clone()).filter(|model| !model.is_empty());
         match self.way {
             Way::Site => None,
-            Way::Local => Some(LlmServer { endpoint: self.server_url.clone(), model, ..LlmServer::default() }),
-            Way::Key => Some(LlmServer {
+            Way::Local => Some(LlmEndpoint { endpoint: self.server_url.clone(), model, ..LlmEndpoint::default() }),
+            Way::Key => Some(LlmEndpoint {
                 endpoint: self.service.endpoint.into(),
                 provider: Some(self.service.provider),
                 api_key: Some(self.api_key.clone()),
                 model: model.or_else(|| Some(AUTOMATIC_MODEL.into())),
-                ..LlmServer::default()
+                ..LlmEndpoint::default()
             }),
         }
     }

@@ -6,7 +6,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Wording } from './labels.js';
+import type { Translations } from './labels.js';
 
 /** The folder under the site's `baseUrl` that holds all that the plugin adds. */
 export const FOLDER = 'askbook';
@@ -14,7 +14,7 @@ export const LABELS_FILE = 'labels.json';
 
 const DIST = fileURLToPath(new URL('..', import.meta.url));
 const FOR_BROWSERS =
-  /^(?!(cli|docusaurus|indexer|options|protocol|proxy|react|types)\/|wasm\/(indexer|embedder)).*\.(js|wasm|css|json|txt)$/;
+  /^(?!(cli|docusaurus|indexer|options|protocol|proxy|react|types)\/|wasm\/indexer).*\.(js|wasm|css|json|txt)$/;
 
 const CODE = readdirSync(DIST, { recursive: true, encoding: 'utf8' })
   .map((path) => path.replaceAll(sep, '/'))
@@ -47,6 +47,6 @@ export function writeCode(folder: string): void {
   for (const { path, bytes } of CODE) writeFile(join(folder, CODE_FOLDER, path), bytes);
 }
 
-export function writeLabels(folder: string, { labels }: Wording): void {
+export function writeLabels(folder: string, { labels }: Translations): void {
   writeFile(join(folder, LABELS_FILE), JSON.stringify(labels));
 }

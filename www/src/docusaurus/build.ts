@@ -19,10 +19,10 @@ function encoderFolder({ baseUrl, outDir, i18n: { currentLocale, defaultLocale, 
 }
 
 export async function addToBuild(site: Site): Promise<void> {
-  const { context, wording, editions } = site;
+  const { context, translations, editions } = site;
   const folder = join(context.outDir, FOLDER);
   writeCode(folder);
-  writeLabels(folder, wording);
+  writeLabels(folder, translations);
 
   const encoderDir = encoderFolder(context);
   const said = new Set<string>();

@@ -5,12 +5,11 @@ import { FOLDER, LABELS_FILE, LOADER, writeIfChanged } from './assets.js';
 import type { PageSettings } from './client.js';
 import { type Edition, LATEST } from './editions.js';
 import type { Context } from './docusaurus-types.js';
-import { globsOf } from './extras.js';
 import { earlyLabels } from './labels.js';
 import { rankingOf } from './search-bar.js';
 import type { Site } from './site.js';
 
-const pathOf = (module: string) => fileURLToPath(new URL(module, import.meta.url));
+const CLIENT = fileURLToPath(new URL('client.js', import.meta.url));
 
 export function clientModulePath({ generatedFilesDir }: Context): string {
   return join(generatedFilesDir, FOLDER, 'client.js');
@@ -25,12 +24,12 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
 }
 
 function pageSettings(site: Site, suffix: string): PageSettings {
-  const { context, options, wording, editions } = site;
+  const { context, options, translations, editions } = site;
   const base = `${context.baseUrl}${FOLDER}/`;
   const { llm, planner, encoder, prompt, questionChars, report, launcher = 'floating', shortcut } = options;
   const search = rankingOf(options);
   const forBook = { llm, planner, encoder, prompt, search, questionChars, title: llm && context.siteConfig.title };
-  const isTranslated = Object.keys(wording.labels).length > 0;
+  const isTranslated = Object.keys(translations.labels).length > 0;
   return {
     base,
     loader: LOADER,
@@ -46,7 +45,7 @@ function pageSettings(site: Site, suffix: string): PageSettings {
     properties: {
       options: Object.values(forBook).some((value) => value !== undefined) ? forBook : undefined,
       labels: earlyLabels(site),
-      suggestions: wording.suggestions,
+      suggestions: translations.suggestions,
     },
   };
 }
@@ -54,8 +53,7 @@ function pageSettings(site: Site, suffix: string): PageSettings {
 /** `suffix` ends the name of each index folder. */
 export function writeClientModule(site: Site, suffix = ''): void {
   const path = clientModulePath(site.context);
-  const client = globsOf(site.options, site.context).length > 0 ? 'client-with-files.js' : 'client.js';
-  const source = `import { followRoutes } from ${JSON.stringify(pathOf(client))};
+  const source = `import { followRoutes } from ${JSON.stringify(CLIENT)};
 export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))});
 `;
   writeIfChanged(path, source);

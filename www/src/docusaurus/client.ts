@@ -1,4 +1,4 @@
-/** Runs in the reader's browser, on every page, so each byte counts. It keeps one `<ask-book>` in step with the router. */
+/** Runs in the reader's browser, on every page. It keeps one `<ask-book>` in step with the router. */
 import type { AskBookElement, AskBookEventMap } from '../types/widget.js';
 
 /** What the build tells the page. */
@@ -15,10 +15,15 @@ export interface PageSettings {
 /** The widget reopens the chat when it finds this note, and then removes it. */
 const RESUME = 'askbook:resume';
 
+const FILE = /\.(pdf|ipynb|te?xt|x?html?|mdx?|markdown)$/i;
+
 /** Does as the Back button does, since nothing outside React can reach Docusaurus's history object. */
-export function navigate(event: Event): void {
+function navigate(event: AskBookEventMap['askbook:navigate']): void {
+  const url = new URL(event.detail.url);
+  // The router knows neither static files nor other sites, so the widget is left to open those.
+  if (url.origin !== location.origin || FILE.test(url.pathname)) return;
   event.preventDefault();
-  history.pushState(null, '', (event as AskBookEventMap['askbook:navigate']).detail.url);
+  history.pushState(null, '', url);
   dispatchEvent(new PopStateEvent('popstate'));
 }
 
@@ -37,10 +42,10 @@ function reloadIfStale(loader: string): void {
     .catch(() => {});
 }
 
-function mount({ base, loader, attributes, properties }: PageSettings, onNavigate: EventListener): AskBookElement {
+function mount({ base, loader, attributes, properties }: PageSettings): AskBookElement {
   const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
   for (const name in attributes) element.setAttribute(name, attributes[name] as string);
-  element.addEventListener('askbook:navigate', onNavigate);
+  element.addEventListener('askbook:navigate', navigate);
   element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
   addEventListener('click', (event) => {
     const button = (event.target as Element).closest?.('[data-askbook-open]');
@@ -52,12 +57,9 @@ function mount({ base, loader, attributes, properties }: PageSettings, onNavigat
 }
 
 /** Docusaurus calls the result after each navigation, the first page included, and never while rendering on the server. */
-export function followRoutes(
-  settings: PageSettings,
-  onNavigate = navigate,
-): (update: { location: { pathname: string } }) => void {
+export function followRoutes(settings: PageSettings): (update: { location: { pathname: string } }) => void {
   return ({ location: { pathname } }) => {
-    const element = document.querySelector('ask-book') ?? mount(settings, onNavigate);
+    const element = document.querySelector('ask-book') ?? mount(settings);
     const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;
     if (element.getAttribute('index') !== index) element.setAttribute('index', index);
     // Outside React's root, it outlives every page.

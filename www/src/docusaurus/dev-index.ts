@@ -38,7 +38,7 @@ class DevIndex {
   update(site: Site): void {
     this.#site = site;
     if (!this.#started) return writeClientModule(site);
-    writeLabels(this.folder, site.wording);
+    writeLabels(this.folder, site.translations);
     // Stopping loses little, since finished embeddings stay cached.
     this.#controller.abort();
     const { signal } = (this.#controller = new AbortController());

@@ -4,7 +4,6 @@ import type { ContentsEntry, IndexJob } from '../indexer/types.js';
 import type { AllContent, Context, Metadata } from './docusaurus-types.js';
 import type { PluginOptions } from './options.js';
 import { type SitePage, entryOf, isPublic, pageOf, sourceOf } from './pages.js';
-import type { Site } from './site.js';
 
 /** All folders are paths from the site's. */
 export interface Extras {
@@ -86,7 +85,7 @@ export function findExtras(content: AllContent, context: Context): Extras {
 }
 
 /** The globs of `include`, as plain paths from the site's folder, however the author began them. */
-export function globsOf({ include = [] }: PluginOptions, { siteDir }: Context): string[] {
+function globsOf({ include = [] }: PluginOptions, { siteDir }: Context): string[] {
   return include
     .filter((entry) => !Object.hasOwn(KINDS, entry))
     .map((entry) => (entry.startsWith(siteDir + sep) ? entry.slice(siteDir.length).replaceAll(sep, '/') : entry))
@@ -97,7 +96,7 @@ function buildFolders(context: Context): string[] {
   return ['build', context.outDir, context.generatedFilesDir].map((folder) => fromSite(folder, context));
 }
 
-export function extrasJob({ extras, options, context }: Site): IndexJob['extras'] {
+export function extrasJob(extras: Extras, options: PluginOptions, context: Context): IndexJob['extras'] {
   const { staticDirectories = ['static'] } = context.siteConfig;
   return {
     include: [...(options.include ?? []).filter((entry) => Object.hasOwn(KINDS, entry)), ...globsOf(options, context)],

@@ -61,7 +61,7 @@ export async function indexEdition(
   const candidates = [...pages, ...extras.posts, ...extras.pages];
   const job: IndexJob = {
     pages: pages.map(({ page }) => page),
-    extras: extrasJob(site),
+    extras: extrasJob(site.extras, site.options, site.context),
     contents: [...contents, ...extras.contents],
     ...languageJob(candidates, ownPages, site),
     ...(isBuilt && builtPages(candidates, context)),

@@ -7,7 +7,7 @@ import { devIndexOf } from './dev-index.js';
 import { findEditions } from './editions.js';
 import type { AllContent, Compiler, Context, TranslationFile } from './docusaurus-types.js';
 import { findExtras, pathsToWatch } from './extras.js';
-import { type Wording, labelOf, translate, translationFile } from './labels.js';
+import { type Translations, labelOf, translate, translationFile } from './labels.js';
 import { addNavbarButton } from './navbar.js';
 import { checkOptions } from './options.js';
 import { pluginError } from './report.js';
@@ -34,19 +34,19 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
   return {
     name: NAME,
 
-    loadContent: (): Wording => ({ labels: {}, suggestions: options.suggestions }),
+    loadContent: (): Translations => ({ labels: {}, suggestions: options.suggestions }),
 
-    getTranslationFiles: ({ content }: { content: Wording }) => [translationFile(content)],
+    getTranslationFiles: ({ content }: { content: Translations }) => [translationFile(content)],
 
-    translateContent: ({ content, translationFiles }: { content: Wording; translationFiles: TranslationFile[] }) =>
+    translateContent: ({ content, translationFiles }: { content: Translations; translationFiles: TranslationFile[] }) =>
       translate(content, translationFiles[0]),
 
     allContentLoaded({ allContent }: { allContent: AllContent }): void {
-      const wording = allContent[NAME]?.default as Wording;
+      const translations = allContent[NAME]?.default as Translations;
       site = {
         context,
         options,
-        wording,
+        translations,
         shipped,
         editions: findEditions(allContent, context, options),
         extras: findExtras(allContent, context),

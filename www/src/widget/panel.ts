@@ -1,19 +1,27 @@
 /** Starts the panel's wasm, and gives it what only JavaScript can: the library, lazy imports and `Intl`. */
-import { openBook } from '../index.js';
-import type { Book, BookOptions, BookStatus } from '../types/book.js';
+import { retriable } from '../code.js';
+import { openBook, preload } from '../index.js';
+import type { Destination } from '../protocol/types.js';
+import type { Book, BookStatus } from '../types/book.js';
 import type { Llm, Provider } from '../types/llm.js';
-import type { Filter } from '../types/search.js';
 import type { AskBookElement } from '../types/widget.js';
 import init, { Panel } from '../wasm/widget.js';
-import type { WidgetNeeds } from './hooks.js';
+import { attributeOf, namedOptions } from './attributes.js';
+import { styleSheet } from './dom.js';
+import { LabelSource, languageOf } from './labels.js';
 import type { Labels } from './language.js';
+import { isHere, navigate } from './navigation.js';
 import { SHARING_KEY, shares, toggleSharing } from './sharing.js';
-import { Wording, languageOf } from './wording.js';
 
 const ATTRIBUTES = 'index endpoint model provider planner encoder report user-id book-id labels-url overlay lang'.split(
   ' ',
 );
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
+
+/** What a hosted model is sent, unless the site says otherwise. */
+const HOSTED_CONTEXT_CHARS = 12_000;
+
+const importMaths = retriable(() => import('./maths.js'));
 
 let started: Promise<unknown> | undefined;
 
@@ -21,34 +29,26 @@ function pause(ms = 0): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-/** Compiles the wasm. If the page's policy forbids that, the error's `directive` says what the policy lacks. */
-async function start(download?: Promise<Response | void>): Promise<void> {
+/** What the page's policy lacks, if that is why the wasm did not load. */
+async function missingDirective(error: unknown): Promise<string | undefined> {
+  if (/unsafe-eval|CSP/.test(`${error}`)) return "script-src 'wasm-unsafe-eval'";
   const wasm = new URL('../wasm/widget_bg.wasm', import.meta.url);
   let directive: string | undefined;
+  const probe = new AbortController();
   const onViolation = ({ blockedURI, disposition }: SecurityPolicyViolationEvent): void => {
     if (disposition === 'report') return;
     if (blockedURI === 'wasm-eval') directive = "script-src 'wasm-unsafe-eval'";
     if (blockedURI === wasm.href) directive = `connect-src ${wasm.origin === origin ? "'self'" : wasm.origin}`;
   };
-  document.addEventListener('securitypolicyviolation', onViolation);
-  try {
-    // If the loader's request has failed, one more shows whether the policy is the cause.
-    await init({ module_or_path: (await download) ?? wasm });
-  } catch (error) {
-    started = undefined;
-    // The violation is reported in a task of its own, after the failure.
-    await pause(50);
-    if (/unsafe-eval|CSP/.test(`${error}`)) directive = "script-src 'wasm-unsafe-eval'";
-    throw Object.assign(new Error(`Askbook could not start: ${error}`, { cause: error }), { directive });
-  } finally {
-    document.removeEventListener('securitypolicyviolation', onViolation);
-  }
-}
-
-/** Keeps the link busy while the panel is drawn. Any failure comes again, and is shown, when the book opens. */
-function preloadLibrary({ options }: AskBookElement): void {
-  const preload = Reflect.get(openBook, Symbol.for('askbook.preload')) as (options: object) => Promise<unknown>;
-  preload(options ?? {}).catch(() => {});
+  document.addEventListener('securitypolicyviolation', onViolation, probe);
+  // A policy refuses these at once, and reports that in a task of its own.
+  void Promise.allSettled([
+    fetch(wasm, { method: 'HEAD', signal: probe.signal }),
+    globalThis.WebAssembly?.compile(new Uint8Array()),
+  ]);
+  await pause(50);
+  probe.abort();
+  return directive;
 }
 
 /** Sites put their own name last in a page's title. */
@@ -60,18 +60,18 @@ function siteTitle(): string | undefined {
 /** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
   #opened?: unknown[];
-  readonly #wording: Wording;
+  readonly #labels: LabelSource;
 
   constructor(
     readonly element: AskBookElement,
     readonly root: ShadowRoot,
-    wording: Wording,
+    labels: LabelSource,
   ) {
-    this.#wording = wording;
+    this.#labels = labels;
   }
 
   labels(): Labels {
-    return this.#wording.labels();
+    return this.#labels.labels();
   }
 
   suggestions(): string[] | undefined {
@@ -80,13 +80,11 @@ class Bridge {
   }
 
   loadsEncoder(): boolean {
-    return this.#names().encoder !== 'manual';
+    return namedOptions(this.element).encoder !== 'manual';
   }
 
   addStyles(styles: string, scope: DocumentOrShadowRoot = this.root): void {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(styles);
-    scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, sheet];
+    scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, styleSheet(styles)];
   }
 
   addPageStyles(styles: string): void {
@@ -94,47 +92,28 @@ class Bridge {
   }
 
   userId(): string {
-    return this.#names().userId ?? '';
-  }
-
-  historyName(): string {
-    const { bookId, index, userId } = this.#names();
-    return JSON.stringify([bookId ?? index, userId]);
+    return namedOptions(this.element).userId ?? '';
   }
 
   shares(): boolean | undefined {
-    return this.#names().report ? shares() : undefined;
+    return namedOptions(this.element).report ? shares() : undefined;
   }
 
   toggleSharing = toggleSharing;
 
-  filter(): Filter | undefined {
-    return this.element.options?.search?.filter;
+  navigate(destination: Destination, keepsTab: boolean): Destination | undefined {
+    return navigate(this.element, destination, keepsTab);
   }
 
-  #attribute(name: string): string | undefined {
-    return this.element.getAttribute(name) || undefined;
-  }
-
-  #names(): Pick<BookOptions, 'index' | 'userId' | 'bookId' | 'planner' | 'encoder' | 'report'> {
-    const { index, userId, bookId, planner, encoder, report } = this.element.options ?? {};
-    return {
-      index: this.#attribute('index') ?? index,
-      userId: this.#attribute('user-id') ?? userId,
-      bookId: this.#attribute('book-id') ?? bookId,
-      report: this.#attribute('report') ?? report,
-      encoder: (this.#attribute('encoder') as BookOptions['encoder']) ?? encoder,
-      planner: /^(false|off|none)$/.test(this.#attribute('planner') ?? '') ? false : planner,
-    };
-  }
+  isHere = isHere;
 
   siteLlm(): Llm | undefined {
     const llm = this.element.options?.llm;
     const settings = typeof llm === 'function' ? undefined : llm;
-    const endpoint = this.#attribute('endpoint') ?? settings?.endpoint;
+    const endpoint = attributeOf(this.element, 'endpoint') ?? settings?.endpoint;
     if (!endpoint) return llm;
-    const provider = (this.#attribute('provider') as Provider | undefined) ?? settings?.provider;
-    return { ...settings, endpoint, provider, model: this.#attribute('model') ?? settings?.model };
+    const provider = (attributeOf(this.element, 'provider') as Provider | undefined) ?? settings?.provider;
+    return { ...settings, endpoint, provider, model: attributeOf(this.element, 'model') ?? settings?.model };
   }
 
   /** Frameworks pass a new, equal object on every render, so options are compared by what they hold. */
@@ -143,7 +122,7 @@ class Bridge {
     const isData = (value: unknown): boolean =>
       Object(value) !== value || Array.isArray(value) || value!.constructor === Object;
     const setAside = (_: string, value: unknown): unknown => (isData(value) ? value : parts.push(value));
-    return [JSON.stringify([this.#names(), this.element.options], setAside), ...parts];
+    return [JSON.stringify([namedOptions(this.element), this.element.options], setAside), ...parts];
   }
 
   namesAnotherBook(): boolean {
@@ -152,17 +131,19 @@ class Bridge {
 
   async openBook(
     llm: Llm | undefined,
-    onlyHistory: boolean,
+    historyOnly: boolean,
     onStatus: (status: BookStatus) => void,
     onHistory: (sessionId: string | undefined, otherTab: boolean) => void,
   ): Promise<Book> {
     const { options } = this.element;
     const opened = (this.#opened = this.#identity());
     return openBook({
-      [Symbol.for('askbook.widget')]: { onlyHistory, mayReport: shares } satisfies WidgetNeeds,
       title: siteTitle(),
+      hostedContextChars: HOSTED_CONTEXT_CHARS,
       ...options,
-      ...this.#names(),
+      ...namedOptions(this.element),
+      historyOnly,
+      shouldReport: () => shares() && (options?.shouldReport?.() ?? true),
       llm,
       onEvent: (event) => {
         if (opened === this.#opened) {
@@ -180,7 +161,9 @@ class Bridge {
 
   renderMaths(element: HTMLElement): void {
     // If the renderer does not arrive, the formula stays readable as TeX.
-    import('./maths.js').then(({ renderMaths }) => renderMaths(element)).catch(() => {});
+    importMaths()
+      .then(({ renderMaths }) => renderMaths(element))
+      .catch(() => {});
   }
 
   highlight(name: string, range?: Range): void {
@@ -208,28 +191,32 @@ class Bridge {
   }
 }
 
-/** @internal */
+/** @internal With `opensBook`, the library's wasm follows at once. */
 export async function createPanel(
   element: AskBookElement,
   root: ShadowRoot,
-  download?: Promise<Response | void>,
+  wasm: Promise<WebAssembly.Module>,
+  opensBook: boolean,
 ): Promise<Panel> {
-  const wording = new Wording(element);
-  const worded = wording.fetch();
-  await Promise.all([(started ??= start(download)), worded]).catch(async (error: { directive?: string }) => {
-    if (!error.directive) throw error;
-    await worded;
+  const labels = new LabelSource(element);
+  const translated = labels.fetch();
+  try {
+    const module_or_path = await wasm;
+    await (started ??= init({ module_or_path }));
+  } catch (cause) {
+    started = undefined;
+    const [directive] = await Promise.all([missingDirective(cause), translated]);
     // The loader shows this in place of its usual message.
-    throw Object.assign(error, {
-      label: (wording.labels().loadBlocked ?? BLOCKED).replace('{directive}', error.directive),
-    });
-  });
-  preloadLibrary(element);
+    const label = directive && (labels.labels().loadBlocked ?? BLOCKED).replace('{directive}', directive);
+    throw Object.assign(new Error(`Askbook could not start: ${cause}`, { cause }), { directive, label });
+  }
+  // This keeps the link busy while the panel is drawn. Any failure comes again, and is shown, when the book opens.
+  if (opensBook) preload({ wasm: element.options?.wasm }).catch(() => {});
   // Starting, drawing and opening each get a task of their own, so that none holds up the page.
-  await pause();
-  const panel = new Panel(new Bridge(element, root, wording));
+  await Promise.all([translated, pause()]);
+  const panel = new Panel(new Bridge(element, root, labels));
   new MutationObserver(() => panel.refresh()).observe(element, { attributeFilter: ATTRIBUTES });
-  wording.onChange = () => panel.refresh();
+  labels.onChange = () => panel.refresh();
   addEventListener('storage', ({ key }) => key === SHARING_KEY && panel.refresh());
   await pause();
   panel.refresh();

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use askbook_protocol::{AnswerKind, Reference, Span, Turn};
 
-use crate::text::{byte_offset, excerpt, sentence};
+use askbook_text::claim::cited_statements;
+use askbook_text::{byte_offset, excerpt};
 
 /// The bytes of `text` that a span's characters take.
 pub fn bytes_of(span: Span, text: &str) -> Range<usize> {
@@ -27,14 +28,15 @@ impl Citation {
     /// Source `number` of a turn, with the first claim that cites it at or after position `first_claim`.
     pub fn new(turn: &Turn, number: usize, first_claim: usize) -> Option<Self> {
         let reference = turn.references.iter().find(|reference| reference.number == number)?.clone();
-        let Some(claim) = turn.claims.iter().skip(first_claim).find(|claim| claim.number == number) else {
+        let Some((position, claim)) =
+            turn.claims.iter().enumerate().skip(first_claim).find(|(_, it)| it.number == number)
+        else {
             return Some(Self { reference, support: 0..0, claim: String::new(), is_weak: false });
         };
-        let before_marker = &turn.text[..bytes_of(claim.marker, &turn.text).start];
         Some(Self {
             support: bytes_of(claim.support, &reference.full_text),
             // A quotation is its own support.
-            claim: if turn.kind == AnswerKind::Generated { sentence::claim(before_marker) } else { String::new() },
+            claim: if turn.kind == AnswerKind::Generated { statement_at(turn, position) } else { String::new() },
             is_weak: claim.weak,
             reference,
         })
@@ -49,6 +51,16 @@ impl Citation {
             _ => excerpt::snippet(&self.reference),
         }
     }
+}
+
+/// What the marker at this position among the turn's claims was checked against.
+fn statement_at(turn: &Turn, position: usize) -> String {
+    let offsets: Vec<usize> = turn.text.char_indices().map(|(offset, _)| offset).collect();
+    let offset = |chars: usize| offsets.get(chars).copied().unwrap_or(turn.text.len());
+    let markers: Vec<_> =
+        turn.claims.iter().map(|claim| offset(claim.marker.start)..offset(claim.marker.end)).collect();
+    let statement = cited_statements(&turn.text, &markers).into_iter().find(|it| it.markers.contains(&position));
+    statement.map(|it| it.text.to_owned()).unwrap_or_default()
 }
 
 #[cfg(test)]

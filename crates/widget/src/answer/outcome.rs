@@ -37,7 +37,7 @@ mod tests {
     use super::*;
 
     fn of(code: &str, incomplete: Option<Incomplete>) -> Option<Shortfall> {
-        let error = Some(Problem::new(code, "")).filter(|_| !code.is_empty());
+        let error = (!code.is_empty()).then(|| Problem::new(code, ""));
         Shortfall::of(&Turn { text: "Some".into(), error, incomplete, ..Turn::default() })
     }
 

@@ -1,12 +1,12 @@
 //! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
 
 use askbook_protocol::{AnswerKind, Claim, Reference, Turn};
+use askbook_text::fill;
+use askbook_text::markdown::{self, Answer, LabelLookup, LinkCheck};
+use askbook_text::markers::{self, Marker};
+use askbook_text::tree::Node;
 
 use super::sources::SourceName;
-use crate::text::fill;
-use crate::text::markdown::{self, Answer, LabelLookup, LinkCheck};
-use crate::text::markers::{self, Marker};
-use crate::text::tree::Node;
 
 /// Renders `text`, which runs ahead of the turn's own while it is streaming.
 pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe_link: LinkCheck) -> Vec<Node> {

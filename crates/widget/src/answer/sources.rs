@@ -2,11 +2,11 @@
 
 use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
 
-use crate::text::excerpt;
-use crate::text::markdown::{LabelLookup, LinkCheck};
+use askbook_text::excerpt;
+use askbook_text::markdown::{LabelLookup, LinkCheck};
 
 /// A prompt may hold twenty passages. While none is cited, the rest are folded away.
-const MOST_UNCITED: usize = 5;
+const MAX_UNCITED: usize = 5;
 
 /// What a source is called.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,11 +52,8 @@ pub struct Footer {
 impl Footer {
     /// It lists the matching passages as soon as they are found, and sorts them out when the answer ends.
     pub fn of(turn: &Turn, is_unfinished: bool, label: LabelLookup) -> Self {
-        // They are few, and the library's sort would add 2 kB to the download.
-        let mut references: Vec<&Reference> = Vec::new();
-        for reference in &turn.references {
-            references.insert(references.partition_point(|better| better.score >= reference.score), reference);
-        }
+        let mut references: Vec<&Reference> = turn.references.iter().collect();
+        references.sort_by(|a, b| b.score.total_cmp(&a.score));
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
         let list = |references: &[&Reference]| {
             let row = |reference: &&Reference| ListedSource {
@@ -70,7 +67,7 @@ impl Footer {
             return Self { heading: "sources", listed: list(&cited), consulted: list(&others) };
         }
         let heading = if turn.kind == AnswerKind::NotCovered && !is_unfinished { "nearest" } else { "matching" };
-        let (best, rest) = others.split_at(others.len().min(MOST_UNCITED));
+        let (best, rest) = others.split_at(others.len().min(MAX_UNCITED));
         Self { heading, listed: list(best), consulted: list(rest) }
     }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookInfo, BookStatus, FoundReference, LoadEncoderOptions, LookupResult, PendingSignIn,
-    RankingOptions, Reference, SignInOptions, Turn,
+    AnswerOptions, AskOptions, BookInfo, BookStatus, FoundReference, LoadEncoderOptions, PendingSignIn, Reference,
+    SignInOptions, Turn,
 };
 use js_sys::{JsString, Promise, Reflect};
 use serde::Deserialize;
@@ -36,8 +36,6 @@ extern "C" {
     fn js_ask(this: &Book, question: &str, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = regenerate)]
     fn js_regenerate(this: &Book, turn_id: &str, options: &JsValue) -> Promise;
-    #[wasm_bindgen(method, js_name = lookup)]
-    fn js_lookup(this: &Book, text: &str, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = findReference)]
     fn js_find_reference(this: &Book, reference: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = loadEncoder)]
@@ -100,10 +98,6 @@ impl Book {
         listener: Rc<dyn AnswerListener>,
     ) -> JsResult<Answered> {
         answered(self.js_regenerate(turn_id, &with_hooks(to_js(options)?, signal, listener)?)).await
-    }
-
-    pub async fn lookup(&self, text: &str, options: &RankingOptions) -> JsResult<LookupResult> {
-        resolved(self.js_lookup(text, to_js(options)?)).await
     }
 
     pub async fn find_reference(&self, reference: &Reference) -> JsResult<FoundReference> {

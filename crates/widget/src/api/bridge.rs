@@ -1,13 +1,13 @@
 //! What the element's JavaScript does for the panel. Its other half is `Bridge` in `www/src/widget/panel.ts`.
 
-use askbook_protocol::BookStatus;
+use askbook_protocol::{BookStatus, Destination};
 use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, HtmlElement, Range, ShadowRoot};
+use web_sys::{Element, HtmlElement, Range, ShadowRoot, Url};
 
 use super::book::Book;
-use super::values::{JsResult, from_js};
+use super::values::{JsResult, from_js, to_js};
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,7 +44,7 @@ extern "C" {
     fn js_open_book(
         this: &Bridge,
         llm: &JsValue,
-        only_history: bool,
+        history_only: bool,
         on_status: JsValue,
         on_history: JsValue,
     ) -> Promise;
@@ -59,10 +59,6 @@ extern "C" {
     #[wasm_bindgen(method, js_name = userId)]
     pub fn user_id(this: &Bridge) -> String;
 
-    /// Differs between histories.
-    #[wasm_bindgen(method, js_name = historyName)]
-    pub fn history_name(this: &Bridge) -> String;
-
     /// Whether the reader lets reports go out. It is `None` on a site that asks for none.
     #[wasm_bindgen(method)]
     pub fn shares(this: &Bridge) -> Option<bool>;
@@ -70,9 +66,12 @@ extern "C" {
     #[wasm_bindgen(method, js_name = toggleSharing)]
     pub fn toggle_sharing(this: &Bridge);
 
-    /// The site's `search.filter` option, or `undefined`.
-    #[wasm_bindgen(method)]
-    pub fn filter(this: &Bridge) -> JsValue;
+    #[wasm_bindgen(method, js_name = navigate)]
+    fn js_navigate(this: &Bridge, destination: JsValue, keeps_tab: bool) -> JsValue;
+
+    /// Whether a link leads to the page on screen, however the server spells it.
+    #[wasm_bindgen(method, js_name = isHere)]
+    pub fn is_here(this: &Bridge, url: &Url) -> bool;
 
     #[wasm_bindgen(method, js_name = renderMaths)]
     pub fn render_maths(this: &Bridge, element: &Element);
@@ -98,32 +97,37 @@ pub struct HistoryChange {
 }
 
 /// The book's events that the widget acts on. The others hold whole turns and results, so they stay in JavaScript.
-pub enum BookNews {
+pub enum BookChange {
     Status(BookStatus),
     History(HistoryChange),
 }
 
 impl Bridge {
-    /// Starts to open the book that the element's attributes and options name now, with `only_history` without its index.
+    /// Goes to a passage, with `keeps_tab` in a new tab if it is on another page. Gives it back if this page is to land on it.
+    pub fn navigate(&self, destination: &Destination, keeps_tab: bool) -> Option<Destination> {
+        from_js(self.js_navigate(to_js(destination).ok()?, keeps_tab)).ok()
+    }
+
+    /// Starts to open the book that the element's attributes and options name now, with `history_only` without its index.
     pub fn open_book<F>(
         &self,
         llm: &JsValue,
-        only_history: bool,
-        hear: F,
+        history_only: bool,
+        on_change: F,
     ) -> impl Future<Output = JsResult<Book>> + use<F>
     where
-        F: Fn(BookNews) + Copy + 'static,
+        F: Fn(BookChange) + Copy + 'static,
     {
         let on_status = Closure::<dyn Fn(JsValue)>::new(move |status| {
             if let Ok(status) = from_js(status) {
-                hear(BookNews::Status(status));
+                on_change(BookChange::Status(status));
             }
         });
         let on_history = Closure::<dyn Fn(Option<String>, bool)>::new(move |session_id, is_from_other_tab| {
-            hear(BookNews::History(HistoryChange { session_id, is_from_other_tab }));
+            on_change(BookChange::History(HistoryChange { session_id, is_from_other_tab }));
         });
         let opened =
-            JsFuture::from(self.js_open_book(llm, only_history, on_status.into_js_value(), on_history.into_js_value()));
+            JsFuture::from(self.js_open_book(llm, history_only, on_status.into_js_value(), on_history.into_js_value()));
         async { Ok(opened.await?.unchecked_into()) }
     }
 }

@@ -1,12 +1,13 @@
 //! Moves records and errors between JavaScript and Rust.
 
 use askbook_protocol::Problem;
-use js_sys::{Promise, Reflect};
+use js_sys::{Array, Error, Promise, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::AbortSignal;
 
 /// A failure stays the value that was thrown, since the page may be handed it.
 pub type JsResult<T> = Result<T, JsValue>;
@@ -35,6 +36,20 @@ pub async fn resolved<T: DeserializeOwned>(promise: Promise) -> JsResult<T> {
 /// Awaits a promise whose value does not matter.
 pub async fn done(promise: Promise) -> JsResult<()> {
     JsFuture::from(promise).await.map(drop)
+}
+
+/// Awaits a promise, unless `signal` fires first. That fails as the library does.
+pub async fn unless_aborted(promise: Promise, signal: &AbortSignal) -> JsResult<JsValue> {
+    let aborted = Promise::new(&mut |resolve, _| _ = signal.add_event_listener_with_callback("abort", &resolve));
+    let outcome = JsFuture::from(Promise::race(&Array::of2(&promise, &aborted))).await;
+    if !signal.aborted() {
+        return outcome;
+    }
+    let Problem { code, message } = Problem::aborted();
+    let error = Error::new(&message);
+    error.set_name("AbortError");
+    Reflect::set(&error, &"code".into(), &code.into())?;
+    Err(error.into())
 }
 
 /// Lets a promise run on, for calls whose failure is reported some other way or does not matter.

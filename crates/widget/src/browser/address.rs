@@ -15,25 +15,13 @@ pub fn origin() -> String {
 
 /// Resolves a link. Only web addresses pass, since links come from books, models and imported files.
 pub fn safe_url(link: &str) -> Option<Url> {
-    let url = Url::new_with_base(link, &here()).ok().filter(|_| !link.is_empty())?;
-    matches!(url.protocol().as_str(), "http:" | "https:").then_some(url)
+    let url = Url::new_with_base(link, &here()).ok()?;
+    (!link.is_empty() && matches!(url.protocol().as_str(), "http:" | "https:")).then_some(url)
 }
 
 /// [`safe_url`], as text.
 pub fn safe_link(link: &str) -> Option<String> {
     safe_url(link).map(|url| url.href())
-}
-
-/// Whether a link leads to the page on screen, however the server spells it.
-pub fn is_here(url: &Url) -> bool {
-    let Ok(here) = Url::new(&here()) else { return false };
-    url.origin() == here.origin()
-        && page_name(&url.pathname()) == page_name(&here.pathname())
-        && (url.search().is_empty() || url.search() == here.search())
-}
-
-fn page_name(path: &str) -> &str {
-    path.trim_end_matches(".html").trim_end_matches("/index").trim_end_matches('/')
 }
 
 /// Removes a query parameter from the address bar, and returns its value.
@@ -44,17 +32,4 @@ pub fn take_parameter(name: &str) -> Option<String> {
     let history = window().history().ok()?;
     _ = history.replace_state_with_url(&history.state().unwrap_or_default(), "", Some(&url.href()));
     Some(value)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn servers_spell_a_page_in_several_ways() {
-        for path in ["/gears", "/gears/", "/gears.html", "/gears/index.html"] {
-            assert_eq!(page_name(path), "/gears");
-        }
-        assert_eq!(page_name("/reindex"), "/reindex");
-    }
 }

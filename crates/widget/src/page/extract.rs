@@ -1,14 +1,13 @@
 //! Makes a quote of a range of the page: its text, widened if it is short, and its place.
 
+use askbook_text::selection;
 use leptos::prelude::*;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::{Element, Node, Range, Url};
 
 use super::markup::{BLOCKS, FORMULA, LINES};
 use super::reader::{read, read_whole};
 use crate::browser::{address, dom};
 use crate::quote::Quote;
-use crate::text::sentence;
 
 /// The fewest characters that the library accepts as a selection.
 const MIN_CHARS: usize = 10;
@@ -16,14 +15,8 @@ const MIN_CHARS: usize = 10;
 const MAX_FOCUS_CHARS: usize = 80;
 const MAX_ROW_CHARS: usize = 1000;
 
-/// Gives [`quote`], whose code is fetched on first use, since a typed question needs none of it.
-#[wasm_split(on_demand, fallible)]
-pub fn fetch_quoter() -> Result<fn(&Range) -> Option<Quote>, SplitLoaderError> {
-    Ok(quote)
-}
-
 /// The quote for a range of the page, if it holds any text.
-fn quote(range: &Range) -> Option<Quote> {
+pub fn quote(range: &Range) -> Option<Quote> {
     let range = range.clone_range();
     let (start, end) = (range.start_container().ok()?, range.end_container().ok()?);
     if let Some(formula) = whole_formula(&start) {
@@ -41,8 +34,8 @@ fn quote(range: &Range) -> Option<Quote> {
     quote.text = read(&range, true).trim().to_owned();
 
     let is_formula = words.starts_with('$') && words.ends_with('$');
-    let is_short = if is_formula { words.chars().count() < MIN_CHARS } else { sentence::is_word_or_two(words) };
-    let wider = row_of(&range).or_else(|| widened(&range, &selected).filter(|_| is_short));
+    let is_short = if is_formula { words.chars().count() < MIN_CHARS } else { selection::is_word_or_two(words) };
+    let wider = row_of(&range).or_else(|| if is_short { widened(&range, &selected) } else { None });
     if let Some(wider) = wider.filter(|wider| wider.len() > words.len()) {
         quote.text = wider;
         quote.focuses.extend((words.chars().count() <= MAX_FOCUS_CHARS).then(|| words.to_owned()));
@@ -87,7 +80,7 @@ fn widened(range: &Range, selected: &str) -> Option<String> {
     before.set_start(&block, 0).ok()?;
     after.collapse_with_to_start(false);
     after.set_end(&block, block.child_nodes().length()).ok()?;
-    let widen = if dom::matches(&block, "pre") { sentence::widen_to_line } else { sentence::widen };
+    let widen = if dom::matches(&block, "pre") { selection::widen_to_line } else { selection::widen };
     Some(widen(&read(&before, false), selected, &read(&after, false)))
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range as Bytes;
 
+use askbook_text::is_word_char;
+use askbook_text::locate::{fold, locate};
 use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node, Range, Text, Url};
@@ -9,19 +11,17 @@ use web_sys::{Element, Node, Range, Text, Url};
 use super::markup::{FORMULA, NOT_BOOK_TEXT, NOTE_MARK, UNREAD};
 use super::reader::tex_of;
 use crate::browser::dom;
-use crate::text::is_word_char;
-use crate::text::locate::{fold, locate};
 
 /// A passage as the page shows it.
 #[derive(Clone)]
-pub struct Found {
+pub struct PassageRanges {
     pub passage: Range,
     /// The supporting sentence, if the page still has it.
     pub sentence: Option<Range>,
     length: u32,
 }
 
-impl Found {
+impl PassageRanges {
     /// What the reader should see first.
     pub fn target(&self) -> &Range {
         self.sentence.as_ref().unwrap_or(&self.passage)
@@ -46,7 +46,7 @@ impl Found {
 
 /// Looks for `passage`, and its bytes `support`, in the elements that `content` selects.
 /// Of equal matches it takes the one under the anchor of `url`.
-pub fn find(content: &str, passage: &str, support: Bytes<usize>, url: &Url) -> Option<Found> {
+pub fn find(content: &str, passage: &str, support: Bytes<usize>, url: &Url) -> Option<PassageRanges> {
     let anchor_id = js_sys::decode_uri_component(url.hash().trim_start_matches('#')).map(String::from);
     let mut page = PageText { anchor_id: anchor_id.unwrap_or_default(), ..PageText::default() };
     for root in dom::find_all_in_page(content) {
@@ -56,8 +56,8 @@ pub fn find(content: &str, passage: &str, support: Bytes<usize>, url: &Url) -> O
     }
     let place = locate(&page.folded, passage, support, page.anchor)?;
     let sentence = place.sentence.and_then(|sentence| page.range(sentence));
-    let found = Found { passage: page.range(place.passage)?, sentence, length: 0 };
-    Some(Found { length: found.measure(), ..found })
+    let found = PassageRanges { passage: page.range(place.passage)?, sentence, length: 0 };
+    Some(PassageRanges { length: found.measure(), ..found })
 }
 
 /// The page's letters and digits, and the text nodes and formulas that they came from.

@@ -1,6 +1,6 @@
 //! Reads a range of the page as the indexer reads the book: each formula once, as TeX, and code with its lines.
 
-use askbook_protocol::markup::{self, Grid, Place, Span, spelled, tick_mark};
+use askbook_protocol::markup::{self, Grid, Inline, Slot, spelled, tick_mark};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, Node, Range, Text};
 
@@ -10,10 +10,10 @@ use crate::browser::dom;
 
 /// The text of a range. With `fenced`, code blocks get Markdown fences.
 pub fn read(range: &Range, fenced: bool) -> String {
-    let mut reader = Reader { range, fenced, in_code: false, out: String::new() };
+    let mut reader = RangeReader { range, fenced, in_code: false, out: String::new() };
     if let Ok(common) = range.common_ancestor_container() {
         // A row's merged cells may start in the rows above it.
-        let rows = common.parent_element().filter(|_| common.node_name() == "TR");
+        let rows = if common.node_name() == "TR" { common.parent_element() } else { None };
         reader.node(&dom::closest(&common, "pre").or(rows).map_or(common, Node::from));
     }
     reader.out
@@ -33,14 +33,14 @@ fn meaning<T>(element: &Element, ask: fn(&markup::Element) -> T) -> T {
     ask(&markup::Element { name: &name, attribute: &|key| element.get_attribute(key).or_else(|| own_title(key)) })
 }
 
-struct Reader<'r> {
+struct RangeReader<'r> {
     range: &'r Range,
     fenced: bool,
     in_code: bool,
     out: String,
 }
 
-impl Reader<'_> {
+impl RangeReader<'_> {
     fn node(&mut self, node: &Node) {
         if !self.range.intersects_node(node).unwrap_or_default() {
             return;
@@ -76,17 +76,17 @@ impl Reader<'_> {
         }
         let start = self.out.len();
         match meaning(element, |it| it.span()) {
-            Some(Span::Hidden | Span::Struck) => {}
-            Some(Span::Picture(label)) => self.label(&label),
+            Some(Inline::Hidden | Inline::Struck) => {}
+            Some(Inline::Picture(label)) => self.label(&label),
             None => self.content(element),
             Some(span) => {
                 self.content(element);
                 // Ending a line may have trimmed what stood before.
                 let content = self.out.split_off(start.min(self.out.len()));
                 match span {
-                    Span::Labelled(label) if !content.contains(char::is_alphanumeric) => self.label(&label),
-                    Span::Labelled(_) => self.out += &content,
-                    Span::Superscript if dom::find(element, "a[href]").is_some() => {}
+                    Inline::Labelled(label) if !content.contains(char::is_alphanumeric) => self.label(&label),
+                    Inline::Labelled(_) => self.out += &content,
+                    Inline::Superscript if dom::find(element, "a[href]").is_some() => {}
                     _ if content.trim().is_empty() => {}
                     _ => self.out += &spelled(&span, &self.out, content.trim()),
                 }
@@ -134,24 +134,27 @@ impl Reader<'_> {
         }
     }
 
-    /// Writes the selected cells, and each merged cell in all the places that it covers.
+    /// Writes the selected cells, and each merged cell in all the slots that it covers.
     fn rows(&mut self, group: &Element) {
         let range = self.range;
         let is_selected = |element: &Element| range.intersects_node(element).unwrap_or_default();
         let mut grid = Grid::empty();
         for row in dom::find_all(group, ":scope>tr") {
             let cells = dom::find_all(&row, ":scope>td,:scope>th").into_iter();
-            let places = grid.next_row(cells.map(|cell| (cell.clone(), meaning(&cell, |it| it.cell()))));
+            let slots = grid.next_row(cells.map(|cell| (cell.clone(), meaning(&cell, |it| it.cell()))));
+            if !is_selected(&row) {
+                continue;
+            }
             let mut separator = "";
-            for place in places.iter().filter(|_| is_selected(&row)) {
-                if matches!(place, Place::Own(cell) if !is_selected(cell)) {
+            for slot in &slots {
+                if matches!(slot, Slot::Own(cell) if !is_selected(cell)) {
                     continue;
                 }
                 self.out += std::mem::replace(&mut separator, " | ");
-                match place {
-                    Place::Own(cell) => self.element(cell),
-                    Place::Repeated(cell) => self.out += read_whole(cell, range).trim(),
-                    Place::Empty => {}
+                match slot {
+                    Slot::Own(cell) => self.element(cell),
+                    Slot::Repeated(cell) => self.out += read_whole(cell, range).trim(),
+                    Slot::Empty => {}
                 }
             }
             self.end_line(1);

@@ -9,12 +9,19 @@ use web_sys::{DomRect, Node, Range, Text};
 use super::markup::{FORMULA, NOT_BOOK_TEXT};
 use crate::browser::dom;
 
-/// The selection, cut down to the text that `content` selects.
-/// A triple click on the last paragraph, for one, runs on into the footer.
+/// The selection, as far as it lies in the text that `content` selects.
 pub fn current(content: &str) -> Option<Range> {
     let selection = document().get_selection().ok()??;
-    let range = (selection.range_count() > 0).then(|| selection.get_range_at(0))?.ok()?.clone_range();
-    let common = dom::element_of(&range.common_ancestor_container().ok()?).filter(|_| !range.collapsed())?;
+    let range = (selection.range_count() > 0).then(|| selection.get_range_at(0))?.ok()?;
+    clamp(range.clone_range(), content)
+}
+
+/// Cuts a range down to the text that `content` selects. A triple click on the last paragraph runs on into the footer.
+pub fn clamp(range: Range, content: &str) -> Option<Range> {
+    if range.collapsed() {
+        return None;
+    }
+    let common = dom::element_of(&range.common_ancestor_container().ok()?)?;
     let first = edge_text(&common, &range, content, false)?;
     let last = edge_text(&common, &range, content, true)?;
     let (start, end) = (offsets_in(&range, &first).0, offsets_in(&range, &last).1);

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use askbook_protocol::{
-    AnswerOptions, AskOptions, QuestionContext, RankingOptions, SelectedPart, SelectionPlace, TurnOptions,
-};
+use askbook_protocol::{AnswerOptions, AskOptions, RankingOptions, SelectedPart, SelectionPlace, TurnOptions};
 use js_sys::Promise;
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
@@ -113,8 +111,8 @@ impl Answering {
     }
 
     async fn answer(self, request: Request, thread: &Thread, signal: &AbortSignal) -> JsResult<JsValue> {
-        self.model.catch_up();
-        let book = self.book.open().await?;
+        self.model.reload_choice();
+        let book = self.book.open_unless_stopped(signal).await?;
         self.book.apply_model();
         let stream = Stream::new(self.chat, thread.clone());
         let answered = self.send(&book, request, thread, signal, stream.clone()).await;
@@ -143,12 +141,11 @@ impl Answering {
                 if thread.is_temporary() && thread.session_id().is_none() {
                     self.chat.enter_session(thread, book.sessions().create_temporary().await?);
                 }
-                let context = QuestionContext {
+                let mut options = AskOptions {
                     session_id: thread.session_id(),
                     selections: Some(quotes.into_iter().map(selected_part).collect()),
-                    ..QuestionContext::default()
+                    ..AskOptions::default()
                 };
-                let mut options = AskOptions { context, ..AskOptions::default() };
                 options.answer.turn.search =
                     Some(RankingOptions { current_page: location_pathname(), ..Default::default() });
                 book.ask(&question, &options, signal, stream).await

@@ -1,7 +1,5 @@
 //! The reader's ways to ask: by typing, with a ready-made question, or again. Each declines during an answer.
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -11,7 +9,7 @@ use super::draft::Draft;
 use super::focus::{Focus, focus_when_drawn};
 use super::labels::Labels;
 use crate::api::values::done;
-use crate::quote;
+use crate::quote::{self, Quote};
 
 /// The actions that send a question.
 #[derive(Clone, Copy)]
@@ -41,9 +39,6 @@ impl Asking {
 
     /// Sends what the reader has typed and attached.
     pub fn send_draft(self) {
-        if self.draft.awaits_quote.get_value() {
-            return set_timeout(move || self.send_draft(), Duration::from_millis(50));
-        }
         let typed = self.draft.text.read().trim().to_owned();
         let focus = quote::focus(&self.draft.quotes.read(), &typed);
         if typed.is_empty() {
@@ -73,6 +68,17 @@ impl Asking {
         }
         let text = self.draft.text.get();
         let quotes = std::mem::take(&mut *self.draft.quotes.write());
+        self.ask(question, quotes, text);
+        true
+    }
+
+    /// Asks without the draft's quotes, after any answer under way.
+    pub fn send_alone(self, question: String) {
+        self.ask(question.clone(), Vec::new(), question);
+    }
+
+    /// If the question is not accepted, `text` and the quotes go back into the composer.
+    fn ask(self, question: String, quotes: Vec<Quote>, text: String) {
         self.focus.return_to_chat();
         let answered = self.answering.ask(question, quotes.clone());
         spawn_local(async move {
@@ -80,7 +86,6 @@ impl Asking {
                 self.draft.put_back(text, quotes);
             }
         });
-        true
     }
 
     /// Answers a question again, with `force` even if the book does not seem to cover it.

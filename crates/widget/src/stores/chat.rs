@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::citations::Citations;
-use super::current_book::{CurrentBook, Follower, Task};
+use super::current_book::{BookListener, CurrentBook, Task};
 use super::refresher::Refresher;
 use super::screens::Screens;
 use super::scroll::Scroll;
@@ -53,7 +53,7 @@ impl Chat {
             reloads: Refresher::default(),
             being_answered: StoredValue::default(),
         };
-        book.add_follower(chat);
+        book.add_listener(chat);
         chat
     }
 
@@ -241,7 +241,7 @@ impl Chat {
     }
 }
 
-impl Follower for Chat {
+impl BookListener for Chat {
     fn opened(&self, book: Book) -> Task {
         Box::pin(self.restore(book))
     }

@@ -52,11 +52,6 @@ impl Citations {
         }
     }
 
-    /// Whether a passage or a preview is on show.
-    pub fn is_showing(self) -> bool {
-        self.passage.read().is_some() || self.preview.read().is_some()
-    }
-
     /// Shows a source's full passage.
     pub fn open_passage(self, picked: PickedCitation) {
         self.preview.set(None);

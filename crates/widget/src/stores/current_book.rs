@@ -9,20 +9,21 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
+use web_sys::AbortSignal;
 
 use super::layout::Layout;
 use super::model::Model;
 use super::notices::Notices;
 use super::site::{Site, SiteEvent};
 use crate::api::book::Book;
-use crate::api::bridge::{BookNews, HistoryChange};
-use crate::api::values::{JsResult, problem_of};
+use crate::api::bridge::{BookChange, HistoryChange};
+use crate::api::values::{JsResult, problem_of, unless_aborted};
 
 /// Work that may fail.
 pub type Task = Pin<Box<dyn Future<Output = JsResult<()>>>>;
 
 /// A store that holds something from the book, and so must hear what becomes of it.
-pub trait Follower: Send + Sync {
+pub trait BookListener: Send + Sync {
     /// The book counts as open only once this is done.
     fn opened(&self, _book: Book) -> Task {
         Box::pin(async { Ok(()) })
@@ -55,9 +56,11 @@ pub struct CurrentBook {
     opening: StoredValue<Option<Promise>>,
     /// The book without its index, which serves the history for as long as that is missing.
     stand_in: StoredValue<Option<Promise>>,
+    /// Whether anything has asked for it yet.
+    is_wanted: StoredValue<bool>,
     /// Counts the books closed, so that one which opens too late is not shown.
     closings: StoredValue<u32>,
-    followers: StoredValue<Vec<Arc<dyn Follower>>>,
+    listeners: StoredValue<Vec<Arc<dyn BookListener>>>,
 }
 
 impl CurrentBook {
@@ -71,14 +74,15 @@ impl CurrentBook {
             status: RwSignal::default(),
             opening: StoredValue::default(),
             stand_in: StoredValue::default(),
+            is_wanted: StoredValue::default(),
             closings: StoredValue::default(),
-            followers: StoredValue::default(),
+            listeners: StoredValue::default(),
         }
     }
 
     /// Keeps a store informed from now on.
-    pub fn add_follower(self, follower: impl Follower + 'static) {
-        self.followers.write_value().push(Arc::new(follower));
+    pub fn add_listener(self, listener: impl BookListener + 'static) {
+        self.listeners.write_value().push(Arc::new(listener));
     }
 
     /// The book, if it is open now.
@@ -89,6 +93,11 @@ impl CurrentBook {
     /// The book, opened if need be. After a failure, each call tries again.
     pub async fn open(self) -> JsResult<Book> {
         Ok(JsFuture::from(self.opening()).await?.unchecked_into())
+    }
+
+    /// The same, for a reader who may stop waiting. The download goes on, for their next question.
+    pub async fn open_unless_stopped(self, signal: &AbortSignal) -> JsResult<Book> {
+        Ok(unless_aborted(self.opening(), signal).await?.unchecked_into())
     }
 
     /// Runs a task that can do without the index, and tells the reader if it fails.
@@ -114,7 +123,7 @@ impl CurrentBook {
             }
         }
         let stand_in = self.stand_in.get_value().unwrap_or_else(|| {
-            let opened = self.site.bridge().open_book(&JsValue::UNDEFINED, true, move |news| self.hear(news));
+            let opened = self.site.bridge().open_book(&JsValue::UNDEFINED, true, move |change| self.on_change(change));
             future_to_promise(async { Ok(opened.await?.into()) })
         });
         self.stand_in.set_value(Some(stand_in.clone()));
@@ -145,6 +154,14 @@ impl CurrentBook {
             self.close();
         }
         self.apply_model();
+        // A reader who has only landed from the search box needs no book.
+        if self.is_wanted.get_value() {
+            self.prefetch();
+        }
+    }
+
+    /// Opens the book, unless that has begun or has failed.
+    pub fn prefetch(self) {
         if self.opening.read_value().is_none() && self.failure().is_none() {
             self.wake();
         }
@@ -172,7 +189,7 @@ impl CurrentBook {
 
     /// Closes the book, and clears everything that came from it.
     pub fn close(self) {
-        self.followers.get_value().iter().for_each(|follower| follower.closed());
+        self.listeners.get_value().iter().for_each(|listener| listener.closed());
         if let Some(book) = self.if_open() {
             book.close();
         }
@@ -191,8 +208,10 @@ impl CurrentBook {
         if let Some(opening) = self.opening.get_value() {
             return opening;
         }
+        self.is_wanted.set_value(true);
         self.state.set(BookState::Opening);
-        let opened = self.site.bridge().open_book(&self.model.llm_option(), false, move |news| self.hear(news));
+        let opened =
+            self.site.bridge().open_book(&self.model.llm_option(), false, move |change| self.on_change(change));
         let closings = self.closings.get_value();
         let opening = future_to_promise(async move {
             let opened = opened.await;
@@ -217,8 +236,8 @@ impl CurrentBook {
         })?;
         self.dismiss_stand_in();
         self.status.set(book.status());
-        for follower in self.followers.get_value() {
-            if let Err(error) = follower.opened(book.clone()).await {
+        for listener in self.listeners.get_value() {
+            if let Err(error) = listener.opened(book.clone()).await {
                 self.notices.explain(&problem_of(&error));
             }
         }
@@ -226,13 +245,13 @@ impl CurrentBook {
         Ok(book)
     }
 
-    fn hear(self, news: BookNews) {
-        match news {
-            BookNews::Status(status) => self.status.set(Some(status)),
-            BookNews::History(change) if self.if_open().is_some() => {
-                self.followers.get_value().iter().for_each(|follower| follower.history_changed(&change));
+    fn on_change(self, change: BookChange) {
+        match change {
+            BookChange::Status(status) => self.status.set(Some(status)),
+            BookChange::History(change) if self.if_open().is_some() => {
+                self.listeners.get_value().iter().for_each(|listener| listener.history_changed(&change));
             }
-            BookNews::History(_) => {}
+            BookChange::History(_) => {}
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Opening and closing the chat.
 
 use leptos::prelude::*;
-use web_sys::{Element, Range};
+use web_sys::{Element, HtmlTextAreaElement, Range};
 
 use super::chat::Chat;
 use super::citations::Citations;
@@ -59,6 +59,39 @@ impl Dialog {
         self.open_from(None);
     }
 
+    /// Opens the chat, about `range` if that holds text of the book.
+    pub fn open_with(self, range: Option<Range>) {
+        match range.and_then(|range| selection::clamp(range, &self.site.content_selector())) {
+            Some(range) => self.open_about(&range),
+            None => self.open(),
+        }
+    }
+
+    /// Attaches the book's text in `range` to the next question.
+    pub fn attach(self, range: Range) {
+        let range = selection::clamp(range, &self.site.content_selector());
+        if let Some(quote) = range.and_then(|range| extract::quote(&range)) {
+            self.draft.attach(quote);
+        }
+    }
+
+    /// Takes the place of the loader's stand-in, which has `early_field` and was opened from `opener`.
+    pub fn replace_stand_in(self, early_field: &HtmlTextAreaElement, opener: Option<Element>) {
+        self.opener.set_value(opener);
+        self.layout.skip_entrance();
+        let typed = early_field.value();
+        // At once, since the reader may be in the middle of a word.
+        if let Some(field) = self.focus.question_field.get_untracked() {
+            field.set_value(&typed);
+            _ = field.set_selection_start(early_field.selection_start().unwrap_or_default());
+            _ = field.set_selection_end(early_field.selection_end().unwrap_or_default());
+        }
+        if !typed.is_empty() && self.layout.is_open() {
+            focus_when_drawn(self.focus.question_field);
+        }
+        self.draft.text.set(typed);
+    }
+
     /// Brings the panel back from its bar. The reader was reading, so no keyboard is raised.
     pub fn return_from_book(self) {
         // A scroll that is still to come would shrink the panel again.
@@ -77,15 +110,7 @@ impl Dialog {
         self.offered_selection.set(None);
         selection::clear();
         self.open_from(range.start_container().ok().and_then(|start| extract::block_of(&start)));
-        self.draft.attach_range(range);
-    }
-
-    /// Opens the chat with a code block of the page attached.
-    pub fn open_about_code(self, code: &Element) {
-        if let Ok(range) = document().create_range() {
-            _ = range.select_node_contents(code);
-            self.open_about(&range);
-        }
+        self.attach(range);
     }
 
     /// Closes the chat. An answer under way runs on.
@@ -107,19 +132,6 @@ impl Dialog {
         self.site.emit(SiteEvent::Close);
     }
 
-    /// Closes the chat from inside. From outside it opens it, about the selection or the focused code block if any.
-    pub fn on_shortcut(self) {
-        if self.layout.has_focus() {
-            self.close();
-        } else if let Some(range) = selection::current(&self.site.content_selector()) {
-            self.open_about(&range);
-        } else if let Some(code) = document().active_element().and_then(|focused| dom::closest(&focused, "pre")) {
-            self.open_about_code(&code);
-        } else {
-            self.open();
-        }
-    }
-
     /// Undoes the last thing that was opened.
     pub fn on_escape(self) {
         if !self.layout.has_focus() {
@@ -137,7 +149,7 @@ impl Dialog {
 
     fn open_from(self, origin: Option<Element>) {
         let focused = self.site.root().active_element().or_else(|| document().active_element());
-        if let Some(opener) = origin.or(focused.filter(|_| !self.layout.has_focus())) {
+        if let Some(opener) = origin.or(if self.layout.has_focus() { None } else { focused }) {
             self.opener.set_value(Some(opener));
         }
         let was_open = self.layout.is_open();

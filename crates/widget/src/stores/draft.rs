@@ -1,14 +1,12 @@
 //! The next question: what the reader has typed, and the quotes attached to it. Both outlast a page load.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use web_sys::Range;
 
 use super::notices::Notices;
 use crate::browser::storage::Storage;
-use crate::page::extract;
 use crate::quote::{self, Quote};
 
+/// The loader's stand-in for the panel uses it too.
 const TEXT_KEY: &str = "askbook:draft";
 const QUOTES_KEY: &str = "askbook:quotes";
 
@@ -18,8 +16,6 @@ pub struct Draft {
     notices: Notices,
     pub text: RwSignal<String>,
     pub quotes: RwSignal<Vec<Quote>>,
-    /// A range was attached, and the code that reads it is still on its way.
-    pub awaits_quote: StoredValue<bool>,
 }
 
 impl Draft {
@@ -27,40 +23,19 @@ impl Draft {
     pub fn new() -> Self {
         let text = RwSignal::new(Storage::Tab.read::<String>(TEXT_KEY).unwrap_or_default());
         Effect::new(move || _ = Storage::Tab.write(TEXT_KEY, &*text.read()));
-        Self { notices: expect_context(), text, quotes: RwSignal::default(), awaits_quote: StoredValue::default() }
-    }
-
-    /// Whether the last page had quotes.
-    pub fn has_stored_quotes() -> bool {
-        Storage::Tab.has(QUOTES_KEY)
-    }
-
-    /// Brings back the last page's quotes, and keeps this one's for the next. It comes with the code that shows them.
-    pub fn keep_quotes(self) {
-        self.put_back(String::new(), Storage::Tab.read(QUOTES_KEY).unwrap_or_default());
+        let quotes = RwSignal::new(Storage::Tab.read::<Vec<Quote>>(QUOTES_KEY).unwrap_or_default());
         Effect::new(move || {
             Storage::Tab.remove(QUOTES_KEY);
-            if self.has_quotes() {
-                Storage::Tab.write(QUOTES_KEY, &*self.quotes.read());
+            if !quotes.read().is_empty() {
+                Storage::Tab.write(QUOTES_KEY, &*quotes.read());
             }
         });
+        Self { notices: expect_context(), text, quotes }
     }
 
     /// Whether any quote is attached.
     pub fn has_quotes(self) -> bool {
         !self.quotes.read().is_empty()
-    }
-
-    /// Attaches the text of a range of the page.
-    pub fn attach_range(self, range: Range) {
-        self.awaits_quote.set_value(true);
-        spawn_local(async move {
-            match extract::fetch_quoter().await {
-                Ok(quote) => quote(&range).into_iter().for_each(|quote| self.attach(quote)),
-                Err(_) => self.notices.warn_of_missing_code(),
-            }
-            self.awaits_quote.set_value(false);
-        });
     }
 
     /// Attaches a quote, unless that would make the selection too long.

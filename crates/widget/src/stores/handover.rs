@@ -1,14 +1,13 @@
 //! Carries one thing to do across a full page load: to a cited page, or back from a sign-in.
 
-use askbook_protocol::PendingSignIn;
+use askbook_protocol::{Destination, PendingSignIn};
 use js_sys::Date;
 use serde::{Deserialize, Serialize};
 
-use super::landing::Destination;
 use crate::browser::storage::Storage;
 use crate::model_choice::ModelChoice;
 
-/// The loader looks for this key, and loads the panel if it is there.
+/// The loader looks for this key, and loads the panel if it is there. `navigation.ts` writes the notes that land.
 const NOTE_KEY: &str = "askbook:resume";
 /// An older note was meant for a page that had no widget, or for a sign-in that has lapsed.
 pub const NOTE_LIFE_MS: f64 = 15.0 * 60_000.0;
@@ -20,7 +19,7 @@ pub struct SignIn {
     pub form: ModelChoice,
 }
 
-/// What the next page is to do. With no errand it only reopens the chat, which the Docusaurus plugin asks for when it
+/// What the next page is to do. With nothing else it only reopens the chat, which the Docusaurus plugin asks for when it
 /// reloads a page that a deploy has made stale.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -38,19 +37,9 @@ pub fn leave(note: Note) -> bool {
     Storage::Tab.write(NOTE_KEY, &Note { at: Date::now(), ..note })
 }
 
-/// Whether the last page left a note.
-pub fn is_waiting() -> bool {
-    Storage::Tab.has(NOTE_KEY)
-}
-
-/// Takes the note back.
-pub fn withdraw() {
-    Storage::Tab.remove(NOTE_KEY);
-}
-
 /// The note that the last page left.
 pub fn take() -> Option<Note> {
     let note = Storage::Tab.read::<Note>(NOTE_KEY);
-    withdraw();
+    Storage::Tab.remove(NOTE_KEY);
     note.filter(|note| Date::now() - note.at < NOTE_LIFE_MS)
 }

@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use super::chat::Chat;
-use super::current_book::{CurrentBook, Follower};
+use super::current_book::{BookListener, CurrentBook};
 use super::labels::Labels;
 use super::notices::Notices;
 use super::refresher::Refresher;
@@ -76,7 +76,7 @@ impl History {
             refresher: Refresher::default(),
             has_searched: StoredValue::default(),
         };
-        book.add_follower(history);
+        book.add_listener(history);
         history
     }
 
@@ -162,7 +162,7 @@ impl History {
     }
 }
 
-impl Follower for History {
+impl BookListener for History {
     fn closed(&self) {
         self.sessions.set(None);
         self.deletion.set(None);

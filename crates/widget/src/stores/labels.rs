@@ -5,7 +5,6 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
 use super::site::Site;
-use crate::text;
 
 /// Labels by key, in JavaScript objects. Whatever reads one runs again when the site changes them.
 #[derive(Clone, Copy)]
@@ -32,7 +31,7 @@ impl Labels {
 
     /// A label with its `{names}` filled in.
     pub fn fill(self, key: &str, values: &[(&str, &str)]) -> String {
-        text::fill(&self.get(key), values)
+        askbook_text::fill(&self.get(key), values)
     }
 
     /// Whether a label is in other words than the English ones.

@@ -4,39 +4,29 @@
 
 use std::time::Duration;
 
+use askbook_protocol::Destination;
 use js_sys::Array;
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{MutationObserver, MutationObserverInit};
 
 use super::layout::Layout;
 use super::notices::Notices;
 use super::site::Site;
+use crate::answer::citation::bytes_of;
 use crate::browser::address;
 use crate::browser::timer::Timer;
-use crate::page::passage::{self, Found};
+use crate::page::passage::{self, PassageRanges};
 use crate::page::reveal::reveal;
 
 /// Changes to the page within this time lead to one search.
 const BATCH: Duration = Duration::from_millis(50);
 /// How long the right page may take to draw the passage before the reader is told that it is not there.
-const PATIENCE: Duration = Duration::from_secs(4);
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(4);
 /// Routers scroll to the anchor, and tabs and details take a moment to open. So the scroll is made again after this.
 const SETTLE: Duration = Duration::from_millis(350);
 /// A page may hide the passage again by redrawing it. One that insists is left alone.
-const MOST_REVEALS: u32 = 6;
-
-/// A passage to land on.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Destination {
-    pub url: String,
-    pub passage: String,
-    /// The byte at which the supporting sentence starts.
-    pub start: usize,
-    /// The byte after its end.
-    pub end: usize,
-}
+const MAX_REVEALS: u32 = 6;
 
 /// How far a landing has got.
 #[derive(Clone, Default)]
@@ -46,7 +36,7 @@ enum Stage {
     Travelling,
     /// The page is the right one, and does not show the passage.
     Missing,
-    Landed(Found),
+    Landed(PassageRanges),
 }
 
 /// The landing under way, or on show.
@@ -61,7 +51,7 @@ pub struct Landing {
     is_search_planned: StoredValue<bool>,
     /// How often the page may yet be opened and scrolled to the passage.
     reveals_left: StoredValue<u32>,
-    patience: Timer,
+    timeout: Timer,
     second_scroll: Timer,
 }
 
@@ -76,7 +66,7 @@ impl Landing {
             observer: StoredValue::default(),
             is_search_planned: StoredValue::default(),
             reveals_left: StoredValue::default(),
-            patience: Timer::default(),
+            timeout: Timer::default(),
             second_scroll: Timer::default(),
         }
     }
@@ -86,7 +76,7 @@ impl Landing {
         self.clear();
         self.layout.uncover(None);
         self.destination.set_value(Some(destination));
-        self.reveals_left.set_value(MOST_REVEALS);
+        self.reveals_left.set_value(MAX_REVEALS);
         self.observer.set_value(observe_page(move || self.plan_search()));
         self.plan_search();
     }
@@ -95,7 +85,7 @@ impl Landing {
     pub fn clear(self) {
         self.destination.set_value(None);
         self.stage.set_value(Stage::Travelling);
-        self.patience.cancel();
+        self.timeout.cancel();
         if let Some(observer) = self.observer.write_value().take() {
             observer.disconnect();
         }
@@ -117,9 +107,9 @@ impl Landing {
 
     fn search(self) {
         self.is_search_planned.set_value(false);
-        let Some(Destination { url, passage, start, end }) = self.destination.get_value() else { return };
+        let Some(Destination { url, passage, target }) = self.destination.get_value() else { return };
         let stage = self.stage.get_value();
-        let url = match (address::safe_url(&url).filter(address::is_here), &stage) {
+        let url = match (address::safe_url(&url).filter(|url| self.site.bridge().is_here(url)), &stage) {
             (Some(_), Stage::Landed(found)) if found.is_intact() => {
                 if found.is_folded_away() {
                     self.reveal_again();
@@ -131,16 +121,16 @@ impl Landing {
             (None, Stage::Landed(_)) => return self.clear(),
             (None, _) => return,
         };
-        match (passage::find(&self.site.content_selector(), &passage, start..end, &url), stage) {
+        match (passage::find(&self.site.content_selector(), &passage, bytes_of(target, &passage), &url), stage) {
             (Some(found), stage) => {
                 self.highlight(Some(&found));
                 self.stage.set_value(Stage::Landed(found));
-                self.patience.cancel();
+                self.timeout.cancel();
                 if matches!(stage, Stage::Landed(_)) { self.reveal_again() } else { self.reveal() }
             }
             (None, Stage::Travelling) => {
                 self.stage.set_value(Stage::Missing);
-                self.patience.restart(PATIENCE, move || {
+                self.timeout.restart(SEARCH_TIMEOUT, move || {
                     if self.layout.is_open() {
                         self.notices.tell("passageNotFound", &[]);
                     }
@@ -169,7 +159,7 @@ impl Landing {
         }
     }
 
-    fn highlight(self, found: Option<&Found>) {
+    fn highlight(self, found: Option<&PassageRanges>) {
         let bridge = self.site.bridge();
         bridge.highlight("askbook-passage", found.map(|found| &found.passage));
         bridge.highlight("askbook-sentence", found.and_then(|found| found.sentence.as_ref()));

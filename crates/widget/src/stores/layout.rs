@@ -66,15 +66,26 @@ impl Layout {
         self.fit();
     }
 
+    /// Ends the animation with which it arrives.
+    pub fn skip_entrance(self) {
+        if let Some(dialog) = self.dialog.get_untracked() {
+            dom::set_attribute(&dialog, "data-still", Some(""));
+        }
+    }
+
     /// Hides it.
     pub fn hide(self) {
         self.is_open.set_value(false);
+        self.dialog.get_untracked().inspect(|dialog| dom::set_attribute(dialog, "data-still", None));
         self.fit();
     }
 
     /// Shrinks the panel to a bar if it lies over `passage`, or over the whole page while that is yet to be found.
     pub fn uncover(self, passage: Option<&DomRect>) {
-        let Some(dialog) = self.dialog.get_untracked().filter(|_| self.is_open()) else { return };
+        if !self.is_open() {
+            return;
+        }
+        let Some(dialog) = self.dialog.get_untracked() else { return };
         let panel = dialog.get_bounding_client_rect();
         let is_under = |passage: &DomRect| passage.left() < panel.right() && panel.left() < passage.right();
         if !self.is_peeking.get_value() && (dom::media(NARROW) || (self.is_overlay() && passage.is_some_and(is_under)))

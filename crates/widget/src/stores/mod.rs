@@ -23,7 +23,6 @@ pub mod notices;
 mod refresher;
 pub mod screens;
 pub mod scroll;
-pub mod search;
 pub mod settings;
 pub mod site;
 mod stream;

@@ -31,12 +31,12 @@ pub struct Model {
 impl Model {
     pub fn new() -> Self {
         let model = Self { site: expect_context(), choice: RwSignal::default(), is_unstored: StoredValue::default() };
-        model.catch_up();
+        model.reload_choice();
         model
     }
 
     /// Takes up the stored choice, which another tab may have changed. Anything unreadable counts as none.
-    pub fn catch_up(self) {
+    pub fn reload_choice(self) {
         if self.is_unstored.get_value() {
             return;
         }

@@ -63,11 +63,6 @@ impl Notices {
         self.shown.set(Some(Notice { title, is_error: true, ..Notice::default() }));
     }
 
-    /// Says that the part of the widget which is fetched on first use did not arrive.
-    pub fn warn_of_missing_code(self) {
-        self.warn("partFailed", &[]);
-    }
-
     /// Shows a problem that the library reported.
     pub fn explain(self, problem: &Problem) {
         self.shown.set(Some(untrack(|| self.word(problem))));

@@ -75,7 +75,7 @@ impl Scroll {
     }
 
     fn followed(self) -> Option<web_sys::HtmlDivElement> {
-        self.scroller.get_untracked().filter(|_| self.is_following.get_untracked())
+        if self.is_following.get_untracked() { self.scroller.get_untracked() } else { None }
     }
 }
 

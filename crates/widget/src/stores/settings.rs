@@ -35,7 +35,7 @@ impl Settings {
 
     /// The choice in force.
     pub fn saved(self) -> ModelChoice {
-        self.model.catch_up();
+        self.model.reload_choice();
         self.model.choice.get_untracked()
     }
 

@@ -14,8 +14,6 @@ pub enum SiteEvent<'a> {
     Close,
     /// An answer ended. It holds the library's own object for the turn.
     Answer(&'a JsValue),
-    /// The reader chose "Open in book". The page may cancel this one, to go to the address through its router.
-    Navigate(&'a str),
     Error(&'a JsValue),
 }
 
@@ -101,22 +99,20 @@ impl Site {
         self.element().get_attribute("content").unwrap_or_else(fallback)
     }
 
-    /// Fires an event on the element, and says whether the page let it pass uncancelled.
-    pub fn emit(self, event: SiteEvent) -> bool {
+    /// Fires an event on the element.
+    pub fn emit(self, event: SiteEvent) {
         let options = CustomEventInit::new();
         options.set_bubbles(true);
         options.set_composed(true);
-        options.set_cancelable(matches!(event, SiteEvent::Navigate(_)));
         let (name, detail) = match event {
             SiteEvent::Open => ("askbook:open", JsValue::NULL),
             SiteEvent::Close => ("askbook:close", JsValue::NULL),
             SiteEvent::Answer(turn) => ("askbook:answer", detail("turn", turn)),
-            SiteEvent::Navigate(url) => ("askbook:navigate", detail("url", &url.into())),
             SiteEvent::Error(error) => ("askbook:error", detail("error", error)),
         };
         options.set_detail(&detail);
         let event = CustomEvent::new_with_event_init_dict(name, &options);
-        event.and_then(|event| self.element().dispatch_event(&event)).unwrap_or(true)
+        _ = event.and_then(|event| self.element().dispatch_event(&event));
     }
 
     /// Hears events of the page in their capture phase, whenever the element is in the page.

@@ -2,15 +2,11 @@
 //!
 //! Its turns touch the tab's storage only between the end of one page and the start of the next.
 
-use std::pin::Pin;
-
 use askbook_protocol::ExportFormat;
 use js_sys::{Date, JSON};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::{Deserialize, Serialize};
-use wasm_bindgen::JsValue;
-use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
 use super::handover::NOTE_LIFE_MS;
 use super::site::Site;
@@ -44,7 +40,8 @@ impl Temporary {
     /// Takes over what the last page left.
     pub fn new() -> Self {
         let is_fresh = Storage::Tab.read::<f64>(MODE_KEY).is_some_and(|left_at| Date::now() - left_at < NOTE_LIFE_MS);
-        let transcript = StoredValue::new(Storage::Tab.read(TRANSCRIPT_KEY).filter(|_| is_fresh).unwrap_or_default());
+        let stored = if is_fresh { Storage::Tab.read(TRANSCRIPT_KEY) } else { None };
+        let transcript = StoredValue::new(stored.unwrap_or_default());
         Storage::Tab.remove(TRANSCRIPT_KEY);
         let site = expect_context::<Site>();
         site.listen(&window(), &["pagehide", "pageshow"], move |event| {
@@ -74,8 +71,7 @@ impl Temporary {
     pub fn copy(self, sessions: Sessions, session: String) {
         let (user, beginnings) = (self.site.bridge().user_id(), self.beginnings.get_value());
         spawn_local(async move {
-            if let Ok(scribe) = fetch_scribe().await
-                && let Ok(transcript) = (scribe.write)(sessions, user, session).await
+            if let Ok(transcript) = write_transcript(sessions, user, session).await
                 && beginnings == self.beginnings.get_value()
             {
                 self.transcript.set_value(transcript);
@@ -89,24 +85,8 @@ impl Temporary {
         if transcript.is_empty() {
             return Ok(transcript);
         }
-        (fetch_scribe().await.map_err(|_| JsValue::NULL)?.read)(sessions, user, transcript).await
+        read_transcript(sessions, user, transcript).await
     }
-}
-
-type Pending = Pin<Box<dyn Future<Output = JsResult<String>>>>;
-
-/// Few chats are temporary, so the code for their transcripts is fetched on demand.
-struct Scribe {
-    write: fn(Sessions, String, String) -> Pending,
-    read: fn(Sessions, String, String) -> Pending,
-}
-
-#[wasm_split(temporary, fallible)]
-fn fetch_scribe() -> Result<Scribe, SplitLoaderError> {
-    Ok(Scribe {
-        write: |sessions, user, session| Box::pin(write_transcript(sessions, user, session)),
-        read: |sessions, user, json| Box::pin(read_transcript(sessions, user, json)),
-    })
 }
 
 async fn write_transcript(sessions: Sessions, user: String, session: String) -> JsResult<String> {

@@ -1,10 +1,10 @@
 //! The quotes above the question field, with the questions that are offered about them.
 
+use askbook_text::excerpt;
 use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
-use super::when::When;
 use super::words::dir_of;
 use crate::quote::Quote;
 use crate::stores::asking::Asking;
@@ -12,14 +12,12 @@ use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::model::Model;
-use crate::text::excerpt;
 
 /// Hidden while there are none.
 #[component]
 pub fn AttachedQuotes() -> impl IntoView {
     let draft = expect_context::<Draft>();
     let model = expect_context::<Model>();
-    draft.keep_quotes();
     view! {
         <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
             <For each=move || draft.quotes.get() key=|quote| quote.text.clone() + &quote.focuses.concat() let:quote>
@@ -29,10 +27,10 @@ pub fn AttachedQuotes() -> impl IntoView {
         <div class="ready-made" hidden=move || !draft.has_quotes()>
             <ReadyMade action="explain" />
             // Quotations can neither reword a text nor make up an example.
-            <When holds=move || model.is_present()>
+            <Show when=move || model.is_present()>
                 <ReadyMade action="simplify" />
                 <ReadyMade action="example" />
-            </When>
+            </Show>
         </div>
     }
 }

@@ -5,7 +5,6 @@ use leptos::prelude::*;
 
 use super::buttons::TextButton;
 use super::messages::{Message, Note};
-use super::when::When;
 use crate::stores::chat::Chat;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::focus::Focus;
@@ -48,7 +47,7 @@ fn Banner(
     label: &'static str,
     #[prop(optional)] role: Option<&'static str>,
 ) -> impl IntoView {
-    view! { <When holds=move || when.get()><Note label nostrip:role=role /></When> }
+    view! { <Show when=move || when.get()><Note label nostrip:role=role /></Show> }
 }
 
 #[component]

@@ -7,11 +7,9 @@ use web_sys::ResizeObserver;
 
 use super::buttons::IconButton;
 use super::icons;
-use super::keyed::{Keyed, KeyedRow};
-use super::on_demand::SourcesOnDemand;
+use super::source_cards::SourceCards;
 use super::turn::{PendingTurn, TurnView};
 use super::welcome::Welcome;
-use super::when::When;
 use crate::browser::dom;
 use crate::stores::chat::Chat;
 use crate::stores::citations::Citations;
@@ -19,7 +17,6 @@ use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::screens::{Screen, Screens};
 use crate::stores::scroll::Scroll;
-use crate::stores::turns::LiveTurn;
 
 /// The screen, less the composer, which stands below any notice.
 #[component]
@@ -41,7 +38,7 @@ pub fn ChatScreen() -> impl IntoView {
                 <Conversation />
                 <IconButton class="icon jump" label="jumpToEnd" icon=icons::DOWN hidden=is_at_end on_click=jump />
             </div>
-            <SourcesOnDemand within=screen />
+            <SourceCards within=screen />
         </div>
     }
 }
@@ -73,15 +70,13 @@ fn Conversation() -> impl IntoView {
             citations.preview.set(None);
         }
     };
-    let row = |turn: LiveTurn| KeyedRow::new(turn.id.clone(), move || view! { <TurnView turn /> });
-    let rows = move || chat.turns().into_iter().map(row).collect::<Vec<_>>();
 
     view! {
         <div class="scroller" tabindex="-1" node_ref=scroll.scroller on:scroll=on_scroll>
             <div class="pages" node_ref=pages>
-                <When holds=move || chat.is_empty()><Welcome /></When>
+                <Show when=move || chat.is_empty()><Welcome /></Show>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
-                    <Keyed rows />
+                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn><TurnView turn /></For>
                     <PendingTurn />
                 </div>
             </div>

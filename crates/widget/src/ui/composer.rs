@@ -1,12 +1,12 @@
 //! The question field, with the quotes attached to it.
 
+use askbook_text::direction::direction;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
+use super::attached_quotes::AttachedQuotes;
 use super::buttons::aria_state;
 use super::icons::{self, Icon};
-use super::on_demand::QuotesOnDemand;
-use super::when::When;
 use super::words::Label;
 use crate::browser::dom;
 use crate::stores::asking::Asking;
@@ -18,7 +18,6 @@ use crate::stores::layout::Layout;
 use crate::stores::model::Model;
 use crate::stores::screens::{Screen, Screens};
 use crate::stores::site::Site;
-use crate::text::direction::direction;
 
 /// The foot of the chat screen.
 #[component]
@@ -28,7 +27,7 @@ pub fn Composer() -> impl IntoView {
     let disclaimer = move || if model.is_present() { "disclaimer" } else { "disclaimerQuotations" };
     view! {
         <div class="composer" part="composer" hidden=move || !screens.is(Screen::Chat)>
-            <QuotesOnDemand />
+            <AttachedQuotes />
             <div class="field">
                 <QuestionField />
                 <div><SendOrStop /></div>
@@ -120,7 +119,7 @@ fn SendOrStop() -> impl IntoView {
     };
     view! {
         <button type="button" class="icon send" aria-label=name title=name aria-disabled=aria_state(is_idle) on:click=press>
-            <When holds=is_busy fallback=|| view! { <Icon outline=icons::UP /> }><Icon outline=icons::STOP /></When>
+            <Show when=is_busy fallback=|| view! { <Icon outline=icons::UP /> }><Icon outline=icons::STOP /></Show>
         </button>
     }
 }

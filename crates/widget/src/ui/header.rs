@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use super::buttons::IconButton;
 use super::icons::{self, Icon, Outline};
-use super::when::When;
 use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
@@ -39,9 +38,9 @@ pub fn Header() -> impl IntoView {
     view! {
         <div class="header" part="header">
             <div class="title">
-                <When holds=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
+                <Show when=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
                     <IconButton label="back" icon=icons::BACK on_click=move || screens.go_back() />
-                </When>
+                </Show>
                 <h2><Label key=move || screens.current.get().title() /></h2>
             </div>
             <IconButton label="newChat" icon=icons::NEW on_click=move || start_chat(false) />

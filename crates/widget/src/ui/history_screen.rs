@@ -9,7 +9,6 @@ use web_sys::HtmlInputElement;
 use super::buttons::{TextButton, aria_state};
 use super::history_row::{ConfirmDeletion, HistoryRow};
 use super::messages::Note;
-use super::when::When;
 use super::words::Label;
 use crate::browser::dom;
 use crate::stores::focus::{Focus, focus_when_drawn};
@@ -80,8 +79,8 @@ fn ChatList() -> impl IntoView {
                     <HistoryRow session />
                 </For>
             </ul>
-            <When holds=is_empty><p class="empty" role="status"><Label key=why_empty /></p></When>
-            <When holds=move || history.has_more.get()><TextButton label="showMore" on_click=show_more /></When>
+            <Show when=is_empty><p class="empty" role="status"><Label key=why_empty /></p></Show>
+            <Show when=move || history.has_more.get()><TextButton label="showMore" on_click=show_more /></Show>
         </div>
     }
 }
@@ -128,7 +127,7 @@ fn Transfer() -> impl IntoView {
 
     view! {
         <div class="screen-bottom">
-            <When holds=move || !is_confirming.get() fallback=confirmation>
+            <Show when=move || !is_confirming.get() fallback=confirmation>
                 <div class="transfer">
                     <TextButton label="exportJson" on_click=move || history.export(ExportFormat::Json) />
                     <TextButton label="exportMarkdown" on_click=move || history.export(ExportFormat::Markdown) />
@@ -142,7 +141,7 @@ fn Transfer() -> impl IntoView {
                     />
                     <p class="footnote"><Label key="historyNote" /></p>
                 </div>
-            </When>
+            </Show>
         </div>
     }
 }

@@ -5,8 +5,7 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
-use super::keyed::{Keyed, KeyedRow};
-use super::words::{Label, Wording};
+use super::words::{Isolated, Label};
 use crate::stores::focus::Focus;
 use crate::stores::notices::{Notice, Notices};
 use crate::stores::screens::{Screen, Screens};
@@ -30,11 +29,11 @@ pub fn Note(
 #[component]
 pub fn Message(notice: Notice, #[prop(optional)] is_alert: bool, children: Children) -> impl IntoView {
     let Notice { title, remedy, detail, folds_detail, offers_settings, is_error } = notice;
-    let title = view! { <Wording text=title /> };
+    let title = view! { <Isolated text=title /> };
     let words = if detail.is_empty() {
         title.into_any()
     } else {
-        let remedy = (!remedy.is_empty()).then(|| view! { <p><Wording text=remedy /></p> });
+        let remedy = (!remedy.is_empty()).then(|| view! { <p><Isolated text=remedy /></p> });
         view! { <strong>{title}</strong>{remedy}<Detail detail is_folded=folds_detail /> }.into_any()
     };
     view! {
@@ -75,17 +74,16 @@ pub fn NoticeBar() -> impl IntoView {
         if screens.is(Screen::Chat) { focus.return_to_chat() } else { focus.return_to_screen() }
     };
     // Keyed, since screen readers speak an alert that is inserted more surely than one that is changed.
-    let row = move |notice: Notice| {
-        KeyedRow::new(format!("{} {} {}", notice.title, notice.remedy, notice.detail), move || {
-            view! {
+    let key = |notice: &Notice| (notice.title.clone(), notice.remedy.clone(), notice.detail.clone());
+    view! {
+        <div class="notice">
+            <For each=move || notices.shown.get() key let:notice>
                 <Message is_alert=notice.is_error notice>
                     <IconButton label="dismiss" icon=icons::CLOSE on_click=dismiss />
                 </Message>
-            }
-        })
-    };
-    let rows = move || notices.shown.get().into_iter().map(row).collect::<Vec<_>>();
-    view! { <div class="notice"><Keyed rows /></div> }
+            </For>
+        </div>
+    }
 }
 
 /// The one live region. The conversation itself is silent, or each streamed word would be read out.

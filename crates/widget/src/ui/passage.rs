@@ -1,6 +1,6 @@
 //! A stored passage in full, with its supporting sentence marked and the facts about it.
 
-use askbook_protocol::{FoundReference, PageRange, Reference, ReferenceKind, ReferenceStatus};
+use askbook_protocol::{Destination, FoundReference, PageRange, Reference, ReferenceKind, ReferenceStatus, Span};
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -8,7 +8,6 @@ use super::buttons::IconButton;
 use super::icons::{self, Icon};
 use super::prose::{BookText, ClaimText};
 use super::sources::SourceHeading;
-use super::when::When;
 use super::words::{Label, dir_of};
 use crate::answer::citation::Citation;
 use crate::answer::sources::SourceName;
@@ -17,7 +16,6 @@ use crate::browser::{address, dom};
 use crate::stores::citations::Citations;
 use crate::stores::current_book::CurrentBook;
 use crate::stores::labels::{Labels, label};
-use crate::stores::landing::Destination;
 use crate::stores::navigation::Navigation;
 
 /// The card beneath the conversation.
@@ -112,10 +110,10 @@ fn Fact(label: &'static str, value: String) -> impl IntoView {
 }
 
 /// What has become of a passage, once that is known.
-type Found = RwSignal<Option<FoundReference>>;
+type CheckedReference = RwSignal<Option<FoundReference>>;
 
-fn look_for(reference: Reference) -> Found {
-    let found = Found::default();
+fn look_for(reference: Reference) -> CheckedReference {
+    let found = CheckedReference::default();
     if reference.kind == ReferenceKind::Passage {
         expect_context::<CurrentBook>().run(async move |book| {
             let unknown = FoundReference { status: ReferenceStatus::Unknown, url: None };
@@ -129,7 +127,7 @@ fn look_for(reference: Reference) -> Found {
 
 /// Whether the book still says what it said when the answer was given.
 #[component]
-fn Freshness(found: Found) -> impl IntoView {
+fn Freshness(found: CheckedReference) -> impl IntoView {
     let verdict = move || {
         let (state, label) = match found.get()?.status {
             ReferenceStatus::Unchanged => ("unchanged", "book.unchanged"),
@@ -144,7 +142,7 @@ fn Freshness(found: Found) -> impl IntoView {
 
 /// Leads to where the passage stands now, if it has such a place.
 #[component]
-fn OpenInBook(citation: Signal<Citation>, found: Found) -> impl IntoView {
+fn OpenInBook(citation: Signal<Citation>, found: CheckedReference) -> impl IntoView {
     let navigation = Navigation::new();
     let url = move || match found.get() {
         Some(FoundReference { status: ReferenceStatus::Gone, .. }) => String::new(),
@@ -152,20 +150,16 @@ fn OpenInBook(citation: Signal<Citation>, found: Found) -> impl IntoView {
     };
     let open = move |_| {
         let Citation { reference, support, .. } = citation.get();
-        navigation.open_in_book(Destination {
-            url: url(),
-            passage: reference.full_text,
-            start: support.start,
-            end: support.end,
-        });
+        let target = Span::of(&reference.full_text, support);
+        navigation.open_in_book(Destination { url: url(), passage: reference.full_text, target });
     };
     view! {
-        <When holds=move || address::safe_url(&url()).is_some()>
+        <Show when=move || address::safe_url(&url()).is_some()>
             <button type="button" class="button primary" on:click=open>
                 <Label key="openInBook" />
                 <Icon outline=icons::ONWARD />
             </button>
-        </When>
+        </Show>
     }
 }
 

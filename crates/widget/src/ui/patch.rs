@@ -3,11 +3,11 @@
 //! An answer changes many times a second, nearly always at its end. Each new tree is compared with the last and only
 //! the difference touches the DOM, so nothing flickers, and the focus and the reader's selection stay where they are.
 
+use askbook_text::tree::{Element, Node};
 use leptos::prelude::document;
 use wasm_bindgen::JsCast;
 
 use crate::browser::dom;
-use crate::text::tree::{Element, Node};
 
 /// Draws the formula in an element's `data-tex`.
 type RenderMaths<'a> = &'a dyn Fn(&web_sys::Element);

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use askbook_protocol::Turn;
+use askbook_text::markdown::{self, Answer};
+use askbook_text::tree::Node;
 use leptos::ev::{Event, FocusEvent, MouseEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -14,8 +16,6 @@ use crate::browser::{address, dom};
 use crate::stores::citations::{Citations, PickedCitation};
 use crate::stores::labels::Labels;
 use crate::stores::site::Site;
-use crate::text::markdown::{self, Answer};
-use crate::text::tree::Node;
 
 /// The text of an answer. A badge previews its source under the pointer or the focus, and opens it when pressed.
 #[component]
@@ -40,7 +40,9 @@ pub fn AnswerText(record: Signal<Turn>, text: Signal<String>, is_unfinished: Mem
         }
     };
     let preview_hovered = move |event: PointerEvent| {
-        if let Some(picked) = picked_by(&event).filter(|_| event.pointer_type() != "touch") {
+        if event.pointer_type() != "touch"
+            && let Some(picked) = picked_by(&event)
+        {
             citations.show_preview(picked);
         }
     };

@@ -6,8 +6,7 @@ use leptos::prelude::*;
 use web_sys::HtmlSelectElement;
 
 use super::buttons::TextButton;
-use super::when::When;
-use super::words::{Label, Wording};
+use super::words::{Isolated, Label};
 use crate::browser::{address, dom};
 use crate::model_choice::{AUTOMATIC_MODEL, Fault, ModelChoice, SERVICES, Service, Way};
 use crate::stores::focus::{Focus, focus_when_drawn};
@@ -91,8 +90,8 @@ pub fn SettingsScreen() -> impl IntoView {
                     <WayOption form way=Way::Key label="wayKey" note="wayKeyNote" />
                     <WayOption form way=Way::Local label="wayLocal" note="wayLocalNote" />
                 </fieldset>
-                <When holds=move || form.way.get() == Way::Key><OwnKey form /></When>
-                <When holds=move || form.way.get() == Way::Local><LocalServer form /></When>
+                <Show when=move || form.way.get() == Way::Key><OwnKey form /></Show>
+                <Show when=move || form.way.get() == Way::Local><LocalServer form /></Show>
             </div>
             <div class="screen-bottom">
                 <button class="button primary save"><Label key="save" /></button>
@@ -137,9 +136,9 @@ fn OwnKey(form: Form) -> impl IntoView {
                 <select on:change=choose_service>{options}</select>
             </label>
             <div class="fields">
-                <When holds=is_open_router>
+                <Show when=is_open_router>
                     <TextButton label="signIn" on_click=move || settings.start_sign_in(form.choice()) />
-                </When>
+                </Show>
                 <TextField name="apiKey" kind="password" field=form.api_key />
                 <TextField name="model" example=model_example field=form.model />
             </div>
@@ -210,5 +209,5 @@ fn Caption(label: &'static str, #[prop(into)] note: Signal<&'static str>) -> imp
 #[component]
 fn Hint(#[prop(into)] key: Signal<&'static str>) -> impl IntoView {
     let labels = expect_context::<Labels>();
-    view! { <Wording text=move || labels.fill(key.get(), &[("origin", &address::origin())]) /> }
+    view! { <Isolated text=move || labels.fill(key.get(), &[("origin", &address::origin())]) /> }
 }

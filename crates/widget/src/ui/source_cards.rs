@@ -8,14 +8,11 @@ use super::passage::Passage;
 use super::preview::Preview;
 use crate::answer::citation::Citation;
 use crate::stores::citations::{Citations, PickedCitation};
-use crate::stores::focus::focus_when_drawn;
 
 /// Whichever of the two the reader is looking at.
 #[component]
 pub fn SourceCards(within: NodeRef<Div>) -> impl IntoView {
     let citations = expect_context::<Citations>();
-    // A passage that was opened before this code arrived has yet to take the focus.
-    focus_when_drawn(citations.passage_card);
     let opened = Memo::new(move |_| citations.passage.read().as_ref().and_then(PickedCitation::citation));
     // The card stays as the answer ends, and with it the focus. Only its claim and its mark change.
     let source = |citation: &Citation| format!("{} {}", citation.reference.number, citation.reference.full_text);

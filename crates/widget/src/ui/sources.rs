@@ -4,9 +4,7 @@ use askbook_protocol::Turn;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::keyed::{Keyed, KeyedRow};
-use super::when::When;
-use super::words::{Label, Phrase, Wording};
+use super::words::{Isolated, Label, Phrase};
 use crate::answer::sources::{Footer, ListedSource, SourceName};
 use crate::browser::dom;
 use crate::stores::citations::{Citations, PickedCitation};
@@ -20,31 +18,28 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl In
     let summary = move || labels.fill("consulted", &[("count", &footer.read().consulted.len().to_string())]);
     view! {
         <div class="sources" part="sources">
-            <When holds=move || !footer.read().listed.is_empty()>
+            <Show when=move || !footer.read().listed.is_empty()>
                 <div>
                     <h3><Label key=move || footer.read().heading /></h3>
                     <SourceList record sources=move || footer.read().listed.clone() />
-                    <When holds=move || !footer.read().consulted.is_empty()>
+                    <Show when=move || !footer.read().consulted.is_empty()>
                         <details>
-                            <summary><Wording text=summary /></summary>
+                            <summary><Isolated text=summary /></summary>
                             <SourceList record sources=move || footer.read().consulted.clone() />
                         </details>
-                    </When>
+                    </Show>
                 </div>
-            </When>
+            </Show>
         </div>
     }
 }
 
 #[component]
 fn SourceList(record: Signal<Turn>, #[prop(into)] sources: Signal<Vec<ListedSource>>) -> impl IntoView {
-    let row = move |source: ListedSource| {
-        let ListedSource { number, name: SourceName { name, place }, snippet } = &source;
-        let key = format!("{number} {name} {place} {}", snippet.as_deref().unwrap_or_default());
-        KeyedRow::new(key, move || view! { <SourceRow record source /> })
+    let key = |ListedSource { number, name, snippet }: &ListedSource| {
+        (*number, name.name.clone(), name.place.clone(), snippet.clone())
     };
-    let rows = move || sources.get().into_iter().map(row).collect::<Vec<_>>();
-    view! { <ul><Keyed rows /></ul> }
+    view! { <ul><For each=move || sources.get() key let:source><SourceRow record source /></For></ul> }
 }
 
 #[component]

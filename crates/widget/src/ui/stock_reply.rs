@@ -3,7 +3,7 @@
 use askbook_protocol::{StockReply, Turn};
 use leptos::prelude::*;
 
-use super::words::Wording;
+use super::words::Isolated;
 use crate::stores::current_book::CurrentBook;
 use crate::stores::labels::Labels;
 use crate::stores::site::Site;
@@ -18,7 +18,7 @@ pub fn StockAnswer(record: Signal<Turn>) -> impl IntoView {
         let key = record.read().stock_reply.map(label_of).unwrap_or_default();
         labels.fill(key, &[("language", &site.bridge().language_name(&code))])
     };
-    view! { <p><Wording text /></p> }
+    view! { <p><Isolated text /></p> }
 }
 
 fn label_of(reply: StockReply) -> &'static str {

@@ -1,6 +1,7 @@
 //! One question with its answer.
 
 use askbook_protocol::{AnswerKind, State, Turn};
+use askbook_text::excerpt;
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -8,15 +9,13 @@ use super::prose::AnswerText;
 use super::sources::SourcesFooter;
 use super::stock_reply::StockAnswer;
 use super::turn_actions::{Actions, Outcome};
-use super::when::When;
-use super::words::{Label, Phrase, Wording, dir_of};
+use super::words::{Isolated, Label, Phrase, dir_of};
 use crate::browser::timer::after_render;
 use crate::stores::chat::Chat;
 use crate::stores::labels::Labels;
 use crate::stores::notices::Notices;
 use crate::stores::scroll::Scroll;
 use crate::stores::turns::{Activity, LiveTurn};
-use crate::text::excerpt;
 
 /// A turn of the conversation.
 #[component]
@@ -49,24 +48,24 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     view! {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question selected_text />
-            <When holds=move || !queries().is_empty()>
+            <Show when=move || !queries().is_empty()>
                 <p class="aside plan" part="plan">
-                    <Wording text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
+                    <Isolated text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
                 </p>
-            </When>
+            </Show>
             <div class="answer" part="answer" node_ref=answer>
-                <When holds=move || finished_kind() == Some(AnswerKind::Quotations)>
+                <Show when=move || finished_kind() == Some(AnswerKind::Quotations)>
                     <p class="kind"><Label key="quotations" /></p>
-                </When>
+                </Show>
                 <AnswerText record text is_unfinished />
-                <When holds=is_stock><StockAnswer record /></When>
-                <When holds=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></When>
-                <When holds=move || !is_unfinished.get()><Outcome record /></When>
+                <Show when=is_stock><StockAnswer record /></Show>
+                <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
+                <Show when=move || !is_unfinished.get()><Outcome record /></Show>
             </div>
             <SourcesFooter record is_unfinished />
-            <When holds=move || finished_kind().is_some_and(|kind| kind != AnswerKind::NotCovered)>
+            <Show when=move || finished_kind().is_some_and(|kind| kind != AnswerKind::NotCovered)>
                 <Actions turn />
-            </When>
+            </Show>
         </div>
     }
 }

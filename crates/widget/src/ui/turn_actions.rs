@@ -6,10 +6,9 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::clipboard::use_clipboard;
+use super::comment::Comment;
 use super::icons::{self, Outline};
 use super::messages::{Message, Note};
-use super::on_demand::CommentOnDemand;
-use super::when::When;
 use super::words::Label;
 use crate::answer::outcome::Shortfall;
 use crate::answer::sources::with_sources;
@@ -43,7 +42,7 @@ pub fn Outcome(record: Signal<Turn>) -> impl IntoView {
     view! {
         <div class="outcome">
             {explanation}
-            <When holds=move || record.read().notice.is_some()><Aside label="keywordsOnly" /></When>
+            <Show when=move || record.read().notice.is_some()><Aside label="keywordsOnly" /></Show>
         </div>
     }
 }
@@ -87,7 +86,7 @@ pub fn Actions(turn: StoredValue<LiveTurn>) -> impl IntoView {
             <RateButton label="rateUp" icon=icons::THUMB_UP rating=Rating::Up turn />
             <RateButton label="rateDown" icon=icons::THUMB_DOWN rating=Rating::Down turn />
         </div>
-        <When holds=takes_comment><CommentOnDemand turn /></When>
+        <Show when=takes_comment><Comment turn /></Show>
     }
 }
 

@@ -10,7 +10,7 @@ use super::composer::Composer;
 use super::double_click::guard_double_clicks;
 use super::header::Header;
 use super::messages::{Announcer, NoticeBar};
-use super::on_demand::{ScreensOnDemand, provide_views};
+use super::other_screens::OtherScreens;
 use super::resize_handle::ResizeHandle;
 use super::selection_button::SelectionButton;
 use crate::browser::dom;
@@ -27,7 +27,6 @@ pub fn Widget() -> impl IntoView {
     let layout = expect_context::<Layout>();
     listen_to_page();
     guard_double_clicks();
-    provide_views();
 
     // The page sees these keys as coming from `<ask-book>`, not from a field, and would take them for its hotkeys.
     let keep_from_page = |event: KeyboardEvent| event.stop_propagation();
@@ -59,7 +58,7 @@ pub fn Widget() -> impl IntoView {
                     <Header />
                     <Banners />
                     <ChatScreen />
-                    <ScreensOnDemand />
+                    <OtherScreens />
                     <NoticeBar />
                     <Composer />
                     <ResizeHandle />

@@ -1,9 +1,9 @@
 //! Text in its own direction.
 
+use askbook_text::direction::direction;
 use leptos::prelude::*;
 
 use crate::stores::labels::Labels;
-use crate::text::direction::direction;
 
 /// The `dir` for text from a reader, a book or a model.
 pub fn dir_of(text: &str) -> &'static str {
@@ -12,7 +12,7 @@ pub fn dir_of(text: &str) -> &'static str {
 
 /// The widget's own words. Those that a right-to-left site has not translated keep their punctuation in place.
 #[component]
-pub fn Wording(#[prop(into)] text: Signal<String>) -> impl IntoView {
+pub fn Isolated(#[prop(into)] text: Signal<String>) -> impl IntoView {
     view! { <bdi dir=move || dir_of(&text.read())>{move || text.get()}</bdi> }
 }
 
@@ -20,7 +20,7 @@ pub fn Wording(#[prop(into)] text: Signal<String>) -> impl IntoView {
 #[component]
 pub fn Label(#[prop(into)] key: Signal<&'static str>) -> impl IntoView {
     let labels = expect_context::<Labels>();
-    view! { <Wording text=move || labels.get(key.get()) /> }
+    view! { <Isolated text=move || labels.get(key.get()) /> }
 }
 
 /// Text from a reader or a book, in a `<span>`.

@@ -17,7 +17,7 @@ function orNone(labels: Promise<unknown>): Promise<unknown> {
   return Promise.race([labels, new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS))]).catch(() => undefined);
 }
 
-export class Wording {
+export class LabelSource {
   #sources = '';
   #fetched: unknown[] = [];
   #labels: Labels = {};

@@ -1,0 +1,122 @@
+//! What the loader, `www/src/widget.ts`, can ask of the panel.
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlTextAreaElement, Range};
+
+use crate::api::bridge::Bridge;
+use crate::api::values::{JsResult, from_js};
+use crate::app::App;
+use crate::quote::Quote;
+use crate::ui::widget::Widget;
+
+const PANEL_STYLES: &str = concat!(
+    include_str!("../styles/palette.css"),
+    include_str!("../styles/frame.css"),
+    include_str!("../styles/controls.css"),
+    include_str!("../styles/chat.css"),
+    include_str!("../styles/prose.css"),
+    include_str!("../styles/sources.css"),
+    include_str!("../styles/comment.css"),
+    include_str!("../styles/passage.css"),
+    include_str!("../styles/quotes.css"),
+    include_str!("../styles/screens.css"),
+);
+const PAGE_STYLES: &str = include_str!("../styles/page.css");
+
+/// One element's chat. It lasts as long as the element, which may leave the page and come back.
+#[wasm_bindgen]
+pub struct Panel {
+    app: App,
+    /// Dropping it would remove the view, and then dispose of the stores.
+    _view: Box<dyn Any>,
+}
+
+#[wasm_bindgen]
+impl Panel {
+    /// Draws the panel, closed, into the element's shadow root.
+    #[wasm_bindgen(constructor)]
+    pub fn new(bridge: Bridge) -> Self {
+        bridge.add_styles(PANEL_STYLES);
+        bridge.add_page_styles(PAGE_STYLES);
+        let container = document().create_element("div").expect_throw("`div` is a valid name");
+        _ = bridge.root().append_child(&container);
+        // The stores start effects, which only work once mounting has begun.
+        let made = Rc::new(OnceCell::new());
+        let app = made.clone();
+        let view = mount_to(container.unchecked_into(), move || {
+            app.get_or_init(|| App::new(bridge));
+            Widget()
+        });
+        Self { app: *made.get().expect_throw("mounting is done at once"), _view: Box::new(view) }
+    }
+
+    /// Catches up with the element: its attributes and properties, and whether it is in a page.
+    pub fn refresh(&self) {
+        self.app.refresh();
+    }
+
+    /// Opens the book, for a reader who may be about to ask.
+    pub fn prefetch(&self) {
+        self.app.book.prefetch();
+    }
+
+    /// Asks a question that was sent from the loader's stand-in, about these ranges of the page.
+    #[wasm_bindgen(js_name = sendEarly)]
+    pub fn send_early(&self, question: String, quotes: Vec<Range>) {
+        quotes.into_iter().for_each(|range| self.app.dialog.attach(range));
+        self.app.draft.text.set(question);
+        untrack(|| self.app.asking.send_draft());
+    }
+
+    /// Goes on from that stand-in, with what was typed in its `field` and attached to it.
+    #[wasm_bindgen(js_name = takeOver)]
+    pub fn take_over(&self, field: &HtmlTextAreaElement, quotes: Vec<Range>, opener: Option<Element>) {
+        quotes.into_iter().for_each(|range| self.app.dialog.attach(range));
+        self.app.dialog.replace_stand_in(field, opener);
+    }
+
+    /// Opens the chat. If `quote` holds text of the book, that is attached to the next question.
+    pub fn open(&self, quote: Option<Range>) {
+        self.app.dialog.open_with(quote);
+    }
+
+    /// Closes the chat.
+    pub fn close(&self) {
+        self.app.dialog.close();
+    }
+
+    /// Puts a question in the field, unsent.
+    #[wasm_bindgen(js_name = setDraft)]
+    pub fn set_draft(&self, text: String) {
+        self.app.draft.text.set(text);
+    }
+
+    /// Sends a question from the search box.
+    pub fn send(&self, question: String) {
+        self.app.asking.send_alone(question);
+    }
+
+    /// Whether leaving the page would lose an answer or a chat.
+    #[wasm_bindgen(js_name = wouldLoseChat)]
+    pub fn would_lose_chat(&self) -> bool {
+        self.app.navigation.would_lose_chat()
+    }
+
+    /// Scrolls to a `Destination` and highlights it, as soon as the page shows it.
+    pub fn land(&self, destination: JsValue) -> JsResult<()> {
+        self.app.landing.begin(from_js(destination)?);
+        Ok(())
+    }
+
+    /// Opens the chat and asks. It resolves to the turn.
+    pub fn ask(&self, question: String, selected_text: Option<String>) -> js_sys::Promise {
+        self.app.dialog.open();
+        let quote = selected_text.map(|text| Quote { text, ..Quote::default() });
+        self.app.answering.ask(question, Vec::from_iter(quote))
+    }
+}
