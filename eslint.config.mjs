@@ -10,6 +10,7 @@ export default defineConfig(
     'target/',
     'test-results/',
     'www/{public,src/protocol,src/wasm,src/widget/locales}/',
+    'www/src/search/styles.ts',
     '**/{.docusaurus,build,fixtures}/',
   ]),
   js.configs.recommended,

@@ -1,12 +1,18 @@
+import { existsSync } from 'node:fs';
 import { defineConfig } from '@playwright/test';
 import { chromiumOptions } from './scripts/lib/browsers.mjs';
+import { EVAL_SETS } from './scripts/lib/paths.mjs';
 
 const LLAMA = '**/*.llama.spec.mjs';
 const EVAL = '**/*.eval.spec.mjs';
 const INTEGRATION = '**/*.integration.spec.mjs';
-const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';
+const BUDGETS = '**/*.budgets.spec.mjs';
 const ON_EVERY_HOST = '**/*.hosts.spec.mjs';
+/** Those of them that have most to do with the page around the widget. */
+const ON_THE_PAGE = '**/{page,search}.hosts.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';
+const PACKAGE = '**/packaging/package.spec.mjs';
+const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';
 
 export default defineConfig({
   testDir: 'tests',
@@ -18,16 +24,26 @@ export default defineConfig({
   reporter: 'list',
   use: { launchOptions: chromiumOptions(), actionTimeout: 120_000 },
   projects: [
-    { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, INTEGRATION, PACKAGING] },
-    // These two run side by side. Within the second, `cargo install` replaces a command that another test runs.
+    { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, INTEGRATION, BUDGETS, PACKAGING] },
+    // The projects of one suite run side by side. Each has one worker, whose tests share an installation.
+    { name: 'package-docusaurus', testMatch: ON_THE_PAGE, use: { host: 'docusaurus' }, timeout: 900_000, workers: 1 },
+    { name: 'package', testMatch: PACKAGE, timeout: 900_000, workers: 1 },
     {
-      name: 'packaging-docusaurus',
+      name: 'installs-docusaurus',
       testMatch: [DOCUSAURUS, ON_EVERY_HOST],
+      testIgnore: ON_THE_PAGE,
       use: { host: 'docusaurus' },
       timeout: 900_000,
       workers: 1,
     },
-    { name: 'packaging', testMatch: PACKAGING, testIgnore: DOCUSAURUS, timeout: 900_000, workers: 1 },
+    { name: 'installs', testMatch: PACKAGING, testIgnore: [PACKAGE, DOCUSAURUS], timeout: 900_000, workers: 1 },
+    {
+      name: 'budgets',
+      testMatch: BUDGETS,
+      // The evaluation sets, which have the real book, are not part of the repository.
+      testIgnore: existsSync(EVAL_SETS) ? [] : '**/book.budgets.spec.mjs',
+      timeout: 900_000,
+    },
     { name: 'integration', testMatch: INTEGRATION, timeout: 300_000 },
     { name: 'llama', testMatch: LLAMA, timeout: 300_000, workers: 1 },
     { name: 'eval', testMatch: EVAL, timeout: 900_000, workers: 1 },

@@ -20,7 +20,7 @@ const CHECKS = {
     clippy(...cratesWithWasmTests().map((crate) => `--package=${crate}`), '--tests', '--target', WASM_TARGET),
   tsc() {
     // The declarations of the wasm bindings come out of the build.
-    runScript('build');
+    runScript('build', '--dev');
     runPackage('typescript/bin/tsc', []);
   },
 };

@@ -16,9 +16,9 @@ import { WASM_TARGET, ensurePackages, ensureTrunk } from './lib/toolchain.mjs';
 /** @param {boolean} isRelease */
 function sayWhatComes(isRelease) {
   if (existsSync(join(TARGET, WASM_TARGET, isRelease ? 'wasm' : 'debug'))) return;
-  console.error(`The first start takes about ${isRelease ? 12 : 5} minutes on two cores, and later ones take seconds. It will:
+  console.error(`The first start takes about ${isRelease ? 10 : 4} minutes on two cores, and later ones take seconds. It will:
   1. fetch npm packages, Trunk and a 90 MB embedding model
-  2. compile two build tools, and Askbook ${isRelease ? 'with' : 'without'} optimisation
+  2. compile a build tool, and Askbook ${isRelease ? 'with' : 'without'} optimisation
   3. index the sample book, and print the demo's address
 `);
 }

@@ -1,18 +1,20 @@
 /**
  * Installs and builds what the chosen suites need, then runs them.
  *
- *     node scripts/test.mjs [rust|wasm|arm|node|browser|packaging|llama|firefox|webkit|integration|eval ...]
+ *     node scripts/test.mjs [--release] [SUITE | all]... [--file PART_OF_A_PATH]...
  *
- * With no argument it runs rust, wasm, node, browser and packaging. A failed suite does not stop the others.
+ * With no suite it runs rust, wasm, node, browser and package. A failed suite does not stop the others.
+ * They get the quick build, unless `--release` is given or one of them needs the optimised build.
  */
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { INTEGRATIONS } from './integrations.mjs';
 import { CHROMIUM_FLAGS, findChromeDriver, findChromium } from './lib/browsers.mjs';
 import { listFiles, writeAtomically } from './lib/files.mjs';
 import { ensureModel } from './lib/model.mjs';
-import { DEMO_DIST, EVAL_SETS, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
+import { EVAL_SETS, EXE, ROOT, TARGET, TOOLS } from './lib/paths.mjs';
 import { ScriptError, everyStep, main, run, runPackage, runScript, step } from './lib/process.mjs';
 import { ensureSystem } from './lib/system-packages.mjs';
 import {
@@ -25,13 +27,20 @@ import {
 } from './lib/toolchain.mjs';
 import { cratesWithWasmTests } from './lib/workspace.mjs';
 
-/** The command and the Rust tests are built with the same flags, so that no crate is compiled twice. */
-const NATIVE = ['--workspace'];
-
 const ARM_TARGET = 'aarch64-unknown-linux-gnu';
 
 /** @type {import('node:child_process').SpawnSyncOptions} */
 const SHOW = { stdio: ['ignore', 'inherit', 'inherit'] };
+
+const OPTIMISED_COMMAND = join(TARGET, `askbook-optimised${EXE}`);
+
+/**
+ * With the examples, Cargo picks the features that it does for tests, so no crate is compiled twice.
+ * @param {string[]} flags
+ */
+function buildCommand(flags) {
+  run('cargo', ['build', '--workspace', '--bins', '--examples', ...flags]);
+}
 
 /** What a suite may need, in the order in which it is made ready. */
 const PREPARATIONS = {
@@ -53,10 +62,19 @@ const PREPARATIONS = {
   wasmBindgen: ensureWasmBindgen,
   trunk: ensureTrunk,
   llama: () => runScript('llama'),
-  command: () => run('cargo', ['build', ...NATIVE, '--bins', '--tests']),
-  // The demo's test would do this itself, but would take the processor from the tests beside it.
-  demo: () => runScript('build', '--dev', '--out', DEMO_DIST),
-  dist: () => runScript('build'),
+  optimisedCommand() {
+    // The time goes into our own crates. The others stay as the tests have compiled them.
+    const crates = ['askbook', 'askbook-core', 'askbook-chat', 'askbook-engine', 'askbook-text'];
+    const settings = crates.flatMap((crate) =>
+      ['opt-level=2', 'debug-assertions=false', 'incremental=false'].map(
+        (setting) => `profile.dev.package.${crate}.${setting}`,
+      ),
+    );
+    buildCommand(settings.flatMap((setting) => ['--config', setting]));
+    cpSync(join(TARGET, 'debug', `askbook${EXE}`), OPTIMISED_COMMAND, { preserveTimestamps: true });
+  },
+  command: () => buildCommand([]),
+  dist: () => runScript('build', ...(process.env.ASKBOOK_RELEASE ? [] : ['--dev'])),
 };
 
 /**
@@ -70,23 +88,33 @@ function nodeTestFiles(suite) {
     .map((path) => join('tests', path));
 }
 
-/** @param {string} suite */
-function nodeTests(suite) {
-  const files = nodeTestFiles(suite);
+/** @typedef {{ name: string, env: NodeJS.ProcessEnv, filters: string[] }} Run */
+
+/** @param {Run} suite */
+function nodeTests({ name: suite, env, filters }) {
+  const files = nodeTestFiles(suite).filter((file) => filters.length === 0 || filters.some((it) => file.includes(it)));
   // Given no file, Node would look for tests all over the repository.
   if (files.length === 0) throw new ScriptError(`The suite "${suite}" has no test files.`);
   // Node would leave one core free, which on two cores means one file at a time. Other suites are short or heavy.
-  const concurrency = suite === 'node' ? [`--test-concurrency=${availableParallelism()}`] : [];
-  run(process.execPath, ['--test', '--test-reporter=spec', ...concurrency, ...files], SHOW);
+  const concurrency = ['node', 'eval'].includes(suite) ? [`--test-concurrency=${availableParallelism()}`] : [];
+  run(process.execPath, ['--test', '--test-reporter=spec', ...concurrency, ...files], { ...SHOW, env });
 }
 
-/** @param {string} suite */
-function playwright(suite) {
-  runPackage('@playwright/test/cli.js', ['test', '--project', `${suite}*`], SHOW);
+/** @param {Run} suite */
+function playwright({ name, env, filters }) {
+  runPackage('@playwright/test/cli.js', ['test', ...filters, `--project=${name}*`], { ...SHOW, env });
+}
+
+/**
+ * Test files that run side by side would otherwise each embed the same book.
+ * @param {Run} suite
+ */
+function indexEvalBooks({ env }) {
+  run(process.execPath, [join(ROOT, 'tests/eval/prepare.mjs')], { env });
 }
 
 function cargoTests() {
-  run('cargo', ['test', ...NATIVE, '--no-fail-fast'], SHOW);
+  run('cargo', ['test', '--workspace', '--no-fail-fast'], SHOW);
 }
 
 function wasmTests() {
@@ -101,10 +129,8 @@ function wasmTests() {
     WASM_BINDGEN_TEST_DRIVER_TIMEOUT: '60',
     WASM_BINDGEN_TEST_TIMEOUT: '300',
   };
-  // One at a time, so that no crate's tests get the features that another turns on.
-  for (const crate of cratesWithWasmTests()) {
-    run('cargo', ['test', '--package', crate, '--target', WASM_TARGET, '--tests'], { ...SHOW, env });
-  }
+  const crates = cratesWithWasmTests().map((crate) => `--package=${crate}`);
+  run('cargo', ['test', ...crates, '--target', WASM_TARGET, '--tests', '--no-fail-fast'], { ...SHOW, env });
 }
 
 /** The encoder's kernels for ARM, against the portable one, on an emulated processor that has dot products. */
@@ -125,29 +151,50 @@ function armTests() {
 /** @type {Need[]} */
 const PRODUCT = ['model', 'command', 'dist'];
 
-/** @type {Record<string, { needs: Need[], runs: ((suite: string) => void)[] }>} */
+/** @typedef {{ needs: Need[], runs: ((run: Run) => void)[], needsRelease?: boolean, command?: string }} Suite */
+
+/** @type {Record<string, Suite>} */
 const SUITES = {
-  rust: { needs: ['model', 'command'], runs: [cargoTests] },
+  rust: { needs: ['model'], runs: [cargoTests] },
   wasm: { needs: ['chromium', 'wasmBindgen'], runs: [wasmTests] },
-  arm: { needs: ['arm'], runs: [armTests] },
   node: { needs: PRODUCT, runs: [nodeTests] },
-  browser: { needs: [...PRODUCT, 'chromium', 'trunk', 'demo'], runs: [playwright] },
-  packaging: { needs: [...PRODUCT, 'chromium', 'postgres'], runs: [playwright] },
+  browser: { needs: [...PRODUCT, 'chromium', 'trunk'], runs: [playwright] },
+  package: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
+  eval: {
+    needs: ['evalSets', 'model', 'optimisedCommand', 'dist', 'chromium', 'python'],
+    runs: [indexEvalBooks, nodeTests, playwright],
+    command: OPTIMISED_COMMAND,
+  },
+  arm: { needs: ['arm'], runs: [armTests] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },
   webkit: { needs: [...PRODUCT, 'webkit'], runs: [nodeTests] },
   integration: { needs: [...PRODUCT, 'chromium', 'postgres', 'integrations'], runs: [nodeTests, playwright] },
-  eval: { needs: [...PRODUCT, 'chromium', 'python', 'evalSets'], runs: [nodeTests, playwright] },
+  budgets: { needs: [...PRODUCT, 'chromium'], runs: [playwright], needsRelease: true },
+  // Last, since `cargo install` replaces the command.
+  installs: { needs: [...PRODUCT, 'chromium', 'postgres'], runs: [playwright], needsRelease: true },
 };
 
-await main(async () => {
-  const chosen = process.argv.length > 2 ? process.argv.slice(2) : ['rust', 'wasm', 'node', 'browser', 'packaging'];
-  const suites = chosen.map((name) => {
+const EVERYDAY = ['rust', 'wasm', 'node', 'browser', 'package'];
+
+/** @param {string[]} names */
+function chooseSuites(names) {
+  // The evaluation sets are not part of the repository.
+  const all = Object.keys(SUITES).filter((name) => name !== 'eval' || existsSync(EVAL_SETS));
+  return (names.includes('all') ? all : names.length > 0 ? names : EVERYDAY).map((name) => {
     const suite = SUITES[name];
     if (!suite) throw new ScriptError(`There is no suite "${name}". Choose from ${Object.keys(SUITES).join(', ')}.`);
     return { name, ...suite };
   });
+}
 
+await main(async () => {
+  const { values, positionals } = parseArgs({
+    options: { release: { type: 'boolean' }, file: { type: 'string', multiple: true } },
+    allowPositionals: true,
+  });
+  const suites = chooseSuites(positionals);
+  if (values.release || suites.some((suite) => suite.needsRelease)) process.env.ASKBOOK_RELEASE = '1';
   process.env.ASKBOOK_TOOLS = TOOLS;
   ensurePackages();
   ensureRust();
@@ -155,6 +202,11 @@ await main(async () => {
   for (const [need, prepare] of Object.entries(PREPARATIONS))
     if (needs.has(need)) await step(`prepare ${need}`, prepare);
 
-  const runs = suites.flatMap(({ name, runs }) => runs.map((runner) => ({ name, runner })));
-  await everyStep(runs.map(({ name, runner }) => [`test ${name} (${runner.name})`, () => runner(name)]));
+  const filters = values.file ?? [];
+  const runs = suites.flatMap(({ name, runs, command }) =>
+    runs.map((runner) => ({ runner, name, env: { ASKBOOK_BIN: command, ...process.env } })),
+  );
+  await everyStep(
+    runs.map(({ runner, name, env }) => [`test ${name} (${runner.name})`, () => runner({ name, env, filters })]),
+  );
 });

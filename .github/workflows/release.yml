@@ -8,7 +8,7 @@ permissions:
 jobs:
   pack:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
         with:
@@ -20,7 +20,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - name: Check that the tag names the package's version
         run: test "v$(node --print 'require("./package.json").version')" = "$GITHUB_REF_NAME"
-      - run: bash .ci/run
+      - run: npm run lint
+      - run: npm run test:all
       - name: Pack what was tested
         # The registry checks provenance against the package's repository field.
         run: |

@@ -1,25 +1,18 @@
 /** Compiles www/src to plain ES modules and their declarations. Types are checked by `npm run lint`. */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildLocales } from './build-locales.mjs';
+import { buildAssets } from './build-assets.mjs';
 import { buildProtocol } from './build-protocol.mjs';
+import { bundleEntries } from './bundle.mjs';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
-import { mergeClientModules } from './merge-modules.mjs';
 import { minifyFile } from './minify.mjs';
 import { ROOT } from './paths.mjs';
 import { runPackage } from './process.mjs';
 
 const SOURCES = join(ROOT, 'www', 'src');
 
-/**
- * Browsers load dist/ without a bundler, and the package depends on no other, so the libraries that it uses are copied
- * into it: each file or folder to its place there.
- * @type {Record<string, Record<string, string>>}
- */
-export const VENDORED = {
-  temml: { 'dist/temml.mjs': 'widget/temml.js' },
-  undici: { 'index.js': 'indexer/undici/index.js', lib: 'indexer/undici/lib' },
-};
+/** Browsers load dist/ without a bundler, so the maths renderer is copied into it. */
+export const TEMML = join(ROOT, 'node_modules', 'temml');
 
 /** The Docusaurus plugin offers the widget's labels for translation. */
 const LABELS = join(ROOT, 'crates', 'widget', 'labels.json');
@@ -34,17 +27,10 @@ const SERVER_SIDE = /^(cli|docusaurus|indexer|proxy|react)\//;
  */
 async function compile(dev, folder, bindings) {
   runPackage('typescript/bin/tsc', ['--project', 'tsconfig.build.json', '--outDir', folder]);
-  for (const asset of listFiles(SOURCES).filter((path) => /\.(css|json)$/.test(path))) {
-    writeAtomically(join(folder, asset), readFileSync(join(SOURCES, asset)));
-  }
-  for (const [name, places] of Object.entries(VENDORED)) {
-    for (const [from, to] of Object.entries(places)) {
-      cpSync(join(ROOT, 'node_modules', name, from), join(folder, to), { recursive: true });
-    }
-  }
+  cpSync(join(TEMML, 'dist/temml.mjs'), join(folder, 'widget/temml.js'));
   writeAtomically(join(folder, 'docusaurus', 'labels.json'), readFileSync(LABELS));
+  await bundleEntries(folder, bindings);
   if (dev) return;
-  await mergeClientModules(folder, bindings);
   for (const path of listFiles(folder)) {
     if (path.endsWith('.js') && !SERVER_SIDE.test(path)) await minifyFile(join(folder, path));
   }
@@ -53,7 +39,7 @@ async function compile(dev, folder, bindings) {
 /** @param {{ dev: boolean, out: string }} options */
 export async function buildTypeScript({ dev, out }) {
   await buildProtocol();
-  buildLocales();
+  buildAssets();
   const recipe = ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', 'scripts/lib'];
   const bindings = join(out, 'wasm');
   const scripts = listFiles(bindings)

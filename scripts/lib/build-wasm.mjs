@@ -1,41 +1,31 @@
 /** Compiles the crates that run as WebAssembly. */
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { cached, fingerprint, listFiles, publish, writeAtomically } from './files.mjs';
-import { minifyFile } from './minify.mjs';
 import { ROOT, TARGET } from './paths.mjs';
-import { output, run, runPackage } from './process.mjs';
-import { SPLIT_FLAGS, joinLoader, splitWasm } from './split-wasm.mjs';
+import { output, run, runAside } from './process.mjs';
 import { WASM_TARGET, ensureWasmBindgen } from './toolchain.mjs';
 import { crateFolders } from './workspace.mjs';
 
 /**
  * @typedef {object} WasmModule
  * @property {string} crate
- * @property {string[]} profile Settings that override the `wasm` profile.
- * @property {boolean} isDownloaded
- * @property {boolean} [isSplit] Whether part of it loads on demand.
  * @property {string} [features]
- * @property {string} [copy] A second name for `NAME_bg.wasm`.
+ * @property {string} [bindings] The module whose script binds this one too.
+ * @property {boolean} [isForNode] No reader downloads it, so only its speed counts.
  */
-
-const CLIENT = { crate: 'askbook-client', profile: [], isDownloaded: true };
-/** No reader downloads the indexer, so only its speed counts. */
-const FOR_NODE = { profile: ['opt-level=3', 'lto=false', 'codegen-units=4'], isDownloaded: false };
 
 /** @type {Record<string, WasmModule>} */
 export const WASM_MODULES = {
-  // Released programs may give either name to the `wasm` option, and then host no other file.
-  client: { ...CLIENT, copy: 'client_relaxed.wasm' },
-  // An engine without relaxed SIMD refuses a whole module for one such instruction, so this is a file of its own.
-  // No program can have been told to host it, so it is also the one that comes in parts.
-  client_split: { ...CLIENT, features: 'relaxed-simd,on-demand', isSplit: true },
-  extras: { crate: 'askbook-extras', profile: [], isDownloaded: true },
-  widget: { crate: 'askbook-widget', profile: [], isDownloaded: true, isSplit: true },
-  indexer: { ...FOR_NODE, crate: 'askbook' },
-  embedder: { ...FOR_NODE, crate: 'askbook-embedder' },
-  embedder_relaxed: { ...FOR_NODE, crate: 'askbook-embedder', features: 'relaxed-simd' },
+  indexer: { crate: 'askbook', isForNode: true },
+  client: { crate: 'askbook-client' },
+  widget: { crate: 'askbook-widget' },
+  search: { crate: 'askbook-search' },
+  extras: { crate: 'askbook-extras' },
+  embedder: { crate: 'askbook-embedder' },
+  // An engine without relaxed SIMD refuses a whole module for one such instruction.
+  embedder_relaxed: { crate: 'askbook-embedder', features: 'relaxed-simd', bindings: 'embedder' },
 };
 
 const WASM_OPT = [
@@ -43,8 +33,7 @@ const WASM_OPT = [
   '--low-memory-unused',
   // Without these the file would be shorter, but would compress worse.
   ...['--one-caller-inline-max-function-size=40', '--skip-pass=memory-packing'],
-  // Binaryen's recipe for the smallest code.
-  ...['--flatten', '--rereloop', '-Oz', '-Oz'],
+  '-Oz',
   // Instances of one generic function then stand together, where gzip finds what they share.
   ...['--reorder-functions-by-name', '--strip-debug', '--strip-target-features'],
 ];
@@ -59,70 +48,93 @@ function remapFlags() {
   return Object.entries(folders).map(([name, folder]) => `--remap-path-prefix=${folder}=${name}`);
 }
 
-/** @param {string[]} flags */
-const withRustFlags = (flags) => ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+/** @type {(module: WasmModule) => string} */
+const releaseProfile = ({ isForNode }) => (isForNode ? 'wasm-node' : 'wasm');
 
 /**
- * Compiles one module, fully optimised and with no features but its own.
+ * Cargo's flags for one module, fully optimised and with no features but its own.
  * @param {WasmModule} module
  */
-function compileAlone({ crate, profile, isSplit, features = '' }) {
-  const overrides = profile.flatMap((setting) => ['--config', `profile.wasm.${setting}`]);
-  const flags = ['--features', features, '--profile', 'wasm', ...overrides, ...withRustFlags(remapFlags())];
-  // Cargo leaves out link-time optimisation if the crate is also built as an rlib.
-  const library = ['--package', crate, '--lib', '--crate-type', 'cdylib', '--target', WASM_TARGET];
-  run('cargo', ['rustc', ...library, ...flags, '--', ...(isSplit ? SPLIT_FLAGS.rustc : [])]);
-}
-
-/** Compiles all the crates at once, unoptimised, so that no dependency is compiled twice. */
-function compileTogether() {
-  const crates = Object.values(WASM_MODULES).map(({ crate }) => `--package=${crate}`);
-  run('cargo', ['build', ...new Set(crates), '--lib', '--target', WASM_TARGET, ...withRustFlags(SPLIT_FLAGS.rustc)]);
+function releaseFlags(module) {
+  const remap = `target.${WASM_TARGET}.rustflags=${JSON.stringify(remapFlags())}`;
+  return ['--package', module.crate, '--profile', releaseProfile(module), '--config', remap];
 }
 
 /**
+ * Those for the quick build, which takes all the crates at once, so that no dependency is compiled twice.
+ * @param {WasmModule} module
+ */
+function quickFlags({ crate, features }) {
+  const crates = features ? [crate] : Object.values(WASM_MODULES).map((module) => module.crate);
+  return [...new Set(crates)].map((name) => `--package=${name}`);
+}
+
+/**
+ * Modules are built side by side: the next one starts whenever this awaits. Two with one profile write to the same
+ * folder, so each keeps the turn until it has copied its output.
  * @param {string} name
  * @param {WasmModule} module
  * @param {boolean} dev
  * @param {string} folder
  */
 async function compile(name, module, dev, folder) {
-  if (dev) compileTogether();
-  else compileAlone(module);
+  const { crate, features = '', bindings = name, isForNode } = module;
+  const flags = dev ? quickFlags(module) : releaseFlags(module);
+  const build = ['build', '--lib', '--target', WASM_TARGET, '--features', features, ...flags];
+  if (isForNode && !dev) await runAside('cargo', build);
+  else run('cargo', build);
+  const [compiled, wasm] = [join(folder, 'compiled.wasm'), join(folder, `${bindings}_bg.wasm`)];
+  const built = join(TARGET, WASM_TARGET, dev ? 'debug' : releaseProfile(module));
+  copyFileSync(join(built, `${crate.replaceAll('-', '_')}.wasm`), compiled);
 
-  const { crate, isDownloaded, features, copy } = module;
-  // A quick build has no features, so there both builds of a crate are the plain one.
-  const isSplit = module.isSplit && !(dev && features);
-  const compiled = join(TARGET, WASM_TARGET, dev ? 'debug' : 'wasm', `${crate.replaceAll('-', '_')}.wasm`);
-  const input = isSplit ? [splitWasm(compiled, name, folder), ...SPLIT_FLAGS.bindgen] : [compiled];
   // Our own scripts say where each wasm is.
-  const bindings = ['--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', name];
-  // wasm-opt needs the names, and strips them itself.
-  const strip = dev ? [] : ['--remove-producers-section', ...(isDownloaded ? [] : ['--remove-name-section'])];
-  run('wasm-bindgen', [...input, ...bindings, ...strip]);
-  if (isSplit) await joinLoader(name, folder);
-  for (const path of (dev ? [] : listFiles(folder)).map((path) => join(folder, path))) {
-    if (path.endsWith('.js')) await minifyFile(path);
-    if (path.endsWith('.wasm') && isDownloaded) runPackage('binaryen/bin/wasm-opt', [path, ...WASM_OPT, '-o', path]);
+  const bind = [compiled, '--target', 'web', '--omit-default-module-path', '--out-dir', folder, '--out-name', bindings];
+  if (dev) {
+    await runAside('wasm-bindgen', bind);
+  } else if (isForNode) {
+    run('wasm-bindgen', [...bind, '--remove-producers-section', '--remove-name-section']);
+  } else {
+    // wasm-opt needs the names, and strips them itself.
+    run('wasm-bindgen', [...bind, '--remove-producers-section']);
+    await runAside(process.execPath, [join(ROOT, 'node_modules/binaryen/bin/wasm-opt'), wasm, ...WASM_OPT, '-o', wasm]);
   }
-  if (copy) copyFileSync(join(folder, `${name}_bg.wasm`), join(folder, copy));
+  rmSync(compiled);
 }
 
 /**
- * Builds a wasm and its bindings, `wasm/NAME.js`, in `out`.
+ * A crate's files without its tests, so that editing one rebuilds no wasm.
+ * @param {string} folder
+ */
+function sourcesOf(folder) {
+  const files = listFiles(folder).filter((path) => !/^(tests|examples|locales)\/|tests\.rs$/.test(path));
+  const withoutTests = (/** @type {string} */ text) => text.split(/^#\[cfg\(test\)]\n(?:pub )?mod tests {/m)[0];
+  return files.map((path) => [path, withoutTests(readFileSync(join(folder, path), 'utf8'))]);
+}
+
+/**
+ * Builds `wasm/NAME_bg.wasm` and its bindings, `wasm/NAME.js`, in `out`.
  * @param {string} name
  * @param {{ dev: boolean, out: string }} options
  */
 export async function buildWasm(name, { dev, out }) {
   const module = /** @type {WasmModule} */ (WASM_MODULES[name]);
   ensureWasmBindgen();
-  const recipe = ['Cargo.toml', 'Cargo.lock', '.cargo', 'scripts/lib'];
-  const inputs = [...recipe.map((path) => join(ROOT, path)), ...crateFolders(module.crate)];
-  const key = fingerprint([dev, output('rustc', ['--version'])], inputs);
+  const recipe = ['Cargo.toml', 'Cargo.lock', '.cargo', 'scripts/lib/build-wasm.mjs'].map((path) => join(ROOT, path));
+  const key = fingerprint([output('rustc', ['--version']), crateFolders(module.crate).map(sourcesOf)], recipe);
   const built = await cached(dev ? `${name}-dev` : name, key, (folder) => compile(name, module, dev, folder));
-  publish(built, join(out, 'wasm'), (path) =>
-    new RegExp(`^(snippets/${module.crate}-[0-9a-f]+/|${name}_\\w+\\.[0-9a-f]+\\.wasm)`).test(path),
-  );
+  if (module.bindings) {
+    return writeAtomically(join(out, `wasm/${name}_bg.wasm`), readFileSync(join(built, `${module.bindings}_bg.wasm`)));
+  }
+  publish(built, join(out, 'wasm'), () => false);
   // The TypeScript sources import the bindings from here.
   writeAtomically(join(ROOT, 'www/src/wasm', `${name}.d.ts`), readFileSync(join(built, `${name}.d.ts`)));
+}
+
+/**
+ * Removes what an earlier build left of modules that no longer exist.
+ * @param {string} out
+ */
+export function removeStaleWasm(out) {
+  const isCurrent = new RegExp(`^(snippets/|(${Object.keys(WASM_MODULES).join('|')})(_bg)?\\.)`);
+  for (const path of listFiles(join(out, 'wasm'))) if (!isCurrent.test(path)) rmSync(join(out, 'wasm', path));
 }

@@ -1,7 +1,7 @@
 /** Collects the licences of the third-party code that is compiled or copied into the package. */
 import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { VENDORED } from './build-ts.mjs';
+import { TEMML } from './build-ts.mjs';
 import { WASM_MODULES } from './build-wasm.mjs';
 import { cached, fingerprint, publish } from './files.mjs';
 import { ROOT } from './paths.mjs';
@@ -32,13 +32,10 @@ function compiledCrates() {
     }));
 }
 
-/** @returns {Component[]} */
-function copiedPackages() {
-  return Object.keys(VENDORED).map((name) => {
-    const folder = join(ROOT, 'node_modules', name);
-    const { version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    return { title: `${name} ${version}`, licence: license, folder };
-  });
+/** @returns {Component} */
+function temml() {
+  const { version, license } = JSON.parse(readFileSync(join(TEMML, 'package.json'), 'utf8'));
+  return { title: `temml ${version}`, licence: license, folder: TEMML };
 }
 
 /** @param {string} folder */
@@ -63,7 +60,7 @@ function licenceText({ licence, folder }) {
 function notices() {
   /** @type {Map<string, string[]>} */
   const titlesByText = new Map();
-  for (const component of [...compiledCrates(), ...copiedPackages()]) {
+  for (const component of [...compiledCrates(), temml()]) {
     const text = licenceText(component);
     titlesByText.set(text, [...(titlesByText.get(text) ?? []), `${component.title} (${component.licence})`]);
   }

@@ -10,7 +10,7 @@ export const PREBUILT_INDEX = join(ROOT, 'prebuilt-index');
 export const TOOLS = resolve(ROOT, process.env.ASKBOOK_TOOLS || '.tools');
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR || 'target');
 
-/** The demo's quick build stays out of dist/, which tests and `npm pack` take for the package. */
+/** The demo's copy of the quick build. An edit that it follows must not change dist/ under a running test. */
 export const DEMO_DIST = join(TARGET, 'demo-dist');
 
 export const MODEL = join(TOOLS, 'models', 'all-MiniLM-L6-v2');

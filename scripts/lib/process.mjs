@@ -1,5 +1,6 @@
 /** Finding and running other programs. */
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { EXE, ROOT } from './paths.mjs';
@@ -24,6 +25,10 @@ export function prependPath(folder) {
   process.env.PATH = [folder, ...others].join(delimiter);
 }
 
+/** @type {(program: string, args: string[], cause: string) => ScriptError} */
+const failure = (program, args, cause) =>
+  new ScriptError(`\`${[basename(program), ...args].join(' ')}\` failed (${cause}).`);
+
 /**
  * Runs a program in the repository and throws if it fails. Its output goes to standard error,
  * because `npm pack` prints its result on standard output.
@@ -33,10 +38,17 @@ export function prependPath(folder) {
  */
 export function run(program, args, options) {
   const { status, signal, error } = spawnSync(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2], ...options });
-  if (status !== 0) {
-    const cause = error?.message ?? signal ?? `exit code ${status}`;
-    throw new ScriptError(`\`${[basename(program), ...args].join(' ')}\` failed (${cause}).`);
-  }
+  if (status !== 0) throw failure(program, args, error?.message ?? signal ?? `exit code ${status}`);
+}
+
+/**
+ * As `run`, but this process goes on meanwhile.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export async function runAside(program, args) {
+  const [status, signal] = await once(spawn(program, args, { cwd: ROOT, stdio: ['ignore', 2, 2] }), 'exit');
+  if (status !== 0) throw failure(program, args, signal ?? `exit code ${status}`);
 }
 
 /**

@@ -7,7 +7,6 @@ import { ScriptError, output, prependPath, run, which } from './process.mjs';
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST = '1.96.0';
 const TRUNK = '0.21.14';
-const WASM_SPLIT = '0.2.4';
 const FALLBACK = join(TOOLS, 'rust');
 
 /** @param {string[]} args */
@@ -18,8 +17,11 @@ export function npm(args) {
 
 /** Installs node_modules if any of the repository's packages is missing from it. */
 export function ensurePackages() {
-  const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  if (Object.keys(devDependencies).every((name) => existsSync(join(ROOT, 'node_modules', name)))) return;
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  if (
+    Object.keys({ ...dependencies, ...devDependencies }).every((name) => existsSync(join(ROOT, 'node_modules', name)))
+  )
+    return;
   // The npm command that started this script hands its own flags down, such as those of `npm pack --dry-run`.
   npm(['ci', '--include=dev', '--ignore-scripts', '--no-dry-run', '--no-global', '--no-json']);
 }
@@ -74,7 +76,7 @@ export const ensureRust = () => ensureTarget(WASM_TARGET);
 function cargoInstall(crate, version, flags) {
   console.error(`Compiling ${crate} ${version} into ${TOOLS}. This takes a minute or two, and happens once.`);
   // These tools run for a few seconds, so only the crates that go through the wasm are worth optimising at all.
-  const busy = ['walrus', 'wasmparser', 'wasm-encoder', 'wasm-bindgen-cli-support', 'wasm_split_cli_support'];
+  const busy = ['walrus', 'wasmparser', 'wasm-encoder', 'wasm-bindgen-cli-support'];
   const settings = ['opt-level=0', "lto='off'", ...busy.map((name) => `package.${name}.opt-level=1`)];
   const profile = settings.flatMap((setting) => ['--config', `profile.release.${setting}`]);
   run('cargo', ['install', crate, '--version', version, '--root', TOOLS, '--force', ...profile, ...flags]);
@@ -89,14 +91,6 @@ export function ensureWasmBindgen() {
   if (output('wasm-bindgen', ['--version'])?.split(' ')[1] === version) return;
   // The default feature is TLS, which is slow to compile and which a local ChromeDriver does not use.
   cargoInstall('wasm-bindgen-cli', version, ['--no-default-features']);
-}
-
-/** The tool behind Leptos's lazy loading. */
-export function ensureWasmSplit() {
-  ensureRust();
-  if (output('cargo', ['install', '--list', '--root', TOOLS])?.includes(`wasm_split_cli_support v${WASM_SPLIT}:`))
-    return;
-  cargoInstall('wasm_split_cli_support', WASM_SPLIT, ['--features', 'build-binary']);
 }
 
 /** Trunk serves the demo. conda-forge's build saves a long compile where it can be had. */

@@ -11,7 +11,8 @@ let demo;
 test.afterEach(() => demo?.stop());
 test.setTimeout(600_000);
 
-async function npmStart(env, ...flags) {
+async function npmStart(env) {
+  const flags = process.env.ASKBOOK_RELEASE ? ['--release'] : [];
   const port = await freePort();
   const command = ['npm', 'start', '--', '--port', port, '--dist', tempFolder(), '--no-autoreload', ...flags];
   demo = await startProgram(command, /server listening/, { cwd: ROOT, env: { ...process.env, ...env } });
@@ -45,9 +46,7 @@ test('without the model, the demo says so and answers from the prebuilt index', 
   const tools = tempFolder();
   for (const name of readdirSync(TOOLS)) if (name !== 'models') symlinkSync(join(TOOLS, name), join(tools, name));
   const emptyHub = await serve({});
-  await page.goto(
-    await npmStart({ ASKBOOK_TOOLS: tools, HF_ENDPOINT: emptyHub.url }, '--release').finally(emptyHub.close),
-  );
+  await page.goto(await npmStart({ ASKBOOK_TOOLS: tools, HF_ENDPOINT: emptyHub.url }).finally(emptyHub.close));
 
   await expect(page.getByRole('note')).toContainText('search uses keywords alone');
   await openChat(page);

@@ -8,7 +8,7 @@ import { marked } from 'marked';
 import { ROOT } from '../support/books.mjs';
 
 const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
-const PAGES = ['README.md', ...docs.map((name) => `docs/${name}`)].map((path) => join(ROOT, path));
+const PAGES = ['README.md', 'CHANGELOG.md', ...docs.map((name) => `docs/${name}`)].map((path) => join(ROOT, path));
 
 function tokensOf(path, type) {
   const found = [];

@@ -1,20 +1,31 @@
 /** What readers download, counted from a browser's requests. The benchmark reports it and CI enforces it. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { askWithEncoder, launcher, openChat } from '../../support/reader.mjs';
+import { askWithEncoder, openChat } from '../../support/reader.mjs';
 import { withReader, withSite } from './site.mjs';
 
-/** In gzipped bytes. `firstPassages` and `firstHybrid` are for the Rust book. */
-export const BUDGETS = { idlePage: 4_000, code: 650_000, firstPassages: 650_000, firstHybrid: 8_000_000, vector: 200 };
+/**
+ * In gzipped bytes. Each is about 5% over the measured size, as a guard against accidents. A change that needs more
+ * raises it, and says what the reader gets for it. Those that start with `first` are for the Rust book.
+ */
+export const BUDGETS = {
+  idlePage: 5_100,
+  idlePageInUrdu: 5_900,
+  code: 990_000,
+  firstResults: 360_000,
+  firstPassages: 825_000,
+  firstHybrid: 8_700_000,
+  vector: 205,
+};
 
 const withBook = (dist, index, work) => withSite({ '/dist/': dist, '/askbook/': index }, {}, work);
 
 /** A page with the widget, on which the reader does nothing. */
-export function idlePage(dist, index) {
+export function idlePage(dist, index, path = '/widget') {
   return withBook(dist, index, (site) =>
     withReader(async (visit) => {
-      const page = await visit(`${site.url}/widget`);
-      await launcher(page).waitFor();
+      const page = await visit(site.url + path);
+      await page.getByRole('button').first().waitFor();
       await site.settled();
       const layoutShift = await page.evaluate(() => {
         const observer = new PerformanceObserver(() => {});
@@ -36,7 +47,11 @@ export function twoVisits(dist, index, question, path = '/widget') {
         await openChat(page);
         await askWithEncoder(page, question);
         await site.settled();
-        return { all: site.bytes(), code: site.bytes(/^\/dist\//), encoder: site.bytes(/\/model\//) };
+        return {
+          all: site.bytes(),
+          code: site.bytes(/^\/dist\/(?!wasm\/embedder)/),
+          encoder: site.bytes(/\/model\/|embedder/),
+        };
       }
       return { first: await ask(), next: await ask() };
     }),
@@ -57,6 +72,25 @@ export function firstPassages(dist, index, questions) {
           const book = await openBook({ index: '/askbook/', encoder: 'manual' });
           await book.search(question);
         }, question);
+      });
+      counts.push(site.bytes());
+    }
+    return counts;
+  });
+}
+
+/** For each text, what a new reader downloads, code included, until the search box shows its results. */
+export function firstResults(dist, index, texts) {
+  return withBook(dist, index, async (site) => {
+    const counts = [];
+    for (const text of texts) {
+      site.forget();
+      await withReader(async (visit) => {
+        const page = await visit(`${site.url}/widget-with-search`);
+        await page.keyboard.press('Control+k');
+        await page.getByRole('combobox').fill(text);
+        await page.getByRole('group').getByRole('option').first().waitFor();
+        await site.settled();
       });
       counts.push(site.bytes());
     }

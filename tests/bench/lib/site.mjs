@@ -17,6 +17,7 @@ const widgetPage = (attributes) => `${HEAD}<script type="module" src="/dist/widg
 const PAGES = {
   '/blank': HEAD,
   '/widget': widgetPage(''),
+  '/widget-in-urdu': widgetPage('lang="ur"'),
   '/widget-with-model': widgetPage('endpoint="/v1"'),
   '/widget-with-search': `${widgetPage('')}<script type="module" src="/dist/search.js"></script><ask-book-search></ask-book-search>`,
   '/pagefind': `${HEAD}<link rel="stylesheet" href="/peers/pagefind/pagefind-ui.css"><div id="box"></div>

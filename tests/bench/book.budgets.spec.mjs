@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { evalIndex } from '../eval/indexes.mjs';
 import { DIST, EVAL_SETS } from '../support/books.mjs';
-import { BUDGETS, bytesPerVector, firstPassages, twoVisits } from './lib/downloads.mjs';
+import { BUDGETS, bytesPerVector, firstPassages, firstResults, twoVisits } from './lib/downloads.mjs';
 import { readQuestions, sample } from './lib/questions.mjs';
 
 const questions = () =>
@@ -12,6 +12,12 @@ const questions = () =>
 test('the first passages of the Rust book are within their budget', async () => {
   const counts = await firstPassages(DIST, await evalIndex('rust-book'), questions());
   expect(Math.max(...counts)).toBeLessThanOrEqual(BUDGETS.firstPassages);
+});
+
+test("the search box's first results are within their budget", async () => {
+  const counts = await firstResults(DIST, await evalIndex('rust-book'), ['borrow checker', 'lifetime', 'hash map']);
+  console.log(`The first results take ${counts.join(', ')} bytes`);
+  expect(Math.max(...counts)).toBeLessThanOrEqual(BUDGETS.firstResults);
 });
 
 test('the first hybrid result is within its budget, and the next visit downloads nothing', async () => {

@@ -10,6 +10,11 @@ test('a page on which the reader never asks gets only the loader, and does not s
   expect(layoutShift).toBe(0);
 });
 
+test('in another language, it also gets the few labels that it shows', async () => {
+  const { bytes } = await idlePage(DIST, await sampleIndex(), '/widget-in-urdu');
+  expect(bytes).toBeLessThanOrEqual(BUDGETS.idlePageInUrdu);
+});
+
 for (const path of ['/widget', '/widget-with-model']) {
   test(`all the code of ${path} is within its budget, and the next visit downloads nothing`, async () => {
     // The answer has no formula, so the maths renderer must stay unloaded.
