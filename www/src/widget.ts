@@ -207,7 +207,7 @@ function define(): void {
           // The panel takes the focus as it opens, so it waits for a reader who is searching or composing a word.
           const search = this.#early && this.#root.querySelector('.search[open]');
           if (search) await new Promise((resolve) => search.addEventListener('close', resolve));
-          await this.#early?.composed;
+          while (this.#early?.composed) await this.#early.composed;
           this.#takeOver(panel);
           return panel;
         },

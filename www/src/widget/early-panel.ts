@@ -50,7 +50,7 @@ export class EarlyPanel {
   quotes: Range[] = [];
   /** Where the focus was before it opened. */
   opener?: Element;
-  /** Resolves when an input method has finished its word, which a change of field would break off. */
+  /** Present while an input method is composing a word, which a change of field would break off. */
   composed?: Promise<unknown>;
 
   #title = create('span');
@@ -86,10 +86,20 @@ export class EarlyPanel {
     this.#button.onclick = (event) => event.detail < 2;
     field.oninput = () => this.#store();
     field.addEventListener('compositionstart', () => {
-      this.composed = new Promise((resolve) => field.addEventListener('compositionend', () => setTimeout(resolve)));
+      this.composed = new Promise((resolve) =>
+        field.addEventListener(
+          'compositionend',
+          () => {
+            this.composed = undefined;
+            // Korean starts its next syllable with the same key.
+            setTimeout(resolve);
+          },
+          { once: true },
+        ),
+      );
     });
     // The page sees these keys as coming from `<ask-book>`, and would take them for its hotkeys.
-    dialog.onkeyup = (event) => event.stopPropagation();
+    dialog.onkeyup = dialog.onkeypress = (event) => event.stopPropagation();
     dialog.onkeydown = (event) => {
       event.stopPropagation();
       // Safari ends a composition before the key that ended it, and marks that key by its code alone.
