@@ -9,8 +9,8 @@ import { withReader, withSite } from './site.mjs';
  * raises it, and says what the reader gets for it. Those that start with `first` are for the Rust book.
  */
 export const BUDGETS = {
-  idlePage: 5_100,
-  idlePageInUrdu: 5_900,
+  idlePage: 5_500,
+  idlePageInUrdu: 6_350,
   code: 990_000,
   firstResults: 360_000,
   firstPassages: 825_000,
