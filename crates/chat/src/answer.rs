@@ -1,12 +1,13 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
 use askbook_core::parse_json;
-use askbook_protocol::{Claim, Incomplete, Problem, StockReply};
+use askbook_protocol::{Caveat, Claim, Incomplete, Problem, StockReply};
 use serde_json::Value;
 
 use crate::citations::{Citable, Placed, Scanner, Segment, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
+use crate::tools::{Decision, read_opening};
 
 /// An answer ends after this many characters from the model, which is about 60,000 tokens.
 const MAX_ANSWER_CHARS: usize = 250_000;
@@ -32,6 +33,10 @@ pub struct Answer {
     pub structured: Option<Value>,
     /// Present if `text` is a fixed reply.
     pub stock_reply: Option<StockReply>,
+    /// Present if `text` starts with a warning.
+    pub caveat: Option<Caveat>,
+    /// Whether the model answered at all.
+    pub decision: Decision,
 }
 
 impl Answer {
@@ -74,6 +79,8 @@ pub struct AnswerWriter<'a> {
     scanner: Scanner<'a>,
     text: String,
     placed: Vec<Placed>,
+    /// What the start of `text` says, and where the reader's part begins. Nothing is shown until that is known.
+    opening: Option<(Decision, usize)>,
     thinking: bool,
     /// How many more characters are taken.
     room: usize,
@@ -84,12 +91,20 @@ impl<'a> AnswerWriter<'a> {
     pub fn new(prompt: &'a Prompt) -> Self {
         let sources = if prompt.citations { prompt.sources.as_slice() } else { &[] };
         let scanner = Scanner::for_model(Citable::Sources(sources), prompt.format != Format::Text);
-        Self { prompt, scanner, text: String::new(), placed: Vec::new(), thinking: false, room: MAX_ANSWER_CHARS }
+        let (text, placed) = Default::default();
+        Self { prompt, scanner, text, placed, opening: None, thinking: false, room: MAX_ANSWER_CHARS }
     }
 
     /// Whether the reader has been shown any of the answer.
     pub(crate) fn has_text(&self) -> bool {
-        !self.text.is_empty()
+        !self.visible().is_empty()
+    }
+
+    fn visible(&self) -> &str {
+        match &self.opening {
+            Some((Decision::Answer | Decision::Decline, start)) => &self.text[*start..],
+            _ => "",
+        }
     }
 
     /// Forgets what was held back from an attempt that failed before its first text.
@@ -112,14 +127,14 @@ impl<'a> AnswerWriter<'a> {
         self.write(&piece[..end], false, on_event);
     }
 
-    /// Whether the model has written all that an answer may hold, and should be stopped with [`Ending::Length`].
+    /// Whether the model has written all that can be used, and should be stopped with [`Ending::Length`].
     pub fn is_full(&self) -> bool {
-        self.room == 0
+        self.room == 0 || matches!(self.opening, Some((Decision::Look(_), _)))
     }
 
     fn write(&mut self, piece: &str, last: bool, on_event: &mut dyn FnMut(Event)) {
-        let Self { scanner, text, placed, .. } = self;
-        let mut shown = text.len();
+        let mut shown = self.visible().len();
+        let Self { scanner, text, placed, opening, .. } = self;
         let (mut reasoned, mut retracted) = (false, false);
         scanner.push(piece, last, &mut |segment| match segment {
             Segment::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
@@ -131,29 +146,36 @@ impl<'a> AnswerWriter<'a> {
             }
             Segment::Reasoning => reasoned = true,
             Segment::AllWasReasoning => {
-                (reasoned, retracted, shown) = (true, shown > 0, 0);
+                (reasoned, retracted, shown, *opening) = (true, shown > 0, 0, None);
                 text.clear();
                 placed.clear();
             }
         });
+        if opening.is_none() {
+            *opening = read_opening(text, self.prompt.tools, last);
+        }
         if retracted {
             on_event(Event::Text { piece: "", text: "" });
         }
         if reasoned {
             self.think(on_event);
         }
-        if self.text.len() > shown {
-            on_event(Event::Text { piece: &self.text[shown..], text: &self.text });
+        let text = self.visible();
+        if text.len() > shown {
+            on_event(Event::Text { piece: &text[shown..], text });
         }
     }
 
     /// Releases what was held back, and finds the support of each citation.
     pub fn finish(mut self, ending: Ending, on_event: &mut dyn FnMut(Event)) -> Answer {
         self.write("", true, on_event);
-        let Self { prompt, text, mut placed, .. } = self;
-        placed.retain(|it| prompt.sources.iter().any(|source| source.number == it.number));
+        let text = self.visible().to_owned();
+        let Self { prompt, mut placed, .. } = self;
+        let hidden = self.text.len() - text.len();
+        placed.retain(|it| it.bytes.start >= hidden && prompt.sources.iter().any(|source| source.number == it.number));
+        placed.iter_mut().for_each(|it| it.bytes = it.bytes.start - hidden..it.bytes.end - hidden);
         let claims = claims_at(&text, &placed, &prompt.sources, &prompt.language);
-        let mut answer = Answer { text, claims, ..Answer::default() };
+        let mut answer = Answer { text, claims, decision: self.opening.unwrap_or_default().0, ..Answer::default() };
         let empty = answer.text.is_empty();
         match ending {
             Ending::Stopped => answer.incomplete = Some(Incomplete::Stopped),
@@ -161,6 +183,7 @@ impl<'a> AnswerWriter<'a> {
                 answer.incomplete = (!empty).then_some(Incomplete::Failed);
                 answer.error = Some(problem);
             }
+            _ if empty && answer.decision != Decision::Answer => {}
             _ if empty => answer.error = Some(empty_answer(ending == Ending::Length, self.thinking)),
             _ => {
                 answer.incomplete = (ending == Ending::Length).then_some(Incomplete::Length);

@@ -12,7 +12,6 @@ mod ask;
 mod citations;
 mod embeddings;
 mod llm;
-mod plan;
 mod prompt;
 pub mod qdrant;
 mod quote;
@@ -22,18 +21,16 @@ mod stock;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tools;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event};
-pub use ask::{Ask, BookContext, Purpose, Selection, Source};
+pub use ask::{Ask, BookContext, Extent, Purpose, Selection, Source, Wanted};
 pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{check_endpoint, generate, is_local_server};
-pub use plan::{plan_prompt, read_plan, sanitize_plan};
-pub use prompt::{Prompt, build_prompt, check_prompt_options};
+pub use prompt::{Prompt, build_prompt, check_prompt_options, completes};
 pub use quote::quote;
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
 pub use text::sample_evenly;
-
-/// The text of a turn whose question the book does not answer.
-pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";
+pub use tools::{Decision, ToolCall, Tools, sanitize_queries};

@@ -1,7 +1,7 @@
 //! The fixed replies, in English. The widget has labels of its own for them.
 
 use askbook_core::primary_language;
-use askbook_protocol::StockReply;
+use askbook_protocol::{Caveat, StockReply};
 
 /// The languages that a question can be told from: each one's code and name.
 const LANGUAGES: &str = "ar:Arabic da:Danish de:German el:Greek en:English es:Spanish fa:Persian fi:Finnish fr:French \
@@ -11,6 +11,13 @@ const LANGUAGES: &str = "ar:Arabic da:Danish de:German el:Greek en:English es:Sp
 pub(crate) fn language_name(language: &str) -> Option<&'static str> {
     let code = primary_language(language);
     LANGUAGES.split(' ').find_map(|entry| entry.strip_prefix(&code)?.strip_prefix(':'))
+}
+
+pub(crate) fn caveat_text(caveat: Caveat) -> &'static str {
+    match caveat {
+        Caveat::WeakMatch => "These are the nearest passages. They may not answer the question.",
+        Caveat::NeedsModel => "That task needs an AI model, and none is set up. I can only quote the book.",
+    }
 }
 
 /// The text of `reply`, for a book in `language`.

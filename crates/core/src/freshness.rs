@@ -2,7 +2,7 @@
 
 use crate::passage::split_passage_id;
 use crate::{FileSource, Index, NoEmbedder};
-use askbook_protocol::{IndexError, Passage, ReferenceStatus, SearchOptions};
+use askbook_protocol::{IndexError, Passage, RankingOptions, ReferenceStatus};
 
 /// A text that has left its page is looked for on this many others.
 const OTHER_PAGES: usize = 3;
@@ -34,10 +34,9 @@ impl<S: FileSource> Index<S> {
 
         let mut other_pages = Vec::new();
         if !text.trim().is_empty() {
-            let mut options = SearchOptions::default();
-            options.ranking.top_k = Some(OTHER_PAGES);
-            options.ranking.max_chunks_per_document = Some(1);
-            for hit in self.search(text, &options, None::<&NoEmbedder>).await?.hits {
+            let options =
+                RankingOptions { top_k: Some(OTHER_PAGES), max_chunks_per_document: Some(1), ..Default::default() };
+            for hit in self.search(&[text.into()], &options, None::<&NoEmbedder>).await?.hits {
                 other_pages.push(self.document_passages(&hit.passage.document_id).await?);
             }
         }

@@ -3,15 +3,15 @@
 //!
 //! ```
 //! use askbook_core::{Index, MemoryFiles, MemoryIndex, NoEmbedder};
-//! use askbook_protocol::{ChunkOptions, Document, SearchOptions};
+//! use askbook_protocol::{ChunkOptions, Document, RankingOptions};
 //!
 //! let mut index = MemoryIndex::new(None, ChunkOptions::default())?;
 //! index.upsert(Document::new("lidar", "A lidar measures distance by timing pulses of light."), Vec::new())?;
 //! index.upsert(Document::new("imu", "An inertial unit measures acceleration and rotation."), Vec::new())?;
 //!
 //! let book = pollster::block_on(Index::open(MemoryFiles(index.files()?)))?;
-//! let options = SearchOptions::default();
-//! let result = pollster::block_on(book.search("How is distance measured?", &options, None::<&NoEmbedder>))?;
+//! let (queries, options) = (["How is distance measured?".into()], RankingOptions::default());
+//! let result = pollster::block_on(book.search(&queries, &options, None::<&NoEmbedder>))?;
 //! assert_eq!(result.hits[0].passage.document_id, "lidar");
 //! # Ok::<(), askbook_protocol::IndexError>(())
 //! ```
@@ -54,7 +54,7 @@ pub use join::try_join_all;
 pub use json::{parse_json, to_json};
 pub use memory::{MemoryFiles, MemoryIndex};
 pub use outline::{split_number, trail_of};
-pub use search::{Dependence, Embedder, NoEmbedder, Topic};
+pub use search::{Embedder, NoEmbedder, WeightedQuery};
 pub use slug::Slugger;
 #[cfg(feature = "browser")]
 pub use text::lend_stemmer;

@@ -77,6 +77,14 @@ impl<S: FileSource, T: Transport> Encoder<S, T> {
         }
     }
 
+    /// The vector of a sentence, by the local model and without the rare words for which it would have to fetch a part.
+    pub fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {
+        let Self::Local(model, _) = self else { return None };
+        let model = model.borrow();
+        let words: Vec<_> = text.split_whitespace().filter(|word| model.missing_parts(word).is_empty()).collect();
+        model.embed(&words.join(" "))
+    }
+
     /// A vector for each of `texts`.
     pub async fn embed_passages(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, Problem> {
         if let Self::Remote(service, transport) = self {

@@ -1,19 +1,11 @@
 //! Makes hits, from whatever source, whole and fit to hand out.
 
+use std::collections::BTreeSet;
+
 use askbook_core::block_ranges;
 use askbook_protocol::{
-    ExternalHit, Hit, Passage, Problem, RankingOptions, Retrieval, RetrieverReply, SearchOptions, SearchResult,
-    preview, safe_link,
+    ExternalHit, Hit, Match, Passage, RankingOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
 };
-
-use crate::ports::{Found, Retriever};
-
-/// What `retriever` finds for `question`, with its hits [sanitized](sanitize_hit).
-pub async fn search(retriever: &impl Retriever, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
-    let mut found = retriever.retrieve(question, options).await?;
-    found.result.hits.iter_mut().for_each(sanitize_hit);
-    Ok(found)
-}
 
 /// Makes a hit's link safe to follow, and rounds its score so that it comes back from JSON exactly.
 pub fn sanitize_hit(hit: &mut Hit) {
@@ -25,23 +17,29 @@ pub fn sanitize_hit(hit: &mut Hit) {
 pub fn external_result(reply: RetrieverReply, options: &RankingOptions) -> SearchResult {
     let best = reply.hits.into_iter().take(options.top_k());
     let hits: Vec<_> = best.map(|hit| with_defaults(hit, options.snippet_chars())).collect();
-    let covered = reply.covered != Some(false) && !hits.is_empty();
-    SearchResult { covered, retrieval: Retrieval::External, hits, ..SearchResult::default() }
+    let quality = reply.quality.unwrap_or(if reply.covered == Some(false) { Match::None } else { Match::Good });
+    SearchResult { retrieval: Retrieval::External, hits, ..SearchResult::default() }.with_match(quality)
 }
 
 /// One result from those for several queries: their best hits in turn, then their second best, up to `top_k`.
 pub fn merge(results: Vec<SearchResult>, top_k: usize) -> SearchResult {
-    let covered = results.iter().any(|result| result.covered);
-    let mut hits: Vec<Hit> = Vec::new();
-    for rank in 0..results.iter().map(|result| result.hits.len()).max().unwrap_or(0) {
-        for hit in results.iter().filter(|result| result.covered == covered).filter_map(|result| result.hits.get(rank))
-        {
-            if hits.len() < top_k && hits.iter().all(|known| known.passage.id != hit.passage.id) {
-                hits.push(hit.clone());
-            }
-        }
-    }
-    SearchResult { covered, hits, ..results.into_iter().next().unwrap_or_default() }
+    let quality = results.iter().map(|result| result.quality).max().unwrap_or_default();
+    let lists = results.iter().filter(|result| result.covered || quality == Match::None).map(|it| it.hits.clone());
+    let mut hits = in_turn(lists.collect());
+    hits.truncate(top_k);
+    SearchResult { hits, ..results.into_iter().next().unwrap_or_default() }.with_match(quality)
+}
+
+/// The first hit of each list, then the second of each and so on, with no passage twice.
+pub(crate) fn in_turn(lists: Vec<Vec<Hit>>) -> Vec<Hit> {
+    let ranks = 0..lists.iter().map(Vec::len).max().unwrap_or(0);
+    distinct(ranks.flat_map(|rank| lists.iter().filter_map(move |list| list.get(rank).cloned())))
+}
+
+/// `hits` with only the first of each passage.
+pub(crate) fn distinct(hits: impl IntoIterator<Item = Hit>) -> Vec<Hit> {
+    let mut seen = BTreeSet::new();
+    hits.into_iter().filter(|hit| seen.insert(hit.passage.id.clone())).collect()
 }
 
 /// A passage that was read, and not found by a search.

@@ -3,17 +3,9 @@
 use std::ops::Range;
 
 use askbook_chat::{Answer, Event, Prompt, Transport};
-use askbook_protocol::{LlmEndpoint, OutlineEntry, Passage, Problem, Sampling, SearchOptions, SearchResult};
+use askbook_core::WeightedQuery;
+use askbook_protocol::{Filter, LlmEndpoint, OutlineEntry, Passage, Problem, RankingOptions, Sampling, SearchResult};
 use futures_util::future::LocalBoxFuture;
-
-/// What a search found, and where.
-#[derive(Clone, Debug, Default)]
-pub struct Found {
-    /// The hits.
-    pub result: SearchResult,
-    /// The version of the index that had them, or "" if they come from none.
-    pub index_version: String,
-}
 
 /// Work that a trait object has begun.
 pub type Pending<'a, T> = LocalBoxFuture<'a, Result<T, Problem>>;
@@ -23,20 +15,56 @@ pub trait Pages {
     /// Those passages of a page whose `index` is in `range`. The page is given by its id, path or URL.
     fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>>;
 
-    /// The book's groups, pages and sections, in reading order.
-    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>>;
+    /// The book's groups, pages and sections that `filter` lets through, in reading order.
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>>;
 }
 
 /// Finds passages.
-pub trait Retriever: Pages {
-    /// The passages that best answer `question`. If the reader stops it, it fails with [`Problem::aborted`].
-    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem>;
+pub trait Searcher {
+    /// The passages that best fit `queries`. If the reader stops it, it fails with [`Problem::aborted`].
+    /// Only an [external](Self::is_external) searcher need look at `history`, the earlier questions.
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+        history: &[String],
+    ) -> Result<SearchResult, Problem>;
 
     /// The book's language tag, or "" if it is unknown.
     fn language(&self) -> String;
 
+    /// Whether it is the application's own. Its scores then mean nothing here, and it deals with follow-ups itself.
+    fn is_external(&self) -> bool {
+        false
+    }
+}
+
+/// Searches and reads one edition of a book.
+pub trait Retriever: Searcher + Pages {
     /// The version of the index that it searches. It is "" if there is none.
     fn index_version(&self) -> String;
+
+    /// The unit vector of one of the book's sentences, if that costs no request.
+    fn embed_sentence(&self, text: &str) -> Option<Vec<f32>>;
+
+    /// Moves to the next edition if `problem` came of a deploy, and says whether it did.
+    async fn move_on(&self, _problem: &Problem) -> bool {
+        false
+    }
+}
+
+/// Runs `work`, and once more from its start if a deploy took the edition's files away meanwhile.
+pub async fn on_one_edition<T>(
+    retriever: &impl Retriever,
+    work: impl AsyncFn() -> Result<T, Problem>,
+) -> Result<T, Problem> {
+    let mut may_retry = true;
+    loop {
+        match work().await {
+            Err(problem) if may_retry && retriever.move_on(&problem).await => may_retry = false,
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Writes answers.

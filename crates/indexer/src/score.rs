@@ -43,11 +43,16 @@ fn letters(text: &str) -> impl Iterator<Item = char> {
 /// Whether a right passage reached the model, and the labelled text the reader.
 #[derive(Default)]
 pub struct Answers {
+    /// Whether its match was weak or none.
+    pub is_doubted: bool,
     pub in_prompt: bool,
-    /// `None` if nothing could plan the question.
+    /// `None` if nothing said where else to look.
     pub in_planned_prompt: Option<bool>,
     pub in_quotations: bool,
     pub quotation_chars: usize,
+    /// Whether the model wrote an answer. `None` without a model.
+    pub is_answered: Option<bool>,
+    pub calls: Option<usize>,
 }
 
 /// How one question fared.
@@ -92,11 +97,16 @@ pub struct Metrics {
     pub mrr_at_10: Option<f64>,
     pub wrongly_refused: Option<f64>,
     pub rightly_refused: Option<f64>,
+    pub wrongly_doubted: Option<f64>,
+    pub rightly_doubted: Option<f64>,
     pub passage_chars: Option<f64>,
     pub in_prompt: Option<f64>,
     pub in_planned_prompt: Option<f64>,
     pub in_quotations: Option<f64>,
     pub quotation_chars: Option<f64>,
+    pub calls: Option<f64>,
+    pub answered: Option<f64>,
+    pub declined: Option<f64>,
 }
 
 impl Metrics {
@@ -104,6 +114,7 @@ impl Metrics {
     pub fn of<'a>(outcomes: impl Iterator<Item = &'a QuestionScore>) -> Self {
         let (answerable, unanswerable): (Vec<_>, Vec<_>) = outcomes.partition(|outcome| outcome.is_answerable);
         let refused = |group: &[&QuestionScore]| mean(group.iter().map(|outcome| outcome.was_refused.into()));
+        let doubted = |group: &[&QuestionScore]| mean(group.iter().map(|outcome| outcome.answers.is_doubted.into()));
         let answers = || answerable.iter().map(|outcome| &outcome.answers);
         Self {
             questions: answerable.len() + unanswerable.len(),
@@ -111,11 +122,16 @@ impl Metrics {
             mrr_at_10: mean(answerable.iter().map(|outcome| outcome.rank.map_or(0.0, |rank| 1.0 / rank as f64))),
             wrongly_refused: refused(&answerable),
             rightly_refused: refused(&unanswerable),
+            wrongly_doubted: doubted(&answerable),
+            rightly_doubted: doubted(&unanswerable),
             passage_chars: mean(answerable.iter().flat_map(|outcome| &outcome.lengths).map(|&length| length as f64)),
             in_prompt: mean(answers().map(|it| it.in_prompt.into())),
             in_planned_prompt: mean(answers().filter_map(|it| it.in_planned_prompt).map(f64::from)),
             in_quotations: mean(answers().map(|it| it.in_quotations.into())),
             quotation_chars: mean(answers().map(|it| it.quotation_chars as f64)),
+            calls: mean(answerable.iter().chain(&unanswerable).filter_map(|it| it.answers.calls).map(|it| it as f64)),
+            answered: mean(answers().filter_map(|it| it.is_answered).map(f64::from)),
+            declined: mean(unanswerable.iter().filter_map(|it| it.answers.is_answered).map(|it| f64::from(!it))),
         }
     }
 }
@@ -164,6 +180,9 @@ mod tests {
             in_planned_prompt: (rank > 1).then_some(true),
             in_quotations: rank == 1,
             quotation_chars: rank,
+            is_doubted: rank > 4,
+            is_answered: Some(rank > 1),
+            calls: Some(if rank == 1 { 1 } else { 3 }),
         };
         let mut outcomes: Vec<_> = [(true, 1), (false, 4), (true, 8), (true, 11)]
             .map(|(covered, rank)| QuestionScore::new(&[gold(None)], &result(covered, rank), answers(rank)))
@@ -175,11 +194,16 @@ mod tests {
             mrr_at_10: Some((1.0 + 0.25 + 0.125) / 4.0),
             wrongly_refused: Some(0.25),
             rightly_refused: Some(0.5),
+            wrongly_doubted: Some(0.5),
+            rightly_doubted: Some(0.0),
             passage_chars: Some(4.0),
             in_prompt: Some(0.75),
             in_planned_prompt: Some(1.0),
             in_quotations: Some(0.25),
             quotation_chars: Some(6.0),
+            calls: Some(2.0),
+            answered: Some(0.75),
+            declined: Some(1.0),
         };
         assert_eq!(Metrics::of(outcomes.iter()), expected);
     }

@@ -4,9 +4,9 @@ use std::io::ErrorKind;
 use std::rc::Rc;
 
 use askbook_chat::qdrant::Qdrant;
-use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, ReadError};
-use askbook_engine::{Encoder, ServiceAccess};
-use askbook_protocol::{Problem, QdrantCollection, SearchOptions, SearchResult};
+use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, ReadError, WeightedQuery};
+use askbook_engine::{Encoder, Searcher, ServiceAccess};
+use askbook_protocol::{Problem, QdrantCollection, RankingOptions, SearchResult};
 
 use crate::embed::KEY_VARIABLE;
 use crate::host::{Files, Host};
@@ -54,7 +54,7 @@ pub struct SearchMethod<'a> {
 }
 
 /// An open index with its encoder.
-pub struct Searcher<'a, H> {
+pub struct DiskIndex<'a, H> {
     pub index: Rc<Index<Folder<'a, H>>>,
     /// If it did not load, each search falls back to keywords, with the problem as its notice.
     encoder: Result<Option<QuestionEncoder<'a, H>>, Problem>,
@@ -64,7 +64,7 @@ pub struct Searcher<'a, H> {
     host: &'a H,
 }
 
-impl<'a, H: Host> Searcher<'a, H> {
+impl<'a, H: Host> DiskIndex<'a, H> {
     pub async fn open(host: &'a H, folder: &'a str, method: SearchMethod<'_>) -> Result<Self, Problem> {
         let SearchMethod { keywords_only, embeddings_endpoint, qdrant } = method;
         let index = Rc::new(open_index(host, folder).await?);
@@ -91,17 +91,32 @@ impl<'a, H: Host> Searcher<'a, H> {
         }
     }
 
-    /// Finds the passages for one question.
-    pub async fn search(&self, question: &str, options: &SearchOptions) -> Result<SearchResult, Problem> {
+    /// As [`Encoder::embed_sentence`].
+    pub fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {
+        self.encoder.as_ref().ok()?.as_ref()?.embed_sentence(text)
+    }
+}
+
+impl<H: Host> Searcher for DiskIndex<'_, H> {
+    fn language(&self) -> String {
+        self.index.manifest().language.clone()
+    }
+
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+        _: &[String],
+    ) -> Result<SearchResult, Problem> {
         let encoder = self.encoder.as_ref();
         let embedder = encoder.ok().and_then(Option::as_ref);
         let result = match &self.qdrant {
             Some(collection) => {
                 let (key, transport) = (self.host.env(qdrant::KEY_VARIABLE), &HostTransport::new(self.host));
                 let database = Qdrant { collection, api_key: key.as_deref(), transport };
-                self.index.search_in(&database, question, options, embedder).await?
+                self.index.search_in(&database, queries, ranking, embedder).await?
             }
-            None => self.index.search(question, options, embedder).await?,
+            None => self.index.search(queries, ranking, embedder).await?,
         };
         Ok(SearchResult { notice: result.notice.or(encoder.err().cloned()), ..result })
     }

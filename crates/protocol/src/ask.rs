@@ -105,7 +105,7 @@ pub struct SelectionPlace {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Progress<'a> {
-    /// The question has been stored, its first passages or its plan have come, or its sources are settled.
+    /// The question has been stored, further sources are asked for or have come, or its sources are settled.
     Turn {
         /// The turn so far.
         turn: &'a Turn,

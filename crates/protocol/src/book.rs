@@ -23,8 +23,8 @@ pub struct BookOptions {
     pub encoder: Option<EncoderLoading>,
     /// How every prompt is built.
     pub prompt: Option<PromptOptions>,
-    /// Stands in for the default of `prompt.maxContextChars` while the model is an endpoint outside the reader's own
-    /// machine and network. The widget sets it to 12,000.
+    /// Stands in for the default of `prompt.maxContextChars` while the model is an endpoint other than Ollama or
+    /// llama.cpp. The widget sets it to 12,000.
     #[schemars(range(min = 1))]
     pub hosted_context_chars: Option<usize>,
     /// The defaults for the `search` option of every question.

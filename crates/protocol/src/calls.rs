@@ -11,6 +11,7 @@ use crate::chunking::{ChunkOptions, MemoryIndexOptions};
 use crate::document::{Document, Passage};
 use crate::history::{ExportOptions, ImportOptions, Imported, ListOptions, Summary};
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
+use crate::outline::{BookPart, OutlineEntry};
 use crate::plan::{PlanRequest, Planner};
 use crate::prompt::{BuildPromptOptions, BuiltPrompt};
 use crate::qdrant::QdrantCollection;
@@ -38,6 +39,11 @@ pub enum Request {
     },
     Topics {
         page: Option<String>,
+    },
+    Outline {},
+    Read {
+        #[schemars(length(min = 1))]
+        page: String,
     },
     Ask {
         question: String,
@@ -178,6 +184,8 @@ pub enum Reply {
     Search(SearchResult),
     Lookup(LookupResult),
     Topics(Vec<String>),
+    Outline(Vec<OutlineEntry>),
+    Read(BookPart),
     Ask(Turn),
     Regenerate(Turn),
     FindReference(FoundReference),

@@ -55,7 +55,7 @@ pub use history::{
 pub use index_error::IndexError;
 pub use link::safe_link;
 pub use llm::{ChatMessage, Llm, LlmEndpoint, LlmRequest, PendingSignIn, Role, Sampling, SignInOptions};
-pub use outline::{ContentsEntry, OutlineEntry, OutlineKind};
+pub use outline::{BookPart, ContentsEntry, OutlineEntry, OutlineKind};
 pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
 pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, PromptSource};
@@ -65,9 +65,9 @@ pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, Referen
 pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportedPassage};
 pub use results::{Destination, MarkedText, ResultGroup, ResultRow};
 pub use search::{
-    Correction, ExternalHit, Filter, Hit, LookupOptions, LookupResult, RankingOptions, Retrieval, RetrieverReply,
-    SearchOptions, SearchResult,
+    Correction, ExternalHit, Filter, Hit, LookupOptions, LookupResult, Match, RankingOptions, Retrieval,
+    RetrieverReply, SearchOptions, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
 pub use text::{Span, letters, one_line, preview, shorten};
-pub use turn::{AnswerKind, Claim, Incomplete, Mode, Rating, State, StockReply, Turn};
+pub use turn::{AnswerKind, Caveat, Claim, Incomplete, Mode, NOT_COVERED, Rating, State, StockReply, Turn};

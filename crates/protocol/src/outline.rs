@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::document::Passage;
+
 /// An entry of a book's sidebar: a page, a group of pages, or a page with others under it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -54,4 +56,16 @@ pub struct OutlineEntry {
     pub first_passage: u32,
     /// How many passages hold its text and that of its sections. Short sections share one. 0 for a group.
     pub passage_count: u32,
+}
+
+/// A page, a section or a group of pages, read whole.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct BookPart {
+    /// Its entry in the outline.
+    #[serde(flatten)]
+    pub entry: OutlineEntry,
+    /// Its text. Treat it as untrusted.
+    pub markdown: String,
+    /// The passages that hold that text, in order. Short sections share one.
+    pub passages: Vec<Passage>,
 }

@@ -24,9 +24,12 @@ pub struct Plan {
     /// What the reader is asking about.
     #[serde(default)]
     pub intent: Intent,
-    /// Up to three searches in the book's own terms, which are fused with the question.
+    /// Further searches. A planner gives up to three, which are fused with the question.
     #[serde(default)]
     pub queries: Vec<String>,
+    /// The pages and sections that the model asked to read, by their labels. A planner gives none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pages: Vec<String>,
 }
 
 /// What a planner is told. All of it is untrusted text.
@@ -64,9 +67,9 @@ pub struct OpenPage {
 pub enum Planner {
     /// Nobody.
     Off,
-    /// The model that answers.
+    /// The model that answers, which may search and read before it does.
     Model,
-    /// The model that answers, if it is an endpoint. A function may be slow, or know nothing of plans.
+    /// The model that answers, if it is an endpoint. A function may be slow, or expect one call for each question.
     Auto,
     /// The application's own, which the engine reaches by a callback.
     Function,

@@ -139,10 +139,26 @@ pub struct Hit {
     pub snippet: String,
 }
 
+/// How well the book seems to answer a question.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Match {
+    /// The book has nothing on the subject.
+    #[default]
+    None,
+    /// It has something near, which may not answer.
+    Weak,
+    /// It probably answers.
+    Good,
+}
+
 /// What a search found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SearchResult {
-    /// False when the book does not seem to answer. `hits` then holds the nearest passages.
+    /// Unless it is `good`, `hits` are only the nearest passages.
+    #[serde(rename = "match")]
+    pub quality: Match,
+    /// Whether `match` is other than `none`.
     pub covered: bool,
     /// How the hits were found.
     pub retrieval: Retrieval,
@@ -154,6 +170,17 @@ pub struct SearchResult {
     /// The words that the book lacks and that were taken for others.
     #[serde(default, skip_serializing_if = "Vec::is_empty", skip_deserializing)]
     pub corrections: Vec<Correction>,
+    /// The other words of the question that the book lacks, in lower case. A model is told of them.
+    #[serde(skip)]
+    pub missing_words: Vec<String>,
+}
+
+impl SearchResult {
+    /// Sets `quality`, and `covered` with it. Without hits there is no match.
+    pub fn with_match(self, quality: Match) -> Self {
+        let quality = if self.hits.is_empty() { Match::None } else { quality };
+        Self { quality, covered: quality != Match::None, ..self }
+    }
 }
 
 /// What a search box found.
@@ -212,4 +239,7 @@ pub struct RetrieverReply {
     pub hits: Vec<ExternalHit>,
     /// Whether the hits answer the question. Default true.
     pub covered: Option<bool>,
+    /// The same in three grades. It outranks `covered`.
+    #[serde(rename = "match")]
+    pub quality: Option<Match>,
 }

@@ -10,8 +10,11 @@ use crate::json;
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::reference::Reference;
-use crate::search::Retrieval;
+use crate::search::{Match, Retrieval};
 use crate::text::Span;
+
+/// The text of a turn that is refused with no explanation from a model.
+pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";
 
 /// What a question is about.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -68,6 +71,16 @@ pub enum StockReply {
     UnknownPage,
     /// To a question that is not in the book's language.
     OtherLanguage,
+}
+
+/// Why quotations may not be what was asked for. The first paragraph of their text says so, in English.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Caveat {
+    /// They are only the nearest passages.
+    WeakMatch,
+    /// The reader set a task, such as a quiz or a translation, that only a model can do.
+    NeedsModel,
 }
 
 /// The reader's verdict on an answer.
@@ -143,13 +156,22 @@ pub struct Turn {
     /// Present if `text` is a fixed reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock_reply: Option<StockReply>,
-    /// The plan of its search, if one came in time.
+    /// Present if `text` starts with a warning. An interface may show its own translation of that paragraph.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<Caveat>,
+    /// What the conversation is about after this turn, if `question` alone does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub topic: Option<String>,
+    /// Where else a model or a planner had the book searched, if anywhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
     /// Why `text` stops early, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,
-    /// False when the book did not seem to answer.
+    /// How well the book seemed to answer. A turn that an earlier release stored has only `covered`.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Match>,
+    /// Whether `match` is other than `none`.
     pub covered: bool,
     /// How the passages were found.
     pub retrieval: Retrieval,
@@ -194,6 +216,16 @@ impl Turn {
     pub fn new(question: String, selected_text: Option<String>) -> Self {
         let mode = if selected_text.is_some() { Mode::SelectedText } else { Mode::FullBook };
         Self { question, selected_text, mode, covered: true, ..Self::default() }
+    }
+
+    /// Sets `quality`, and `covered` with it.
+    pub fn set_match(&mut self, quality: Match) {
+        (self.quality, self.covered) = (Some(quality), quality != Match::None);
+    }
+
+    /// Whether `text` is one of Askbook's own sentences, and neither a model's nor the book's.
+    pub fn has_fixed_text(&self) -> bool {
+        self.stock_reply.is_some() || self.text == NOT_COVERED
     }
 
     /// Whether the turn has neither completed nor failed.

@@ -44,11 +44,9 @@ pub fn check_endpoint(endpoint: &LlmEndpoint) -> Result<(), Problem> {
     Target::new(endpoint, &Sampling::default()).map(drop)
 }
 
-/// Whether a model runs on the reader's machine or network, where contexts are small and reading is slow.
-/// A server at the site's own `origin` is its proxy.
-pub fn is_local_server(endpoint: &LlmEndpoint, origin: &str) -> bool {
-    Target::new(endpoint, &Sampling::default()).is_ok_and(|Target { dialect, address, .. }| {
-        matches!(dialect.provider, Provider::Ollama | Provider::LlamaCpp)
-            || (address.is_local() && address.origin != origin)
-    })
+/// Whether a model runs in Ollama or llama.cpp, where contexts are small and reading is slow. An address cannot tell:
+/// an author tries the site's proxy on their own machine too.
+pub fn is_local_server(endpoint: &LlmEndpoint) -> bool {
+    Target::new(endpoint, &Sampling::default())
+        .is_ok_and(|target| matches!(target.dialect.provider, Provider::Ollama | Provider::LlamaCpp))
 }

@@ -41,18 +41,14 @@ pub async fn generate(
         Ok(target) => target,
         Err(problem) => return writer.finish(Ending::Failed(problem), on_event),
     };
-    let limit_ms = prompt.time_limit_ms;
-    let mut retries =
-        Retries::new(if limit_ms.is_some() { 0 } else { endpoint.max_retries.unwrap_or(2) }, MAX_RETRY_AFTER_MS);
-    let timeout_ms = endpoint.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS).min(limit_ms.unwrap_or(u32::MAX));
-    let deadline = transport.now_ms() + limit_ms.map_or(f64::INFINITY, f64::from);
+    let mut retries = Retries::new(endpoint.max_retries.unwrap_or(2), MAX_RETRY_AFTER_MS);
+    let timeout_ms = endpoint.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS);
     let mut negotiated = Negotiated::new(&target);
     let mut reply;
     let outcome = loop {
         reply = Reply::default();
         let request = request::build(&target, prompt, negotiated);
-        let failure = match attempt(transport, &request, timeout_ms, deadline, &mut reply, &mut writer, on_event).await
-        {
+        let failure = match attempt(transport, &request, timeout_ms, &mut reply, &mut writer, on_event).await {
             Err(failure) if !writer.has_text() => failure,
             outcome => break outcome,
         };
@@ -75,7 +71,6 @@ async fn attempt(
     transport: &impl Transport,
     request: &HttpRequest,
     timeout_ms: u32,
-    deadline: f64,
     reply: &mut Reply,
     writer: &mut AnswerWriter<'_>,
     on_event: &mut dyn FnMut(Event),
@@ -83,7 +78,7 @@ async fn attempt(
     let mut body = service::open(transport, request, timeout_ms).await?;
     let (mut last_output, mut since_pause) = (transport.now_ms(), 0);
     while !reply.is_closed() && !writer.is_full() {
-        let time_left = deadline.min(last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms)) - transport.now_ms();
+        let time_left = last_output + TIMEOUTS_WITHOUT_TEXT * f64::from(timeout_ms) - transport.now_ms();
         let limit = if reply.is_finished() { USAGE_WAIT_MS.min(timeout_ms) } else { timeout_ms };
         let read = match limit.min(time_left as u32) {
             0 => Err(Fault::TimedOut),

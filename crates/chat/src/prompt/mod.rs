@@ -7,13 +7,13 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
-use askbook_protocol::{ChatMessage, Problem, PromptOptions, Role};
+use askbook_protocol::{ChatMessage, Problem, PromptOptions, Role, shorten};
 use serde_json::Value;
 
 use crate::text::chars;
-use crate::{Ask, Source};
-pub(crate) use instructions::describe;
-pub(crate) use sources::{escape_tags, tag};
+use crate::{Ask, Purpose, Source, ToolCall, Tools};
+pub use packing::completes;
+use sources::{CitationFormat, escape_tags, tag};
 
 /// The form of answer that a prompt asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,44 +33,58 @@ pub struct Prompt {
     pub(crate) format: Format,
     pub(crate) citations: bool,
     pub(crate) language: String,
-    /// A reply that takes longer is of no use, so the request is not repeated either.
-    pub(crate) time_limit_ms: Option<u32>,
+    pub(crate) tools: Tools,
 }
 
 impl Prompt {
-    /// Whether it asks for a plan, and not for an answer.
-    pub fn is_for_plan(&self) -> bool {
-        self.time_limit_ms.is_some()
+    /// Adds the model's `calls`, and what they found: the hits of `ask` that it has not seen, in at most `room`
+    /// characters. The earlier messages and numbers stay as they are. Gives the room that was taken.
+    pub fn extend(&mut self, calls: &[ToolCall], ask: &Ask, options: &PromptOptions, room: usize) -> usize {
+        let packed = packing::pack(ask, options, &self.sources, room).unwrap_or_default();
+        let lines: Vec<_> = calls.iter().map(|call| escape_tags(&call.line())).collect();
+        self.sources.extend(packed.sources.iter().cloned());
+        (self.tools, self.citations) = (ask.tools, !ask.no_citations && !self.sources.is_empty());
+        // Providers refuse an empty message.
+        let content = if lines.is_empty() { "…".into() } else { lines.join("\n") };
+        self.messages.push(ChatMessage { role: Role::Assistant, content });
+        let nothing = if packed.sources.is_empty() { "There are no further sources.\n" } else { "" };
+        let content = [&packed.text, nothing, &instructions::request(ask, self, &packed)].concat();
+        self.messages.push(ChatMessage { role: Role::User, content });
+        packed.counted
     }
 }
 
 /// Finds the mistakes in `options` that need no question to find.
 pub fn check_prompt_options(options: &PromptOptions) -> Result<(), Problem> {
-    sources::CitationFormat::new(options.citation_format.as_deref()).map(drop)
+    CitationFormat::new(options.citation_format.as_deref()).map(drop)
 }
 
 /// Builds the prompt for a question. It fails only on options that cannot work.
 ///
-/// Passages come first in the budget, but leave up to a third of it to earlier turns. The instructions, the question
-/// and the selection are outside the budget, and are never cut.
+/// Passages come first in the budget, but leave up to a third of it to earlier turns. The instructions, the question,
+/// the selection and an outline that only guides the model's tools are outside the budget.
 pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Problem> {
-    let budget = options.budget();
-    let markers = sources::CitationFormat::new(options.citation_format.as_deref())?;
+    let outline = shorten(&escape_tags(ask.outline.trim_end()), options.budget() / 3);
+    let outline = if outline.is_empty() { outline } else { tag(" kind=\"outline\"", &outline) };
+    let budget = options.budget().saturating_sub(if ask.purpose == Purpose::Contents { chars(&outline) } else { 0 });
     let reserved: usize = history::fit(ask.history, budget / 3).iter().map(|it| chars(&it.content)).sum();
-    let max_chunks = options.max_chunks.unwrap_or(PromptOptions::DEFAULT_CHUNKS);
-    let packed = packing::pack(ask, &markers, max_chunks, budget - reserved)
-        .or_else(|_| packing::pack(ask, &markers, max_chunks, budget))?;
+    let packed =
+        packing::pack(ask, options, &[], budget - reserved).or_else(|_| packing::pack(ask, options, &[], budget))?;
 
     let format = match ask.json {
         None | Some(Value::Null | Value::Bool(false)) => Format::Text,
         Some(json) => json.get("schema").map_or(Format::Json, |schema| Format::Schema(schema.clone())),
     };
     let citations = !ask.no_citations && !packed.sources.is_empty();
-    let (sources, language) = (packed.sources, ask.language.into());
-    let mut prompt = Prompt { messages: Vec::new(), sources, format, citations, language, time_limit_ms: None };
+    let (sources, language) = (packed.sources.clone(), ask.language.into());
+    let mut prompt = Prompt { messages: Vec::new(), sources, format, citations, language, tools: ask.tools };
 
-    let system = instructions::system(ask, &prompt, options, &markers);
-    let request = packed.text + &instructions::request(ask, &prompt);
+    let system = instructions::system(ask, &prompt, options, &CitationFormat::new(options.citation_format.as_deref())?);
+    let book = ask.book.map(instructions::describe).unwrap_or_default();
+    let mut request = instructions::request(ask, &prompt, &packed);
+    if !prompt.sources.is_empty() || ask.tools != Tools::Off {
+        request = [outline, packed.text, book, request].concat();
+    }
     prompt.messages.push(ChatMessage { role: Role::System, content: system });
     prompt.messages.extend(history::fit(ask.history, budget - packed.counted));
     prompt.messages.push(ChatMessage { role: Role::User, content: request });

@@ -1,8 +1,8 @@
 //! Chooses the sources that fit a prompt's budget, and their order.
 
-use askbook_protocol::{Problem, shorten};
+use askbook_protocol::{BlockKind, Passage, Problem, PromptOptions};
 
-use super::sources::{CitationFormat, Tagged, escape_tags, tag};
+use super::sources::{CitationFormat, Tagged};
 use crate::text::{chars, sample_evenly};
 use crate::{Ask, Purpose, Source};
 
@@ -16,56 +16,63 @@ pub(super) struct Packed {
     pub text: String,
     /// How many characters of `text` count against the budget.
     pub counted: usize,
+    /// The ids of the passages that `text` has only the start of.
+    pub cut: Vec<String>,
 }
 
 /// A passage, and the characters that it takes or may take.
 type Measured = (Source, usize);
 
-/// Takes the selections, and then passages as the purpose of `ask` wants them.
-pub(super) fn pack(ask: &Ask, format: &CitationFormat, max_chunks: usize, budget: usize) -> Result<Packed, Problem> {
+/// Takes the selections, and then passages as the purpose of `ask` wants them. What the model has `seen` is left out.
+pub(super) fn pack(ask: &Ask, options: &PromptOptions, seen: &[Source], room: usize) -> Result<Packed, Problem> {
+    let format = CitationFormat::new(options.citation_format.as_deref())?;
     let numbered = |source: Source, number: usize| {
         let source = source.numbered(number);
         Source { marker: format.marker(&source), ..source }
     };
-    let candidates = ask.candidates();
+    let mut candidates = ask.candidates();
+    candidates
+        .retain(|source| !seen.iter().any(|old| old.text == source.text && old.hit.is_some() == source.hit.is_some()));
+    let continuation = |source: &Source| {
+        let passage = &ask.hits[source.hit?].passage;
+        ask.hits.iter().map(|hit| &hit.passage).find(|next| completes(passage, next))
+    };
     // Numbers are not settled yet, so each passage is measured with the longest.
-    let last_number = candidates.len();
+    let last_number = seen.len() + candidates.len();
     let (mut chosen, mut passages) = (Vec::new(), Vec::new());
     for source in candidates.into_iter().map(|source| numbered(source, last_number)) {
-        match source.hit {
-            None => chosen.push((source, usize::MAX)),
-            Some(_) => passages.push((source.clone(), chars(&Tagged::new(ask, &source).whole()))),
-        }
+        let size = chars(&Tagged::new(ask, &source, continuation(&source).is_some()).whole());
+        if source.hit.is_some() { passages.push((source, size)) } else { chosen.push((source, usize::MAX)) }
     }
 
+    let most = options.max_chunks.unwrap_or(PromptOptions::DEFAULT_CHUNKS);
+    let is_survey = matches!(ask.purpose, Purpose::Steps(_) | Purpose::Overview | Purpose::Contents);
+    let taken = if is_survey { every_section(ask, passages, most, room) } else { best_first(passages, most, room) };
+    chosen.extend(if ask.book.is_some() { in_reading_order(ask, taken, !is_survey) } else { taken });
+
+    let is_sent = |id: &str| seen.iter().chain(chosen.iter().map(|(it, _)| it)).any(|it| it.chunk_id == id);
     let mut packed = Packed::default();
-    if let Purpose::Contents(outline) = ask.purpose
-        && budget >= 3 * MIN_SHARE_CHARS
-    {
-        packed.text = tag(" kind=\"outline\"", &shorten(&escape_tags(outline), budget / 3));
-        packed.counted = chars(&packed.text);
-    }
-    let room = budget - packed.counted;
-    chosen.extend(match ask.purpose {
-        Purpose::Steps | Purpose::Overview | Purpose::Contents(_) => {
-            in_reading_order(ask, every_section(ask, passages, max_chunks, room))
+    for ((source, room), number) in chosen.iter().zip(seen.len() + 1..) {
+        let source = numbered(source.clone(), number);
+        let tagged = Tagged::new(ask, &source, continuation(&source).is_some_and(|next| !is_sent(&next.id)));
+        let text = tagged.within(*room).ok_or_else(no_room)?;
+        if text != tagged.whole() {
+            packed.cut.push(source.chunk_id.clone());
         }
-        _ => best_first(passages, max_chunks, room),
-    });
-    // The best passage keeps the first number, wherever on its page it stands.
-    let mut chosen: Vec<Measured> =
-        chosen.into_iter().zip(1..).map(|((source, room), number)| (numbered(source, number), room)).collect();
-    packed.sources = chosen.iter().map(|(source, _)| source.clone()).collect();
-    if ask.book.is_some() {
-        let passages = chosen.split_off(ask.selections.len());
-        chosen.extend(in_reading_order(ask, passages));
-    }
-    for (source, room) in chosen {
-        let text = Tagged::new(ask, &source).within(room).ok_or_else(no_room)?;
         packed.counted += if source.hit.is_some() { chars(&text) } else { 0 };
         packed.text.push_str(&text);
+        packed.sources.push(source);
     }
     Ok(packed)
+}
+
+/// Whether `next` holds the list, code, table or formula that `passage` leads into or has begun.
+pub fn completes(passage: &Passage, next: &Passage) -> bool {
+    let follows = next.document_id == passage.document_id && next.index.checked_sub(1) == Some(passage.index);
+    let announces = || passage.text.trim_end_matches(['*', '_', ' ', '\n']).ends_with([':', '：']);
+    let is_in_section = || next.section == passage.inner_headings.last().map_or(&*passage.section, |it| &it.title);
+    let is_block = |kind: BlockKind| !matches!(kind, BlockKind::Prose | BlockKind::Heading);
+    follows && is_in_section() && (announces() || next.blocks.first().is_some_and(|block| is_block(block.kind)))
 }
 
 /// Each passage that fits whole. The first is cut if it must be.
@@ -83,7 +90,7 @@ fn best_first(passages: Vec<Measured>, most: usize, mut room: usize) -> Vec<Meas
 /// The first passage of every section, cut to an equal share if need be; then their second passages, and so on.
 fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -> Vec<Measured> {
     let (passages, surrounding): (Vec<_>, Vec<_>) =
-        passages.into_iter().partition(|(source, _)| source.hit.is_some_and(|at| ask.is_found(at)));
+        passages.into_iter().partition(|(source, _)| source.hit.is_some_and(|at| ask.is_asked_for(at)));
     let section_of = |(source, _): &Measured| (&passage_of(ask, source).document_id, source.section.clone());
     let mut sections: Vec<&[Measured]> = passages.chunk_by(|a, b| section_of(a) == section_of(b)).collect();
     let leads_take = |sections: &[&[Measured]], share: usize| -> usize {
@@ -104,17 +111,19 @@ fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -
     best_first(wanted, most, room)
 }
 
-/// Keeps the passages of a page together and in its order. Pages stay in the order of their first.
-fn in_reading_order(ask: &Ask, mut taken: Vec<Measured>) -> Vec<Measured> {
-    let pages: Vec<_> = taken.iter().map(|(source, _)| &passage_of(ask, source).document_id).collect();
+/// Keeps the passages of a page together and in its order. Pages stay in the order of their first. If the best `leads`,
+/// its section comes before the rest of its page, since models heed the first source most.
+fn in_reading_order(ask: &Ask, mut taken: Vec<Measured>, leads: bool) -> Vec<Measured> {
+    let passages: Vec<_> = taken.iter().map(|(source, _)| passage_of(ask, source)).collect();
     taken.sort_by_cached_key(|(source, _)| {
         let passage = passage_of(ask, source);
-        (pages.iter().position(|&page| *page == passage.document_id), passage.index)
+        let page = passages.iter().position(|it| it.document_id == passage.document_id);
+        (page, !(leads && page == Some(0) && passage.section == passages[0].section), passage.index)
     });
     taken
 }
 
-fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a askbook_protocol::Passage {
+fn passage_of<'a>(ask: &Ask<'a>, source: &Source) -> &'a Passage {
     &ask.hits[source.hit.unwrap_or_default()].passage
 }
 

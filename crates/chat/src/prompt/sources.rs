@@ -51,12 +51,13 @@ pub(super) struct Tagged {
 }
 
 impl Tagged {
-    pub fn new(ask: &Ask, source: &Source) -> Self {
+    /// `breaks_off` says that the model will not see the list or code that its text leads into.
+    pub fn new(ask: &Ask, source: &Source, breaks_off: bool) -> Self {
         let blocks = ask.blocks(source);
         let closing = blocks.last().map_or("", |(_, block)| &block.closing);
         Self {
             cite: if ask.no_citations { String::new() } else { attribute("cite", &source.marker) },
-            labels: labels(source),
+            labels: labels(ask, source) + &attribute("part", if breaks_off { "continues in the book" } else { "" }),
             opening: blocks.first().map(|(_, block)| block.opening.clone()).unwrap_or_default(),
             rest: [source.text.trim_end(), closing].concat(),
         }
@@ -84,7 +85,7 @@ impl Tagged {
     }
 }
 
-pub(crate) fn tag(attributes: &str, text: &str) -> String {
+pub(super) fn tag(attributes: &str, text: &str) -> String {
     format!("<source{attributes}>\n{text}\n</source>\n\n")
 }
 
@@ -92,11 +93,13 @@ fn attribute(name: &str, value: &str) -> String {
     if value.is_empty() { String::new() } else { format!(" {name}=\"{value}\"") }
 }
 
-fn labels(source: &Source) -> String {
-    let section = if source.section == source.title { "" } else { &source.section };
+fn labels(ask: &Ask, source: &Source) -> String {
+    let unless_title = |name: &str| if name == source.title { String::new() } else { label(name, MAX_LABEL_CHARS) };
+    let chapter = source.hit.map_or("", |at| &ask.hits[at].passage.chapter);
     attribute("kind", if source.hit.is_none() { "selection" } else { "" })
+        + &attribute("chapter", &unless_title(chapter))
         + &attribute("title", &label(&source.title, MAX_LABEL_CHARS))
-        + &attribute("section", &label(section, MAX_LABEL_CHARS))
+        + &attribute("section", &unless_title(&source.section))
 }
 
 /// Makes a title fit for an attribute or a marker, neither of which it can then end.
@@ -112,7 +115,7 @@ pub(super) fn label(text: &str, limit: usize) -> String {
 }
 
 /// Escapes whatever could end a source, start another, or be read as one of a model's control tokens.
-pub(crate) fn escape_tags(text: &str) -> String {
+pub(super) fn escape_tags(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
         let rest = &text[at + character.len_utf8()..];

@@ -28,6 +28,29 @@ impl<'a> Quotable<'a> {
         SourceText { whole: &self.source.text, blocks: &self.blocks, seen }
     }
 
+    /// The name of the section that a block stands in. Short sections share a passage.
+    pub fn section_at(&self, block: usize) -> &str {
+        let is_heading = |it: &&QuotableBlock| it.kind == BlockKind::Heading;
+        match self.blocks[..=block].iter().rfind(is_heading) {
+            Some(heading) => &self.source.text[heading.bytes()],
+            // A hit is named for the section that matched, which may be a later one.
+            None if self
+                .blocks
+                .iter()
+                .filter(is_heading)
+                .any(|it| self.source.text[it.bytes()] == self.source.section) =>
+            {
+                ""
+            }
+            None => &self.source.section,
+        }
+    }
+
+    /// Whether it is the first of its page, or starts with no sign that it goes on from an earlier one.
+    pub fn opens_section(&self) -> bool {
+        self.hit.is_some_and(|hit| hit.passage.index == 0)
+    }
+
     pub fn shares_section_with(&self, other: &Self) -> bool {
         let is_same_page = self.hit.zip(other.hit).is_some_and(|(a, b)| a.passage.document_id == b.passage.document_id);
         is_same_page && self.source.section == other.source.section
@@ -41,12 +64,24 @@ impl<'a> Quotable<'a> {
     }
 }
 
+/// A name after that of what it stands in, unless the two are the same.
+pub(super) fn trail(outer: &str, name: &str) -> String {
+    let mut names = vec![outer, name];
+    names.retain(|name| !name.trim().is_empty());
+    names.dedup();
+    names.join(" › ")
+}
+
 #[derive(Default)]
 pub(super) struct AnswerBuilder {
     pub sources: Vec<Source>,
     pub answer: Answer,
     /// The letters of all that has been quoted. Passages overlap, and a selection is part of one.
     pub seen: String,
+    /// How many quotations there are.
+    pub count: usize,
+    /// The heading of the last, which is not repeated.
+    pub heading: String,
     pub no_citations: bool,
 }
 
@@ -60,7 +95,7 @@ impl AnswerBuilder {
         })
     }
 
-    /// Quotes an excerpt of `from`, under `heading` unless that is empty. If its passage breaks off and one of `all`
+    /// Quotes an excerpt of `from`, under `heading`. If its passage breaks off and one of `all`
     /// goes on, that is quoted too, with a citation of its own.
     pub fn quote(&mut self, from: &Quotable, heading: &str, mut excerpt: Excerpt, all: &[Quotable]) {
         let next = if excerpt.breaks_off() { from.successor(all) } else { None };
@@ -78,13 +113,16 @@ impl AnswerBuilder {
         }
         self.write(&from.source, heading, &excerpt);
         if let Some((next, continuation)) = continuation {
-            self.quote(next, "", continuation, all);
+            self.quote(next, heading, continuation, all);
         }
     }
 
     fn write(&mut self, source: &Source, heading: &str, excerpt: &Excerpt) {
         let number = self.list(source);
-        let (before, after) = markdown::block_quote(&source.text, heading, &excerpt.parts, &self.seen);
+        self.count += 1;
+        let is_repeat = std::mem::replace(&mut self.heading, heading.into()) == heading;
+        let (before, after) =
+            markdown::block_quote(&source.text, if is_repeat { "" } else { heading }, &excerpt.parts, &self.seen);
         self.seen.extend(excerpt.parts.iter().map(|part| letters(&source.text[part.bytes()]) + " "));
         let text = &mut self.answer.text;
         text.push_str(if text.is_empty() { "" } else { "\n\n" });

@@ -5,37 +5,39 @@ mod blocks;
 mod builder;
 mod excerpt;
 mod markdown;
-mod matching;
-mod preference;
+mod ranking;
 mod sections;
 #[cfg(test)]
 mod tests;
 
 use askbook_core::Analyzer;
-use askbook_protocol::{StockReply, letters};
+use askbook_protocol::{Caveat, NOT_COVERED, StockReply, letters};
 
-use crate::{Answer, Ask, NOT_COVERED, Purpose, Source};
-use builder::AnswerBuilder;
-use preference::Preference;
+use crate::stock::caveat_text;
+use crate::{Answer, Ask, Purpose, Source, Wanted};
+use builder::{AnswerBuilder, Quotable};
+
+/// Gives the unit vector of a sentence, if there is an encoder.
+type Embed<'a> = &'a dyn Fn(&str) -> Option<Vec<f32>>;
 
 /// Answers in the book's own words, as Markdown block quotes, and gives the sources under their numbers.
-pub fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
+pub fn quote(ask: &Ask, embed: Embed) -> (Vec<Source>, Answer) {
     let analyzer = Analyzer::new(ask.language);
-    let preference = Preference::of(ask, &analyzer);
     let mut builder = AnswerBuilder { no_citations: ask.no_citations, ..AnswerBuilder::default() };
-    if preference == Preference::More {
+    builder.answer.text = ask.caveat.map(caveat_text).unwrap_or_default().into();
+    builder.answer.caveat = ask.caveat;
+    if ask.wanted == Wanted::More {
         builder.seen = ask.history.iter().map(|earlier| letters(&earlier.text)).collect();
     }
+    let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, &analyzer)).collect();
     match ask.purpose {
-        Purpose::Answer => best::quote(ask, preference, &analyzer, &mut builder),
-        _ => sections::quote(ask, &analyzer, &mut builder),
+        Purpose::Answer => best::quote(ask, &all, &analyzer, embed, &mut builder),
+        _ => sections::quote(ask, &all, &mut builder),
     }
-    let AnswerBuilder { sources, mut answer, .. } = builder;
-    if answer.text.is_empty() {
-        answer = match preference {
-            Preference::More => Answer::stock(StockReply::NothingMore, ask.language),
-            _ => Answer { text: NOT_COVERED.into(), ..answer },
-        };
-    }
-    (sources, answer)
+    let answer = match ask.wanted {
+        _ if builder.count > 0 || ask.caveat == Some(Caveat::NeedsModel) => builder.answer,
+        Wanted::More => Answer::stock(StockReply::NothingMore, ask.language),
+        _ => Answer { text: NOT_COVERED.into(), ..Answer::default() },
+    };
+    (builder.sources, answer)
 }

@@ -1,9 +1,9 @@
 //! Answers with the start of each section: a summary, the steps of a procedure, or one section that was named.
 
-use askbook_core::{Analyzer, plain_words};
+use askbook_core::plain_words;
 use askbook_protocol::BlockKind;
 
-use super::builder::{AnswerBuilder, Quotable};
+use super::builder::{AnswerBuilder, Quotable, trail};
 use super::excerpt::{BLOCK_CHARS, Excerpt};
 use crate::text::sample_evenly;
 use crate::{Ask, Purpose};
@@ -22,17 +22,16 @@ struct Section {
 }
 
 /// Only the passages that are quoted become sources.
-pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, builder: &mut AnswerBuilder) {
-    let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, analyzer)).collect();
-    let found = all.iter().take_while(|it| it.source.hit.is_none_or(|at| ask.is_found(at))).count();
-    let mut sections = sections(&all[..found], ask.purpose);
+pub(super) fn quote(ask: &Ask, all: &[Quotable], builder: &mut AnswerBuilder) {
+    let found = all.iter().take_while(|it| it.source.hit.is_none_or(|at| ask.is_asked_for(at))).count();
+    let mut sections = sections(&all[..found], &ask.purpose);
     sample_evenly(&mut sections, MAX_SECTIONS);
-    let limit = match ask.purpose {
-        Purpose::Section(name) => {
+    let limit = match &ask.purpose {
+        Purpose::Section(name, _) => {
             sections = named(name, sections, &all[..found]).into_iter().collect();
             SECTION_CHARS
         }
-        Purpose::Steps => STEP_CHARS,
+        Purpose::Steps(_) => STEP_CHARS,
         _ => (SUMMARY_CHARS / sections.len().max(1)).clamp(LEAD_CHARS.0, LEAD_CHARS.1),
     };
     let is_summary = limit <= LEAD_CHARS.1;
@@ -43,18 +42,17 @@ pub(super) fn quote(ask: &Ask, analyzer: &Analyzer, builder: &mut AnswerBuilder)
         let text = from.text(&seen);
         let lead = Excerpt::new(text, block, text.forwards(block, unit, limit.min(BLOCK_CHARS)), unit);
         let excerpt = if is_summary { lead.with_ending(false) } else { lead.with_more(limit).with_ending(true) };
-        builder.quote(from, &name, excerpt, &all);
+        let is_page = ask.purpose == Purpose::Contents;
+        builder.quote(from, &if is_page { name } else { trail(&from.source.title, &name) }, excerpt, all);
     }
 }
 
-fn sections(all: &[Quotable], purpose: Purpose) -> Vec<Section> {
+fn sections(all: &[Quotable], purpose: &Purpose) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     for (at, Quotable { source, hit, blocks }) in all.iter().enumerate() {
         let Some(passage) = hit.map(|hit| &hit.passage) else { continue };
-        if matches!(purpose, Purpose::Contents(_)) {
-            let is_in_group = !passage.chapter.is_empty() && passage.chapter != passage.title;
-            let name =
-                if is_in_group { format!("{} › {}", passage.chapter, passage.title) } else { passage.title.clone() };
+        if *purpose == Purpose::Contents {
+            let name = trail(&passage.chapter, &passage.title);
             let text_starts = (0..blocks.len()).filter(|&block| blocks[block].kind != BlockKind::Heading);
             sections.push(Section { name, starts: text_starts.map(|block| (at, block)).collect() });
             continue;
@@ -78,7 +76,7 @@ fn named(name: &str, sections: Vec<Section>, all: &[Quotable]) -> Option<Section
     let is_named = |text: &str| (plain_words(text) + " ").starts_with(&wanted);
     let paragraph = all.iter().enumerate().find_map(|(at, it)| {
         let block = it.blocks.iter().position(|block| is_named(&it.source.text[block.units[0].bytes.clone()]))?;
-        Some(Section { name: String::new(), starts: vec![(at, block)] })
+        Some(Section { name: it.section_at(block).into(), starts: vec![(at, block)] })
     });
     let position = sections.iter().position(|section| is_named(&section.name));
     let mut rest = sections.into_iter().skip(position.unwrap_or(0));

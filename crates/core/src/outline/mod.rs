@@ -6,11 +6,12 @@ mod number;
 pub(crate) use build::entries;
 pub use number::split_number;
 
-use crate::filter::document_at;
+use crate::filter::{self, document_at};
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::passage::split_passage_id;
 use crate::{FileSource, Index};
-use askbook_protocol::{IndexError, OutlineEntry, OutlineKind, Passage};
+use askbook_protocol::{Filter, IndexError, OutlineEntry, OutlineKind, Passage};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 impl<S: FileSource> Index<S> {
@@ -25,6 +26,23 @@ impl<S: FileSource> Index<S> {
         };
         let path = || shard.entry(OUTLINE_STEM).path;
         Ok(self.cached(&self.outline, path, |payload| outline::read(&payload, catalog)).await?)
+    }
+
+    /// The [outline](Self::outline) without the pages that `filter` leaves out, or the groups that are then empty.
+    pub async fn outline_within(&self, filter: &Filter) -> Result<Vec<OutlineEntry>, IndexError> {
+        let outline = self.outline().await?;
+        let Some(allowed) = filter::allowed(filter, &self.catalog) else { return Ok(outline.to_vec()) };
+        let documents = self.catalog.documents.iter().filter(|it| allowed[it.passages.clone()].contains(&true));
+        let pages: BTreeSet<&String> = documents.map(|document| &document.id).collect();
+        let mut kept: Vec<OutlineEntry> = Vec::new();
+        for entry in outline.iter().rev() {
+            let has_children = kept.last().is_some_and(|next| next.depth > entry.depth);
+            if pages.contains(&entry.document_id) || (entry.kind == OutlineKind::Group && has_children) {
+                kept.push(entry.clone());
+            }
+        }
+        kept.reverse();
+        Ok(kept)
     }
 
     /// The passages of a page, given by its id, path or URL, in order. `None` if the index has no such page.

@@ -11,7 +11,8 @@ use crate::text::{TermKind, fold, is_between_words, unaccented_words};
 use crate::titles::{self, TitleMatch};
 use crate::{FileSource, Index, bm25, filter, is_unspaced, trail_of};
 use askbook_protocol::{
-    Correction, Hit, IndexError, LookupResult, OutlineEntry, OutlineKind, RankingOptions, Retrieval, SearchResult,
+    Correction, Hit, IndexError, LookupResult, Match, OutlineEntry, OutlineKind, RankingOptions, Retrieval,
+    SearchResult,
 };
 
 /// Nobody types more into a search box. What is pasted is cut here.
@@ -64,9 +65,8 @@ impl<S: FileSource> Index<S> {
         let trails: Vec<_> = found.hits.iter().map(|hit| trail(outline, hit)).collect();
         let shown = found.hits.iter().map(|hit| &hit.snippet).chain(trails.iter().flatten());
         let marks = marks(shown, &query, &unfinished.start, self.analyzer());
-        found.covered = !found.hits.is_empty();
         found.corrections = query.corrections.into_iter().chain(unfinished.correction).collect();
-        Ok(LookupResult { found, trails, marks, groups: None })
+        Ok(LookupResult { found: found.with_match(Match::Good), trails, marks, groups: None })
     }
 
     /// Up to `most` of the book's words that start with `prefix`. Those of titles and headings tend to come first.

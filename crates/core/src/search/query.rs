@@ -33,11 +33,13 @@ pub(super) struct QueryTerm {
 }
 
 impl QueryTerm {
-    /// Whether it can only be a technical name, as `max_speed` and `E0382` can, but not `well-known` or `1984`.
+    /// Whether it can only be a technical name, as `max_speed`, `E0382` and `7.10.3` can, but not `well-known` or `1984`.
     pub(super) fn is_code(&self) -> bool {
         let has = |wanted: fn(&u8) -> bool| self.text.as_bytes().iter().any(wanted);
         let is_numbered = self.text.starts_with(|c: char| c.is_ascii_alphabetic()) && has(u8::is_ascii_digit);
-        self.is_exact && (self.kind == TermKind::Symbol || is_numbered || has(|byte| b"_:<=".contains(byte)))
+        let is_version = has(u8::is_ascii_digit) && self.text.matches('.').count() > 1;
+        self.is_exact
+            && (self.kind == TermKind::Symbol || is_numbered || is_version || has(|byte| b"_:<=".contains(byte)))
     }
 
     /// Whether one of the passages that hold the term `is_wanted`. Without postings, that is assumed.
@@ -121,6 +123,11 @@ impl Query {
             self.text = corrected;
         }
         Ok(!self.corrections.is_empty())
+    }
+
+    /// The terms that are whole words or names of the reader's own.
+    pub(super) fn words(&self) -> impl Iterator<Item = &QueryTerm> + Clone {
+        self.terms.iter().filter(|term| term.is_exact)
     }
 
     /// What a snippet should show.

@@ -81,7 +81,6 @@ pub struct Analyzer {
     /// False for an index of format 1.
     has_variants: bool,
     stop_words: WordSet,
-    back_references: WordSet,
     stems: RefCell<BTreeMap<String, String>>,
 }
 
@@ -94,15 +93,14 @@ impl Analyzer {
     /// The analyzer that made the terms of an index of this format.
     pub(crate) fn of_format(language: &str, version: u32) -> Self {
         let language = super::primary_language(language);
-        let (mut stop_words, mut back_references) = (String::new(), String::new());
+        let mut stop_words = String::new();
         for lists in &WORD_LISTS {
             if lists.language == language || (lists.language == "en" && borrows_english(&language)) {
                 stop_words = stop_words + " " + lists.stop_words;
-                back_references = back_references + " " + lists.back_references;
             }
         }
-        let (stop_words, back_references) = (WordSet::new(&stop_words), WordSet::new(&back_references));
-        Self { language, has_variants: version > FIRST_VERSION, stop_words, back_references, stems: RefCell::default() }
+        let stop_words = WordSet::new(&stop_words);
+        Self { language, has_variants: version > FIRST_VERSION, stop_words, stems: RefCell::default() }
     }
 
     /// The terms of `text`, repeats included and stop words left out.
@@ -125,7 +123,8 @@ impl Analyzer {
         terms
     }
 
-    pub(crate) fn language(&self) -> &str {
+    /// Its language, without a region.
+    pub fn language(&self) -> &str {
         &self.language
     }
 
@@ -135,10 +134,6 @@ impl Analyzer {
 
     pub(super) fn is_stop_word(&self, word: &str) -> bool {
         self.stop_words.contains(word)
-    }
-
-    pub(crate) fn refers_back(&self, word: &str) -> bool {
-        self.back_references.contains(word)
     }
 
     /// The stem of a lower-case word.

@@ -41,7 +41,13 @@ pub fn is_in_other_language(text: &str, language: &str) -> bool {
     let language = primary_language(language);
     let Some(own) = WORD_LISTS.iter().find(|lists| lists.language == language) else { return false };
     let script = |c: char| if Script::of(c) == Script::Kana { Script::Han } else { Script::of(c) };
-    let Some(own_script) = own.back_references.chars().next().map(script) else { return false };
+    // The languages that are cut into grams have no stop words to show their script.
+    let letter = match own.language {
+        "ko" => '한',
+        "th" => 'ก',
+        _ => own.stop_words.chars().next().unwrap_or('字'),
+    };
+    let own_script = script(letter);
     let text = fold(text);
     let (same, other): (String, String) =
         text.chars().filter(|c| c.is_alphabetic()).partition(|&c| script(c) == own_script);

@@ -1,26 +1,29 @@
-//! The ask pipeline: accept the question, store it, plan, find its sources, write the answer, store that.
+//! The ask pipeline: accept the question, store it, find its first sources, have it answered, store that.
 
+mod answering;
 mod conversation;
 mod drafts;
-mod finding;
 mod outcome;
 mod planning;
 mod research;
 mod selections;
 mod settings;
-mod sources;
-mod writer;
+mod tools;
 
+use askbook_chat::{Answer, Purpose};
 use askbook_core::{parse_json, to_json};
-use askbook_protocol::{AnswerKind, AnswerOptions, AskOptions, Problem, Progress, Reference, State, Turn, TurnOptions};
+use askbook_protocol::{
+    AnswerKind, AnswerOptions, AskOptions, Problem, Progress, PromptOptions, RankingOptions, Reference, SearchResult,
+    State, Turn, TurnOptions,
+};
 
 use crate::history::History;
-use crate::ports::{Clock, Model, Retriever};
+use crate::meaning::Meaning;
+use crate::ports::{Clock, Model, Retriever, on_one_edition};
 use conversation::Conversation;
-use drafts::Drafts;
 pub use planning::{OwnPlanner, Planning};
+use research::{Research, Sources};
 pub use settings::Settings;
-use writer::Writer;
 
 /// Answers questions, and keeps them in a history.
 pub struct Pipeline<'a, R, M, C> {
@@ -48,6 +51,14 @@ struct Attempt<'a> {
     selections: Vec<Reference>,
     /// The answer that it is to replace.
     previous: Option<Turn>,
+    /// The question's search options, with the book's for what they leave out.
+    ranking: RankingOptions,
+}
+
+impl Attempt<'_> {
+    fn uses_book(&self) -> bool {
+        self.options.turn.retrieval != Some(false) && self.options.turn.selection_only != Some(true)
+    }
 }
 
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
@@ -61,7 +72,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let question = self.settings.limits.accept(question, !earlier.is_empty())?;
         let selections = selections::accept(options)?;
 
-        let attempt = Attempt { options: &options.answer, earlier, selections, previous: None };
+        let attempt = self.attempt(&options.answer, earlier, selections);
         let mut turn = self.unanswered(question, &attempt)?;
         self.history.identify(&mut turn, session_id);
         let _answering = self.history.start_answering(&turn.id).await;
@@ -78,7 +89,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         }
         let earlier = self.history.turns_before(&previous).await?;
 
-        let attempt = Attempt { options, earlier, selections: selections::stored(&previous), previous: None };
+        let attempt = self.attempt(options, earlier, selections::stored(&previous));
         let turn = Turn {
             id: previous.id.clone(),
             session_id: previous.session_id.clone(),
@@ -86,6 +97,11 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             ..self.unanswered(&previous.question, &attempt)?
         };
         self.answer(turn, Attempt { previous: Some(previous), ..attempt }).await
+    }
+
+    fn attempt<'a>(&self, options: &'a AnswerOptions, earlier: Vec<Turn>, selections: Vec<Reference>) -> Attempt<'a> {
+        let ranking = options.turn.search.clone().unwrap_or_default().or(&self.settings.search);
+        Attempt { options, earlier, selections, previous: None, ranking }
     }
 
     fn unanswered(&self, question: &str, Attempt { options, selections, .. }: &Attempt) -> Result<Turn, Problem> {
@@ -102,30 +118,59 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     }
 
     async fn answer(&self, mut turn: Turn, attempt: Attempt<'_>) -> Result<Turn, Problem> {
-        let Attempt { options, earlier, selections, previous } = attempt;
         let started = self.clock.now_ms();
-        (self.on_progress)(Progress::Turn { turn: &turn });
-
-        let drafts = Drafts { history: self.history, clock: self.clock, previous: previous.as_ref() };
-        let writer = Writer {
-            model: self.model,
-            settings: self.settings,
-            language: &self.retriever.language(),
-            options,
-            conversation: Conversation(&earlier),
-            drafts: self.settings.saves_drafts.then_some(drafts),
-            on_progress: self.on_progress,
-        };
-        let answer = match self.find_sources(&mut turn, &selections, Conversation(&earlier), &options.turn).await {
-            Ok(sources) => writer.write(&mut turn, &sources).await,
-            Err(problem) => Err(problem),
-        };
-
+        self.report(&turn);
+        let answer = self.find_and_write(&mut turn, &attempt).await;
         outcome::conclude(&mut turn, answer);
         let ended = self.clock.now_ms();
         turn.processing_ms = Some(ended.saturating_sub(started));
         turn.answered_at = Some(turn.asked_at.max(ended));
-        self.store(turn, previous).await
+        self.store(turn, attempt.previous).await
+    }
+
+    async fn find_and_write(&self, turn: &mut Turn, attempt: &Attempt<'_>) -> Result<Answer, Problem> {
+        let (question, conversation) = (turn.question.clone(), Conversation(&attempt.earlier));
+        let mut meaning = Meaning::of(&question, !conversation.topic().is_empty(), &self.retriever.language());
+        if attempt.options.turn.force == Some(true) {
+            meaning.small_talk = None;
+        }
+        let research = Research {
+            retriever: self.retriever,
+            question: &question,
+            meaning: &meaning,
+            selections: &attempt.selections,
+            conversation,
+            ranking: self.settings.ranking_for(&attempt.ranking, self.model.is_some(), self.retriever.is_external()),
+            page_limit: attempt.ranking.max_chunks_per_document,
+            has_model: self.model.is_some(),
+        };
+        let mut sources =
+            Sources { selections: attempt.selections.clone(), ..Sources::given(Vec::new(), Purpose::Answer) };
+        if attempt.uses_book() {
+            sources = on_one_edition(self.retriever, async || research.first_sources().await).await?;
+            if let Planning::Own(planner) = self.planning {
+                self.record(&sources, turn);
+                self.report(turn);
+                sources = self.planned(planner, &research, turn, sources).await?;
+            }
+        }
+        self.record(&sources, turn);
+        self.write(turn, &sources, &research, attempt).await
+    }
+
+    /// Until an answer says which sources it takes, the turn has the best: whatever fails next, the reader has those.
+    fn record(&self, Sources { selections, found, topic, .. }: &Sources, turn: &mut Turn) {
+        let SearchResult { quality, retrieval, notice, hits, .. } = found;
+        turn.set_match(*quality);
+        (turn.retrieval, turn.notice) = (*retrieval, notice.clone());
+        turn.topic = Some(topic.clone()).filter(|topic| !topic.is_empty() && *topic != turn.question);
+        let best = hits.iter().take(PromptOptions::DEFAULT_CHUNKS).zip(1 + selections.len()..);
+        let passages = best.map(|(hit, number)| Reference::from_hit(number, hit, &self.retriever.index_version()));
+        turn.references = selections.iter().cloned().chain(passages).collect();
+    }
+
+    fn report(&self, turn: &Turn) {
+        (self.on_progress)(Progress::Turn { turn });
     }
 
     /// Stores `turn`, unless it is worse than the `previous` answer. Gives the one that stays.

@@ -12,7 +12,7 @@ pub(super) fn conclude(turn: &mut Turn, answer: Result<Answer, Problem>) {
     turn.error = if answer.incomplete == Some(Incomplete::Stopped) { Some(Problem::aborted()) } else { answer.error };
     turn.state = if turn.error.is_some() { State::Failed } else { State::Completed };
     turn.incomplete = answer.incomplete;
-    turn.stock_reply = answer.stock_reply;
+    (turn.stock_reply, turn.caveat) = (answer.stock_reply, answer.caveat);
     turn.model = answer.model;
     turn.token_count = answer.token_count;
     turn.confidence = answer.confidence;

@@ -1,20 +1,18 @@
-//! Gets the plan of a search, if one comes in time. No failure of a planner fails the turn.
+//! Follows the plan of an application's own planner, if one comes in time. No failure of it fails the turn.
 
 use std::pin::pin;
 
-use askbook_chat::{plan_prompt, read_plan, sanitize_plan};
-use askbook_protocol::{Incomplete, Plan, PlanRequest, Problem, Sampling};
+use askbook_chat::{Purpose, sanitize_queries};
+use askbook_protocol::{Intent, OpenPage, Plan, PlanRequest, Problem, StockReply, Turn};
 use futures_util::future::{Either, select};
 
 use super::Pipeline;
+use super::research::{Research, Sources, insert, unless_stopped};
 use crate::gather::outline_text;
+use crate::meaning::{Location, Scope};
 use crate::ports::{Clock, Model, Pending, Retriever};
 
-/// A plan takes about 60 tokens. The rest is room for a model that reasons.
-const PLAN_TOKENS: u32 = 768;
-/// The outline takes this share of the prompt's budget, so that a small model reads it in time.
-const OUTLINE_SHARE: usize = 4;
-const MOST_OUTLINE_CHARS: usize = 4000;
+const PLAN_TIMEOUT_MS: u32 = 4000;
 
 /// A planner that is not the model which answers.
 pub trait OwnPlanner {
@@ -22,41 +20,57 @@ pub trait OwnPlanner {
     fn plan(&self, request: PlanRequest) -> Pending<'_, Option<Plan>>;
 }
 
-/// Who plans the search.
+/// Who says where else to look.
 #[derive(Clone, Copy)]
 pub enum Planning<'a> {
     /// Nobody.
     Off,
-    /// The model that answers, if there is one.
+    /// The model that answers, once it has seen the first sources.
     Model,
     /// The application. Its work is dropped if it takes too long.
     Own(&'a dyn OwnPlanner),
 }
 
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
-    /// Adds the outline to `request`, and has it planned. Only a stop is a failure.
-    pub(super) async fn plan(&self, mut request: PlanRequest) -> Result<Option<Plan>, Problem> {
-        let settings = self.settings;
-        let planned = async {
-            let outline = self.retriever.outline().await.unwrap_or_default();
-            request.outline = outline_text(&outline, MOST_OUTLINE_CHARS.min(settings.prompt.budget() / OUTLINE_SHARE));
-            if let Planning::Own(planner) = self.planning {
-                return Ok(planner.plan(request).await?.map(sanitize_plan));
-            }
-            let Some(model) = self.model else {
-                return Ok(None);
-            };
-            let prompt = plan_prompt(&request, &settings.title, &self.retriever.language(), settings.plan_timeout_ms);
-            let sampling = Sampling { max_tokens: Some(PLAN_TOKENS), ..Sampling::default() };
-            let reply = model.generate(&prompt, &sampling, &mut |_| {}).await;
-            match reply.incomplete {
-                Some(Incomplete::Stopped) => Err(Problem::aborted()),
-                _ => Ok(read_plan(&reply.text).filter(|_| reply.error.is_none())),
-            }
+    /// The sources for `planner`'s plan, which is recorded in `turn`. The `first` were found without it.
+    pub(super) async fn planned(
+        &self,
+        planner: &dyn OwnPlanner,
+        research: &Research<'_, R>,
+        turn: &mut Turn,
+        first: Sources,
+    ) -> Result<Sources, Problem> {
+        let page = unless_stopped(research.open_page().await)?;
+        let request = PlanRequest {
+            question: turn.question.clone(),
+            selected_text: turn.selected_text.clone(),
+            history: research.conversation.in_short(),
+            page: page.map(|it| OpenPage { url: it.link_to(""), title: it.title, path: it.path }),
+            outline: outline_text(&unless_stopped(research.outline().await)?, &[], self.settings.outline_chars()),
         };
-        match select(pin!(planned), pin!(self.clock.sleep(settings.plan_timeout_ms))).await {
-            Either::Left((plan, _)) => plan,
-            Either::Right(_) => Ok(None),
+        let Either::Left((plan, _)) = select(planner.plan(request), pin!(self.clock.sleep(PLAN_TIMEOUT_MS))).await
+        else {
+            return Ok(first);
+        };
+        let Some(Plan { intent, queries, .. }) = plan? else { return Ok(first) };
+        let queries = sanitize_queries(&queries);
+        turn.plan = Some(Plan { intent, queries: queries.clone(), pages: Vec::new() });
+        self.report(turn);
+
+        let is_searched = first.extents.is_empty() && matches!(first.purpose, Purpose::Answer | Purpose::Steps(_));
+        let planned = match intent {
+            _ if !is_searched => None,
+            _ if !first.selections.is_empty() => unless_stopped(research.around_selections(&queries).await.map(Some))?,
+            Intent::Chat => return Ok(Sources::talk(StockReply::Abilities)),
+            Intent::Page => return Ok(research.at(&Location::whole(Scope::OpenPage)).await?.unwrap_or(first)),
+            Intent::Book if queries.is_empty() => None,
+            Intent::Book => unless_stopped(research.searched(&queries).await.map(Some))?,
+        };
+        let Some(mut sources) = planned.filter(|it| !it.found.hits.is_empty()) else { return Ok(first) };
+        // This bounds what a bad plan can cost.
+        if first.found.covered && sources.purpose == Purpose::Answer {
+            insert(&mut sources.found.hits, 3, first.found.hits.into_iter().take(2).collect());
         }
+        Ok(sources)
     }
 }

@@ -7,7 +7,10 @@ use crate::question::QuestionLimits;
 
 /// A budget above the default allows one more passage for each so many characters.
 const CHARS_PER_FURTHER_PASSAGE: usize = 500;
-const MOST_PASSAGES: usize = 1000;
+const MAX_PASSAGES: usize = 1000;
+/// Quotations are chosen from this many hits.
+const QUOTED_HITS: usize = 8;
+const MAX_OUTLINE_CHARS: usize = 4000;
 
 /// What holds for every question of a book.
 #[derive(Clone)]
@@ -20,8 +23,6 @@ pub struct Settings {
     pub title: String,
     /// How long a question may be.
     pub limits: QuestionLimits,
-    /// How long an answer waits for its plan.
-    pub plan_timeout_ms: u32,
     /// Whether an answer is stored while it streams, so that a reload loses little of it.
     pub saves_drafts: bool,
 }
@@ -37,16 +38,33 @@ impl Settings {
             search: options.search.clone().unwrap_or_default(),
             title: options.title.clone().unwrap_or_default(),
             limits: QuestionLimits::new(chars.min, chars.max)?,
-            plan_timeout_ms: 4000,
             saves_drafts: true,
         })
     }
 
-    /// How many passages a prompt may hold. Only a limit that was asked for cuts a page or a procedure short.
-    pub(super) fn most_passages(&self, ranking: &RankingOptions, is_whole_part: bool) -> usize {
+    /// The options of a prompt, with how many passages it may hold. Only a limit that was asked for cuts a page or a
+    /// procedure short.
+    pub(super) fn prompt_for(&self, ranking: &RankingOptions, is_whole_part: bool) -> PromptOptions {
         let further =
             self.prompt.budget().saturating_sub(PromptOptions::DEFAULT_CONTEXT_CHARS) / CHARS_PER_FURTHER_PASSAGE;
-        let default = if is_whole_part { MOST_PASSAGES } else { PromptOptions::DEFAULT_CHUNKS + further };
-        [self.prompt.max_chunks, ranking.top_k].into_iter().flatten().min().unwrap_or(default).min(MOST_PASSAGES)
+        let default = if is_whole_part { MAX_PASSAGES } else { PromptOptions::DEFAULT_CHUNKS + further };
+        let most = [self.prompt.max_chunks, ranking.top_k].into_iter().flatten().min().unwrap_or(default);
+        PromptOptions { max_chunks: Some(most.min(MAX_PASSAGES)), ..self.prompt.clone() }
+    }
+
+    /// The options of a question's searches. Some hits turn out to be repeats or boilerplate, so an index gives more.
+    pub(super) fn ranking_for(&self, given: &RankingOptions, has_model: bool, is_external: bool) -> RankingOptions {
+        let wanted = if has_model { self.prompt_for(given, false).max_chunks } else { None };
+        let wanted = wanted.unwrap_or(PromptOptions::DEFAULT_CHUNKS);
+        let top_k =
+            Some(if is_external { wanted } else { wanted.max(crate::search::p("HITS", QUOTED_HITS as f32) as usize) });
+        // A chapter may be one long page, and hold all of the answer.
+        let max_chunks_per_document = if is_external { None } else { top_k };
+        given.clone().or(&RankingOptions { top_k, max_chunks_per_document, ..RankingOptions::default() })
+    }
+
+    /// The outline takes a quarter as much room as the passages, so that a small model reads it in time.
+    pub(super) fn outline_chars(&self) -> usize {
+        MAX_OUTLINE_CHARS.min(self.prompt.budget() / 4)
     }
 }

@@ -1,48 +1,87 @@
 //! Finds entries in a book's outline, and writes it out in bounded space.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
 use askbook_chat::sample_evenly;
 use askbook_core::plain_words;
 use askbook_protocol::{OutlineEntry, OutlineKind, preview};
 
+/// A heading that this many pages have is part of their template, as "Summary" and "Learning objectives" are.
+const BOILERPLATE_PAGES: usize = 4;
+const OMISSION: &str = "(Some entries are left out.)\n";
 const LABEL_CHARS: usize = 80;
 /// A book is described by the first level of its outline that has this many entries.
 const FEWEST_CHAPTERS: usize = 4;
 /// Each costs a download.
 const MOST_CHAPTERS: usize = 40;
 
-/// The outline in at most `room` characters, one entry a line. Pages come before sections, and outer entries before
-/// inner ones; the first level that does not fit is thinned out evenly.
-pub(crate) fn outline_text(outline: &[OutlineEntry], mut room: usize) -> String {
+/// The labels of the sections that many pages have.
+pub(crate) fn boilerplate(outline: &[OutlineEntry]) -> BTreeSet<&str> {
+    let mut pages: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for entry in outline.iter().filter(|entry| entry.kind == OutlineKind::Section) {
+        pages.entry(&entry.label).or_default().insert(&entry.document_id);
+    }
+    pages.into_iter().filter(|(_, pages)| pages.len() >= BOILERPLATE_PAGES).map(|(label, _)| label).collect()
+}
+
+/// The outline in at most `room` characters, one entry a line. Pages come before sections, and boilerplate last. Among
+/// those, what is on the pages `near` comes first, then outer entries before inner ones, and long before short.
+pub(crate) fn outline_text(outline: &[OutlineEntry], near: &[&str], room: usize) -> String {
     let line =
         |entry: &OutlineEntry| format!("{}{}\n", " ".repeat(entry.depth as usize), preview(&entry.label, LABEL_CHARS));
-    let mut is_shown = vec![false; outline.len()];
-    let deepest = outline.iter().map(|entry| entry.depth).max().unwrap_or(0);
-    for (of_sections, depth) in [false, true].into_iter().flat_map(|it| (0..=deepest).map(move |depth| (it, depth))) {
-        let is_of_level =
-            |entry: &OutlineEntry| entry.depth == depth && (entry.kind == OutlineKind::Section) == of_sections;
-        let mut level: Vec<usize> = (0..outline.len()).filter(|&at| is_of_level(&outline[at])).collect();
-        let length = |at: &usize| line(&outline[*at]).chars().count();
-        let (count, needed) = (level.len(), level.iter().map(length).sum::<usize>());
-        let is_last = needed > room;
-        if is_last {
-            sample_evenly(&mut level, room / needed.div_ceil(count));
-        }
-        for at in level {
-            if let Some(left) = room.checked_sub(length(&at)) {
-                (room, is_shown[at]) = (left, true);
-            }
-        }
-        if is_last {
-            break;
-        }
-    }
-    outline.iter().zip(is_shown).filter(|&(_, is_shown)| is_shown).map(|(entry, _)| line(entry)).collect()
+    let (boilerplate, mut order) = (boilerplate(outline), Vec::from_iter(0..outline.len()));
+    order.sort_by_cached_key(|&at| {
+        let OutlineEntry { kind, label, document_id, depth, passage_count, .. } = &outline[at];
+        let (is_section, is_near) = (*kind == OutlineKind::Section, near.contains(&document_id.as_str()));
+        let length = if *kind == OutlineKind::Group { u32::MAX } else { *passage_count };
+        (is_section, is_section && boilerplate.contains(label.as_str()), !is_near, *depth, Reverse(length))
+    });
+    let mut used = OMISSION.len();
+    let fits = |&at: &usize| {
+        used += line(&outline[at]).chars().count();
+        used <= room
+    };
+    let shown: BTreeSet<usize> = order.into_iter().take_while(fits).collect();
+    let omission = if shown.is_empty() || shown.len() == outline.len() { "" } else { OMISSION };
+    shown.into_iter().map(|at| line(&outline[at])).collect::<String>() + omission
+}
+
+/// The entries under the one at `at`.
+pub(super) fn entries_under(outline: &[OutlineEntry], at: usize) -> &[OutlineEntry] {
+    let later = &outline[at + 1..];
+    &later[..later.iter().take_while(|entry| entry.depth > outline[at].depth).count()]
 }
 
 /// The pages of the entry at `at`: itself, and those under it.
 pub(super) fn pages_under(outline: &[OutlineEntry], at: usize) -> impl Iterator<Item = &OutlineEntry> {
-    let under = outline[at + 1..].iter().take_while(move |entry| entry.depth > outline[at].depth);
-    [&outline[at]].into_iter().chain(under).filter(|entry| entry.kind == OutlineKind::Page)
+    [&outline[at]].into_iter().chain(entries_under(outline, at)).filter(|entry| entry.kind == OutlineKind::Page)
+}
+
+/// The pages of a numbered division such as "Part II". Where the sidebar does not nest them, they are in its folder, or
+/// else follow its short opening page up to the next such division.
+pub(super) fn pages_of_division<'a>(outline: &'a [OutlineEntry], at: usize, word: &str) -> Vec<&'a OutlineEntry> {
+    let (own, nested) = (&outline[at], Vec::from_iter(pages_under(outline, at)));
+    let filed = filed_under(outline, word, &own.number);
+    if nested.len() != 1 || own.kind != OutlineKind::Page {
+        return nested;
+    } else if filed.len() > 1 && filed.contains(&own) {
+        return nested.into_iter().chain(filed.into_iter().filter(|&page| page != own)).collect();
+    }
+    let is_opening = own.passage_count <= 2 && starts_with_word(own, word);
+    let later = outline[at + 1..].iter().filter(|entry| is_opening && entry.kind != OutlineKind::Section);
+    let later = later.take_while(|entry| entry.depth >= own.depth && !starts_with_word(entry, word));
+    nested.into_iter().chain(later.filter(|entry| entry.kind == OutlineKind::Page)).collect()
+}
+
+fn starts_with_word(entry: &OutlineEntry, word: &str) -> bool {
+    [&entry.label, &entry.title].iter().any(|it| plain_words(it).trim_start().starts_with(word))
+}
+
+/// A number as figures with no leading zero, so that `II`, `02` and `2` are the same.
+fn figures(number: &str) -> String {
+    let roman = "I II III IV V VI VII VIII IX X XI XII".split(' ').position(|it| it == number);
+    roman.map_or_else(|| number.trim_start_matches('0').into(), |at| (at + 1).to_string())
 }
 
 /// The first page of each of the book's chapters.
@@ -76,13 +115,13 @@ pub(super) fn numbered(outline: &[OutlineEntry], word: &str, number: &str, open_
     let is_one_page = outline.iter().filter(|entry| entry.kind == OutlineKind::Page).count() == 1;
     let fit = |at: usize| {
         let entry = &outline[at];
-        let has_word = [&entry.label, &entry.title].iter().any(|it| plain_words(it).trim_start().starts_with(word));
+        let has_word = starts_with_word(entry, word);
         let is_page = entry.kind != OutlineKind::Section;
         let is_eligible = is_page || is_one_page || word == "section" || plain_words(&entry.label).contains(word);
         let is_near = if is_page { open_top.and_then(top_of) == top_of(at) } else { entry.document_id == open_page };
         is_eligible.then_some((has_word, is_near, is_page, u32::MAX - entry.depth))
     };
-    let is_numbered = |&at: &usize| outline[at].number.trim_start_matches('0') == number.trim_start_matches('0');
+    let is_numbered = |&at: &usize| figures(&outline[at].number) == figures(number);
     let candidates = (0..outline.len()).rev().filter(|&at| !outline[at].number.is_empty()).filter(is_numbered);
     candidates.filter_map(|at| Some((fit(at)?, at))).max_by_key(|&(fit, _)| fit).map(|(_, at)| at)
 }
@@ -92,7 +131,9 @@ pub(super) fn filed_under<'a>(outline: &'a [OutlineEntry], word: &str, number: &
     let bears_it = |name: &str| {
         let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         let digits = rest.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
-        word.starts_with(prefix.trim_end_matches(['-', '_'])) && digits.trim_start_matches('0') == number
+        word.starts_with(prefix.trim_end_matches(['-', '_']))
+            && !digits.is_empty()
+            && figures(digits) == figures(number)
     };
     let numbered_name = |path: &'a str| path.split('/').find(|name| name.contains(|c: char| c.is_ascii_digit()));
     let pages = outline.iter().filter(|entry| entry.kind == OutlineKind::Page);

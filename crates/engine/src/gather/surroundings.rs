@@ -1,94 +1,80 @@
-//! Adds to the best hits what a reader would see around them on the page.
+//! Adds to the hits what a reader would see around them on the page.
 
-use askbook_core::{Analyzer, matches_filter};
-use askbook_protocol::{BlockKind, Filter, Hit, Passage, Problem};
+use askbook_chat::completes;
+use askbook_core::{matches_filter, try_join_all};
+use askbook_protocol::{Filter, Hit, Passage, Problem};
 
-use super::{Gathered, Shape, continues, procedure};
-use crate::hits::unscored;
+use super::continues;
+use crate::hits::{distinct, unscored};
 use crate::ports::Pages;
+use crate::search::p;
 
+/// The later hits get only what completes them.
 const SURROUNDED_HITS: usize = 3;
 /// How many passages are read on each side of a hit. A section that lies within them counts as short.
 const REACH: u32 = 3;
 const SHORT_SECTION_CHARS: usize = 3000;
 
 /// What a passage near a hit is worth, as a share of the hit's score. It competes with the further hits for room.
-const REST_OF_A_THOUGHT: f64 = 0.95;
 const REST_OF_A_SHORT_SECTION: f64 = 0.75;
 const NEIGHBOUR: f64 = 0.7;
 const NEIGHBOUR_IN_ANOTHER_SECTION: f64 = 0.5;
 /// Each hit after the best passes this much less to its surroundings.
 const LATER_HIT: f64 = 0.85;
 
-/// Gives the hits their surroundings, or puts a whole procedure in their place if `question` asks for that.
-pub(crate) async fn surround(
-    book: &dyn Pages,
-    gathered: &mut Gathered,
-    question: &str,
-    filter: &Filter,
-    analyzer: &Analyzer,
-) -> Result<(), Problem> {
-    let (hits, mut surrounding) = (&gathered.hits, Vec::new());
-    let with_score = |passage: &Passage| {
-        let score = hits.iter().find(|hit| hit.passage.id == passage.id).map_or(0.0, |hit| hit.score);
-        Hit { score, ..unscored(passage.clone()) }
-    };
-    for (rank, Hit { passage: found, .. }) in hits.iter().take(SURROUNDED_HITS).enumerate() {
-        let window =
-            |reach: u32| book.passages(&found.document_id, found.index.saturating_sub(reach)..found.index + reach + 1);
-        let mut near = window(REACH).await?;
-        if rank == 0 && near.iter().any(procedure::has_step) {
-            near = window(procedure::REACH).await?;
-        }
-        near.retain(|passage| matches_filter(filter, passage));
-        let Some(at) = near.iter().position(|passage| passage.id == found.id) else { continue };
-        let steps = procedure::around(&near, at).filter(|_| rank == 0).unwrap_or_default();
-        if !steps.is_empty() && procedure::is_asked_for(question, &near, at, steps.start, analyzer) {
-            let surrounding = hits.iter().map(|hit| (0.0, hit.clone())).collect();
-            *gathered =
-                Gathered { hits: near[steps].iter().map(with_score).collect(), surrounding, shape: Shape::Steps };
-            return Ok(());
-        }
+/// `hits` and their surroundings, in the order in which they deserve room.
+pub(crate) async fn surround(book: &dyn Pages, hits: Vec<Hit>, filter: &Filter) -> Result<Vec<Hit>, Problem> {
+    let windows = hits.iter().enumerate().map(|(rank, Hit { passage, .. })| {
+        let (before, after) = if rank < SURROUNDED_HITS { (REACH, REACH) } else { (0, 1) };
+        book.passages(&passage.document_id, passage.index.saturating_sub(before)..passage.index + after + 1)
+    });
+    let mut ranked = Vec::new();
+    for (rank, mut near) in try_join_all(windows).await?.into_iter().enumerate() {
         // A hit may have been put ahead of its score.
-        let score = hits[rank..].iter().map(|hit| hit.score).fold(0.0, f64::max) * LATER_HIT.powi(rank as i32);
+        let worth = hits[rank..].iter().map(|hit| hit.score).fold(0.0, f64::max);
+        ranked.push((worth, hits[rank].clone()));
+        near.retain(|passage| matches_filter(filter, passage));
+        let Some(at) = near.iter().position(|passage| passage.id == hits[rank].passage.id) else { continue };
         for (other, passage) in near.iter().enumerate().filter(|&(other, _)| other != at) {
-            let share = if steps.contains(&other) { Some(REST_OF_A_SHORT_SECTION) } else { None };
-            surrounding.extend(share_of(&near, at, other).or(share).map(|share| (share * score, with_score(passage))));
+            let share = if other == at + 1 && completes(&near[at], passage) {
+                Some(p("CW", 0.99) as f64 * (p("CD", 1.0) as f64).powi(rank as i32))
+            } else {
+                share_of(&near, at, other).filter(|_| rank < SURROUNDED_HITS).map(|it| it * LATER_HIT.powi(rank as i32))
+            };
+            let found = hits.iter().find(|hit| hit.passage.id == passage.id).cloned();
+            ranked.extend(share.map(|share| (share * worth, found.unwrap_or_else(|| unscored(passage.clone())))));
         }
     }
-    gathered.surrounding = surrounding;
-    Ok(())
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(distinct(ranked.into_iter().map(|(_, hit)| hit)))
 }
 
 /// What the passage at `other` is worth beside the hit at `at`, if anything.
 fn share_of(near: &[Passage], at: usize, other: usize) -> Option<f64> {
-    let between = &near[at.min(other)..=at.max(other)];
-    let all = |holds: fn(&Passage, &Passage) -> bool| between.windows(2).all(|pair| holds(&pair[0], &pair[1]));
-    let is_adjacent = between.len() == 2;
-    if !all(continues) {
-        return is_adjacent.then_some(NEIGHBOUR_IN_ANOTHER_SECTION);
-    }
-    let section = near.chunk_by(continues).find(|run| run.iter().any(|passage| passage.id == near[at].id))?;
-    let is_short = section.iter().map(|passage| passage.text.chars().count()).sum::<usize>() <= SHORT_SECTION_CHARS;
-    if all(share_steps) || (is_adjacent && other > at && announces(&near[at])) {
-        Some(REST_OF_A_THOUGHT)
-    } else if is_short {
+    let (section, is_adjacent) = (section_of(near, at), at.abs_diff(other) == 1);
+    if !section.contains(&near[other]) {
+        is_adjacent.then_some(NEIGHBOUR_IN_ANOTHER_SECTION)
+    } else if section.iter().map(|passage| passage.text.chars().count()).sum::<usize>() <= SHORT_SECTION_CHARS {
         Some(REST_OF_A_SHORT_SECTION)
     } else {
         is_adjacent.then_some(NEIGHBOUR)
     }
 }
 
-fn announces(passage: &Passage) -> bool {
-    passage.text.trim_end_matches(['*', '_', ' ', '\n']).ends_with([':', '：'])
+fn section_of(near: &[Passage], at: usize) -> &[Passage] {
+    near.chunk_by(continues).find(|run| run.contains(&near[at])).unwrap_or_default()
 }
 
-/// Whether a numbered list runs from `passage` into `next`.
-fn share_steps(passage: &Passage, next: &Passage) -> bool {
-    let has_steps = |passage: &Passage| {
-        let starts_with_digit =
-            |start: u32| passage.text.chars().nth(start as usize).is_some_and(|c| c.is_ascii_digit());
-        passage.blocks.iter().any(|block| block.kind == BlockKind::List && starts_with_digit(block.start))
-    };
-    has_steps(passage) && has_steps(next)
+/// The passage at `index` of `page`, then the rest of its section as far as that is near.
+pub(crate) async fn section_around(
+    book: &dyn Pages,
+    page: &str,
+    index: u32,
+    filter: &Filter,
+) -> Result<Vec<Hit>, Problem> {
+    let mut near = book.passages(page, index.saturating_sub(REACH)..index.saturating_add(REACH + 1)).await?;
+    near.retain(|passage| matches_filter(filter, passage));
+    let mut section = near.iter().position(|it| it.index == index).map_or(&[][..], |at| section_of(&near, at)).to_vec();
+    section.sort_by_key(|passage| (passage.index.abs_diff(index), passage.index < index));
+    Ok(section.into_iter().map(unscored).collect())
 }

@@ -1,7 +1,5 @@
 //! The options with which `ask` and `eval` name a model.
 
-use std::num::NonZeroU32;
-
 use askbook_engine::question::QuestionLimits;
 use askbook_engine::{RemoteModel, Settings};
 use askbook_protocol::{BookOptions, LlmEndpoint, Problem, PromptOptions, Provider, Sampling};
@@ -30,9 +28,6 @@ pub struct LlmArguments {
     /// What prompts call the book
     #[arg(long, help_heading = HEADING, requires = "endpoint")]
     title: Option<String>,
-    /// How long to wait for a plan [default: 4000]
-    #[arg(long, value_name = "MS", help_heading = HEADING, requires = "endpoint")]
-    plan_timeout_ms: Option<NonZeroU32>,
 }
 
 impl LlmArguments {
@@ -54,7 +49,6 @@ impl LlmArguments {
         Ok(Settings {
             // The limits guard an author's budget from readers, and here the author is asking.
             limits: QuestionLimits::new(Some(1), Some(usize::MAX))?,
-            plan_timeout_ms: self.plan_timeout_ms.map_or(usual.plan_timeout_ms, u32::from),
             saves_drafts: false,
             ..usual
         })

@@ -2,12 +2,15 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_protocol::{Correction, Filter, Problem, QdrantCollection, RankingOptions, SearchOptions, SearchResult};
+use askbook_engine::search;
+use askbook_protocol::{
+    Correction, Filter, Match, Problem, QdrantCollection, RankingOptions, SearchOptions, SearchResult,
+};
 use serde_json::Value;
 
 use super::{questions, show};
 use crate::host::Host;
-use crate::searcher::{SearchMethod, Searcher};
+use crate::searcher::{DiskIndex, SearchMethod};
 
 /// An index, and how to search it.
 #[derive(clap::Args)]
@@ -49,8 +52,8 @@ pub async fn open_searcher<'a, H: Host>(
     host: &'a H,
     dir: &'a str,
     method: SearchMethod<'_>,
-) -> Result<Searcher<'a, H>, Problem> {
-    let searcher = Searcher::open(host, dir, method).await?;
+) -> Result<DiskIndex<'a, H>, Problem> {
+    let searcher = DiskIndex::open(host, dir, method).await?;
     if searcher.withholds_key {
         let message = "ASKBOOK_EMBEDDINGS_KEY is not sent to the service that this index names, since no build on this \
                        machine named it. `askbook inspect` shows its address. If you trust it, give it as --embeddings-endpoint.";
@@ -60,7 +63,7 @@ pub async fn open_searcher<'a, H: Host>(
 }
 
 impl IndexArguments {
-    pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<Searcher<'a, H>, Problem> {
+    pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<DiskIndex<'a, H>, Problem> {
         let place = self.qdrant.clone().zip(self.collection.clone());
         let method = SearchMethod {
             keywords_only: self.keyword,
@@ -128,7 +131,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     if let Some(path) = &arguments.batch {
         return batch(host, &searcher, path, &options).await;
     }
-    let result = searcher.search(&arguments.question.unwrap_or_default(), &options).await?;
+    let result = search(&searcher, &arguments.question.unwrap_or_default(), &options).await?;
     warn_of_fallback(host, result.notice.as_ref());
     if arguments.json {
         show::json(host, &result);
@@ -141,6 +144,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         host.print("No passage matches.\n");
     } else if !result.covered {
         host.print("The book does not seem to answer this. These passages are the nearest.\n\n");
+    } else if result.quality == Match::Weak {
+        host.print("These passages are the nearest. They may not answer.\n\n");
     }
     for (hit, number) in result.hits.iter().zip(1..) {
         let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
@@ -160,14 +165,14 @@ pub fn warn_of_fallback(host: &impl Host, notice: Option<&Problem>) {
 /// A line that fails gets a line of output too, so that input and output stay in step.
 async fn batch<H: Host>(
     host: &H,
-    searcher: &Searcher<'_, H>,
+    searcher: &DiskIndex<'_, H>,
     path: &str,
     options: &SearchOptions,
 ) -> Result<(), Problem> {
     let (mut first_error, mut first_notice) = (None, None);
     for line in questions::read(host, path)? {
         let outcome = match line.query(options) {
-            Ok((question, options)) => searcher.search(question, &options).await,
+            Ok((question, options)) => search(searcher, question, &options).await,
             Err(problem) => Err(problem),
         };
         let output = BatchResult {

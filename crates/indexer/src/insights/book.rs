@@ -9,7 +9,7 @@ use serde::Serialize;
 use url::Url;
 
 use crate::host::Host;
-use crate::searcher::Searcher;
+use crate::searcher::DiskIndex;
 
 /// A page of the book.
 #[derive(Clone, Serialize)]
@@ -23,7 +23,7 @@ pub struct Page {
 
 /// The book as it is now.
 pub struct Book<'a, H> {
-    searcher: Searcher<'a, H>,
+    searcher: DiskIndex<'a, H>,
     /// By document id.
     pub(super) pages: BTreeMap<String, Page>,
     vectors: RefCell<HashMap<String, Option<Vec<f32>>>>,
@@ -31,7 +31,7 @@ pub struct Book<'a, H> {
 
 impl<'a, H: Host> Book<'a, H> {
     /// Links are resolved against `site`.
-    pub async fn new(searcher: Searcher<'a, H>, site: Option<&Url>) -> Result<Self, Problem> {
+    pub async fn new(searcher: DiskIndex<'a, H>, site: Option<&Url>) -> Result<Self, Problem> {
         let page = |passage: Passage| {
             let link = Url::options().base_url(site).parse(&passage.link_to("")).ok();
             let url = link.filter(|url| !passage.url.is_empty() && matches!(url.scheme(), "http" | "https"));
@@ -56,7 +56,7 @@ impl<'a, H: Host> Book<'a, H> {
     }
 
     pub(super) async fn nearest_page(&self, question: &str) -> Result<Option<Page>, Problem> {
-        let found = self.searcher.search(question, &SearchOptions::default()).await?;
+        let found = askbook_engine::search(&self.searcher, question, &SearchOptions::default()).await?;
         Ok(found.hits.first().and_then(|hit| self.pages.get(&hit.passage.document_id)).cloned())
     }
 }

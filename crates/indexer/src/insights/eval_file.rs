@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use askbook_core::Dependence;
+use askbook_engine::is_follow_up;
 use askbook_protocol::{Mode, QuestionReport, Rating};
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub fn eval_questions<H: Host>(questions: &[QuestionReport], book: Option<&Book<
     let analyzer = analyzer_of(book);
     // Reports hold neither the selection nor the conversation that these depend on.
     let stands_alone =
-        |it: &&QuestionReport| it.mode == Mode::FullBook && !Dependence::of(&it.question, &analyzer).is_follow_up();
+        |it: &&QuestionReport| it.mode == Mode::FullBook && !is_follow_up(&it.question, analyzer.language());
     let line = |report: &&QuestionReport| {
         let kind = match (Outcome::of(report), report.rating) {
             (Outcome::Unanswered, _) => "unanswered",

@@ -37,7 +37,7 @@ pub struct Arguments {
 
     #[command(flatten)]
     llm: LlmArguments,
-    /// Have the model plan the search first
+    /// Let the model search and read further before it answers
     #[arg(long, help_heading = llm::HEADING, requires = "endpoint")]
     plan: bool,
     /// The most tokens to write

@@ -5,33 +5,45 @@ use std::future::ready;
 use std::ops::Range;
 use std::pin::Pin;
 
+use askbook_core::WeightedQuery;
 use askbook_engine::history::{Environment, History};
 use askbook_engine::store::{FallbackStore, MemoryStore};
-use askbook_engine::{Clock, Found, Pages, Pending, Retriever};
-use askbook_protocol::{OutlineEntry, Passage, Problem, SearchOptions, Turn};
+use askbook_engine::{Clock, Pages, Pending, Retriever, Searcher};
+use askbook_protocol::{Filter, OutlineEntry, Passage, Problem, RankingOptions, SearchResult, Turn};
 
 use crate::host::Host;
-use crate::searcher::Searcher;
+use crate::searcher::DiskIndex;
 
 /// Remembers the passages that it gave, since the command shows what a turn does not keep: their paths, and links of any scheme.
 pub struct DiskRetriever<'a, H> {
-    pub searcher: Searcher<'a, H>,
+    pub searcher: DiskIndex<'a, H>,
     pub given: RefCell<Vec<Passage>>,
 }
 
-impl<H: Host> Retriever for DiskRetriever<'_, H> {
-    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
-        let result = self.searcher.search(question, options).await?;
+impl<H: Host> Searcher for DiskRetriever<'_, H> {
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+        history: &[String],
+    ) -> Result<SearchResult, Problem> {
+        let result = self.searcher.retrieve(queries, ranking, history).await?;
         self.given.borrow_mut().extend(result.hits.iter().map(|hit| hit.passage.clone()));
-        Ok(Found { result, index_version: self.index_version() })
+        Ok(result)
     }
 
     fn language(&self) -> String {
-        self.searcher.index.manifest().language.clone()
+        self.searcher.language()
     }
+}
 
+impl<H: Host> Retriever for DiskRetriever<'_, H> {
     fn index_version(&self) -> String {
         self.searcher.index.manifest().version.clone()
+    }
+
+    fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {
+        self.searcher.embed_sentence(text)
     }
 }
 
@@ -44,8 +56,8 @@ impl<H: Host> Pages for DiskRetriever<'_, H> {
         })
     }
 
-    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
-        Box::pin(async { Ok(self.searcher.index.outline().await?.to_vec()) })
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
+        Box::pin(async { Ok(self.searcher.index.outline_within(filter).await?) })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use askbook_protocol::{AnswerKind, Incomplete, Passage, Problem, Progress, Reference, State, Turn};
+use askbook_protocol::{AnswerKind, Incomplete, NOT_COVERED, Passage, Problem, Progress, Reference, State, Turn};
 use serde_json::json;
 
 use crate::cli::{search, show};
@@ -43,16 +43,16 @@ impl<'a, H: Host> Printer<'a, H> {
     /// Prints what remains of `turn`, whose passages are among `given`, and fails if the turn did.
     pub fn finish(&self, turn: Turn, given: &[Passage]) -> Result<(), Problem> {
         let has_no_match =
-            turn.kind == AnswerKind::NotCovered && turn.references.is_empty() && turn.stock_reply.is_none();
+            turn.kind == AnswerKind::NotCovered && turn.references.is_empty() && turn.text == NOT_COVERED;
         let text = if has_no_match { NO_MATCH } else { &turn.text };
         let passage_of = |reference: &'_ Reference| given.iter().find(|passage| passage.id == reference.chunk_id);
         let with_passage = |reference| Some((reference, passage_of(reference)?));
         let citations: Vec<_> =
             if text.is_empty() { Vec::new() } else { turn.citations().filter_map(with_passage).collect() };
-        match self.kind.get() {
-            Some(_) if self.wants_json => self.print_json(&turn, text, &citations),
-            Some(_) if !text.is_empty() => self.print_for_people(&turn, text, &citations),
-            _ => {}
+        if self.wants_json && turn.quality.is_some() {
+            self.print_json(&turn, text, &citations);
+        } else if !text.is_empty() {
+            self.print_for_people(&turn, text, &citations);
         }
         if turn.incomplete == Some(Incomplete::Length) {
             show::log(self.host, "warning", "the answer was cut at the output limit; raise --max-tokens");
@@ -70,14 +70,14 @@ impl<'a, H: Host> Printer<'a, H> {
         };
         let citations: Vec<_> = citations.iter().map(citation).collect();
         let summary = json!({
-            "kind": turn.kind, "covered": turn.covered, "retrieval": turn.retrieval, "text": text,
+            "kind": turn.kind, "match": turn.quality, "covered": turn.covered, "retrieval": turn.retrieval, "text": text,
             "citations": citations, "incomplete": turn.incomplete, "error": turn.error, "plan": turn.plan,
         });
         show::json(self.host, &summary);
     }
 
     fn print_for_people(&self, turn: &Turn, text: &str, citations: &[(&Reference, &Passage)]) {
-        if turn.kind == AnswerKind::Quotations && turn.stock_reply.is_none() {
+        if turn.kind == AnswerKind::Quotations && turn.stock_reply.is_none() && turn.caveat.is_none() {
             self.host.print("Quotations from the book:\n\n");
         }
         self.print_rest(text);

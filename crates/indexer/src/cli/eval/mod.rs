@@ -4,19 +4,21 @@ mod answers;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroU32;
 
-use askbook_protocol::{Problem, PromptOptions, Sampling, SearchOptions};
+use askbook_engine::search;
+use askbook_protocol::{Problem, PromptOptions, Sampling};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::ask::ports::DiskRetriever;
-use super::llm::LlmArguments;
+use super::llm::{self, LlmArguments};
 use super::questions::{self, Line};
 use super::search::IndexArguments;
 use super::show;
 use crate::host::Host;
 use crate::score::{Gold, Metrics, QuestionScore, SCORED_HITS, SEEN_HITS};
-use answers::{Evaluator, PlanOnlyModel};
+use answers::Evaluator;
 
 const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is missed";
 
@@ -24,7 +26,7 @@ const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is m
 pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
-    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?, "queries"?}
+    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?, "queries"?, "searches"?}
     #[arg(value_name = "QUESTIONS.jsonl")]
     questions: String,
     /// Print figures and misses as JSON
@@ -36,6 +38,12 @@ pub struct Arguments {
 
     #[command(flatten)]
     llm: LlmArguments,
+    /// Have the model answer from the first sources, with no further search
+    #[arg(long, help_heading = llm::HEADING, requires = "endpoint")]
+    no_plan: bool,
+    /// The most tokens to write in one call
+    #[arg(long, value_name = "N", help_heading = llm::HEADING, requires = "endpoint")]
+    max_tokens: Option<NonZeroU32>,
 
     /// The lowest hit@5
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
@@ -74,36 +82,44 @@ fn gold(line: &Line) -> Result<Vec<Gold>, Problem> {
     })
 }
 
+fn searches(line: &Line) -> Result<Option<Vec<Vec<String>>>, Problem> {
+    let searches = line.get("searches").map(|searches| serde_json::from_value(searches.clone())).transpose();
+    searches.map_err(|_| line.invalid("\"searches\" must be a list of steps, each a list of searches"))
+}
+
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
     let prompt = PromptOptions { max_context_chars: Some(arguments.max_context_chars), ..PromptOptions::default() };
     let evaluator = Evaluator {
         host,
         retriever: DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() },
-        model: PlanOnlyModel(arguments.llm.model(host, Sampling::default())),
+        model: arguments
+            .llm
+            .model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() }),
+        may_look: !arguments.no_plan,
         settings: arguments.llm.settings(prompt)?,
         ranking: arguments.index.ranking(None),
     };
     let searcher = &evaluator.retriever.searcher;
     let options = arguments.index.options(SCORED_HITS, &[]);
     let lines = questions::read(host, &arguments.questions)?;
-    let labelled =
-        lines.iter().map(|line| Ok((line, line.query(&options)?, gold(line)?))).collect::<Result<Vec<_>, Problem>>()?;
+    let labelled = lines
+        .iter()
+        .map(|line| Ok((line, line.query(&options)?, gold(line)?, searches(line)?)))
+        .collect::<Result<Vec<_>, Problem>>()?;
     let pages: BTreeSet<String> =
         searcher.index.all_passages().await?.into_iter().map(|passage| passage.path).collect();
 
-    let (mut outcomes, mut misses, mut unplanned) = (Vec::new(), Vec::new(), 0);
-    for (line, (question, options), gold) in &labelled {
+    let (mut outcomes, mut misses) = (Vec::new(), Vec::new());
+    for (line, (question, options), gold, searches) in &labelled {
         for unknown in gold.iter().filter(|gold| !pages.contains(&gold.path)) {
             show::log(host, "warning", &format!("{}: the index has no page {}", line.place, unknown.path));
         }
-        let (answers, plan) = evaluator.evaluate(question, options, gold).await?;
-        unplanned += usize::from(answers.in_planned_prompt.is_some() && plan.is_none());
-        let queries = plan.map(|plan| plan.queries).unwrap_or_default();
-        let result = searcher.search(question, &SearchOptions { queries, ..options.clone() }).await?;
+        let result = search(searcher, question, options).await?;
         if let Some(notice) = &result.notice {
             // Figures for keywords alone must not pass for the index's own.
             return Err(Problem::new(&notice.code, format!("{notice} Use --keyword to score keywords alone.")));
         }
+        let answers = evaluator.evaluate(question, options, searches.as_deref(), gold).await?;
         let outcome = QuestionScore::new(gold, &result, answers);
         let reason = match (outcome.is_answerable, outcome.was_refused) {
             (true, _) if !outcome.is_hit() => Some("not_found"),
@@ -122,20 +138,12 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         outcomes.push((line.get("kind").and_then(Value::as_str), outcome));
     }
 
-    if unplanned > 0 {
-        let remedy = "Check the model with `askbook ask --plan --json`, or raise --plan-timeout-ms";
-        show::log(
-            host,
-            "warning",
-            &format!("{unplanned} of {} questions went without a plan. {remedy}", labelled.len()),
-        );
-    }
     let of_kind = |kind| Metrics::of(outcomes.iter().filter(|(own, _)| *own == Some(kind)).map(|(_, outcome)| outcome));
     let names: BTreeSet<&str> = outcomes.iter().filter_map(|(kind, _)| *kind).collect();
     let kinds: BTreeMap<&str, Metrics> = names.into_iter().map(|kind| (kind, of_kind(kind))).collect();
     let all = Metrics::of(outcomes.iter().map(|(_, outcome)| outcome));
     if arguments.json {
-        show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses, "unplanned": unplanned }));
+        show::json(host, &json!({ "all": all, "kinds": kinds, "misses": misses }));
     } else {
         show::text(host, &(misses.iter().map(describe).collect::<String>() + &table(&kinds, &all)));
     }
@@ -162,20 +170,28 @@ fn table(kinds: &BTreeMap<&str, Metrics>, all: &Metrics) -> String {
             ("MRR@10", it.mrr_at_10, 3),
             ("wrongly refused", it.wrongly_refused, 3),
             ("rightly refused", it.rightly_refused, 3),
+            ("wrongly doubted", it.wrongly_doubted, 3),
+            ("rightly doubted", it.rightly_doubted, 3),
             ("passage chars", it.passage_chars, 0),
             ("in prompt", it.in_prompt, 3),
             ("with plan", it.in_planned_prompt, 3),
             ("quoted", it.in_quotations, 3),
             ("quoted chars", it.quotation_chars, 0),
+            ("calls", it.calls, 2),
+            ("answered", it.answered, 3),
+            ("declined", it.declined, 3),
         ]
     };
+    let groups: Vec<_> = kinds.iter().chain([(&"all", all)]).map(|(kind, metrics)| (*kind, columns(metrics))).collect();
+    // A column that applies to no question is left out.
+    let shown: Vec<_> = columns(all).into_iter().enumerate().filter(|(_, (_, metric, _))| metric.is_some()).collect();
     let width = kinds.keys().map(|kind| kind.chars().count()).fold(4, usize::max);
-    let mut table = format!("{:width$}  {}\n", "kind", columns(all).map(|(name, ..)| name).join("  "));
-    for (kind, metrics) in kinds.iter().chain([(&"all", all)]) {
-        let cells = columns(metrics).map(|(name, metric, digits)| {
-            format!("{:>1$}", metric.map_or("-".into(), |metric| format!("{metric:.digits$}")), name.len())
+    let mut table = format!("{:width$}  {}\n", "kind", Vec::from_iter(shown.iter().map(|(_, it)| it.0)).join("  "));
+    for (kind, columns) in groups {
+        let cells = shown.iter().map(|&(at, (name, _, digits))| {
+            format!("{:>1$}", columns[at].1.map_or("-".into(), |metric| format!("{metric:.digits$}")), name.len())
         });
-        table += &format!("{kind:width$}  {}\n", cells.join("  "));
+        table += &format!("{kind:width$}  {}\n", Vec::from_iter(cells).join("  "));
     }
     table
 }

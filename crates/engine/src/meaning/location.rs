@@ -1,6 +1,6 @@
 //! Knows when a question is about a part of the book: "this page", "chapter 3", "exercise 2", or the whole.
 
-use askbook_core::{Analyzer, Dependence, is_among, plain_words, split_number};
+use askbook_core::{Analyzer, is_among, plain_words, split_number};
 
 const PAGES: &str = "page section lesson article tutorial lecture";
 /// In a question on something else, "this module" is more often code.
@@ -16,7 +16,7 @@ const QUIZ_WORDS: &str = "quiz flashcards";
 const ACCOUNT_WORDS: &str = "all available brief briefly concepts contain contains content cover covered covers discuss \
     discussed discusses entire few help idea ideas important include included includes key learn learned list main me \
     organised organized point points questions quick quickly read reading remember review short solution solve \
-    structure structured table talk talks taught teaches test things through topic understanding up walk whole";
+    structure structured table translate talk talks taught teaches test things through topic understanding up walk whole";
 const THIS_PAGE_ELSEWHERE: &str = "esta página|este capítulo|diese seite|dieser seite|dieses kapitel|diesem kapitel|\
     cette page|ce chapitre|questa pagina|эту страницу|этой странице|эта страница|هذه الصفحة|اس صفحے|یہ صفحہ|اس باب|\
     इस पेज|इस पृष्ठ|本页|这一页|这页|这个页面|本章|このページ|この章|이 페이지";
@@ -40,7 +40,7 @@ pub(crate) enum Scope {
 
 /// The part of the book that a question is about.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub scope: Scope,
     /// Something numbered within it, such as `exercise 2`.
     pub item: Option<String>,
@@ -48,14 +48,20 @@ pub(crate) struct Place {
     pub question: Option<String>,
 }
 
-impl Place {
+impl Location {
     pub fn whole(scope: Scope) -> Self {
         Self { scope, item: None, question: None }
     }
 
-    /// In a conversation, a bare "summarise" is about the last answer. Otherwise it is about the open page.
-    pub fn of(question: &str, is_in_conversation: bool, analyzer: &Analyzer) -> Option<Self> {
-        if let Some(title) = quoted_title(question, analyzer) {
+    /// `is_vague` says whether some words name no subject. In a conversation, a bare "summarise" is about the last answer.
+    /// Otherwise it is about the open page.
+    pub(super) fn of(
+        question: &str,
+        is_in_conversation: bool,
+        analyzer: &Analyzer,
+        is_vague: &dyn Fn(&str) -> bool,
+    ) -> Option<Self> {
+        if let Some(title) = quoted_title(question, analyzer, is_vague) {
             return Some(Self::whole(Scope::Titled(title.into())));
         }
         let plain = plain_words(question);
@@ -83,7 +89,7 @@ impl Place {
         let lists = [PAGES, LOOSE_PAGES, BOOKS, BOOK_PARTS, SUMMARY_WORDS, QUIZ_WORDS, ACCOUNT_WORDS, "chapter"];
         let own: Vec<_> = words.iter().copied().filter(|word| !lists.iter().any(|list| is_among(list, word))).collect();
         let own = own.join(" ");
-        let is_about_all = Dependence::of(&own, analyzer) == Dependence::Whole;
+        let is_about_all = is_vague(&own);
         if let Some(scope) = scope {
             return Some(Self { scope, item, question: (!is_about_all).then_some(own) });
         }
@@ -110,14 +116,13 @@ impl Place {
 }
 
 /// The title in `Tell me about “Gears”`.
-fn quoted_title<'a>(question: &'a str, analyzer: &Analyzer) -> Option<&'a str> {
+fn quoted_title<'a>(question: &'a str, analyzer: &Analyzer, is_vague: &dyn Fn(&str) -> bool) -> Option<&'a str> {
     let (before, rest) = question.split_once(['“', '„', '«', '「', '"'])?;
     let (title, after) = rest.rsplit_once(['”', '“', '»', '」', '"'])?;
     let beside = [before, after].join(" ");
     let latin: String = beside.split_whitespace().filter(|word| word.is_ascii()).flat_map(|word| [word, " "]).collect();
     let is_short = analyzer.terms(&latin).len() <= WORDS_BESIDE_A_TITLE && before.ends_with(|c: char| c != '`');
-    let is_only_about_it =
-        Dependence::of(&beside, analyzer) == Dependence::Whole || (is_short && rest.contains(['”', '“', '»', '」']));
+    let is_only_about_it = is_vague(&beside) || (is_short && rest.contains(['”', '“', '»', '」']));
     (is_only_about_it && !beside.trim().is_empty()).then(|| title.trim())
 }
 
@@ -155,12 +160,12 @@ fn take_numbered(words: &mut Vec<&str>) -> Option<(String, String)> {
 mod tests {
     use super::*;
 
-    fn of(question: &str, is_in_conversation: bool) -> Option<Place> {
-        Place::of(question, is_in_conversation, &Analyzer::new("en"))
+    fn of(question: &str, is_in_conversation: bool) -> Option<Location> {
+        crate::meaning::Meaning::of(question, is_in_conversation, "en").location
     }
 
     #[track_caller]
-    fn check(questions: &str, expected: Option<Place>) {
+    fn check(questions: &str, expected: Option<Location>) {
         for question in questions.split('|') {
             assert_eq!([of(question, false), of(question, true)], [expected.clone(), expected.clone()], "{question}");
         }
@@ -174,17 +179,20 @@ mod tests {
     fn the_open_page_is_named_in_many_ways() {
         let page = "summarise this page|What is this page about?|tl;dr of the page|quiz me|Test my understanding|\
                     key takeaways from this section|give me this page's main points|Resume esta página|总结本页";
-        check(page, Some(Place::whole(Scope::OpenPage)));
-        check("Summarize this chapter|what is the chapter about", Some(Place::whole(Scope::OpenChapter)));
+        check(page, Some(Location::whole(Scope::OpenPage)));
+        check("Summarize this chapter|what is the chapter about", Some(Location::whole(Scope::OpenChapter)));
         for question in ["summarise", "TL;DR", "explain this", "What are the key points?"] {
-            assert_eq!([of(question, false), of(question, true)], [Some(Place::whole(Scope::OpenPage)), None]);
+            assert_eq!([of(question, false), of(question, true)], [Some(Location::whole(Scope::OpenPage)), None]);
         }
     }
 
     #[test]
     fn numbers_name_chapters_and_items() {
-        check("chapter 3|What is Chapter three about?|summarise the third chapter", Some(Place::whole(chapter("3"))));
-        let exercise = |scope| Some(Place { item: Some("exercise 2".into()), ..Place::whole(scope) });
+        check(
+            "chapter 3|What is Chapter three about?|summarise the third chapter",
+            Some(Location::whole(chapter("3"))),
+        );
+        let exercise = |scope| Some(Location { item: Some("exercise 2".into()), ..Location::whole(scope) });
         check("exercise 2|help me solve Exercise #2|the second exercise", exercise(Scope::OpenPage));
         check("exercise 2 of chapter 4.1", exercise(chapter("4.1")));
     }
@@ -199,9 +207,9 @@ mod tests {
     fn the_whole_book_and_a_title_are_places() {
         let book = "What does the book cover?|what's this book about|table of contents|list the chapters|\
                     Which topics are covered in these docs?|give me an overview of the course";
-        check(book, Some(Place::whole(Scope::Book)));
+        check(book, Some(Location::whole(Scope::Book)));
         let titled = "Tell me about “Gears”|explain \"Gears\"|Háblame de «Gears»|请介绍“Gears”";
-        check(titled, Some(Place::whole(Scope::Titled("Gears".into()))));
+        check(titled, Some(Location::whole(Scope::Titled("Gears".into()))));
     }
 
     #[test]

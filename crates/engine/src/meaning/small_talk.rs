@@ -18,7 +18,7 @@ const ABOUT_ITSELF: &str = "a able ai an are ask assist be bot can capabilities 
     how human i kind kinds may me need of please questions real sort things to use what which who with you your";
 
 /// The reply that `question` calls for, if it is nothing but small talk.
-pub(crate) fn small_talk(question: &str) -> Option<StockReply> {
+pub(super) fn reply_to(question: &str) -> Option<StockReply> {
     // In backticks, `Ok` is code.
     let plain = Some(plain_words(question) + " ").filter(|_| !question.contains('`'))?;
     let has = |list: &str| plain.split_whitespace().any(|word| is_listed(list, word));
@@ -49,7 +49,7 @@ mod tests {
 
     #[track_caller]
     fn check(questions: &str, expected: Option<StockReply>) {
-        questions.split('|').for_each(|question| assert_eq!(small_talk(question), expected, "{question}"));
+        questions.split('|').for_each(|question| assert_eq!(reply_to(question), expected, "{question}"));
     }
 
     #[test]

@@ -1,0 +1,119 @@
+//! The lines with which a model asks for more sources, or says that the book does not answer.
+//!
+//! They are plain text, since small models lack tool calls and an application's function has only text.
+
+use askbook_protocol::preview;
+
+pub(crate) const SEARCH: &str = "SEARCH";
+pub(crate) const READ: &str = "READ";
+pub(crate) const DECLINE: &str = "NOT IN THE BOOK";
+/// What models put around a line: emphasis, code marks, bullets and quotation marks.
+const DECORATION: &str = "*_`#>-\"'";
+const MAX_CALLS: usize = 3;
+const MAX_ARGUMENT_CHARS: usize = 200;
+/// A reply is held back no further than this, however its lines run on.
+const MAX_OPENING_BYTES: usize = 3000;
+
+/// What a prompt lets the model do beside answering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tools {
+    /// Nothing. The model is not told of the lines, and its reply is not searched for them.
+    #[default]
+    Off,
+    /// Search, read or decline.
+    All,
+    /// Only decline, since this is the last call.
+    Spent,
+}
+
+/// A request for more sources.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ToolCall {
+    /// Search for these words.
+    Search(String),
+    /// Read the page or section of this name.
+    Read(String),
+}
+
+impl ToolCall {
+    pub(crate) fn line(&self) -> String {
+        match self {
+            Self::Search(words) => format!("{SEARCH}: {words}"),
+            Self::Read(name) => format!("{READ}: {name}"),
+        }
+    }
+}
+
+/// What a model chose to do.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Decision {
+    /// Its text is the answer.
+    #[default]
+    Answer,
+    /// Its text, if any, says why the book does not answer.
+    Decline,
+    /// It wrote no answer. There are no calls if it garbled them all, or was not to make any.
+    Look(Vec<ToolCall>),
+}
+
+/// Reads the start of a reply. Gives the decision and the byte from which the reader may see the text, or `None` while
+/// that depends on what is still to come.
+pub(crate) fn read_opening(reply: &str, tools: Tools, is_complete: bool) -> Option<(Decision, usize)> {
+    if tools == Tools::Off {
+        return Some((Decision::Answer, 0));
+    }
+    let is_complete = is_complete || reply.len() > MAX_OPENING_BYTES;
+    let (mut calls, mut rest) = (Vec::new(), reply);
+    while let Some((name, after)) = [SEARCH, READ].iter().find_map(|&it| Some((it, after_name(rest, it)?))) {
+        let (line, later) = after.split_once('\n').or(is_complete.then_some((after, "")))?;
+        let argument = clean(bare(line).trim_end_matches(is_decoration));
+        let call = argument.map(if name == SEARCH { ToolCall::Search } else { ToolCall::Read });
+        calls.extend(call.filter(|call| tools == Tools::All && calls.len() < MAX_CALLS && !calls.contains(call)));
+        rest = later;
+    }
+    let next = bare(rest);
+    let may_become = |name: &&str| name.starts_with(next.trim_end_matches(is_decoration));
+    if !is_complete && [SEARCH, READ, DECLINE].iter().any(may_become) {
+        return None;
+    }
+    if !calls.is_empty() || (rest.len() < reply.len() && next.is_empty()) {
+        return Some((Decision::Look(calls), reply.len()));
+    }
+    let Some(after) = next.strip_prefix(DECLINE).filter(|after| !after.starts_with(char::is_alphanumeric)) else {
+        return Some((Decision::Answer, reply.len() - rest.trim_start().len()));
+    };
+    // Marks that touch the line close it. After a space they may open the explanation.
+    let is_mark = |c: char| ".,:;!-–—".contains(c);
+    let explanation = after
+        .trim_start_matches(|c| is_mark(c) || DECORATION.contains(c))
+        .trim_start_matches(|c: char| is_mark(c) || c.is_whitespace());
+    (is_complete || !explanation.is_empty()).then(|| (Decision::Decline, reply.len() - explanation.len()))
+}
+
+/// What follows `name:` at the start of `text`.
+fn after_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    bare(text).strip_prefix(name)?.trim_start_matches(is_decoration).strip_prefix(':')
+}
+
+fn is_decoration(c: char) -> bool {
+    c.is_whitespace() || DECORATION.contains(c)
+}
+
+fn bare(text: &str) -> &str {
+    text.trim_start_matches(is_decoration)
+}
+
+fn clean(argument: &str) -> Option<String> {
+    argument.contains(char::is_alphanumeric).then(|| preview(argument, MAX_ARGUMENT_CHARS))
+}
+
+/// Bounds the queries of an application's planner as a model's are: a few distinct ones, each on one short line.
+pub fn sanitize_queries(given: &[String]) -> Vec<String> {
+    let mut queries = Vec::new();
+    for query in given.iter().filter_map(|query| clean(query)) {
+        if queries.len() < MAX_CALLS && !queries.contains(&query) {
+            queries.push(query);
+        }
+    }
+    queries
+}

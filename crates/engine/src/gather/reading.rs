@@ -1,0 +1,122 @@
+//! Reads a page or a section by its name: `book.read`, and a model's `READ`.
+
+use askbook_chat::Extent;
+use askbook_core::{matches_filter, plain_words, try_join_all};
+use askbook_protocol::{BookPart, Filter, OutlineEntry, OutlineKind, Passage, Problem};
+
+use super::outline::{entries_under, pages_under};
+use crate::hits::unscored;
+use crate::ports::Pages;
+
+/// Of several pages with more passages than this, only the start of each is read. That bounds the download.
+const MAX_PASSAGES_READ: u32 = 400;
+const MAX_PAGES: usize = 30;
+
+/// The page, section or group that has `name` as its label, path or URL.
+pub async fn read(book: &dyn Pages, name: &str) -> Result<BookPart, Problem> {
+    let outline = book.outline(&Filter::default()).await?;
+    let Some(at) = find_entry(book, &outline, name, &[]).await? else {
+        let message =
+            format!("The book has no page or section \"{name}\". Give a label, path or URL from its outline.");
+        return Err(Problem::new("page_not_found", message));
+    };
+    let entry = outline[at].clone();
+    let parts = if entry.kind == OutlineKind::Group { pages_under(&outline, at).collect() } else { vec![&entry] };
+    let passages = try_join_all(parts.iter().map(|it| passages_of(book, it, u32::MAX))).await?;
+    let texts: Vec<_> = parts.iter().zip(&passages).map(|(part, passages)| markdown(part, passages)).collect();
+    let passages = passages.into_iter().flatten().map(|passage| unscored(passage).passage).collect();
+    Ok(BookPart { markdown: texts.join("\n\n"), passages, entry })
+}
+
+/// Joins passages as their page had them, by their offsets. Neighbours may overlap, or part within a block.
+fn markdown(entry: &OutlineEntry, passages: &[Passage]) -> String {
+    let (mut text, mut end) = (String::new(), 0);
+    for passage in passages {
+        let is_inside_block = passage.blocks.first().is_some_and(|block| !block.opening.is_empty());
+        match passage.start.saturating_sub(end) as usize {
+            gap if gap == 0 || text.is_empty() => {}
+            gap if is_inside_block => text += &format!("\n{}", " ".repeat(gap - 1)),
+            1 => text.push(' '),
+            _ => text += "\n\n",
+        }
+        text.extend(passage.text.chars().skip(if text.is_empty() {
+            0
+        } else {
+            end.saturating_sub(passage.start) as usize
+        }));
+        end = passage.end;
+    }
+    if text.starts_with('#') { text } else { format!("# {}\n\n{text}", entry.label) }
+}
+
+/// The position of the entry that `name` means: a label or a title, perhaps after its page's as in "Sensors › Encoders",
+/// or a path or a URL. Of several, a page wins over a section, and then what is on the pages `near`.
+pub(crate) async fn find_entry(
+    book: &dyn Pages,
+    outline: &[OutlineEntry],
+    name: &str,
+    near: &[&str],
+) -> Result<Option<usize>, Problem> {
+    let is_called = |entry: &OutlineEntry, name: &str| {
+        let title = if entry.kind == OutlineKind::Page { &entry.title } else { &entry.label };
+        let name = plain_words(name);
+        !name.is_empty() && [&entry.label, &entry.name, title].iter().any(|it| plain_words(it) == name)
+    };
+    let best = |name: &str, outer: &str| {
+        let called = (0..outline.len()).filter(|&at| is_called(&outline[at], name));
+        called.min_by_key(|&at| {
+            let mut above = (0..at).filter(|&it| at - it <= entries_under(outline, it).len());
+            let is_under = !outer.is_empty() && above.any(|it| is_called(&outline[it], outer));
+            (!is_under, outline[at].kind == OutlineKind::Section, !near.contains(&outline[at].document_id.as_str()))
+        })
+    };
+    let is_address = |entry: &OutlineEntry| entry.url == name || entry.path == name;
+    let nested =
+        || name.rsplit_once(['›', '>']).and_then(|(outer, inner)| best(inner, outer.rsplit(['›', '>']).next()?));
+    if let Some(at) = outline.iter().position(is_address).or_else(|| best(name, "")).or_else(nested) {
+        return Ok(Some(at));
+    }
+    // The index knows the other ways to write a page's address.
+    let (page, anchor) = name.split_once('#').unwrap_or((name, ""));
+    let Some(first) = book.passages(page, 0..1).await?.pop() else { return Ok(None) };
+    let on_page = (0..outline.len()).filter(|&at| outline[at].document_id == first.document_id);
+    Ok(on_page.min_by_key(|&at| outline[at].url.split_once('#').is_none_or(|(_, own)| own != anchor)))
+}
+
+/// The passages of the entry at `at`, or of the pages in it if it is a group, as far as they are worth a download.
+pub(crate) async fn read_entry(
+    book: &dyn Pages,
+    outline: &[OutlineEntry],
+    at: usize,
+    filter: &Filter,
+) -> Result<(Vec<Passage>, Extent), Problem> {
+    let entry = &outline[at];
+    let parts = if entry.kind == OutlineKind::Section { vec![entry] } else { pages_under(outline, at).collect() };
+    let (passages, extent) = read_parts(book, parts, &entry.label, filter).await?;
+    let inner = entries_under(outline, at).iter().filter(|it| it.depth == entry.depth + 1);
+    Ok((passages, Extent { sections: inner.map(|it| it.label.clone()).collect(), ..extent }))
+}
+
+/// The same for some pages or sections, which together are called `label`.
+pub(super) async fn read_parts(
+    book: &dyn Pages,
+    mut parts: Vec<&OutlineEntry>,
+    label: &str,
+    filter: &Filter,
+) -> Result<(Vec<Passage>, Extent), Problem> {
+    let passage_count: u32 = parts.iter().map(|part| part.passage_count).sum();
+    let most = if parts.len() > 1 && passage_count > MAX_PASSAGES_READ { 2 } else { u32::MAX };
+    askbook_chat::sample_evenly(&mut parts, MAX_PAGES);
+    let mut passages = try_join_all(parts.iter().map(|part| passages_of(book, part, most))).await?.concat();
+    passages.retain(|passage| matches_filter(filter, passage));
+    let passage_ids = passages.iter().map(|passage| passage.id.clone()).collect();
+    Ok((
+        passages,
+        Extent { label: label.into(), passage_ids, passage_count: passage_count as usize, sections: Vec::new() },
+    ))
+}
+
+async fn passages_of(book: &dyn Pages, entry: &OutlineEntry, most: u32) -> Result<Vec<Passage>, Problem> {
+    let OutlineEntry { document_id, first_passage, passage_count, .. } = entry;
+    book.passages(document_id, *first_passage..first_passage + most.min(*passage_count)).await
+}
