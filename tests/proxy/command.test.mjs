@@ -70,6 +70,7 @@ test('explains a wrong command line, and a port that is taken', async (t) => {
     [[...base, '--requests-per-day', 'lots'], 2, /--requests-per-day must be a whole number/],
     [[...base, '--port', '70000'], 2, /--port must/],
     [[...base, '--key', 'x'], 2, /Unknown option '--key'/],
+    [[...base, '--plan-model', 'small'], 2, /Unknown option '--plan-model'[^]*--help/],
     [[...base, '--port', new URL(llm.origin).port], 1, /Choose another --port/],
     [['--help'], 0, /ASKBOOK_API_KEY/],
   ];

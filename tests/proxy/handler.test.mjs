@@ -200,6 +200,7 @@ test('names a wrong option, and never repeats a key', () => {
     [{ provider: 'other' }, /one of/],
     [{ requestsPerDay: NaN }, /requestsPerDay must/],
     [{ dailyLimit: 5 }, /no option "dailyLimit"/],
+    [{ planModel: 'small' }, /no option "planModel"\. Remove it/],
     [{ store: {} }, /increment/],
     [{ embeddings: {} }, /embeddings.model must/],
     [{ reports: 'reports.jsonl' }, /reports must be a function/],

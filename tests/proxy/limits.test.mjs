@@ -15,7 +15,30 @@ test('a body that would grow on its way is refused, and costs none of the budget
   await assertRefused(call(notUtf8), 400, 'invalid_request');
   await assertRefused(call(withSchema('['.repeat(30_000) + ']'.repeat(30_000))), 400, 'invalid_request');
   assert.equal(llm.requests.length, 0);
-  assert.equal((await call(start + 'a'.repeat(65_536 - start.length - end.length) + end)).status, 200);
+  assert.equal((await call(start + 'a'.repeat(131_072 - start.length - end.length) + end)).status, 200);
+});
+
+test('by default a reader can ask three questions of three calls in a minute, in any script', async (t) => {
+  freezeClock(t);
+  const { call } = await setUp(t);
+  for (const line of ['روبوٹ"\n', 'रोबोट', '机器人']) {
+    const sources = { role: 'user', content: ''.padEnd(12_000, line) };
+    const conversation = [messages[0], sources];
+    for (let calls = 0; calls < 3; calls++) {
+      const response = await call({ messages: conversation });
+      assert.equal(response.status, 200, await response.text());
+      conversation.push({ role: 'assistant', content: 'More, please.' }, sources);
+    }
+  }
+});
+
+test('every call of the model counts against one budget, whatever its prompt or wire format', async (t) => {
+  freezeClock(t);
+  const { call } = await setUp(t, { requestsPerDay: 2 });
+  const searching = { system: 'Plan a search of a book.', messages: messages.slice(1) };
+  assert.deepEqual([(await call(searching, { path: '/v1/messages' })).status, (await call()).status], [200, 200]);
+  await assertRefused(call(searching), 429, 'budget_spent');
+  await assertRefused(call(), 429, 'budget_spent');
 });
 
 test('an address is one client, with any port and in any spelling', async (t) => {

@@ -41,7 +41,7 @@ test('a report is refused if it is malformed, from another site or over a limit'
     { citations: [7] },
   ];
   for (const fault of faults) await assertRefused(call({ ...REPORT, ...fault }, { path }), 400, 'invalid_request');
-  await assertRefused(call({ ...REPORT, comment: 'a'.repeat(70_000) }, { path }), 413, 'body_too_large');
+  await assertRefused(call({ ...REPORT, comment: 'a'.repeat(140_000) }, { path }), 413, 'body_too_large');
   await assertRefused(call(REPORT, { path, headers: { origin: 'https://other.example' } }), 403, 'origin_not_allowed');
   for (let count = 0; count < 3; count++) await call(REPORT, { path });
   for (let count = 0; count < 2; count++) await assertRefused(call(REPORT, { path }), 429, 'budget_spent');

@@ -18,14 +18,12 @@ Keys are read from ASKBOOK_API_KEY, ASKBOOK_EMBEDDINGS_KEY and ASKBOOK_QDRANT_KE
 Options:
   --upstream URL             The provider's base URL, such as https://openrouter.ai/api/v1
   --model NAME               The model that answers
-  --plan-model NAME          The model that plans searches [default: the one that answers]
   --provider NAME            Guessed from the upstream by default
   --origin URL               A site that may call; repeat for more [default: any port of localhost]
   --host ADDRESS             [default: 127.0.0.1]
   --port N                   0 takes a free one [default: 8787]
   --max-tokens N             The longest answer [default: 1024]
-  --plan-max-tokens N        The longest plan [default: 512]
-  --max-body-bytes N         The largest request [default: 65536]
+  --max-body-bytes N         The largest request [default: 131072]
   --requests-per-minute N    For each client [default: 10]
   --requests-per-day N       For all clients together [default: 1000]
   --requests-per-client-per-day N
@@ -42,13 +40,11 @@ const text = { type: 'string' } as const;
 const FLAGS = {
   upstream: text,
   model: text,
-  'plan-model': text,
   provider: text,
   origin: { type: 'string', multiple: true },
   host: text,
   port: text,
   'max-tokens': text,
-  'plan-max-tokens': text,
   'max-body-bytes': text,
   'requests-per-minute': text,
   'requests-per-day': text,
@@ -93,8 +89,6 @@ function proxyOptions(flags: Flags): BaseProxyOptions & Partial<ProxyOptions> {
     provider: flags.provider as Provider | undefined,
     origins: flags.origin ?? ['http://localhost:*', 'http://127.0.0.1:*', 'http://[::1]:*'],
     maxTokens: number(flags['max-tokens']),
-    planModel: flags['plan-model'],
-    planMaxTokens: number(flags['plan-max-tokens']),
     maxBodyBytes: number(flags['max-body-bytes']),
     requestsPerMinute: number(flags['requests-per-minute']),
     requestsPerDay: number(flags['requests-per-day']),
@@ -145,7 +139,7 @@ export async function runProxy(argv: string[]): Promise<number> {
     return await listen(createServer(nodeListener(createProxy(proxyOptions(flags)))), host, Number(port), flags);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    const message = error.message.replace('askbook proxy: ', '').replace(/^(max|plan|requests)\w+/, asFlag);
+    const message = error.message.replace('askbook proxy: ', '').replace(/^(max|requests)\w+/, asFlag);
     console.error(`error: ${message}\nRun \`askbook proxy --help\` for the options.`);
     return 2;
   }

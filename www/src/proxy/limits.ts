@@ -4,7 +4,7 @@ import { Refusal } from './refusal.js';
 import type { Settings } from './settings.js';
 
 /** Each kind's multiple of the limits. A question makes up to three reports, and a search box searches as one types. */
-const ALLOWANCE = { chat: 1, plan: 1, embeddings: 1, pass: 1, report: 3, search: 20 };
+const ALLOWANCE = { chat: 1, embeddings: 1, pass: 1, report: 3, search: 20 };
 
 export type Kind = keyof typeof ALLOWANCE;
 

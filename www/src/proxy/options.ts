@@ -23,9 +23,9 @@ export interface BotCheck {
 export interface BaseProxyOptions {
   /** The pages that may call, such as `https://example.org` or `http://localhost:*`. `*` admits any caller. */
   origins: string[];
-  /** The largest request, as it is received and as it is sent on. Default 65,536. */
+  /** The largest request, as it is received and as it is sent on. Default 131,072. */
   maxBodyBytes?: number;
-  /** For each client. Default 10. */
+  /** For each client. A question calls the model up to three times, and each call counts. Default 10. */
   requestsPerMinute?: number;
   /** The daily budget, for all clients together, from midnight UTC. Default 1,000. */
   requestsPerDay?: number;
@@ -54,9 +54,5 @@ export interface ProxyOptions extends BaseProxyOptions {
   provider?: Provider;
   /** The most tokens in one answer. Default 1,024. */
   maxTokens?: number;
-  /** Plans the searches, at the same provider. A small, quick model will do. By default, `model`. */
-  planModel?: string;
-  /** The most tokens in one plan, reasoning included. Default 512. */
-  planMaxTokens?: number;
   botCheck?: BotCheck;
 }

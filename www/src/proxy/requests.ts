@@ -4,9 +4,6 @@ import type { Service, Settings } from './settings.js';
 import { lacks } from './refusal.js';
 import type { Outgoing } from './upstream.js';
 
-/** How Askbook's prompt for a plan starts. Providers refuse unknown fields and headers, so there is no other sign. */
-const PLAN_OPENING = 'Plan a search of a book.';
-
 /** A question needs one or two. */
 const MAX_EMBEDDING_TEXTS = 32;
 
@@ -24,19 +21,9 @@ function readMessages({ system, messages }: Fields): { role: string; content: st
   });
 }
 
-/** Anyone can claim to be planning, but gains only a plan's few tokens by it. */
-export function isPlan({ system, messages }: Fields): boolean {
-  const first: unknown = Array.isArray(messages) ? messages[0] : undefined;
-  const instructions = system ?? (isObject(first) && first.role === 'system' && first.content);
-  return typeof instructions === 'string' && instructions.startsWith(PLAN_OPENING);
-}
-
-export function chatRequest(body: Fields, settings: Settings): Outgoing {
-  if (!settings.models) throw lacks('model');
-  const { dialect, ...models } = settings.models;
-  const [chat, maxTokens] = isPlan(body)
-    ? [models.plan, Math.min(settings.planMaxTokens, settings.maxTokens)]
-    : [models.chat, settings.maxTokens];
+export function chatRequest(body: Fields, { chat, maxTokens }: Settings): Outgoing {
+  if (!chat) throw lacks('model');
+  const { dialect } = chat;
   const messages = readMessages(body);
   const asked = readNumber(body, 'max_tokens', 1) ?? readNumber(body, 'max_completion_tokens', 1) ?? maxTokens;
   const stream = body.stream === true;

@@ -5,7 +5,7 @@ import { checkPass, issuePass } from './pass.js';
 import { searchRequest } from './qdrant.js';
 import { Refusal, lacks } from './refusal.js';
 import { readReport } from './reports.js';
-import { chatRequest, embeddingsRequest, isPlan } from './requests.js';
+import { chatRequest, embeddingsRequest } from './requests.js';
 import type { Settings } from './settings.js';
 import { type Outgoing, checkSize, forward } from './upstream.js';
 
@@ -28,17 +28,14 @@ interface Call {
 
 export async function route(request: Request, host: unknown, settings: Settings): Promise<Response> {
   const { pathname } = new URL(request.url);
-  let kind = ROUTES.find(([pattern]) => pattern.test(pathname))?.[1];
+  const kind = ROUTES.find(([pattern]) => pattern.test(pathname))?.[1];
   if (!kind)
     throw new Refusal(404, 'not_found', 'This proxy serves /chat/completions, /messages, /embeddings and /reports.');
   if (request.method !== 'POST') throw new Refusal(405, 'method_not_allowed', 'Use POST.', { allow: 'POST, OPTIONS' });
 
-  // Only the body tells a plan from an answer. One that cannot be read counts against the rate too.
-  const reading = readJson(request, settings.maxBodyBytes);
-  if ((await reading.then(isPlan, () => false)) && kind === 'chat') kind = 'plan';
   const client = await clientOf(request, host, settings);
   await checkRate(settings, kind, client);
-  return serve({ kind, request, body: await reading, client }, settings);
+  return serve({ kind, request, body: await readJson(request, settings.maxBodyBytes), client }, settings);
 }
 
 async function serve(call: Call, settings: Settings): Promise<Response> {
@@ -55,7 +52,6 @@ async function serve(call: Call, settings: Settings): Promise<Response> {
     case 'embeddings':
       return relay(embeddingsRequest(body, settings), call, settings);
     case 'chat':
-    case 'plan':
       if (botCheck) await checkPass(botCheck, request, client);
       return relay(chatRequest(body, settings), call, settings);
   }

@@ -15,11 +15,16 @@ export interface Service extends Server {
   model: string;
 }
 
+/** The model that answers. */
+interface ChatService extends Service {
+  dialect: Dialect;
+}
+
 type Given = Partial<ProxyOptions>;
 type Limit = keyof typeof LIMITS | 'requestsPerClientPerDay';
 
 export interface Settings extends Record<Limit, number>, Pick<ProxyOptions, 'client' | 'reports' | 'botCheck'> {
-  models: { chat: Service; plan: Service; dialect: Dialect } | undefined;
+  chat: ChatService | undefined;
   embeddings: Service | undefined;
   qdrant: (Server & { collections: string[] }) | undefined;
   origins: string[];
@@ -28,13 +33,13 @@ export interface Settings extends Record<Limit, number>, Pick<ProxyOptions, 'cli
 
 const LIMITS = {
   maxTokens: 1024,
-  planMaxTokens: 512,
-  maxBodyBytes: 65_536,
+  // A question's last call holds about 35,000 characters, and most scripts of Asia take three bytes for each.
+  maxBodyBytes: 131_072,
   requestsPerMinute: 10,
   requestsPerDay: 1000,
 };
 const OTHER_OPTIONS = [
-  ...['upstream', 'apiKey', 'model', 'planModel', 'provider', 'botCheck'],
+  ...['upstream', 'apiKey', 'model', 'provider', 'botCheck'],
   ...['origins', 'embeddings', 'reports', 'qdrant', 'store', 'client'],
 ];
 
@@ -89,15 +94,14 @@ function limitsOf(options: Given): Record<Limit, number> {
   return limits;
 }
 
-function modelsOf(options: Given): Settings['models'] {
+function chatOf(options: Given): Settings['chat'] {
   const hasOtherWork = options.reports ?? options.qdrant ?? options.embeddings;
   if (hasOtherWork && !options.upstream && !options.model) return undefined;
   const chat = service(options);
-  const { planModel = chat.model, provider = guessDialect(chat.upstream).provider } = options;
-  demand(typeof planModel === 'string' && planModel, 'planModel must name a model, or be left out.');
+  const { provider = guessDialect(chat.upstream).provider } = options;
   const dialect = DIALECTS.find((it) => it.provider === provider);
   demand(dialect, `provider must be one of: ${DIALECTS.map((it) => it.provider).join(', ')}.`);
-  return { chat, plan: { ...chat, model: planModel }, dialect };
+  return { ...chat, dialect };
 }
 
 function embeddingsOf({ embeddings, upstream }: Given, chat: Service | undefined): Service | undefined {
@@ -121,9 +125,9 @@ export function checkOptions(options: Given): Settings {
   const limits = limitsOf(options);
   // A misspelt limit would silently leave the default in force.
   const unknown = Object.keys(options).find((name) => !(name in limits) && !OTHER_OPTIONS.includes(name));
-  demand(!unknown, `there is no option "${unknown}". See docs/proxy.md.`);
+  demand(!unknown, `there is no option "${unknown}". Remove it, or look up its name in docs/proxy.md.`);
 
-  const models = modelsOf(options);
+  const chat = chatOf(options);
   const { origins, store = memoryStore(), client, reports, botCheck } = options;
   demand(
     Array.isArray(origins) && origins.length > 0,
@@ -142,6 +146,6 @@ export function checkOptions(options: Given): Settings {
     botCheck === undefined || (typeof botCheck?.verify === 'function' && botCheck.secret?.length >= 16),
     'botCheck needs a verify(token) function, and a secret of at least 16 characters.',
   );
-  const services = { models, embeddings: embeddingsOf(options, models?.chat), qdrant: qdrantOf(options) };
+  const services = { chat, embeddings: embeddingsOf(options, chat), qdrant: qdrantOf(options) };
   return { ...limits, ...services, origins: origins.map(origin), store, client, reports, botCheck };
 }
