@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { startLlmServer } from '../support/llm-server.mjs';
+import { effortOf } from '../support/llm/rules.mjs';
 import { LIDAR, openSample } from './support.mjs';
 
 const server = await startLlmServer();
@@ -29,6 +30,23 @@ test('a server that asks for max_completion_tokens gets it', async () => {
   const turn = await (await openSample({ llm: { endpoint: azure.endpoint, model: 'm', maxTokens: 99 } })).ask(LIDAR);
   assert.deepEqual([turn.state, azure.requests.at(-1).body.max_completion_tokens], ['completed', 99]);
 });
+
+for (const [provider, model, efforts] of [
+  ['openai', 'never-reasons', ['none', 'low', undefined]],
+  ['openrouter', 'always-reasons', ['none', 'low']],
+  ['gemini', 'always-reasons', ['none', 'low']],
+  ['anthropic', 'always-reasons', ['low']],
+  ['ollama', 'any', ['none']],
+  ['llama.cpp', 'any', ['none']],
+]) {
+  test(`${provider} is asked for the least effort that it takes, and refuses each other only once`, async (t) => {
+    const llm = await startLlmServer({ provider });
+    t.after(() => llm.close());
+    const own = await openSample({ llm: { endpoint: llm.endpoint, provider, model, maxRetries: 0 } });
+    assert.deepEqual([(await own.ask(LIDAR)).state, (await own.ask(LIDAR)).state], ['completed', 'completed']);
+    assert.deepEqual(llm.requests.map(effortOf), [...efforts, efforts.at(-1)]);
+  });
+}
 
 test('a citation may touch a word of any language, and a decimal comma is a point', async () => {
   for (const text of [

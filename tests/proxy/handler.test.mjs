@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { createProxy } from 'askbook/proxy';
 import { startLlmServer } from '../support/llm-server.mjs';
+import { effortOf } from '../support/llm/rules.mjs';
 import { KEY, SITE, assertRefused, chat, freezeClock, messages, setUp } from './support.mjs';
 
 test('adds the key, fixes the model, caps the output and drops everything else', async (t) => {
@@ -39,6 +40,30 @@ test('changes to max_completion_tokens for a server that asks for it, as Azure d
   const { llm, call } = await setUp(t, { maxTokens: 200 }, 'openai');
   assert.match(await (await call()).text(), /explains/);
   assert.equal(llm.requests.at(-1).body.max_completion_tokens, 200);
+});
+
+for (const [provider, model, efforts] of [
+  ['openai', 'fixed', ['none']],
+  ['openai', 'never-reasons', ['none', 'low', undefined]],
+  ['openrouter', 'always-reasons', ['none', 'low']],
+  ['anthropic', 'never-reasons', ['low', undefined]],
+  ['openai-compatible', 'always-reasons', [undefined]],
+]) {
+  test(`finds the least effort that ${provider}'s ${model} takes, once, and whatever a caller asks for`, async (t) => {
+    const { llm, call } = await setUp(t, { provider, model, requestsPerDay: 2 });
+    for (const body of [chat, { ...chat, reasoning_effort: 'high' }]) {
+      assert.match(await (await call(body)).text(), /explains/);
+    }
+    assert.deepEqual(llm.requests.map(effortOf), [...efforts, efforts.at(-1)]);
+  });
+}
+
+test("reads Gemini's refusal of an effort, and learns nothing from a request that fails all the same", async (t) => {
+  const { llm, call } = await setUp(t, { provider: 'gemini' });
+  const refusal = { status: 400, body: [{ error: { message: 'Thinking level is unsupported' } }] };
+  llm.reply({ status: 400 }, { ...refusal, status: 429 }, refusal, refusal, refusal, refusal);
+  for (const status of [400, 429, 400, 200]) assert.equal((await call()).status, status);
+  assert.deepEqual(llm.requests.map(effortOf), ['none', 'none', 'none', 'low', undefined, 'none', 'low']);
 });
 
 for (const stop of ['signal', 'cancel']) {

@@ -76,7 +76,7 @@ for (const [way, host] of Object.entries({ key: 'api.openai.com', local: 'localh
     await page.goto(`${site.url}/gears`);
     await openChat(page);
     await ask(page, BACKLASH);
-    expect(provider.asked).toEqual([host, host]);
+    expect([...new Set(provider.asked)]).toEqual([host]);
     expect(provider.requests[0].body.model).toBe('some-model');
   });
 }

@@ -66,6 +66,10 @@ pub struct Dialect {
     pub extra_fields: &'static str,
     /// The fields that it refuses.
     pub refused_fields: &'static [&'static str],
+    /// Ways to ask for little reasoning, each a JSON object of fields. A refused one gives way to the next, or to none.
+    pub efforts: &'static [&'static str],
+    /// Words in lower case, one of which such a refusal holds.
+    pub effort_refusal_signs: &'static [&'static str],
     /// Whether the instructions go in a field `system`, and not among the messages.
     pub has_system_field: bool,
     /// The field that caps an answer's length.
@@ -78,6 +82,10 @@ fn as_map<S: Serializer>(pairs: &[(&str, &str)], serializer: S) -> Result<S::Ok,
     serializer.collect_map(pairs.iter().copied())
 }
 
+/// This comes first, since `low` would switch reasoning on in a model that has it off by default.
+const NO_EFFORT: &str = r#"{"reasoning_effort":"none"}"#;
+const LOW_EFFORT: &str = r#"{"reasoning_effort":"low"}"#;
+
 const COMPATIBLE: Dialect = Dialect {
     provider: Provider::OpenAiCompatible,
     hosts: &[],
@@ -89,6 +97,8 @@ const COMPATIBLE: Dialect = Dialect {
     headers: &[],
     extra_fields: "{}",
     refused_fields: &[],
+    efforts: &[],
+    effort_refusal_signs: &["reasoning", "think", "effort"],
     has_system_field: false,
     max_tokens_field: "max_tokens",
     needs_max_tokens: false,
@@ -102,6 +112,7 @@ pub const DIALECTS: &[Dialect] = &[
         hosts: &["api.openai.com", ".openai.azure.com"],
         base_path: "/v1",
         refused_fields: &["top_k"],
+        efforts: &[NO_EFFORT, LOW_EFFORT],
         max_tokens_field: "max_completion_tokens",
         ..COMPATIBLE
     },
@@ -112,6 +123,7 @@ pub const DIALECTS: &[Dialect] = &[
         // It would otherwise cut sources out of the middle of a long prompt, and leave their numbers.
         extra_fields: r#"{"plugins":[{"id":"context-compression","enabled":false}]}"#,
         refused_fields: &["stream_options"],
+        efforts: &[r#"{"reasoning":{"effort":"none"}}"#, r#"{"reasoning":{"effort":"low"}}"#],
         // Some of its providers keep billing after a stop.
         needs_max_tokens: true,
         ..COMPATIBLE
@@ -121,6 +133,9 @@ pub const DIALECTS: &[Dialect] = &[
         hosts: &["generativelanguage.googleapis.com"],
         base_path: "/v1beta/openai",
         refused_fields: &["top_k", "seed"],
+        efforts: &[NO_EFFORT, LOW_EFFORT],
+        // Some of its refusals do not say which argument they mean.
+        effort_refusal_signs: &["reasoning", "think", "effort", "an invalid argument"],
         ..COMPATIBLE
     },
     Dialect {
@@ -132,6 +147,9 @@ pub const DIALECTS: &[Dialect] = &[
         key_prefix: "",
         headers: &[("anthropic-version", "2023-06-01"), ("anthropic-dangerous-direct-browser-access", "true")],
         refused_fields: &["seed", "stream_options", "response_format"],
+        // This switches no thinking on.
+        efforts: &[r#"{"output_config":{"effort":"low"}}"#],
+        effort_refusal_signs: &["output_config", "think", "effort"],
         has_system_field: true,
         needs_max_tokens: true,
         ..COMPATIBLE
@@ -141,9 +159,10 @@ pub const DIALECTS: &[Dialect] = &[
         port: Some(11434),
         base_path: "/v1",
         refused_fields: &["top_k"],
+        efforts: &[NO_EFFORT],
         ..COMPATIBLE
     },
-    Dialect { provider: Provider::LlamaCpp, base_path: "/v1", ..COMPATIBLE },
+    Dialect { provider: Provider::LlamaCpp, base_path: "/v1", efforts: &[NO_EFFORT], ..COMPATIBLE },
 ];
 
 impl Dialect {

@@ -4,12 +4,12 @@ const common = ['model', 'messages', 'stream', 'temperature'];
 const openAi = [...common, 'stream_options', 'response_format'];
 const fields = {
   'openai-compatible': [...openAi, 'max_tokens', 'seed', 'top_k'],
-  openai: [...openAi, 'max_completion_tokens', 'seed'],
-  openrouter: [...common, 'response_format', 'max_tokens', 'seed', 'top_k', 'plugins'],
-  gemini: [...openAi, 'max_tokens'],
-  ollama: [...openAi, 'max_tokens', 'seed'],
-  'llama.cpp': [...openAi, 'max_tokens', 'seed', 'top_k'],
-  anthropic: [...common, 'system', 'max_tokens', 'top_k'],
+  openai: [...openAi, 'max_completion_tokens', 'seed', 'reasoning_effort'],
+  openrouter: [...common, 'response_format', 'max_tokens', 'seed', 'top_k', 'plugins', 'reasoning'],
+  gemini: [...openAi, 'max_tokens', 'reasoning_effort'],
+  ollama: [...openAi, 'max_tokens', 'seed', 'reasoning_effort'],
+  'llama.cpp': [...openAi, 'max_tokens', 'seed', 'top_k', 'reasoning_effort'],
+  anthropic: [...common, 'system', 'max_tokens', 'top_k', 'output_config'],
 };
 
 /** The headers that a provider's preflight allows. */
@@ -25,6 +25,18 @@ function unknownField(body, allowed) {
   return name && `Unrecognized request argument supplied: ${name}`;
 }
 
+/** The models `never-reasons` and `always-reasons` refuse as real ones of those kinds do. */
+function faultInEffort(body) {
+  const { model, reasoning_effort: plain, reasoning, output_config: config } = body;
+  if (!(plain ?? reasoning ?? config)) return undefined;
+  const effort = effortOf({ body });
+  const levels = [...(config ? [] : ['none']), 'low', 'medium', 'high'];
+  if (!levels.includes(effort)) return `The level must be one of: ${levels.join(', ')}`;
+  if (model === 'never-reasons') return 'This model does not support the effort parameter.';
+  if (model === 'always-reasons' && effort === 'none') return 'Reasoning is mandatory for this endpoint.';
+  return undefined;
+}
+
 function faultInMessages(messages, provider) {
   if (!Array.isArray(messages)) return 'messages is required';
   const turns = provider !== 'anthropic' && messages[0]?.role === 'system' ? messages.slice(1) : messages;
@@ -35,6 +47,9 @@ function faultInMessages(messages, provider) {
   return messages.map((message) => unknownField(message, ['role', 'content'])).find(Boolean);
 }
 
+/** The effort that a recorded request asked for, in any provider's field. */
+export const effortOf = ({ body }) => body.reasoning_effort ?? (body.reasoning ?? body.output_config)?.effort;
+
 /** Why the provider refuses a chat request, if it does. */
 export function faultInChat(provider, body, headers) {
   if (provider === 'anthropic' && !headers['anthropic-version']) return 'anthropic-version header is required';
@@ -42,7 +57,7 @@ export function faultInChat(provider, body, headers) {
   if (['openai', 'gemini', 'ollama', 'anthropic'].includes(provider) && !body.model) return 'model is required';
   if (provider === 'openai' && body.max_tokens) return 'max_tokens is not supported. Use max_completion_tokens.';
   if (body.stream_options && !body.stream) return 'stream_options is only allowed with stream';
-  return unknownField(body, fields[provider]) ?? faultInMessages(body.messages, provider);
+  return unknownField(body, fields[provider]) ?? faultInEffort(body) ?? faultInMessages(body.messages, provider);
 }
 
 /** Why an embeddings request is refused, if it is. Like vLLM, this refuses `dimensions`. */

@@ -2,7 +2,7 @@
 import { type Fields, tooLarge } from './body.js';
 import { hideKey, withoutKey } from './redact.js';
 import { Refusal } from './refusal.js';
-import type { Server } from './settings.js';
+import type { ChatService, Server } from './settings.js';
 
 /** Room for the fields that the proxy adds. */
 const OWN_BYTES = 1024;
@@ -10,7 +10,7 @@ const LONGEST_WAIT_SECONDS = 86_400;
 
 /** A request for the provider. */
 export interface Outgoing {
-  service: Server;
+  service: Server | ChatService;
   route: string;
   headers: Record<string, string>;
   body: Fields;
@@ -22,8 +22,11 @@ export function checkSize({ body }: Outgoing, maxBytes: number): void {
 }
 
 /** Aborting `signal`, or cancelling the response's body, ends the provider's request. */
-export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<Response> {
+export async function forward(outgoing: Outgoing, signal: AbortSignal, refusedEfforts?: number): Promise<Response> {
   const { service, route, headers, body } = outgoing;
+  const chat = 'dialect' in service ? service : undefined;
+  refusedEfforts ??= chat?.refusedEfforts ?? 0;
+  const effort = chat?.dialect.efforts[refusedEfforts];
   const url = new URL(service.upstream);
   url.pathname = url.pathname.replace(/\/+$/, '') + route;
   const unreachable = (): never => {
@@ -32,7 +35,7 @@ export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<
   const reply = await fetch(url, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(body),
+    body: JSON.stringify({ ...body, ...(JSON.parse(effort ?? '{}') as Fields) }),
     // Following a redirect could hand the key to another host.
     redirect: 'manual',
     signal,
@@ -41,11 +44,17 @@ export async function forward(outgoing: Outgoing, signal: AbortSignal): Promise<
   const key = service.apiKey ?? '';
   if (!reply.ok) {
     const text = await reply.text().catch(() => '');
+    const blames = (word: string) => [400, 422].includes(reply.status) && text.toLowerCase().includes(word);
     // OpenAI's newer models refuse `max_tokens` wherever they are hosted, and name the field that they take.
     const { max_tokens: cap, ...rest } = body;
-    if (reply.status !== 400 || !cap || !text.includes('max_completion_tokens')) return relayError(reply, text, key);
-    return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal);
+    if (cap && blames('max_completion_tokens')) {
+      return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal, refusedEfforts);
+    }
+    if (effort && chat.dialect.effortRefusalSigns.some(blames)) return forward(outgoing, signal, refusedEfforts + 1);
+    return relayError(reply, text, key);
   }
+  // Only success shows that the effort was the cause, so one caller's bad request changes nothing for the others.
+  if (chat) chat.refusedEfforts = refusedEfforts;
   const type = reply.headers.get('content-type')?.includes('event-stream') ? 'text/event-stream' : 'application/json';
   const stream = reply.body && withoutKey(reply.body, key);
   // The second header keeps nginx from holding the stream back.

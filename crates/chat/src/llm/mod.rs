@@ -63,6 +63,9 @@ pub async fn generate(
         }
         writer.restart();
     };
+    if outcome.is_ok() {
+        negotiated.remember(&target);
+    }
     let ending = outcome.unwrap_or_else(|failure| match failure.is_stop() {
         true => Ending::Stopped,
         false => Ending::Failed(failure.problem(Service::Llm, target.address.origin, target.key)),

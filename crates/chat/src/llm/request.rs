@@ -1,6 +1,9 @@
 //! Writes a chat request with only the fields that its provider accepts.
 
-use askbook_protocol::Role;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use askbook_protocol::{Dialect, Role};
 use serde_json::{Map, Value};
 
 use super::endpoint::Target;
@@ -10,16 +13,42 @@ use crate::service::{Failure, HttpRequest, object};
 /// For providers that need a cap. It leaves room to reason.
 const DEFAULT_MAX_TOKENS: u32 = 4096;
 
+thread_local! {
+    /// How many of its dialect's efforts each model has refused, by its address and name.
+    static REFUSED_EFFORTS: RefCell<BTreeMap<String, usize>> = RefCell::default();
+}
+
+fn url_of(target: &Target) -> String {
+    target.address.join(target.dialect.base_path, target.dialect.route)
+}
+
+fn model_id(target: &Target) -> String {
+    format!("{} {}", url_of(target), target.model.unwrap_or_default())
+}
+
 /// The choices that a server's refusal may change.
 #[derive(Clone, Copy)]
 pub(super) struct Negotiated {
+    dialect: &'static Dialect,
+    refused_efforts: usize,
     asks_for_usage: bool,
     max_tokens_field: &'static str,
 }
 
 impl Negotiated {
     pub fn new(target: &Target) -> Self {
-        Self { asks_for_usage: true, max_tokens_field: target.dialect.max_tokens_field }
+        let dialect = target.dialect;
+        let refused_efforts = REFUSED_EFFORTS.with_borrow(|known| known.get(&model_id(target)).copied().unwrap_or(0));
+        Self { dialect, refused_efforts, asks_for_usage: true, max_tokens_field: dialect.max_tokens_field }
+    }
+
+    /// Spares later calls the efforts that were refused. Only a call that then succeeds shows that they were the cause.
+    pub fn remember(self, target: &Target) {
+        REFUSED_EFFORTS.with_borrow_mut(|known| known.insert(model_id(target), self.refused_efforts));
+    }
+
+    fn effort(self) -> Option<&'static str> {
+        self.dialect.efforts.get(self.refused_efforts).copied()
     }
 
     /// Gives up what `failure` blames, and says whether there was such a thing.
@@ -30,6 +59,8 @@ impl Negotiated {
             self.asks_for_usage = false;
         } else if self.max_tokens_field != NEWER_FIELD && failure.blames(NEWER_FIELD) {
             self.max_tokens_field = NEWER_FIELD;
+        } else if self.effort().is_some() && self.dialect.effort_refusal_signs.iter().any(|sign| failure.blames(sign)) {
+            self.refused_efforts += 1;
         } else {
             return false;
         }
@@ -54,12 +85,14 @@ pub(super) fn build(target: &Target, prompt: &Prompt, negotiated: Negotiated) ->
         ("seed", sampling.seed.into()),
         ("response_format", response_format(&prompt.format)),
     ];
-    let mut body: Map<String, Value> = serde_json::from_str(dialect.extra_fields).expect("the table holds JSON");
+    let read = |json| serde_json::from_str::<Map<String, Value>>(json).expect("the table holds JSON");
+    let mut body = read(dialect.extra_fields);
+    body.extend(negotiated.effort().map(read).unwrap_or_default());
     let accepted =
         fields.into_iter().filter(|(name, value)| !value.is_null() && !dialect.refused_fields.contains(name));
     body.extend(accepted.map(|(name, value)| (name.to_owned(), value)));
 
-    let mut request = HttpRequest::json(target.address.join(dialect.base_path, dialect.route), None, &body.into());
+    let mut request = HttpRequest::json(url_of(target), None, &body.into());
     request.headers.extend(dialect.headers.iter().map(|&(name, value)| (name, value.to_owned())));
     request.headers.extend(key.map(|key| (dialect.key_header, [dialect.key_prefix, key].concat())));
     request

@@ -117,28 +117,33 @@ fn each_provider_gets_its_own_fields_and_only_those_that_are_set() {
         (
             "https://api.openai.com",
             "/v1/chat/completions",
-            "stream_options",
-            "max_completion_tokens seed stream_options temperature",
+            "reasoning_effort stream_options",
+            "max_completion_tokens reasoning_effort seed stream_options temperature",
         ),
         (
             "https://openrouter.ai/api/v1/",
             "/api/v1/chat/completions",
-            "max_tokens plugins",
-            "max_tokens plugins seed temperature top_k",
+            "max_tokens plugins reasoning",
+            "max_tokens plugins reasoning seed temperature top_k",
         ),
         (
             "https://generativelanguage.googleapis.com",
             "/v1beta/openai/chat/completions",
-            "stream_options",
-            "max_tokens stream_options temperature",
+            "reasoning_effort stream_options",
+            "max_tokens reasoning_effort stream_options temperature",
         ),
         (
             "http://localhost:11434",
             "/v1/chat/completions",
-            "stream_options",
-            "max_tokens seed stream_options temperature",
+            "reasoning_effort stream_options",
+            "max_tokens reasoning_effort seed stream_options temperature",
         ),
-        ("https://api.anthropic.com/v1", "/v1/messages", "max_tokens system", "max_tokens system temperature top_k"),
+        (
+            "https://api.anthropic.com/v1",
+            "/v1/messages",
+            "max_tokens output_config system",
+            "max_tokens output_config system temperature top_k",
+        ),
     ];
     for (url, path, unset_fields, set_fields) in cases {
         let server = Server::new([fine(), fine()]);
@@ -274,6 +279,53 @@ fn a_server_that_refuses_the_usage_field_is_asked_without_it() {
     let server = Server::new([status(422, r#"{"detail":[{"loc":["body","stream_options"]}]}"#), fine()]);
     assert_eq!(run(&server, &endpoint()).text, "Fine [1].");
     assert_eq!(server.bodies()[1].get("stream_options"), None);
+}
+
+/// Asks once, with no retries, and gives the effort of each request, or `-` for none.
+fn efforts_sent(url: &str, model: &str, replies: impl IntoIterator<Item = Scripted>) -> String {
+    let server = Server::new(replies);
+    run(&server, &LlmEndpoint { endpoint: url.into(), model: Some(model.into()), max_retries: Some(0), ..endpoint() });
+    let effort = |body: &Value| {
+        let places = [&body["reasoning_effort"], &body["reasoning"]["effort"], &body["output_config"]["effort"]];
+        places.into_iter().find_map(Value::as_str).unwrap_or("-").to_owned()
+    };
+    server.bodies().iter().map(effort).collect::<Vec<_>>().join(" ")
+}
+
+fn refusal(message: &str) -> Scripted {
+    status(400, &json!({"error": {"message": message}}).to_string())
+}
+
+#[test]
+fn a_refused_effort_gives_way_to_the_next_and_is_not_sent_to_that_model_again() {
+    let (gemini, router) = ("https://generativelanguage.googleapis.com", "https://openrouter.ai");
+    let in_array = |message: &str| status(400, &json!([{"error": {"message": message}}]).to_string());
+    let passed_on = json!({"error": {"message": "Provider returned error", "metadata": {"raw": "Bad effort"}}});
+    let unknown = || refusal("Unrecognized request argument supplied: reasoning_effort");
+    let cases = [
+        ("https://api.openai.com", vec![unknown(), unknown()], "none low -"),
+        (gemini, vec![in_array("Thinking level is unsupported")], "none low"),
+        (gemini, vec![in_array("Request contains an invalid argument.")], "none low"),
+        (router, vec![refusal("Reasoning is mandatory for this endpoint and cannot be disabled.")], "none low"),
+        (router, vec![status(400, &passed_on.to_string())], "none low"),
+        ("https://api.anthropic.com", vec![refusal("This model does not support the effort parameter.")], "low -"),
+        ("http://localhost:11434", vec![refusal("invalid think value")], "none -"),
+    ];
+    for (number, (url, refusals, efforts)) in cases.into_iter().enumerate() {
+        let model = format!("model-{number}");
+        assert_eq!(efforts_sent(url, &model, refusals.into_iter().chain([fine()])), efforts, "{url}");
+        assert_eq!(efforts_sent(url, &model, [fine()]), efforts.rsplit(' ').next().unwrap(), "{url}");
+    }
+}
+
+#[test]
+fn another_failure_does_not_change_the_effort() {
+    let url = "https://api.openai.com";
+    assert_eq!(efforts_sent(url, "m", [refusal("No such temperature")]), "none");
+    assert_eq!(efforts_sent(url, "m", [status(429, "Too much reasoning")]), "none");
+    assert_eq!(efforts_sent(url, "m", [(); 3].map(|()| refusal("Reasoning models take no temperature"))), "none low -");
+    assert_eq!(efforts_sent(url, "m", [fine()]), "none");
+    assert_eq!(efforts_sent("https://llm.example", "m", [refusal("No reasoning")]), "-");
 }
 
 #[test]

@@ -130,6 +130,8 @@ pub(crate) struct Failure {
     status: Option<u16>,
     /// The provider's or the transport's own words.
     detail: String,
+    /// All of the provider's error in lower case, since a gateway puts the cause beside its own message.
+    whole: String,
     /// Whether the same request may well succeed in a moment.
     pub is_transient: bool,
     pub retry_after_seconds: Option<u32>,
@@ -137,7 +139,8 @@ pub(crate) struct Failure {
 
 impl Failure {
     fn new(kind: Kind, detail: &str) -> Self {
-        Self { kind, status: None, detail: detail.into(), is_transient: false, retry_after_seconds: None }
+        let (detail, whole) = (detail.into(), String::new());
+        Self { kind, status: None, detail, whole, is_transient: false, retry_after_seconds: None }
     }
 
     pub fn bad_reply() -> Self {
@@ -230,7 +233,7 @@ impl Failure {
             None => String::new(),
         };
         let is_transient = matches!(kind, Kind::Timeout | Kind::RateLimited | Kind::Unavailable);
-        Self { is_transient, ..Self::new(kind, &detail) }
+        Self { is_transient, whole, ..Self::new(kind, &detail) }
     }
 
     pub fn is_stop(&self) -> bool {
@@ -246,9 +249,9 @@ impl Failure {
         matches!(self.kind, Kind::Unreachable | Kind::ConnectionLost | Kind::Stalled)
     }
 
-    /// Whether the server refused the request and named this field.
+    /// Whether the server refused the request and named this field or word, which is in lower case.
     pub fn blames(&self, field: &str) -> bool {
-        self.kind == Kind::BadRequest && self.detail.contains(field)
+        self.kind == Kind::BadRequest && self.whole.contains(field)
     }
 
     /// What a reader is told about a call to the service at `origin`.
