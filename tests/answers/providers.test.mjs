@@ -24,6 +24,20 @@ test("Gemma's thought is reasoning", async () => {
   assert.deepEqual([text, thoughts], ['It times light [1].', 1]);
 });
 
+test('reasoning and citation markup that a server leaves in the text do not reach the turn', async () => {
+  for (const reply of [
+    '[THINK]Maybe sound [2]. No.[/THINK]It times light [1].',
+    '<|channel|>analysis<|message|>Sound [2]?<|end|><|start|>assistant<|channel|>final<|message|>It times light [1].',
+    'It times light [1].\ue200cite\ue202turn0search0\ue201',
+    '<cite index="1-1">It times light</cite>.',
+    'It times light [1, p. 3].',
+  ]) {
+    server.reply({ pieces: [...reply] });
+    const { text, claims } = await book.ask(LIDAR);
+    assert.deepEqual([text, claims.map(({ number }) => number)], ['It times light [1].', [1]], reply);
+  }
+});
+
 test('a server that asks for max_completion_tokens gets it', async () => {
   const azure = await startLlmServer({ provider: 'openai' });
   after(() => azure.close());

@@ -59,6 +59,12 @@ impl Lookahead<'_> {
         if length == self.text.len() { self.at_end(length) } else { Ok(length) }
     }
 
+    /// How many bytes here are of characters that `fits` takes, up to about `limit`.
+    pub fn run_of(self, fits: impl Fn(char) -> bool, limit: usize) -> Peek<usize> {
+        let end = self.text.char_indices().find(|&(at, character)| at >= limit || !fits(character));
+        end.map_or_else(|| self.at_end(self.text.len()), |(at, _)| Ok(at))
+    }
+
     /// Where `needle` next starts, if that is on this line and within `limit` bytes.
     pub fn find(self, needle: &str, limit: usize) -> Peek<Option<usize>> {
         for (at, character) in self.text.char_indices() {

@@ -22,6 +22,9 @@ const BRACKETS: [(&str, &str); 9] = [
 const LABELS: &str = "source src doc document ref reference cite citation passage id see s quelle quellen fuente fonte \
     bron källa kaynak sumber źródło источник джерело مصدر المصدر ماخذ حوالہ منبع स्रोत 来源 來源 资料 文档 参考 引用 出典 \
     ソース 출처 แหล่งที่มา";
+/// What models write before a place within a source. German's `S.` needs its dot, since `S2` is a source.
+const LOCATORS: &str =
+    "p pp pg page pages l line lines § §§ ¶ para paragraph sec section ch chapter s. seite página стр";
 const MAX_MARKER_BYTES: usize = 240;
 /// A number past the sources but up to this is a wrong citation. A larger one is data.
 const PLAUSIBLE: usize = 20;
@@ -51,7 +54,7 @@ struct Numbers {
 }
 
 impl<'a> Citable<'a> {
-    fn sources(self) -> &'a [Source] {
+    pub(super) fn sources(self) -> &'a [Source] {
         match self {
             Self::Sources(sources) => sources,
             Self::Any => &[],
@@ -73,8 +76,8 @@ impl<'a> Citable<'a> {
         })
     }
 
-    /// Reads the marker that starts here, if one does.
-    pub(super) fn marker(self, ahead: Lookahead, behind: &Lookbehind) -> Peek<Option<Marker>> {
+    /// Reads the marker that starts here, if one does. Only one `from_model` may name a page or a line.
+    pub(super) fn marker(self, ahead: Lookahead, behind: &Lookbehind, from_model: bool) -> Peek<Option<Marker>> {
         if let Some(marker) = self.custom_marker(ahead)? {
             return Ok(Some(marker));
         }
@@ -88,7 +91,12 @@ impl<'a> Citable<'a> {
             if let Some(source) = self.custom().find(|source| ends_with_id(body, &source.chunk_id)) {
                 return Ok(Some(Marker { length, numbers: vec![source.number] }));
             }
-            let Some(mut numbers) = parse(body, open == "(source") else {
+            let bare = if from_model {
+                self.bare_body(&ahead.text[..length], body, behind, ahead.skip(length))?
+            } else {
+                None
+            };
+            let Some(mut numbers) = parse(bare.as_deref().unwrap_or(body), open == "(source") else {
                 // The rows of a matrix are not citations either.
                 return Ok((open == "[[").then_some(Marker { length, numbers: Vec::new() }));
             };
@@ -100,6 +108,29 @@ impl<'a> Citable<'a> {
             return Ok(Some(Marker { length, numbers: self.resolve(numbers) }));
         }
         Ok(None)
+    }
+
+    /// The `body` of a marker less its places within a source, if it has any, as `[1, p. 3]` and `[1:12]` do.
+    fn bare_body(self, written: &str, body: &str, behind: &Lookbehind, after: Lookahead) -> Peek<Option<String>> {
+        let bare = without_locators(body);
+        // The book's own references are copied along with its words.
+        if bare == body || self.sources().iter().any(|source| source.text.contains(written)) {
+            return Ok(None);
+        }
+        let is_like_slice = written.chars().all(|it| it.is_ascii_digit() || "[]\\:,; -".contains(it));
+        Ok((!is_like_slice || !subscript::is_slice(behind, after, self.sources())?).then_some(bare))
+    }
+
+    /// The sources that `items` name, such as `1`, `[2]` or `Source 3, p. 4`, each once.
+    pub(super) fn numbers_in<'t>(self, items: impl IntoIterator<Item = &'t str>) -> Vec<usize> {
+        let read = |item: &str| parse(&without_locators(item.trim_matches(['[', ']', ' '])), true);
+        let mut numbers = Vec::new();
+        for number in items.into_iter().filter_map(read).flat_map(|it| it.values) {
+            if self.has(number) && !numbers.contains(&number) {
+                numbers.push(number);
+            }
+        }
+        numbers
     }
 
     fn custom_marker(self, ahead: Lookahead) -> Peek<Option<Marker>> {
@@ -146,6 +177,27 @@ fn ends_with_id(body: &str, id: &str) -> bool {
 fn digit(character: char) -> Option<usize> {
     let zeros = ['0', '０', '٠', '۰', '०'];
     zeros.iter().map(|&zero| (character as usize).wrapping_sub(zero as usize)).find(|&value| value < 10)
+}
+
+/// Makes `1; 2` of `1, pp. 3-5; 2:12`.
+fn without_locators(body: &str) -> String {
+    let is_digit = |it: char| digit(it).is_some();
+    let is_name = |gap: &str| {
+        let name = lowercase(gap.trim_matches([' ', ',', ':']));
+        is_among(LOCATORS, &name) || is_among(LOCATORS, name.trim_end_matches('.'))
+    };
+    let is_locator = |tail: &str| {
+        let mut gaps = tail.split(is_digit);
+        let joins = |gap: &str| matches!(gap.trim(), "" | "-" | "–" | "," | "." | "-L");
+        tail.ends_with(is_digit)
+            && gaps.next().is_some_and(|gap| gap == ":" || is_name(gap))
+            && gaps.all(|gap| joins(gap) || is_name(gap))
+    };
+    let source_of = |item: &str| {
+        let mut splits = item.char_indices().map(|(at, _)| item.split_at(at));
+        splits.find(|(head, tail)| head.ends_with(is_digit) && is_locator(tail)).map_or(item, |it| it.0).to_owned()
+    };
+    body.split(';').map(source_of).collect::<Vec<_>>().join(";")
 }
 
 /// Reads what stands between the brackets: `1`, `^1`, `1, 2`, `1-3`, `Sources 1 and 2`, `1†L4` or `4:1†source`.

@@ -3,6 +3,8 @@
 mod figures;
 mod lookahead;
 mod marker;
+mod markup;
+mod reasoning;
 mod scanner;
 mod subscript;
 mod support;

@@ -1,10 +1,10 @@
 //! Splits text that arrives in pieces into citations, reasoning and everything else. Code and maths are never searched.
 
 use super::lookahead::{Lookahead, Lookbehind, Peek};
-use super::marker::Citable;
+use super::marker::{Citable, Marker};
+use super::markup::{CITE_END, Markup, markup};
+use super::reasoning::{self, Tag};
 
-const THINK_TAGS: [(&str, &str); 3] =
-    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<thought>", "</thought>")];
 const MAX_LOOKAHEAD_BYTES: usize = 400;
 
 pub(crate) enum Segment<'a> {
@@ -56,6 +56,8 @@ pub(crate) struct Scanner<'a> {
     last: Last,
     spaced: bool,
     reasoned: bool,
+    /// Inside a `<cite>` tag, the numbers that its end will cite.
+    open_claim: Option<Vec<usize>>,
 }
 
 type Emit<'a> = &'a mut dyn FnMut(Segment);
@@ -73,10 +75,11 @@ impl<'a> Scanner<'a> {
             last: Last::Text,
             spaced: false,
             reasoned: false,
+            open_claim: None,
         }
     }
 
-    /// For a model's output. Reasoning is dropped, and so is any link that the model puts on a citation.
+    /// For a model's output. Reasoning and citation markup are dropped, and so is any link that the model puts on a citation.
     pub fn for_model(citable: Citable<'a>, json: bool) -> Self {
         let region = if json { Region::Structure } else { Region::Prose };
         Self { from_model: true, json, region, ..Self::for_text(citable) }
@@ -127,6 +130,9 @@ impl<'a> Scanner<'a> {
                 {
                     return Ok(length);
                 }
+                if let Some(length) = self.markup(ahead, emit)? {
+                    return Ok(length);
+                }
                 if let Some(length) = self.citation(ahead, emit)? {
                     return Ok(length);
                 }
@@ -157,20 +163,49 @@ impl<'a> Scanner<'a> {
         if !self.from_model {
             return Ok(None);
         }
-        for (open, close) in THINK_TAGS {
-            // Inside a sentence, the tag is being talked about.
-            if ahead.starts_with(open)? && self.line.trim().is_empty() {
+        let Some((tag, length)) = reasoning::tag(ahead, &self.line, self.reasoned)? else { return Ok(None) };
+        match tag {
+            Tag::Open(close) => {
                 (self.region, self.reasoned) = (Region::Reasoning(close), true);
                 emit(Segment::Reasoning);
-                return Ok(Some(open.len()));
             }
-            if !self.reasoned && ahead.starts_with(close)? && !self.line.contains(open) {
+            Tag::Close => {
                 *self = Self { reasoned: true, ..Self::for_model(self.citable, self.json) };
                 emit(Segment::AllWasReasoning);
-                return Ok(Some(close.len()));
             }
+            Tag::Wrapper => {}
         }
-        Ok(None)
+        Ok(Some(length))
+    }
+
+    /// Drops citation markup, and cites what it names.
+    fn markup(&mut self, ahead: Lookahead, emit: Emit) -> Peek<Option<usize>> {
+        if !self.from_model {
+            return Ok(None);
+        }
+        let found = match &self.open_claim {
+            Some(numbers) if ahead.starts_with(CITE_END)? => {
+                let is_cited_anyway = starts_with_citation(ahead.skip(CITE_END.len()))?;
+                let numbers = if is_cited_anyway { Vec::new() } else { numbers.clone() };
+                self.open_claim = None;
+                Markup::Whole(Marker { length: CITE_END.len(), numbers })
+            }
+            _ => {
+                let Some(found) = markup(ahead, self.citable)? else { return Ok(None) };
+                found
+            }
+        };
+        let (Markup::Whole(Marker { length, .. }) | Markup::Opening(Marker { length, .. })) = found;
+        let written = &ahead.text[..length];
+        if self.json && written.replace("\\\"", "").contains(['"', '\\']) {
+            return Ok(None);
+        }
+        match found {
+            Markup::Opening(marker) => self.open_claim = Some(marker.numbers),
+            Markup::Whole(marker) if marker.numbers.is_empty() => {}
+            Markup::Whole(marker) => self.cite(written, &marker.numbers, emit),
+        }
+        Ok(Some(length))
     }
 
     fn citation(&mut self, ahead: Lookahead, emit: Emit) -> Peek<Option<usize>> {
@@ -181,7 +216,7 @@ impl<'a> Scanner<'a> {
             return Ok(Some(length));
         }
         let behind = Lookbehind { line: &self.line, marker: self.last != Last::Text, spaced: self.spaced };
-        let Some(marker) = self.citable.marker(ahead, &behind)? else { return Ok(None) };
+        let Some(marker) = self.citable.marker(ahead, &behind, self.from_model)? else { return Ok(None) };
         let written = &ahead.text[..marker.length];
         if marker.numbers.is_empty() {
             if self.json && written.contains('"') {
@@ -189,15 +224,23 @@ impl<'a> Scanner<'a> {
             }
             self.last = Last::Marker;
             emit(Segment::Text(written));
+            self.line.push_str(written);
         } else {
-            let ends_operand = |it: char| it.is_ascii_alphanumeric() || "_)]\\".contains(it);
-            let like_subscript = self.last == Last::Text && self.line.ends_with(ends_operand);
-            self.last = Last::Citation;
-            self.spaced |= self.line.ends_with(' ');
-            emit(Segment::Citation { written, numbers: &marker.numbers, like_subscript });
+            self.cite(written, &marker.numbers, emit);
         }
-        self.line.push_str(written);
         Ok(Some(marker.length))
+    }
+
+    fn cite(&mut self, written: &str, numbers: &[usize], emit: Emit) {
+        let ends_operand = |it: char| it.is_ascii_alphanumeric() || "_)]\\".contains(it);
+        let like_subscript = self.last == Last::Text && self.line.ends_with(ends_operand);
+        self.last = Last::Citation;
+        self.spaced |= self.line.ends_with(' ');
+        if let Some(uncited) = &mut self.open_claim {
+            uncited.retain(|number| !numbers.contains(number));
+        }
+        emit(Segment::Citation { written, numbers, like_subscript });
+        self.line.push_str(written);
     }
 
     /// The length of the plain text here: a character, an escape, a code span or a formula.
@@ -241,6 +284,11 @@ impl<'a> Scanner<'a> {
             _ => first.len_utf8(),
         })
     }
+}
+
+fn starts_with_citation(ahead: Lookahead) -> Peek<bool> {
+    let ahead = ahead.skip(usize::from(ahead.starts_with(" ")?));
+    Ok(ahead.starts_with("[")? && ahead.skip(1).first()?.is_some_and(|it| it.is_ascii_digit()))
 }
 
 /// The length of the `(url)` that would make `[1](url)` a link. Only a passage says where a citation leads.

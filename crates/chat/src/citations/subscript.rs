@@ -53,6 +53,18 @@ pub(super) fn is_citation<'a>(
     })
 }
 
+/// Whether `[1:12]` here is a slice, a ratio or a time. As a citation it ends a clause, in a book that has no slices.
+pub(super) fn is_slice(behind: &Lookbehind, after: Lookahead, sources: &[Source]) -> Peek<bool> {
+    let starts_slice = |inside: &str| inside.trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(':');
+    let has_slices = sources.iter().any(|source| source.text.split('[').skip(1).any(starts_slice));
+    let before = behind.line.trim_end();
+    if has_slices || behind.line.ends_with(is_name) || before.is_empty() || before.ends_with([',', ':']) {
+        return Ok(true);
+    }
+    let follows_sentence = before.ends_with(['.', '!', '?', '。']);
+    Ok(!follows_sentence && after.first()?.is_some_and(|it| !"\n.,;![。，".contains(it)))
+}
+
 /// Whether it can be part of a variable's name. Scripts without spaces would make one name of a whole clause.
 fn is_name(character: char) -> bool {
     (character.is_alphanumeric() && !is_unspaced(character)) || character == '_'

@@ -3,8 +3,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::testing::{PASSAGES, prompt, prompt_with, seeded, slice, text_of};
-use crate::{Answer, AnswerWriter, Ask, Ending, Event, Prompt};
+use crate::testing::{PASSAGES, hits, prompt, prompt_with, seeded, slice, text_of};
+use crate::{Answer, AnswerWriter, Ask, Ending, Event, Prompt, build_prompt};
 
 /// Also checks that the events add up to the answer.
 fn write<'a>(prompt: &Prompt, pieces: impl IntoIterator<Item = &'a str>) -> Answer {
@@ -151,6 +151,106 @@ fn reasoning_is_dropped() {
 }
 
 #[test]
+fn every_form_of_reasoning_is_dropped_with_or_without_its_opening() {
+    let harmony = "<|end|><|start|>assistant<|channel|>final<|message|>";
+    let forms = [
+        ("[THINK]", "[/THINK]", ""),
+        ("<reasoning>\n", "\n</reasoning>\n\n", ""),
+        ("<think> ", " </think> ", ""),
+        ("<seed:think>", "</seed:think>", ""),
+        ("◁think▷", "◁/think▷", ""),
+        ("<|channel>thought\n", "<channel|>", ""),
+        ("<|channel|>analysis<|message|>", harmony, ""),
+        ("<|start|>assistant<|channel|>analysis<|message|>", harmony, "<|return|>"),
+        ("analysis<|message|>", "<|channel|>final<|message|>", "<|end|>"),
+        ("<|START_THINKING|>", "<|END_THINKING|><|START_RESPONSE|>", "<|END_RESPONSE|>"),
+        ("<|START_THINKING|>", "<|END_THINKING|><|START_TEXT|>", "<|END_TEXT|>"),
+        ("<|begin_of_thought|>", "<|end_of_thought|>\n<|begin_of_solution|>\n", "<|end_of_solution|>"),
+    ];
+    let json = prompt_with(Ask { json: Some(&json!(true)), ..Ask::default() }, &PromptOptions::default());
+    for (open, close, end) in forms {
+        for open in [open, ""] {
+            check(&format!("{open}Try [3].{close}Gears [2].{end}"), "Gears [2].", &[2]);
+            check_with(&json, &format!("{open}Try [3].{close}[\"Gears [2].\"]{end}"), "[\"Gears [2].\"]", &[2]);
+        }
+    }
+    check("<|channel|>final<|message|>Gears [2].", "Gears [2].", &[2]);
+    check_with(&json, "<|channel|>final <|constrain|>JSON<|message|>{}", "{}", &[]);
+}
+
+#[test]
+fn talk_about_a_tag_stays() {
+    let untouched = [
+        "Mistral ends its reasoning with [/THINK] and then answers.",
+        "It stops at \"</reasoning>\", or at <|end|>.",
+        "<reasoning> is a tag.\n[THINK], too.",
+        "[Think](https://example.org) first.",
+        "Write `<|channel|>final<|message|>` or `<cite index=\"1-1\">a</cite>` or `[1, p. 3]`.",
+        "```\n[THINK]a[/THINK]<|end|><cite>[1]</cite>\u{e200}cite\u{e202}1\u{e201}\n```",
+        "The <cite> tag marks a title.\nBoth <cite> and </cite> are needed, unlike <citeable>1</cite>.",
+    ];
+    for text in untouched {
+        check(text, text, &[]);
+    }
+    let text = "Write <cite>Hamlet</cite> there.";
+    check_with(&prompt_over(&["The <cite> element marks a title."]), text, text, &[]);
+}
+
+fn prompt_over(passages: &[&str]) -> Prompt {
+    let ask = Ask { question: "How?", hits: &hits(passages), language: "en", ..Ask::default() };
+    build_prompt(&ask, &PromptOptions::default()).unwrap()
+}
+
+#[test]
+fn a_cite_tag_becomes_a_citation_if_it_names_a_source() {
+    let styles = [
+        "<cite index=\"2-1\">Gears help</cite>.",
+        "<cite index='2-1:3,2-7,9-1'>Gears help</cite>.",
+        "<cite index=\"2-1\">Gears help [2]</cite>.",
+        "<cite index=\"2-1\">Gears help</cite> [2].",
+        "<cite>Gears help</cite> [2].",
+        "Gears help <cite>[2]</cite>.",
+        "Gears help<cite>Source 2, p. 4</cite>.",
+        "Gears help <cite id=\"2\"/>.",
+    ];
+    for raw in styles {
+        check(raw, "Gears help [2].", &[2]);
+    }
+    check("<cite index=\"1-1,3-2\">Both\ndo</cite> <cite>[1][2]</cite>.", "Both\ndo [1][3] [1][2].", &[1, 3, 1, 2]);
+    check("<cite index=\"0-1\">See</cite> <cite>The Guide</cite> <cite>[9]</cite>.", "See The Guide [9].", &[]);
+    let json = prompt_with(Ask { json: Some(&json!(true)), ..Ask::default() }, &PromptOptions::default());
+    check_with(&json, r#"["<cite index=\"2-1\">Gears</cite>"]"#, r#"["Gears [2]"]"#, &[2]);
+    check_with(&json, r#"["<cite id='1", "'>"]"#, r#"["<cite id='1", "'>"]"#, &[]);
+}
+
+#[test]
+fn a_private_use_sequence_cites_only_a_source_that_is_plain() {
+    let invented = "Gears help.\u{e200}cite\u{e202}turn0search0\u{e202}turn0search1\u{e201}";
+    check(invented, "Gears help.", &[]);
+    check_with(&prompt_over(&["Gears help."]), invented, "Gears help.[1]", &[1]);
+    check("Gears help \u{e200}cite\u{e202}2\u{e202}Source 3\u{e201}.", "Gears help [2][3].", &[2, 3]);
+    check("Gears help.\u{e200}filecite\u{e202}turn0file1\u{e202}L1-L3\u{e201} So [2].", "Gears help. So [2].", &[2]);
+    check("Gears help.\u{e200}cite\u{e202}turn0sea", "Gears help.", &[]);
+}
+
+#[test]
+fn a_place_within_a_source_is_dropped() {
+    let styles = "[2, p. 3]|[2 p.3]|[2, pp. 1-3]|[2:12]|[2:12-14]|[2, §1]|[2, § 1.3]|[2, lines 1–3]|[2:L1-L3]|[2, S. 3]|\
+                  [2, ch. 1, p. 3]|[Source 2, page 3]|(Source 2, Section 3)|【2:1】";
+    for style in styles.split('|') {
+        check(&format!("Gears help {style}."), "Gears help [2].", &[2]);
+    }
+    check("Both [1, p. 3; 2, p. 1] do. [3:4] So [S1, S2].", "Both [1][2] do. [3] So [1][2].", &[1, 2, 3, 1, 2]);
+    for text in ["The slice [1:3] is short, as is name[1:3].", "[1:12] Welcome", "See [9, p. 3] and x = [1, p2]."] {
+        check(text, text, &[]);
+    }
+    let book = prompt_over(&["Smith [1, p. 3] slices with `s[:2]`."]);
+    let text = "Smith [1, p. 3] would use [1:3].";
+    check_with(&book, text, text, &[]);
+    assert_eq!(escape_citations(text), text);
+}
+
+#[test]
 fn plain_words_are_not_held_back() {
     let (prompt, mut shown) = (prompt(), String::new());
     AnswerWriter::new(&prompt).push("Gears (mostly) help [2]", &mut |event| shown = format!("{event:?}"));
@@ -216,7 +316,8 @@ fn spans_count_characters_in_any_script() {
 }
 
 const FRAGMENTS: &str = "[|]|[1]|[2]|[9]|1|2|, |-|^|†|【|】|(|)|(source |/x|`|```|~~~|$|$$|\\|\"|\n|\n\n| | |.|a|torque|é|语|\
-                         <think>|</think>|<sup>|</sup>|<|{|}|[doc:Guide#page-1]";
+                         <think>|</think>|[THINK]|[/THINK]|◁|<cite>|<cite index=\"1-1\">|<cite |>|</cite>|:|, p. |\
+                         \u{e200}cite\u{e202}|\u{e201}|<sup>|</sup>|<|{|}|[doc:Guide#page-1]";
 
 proptest! {
     #![proptest_config(seeded(200))]
