@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { startLlmServer } from '../support/llm-server.mjs';
+import { effortOf } from '../support/llm/rules.mjs';
 import { LIDAR, openSample } from './support.mjs';
 
 const server = await startLlmServer();
@@ -23,12 +24,43 @@ test("Gemma's thought is reasoning", async () => {
   assert.deepEqual([text, thoughts], ['It times light [1].', 1]);
 });
 
+test('reasoning and citation markup that a server leaves in the text do not reach the turn', async () => {
+  for (const reply of [
+    '[THINK]Maybe sound [2]. No.[/THINK]It times light [1].',
+    '<|channel|>analysis<|message|>Sound [2]?<|end|><|start|>assistant<|channel|>final<|message|>It times light [1].',
+    'It times light [1].\ue200cite\ue202turn0search0\ue201',
+    '<cite index="1-1">It times light</cite>.',
+    'It times light [1, p. 3].',
+  ]) {
+    server.reply({ pieces: [...reply] });
+    const { text, claims } = await book.ask(LIDAR);
+    assert.deepEqual([text, claims.map(({ number }) => number)], ['It times light [1].', [1]], reply);
+  }
+});
+
 test('a server that asks for max_completion_tokens gets it', async () => {
   const azure = await startLlmServer({ provider: 'openai' });
   after(() => azure.close());
   const turn = await (await openSample({ llm: { endpoint: azure.endpoint, model: 'm', maxTokens: 99 } })).ask(LIDAR);
   assert.deepEqual([turn.state, azure.requests.at(-1).body.max_completion_tokens], ['completed', 99]);
 });
+
+for (const [provider, model, efforts] of [
+  ['openai', 'never-reasons', ['none', 'low', undefined]],
+  ['openrouter', 'always-reasons', ['none', 'low']],
+  ['gemini', 'always-reasons', ['none', 'low']],
+  ['anthropic', 'always-reasons', ['low']],
+  ['ollama', 'any', ['none']],
+  ['llama.cpp', 'any', ['none']],
+]) {
+  test(`${provider} is asked for the least effort that it takes, and refuses each other only once`, async (t) => {
+    const llm = await startLlmServer({ provider });
+    t.after(() => llm.close());
+    const own = await openSample({ llm: { endpoint: llm.endpoint, provider, model, maxRetries: 0 } });
+    assert.deepEqual([(await own.ask(LIDAR)).state, (await own.ask(LIDAR)).state], ['completed', 'completed']);
+    assert.deepEqual(llm.requests.map(effortOf), [...efforts, efforts.at(-1)]);
+  });
+}
 
 test('a citation may touch a word of any language, and a decimal comma is a point', async () => {
   for (const text of [
