@@ -46,14 +46,14 @@ test('a server that asks for max_completion_tokens gets it', async () => {
 });
 
 for (const [provider, model, efforts] of [
-  ['openai', 'never-reasons', ['none', 'low', undefined]],
-  ['openrouter', 'always-reasons', ['none', 'low']],
-  ['gemini', 'always-reasons', ['none', 'low']],
-  ['anthropic', 'always-reasons', ['low']],
+  ['openai', 'never-reasons', ['low', undefined]],
+  ['openrouter', 'm', ['low']],
+  ['gemini', 'm', ['low']],
+  ['anthropic', 'm', ['low']],
   ['ollama', 'any', ['none']],
-  ['llama.cpp', 'any', ['none']],
+  ['llama.cpp', 'any', [undefined]],
 ]) {
-  test(`${provider} is asked for the least effort that it takes, and refuses each other only once`, async (t) => {
+  test(`${provider} is asked for little reasoning if it takes that, and refuses it only once`, async (t) => {
     const llm = await startLlmServer({ provider });
     t.after(() => llm.close());
     const own = await openSample({ llm: { endpoint: llm.endpoint, provider, model, maxRetries: 0 } });

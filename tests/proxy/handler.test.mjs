@@ -43,13 +43,13 @@ test('changes to max_completion_tokens for a server that asks for it, as Azure d
 });
 
 for (const [provider, model, efforts] of [
-  ['openai', 'fixed', ['none']],
-  ['openai', 'never-reasons', ['none', 'low', undefined]],
-  ['openrouter', 'always-reasons', ['none', 'low']],
+  ['openai', 'fixed', ['low']],
+  ['openai', 'never-reasons', ['low', undefined]],
+  ['openrouter', 'm', ['low']],
   ['anthropic', 'never-reasons', ['low', undefined]],
-  ['openai-compatible', 'always-reasons', [undefined]],
+  ['openai-compatible', 'm', [undefined]],
 ]) {
-  test(`finds the least effort that ${provider}'s ${model} takes, once, and whatever a caller asks for`, async (t) => {
+  test(`finds the effort that ${provider}'s ${model} takes, once, and whatever a caller asks for`, async (t) => {
     const { llm, call } = await setUp(t, { provider, model, requestsPerDay: 2 });
     for (const body of [chat, { ...chat, reasoning_effort: 'high' }]) {
       assert.match(await (await call(body)).text(), /explains/);
@@ -61,9 +61,9 @@ for (const [provider, model, efforts] of [
 test("reads Gemini's refusal of an effort, and learns nothing from a request that fails all the same", async (t) => {
   const { llm, call } = await setUp(t, { provider: 'gemini' });
   const refusal = { status: 400, body: [{ error: { message: 'Thinking level is unsupported' } }] };
-  llm.reply({ status: 400 }, { ...refusal, status: 429 }, refusal, refusal, refusal, refusal);
+  llm.reply({ status: 400 }, { ...refusal, status: 429 }, refusal, refusal, refusal);
   for (const status of [400, 429, 400, 200]) assert.equal((await call()).status, status);
-  assert.deepEqual(llm.requests.map(effortOf), ['none', 'none', 'none', 'low', undefined, 'none', 'low']);
+  assert.deepEqual(llm.requests.map(effortOf), ['low', 'low', 'low', undefined, 'low', undefined]);
 });
 
 for (const stop of ['signal', 'cancel']) {

@@ -22,6 +22,8 @@ pub struct Ask<'a> {
     pub purpose: Purpose,
     /// What the reader wants to be shown.
     pub wanted: Wanted,
+    /// The terms that say what the question is about, in order.
+    pub subject: &'a [String],
     /// What the conversation is about, if the question follows up. Otherwise "".
     pub topic: &'a str,
     /// The ids of the passages that the reader is looking at: around a selection, or in the last answer's section.

@@ -29,7 +29,7 @@ pub use citations::find_claims;
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{check_endpoint, generate, is_local_server};
 pub use prompt::{Prompt, build_prompt, check_prompt_options, completes};
-pub use quote::quote;
+pub use quote::{dedication, quote};
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};
 pub use text::sample_evenly;

@@ -117,3 +117,95 @@ pub fn sanitize_queries(given: &[String]) -> Vec<String> {
     }
     queries
 }
+
+#[cfg(test)]
+mod tests {
+    use askbook_protocol::PromptOptions;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{prompt_with, seeded, text_of};
+    use crate::{Answer, AnswerWriter, Ask, Ending, Event};
+
+    /// The answer to a reply that comes in these pieces, and each text that the reader saw.
+    fn stream<'a>(tools: Tools, pieces: impl IntoIterator<Item = &'a str>) -> (Answer, Vec<String>) {
+        let prompt = prompt_with(Ask { tools, ..Ask::default() }, &PromptOptions::default());
+        let (mut writer, mut seen) = (AnswerWriter::new(&prompt), Vec::new());
+        let mut on_event =
+            |event: Event| seen.extend(if let Event::Text { text, .. } = event { Some(text.to_owned()) } else { None });
+        pieces.into_iter().for_each(|piece| writer.push(piece, &mut on_event));
+        (writer.finish(Ending::Complete, &mut on_event), seen)
+    }
+
+    fn letters(text: &str) -> impl Iterator<Item = &str> {
+        text.split_inclusive(|_| true)
+    }
+
+    #[track_caller]
+    fn check(tools: Tools, reply: &str, decision: Decision, text: &str) {
+        let (answer, seen) = stream(tools, letters(reply));
+        assert_eq!((answer.decision, &*answer.text, answer.error), (decision, text, None), "{reply}");
+        assert!(seen.iter().all(|seen| text.starts_with(seen)), "{seen:?}");
+    }
+
+    #[test]
+    fn calls_are_read_however_they_are_dressed() {
+        let calls = || Decision::Look(vec![ToolCall::Search("gear ratio".into()), ToolCall::Read("Gears".into())]);
+        for reply in [
+            "SEARCH: gear ratio\nREAD: Gears",
+            "\n**SEARCH:** \"gear  ratio\"\r\n\n- **READ**: `Gears`\nI hope that helps.",
+            "<think>SEARCH: no</think>```\nSEARCH: gear ratio\nSEARCH: gear ratio\nSEARCH: ...\nREAD: Gears\n```",
+        ] {
+            check(Tools::All, reply, calls(), "");
+        }
+        let (many, _) = stream(Tools::All, ["SEARCH: a\nSEARCH: b\nSEARCH: c\nSEARCH: d"]);
+        assert!(matches!(many.decision, Decision::Look(calls) if calls.len() == 3));
+    }
+
+    #[test]
+    fn a_decline_shows_only_its_explanation() {
+        for line in ["NOT IN THE BOOK\n", "**NOT IN THE BOOK.** ", "NOT IN THE BOOK — "] {
+            check(
+                Tools::Spent,
+                &format!("{line}**Gears** are nearest [2]."),
+                Decision::Decline,
+                "**Gears** are nearest [2].",
+            );
+        }
+        check(Tools::All, "NOT IN THE BOOK", Decision::Decline, "");
+        let (answer, _) = stream(Tools::All, ["NOT IN THE BOOK\nSee [2]."]);
+        assert_eq!((answer.claims[0].marker.start, answer.claims[0].marker.end), (4, 7));
+    }
+
+    #[test]
+    fn anything_else_is_the_answer_and_is_not_held_back() {
+        for reply in
+            ["Search: use the box.", "README files help.", "- NOTE this", "Yes.\nSEARCH: is a keyword.", "READ"]
+        {
+            check(Tools::All, reply, Decision::Answer, reply);
+        }
+        check(Tools::Off, "SEARCH: gears", Decision::Answer, "SEARCH: gears");
+        assert_eq!(stream(Tools::All, letters("So")).1, ["So"]);
+        assert_eq!(stream(Tools::All, letters("It")).1, ["I", "It"]);
+    }
+
+    #[test]
+    fn calls_that_are_garbled_or_too_late_are_dropped() {
+        check(Tools::All, "SEARCH:\nGears mesh.", Decision::Answer, "Gears mesh.");
+        check(Tools::Spent, "SEARCH: gears\n\nGears mesh.", Decision::Answer, "Gears mesh.");
+        check(Tools::All, "SEARCH:", Decision::Look(Vec::new()), "");
+        check(Tools::Spent, "READ: Gears", Decision::Look(Vec::new()), "");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn how_a_reply_is_split_changes_nothing(reply in text_of("SEARCH|READ|NOT IN THE BOOK|:|*|-| |\n|é|word|[1]|.", 10), is_last: bool) {
+            let tools = if is_last { Tools::Spent } else { Tools::All };
+            let (split, seen) = stream(tools, letters(&reply));
+            prop_assert!(seen.iter().all(|seen| split.text.starts_with(seen)));
+            prop_assert_eq!(split, stream(tools, [&*reply]).0);
+        }
+    }
+}

@@ -7,13 +7,13 @@ use askbook_chat::is_local_server;
 use askbook_core::to_json;
 use askbook_engine::history::History;
 use askbook_engine::store::{FallbackStore, MemoryStore, Store};
-use askbook_engine::{Pipeline, Planning, Settings, sanitize_hit};
+use askbook_engine::{Pages, Pipeline, Planning, Settings, on_one_edition, sanitize_hit};
 use askbook_fetch::time::unless_aborted;
 use askbook_fetch::{Permit, SEARCH_MAX_AGE_MS, js};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, CitedText, FoundReference, Llm, LookupOptions, LookupResult, Opening,
-    Planner, Problem, Progress, RankingOptions, ReferenceStatus, SearchOptions, SearchResult, State, Storage, Turn,
-    safe_link,
+    AnswerOptions, AskOptions, BookOptions, BookPart, CitedText, Filter, FoundReference, Llm, LookupOptions,
+    LookupResult, Opening, OutlineEntry, Planner, Problem, Progress, RankingOptions, ReferenceStatus, SearchOptions,
+    SearchResult, State, Storage, Turn, code, safe_link,
 };
 use askbook_text::results::groups;
 
@@ -73,7 +73,20 @@ impl OpenBook {
 
     pub async fn search(&self, question: &str, options: &SearchOptions, call: &Call) -> Result<SearchResult, Problem> {
         let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
-        Ok(askbook_engine::search(&self.retriever(call), question, options).await?.result)
+        let retriever = self.retriever(call);
+        on_one_edition(&retriever, async || askbook_engine::search(&retriever, question, options).await).await
+    }
+
+    pub async fn outline(&self, call: &Call) -> Result<Vec<OutlineEntry>, Problem> {
+        let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
+        let retriever = self.index_reader(call)?;
+        on_one_edition(&retriever, async || retriever.outline(&Filter::default()).await).await
+    }
+
+    pub async fn read(&self, page: &str, call: &Call) -> Result<BookPart, Problem> {
+        let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
+        let retriever = self.index_reader(call)?;
+        on_one_edition(&retriever, async || askbook_engine::read(&retriever, page).await).await
     }
 
     pub async fn lookup(&self, text: &str, options: LookupOptions, call: &Call) -> Result<LookupResult, Problem> {
@@ -92,7 +105,7 @@ impl OpenBook {
                 return call.unless_stopped(lookup).await;
             }
             _ if text.trim().is_empty() => SearchResult::default(),
-            Some(loader) => call.unless_stopped(loader.search_keywords(text, &options)).await?,
+            Some(loader) => call.unless_stopped(loader.search_keywords(text, &options.ranking)).await?,
             None => self.search(text, &options, call).await?,
         };
         let trails =
@@ -102,7 +115,8 @@ impl OpenBook {
 
     /// Titles from `page`, or else from across the book.
     pub async fn topics(&self, page: &str, call: &Call) -> Result<Vec<String>, Problem> {
-        let of_page = askbook_engine::topics(&self.retriever(call), page).await?;
+        let retriever = self.retriever(call);
+        let of_page = on_one_edition(&retriever, async || askbook_engine::topics(&retriever, page).await).await?;
         match &self.loader {
             Some(loader) if of_page.is_empty() => Ok(loader.edition().index.manifest().topics.clone()),
             _ => Ok(of_page),
@@ -169,7 +183,14 @@ impl OpenBook {
     }
 
     fn retriever<'a>(&'a self, call: &'a Call) -> BookRetriever<'a> {
-        BookRetriever { loader: self.loader.as_ref(), is_external: self.has_retriever, call }
+        BookRetriever::new(self.loader.as_ref(), self.has_retriever, call)
+    }
+
+    /// Reads the index, even if the application searches in its place.
+    fn index_reader<'a>(&'a self, call: &'a Call) -> Result<BookRetriever<'a>, Problem> {
+        let missing =
+            || Problem::new(code::INVALID_OPTION, "Only an index has pages to read. Open the book with options.index.");
+        Ok(BookRetriever::new(Some(self.loader.as_ref().ok_or_else(missing)?), false, call))
     }
 
     /// Lends `work` a pipeline whose every part reports to `call`, and stops with it.
@@ -181,6 +202,10 @@ impl OpenBook {
     ) -> Result<Turn, Problem> {
         let model = llm.map(|llm| BookModel::new(llm, call)).transpose()?;
         let priority = Cell::new(self.make_ready(0.0, call).await);
+        // What a question means depends on the stems of its words.
+        if let Some(loader) = &self.loader {
+            _ = call.unless_stopped(loader.read(async |_| Ok(()))).await;
+        }
         let on_progress = |progress: Progress| {
             if matches!(progress, Progress::Turn { turn } if turn.state == State::Processing) {
                 priority.take();
@@ -188,8 +213,7 @@ impl OpenBook {
             call.report(&progress);
         };
         let mut settings = self.settings.clone();
-        let origin = js::get(&js_sys::global(), "origin").as_string().unwrap_or_default();
-        if model.as_ref().and_then(BookModel::endpoint).is_some_and(|endpoint| !is_local_server(endpoint, &origin)) {
+        if model.as_ref().and_then(BookModel::endpoint).is_some_and(|endpoint| !is_local_server(endpoint)) {
             settings.prompt.max_context_chars = settings.prompt.max_context_chars.or(self.hosted_context_chars);
         }
         work(Pipeline {

@@ -32,6 +32,8 @@ impl Dispatcher {
             }
             Request::Lookup { text, options } => Reply::Lookup(self.book()?.lookup(&text, options, call).await?),
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
+            Request::Outline {} => Reply::Outline(self.book()?.outline(call).await?),
+            Request::Read { page } => Reply::Read(self.book()?.read(&page, call).await?),
             Request::Ask { question, options, llm } => {
                 Reply::Ask(self.book()?.ask(&question, &options, llm, call).await?)
             }

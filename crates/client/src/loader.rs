@@ -4,11 +4,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use askbook_chat::qdrant::Qdrant;
-use askbook_core::{FileRole, Index, Manifest};
-use askbook_engine::Found;
+use askbook_core::{FileRole, Index, Manifest, WeightedQuery};
 use askbook_fetch::{Folder, IndexFiles, Permit, ServedIndex, Unreachable};
 use askbook_protocol::{
-    Announcement, BookInfo, EncoderLoading, EncoderState, Problem, QdrantCollection, SearchOptions, SearchResult,
+    Announcement, BookInfo, EncoderLoading, EncoderState, Problem, QdrantCollection, RankingOptions, SearchResult,
 };
 use js_sys::{Date, Promise};
 use wasm_bindgen::JsValue;
@@ -27,7 +26,7 @@ const RETRY_AFTER_MS: f64 = 30_000.0;
 /// One version of a book's index, with its encoder once that has loaded.
 pub struct Edition {
     pub index: Rc<Index<IndexFiles>>,
-    encoder: OnceCell<BookEncoder>,
+    pub encoder: OnceCell<BookEncoder>,
 }
 
 impl Edition {
@@ -124,46 +123,53 @@ impl Loader {
         self.served.read(on_edition).await
     }
 
-    /// Searches with what has loaded so far.
-    pub async fn search(self: &Rc<Self>, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
-        let search = async |edition: &Edition| {
-            let result = self.search_in(&edition.index, question, options, edition.encoder.get()).await?;
-            // The encoder's files may be gone too, and then the search starts again like any other that failed.
-            if let Some(notice) = &result.notice
-                && self.served.has_moved_on(&edition.index, notice).await
-            {
-                return Err(notice.clone());
-            }
-            Ok(Found { result, index_version: edition.index.manifest().version.clone() })
-        };
-        let mut found = self.read(search).await?;
-        found.result.notice = found.result.notice.or_else(|| self.status.encoder_problem());
+    /// The edition that has replaced `stale`, if `problem` came of that.
+    pub async fn successor(self: &Rc<Self>, stale: &Edition, problem: &Problem) -> Option<Rc<Edition>> {
+        self.served.has_moved_on(&stale.index, problem).await.then(|| self.edition())
+    }
+
+    /// Searches `edition` with what has loaded so far.
+    pub async fn search(
+        self: &Rc<Self>,
+        edition: &Edition,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+    ) -> Result<SearchResult, Problem> {
+        Extras::load_stemmer(&edition.index.manifest().language, &self.application).await?;
+        let mut result = self.search_in(&edition.index, queries, ranking, edition.encoder.get()).await?;
+        // The encoder's files may be gone too, and then the search starts again like any other that failed.
+        if let Some(notice) = &result.notice
+            && self.served.has_moved_on(&edition.index, notice).await
+        {
+            return Err(notice.clone());
+        }
+        result.notice = result.notice.or_else(|| self.status.encoder_problem());
         let is_automatic = self.policy.loading != EncoderLoading::Manual && !self.needs_consent;
         if is_automatic && Date::now() >= self.retry_at.get() {
             self.start_loading();
         }
-        Ok(found)
+        Ok(result)
     }
 
     /// Searches without the encoder, and does not start its download.
     pub async fn search_keywords(
         self: &Rc<Self>,
         text: &str,
-        options: &SearchOptions,
+        ranking: &RankingOptions,
     ) -> Result<SearchResult, Problem> {
-        self.read(async |edition| self.search_in(&edition.index, text, options, None).await).await
+        self.read(async |edition| self.search_in(&edition.index, &[text.into()], ranking, None).await).await
     }
 
     async fn search_in(
         &self,
         index: &Index<IndexFiles>,
-        question: &str,
-        options: &SearchOptions,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
         encoder: Option<&BookEncoder>,
     ) -> Result<SearchResult, Problem> {
-        let Some(collection) = &self.qdrant else { return Ok(index.search(question, options, encoder).await?) };
+        let Some(collection) = &self.qdrant else { return Ok(index.search(queries, ranking, encoder).await?) };
         let database = Qdrant { collection, api_key: None, transport: &Fetch::default() };
-        index.search_in(&database, question, options, encoder).await
+        index.search_in(&database, queries, ranking, encoder).await
     }
 
     /// Loads the vectors and the encoder. Where that needs the reader's consent, it takes `force`.

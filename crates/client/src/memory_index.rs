@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use askbook_chat::RemoteEmbeddings;
-use askbook_core::{Index, IndexFile, MemoryFiles};
-use askbook_engine::sanitize_hit;
+use askbook_core::{Index, IndexFile, MemoryFiles, WeightedQuery};
+use askbook_engine::Searcher;
 use askbook_fetch::js::to_js;
 use askbook_fetch::{Folder, IndexFiles, ServedIndex};
 use askbook_protocol::{
-    Document, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, Problem, SearchOptions, SearchResult, code,
+    Document, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions, Problem, RankingOptions, SearchOptions,
+    SearchResult, code,
 };
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
@@ -66,9 +67,7 @@ impl RuntimeIndex {
             None => Rc::new(Index::open(IndexFiles::Memory(self.build()?)).await?),
         };
         self.built.replace(Some(index.clone()));
-        let mut result = index.search(question, options, self.encoder.as_ref()).await?;
-        result.hits.iter_mut().for_each(sanitize_hit);
-        Ok(result)
+        askbook_engine::search(&Built(&index, self.encoder.as_ref()), question, options).await
     }
 
     pub fn serialize(&self) -> Vec<u8> {
@@ -82,6 +81,23 @@ impl RuntimeIndex {
             files.push(IndexFile { path: path.as_string().unwrap_or_default(), bytes });
         });
         Ok(MemoryFiles(files))
+    }
+}
+
+struct Built<'a>(&'a Index<IndexFiles>, Option<&'a BookEncoder>);
+
+impl Searcher for Built<'_> {
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+        _: &[String],
+    ) -> Result<SearchResult, Problem> {
+        Ok(self.0.search(queries, ranking, self.1).await?)
+    }
+
+    fn language(&self) -> String {
+        self.0.manifest().language.clone()
     }
 }
 

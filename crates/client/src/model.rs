@@ -51,7 +51,8 @@ impl Model for BookModel<'_> {
                 answer
             }
             Self::Function(call) => {
-                let _abandons = prompt.is_for_plan().then(|| call.abandon_on_drop());
+                // A model that has asked for more sources is not heard to its end.
+                let _abandons = call.abandon_on_drop();
                 let mut writer = AnswerWriter::new(prompt);
                 let request = LlmRequest { messages: &prompt.messages, sampling: *sampling };
                 let ending = run_function(call, request, &mut writer, on_event).await;

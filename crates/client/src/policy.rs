@@ -19,7 +19,7 @@ pub enum Consent {
 }
 
 impl Consent {
-    /// With plans, keywords find nearly as much as the encoder does, so on a slow link it is not worth its bytes.
+    /// When a model searches again, keywords find nearly as much as the encoder does, so on a slow link it is not worth its bytes.
     pub fn of(loading: EncoderLoading, saves_data: bool, plans_on_slow_link: bool) -> Self {
         match loading {
             EncoderLoading::Always => Self::Never,

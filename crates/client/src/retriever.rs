@@ -1,56 +1,105 @@
-//! Finds passages for the engine: in the book's index, or through the application's retriever.
+//! Finds passages for the engine: in one edition of the book's index, or through the application's retriever.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use askbook_engine::{Found, Pages, Pending, Retriever, external_result, merge};
+use askbook_core::WeightedQuery;
+use askbook_engine::{Pages, Pending, Retriever, Searcher, external_result, merge};
 use askbook_fetch::js;
 use askbook_fetch::time::timeout;
-use askbook_protocol::{Callback, OutlineEntry, Passage, Problem, RankingOptions, SearchOptions, SearchResult};
+use askbook_protocol::{Callback, Filter, OutlineEntry, Passage, Problem, RankingOptions, SearchResult};
 
 use crate::application::Call;
 use crate::loader::{Edition, Loader};
 
 const EXTERNAL_TIMEOUT_MS: u32 = 60_000;
 
+/// Lasts for one call, and keeps to its edition whatever other calls find meanwhile.
 pub struct BookRetriever<'a> {
     /// Beside an application's retriever, an index still says what language the book is in.
-    pub loader: Option<&'a Rc<Loader>>,
-    pub is_external: bool,
-    pub call: &'a Call,
+    index: Option<(&'a Rc<Loader>, RefCell<Rc<Edition>>)>,
+    is_external: bool,
+    call: &'a Call,
 }
 
-impl BookRetriever<'_> {
-    /// The index, unless the application searches in its place.
-    fn own_index(&self) -> Option<&Rc<Loader>> {
-        if self.is_external { None } else { self.loader }
+impl<'a> BookRetriever<'a> {
+    pub fn new(loader: Option<&'a Rc<Loader>>, is_external: bool, call: &'a Call) -> Self {
+        Self { index: loader.map(|loader| (loader, RefCell::new(loader.edition()))), is_external, call }
     }
 
-    fn read<'a, T>(&'a self, work: impl AsyncFn(&Edition) -> Result<Vec<T>, Problem> + 'a) -> Pending<'a, Vec<T>> {
+    /// The index, unless the application searches in its place.
+    fn own_index(&self) -> Option<(&Rc<Loader>, Rc<Edition>)> {
+        let (loader, edition) = self.index.as_ref()?;
+        (!self.is_external).then(|| (*loader, edition.borrow().clone()))
+    }
+
+    fn read<'w, T>(&'w self, work: impl AsyncFn(&Edition) -> Result<Vec<T>, Problem> + 'w) -> Pending<'w, Vec<T>> {
         Box::pin(async move {
-            let Some(loader) = self.own_index() else { return Ok(Vec::new()) };
-            self.call.unless_stopped(loader.read(work)).await
+            let Some((_, edition)) = self.own_index() else { return Ok(Vec::new()) };
+            self.call.unless_stopped(work(&edition)).await
         })
+    }
+
+    async fn ask_application(
+        &self,
+        question: &str,
+        ranking: &RankingOptions,
+        history: &[String],
+    ) -> Result<SearchResult, Problem> {
+        let failed =
+            |reason: &str| Problem::new("retriever_failed", format!("The site's search failed ({reason}). Try again."));
+        let options = RankingOptions { top_k: Some(ranking.top_k()), ..ranking.clone() };
+        let reply =
+            timeout(EXTERNAL_TIMEOUT_MS, self.call.request(&Callback::Retrieve { question, options, history })).await;
+        let reply = reply.ok_or_else(|| failed("it did not answer"))?.map_err(|error| failed(&js::describe(&error)))?;
+        Ok(external_result(js::from_js(reply)?, ranking))
+    }
+}
+
+impl Searcher for BookRetriever<'_> {
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        ranking: &RankingOptions,
+        history: &[String],
+    ) -> Result<SearchResult, Problem> {
+        let search = async {
+            if let Some((loader, edition)) = self.own_index() {
+                return loader.search(&edition, queries, ranking).await;
+            }
+            // An application's retriever need not know of queries, so each is a search of its own.
+            let mut results = Vec::new();
+            for query in queries {
+                results.push(self.ask_application(&query.text, ranking, history).await?);
+            }
+            Ok(merge(results, ranking.top_k()))
+        };
+        self.call.unless_stopped(Box::pin(search)).await
+    }
+
+    fn language(&self) -> String {
+        self.index.as_ref().map(|(_, edition)| edition.borrow().index.manifest().language.clone()).unwrap_or_default()
+    }
+
+    fn is_external(&self) -> bool {
+        self.is_external
     }
 }
 
 impl Retriever for BookRetriever<'_> {
-    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
-        let search = async {
-            if let Some(loader) = self.own_index() {
-                return loader.search(question, options).await;
-            }
-            search_application(question, options, self.call).await
-        };
-        self.call.unless_stopped(search).await
-    }
-
-    fn language(&self) -> String {
-        self.loader.map(|loader| loader.edition().index.manifest().language.clone()).unwrap_or_default()
-    }
-
     fn index_version(&self) -> String {
-        self.own_index().map(|loader| loader.edition().index.manifest().version.clone()).unwrap_or_default()
+        self.own_index().map(|(_, edition)| edition.index.manifest().version.clone()).unwrap_or_default()
+    }
+
+    fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {
+        self.own_index()?.1.encoder.get()?.embed_sentence(text)
+    }
+
+    async fn move_on(&self, problem: &Problem) -> bool {
+        let Some((loader, edition)) = &self.index else { return false };
+        let stale = edition.borrow().clone();
+        loader.successor(&stale, problem).await.map(|successor| edition.replace(successor)).is_some()
     }
 }
 
@@ -61,27 +110,7 @@ impl Pages for BookRetriever<'_> {
         })
     }
 
-    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
-        self.read(async |edition| Ok(edition.index.outline().await?.to_vec()))
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
+        self.read(async |edition| Ok(edition.index.outline_within(filter).await?))
     }
-}
-
-/// An application's retriever need not know of queries, so each is a search of its own.
-async fn search_application(question: &str, options: &SearchOptions, call: &Call) -> Result<Found, Problem> {
-    options.validate()?;
-    let mut results = vec![ask_application(question, options, call).await?];
-    for query in options.queries.iter().filter(|query| !query.trim().is_empty()) {
-        results.push(ask_application(query, options, call).await?);
-    }
-    Ok(Found { result: merge(results, options.ranking.top_k()), index_version: String::new() })
-}
-
-async fn ask_application(question: &str, options: &SearchOptions, call: &Call) -> Result<SearchResult, Problem> {
-    let failed =
-        |reason: &str| Problem::new("retriever_failed", format!("The site's search failed ({reason}). Try again."));
-    let ranking = RankingOptions { top_k: Some(options.ranking.top_k()), ..options.ranking.clone() };
-    let request = Callback::Retrieve { question, options: ranking, history: &options.history };
-    let reply = timeout(EXTERNAL_TIMEOUT_MS, call.request(&request)).await;
-    let reply = reply.ok_or_else(|| failed("it did not answer"))?.map_err(|error| failed(&js::describe(&error)))?;
-    Ok(external_result(js::from_js(reply)?, &options.ranking))
 }

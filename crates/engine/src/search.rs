@@ -1,5 +1,6 @@
 //! Searches for a question, alone or as a follow-up. The evidence decides which, so that it works in any language.
 
+use askbook_chat::Wanted;
 use askbook_core::{Analyzer, WeightedQuery};
 use askbook_protocol::{Hit, Match, Problem, RankingOptions, SearchOptions, SearchResult, preview};
 
@@ -7,14 +8,14 @@ use crate::hits::sanitize_hit;
 use crate::meaning::Meaning;
 use crate::ports::Searcher;
 
-pub(crate) fn p(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
-
 /// A topic keeps this much of its start as follow-ups are added to it.
 const TOPIC_CHARS: usize = 200;
 /// The earlier questions are looked through this far back for the one that named the topic.
 const MAX_EARLIER_QUESTIONS: usize = 20;
+/// A follow-up is searched for joined to its topic. The topic alone counts this much beside that.
+const TOPIC_WEIGHT: f32 = 0.5;
+/// A question that scores this well by itself says what it is about.
+const STRONG_SCORE: f64 = 0.57;
 /// This many hits are the evidence.
 const JUDGED_HITS: usize = 3;
 
@@ -78,62 +79,56 @@ impl Search<'_> {
         if topic.is_empty() || searcher.is_external() {
             return Ok((with_further(vec![question.into()]).await?, !topic.is_empty() && meaning.is_follow_up()));
         }
-        let analyzer = Analyzer::new(&searcher.language());
-        let has_subject = !meaning.subject.is_empty();
-        let alone = if has_subject { with_further(vec![question.into()]).await? } else { SearchResult::default() };
-        let joint = format!("{question} {topic}");
+        let alone = match meaning.subject.is_empty() {
+            true => SearchResult::default(),
+            false => with_further(vec![question.into()]).await?,
+        };
+        let asked = alone.borrowed_words.as_deref().unwrap_or(question);
         let joint =
-            with_further(vec![joint.as_str().into(), WeightedQuery { text: topic.into(), weight: p("TW", 0.5) }])
-                .await?;
+            [format!("{asked} {topic}").as_str().into(), WeightedQuery { text: topic.into(), weight: TOPIC_WEIGHT }];
+        let joint = with_further(joint.into()).await?;
+        let Some(quality) = self.as_follow_up(&alone, &joint, &searcher.language()) else { return Ok((alone, false)) };
+        let SearchResult { missing_words, corrections, borrowed_words, .. } = alone;
+        Ok((SearchResult { missing_words, corrections, borrowed_words, ..joint }.with_match(quality), true))
+    }
 
-        let share = |terms: &[String], text: &str| {
-            let held = analyzer.terms_and_variants(text);
-            terms.iter().filter(|term| held.contains(term)).count() as f32 / terms.len().max(1) as f32
+    /// How well the question is answered as a follow-up, or `None` if it stands alone. That depends on whether its words
+    /// are in the topic's passages, which the `joint` search found, or rather in the passage that it finds `alone`.
+    fn as_follow_up(&self, alone: &SearchResult, joint: &SearchResult, language: &str) -> Option<Match> {
+        let (analyzer, meaning) = (Analyzer::new(language), self.meaning);
+        let names = |Hit { passage, .. }: &Hit| analyzer.terms(&format!("{} {}", passage.title, passage.section));
+        let terms = |hit: &Hit| [names(hit), analyzer.terms_and_variants(&hit.passage.text)].concat();
+        let share = |wanted: &[String], held: &[String]| {
+            wanted.iter().filter(|term| held.contains(term)).count() as f32 / wanted.len().max(1) as f32
         };
-        let names = |hit: &Hit| format!("{} {}", hit.passage.title, hit.passage.section);
-        let all = |hit: &Hit| format!("{} {}", names(hit), hit.passage.text);
-        let of_topic = Meaning::of(topic, false, &searcher.language()).subject;
-        let on_topic: Vec<_> =
-            joint.hits.iter().take(JUDGED_HITS).filter(|hit| share(&of_topic, &all(hit)) >= 0.5).collect();
-        let inside = |terms: &[String]| on_topic.iter().map(|hit| share(terms, &all(hit))).fold(0.0, f32::max);
-        let known: Vec<_> = meaning
-            .subject
-            .iter()
-            .filter(|term| !alone.missing_words.iter().any(|word| analyzer.stem(word) == **term))
-            .cloned()
-            .collect();
-        let (within, outside) = (inside(&known), alone.hits.first().map_or(0.0, |hit| share(&known, &all(hit))));
-        let named = alone.hits.first().map_or(0.0, |hit| share(&known, &names(hit)));
-        if std::env::var_os("WHY").is_some() {
-            eprintln!(
-                "WHY {question} <{topic}> sub={:?} known={} ref={} alone={:?} {:.2} within={within:.2} outside={outside:.2} named={named:.2} same={}",
-                meaning.subject,
-                known.len(),
-                meaning.refers_back,
-                alone.quality,
-                alone.hits.first().map_or(0.0, |it| it.score),
-                alone.hits.first().is_some_and(|a| on_topic.iter().any(|it| it.passage.id == a.passage.id))
-            );
-        }
-        let stands_alone = if meaning.is_follow_up() {
-            has_subject && within < 0.5 && alone.quality == Match::Good
+
+        let mut on_topic: Vec<_> = joint.hits.iter().take(JUDGED_HITS).map(terms).collect();
+        let mut topic = Meaning::of(self.topic, false, language).subject;
+        topic.retain(|term| on_topic.iter().any(|held| held.contains(term)));
+        on_topic.retain(|held| share(&topic, held) >= 0.5);
+        let inside = |wanted: &[String]| on_topic.iter().map(|held| share(wanted, held)).fold(0.0, f32::max);
+
+        let is_missing = |term: &String| alone.missing_words.iter().any(|word| analyzer.stem(word) == *term);
+        let (missing, known): (Vec<_>, Vec<_>) = meaning.subject.iter().cloned().partition(is_missing);
+        let outside = |of: &dyn Fn(&Hit) -> Vec<String>| alone.hits.first().map_or(0.0, |hit| share(&known, &of(hit)));
+        let within = inside(&known);
+        let is_unknown = missing.len() > 1
+            || (!missing.is_empty() && ((meaning.has_name && known.len() < 2) || meaning.wanted == Wanted::Definition));
+        let (is_elsewhere, is_named) = (outside(&terms) > within, outside(&names) >= 0.5);
+        let stands_alone = if is_unknown && alone.borrowed_words.is_none() && !alone.covered {
+            within < 0.5 || meaning.has_name
+        } else if meaning.is_follow_up() {
+            is_elsewhere && within < 0.5 && outside(&terms) == 1.0 && known.len() + usize::from(is_named) > 2
+        } else if meaning.wanted == Wanted::Definition {
+            alone.covered && outside(&terms) >= within && alone.borrowed_words.as_ref().is_none_or(|_| is_elsewhere)
         } else {
-            (outside > within && alone.covered)
-                || (named >= 0.5 && alone.quality == Match::Good)
-                || (within == 0.0 && meaning.subject.len() > 1)
+            let is_strong = alone.hits.first().is_some_and(|hit| hit.score >= STRONG_SCORE);
+            (is_strong && (is_elsewhere || known.len() > 1))
+                || (is_elsewhere && within == 0.0 && known.len() > 1)
+                || meaning.subject.len() > 5
         };
-        if stands_alone {
-            return Ok((alone, false));
-        }
-        let asked = [known, meaning.aspects.clone()].concat();
-        let quality = if !has_subject && asked.is_empty() || inside(&asked) >= 0.5 {
-            joint.quality
-        } else if within == 0.0 && meaning.subject.len() > 1 && !alone.covered {
-            Match::None
-        } else {
-            joint.quality.min(Match::Weak)
-        };
-        let SearchResult { missing_words, corrections, .. } = alone;
-        Ok((SearchResult { missing_words, corrections, ..joint }.with_match(quality), true))
+        let asked = [&meaning.subject[..], &meaning.aspects].concat();
+        let is_answered = asked.is_empty() || inside(&asked) >= 0.5;
+        (!stands_alone).then(|| if is_answered { joint.quality } else { joint.quality.min(Match::Weak) })
     }
 }

@@ -66,8 +66,9 @@ pub struct Dialect {
     pub extra_fields: &'static str,
     /// The fields that it refuses.
     pub refused_fields: &'static [&'static str],
-    /// Ways to ask for little reasoning, each a JSON object of fields. A refused one gives way to the next, or to none.
-    pub efforts: &'static [&'static str],
+    /// The fields that ask for little reasoning, as a JSON object. They are dropped if the model refuses them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effort: Option<&'static str>,
     /// Words in lower case, one of which such a refusal holds.
     pub effort_refusal_signs: &'static [&'static str],
     /// Whether the instructions go in a field `system`, and not among the messages.
@@ -82,7 +83,7 @@ fn as_map<S: Serializer>(pairs: &[(&str, &str)], serializer: S) -> Result<S::Ok,
     serializer.collect_map(pairs.iter().copied())
 }
 
-/// This comes first, since `low` would switch reasoning on in a model that has it off by default.
+/// A local model reasons too slowly to wait for.
 const NO_EFFORT: &str = r#"{"reasoning_effort":"none"}"#;
 const LOW_EFFORT: &str = r#"{"reasoning_effort":"low"}"#;
 
@@ -97,7 +98,7 @@ const COMPATIBLE: Dialect = Dialect {
     headers: &[],
     extra_fields: "{}",
     refused_fields: &[],
-    efforts: &[],
+    effort: None,
     effort_refusal_signs: &["reasoning", "think", "effort"],
     has_system_field: false,
     max_tokens_field: "max_tokens",
@@ -112,7 +113,7 @@ pub const DIALECTS: &[Dialect] = &[
         hosts: &["api.openai.com", ".openai.azure.com"],
         base_path: "/v1",
         refused_fields: &["top_k"],
-        efforts: &[NO_EFFORT, LOW_EFFORT],
+        effort: Some(LOW_EFFORT),
         max_tokens_field: "max_completion_tokens",
         ..COMPATIBLE
     },
@@ -123,7 +124,7 @@ pub const DIALECTS: &[Dialect] = &[
         // It would otherwise cut sources out of the middle of a long prompt, and leave their numbers.
         extra_fields: r#"{"plugins":[{"id":"context-compression","enabled":false}]}"#,
         refused_fields: &["stream_options"],
-        efforts: &[r#"{"reasoning":{"effort":"none"}}"#, r#"{"reasoning":{"effort":"low"}}"#],
+        effort: Some(r#"{"reasoning":{"effort":"low"}}"#),
         // Some of its providers keep billing after a stop.
         needs_max_tokens: true,
         ..COMPATIBLE
@@ -133,7 +134,7 @@ pub const DIALECTS: &[Dialect] = &[
         hosts: &["generativelanguage.googleapis.com"],
         base_path: "/v1beta/openai",
         refused_fields: &["top_k", "seed"],
-        efforts: &[NO_EFFORT, LOW_EFFORT],
+        effort: Some(LOW_EFFORT),
         // Some of its refusals do not say which argument they mean.
         effort_refusal_signs: &["reasoning", "think", "effort", "an invalid argument"],
         ..COMPATIBLE
@@ -148,7 +149,7 @@ pub const DIALECTS: &[Dialect] = &[
         headers: &[("anthropic-version", "2023-06-01"), ("anthropic-dangerous-direct-browser-access", "true")],
         refused_fields: &["seed", "stream_options", "response_format"],
         // This switches no thinking on.
-        efforts: &[r#"{"output_config":{"effort":"low"}}"#],
+        effort: Some(r#"{"output_config":{"effort":"low"}}"#),
         effort_refusal_signs: &["output_config", "think", "effort"],
         has_system_field: true,
         needs_max_tokens: true,
@@ -159,10 +160,10 @@ pub const DIALECTS: &[Dialect] = &[
         port: Some(11434),
         base_path: "/v1",
         refused_fields: &["top_k"],
-        efforts: &[NO_EFFORT],
+        effort: Some(NO_EFFORT),
         ..COMPATIBLE
     },
-    Dialect { provider: Provider::LlamaCpp, base_path: "/v1", efforts: &[NO_EFFORT], ..COMPATIBLE },
+    Dialect { provider: Provider::LlamaCpp, base_path: "/v1", ..COMPATIBLE },
 ];
 
 impl Dialect {

@@ -173,6 +173,9 @@ pub struct SearchResult {
     /// The other words of the question that the book lacks, in lower case. A model is told of them.
     #[serde(skip)]
     pub missing_words: Vec<String>,
+    /// If the question is in another language, the words of it that the book has. Only they were searched for.
+    #[serde(skip)]
+    pub borrowed_words: Option<String>,
 }
 
 impl SearchResult {

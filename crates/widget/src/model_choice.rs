@@ -101,7 +101,13 @@ impl ModelChoice {
         let model = Some(self.model.clone()).filter(|model| !model.is_empty());
         match self.way {
             Way::Site => None,
-            Way::Local => Some(LlmEndpoint { endpoint: self.server_url.clone(), model, ..LlmEndpoint::default() }),
+            Way::Local => Some(LlmEndpoint {
+                endpoint: self.server_url.clone(),
+                // Either gets the short prompts that a reader's own machine needs.
+                provider: Some(if self.server_url.contains(":11434") { Provider::Ollama } else { Provider::LlamaCpp }),
+                model,
+                ..LlmEndpoint::default()
+            }),
             Way::Key => Some(LlmEndpoint {
                 endpoint: self.service.endpoint.into(),
                 provider: Some(self.service.provider),

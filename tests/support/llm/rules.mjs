@@ -25,7 +25,7 @@ function unknownField(body, allowed) {
   return name && `Unrecognized request argument supplied: ${name}`;
 }
 
-/** The models `never-reasons` and `always-reasons` refuse as real ones of those kinds do. */
+/** The model `never-reasons` refuses as real ones of its kind do. */
 function faultInEffort(body) {
   const { model, reasoning_effort: plain, reasoning, output_config: config } = body;
   if (!(plain ?? reasoning ?? config)) return undefined;
@@ -33,7 +33,6 @@ function faultInEffort(body) {
   const levels = [...(config ? [] : ['none']), 'low', 'medium', 'high'];
   if (!levels.includes(effort)) return `The level must be one of: ${levels.join(', ')}`;
   if (model === 'never-reasons') return 'This model does not support the effort parameter.';
-  if (model === 'always-reasons' && effort === 'none') return 'Reasoning is mandatory for this endpoint.';
   return undefined;
 }
 

@@ -190,6 +190,8 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       return engine.send('lookup', { ...args, options }, signal, { onCallback: answerCallbacks({ retriever }) });
     },
     topics: (page) => engine.call('topics', { page }),
+    outline: () => engine.call('outline', {}),
+    read: (page) => engine.call('read', { page }),
     async ask(question, given = {}) {
       const { options, ...target } = checkRequest('ask', { question, options: given }, WATCHING);
       return answer(target, options);

@@ -26,7 +26,7 @@ export function answerCallbacks({ retriever, planner, llm }: Helpers): Listeners
   let pieces: AsyncGenerator<string> | undefined;
   let work: AbortController | undefined;
 
-  /** A plan can be given up while its call goes on, so each piece of work has a signal of its own. */
+  /** A plan or a reply can be given up while its call goes on, so each piece of work has a signal of its own. */
   function begin(call: AbortSignal): AbortSignal {
     const own = (work = new AbortController());
     if (call.aborted) own.abort();
@@ -38,8 +38,8 @@ export function answerCallbacks({ retriever, planner, llm }: Helpers): Listeners
     if (callback.type === 'abandon') return work?.abort();
     if (callback.type === 'retrieve') {
       const found = await retriever?.(callback.question, { ...callback.options, history: callback.history, signal });
-      const { hits, covered } = Array.isArray(found) ? { hits: found, covered: true } : (found ?? {});
-      return check(ruleFor('RetrieverReply'), { hits, covered }, '');
+      const { hits, covered, match } = Array.isArray(found) ? { hits: found } : (found ?? {});
+      return check(ruleFor('RetrieverReply'), { hits, covered, match }, '');
     }
     if (callback.type === 'plan' && typeof planner === 'function') {
       return check(ruleFor('Plan'), await planner({ ...callback.request, signal: begin(signal) }), 'plan');

@@ -18,8 +18,8 @@ export interface Service extends Server {
 /** The model that answers. */
 export interface ChatService extends Service {
   dialect: Dialect;
-  /** How many of the dialect's efforts the model has refused. Each instance of the proxy learns this for itself. */
-  refusedEfforts: number;
+  /** Whether the model has refused the dialect's effort. Each instance of the proxy learns this for itself. */
+  refusesEffort: boolean;
 }
 
 type Given = Partial<ProxyOptions>;
@@ -103,7 +103,7 @@ function chatOf(options: Given): Settings['chat'] {
   const { provider = guessDialect(chat.upstream).provider } = options;
   const dialect = DIALECTS.find((it) => it.provider === provider);
   demand(dialect, `provider must be one of: ${DIALECTS.map((it) => it.provider).join(', ')}.`);
-  return { ...chat, dialect, refusedEfforts: 0 };
+  return { ...chat, dialect, refusesEffort: false };
 }
 
 function embeddingsOf({ embeddings, upstream }: Given, chat: Service | undefined): Service | undefined {

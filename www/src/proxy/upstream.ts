@@ -22,11 +22,11 @@ export function checkSize({ body }: Outgoing, maxBytes: number): void {
 }
 
 /** Aborting `signal`, or cancelling the response's body, ends the provider's request. */
-export async function forward(outgoing: Outgoing, signal: AbortSignal, refusedEfforts?: number): Promise<Response> {
+export async function forward(outgoing: Outgoing, signal: AbortSignal, refusesEffort?: boolean): Promise<Response> {
   const { service, route, headers, body } = outgoing;
   const chat = 'dialect' in service ? service : undefined;
-  refusedEfforts ??= chat?.refusedEfforts ?? 0;
-  const effort = chat?.dialect.efforts[refusedEfforts];
+  refusesEffort ??= chat?.refusesEffort ?? false;
+  const effort = refusesEffort ? undefined : chat?.dialect.effort;
   const url = new URL(service.upstream);
   url.pathname = url.pathname.replace(/\/+$/, '') + route;
   const unreachable = (): never => {
@@ -48,13 +48,13 @@ export async function forward(outgoing: Outgoing, signal: AbortSignal, refusedEf
     // OpenAI's newer models refuse `max_tokens` wherever they are hosted, and name the field that they take.
     const { max_tokens: cap, ...rest } = body;
     if (cap && blames('max_completion_tokens')) {
-      return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal, refusedEfforts);
+      return forward({ ...outgoing, body: { ...rest, max_completion_tokens: cap } }, signal, refusesEffort);
     }
-    if (effort && chat.dialect.effortRefusalSigns.some(blames)) return forward(outgoing, signal, refusedEfforts + 1);
+    if (effort && chat?.dialect.effortRefusalSigns.some(blames)) return forward(outgoing, signal, true);
     return relayError(reply, text, key);
   }
   // Only success shows that the effort was the cause, so one caller's bad request changes nothing for the others.
-  if (chat) chat.refusedEfforts = refusedEfforts;
+  if (chat) chat.refusesEffort = refusesEffort;
   const type = reply.headers.get('content-type')?.includes('event-stream') ? 'text/event-stream' : 'application/json';
   const stream = reply.body && withoutKey(reply.body, key);
   // The second header keeps nginx from holding the stream back.

@@ -24,7 +24,7 @@ export interface RuntimeOptions {
 export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   /** Without one, answers are quotations from the book. */
   llm?: Llm;
-  /** True has the `llm` plan each search, `auto` only while it is an endpoint, and a function stands in for it. Default false. */
+  /** True lets the `llm` search and read further, `auto` only while it is an endpoint. A function plans in its place. Default false. */
   planner?: boolean | 'auto' | Planner;
   /** Supplies hits in place of the index. */
   retriever?: Retriever;
@@ -42,7 +42,7 @@ export interface AskOptions extends protocol.AskOptions {
   signal?: AbortSignal;
   /** Called with each new piece of the answer, and with all of it so far. */
   onText?: (piece: string, text: string) => void;
-  /** Called when the question is stored, and again as its plan and its sources come, before any text. */
+  /** Called when the question is stored, and again as its searches and its sources come, before any text. */
   onTurn?: (turn: Turn) => void;
   /** Called when the model starts to reason before it answers. */
   onThinking?: () => void;
@@ -62,6 +62,10 @@ export interface Book {
   lookup(text: string, options?: LookupOptions): Promise<LookupResult>;
   /** Titles to suggest asking about: sections of the page with this path or URL, or else pages from across the book. */
   topics(page?: string): Promise<string[]>;
+  /** The book's groups, pages and sections, in reading order. */
+  outline(): Promise<protocol.OutlineEntry[]>;
+  /** The page, section or group that has this label, path or URL. It rejects with `page_not_found` if none has. */
+  read(page: string): Promise<protocol.BookPart>;
   /**
    * Rejects only if the question is not accepted. After that it resolves to the stored turn,
    * whose `state` is `failed` and whose `error` says why if no full answer came.

@@ -3,6 +3,7 @@ import type * as protocol from '../protocol/types.js';
 import type { ExternalHit } from '../protocol/types.js';
 
 export type {
+  BookPart,
   BuildPromptOptions,
   BuiltPrompt as Prompt,
   ChatMessage,
@@ -13,6 +14,8 @@ export type {
   Hit,
   LookupResult,
   MarkedText,
+  Match,
+  OutlineEntry,
   PageRange,
   Passage,
   Problem,
@@ -38,4 +41,4 @@ export interface LookupOptions extends protocol.LookupOptions {
 export type Retriever = (
   question: string,
   options: SearchOptions,
-) => Promise<ExternalHit[] | { hits: ExternalHit[]; covered?: boolean }>;
+) => Promise<ExternalHit[] | { hits: ExternalHit[]; covered?: boolean; match?: protocol.Match }>;

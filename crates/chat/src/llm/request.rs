@@ -1,7 +1,7 @@
 //! Writes a chat request with only the fields that its provider accepts.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use askbook_protocol::{Dialect, Role};
 use serde_json::{Map, Value};
@@ -14,8 +14,8 @@ use crate::service::{Failure, HttpRequest, object};
 const DEFAULT_MAX_TOKENS: u32 = 4096;
 
 thread_local! {
-    /// How many of its dialect's efforts each model has refused, by its address and name.
-    static REFUSED_EFFORTS: RefCell<BTreeMap<String, usize>> = RefCell::default();
+    /// The models that have refused their dialect's effort, by address and name.
+    static WITHOUT_EFFORT: RefCell<BTreeSet<String>> = RefCell::default();
 }
 
 fn url_of(target: &Target) -> String {
@@ -30,7 +30,7 @@ fn model_id(target: &Target) -> String {
 #[derive(Clone, Copy)]
 pub(super) struct Negotiated {
     dialect: &'static Dialect,
-    refused_efforts: usize,
+    effort: Option<&'static str>,
     asks_for_usage: bool,
     max_tokens_field: &'static str,
 }
@@ -38,17 +38,16 @@ pub(super) struct Negotiated {
 impl Negotiated {
     pub fn new(target: &Target) -> Self {
         let dialect = target.dialect;
-        let refused_efforts = REFUSED_EFFORTS.with_borrow(|known| known.get(&model_id(target)).copied().unwrap_or(0));
-        Self { dialect, refused_efforts, asks_for_usage: true, max_tokens_field: dialect.max_tokens_field }
+        let effort =
+            if WITHOUT_EFFORT.with_borrow(|models| models.contains(&model_id(target))) { None } else { dialect.effort };
+        Self { dialect, effort, asks_for_usage: true, max_tokens_field: dialect.max_tokens_field }
     }
 
-    /// Spares later calls the efforts that were refused. Only a call that then succeeds shows that they were the cause.
+    /// Spares later calls an effort that was refused. Only a call that then succeeds shows that it was the cause.
     pub fn remember(self, target: &Target) {
-        REFUSED_EFFORTS.with_borrow_mut(|known| known.insert(model_id(target), self.refused_efforts));
-    }
-
-    fn effort(self) -> Option<&'static str> {
-        self.dialect.efforts.get(self.refused_efforts).copied()
+        if self.effort != self.dialect.effort {
+            WITHOUT_EFFORT.with_borrow_mut(|models| models.insert(model_id(target)));
+        }
     }
 
     /// Gives up what `failure` blames, and says whether there was such a thing.
@@ -59,8 +58,8 @@ impl Negotiated {
             self.asks_for_usage = false;
         } else if self.max_tokens_field != NEWER_FIELD && failure.blames(NEWER_FIELD) {
             self.max_tokens_field = NEWER_FIELD;
-        } else if self.effort().is_some() && self.dialect.effort_refusal_signs.iter().any(|sign| failure.blames(sign)) {
-            self.refused_efforts += 1;
+        } else if self.effort.is_some() && self.dialect.effort_refusal_signs.iter().any(|sign| failure.blames(sign)) {
+            self.effort = None;
         } else {
             return false;
         }
@@ -87,7 +86,7 @@ pub(super) fn build(target: &Target, prompt: &Prompt, negotiated: Negotiated) ->
     ];
     let read = |json| serde_json::from_str::<Map<String, Value>>(json).expect("the table holds JSON");
     let mut body = read(dialect.extra_fields);
-    body.extend(negotiated.effort().map(read).unwrap_or_default());
+    body.extend(negotiated.effort.map(read).unwrap_or_default());
     let accepted =
         fields.into_iter().filter(|(name, value)| !value.is_null() && !dialect.refused_fields.contains(name));
     body.extend(accepted.map(|(name, value)| (name.to_owned(), value)));

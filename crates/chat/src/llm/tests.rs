@@ -297,17 +297,17 @@ fn refusal(message: &str) -> Scripted {
 }
 
 #[test]
-fn a_refused_effort_gives_way_to_the_next_and_is_not_sent_to_that_model_again() {
+fn a_refused_effort_is_dropped_and_is_not_sent_to_that_model_again() {
     let (gemini, router) = ("https://generativelanguage.googleapis.com", "https://openrouter.ai");
     let in_array = |message: &str| status(400, &json!([{"error": {"message": message}}]).to_string());
     let passed_on = json!({"error": {"message": "Provider returned error", "metadata": {"raw": "Bad effort"}}});
     let unknown = || refusal("Unrecognized request argument supplied: reasoning_effort");
     let cases = [
-        ("https://api.openai.com", vec![unknown(), unknown()], "none low -"),
-        (gemini, vec![in_array("Thinking level is unsupported")], "none low"),
-        (gemini, vec![in_array("Request contains an invalid argument.")], "none low"),
-        (router, vec![refusal("Reasoning is mandatory for this endpoint and cannot be disabled.")], "none low"),
-        (router, vec![status(400, &passed_on.to_string())], "none low"),
+        ("https://api.openai.com", vec![unknown()], "low -"),
+        (gemini, vec![in_array("Thinking level is unsupported")], "low -"),
+        (gemini, vec![in_array("Request contains an invalid argument.")], "low -"),
+        (router, vec![refusal("Reasoning is mandatory for this endpoint and cannot be disabled.")], "low -"),
+        (router, vec![status(400, &passed_on.to_string())], "low -"),
         ("https://api.anthropic.com", vec![refusal("This model does not support the effort parameter.")], "low -"),
         ("http://localhost:11434", vec![refusal("invalid think value")], "none -"),
     ];
@@ -321,10 +321,10 @@ fn a_refused_effort_gives_way_to_the_next_and_is_not_sent_to_that_model_again() 
 #[test]
 fn another_failure_does_not_change_the_effort() {
     let url = "https://api.openai.com";
-    assert_eq!(efforts_sent(url, "m", [refusal("No such temperature")]), "none");
-    assert_eq!(efforts_sent(url, "m", [status(429, "Too much reasoning")]), "none");
-    assert_eq!(efforts_sent(url, "m", [(); 3].map(|()| refusal("Reasoning models take no temperature"))), "none low -");
-    assert_eq!(efforts_sent(url, "m", [fine()]), "none");
+    assert_eq!(efforts_sent(url, "m", [refusal("No such temperature")]), "low");
+    assert_eq!(efforts_sent(url, "m", [status(429, "Too much reasoning")]), "low");
+    assert_eq!(efforts_sent(url, "m", [(); 2].map(|()| refusal("Reasoning models take no temperature"))), "low -");
+    assert_eq!(efforts_sent(url, "m", [fine()]), "low");
     assert_eq!(efforts_sent("https://llm.example", "m", [refusal("No reasoning")]), "-");
 }
 

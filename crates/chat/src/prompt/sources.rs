@@ -8,7 +8,8 @@ use crate::{Ask, Source};
 
 const MAX_LABEL_CHARS: usize = 80;
 /// Our own tag, and those with which chat templates start a turn or a thought.
-const RESERVED_TAGS: [&str; 7] = ["source", "start_of_turn", "end_of_turn", "think", "thought", "im_", "<sys>"];
+const RESERVED_TAGS: &str =
+    "source start_of_turn end_of_turn think thought reasoning seed: mm:think channel| im_ <sys>";
 
 /// How a source is cited.
 pub(super) struct CitationFormat(String);
@@ -120,10 +121,15 @@ pub(super) fn escape_tags(text: &str) -> String {
     for (at, character) in text.char_indices() {
         let rest = &text[at + character.len_utf8()..];
         match character {
-            '<' | '＜' if is_reserved(rest) => escaped.push_str("&lt;"),
-            '[' if ["INST]", "SYSTEM_PROMPT]"].iter().any(|it| rest.trim_start_matches('/').starts_with(it)) => {
+            '<' | '＜' | '◁' if is_reserved(rest) => escaped.push_str("&lt;"),
+            '[' if ["INST]", "SYSTEM_PROMPT]", "THINK]"]
+                .iter()
+                .any(|it| rest.trim_start_matches('/').starts_with(it)) =>
+            {
                 escaped.push_str("&#91;");
             }
+            // These enclose ChatGPT's citations.
+            '\u{e200}'..='\u{e202}' => {}
             _ => escaped.push(character),
         }
     }
@@ -135,5 +141,5 @@ fn is_reserved(after_bracket: &str) -> bool {
     let visible = after_bracket.chars().take(64).filter(|&it| !invisible(it));
     let name: String = visible.skip_while(|&it| it == '/' || it.is_whitespace()).collect();
     let control_token = name.strip_prefix(['|', '｜']).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    control_token || name.starts_with("s>") || RESERVED_TAGS.iter().any(|tag| starts_like(&name, tag))
+    control_token || name.starts_with("s>") || RESERVED_TAGS.split(' ').any(|tag| starts_like(&name, tag))
 }

@@ -93,14 +93,14 @@ fn earlier_turns_lose_their_citations_and_the_oldest_go_first() {
     let ask = Ask { history: &history, ..Ask::default() };
     let latest =
         ["What of?", "Gears, and `a [1]` or b[1].\n\n> Quoted.", "About \"the chosen words\": Why?", "Because."];
-    assert_eq!(turns(&prompt_with(ask, &budget(4000)))[2..], latest);
+    assert_eq!(turns(&prompt_with(ask.clone(), &budget(4000)))[2..], latest);
     assert_eq!(turns(&prompt_with(Ask { no_retrieval: true, ..ask }, &budget(100))), latest);
 }
 
 #[test]
 fn a_long_conversation_leaves_most_of_the_budget_to_passages() {
     let history = vec![exchange("Why?", &"because ".repeat(400)); 50];
-    let found = hits(&vec!["word ".repeat(160); 5]);
+    let found = hits(&["a", "b", "c", "d", "e"].map(|it| format!("{it}ord ").repeat(160)));
     let prompt = build_prompt(&Ask { hits: &found, history: &history, ..Ask::default() }, &budget(4000)).unwrap();
     assert_eq!((prompt.sources.len(), turns(&prompt).len()), (3, 2));
 }

@@ -1,60 +1,47 @@
 //! Answers a question with the best few sentences of the passages, each with what it needs around it.
 
+use std::collections::BTreeSet;
+
 use askbook_core::Analyzer;
 use askbook_protocol::{BlockKind, Caveat, PromptOptions, letters};
 
+use super::Embed;
 use super::blocks::QuotableBlock;
 use super::builder::{AnswerBuilder, Quotable, trail};
 use super::excerpt::{BLOCK_CHARS, Excerpt, Part, SourceText, WHOLE_BLOCK_CHARS};
-use super::ranking::{p, rank};
+use super::ranking::{Scored, rank};
 use crate::text::chars;
 use crate::{Ask, Wanted};
 
+/// Few good quotations beat many. There may be one more excerpt than quotations, unless the match is weak.
+const MAX_QUOTATIONS: usize = 3;
+/// A further excerpt must score this near the best.
+const MARGIN: f32 = 0.55;
+/// How much prose a quotation may have: the best and a further one.
+const PROSE_CHARS: (usize, usize) = (600, 480);
+/// The same for a definition, which says most in its first sentences, and for a weak match.
+const BRIEF_PROSE_CHARS: usize = 330;
+/// No further quotation is begun once the answer is this long: usually, and for a weak match.
+const ENOUGH_CHARS: (usize, usize) = (1400, 750);
 /// In a long table, the rows beside the one that matches are seldom of use.
 const LONG_TABLE_CHARS: usize = 240;
 
 /// The selections, the quoted passages and then the other best hits become the sources.
-pub(super) fn quote(
-    ask: &Ask,
-    all: &[Quotable],
-    analyzer: &Analyzer,
-    embed: super::Embed,
-    builder: &mut AnswerBuilder,
-) {
+pub(super) fn quote(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embed, builder: &mut AnswerBuilder) {
     let (selections, passages) = all.split_at(all.partition_point(|it| it.hit.is_none()));
     for selection in selections {
         builder.list(&selection.source);
         // The reader has just read it.
         builder.seen += &letters(&selection.source.text);
     }
-    let is_brief = ask.caveat == Some(Caveat::WeakMatch);
-    let ranked = rank(ask, all, analyzer, embed);
-    let (mut best_score, mut count) = (None, 0);
-    for key in &ranked {
-        let (from, seen) = (&all[key.passage], builder.seen.clone());
-        let (text, block) = (from.text(&seen), &from.blocks[key.block]);
-        if !text.is_new(&block.units[key.unit]) {
-            continue;
-        }
-        let is_enough = count >= p(if is_brief { "WQ" } else { "Q" }, 3.0) as usize
-            || chars(&builder.answer.text) >= if is_brief { p("WE", 600.0) } else { p("GE", 1100.0) } as usize;
-        if is_enough || key.score < *best_score.get_or_insert(key.score) - p("MARGIN", 0.35) {
-            break;
-        }
-        let prose_chars = match ask.wanted {
-            _ if is_brief => p("WC", 250.0),
-            Wanted::Definition => p("DC", 250.0),
-            _ if count == 0 => p("C1", 440.0),
-            _ => p("C2", 320.0),
-        } as usize;
-        let may_grow = count == 0 && !is_brief;
-        let excerpt = Excerpt::new(text, key.block, around(text, block, key.unit, prose_chars, is_brief), key.unit);
-        let heading = trail(&from.source.title, from.section_at(key.block));
-        builder.quote(from, &heading, excerpt.with_lead_in().with_ending(may_grow), if is_brief { &[] } else { all });
-        count += 1;
-    }
+    let keys = choose(ask, all, rank(ask, all, analyzer, embed), builder.clone());
+    // Those from one passage read best together, and in its order.
+    let mut in_order: Vec<_> = keys.iter().enumerate().collect();
+    in_order.sort_by_key(|(_, key)| (keys.iter().position(|it| it.passage == key.passage), key.block, key.unit));
+    in_order.into_iter().for_each(|(rank, key)| _ = quote_at(ask, all, key, rank == 0, builder));
     // With nothing else to go on, a selection is its own answer, and a heading is better than nothing.
-    if let Some(from) = all.first().filter(|it| count == 0 && ask.wanted != Wanted::More && !it.blocks.is_empty()) {
+    if let Some(from) = all.first().filter(|it| keys.is_empty() && ask.wanted != Wanted::More && !it.blocks.is_empty())
+    {
         let text = from.text("");
         builder.quote(from, "", Excerpt::new(text, 0, text.forwards(0, 0, BLOCK_CHARS), 0).with_ending(true), &[]);
     }
@@ -63,6 +50,49 @@ pub(super) fn quote(
             builder.list(&passage.source);
         }
     }
+}
+
+/// The units to quote for. `draft` shows what the earlier ones leave unsaid, and how long the answer has become.
+fn choose(ask: &Ask, all: &[Quotable], ranked: Vec<Scored>, mut draft: AnswerBuilder) -> Vec<Scored> {
+    let is_weak = ask.caveat == Some(Caveat::WeakMatch);
+    let (most, enough) = if is_weak { (MAX_QUOTATIONS, ENOUGH_CHARS.1) } else { (MAX_QUOTATIONS + 1, ENOUGH_CHARS.0) };
+    let (mut keys, mut sections): (Vec<Scored>, BTreeSet<_>) = Default::default();
+    for key in ranked {
+        let is_far_behind = keys.first().is_some_and(|best| key.score < best.score - MARGIN);
+        if is_far_behind || keys.len() == most || chars(&draft.answer.text) >= enough {
+            break;
+        }
+        let section = (key.passage, all[key.passage].section_at(key.block));
+        let has_room = sections.len() < MAX_QUOTATIONS || sections.contains(&section);
+        if has_room && quote_at(ask, all, &key, keys.is_empty(), &mut draft) {
+            sections.insert(section);
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+/// Quotes the text around a unit, unless that has been quoted. Says whether it did.
+fn quote_at(ask: &Ask, all: &[Quotable], key: &Scored, is_best: bool, builder: &mut AnswerBuilder) -> bool {
+    let (from, seen) = (&all[key.passage], builder.seen.clone());
+    let (text, block) = (from.text(&seen), &from.blocks[key.block]);
+    if !text.is_new(&block.units[key.unit]) {
+        return false;
+    }
+    let is_weak = ask.caveat == Some(Caveat::WeakMatch);
+    let prose_chars = match ask.wanted {
+        _ if is_weak => BRIEF_PROSE_CHARS,
+        Wanted::Definition => BRIEF_PROSE_CHARS,
+        _ if is_best => PROSE_CHARS.0,
+        _ => PROSE_CHARS.1,
+    };
+    let excerpt = Excerpt::new(text, key.block, around(text, block, key.unit, prose_chars, is_weak), key.unit);
+    let heading = trail(&from.source.title, from.section_at(key.block));
+    let may_grow = is_best && !is_weak;
+    // How a thing is done is usually shown after the sentence that names it.
+    let wanted_chars = if may_grow && ask.wanted == Wanted::Method { prose_chars } else { 0 };
+    builder.quote(from, &heading, excerpt.with_lead_in().with_more(wanted_chars).with_ending(may_grow), all);
+    true
 }
 
 /// Grows from one unit while there is room. It grows forwards first, since what follows a match usually explains it;

@@ -46,11 +46,6 @@ impl<'a> Quotable<'a> {
         }
     }
 
-    /// Whether it is the first of its page, or starts with no sign that it goes on from an earlier one.
-    pub fn opens_section(&self) -> bool {
-        self.hit.is_some_and(|hit| hit.passage.index == 0)
-    }
-
     pub fn shares_section_with(&self, other: &Self) -> bool {
         let is_same_page = self.hit.zip(other.hit).is_some_and(|(a, b)| a.passage.document_id == b.passage.document_id);
         is_same_page && self.source.section == other.source.section
@@ -72,15 +67,15 @@ pub(super) fn trail(outer: &str, name: &str) -> String {
     names.join(" › ")
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct AnswerBuilder {
     pub sources: Vec<Source>,
     pub answer: Answer,
     /// The letters of all that has been quoted. Passages overlap, and a selection is part of one.
     pub seen: String,
-    /// How many quotations there are.
+    /// How many excerpts there are.
     pub count: usize,
-    /// The heading of the last, which is not repeated.
+    /// The heading of the last. Excerpts under one heading share a block quote.
     pub heading: String,
     pub no_citations: bool,
 }
@@ -120,12 +115,18 @@ impl AnswerBuilder {
     fn write(&mut self, source: &Source, heading: &str, excerpt: &Excerpt) {
         let number = self.list(source);
         self.count += 1;
-        let is_repeat = std::mem::replace(&mut self.heading, heading.into()) == heading;
+        let is_repeat = std::mem::replace(&mut self.heading, heading.into()) == heading && !heading.is_empty();
         let (before, after) =
             markdown::block_quote(&source.text, if is_repeat { "" } else { heading }, &excerpt.parts, &self.seen);
         self.seen.extend(excerpt.parts.iter().map(|part| letters(&source.text[part.bytes()]) + " "));
         let text = &mut self.answer.text;
-        text.push_str(if text.is_empty() { "" } else { "\n\n" });
+        text.push_str(if is_repeat {
+            "\n>\n"
+        } else if text.is_empty() {
+            ""
+        } else {
+            "\n\n"
+        });
         if self.no_citations {
             text.push_str(before.strip_suffix("\n>\n> ").unwrap_or(before.trim_end()));
         } else {

@@ -203,7 +203,7 @@ impl<'a> Excerpt<'a> {
 }
 
 pub(super) fn is_label(words: &str) -> bool {
-    chars(words) < LABEL_CHARS && words.ends_with(char::is_alphanumeric)
+    chars(words) < LABEL_CHARS && words.trim_end_matches('`').ends_with(char::is_alphanumeric)
 }
 
 fn starts_with_label(words: &str) -> bool {

@@ -16,6 +16,7 @@ use askbook_protocol::{Caveat, NOT_COVERED, StockReply, letters};
 use crate::stock::caveat_text;
 use crate::{Answer, Ask, Purpose, Source, Wanted};
 use builder::{AnswerBuilder, Quotable};
+pub use ranking::dedication;
 
 /// Gives the unit vector of a sentence, if there is an encoder.
 type Embed<'a> = &'a dyn Fn(&str) -> Option<Vec<f32>>;

@@ -1,25 +1,49 @@
 //! Scores each sentence, item, row and line of the passages as an answer to the question.
+//!
+//! A score starts as its passage's share of the best search score, so the weights below are shares of that too.
 
-use askbook_core::{Analyzer, is_among, plain_words};
+use askbook_core::{Analyzer, is_among, plain_words, split_number};
 use askbook_protocol::{BlockKind, letters, shorten};
 
-use super::blocks::{QuotableBlock, Unit};
+use super::Embed;
+use super::blocks::Unit;
 use super::builder::Quotable;
 use super::excerpt::is_label;
-use crate::text::{distinct_terms, distinct_variants};
+use crate::text::distinct_variants;
 use crate::{Ask, Wanted};
 
-pub(super) fn p(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
+/// For the share of the question's terms that a unit holds, and that its heading does.
+const TERMS: f32 = 0.3;
+const TERMS_WITHOUT_ENCODER: f32 = 0.6;
+const HEADING_TERMS: f32 = 0.4;
+const COSINE: f32 = 1.5;
+/// The terms and the meaning of the conversation's topic count this much beside the question's own.
+const TOPIC_SHARE: f32 = 0.3;
+/// For the very thing that is wanted: a formula, code, or the section on what the reader wants to do.
+const WANTED_BLOCK: f32 = 0.6;
+/// For a sentence that defines the subject, that opens a section on it, or that has the formula in it.
+const WANTED_PROSE: f32 = 0.35;
+const BESIDE_SELECTION: f32 = 0.4;
+/// For each small sign: the unit opens its section, is in the last answer's, or goes on from what was said.
+const HINT: f32 = 0.1;
+const ALREADY_SAID: f32 = -0.15;
+/// For code that was not asked for, and for captions.
+const NOT_PROSE: f32 = -0.3;
+/// A passage usually states its subject first and qualifies it later.
+const LATENESS: f32 = -0.05;
+/// A passage that no search found takes this share of the score of its section's best.
+const INHERITED: f32 = 0.6;
 
 /// Each unit is compared with every term, and a selection can have hundreds.
 const MAX_TERMS: usize = 64;
+/// Each costs a run of the encoder.
+const EMBEDDED_UNITS: usize = 24;
 const EMBEDDED_CHARS: usize = 300;
 /// What follows a term that is being defined.
 const DEFINING_WORDS: &str = "is are means refers describes";
 
-/// A unit of a passage, by its positions.
+/// A unit, by its positions.
+#[derive(Clone, Copy)]
 pub(super) struct Scored {
     pub passage: usize,
     pub block: usize,
@@ -27,156 +51,168 @@ pub(super) struct Scored {
     pub score: f32,
 }
 
-/// Every unit that can be quoted, best first.
-pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: super::Embed) -> Vec<Scored> {
-    let scorer = Scorer::new(ask, all, analyzer);
+/// Every unit of the passages, best first.
+pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embed) -> Vec<Scored> {
+    // "Explain this" says nothing of the subject; the selection does.
+    let selected: String = ask.selections.iter().flat_map(|it| [it.text, "\n"]).collect();
+    let embed = |text: String| embed(&shorten(text.trim(), EMBEDDED_CHARS));
+    let question = embed(format!("{selected} {}", ask.question));
+    let earlier = if ask.topic.is_empty() { &[] } else { ask.history };
+    let scorer = Scorer {
+        ask,
+        analyzer,
+        terms: weighted_terms(ask, &selected, all, analyzer),
+        terms_weight: if question.is_some() { TERMS } else { TERMS_WITHOUT_ENCODER },
+        selected: letters(&selected),
+        said: earlier.iter().map(|turn| letters(&turn.text)).collect(),
+    };
     let mut ranked = Vec::new();
-    for (at, from) in all.iter().enumerate().filter(|(_, it)| it.hit.is_some()) {
-        let of_passage = p("R", 1.0) * relevance(from, all)
-            + if ask.focus.contains(&from.source.chunk_id) { p("F", 0.3) } else { 0.0 };
-        for (block, it) in from.blocks.iter().enumerate().filter(|(_, it)| it.kind != BlockKind::Heading) {
-            let score = |unit| of_passage + scorer.score(from, block, unit);
-            ranked.extend((0..it.units.len()).map(|unit| Scored { passage: at, block, unit, score: score(unit) }));
+    for (passage, from) in all.iter().enumerate().filter(|(_, it)| it.hit.is_some()) {
+        let of_passage = relevance(from, all) + if ask.focus.contains(&from.source.chunk_id) { HINT } else { 0.0 };
+        for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
+            let scores = scorer.scores(from, block).into_iter().enumerate();
+            ranked.extend(scores.map(|(unit, score)| Scored { passage, block, unit, score: of_passage + score }));
         }
     }
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
 
-    let asked = format!("{} {}", scorer.selected, ask.question);
-    if let Some(question) = embed(&shorten(asked.trim(), EMBEDDED_CHARS)) {
-        let topic = if ask.topic.is_empty() { None } else { embed(&format!("{} {}", ask.topic, ask.question)) };
-        let mut cosines = Vec::new();
-        for it in ranked
-            .iter_mut()
-            .filter(|it| all[it.passage].blocks[it.block].kind != BlockKind::Code)
-            .take(p("N", 32.0) as usize)
-        {
-            let (from, block) = (&all[it.passage], &all[it.passage].blocks[it.block]);
-            let words = &from.source.text[block.units[it.unit].bytes.clone()];
-            let section = if p("H", 0.0) > 0.0 { from.section_at(it.block) } else { "" };
-            let Some(vector) = embed(&shorten(&format!("{section} {} {words}", block.head), EMBEDDED_CHARS)) else {
-                continue;
-            };
-            let dot = |other: &[f32]| vector.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
-            let t = p("T", 0.5);
-            cosines
-                .push((topic.as_ref().map_or(dot(&question), |topic| t * dot(topic) + (1.0 - t) * dot(&question)), it));
-        }
-        // A unit that was not embedded counts as an average one.
-        let mean = cosines.iter().map(|(cosine, _)| cosine).sum::<f32>() / cosines.len() as f32;
-        cosines.into_iter().for_each(|(cosine, it)| it.score += p("C", 1.0) * (cosine - mean + p("CB", 0.0)));
-        ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let Some(mut question) = question else { return ranked };
+    if let Some(joint) = (!ask.topic.is_empty()).then(|| embed(format!("{} {}", ask.topic, ask.question))).flatten() {
+        question.iter_mut().zip(joint).for_each(|(own, joint)| *own += TOPIC_SHARE * (joint - *own));
     }
+    let mut cosines = Vec::new();
+    for it in
+        ranked.iter_mut().filter(|it| all[it.passage].blocks[it.block].kind != BlockKind::Code).take(EMBEDDED_UNITS)
+    {
+        let (text, block) = (&all[it.passage].source.text, &all[it.passage].blocks[it.block]);
+        let vector = embed(format!("{} {}", block.head, &text[block.units[it.unit].bytes.clone()]));
+        cosines.extend(vector.map(|vector| (vector.iter().zip(&question).map(|(a, b)| a * b).sum::<f32>(), it)));
+    }
+    // A unit that was not embedded counts as an average one.
+    let mean = cosines.iter().map(|(cosine, _)| cosine).sum::<f32>() / cosines.len() as f32;
+    cosines.into_iter().for_each(|(cosine, it)| it.score += COSINE * (cosine - mean));
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranked
 }
 
-/// A passage's score as a share of the best. One that was only read takes most of that of its section's best.
 fn relevance(from: &Quotable, all: &[Quotable]) -> f32 {
     let score = |it: &Quotable| it.hit.map_or(0.0, |hit| hit.score as f32);
     let best = all.iter().map(score).fold(0.0, f32::max);
     if best == 0.0 {
         // An application's hits may have only their order.
-        return 1.0 - 0.1 * from.source.hit.unwrap_or(0) as f32;
+        return 1.0 - HINT * from.source.hit.unwrap_or(0) as f32;
     }
     let of_section = all.iter().filter(|it| it.shares_section_with(from)).map(score).fold(0.0, f32::max);
-    score(from).max(p("I", 0.8) * of_section) / best
+    score(from).max(INHERITED * of_section) / best
+}
+
+/// The terms of the question and its setting, each weighed by how few of the units hold it. The weights sum to 1.
+fn weighted_terms(ask: &Ask, selected: &str, all: &[Quotable], analyzer: &Analyzer) -> Vec<(String, f32)> {
+    let units = all.iter().flat_map(|it| &it.blocks).flat_map(|block| &block.units);
+    let mut terms: Vec<(String, f32)> = Vec::new();
+    for (text, share) in [(ask.question, 1.0), (selected, TOPIC_SHARE), (ask.topic, TOPIC_SHARE)] {
+        for term in distinct_variants(analyzer, text) {
+            if terms.len() < MAX_TERMS && terms.iter().all(|(known, _)| *known != term) {
+                let holders = units.clone().filter(|unit| unit.terms.contains(&term)).count().max(1);
+                terms.push((term, share / (1.0 + holders as f32).sqrt()));
+            }
+        }
+    }
+    let total: f32 = terms.iter().map(|(_, weight)| weight).sum();
+    terms.into_iter().map(|(term, weight)| (term, weight / total)).collect()
 }
 
 struct Scorer<'a> {
+    ask: &'a Ask<'a>,
     analyzer: &'a Analyzer,
-    wanted: Wanted,
-    /// The question's terms and the topic's, each weighed by how few of the units hold it. The weights sum to 1.
     terms: Vec<(String, f32)>,
-    /// The question's own terms, in order.
-    own: Vec<String>,
-    selected: String,
+    terms_weight: f32,
     /// The letters of the selections, and of the earlier answers if the question follows up.
-    selected_letters: String,
+    selected: String,
     said: String,
 }
 
-impl<'a> Scorer<'a> {
-    fn new(ask: &Ask, all: &[Quotable], analyzer: &'a Analyzer) -> Self {
-        // "Explain this" says nothing of the subject; the selection does.
-        let selected: String = ask.selections.iter().flat_map(|it| [it.text, "\n"]).collect();
-        let units: Vec<_> = all.iter().flat_map(|it| &it.blocks).flat_map(|block| &block.units).collect();
-        let mut terms: Vec<(String, f32)> = Vec::new();
-        for (text, share) in [(ask.question, 1.0), (&selected, p("TS", 0.6)), (ask.topic, p("TS", 0.6))] {
-            for term in distinct_variants(analyzer, text) {
-                let holders = units.iter().filter(|unit| unit.terms.contains(&term)).count();
-                if terms.len() < MAX_TERMS && terms.iter().all(|(known, _)| *known != term) {
-                    terms.push((term, share / (1.0 + holders.max(1) as f32).powf(p("E", 0.5))));
-                }
-            }
-        }
-        let total: f32 = terms.iter().map(|(_, weight)| weight).sum();
-        terms.iter_mut().for_each(|(_, weight)| *weight /= total);
-        let earlier = if ask.topic.is_empty() { &[] } else { ask.history };
-        let said = earlier.iter().map(|turn| letters(&turn.text)).collect();
-        let own = distinct_terms(analyzer, ask.question);
-        Self { analyzer, wanted: ask.wanted, terms, own, selected_letters: letters(&selected), selected, said }
-    }
-
-    fn matched(&self, holds: impl Fn(&String) -> bool) -> f32 {
-        self.terms.iter().filter(|(term, _)| holds(term)).map(|(_, weight)| weight).sum()
-    }
-
-    fn score(&self, from: &Quotable, block_at: usize, unit_at: usize) -> f32 {
-        let block = &from.blocks[block_at];
-        let unit = &block.units[unit_at];
-        let words = &from.source.text[unit.bytes.clone()];
-        let before =
-            unit_at.checked_sub(1).map(|at| &block.units[at]).or_else(|| from.blocks[..block_at].last()?.units.last());
-        let after = block.units.get(unit_at + 1).or_else(|| from.blocks.get(block_at + 1)?.units.first());
-        let heading = self.analyzer.terms(from.section_at(block_at));
-        let head = self.analyzer.terms(&block.head);
-        let is_near = |term: &String| {
-            heading.contains(term) || [before, Some(unit), after].iter().flatten().any(|it| it.terms.contains(term))
+impl Scorer<'_> {
+    /// What its words and its place say of each unit of a block.
+    fn scores(&self, from: &Quotable, at: usize) -> Vec<f32> {
+        let (block, above, Ask { wanted, subject, .. }) = (&from.blocks[at], from.blocks[..at].last(), self.ask);
+        let name = from.section_at(at);
+        let (heading, head) = (self.analyzer.terms(name), self.analyzer.terms(&block.head));
+        let matched = |held: &[&Vec<String>]| -> f32 {
+            self.terms
+                .iter()
+                .filter(|(term, _)| held.iter().any(|it| it.contains(term)))
+                .map(|(_, weight)| weight)
+                .sum()
         };
-        let mut score = p("L", 0.6) * self.matched(|term| unit.terms.contains(term) || head.contains(term))
-            + p("LN", 0.3) * self.matched(is_near)
-            + p("LH", 0.1) * self.matched(|term| heading.contains(term))
-            - p("LATE", 0.05) * unit.bytes.start as f32 / from.source.text.len() as f32;
-
-        let opens_section = unit_at == 0
-            && from.blocks[..block_at].last().map_or(from.opens_section(), |it| it.kind == BlockKind::Heading);
-        let has_equation = || words.split('$').skip(1).step_by(2).any(|maths| maths.contains('='));
-        score += match (self.wanted, block.kind) {
-            (wanted, kind) if wanted.is_met_by(kind, &block.language) => p("W", 0.6),
-            (Wanted::Formula, BlockKind::Prose) if has_equation() => p("W", 0.6) * 0.7,
-            (_, BlockKind::Code) => -p("CODE", 0.3),
-            (_, BlockKind::Prose) if is_label(words) => -0.4,
-            (Wanted::Definition, _) if self.defines(block, unit, words) => {
-                p("D", 0.3) + if opens_section { 0.1 } else { 0.0 }
-            }
-            (Wanted::Definition, _) if opens_section && self.own.iter().all(|it| heading.contains(it)) => p("D2", 0.2),
-            (Wanted::Method, _) if self.own.first().is_some_and(|action| heading.contains(action)) => p("M", 0.3),
-            _ => 0.0,
+        let opens_section =
+            above.map_or(from.hit.is_some_and(|it| it.passage.index == 0), |it| it.kind == BlockKind::Heading);
+        let score = |(position, unit): (usize, &Unit)| {
+            let words = &from.source.text[unit.bytes.clone()];
+            let before = position.checked_sub(1).map(|it| &block.units[it]).or_else(|| above?.units.last());
+            let after = block.units.get(position + 1).or_else(|| from.blocks.get(at + 1)?.units.first());
+            let is_opening = opens_section && position == 0;
+            let is_caption = is_label(words) || (block.units.len() == 1 && words.ends_with(char::is_alphanumeric));
+            let has_equation = || words.split('$').skip(1).step_by(2).any(|maths| maths.contains('='));
+            let of_kind = match (wanted, block.kind) {
+                (_, kind) if wanted.is_met_by(kind, &block.language) => WANTED_BLOCK,
+                (_, BlockKind::Code) => NOT_PROSE,
+                (_, BlockKind::Prose) if is_caption => NOT_PROSE,
+                (Wanted::Formula, _) if has_equation() => WANTED_PROSE,
+                (Wanted::Method, _) if subject.first().is_some_and(|action| heading.contains(action)) => WANTED_BLOCK,
+                _ => 0.0,
+            };
+            let is_said = |unit: &Unit| !unit.letters.is_empty() && self.said.contains(&unit.letters);
+            let is_selected = |unit: &Unit| {
+                let (own, selected) = (&unit.letters, &self.selected);
+                !own.is_empty() && !selected.is_empty() && (selected.contains(own) || own.contains(selected))
+            };
+            let signs = [
+                (is_opening, HINT),
+                (*wanted == Wanted::Definition && is_opening, WANTED_PROSE * dedication(name, subject, self.analyzer)),
+                (*wanted == Wanted::Definition && self.defines(words), WANTED_PROSE),
+                (is_said(unit), ALREADY_SAID),
+                (!is_said(unit) && before.is_some_and(is_said), HINT),
+                ([before, Some(unit), after].into_iter().flatten().any(is_selected), BESIDE_SELECTION),
+            ];
+            self.terms_weight * matched(&[&unit.terms, &head])
+                + HEADING_TERMS * matched(&[&heading])
+                + LATENESS * unit.bytes.start as f32 / from.source.text.len() as f32
+                + of_kind
+                + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>()
         };
-        let is_in = |text: &str, unit: &Unit| !unit.letters.is_empty() && text.contains(&unit.letters);
-        let touches = |unit: &Unit| {
-            is_in(&self.selected_letters, unit)
-                || (!self.selected.is_empty() && unit.letters.contains(&self.selected_letters))
-        };
-        if [before, Some(unit), after].into_iter().flatten().any(touches) {
-            score += 0.4;
-        }
-        if is_in(&self.said, unit) {
-            score -= p("S", 0.25);
-        } else if before.is_some_and(|before| is_in(&self.said, before)) {
-            score += p("NEXT", 0.1);
-        }
-        score
+        block.units.iter().enumerate().map(score).collect()
     }
 
     /// Whether a sentence starts with what is asked about, and goes on to say what that is.
-    fn defines(&self, block: &QuotableBlock, unit: &Unit, words: &str) -> bool {
-        let plain = plain_words(words);
-        let words: Vec<_> = plain.split_whitespace().take(self.own.len() + 5).collect();
-        let start = words.iter().position(|word| is_among(DEFINING_WORDS, word)).map(|verb| words[..verb].join(" "));
+    fn defines(&self, words: &str) -> bool {
+        let subject = self.ask.subject;
         let ends_in_subject =
-            |start: String| self.analyzer.terms(&start).last().is_some_and(|last| self.own.contains(last));
-        block.kind != BlockKind::Table
-            && self.own.iter().all(|it| unit.terms.contains(it))
-            && start.is_some_and(ends_in_subject)
+            |text: &str| self.analyzer.terms(text).last().is_some_and(|it| subject.last() == Some(it));
+        // "An inertial measurement unit (IMU)…", or "SLAM (simultaneous localisation and mapping)…"
+        if let Some((name, other)) = words.split_once(')').and_then(|(start, _)| start.split_once(" ("))
+            && name.split(' ').count() <= subject.len() + 4
+            && other.contains(char::is_uppercase)
+            && (ends_in_subject(name) || ends_in_subject(other))
+        {
+            return true;
+        }
+        let plain = plain_words(words);
+        let words: Vec<_> = plain.split_whitespace().take(subject.len() + 5).collect();
+        let Some(verb) = words.iter().position(|word| is_among(DEFINING_WORDS, word)) else { return false };
+        // "Closures are stored…" and "Closures are usually…" say something else of them.
+        let says_what = words.get(verb + 1).is_none_or(|next| !next.ends_with("ed") && !next.ends_with("ly"));
+        says_what && ends_in_subject(&words[..verb].join(" "))
     }
+}
+
+/// How far a heading is about `subject` and nothing else, from 0 to 1. Its number and its subtitle do not count.
+pub fn dedication(heading: &str, subject: &[String], analyzer: &Analyzer) -> f32 {
+    let name = split_number(heading).map_or(heading, |(_, name)| name);
+    let terms = analyzer.terms(name.split([':', '(']).next().unwrap_or_default());
+    // The last word of "a ROS 2 node" is the one that it is about.
+    if subject.last().is_none_or(|noun| !terms.contains(noun)) {
+        return 0.0;
+    }
+    terms.iter().filter(|term| subject.contains(term)).count() as f32 / terms.len() as f32
 }

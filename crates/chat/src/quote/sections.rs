@@ -4,7 +4,7 @@ use askbook_core::plain_words;
 use askbook_protocol::BlockKind;
 
 use super::builder::{AnswerBuilder, Quotable, trail};
-use super::excerpt::{BLOCK_CHARS, Excerpt};
+use super::excerpt::{BLOCK_CHARS, Excerpt, WHOLE_BLOCK_CHARS};
 use crate::text::sample_evenly;
 use crate::{Ask, Purpose};
 
@@ -40,7 +40,9 @@ pub(super) fn quote(ask: &Ask, all: &[Quotable], builder: &mut AnswerBuilder) {
         let first_new = |&(at, block): &(usize, usize)| Some((&all[at], all[at].text(&seen).next_new(block)?));
         let Some((from, (block, unit))) = starts.iter().find_map(first_new) else { continue };
         let text = from.text(&seen);
-        let lead = Excerpt::new(text, block, text.forwards(block, unit, limit.min(BLOCK_CHARS)), unit);
+        let is_whole = !is_summary && from.blocks[block].kind == BlockKind::Code;
+        let lead = text.forwards(block, unit, if is_whole { WHOLE_BLOCK_CHARS } else { limit.min(BLOCK_CHARS) });
+        let lead = Excerpt::new(text, block, lead, unit);
         let excerpt = if is_summary { lead.with_ending(false) } else { lead.with_more(limit).with_ending(true) };
         let is_page = ask.purpose == Purpose::Contents;
         builder.quote(from, &if is_page { name } else { trail(&from.source.title, &name) }, excerpt, all);

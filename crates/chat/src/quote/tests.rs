@@ -1,11 +1,22 @@
-use askbook_protocol::BlockKind;
+use askbook_protocol::{BlockKind, Hit, Passage};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::*;
 use crate::Selection;
-use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, seeded, slice, text_of};
+use crate::testing::{PASSAGES, hit_in, numbered_lines, seeded, slice, text_of};
+
+/// On keywords alone.
+fn quote(ask: &Ask) -> (Vec<Source>, Answer) {
+    super::quote(ask, &|_| None)
+}
+
+/// The hits have no titles, so that the quotations have no headings.
+fn hits(texts: &[impl AsRef<str>]) -> Vec<Hit> {
+    let untitled = |hit: Hit| Hit { passage: Passage { title: String::new(), ..hit.passage }, ..hit };
+    crate::testing::hits(texts).into_iter().map(untitled).collect()
+}
 
 fn answer(question: &str, passages: &[impl AsRef<str>]) -> Answer {
     quote(&Ask { question, hits: &hits(passages), language: "en", ..Ask::default() }).1

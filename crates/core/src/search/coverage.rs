@@ -1,15 +1,16 @@
 //! Judges how well the book answers a query. `docs/retrieval.md` says how the limits were chosen.
 
 use askbook_protocol::{Hit, Match, Passage};
+use askbook_text::sentence::sentences;
 
 use super::query::{Query, QueryTerm};
 use crate::Analyzer;
 use crate::text::{TermKind, plain_words};
 
 /// A match is good if the best raw score, plus this much of that passage's share of the query, reaches the limit.
-const GOOD_SHARE: f32 = 0.0;
-const GOOD_LIMIT: f32 = 1.13;
-const GOOD_LIMIT_ON_KEYWORDS: f32 = 0.8;
+const GOOD_SHARE: f32 = 0.3;
+const GOOD_LIMIT: f32 = 1.22;
+const GOOD_LIMIT_ON_KEYWORDS: f32 = 0.76;
 /// It is weak if the best cosine, plus this much of the best share, reaches the limit.
 const WEAK_SHARE: f32 = 0.35;
 const WEAK_LIMIT: f32 = 0.4;
@@ -17,6 +18,7 @@ const WEAK_LIMIT: f32 = 0.4;
 const WEAK_LIMIT_ON_KEYWORDS: f32 = 0.25;
 /// "Capitals" is a form of "capital", and "capitalized" only shares its stem.
 const ENDING_BYTES: usize = 3;
+const FEW_WORDS: usize = 3;
 
 /// What is known of each passage for one query, by passage number.
 pub(super) struct Evidence<'a> {
@@ -40,21 +42,6 @@ impl Evidence<'_> {
         let Some(first) = passages.clone().max_by(|&a, &b| self.scores[a].total_cmp(&self.scores[b])) else {
             return Match::None;
         };
-        if std::env::var_os("DUMP").is_some() {
-            let miss = query.words().filter(|it| it.idf.is_none()).count();
-            eprintln!(
-                "DUMP {} {} {} {} {} {} {} {} {}",
-                self.scores[first],
-                self.shares[first],
-                self.cosines.map_or(0.0, |c| c[first]),
-                self.cosines.map_or(0.0, best),
-                best(self.shares),
-                self.bm25[first],
-                query.words().count(),
-                miss,
-                query.corrections.len()
-            );
-        }
         let limit = if self.cosines.is_some() { GOOD_LIMIT } else { GOOD_LIMIT_ON_KEYWORDS };
         if self.scores[first] + GOOD_SHARE * self.shares[first] >= limit {
             return Match::Good;
@@ -80,28 +67,31 @@ fn are_apart(words: &[&QueryTerm]) -> bool {
     words.len() > 1 && words.iter().all(|term| term.kind == TermKind::Word) && !(1..words.len()).any(meets_an_earlier)
 }
 
-/// What the text of the hits shows, however low the rest of the question has made their scores.
-pub(super) fn of_hits(query: &Query, hits: &[Hit], analyzer: &Analyzer) -> Match {
+/// Revises `quality`, which the scores gave, by what the text of the hits shows.
+pub(super) fn revise(quality: Match, query: &Query, hits: &[Hit], analyzer: &Analyzer) -> Match {
     let Some(Hit { passage: first, .. }) = hits.first() else { return Match::None };
+    let (words, count) = (query.words(), query.words().count());
     let held = analyzer.terms_and_variants(&format!("{} {}", first.section, first.text));
-    let (known, missing): (Vec<_>, Vec<_>) = query.words().partition(|term| term.idf.is_some());
-    // A sentence in another language, such as Roman Urdu, has none of the book's small words.
-    let is_foreign = missing.len() + query.corrections.len() > 1
-        && query
-            .text
-            .split_whitespace()
-            .all(|word| !word.contains(char::is_alphabetic) || !analyzer.terms(word).is_empty());
-    let is_subject = |term: &&QueryTerm| {
-        term.is_code()
-            || (is_foreign && held.contains(&term.text))
-            || (query.vector.is_none() && is_about(first, &term.surface))
+    let (is_held, is_subject) =
+        (|it: &QueryTerm| held.contains(&it.text), |it: &QueryTerm| is_about(first, &it.surface));
+    // Such a question scores low however well it is answered.
+    let is_answered = count <= FEW_WORDS
+        && (words.clone().any(|it| it.is_code() && is_held(it))
+            || (words.clone().all(is_held) && words.clone().any(is_subject)));
+    // "Robot", "arm" and "cost" may each be in a sentence on something else.
+    let has_two_words = |Hit { passage, .. }: &Hit| {
+        sentences(&passage.text).into_iter().any(|sentence| {
+            let terms = analyzer
+                .terms_and_variants(&format!("{} {} {}", passage.title, passage.section, &passage.text[sentence]));
+            words.clone().filter(|it| terms.contains(&it.text)).count() > 1
+        })
     };
-    if known.iter().any(|term| term.is_code() && held.contains(&term.text)) && known.len() + missing.len() <= 3 {
-        Match::Good
-    } else if known.iter().any(is_subject) {
-        Match::Weak
-    } else {
-        Match::None
+    let is_named = |it: &QueryTerm| it.idf.is_some() && (it.is_code() || (query.vector.is_none() && is_subject(it)));
+    match quality {
+        _ if is_answered => Match::Good,
+        Match::Good if (FEW_WORDS..2 * FEW_WORDS).contains(&count) && !has_two_words(&hits[0]) => Match::Weak,
+        Match::None if words.clone().any(is_named) => Match::Weak,
+        _ => quality,
     }
 }
 

@@ -8,7 +8,7 @@ const NEEDLE_SHARE: f32 = 0.5;
 /// Gives each passage the weighted mean of its scores. The book matches as well as it does the best query.
 pub(super) fn fuse(weighted: impl IntoIterator<Item = (Candidates, f32)>) -> Candidates {
     let (mut fused, mut total) = (Candidates::default(), 0.0);
-    for (Candidates { scores, quality, needles }, weight) in weighted {
+    for (Candidates { scores, quality, needles, .. }, weight) in weighted {
         fused.scores.resize(scores.len(), 0.0);
         fused.scores.iter_mut().zip(scores).for_each(|(sum, score)| *sum += weight * score);
         fused.quality = fused.quality.max(quality);

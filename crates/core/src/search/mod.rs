@@ -23,7 +23,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 
-use askbook_protocol::{IndexError, Problem, RankingOptions, Retrieval, SearchResult};
+use askbook_protocol::{IndexError, Match, Problem, RankingOptions, Retrieval, SearchResult};
 
 use crate::format::vectors::is_comparable;
 use crate::text::require_stemmer;
@@ -85,15 +85,17 @@ impl<S: FileSource> Index<S> {
         let (catalog, analyzer) = (&self.catalog, self.analyzer());
         require_stemmer(&catalog.language)?;
 
-        let (vector, notice) = match embed(question, embedder, &backend).await {
+        let dimensions = &if embedder.is_some() { backend.dimensions().await } else { Ok(None) };
+        let (vector, notice) = match embed(question, embedder, dimensions).await {
             Ok(vector) => (vector, None),
             Err(problem) => (None, Some(problem)),
         };
         let is_hybrid = vector.is_some();
         let mut queries = vec![Query::new(question, vector)];
+        let vector_of =
+            async |text: &str| if is_hybrid { embed(text, embedder, dimensions).await.unwrap_or(None) } else { None };
         for text in weighted[1..].iter().map(|query| truncated(&query.text)) {
-            let vector = if is_hybrid { embed(text, embedder, &backend).await.unwrap_or(None) } else { None };
-            queries.push(Query::new(text, vector));
+            queries.push(Query::new(text, vector_of(text).await));
         }
 
         // Format 1 has no title terms.
@@ -105,7 +107,14 @@ impl<S: FileSource> Index<S> {
         for query in queries.iter_mut().take(B::CORRECTED_QUERIES) {
             is_corrected |= query.correct_spelling(self, &is_known).await?;
         }
-        if is_corrected {
+        let missing_words = queries[0].words().filter(|it| it.idf.is_none()).map(|it| it.surface.clone()).collect();
+        // Words of another language would only drown those that the book has.
+        let borrowed_words = queries[0].borrowed_words(analyzer);
+        let borrowed = borrowed_words.as_ref().filter(|words| !words.is_empty());
+        if let Some(words) = borrowed {
+            queries[0] = Query::new(words, vector_of(words).await);
+        }
+        if is_corrected || borrowed.is_some() {
             backend.look_up(&mut queries, title.as_ref()).await?;
         }
 
@@ -122,12 +131,18 @@ impl<S: FileSource> Index<S> {
 
         let chosen = selection::select(backend.eligible(candidates.scores), catalog, ranking);
         let hits = hits::fetch(&backend, &chosen, analyzer, &candidates.needles, ranking.snippet_chars()).await?;
-        let quality = candidates.quality.max(coverage::of_hits(&queries[0], &hits, analyzer));
+        let quality = match borrowed {
+            // Nothing is known of what was asked about those words.
+            Some(_) if queries.len() == 1 => Match::Weak,
+            _ if candidates.is_promoted || (queries.len() > 1 && candidates.quality == Match::Good) => Match::Good,
+            _ => coverage::revise(candidates.quality, &queries[0], &hits, analyzer),
+        };
         let result = SearchResult {
             retrieval: if is_hybrid { Retrieval::Hybrid } else { Retrieval::Keyword },
             hits,
             notice,
-            missing_words: queries[0].words().filter(|it| it.idf.is_none()).map(|it| it.surface.clone()).collect(),
+            missing_words,
+            borrowed_words,
             corrections: queries.swap_remove(0).corrections,
             ..SearchResult::default()
         };
@@ -139,10 +154,10 @@ impl<S: FileSource> Index<S> {
 async fn embed(
     text: &str,
     embedder: Option<&impl Embedder>,
-    backend: &impl Backend,
+    dimensions: &Result<Option<usize>, IndexError>,
 ) -> Result<Option<Vec<f32>>, Problem> {
     let Some(embedder) = embedder else { return Ok(None) };
-    let Some(expected) = backend.dimensions().await? else { return Ok(None) };
+    let Some(expected) = dimensions.clone()? else { return Ok(None) };
     let vector = embedder.embed(text).await?;
     if !is_comparable(&vector, expected) {
         let message = format!(

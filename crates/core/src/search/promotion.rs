@@ -1,6 +1,6 @@
 //! The third stage of a search: what the reader named exactly goes first. That is a title, a heading or a quoted phrase.
 
-use askbook_protocol::{IndexError, Match};
+use askbook_protocol::IndexError;
 
 use super::backend::Backend;
 use super::query::truncated;
@@ -22,7 +22,7 @@ pub(super) fn promote(candidates: &mut Candidates, passages: &[usize]) {
         if candidates.scores[passage] > 0.0 {
             // The margin outweighs the small factors that selection applies.
             candidates.scores[passage] = 1.1 * best + 0.2 * candidates.scores[passage];
-            candidates.quality = Match::Good;
+            candidates.is_promoted = true;
         }
     }
 }

@@ -130,6 +130,23 @@ impl Query {
         self.terms.iter().filter(|term| term.is_exact)
     }
 
+    /// The words that the book has, if the text seems to be in a language that only borrows those, as "IMU kya hai" does:
+    /// the book lacks most of its words, and it has hardly any of the book's small ones.
+    pub(super) fn borrowed_words(&self, analyzer: &Analyzer) -> Option<String> {
+        let is_missing = |term: &String| self.words().any(|it| it.text == *term && it.idf.is_none());
+        let is_corrected = |word: &str| self.corrections.iter().any(|it| word.contains(&it.searched));
+        let (mut borrowed, mut missing, mut corrected, mut small) = (Vec::new(), 0, 0, 0);
+        for word in self.text.split_whitespace() {
+            match analyzer.terms(word).first() {
+                None => small += 1,
+                Some(term) if is_missing(term) => missing += 1,
+                Some(_) if is_corrected(word) => corrected += 1,
+                Some(_) => borrowed.push(word),
+            }
+        }
+        (missing > 1 && small <= 1 && missing + corrected > borrowed.len() + small).then(|| borrowed.join(" "))
+    }
+
     /// What a snippet should show.
     pub(super) fn needles(&self) -> Vec<Needle> {
         let needle = |term: &QueryTerm| Some((snippet::needle(&term.surface, &term.text), term.weight * term.idf?));

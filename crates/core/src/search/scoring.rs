@@ -36,6 +36,8 @@ pub(super) struct Candidates {
     /// By passage number: about 1 for a fair match, and 0 for none or for a passage that the filter leaves out.
     pub scores: Vec<f32>,
     pub quality: Match,
+    /// Whether the reader named a passage exactly.
+    pub is_promoted: bool,
     /// What a snippet should show.
     pub needles: Vec<Needle>,
 }
@@ -62,7 +64,7 @@ pub(super) fn candidates(
     };
     filter::apply(allowed, &mut scores);
     let evidence = Evidence { scores: &scores, bm25: &bm25, shares: &shares, cosines: cosines.as_deref(), allowed };
-    Candidates { quality: evidence.judge(query), needles: query.needles(), scores }
+    Candidates { quality: evidence.judge(query), needles: query.needles(), scores, is_promoted: false }
 }
 
 fn reward_rare_terms(scores: &mut [f32], terms: &[QueryTerm], is_known: &dyn Fn(&str) -> bool) {

@@ -36,8 +36,7 @@ impl Embedder for Fixed {
 fn find(question: &str, paths: &[&str], embedder: Option<&Fixed>) -> (String, Retrieval, Option<Problem>) {
     let filter = Some(Filter { paths: paths.iter().map(|&path| path.into()).collect(), ..Filter::default() });
     let ranking = RankingOptions { filter, top_k: Some(9), max_chunks_per_document: Some(9), ..Default::default() };
-    let result =
-        block_on(index().search(question, &SearchOptions { ranking, ..Default::default() }, embedder)).unwrap();
+    let result = block_on(index().search(&[question.into()], &ranking, embedder)).unwrap();
     let mut ids: Vec<_> = result.hits.into_iter().map(|hit| hit.passage.id).collect();
     ids.sort();
     (ids.join(" "), result.retrieval, result.notice)
@@ -63,44 +62,32 @@ fn a_failed_encoder_leaves_keywords_and_a_notice() {
 }
 
 #[test]
-fn a_follow_up_stays_hybrid_if_only_its_topic_cannot_be_embedded() {
+fn a_search_stays_hybrid_if_only_a_further_query_cannot_be_embedded() {
     struct OnlyWhy;
     impl Embedder for OnlyWhy {
         async fn embed(&self, text: &str) -> Result<Vec<f32>, Problem> {
             Fixed((text == "Why?").then_some([1.0; 32])).embed(text).await
         }
     }
-    let options = SearchOptions { history: vec!["gears".into()], ..SearchOptions::default() };
-    let result = block_on(index().search("Why?", &options, Some(&OnlyWhy))).unwrap();
+    let result =
+        block_on(index().search(&["Why?".into(), "gears".into()], &RankingOptions::default(), Some(&OnlyWhy))).unwrap();
     assert_eq!((result.retrieval, result.notice), (Retrieval::Hybrid, None));
 }
 
-fn fused(dependence: Dependence) -> Candidates {
-    let question = Candidates { scores: vec![1.0, 0.0, 1.0], has_its_words: true, ..Candidates::default() };
-    let topic = Candidates {
-        scores: vec![0.0, 1.0, 2.0],
-        covered: true,
-        needles: vec![("gear".into(), 1.0)],
-        ..Candidates::default()
+#[test]
+fn queries_count_by_their_weights_and_the_best_match_holds() {
+    let candidates = |scores: [f32; 2], quality, word: &str| Candidates {
+        scores: scores.into(),
+        quality,
+        needles: vec![(word.into(), 1.0)],
+        is_promoted: false,
     };
-    fusion::with_topic(question, topic, dependence)
-}
-
-#[test]
-fn a_follow_up_takes_on_the_passages_coverage_and_words_of_its_subject() {
-    for (dependence, expected) in
-        [(Dependence::Whole, [0.2, 0.8]), (Dependence::Aspect, [0.0, 0.7]), (Dependence::FollowUp, [0.55, 0.45])]
-    {
-        let fused = fused(dependence);
-        assert_eq!(fused.scores[..2], expected);
-        assert_eq!((fused.covered, fused.needles), (true, vec![("gear".into(), 0.5)]));
-    }
-}
-
-#[test]
-fn a_new_topic_is_only_reordered_by_the_old() {
-    let fused = fused(Dependence::Slight);
-    assert_eq!((fused.scores, fused.covered, fused.needles), (vec![1.0, 0.0, 1.1], false, vec![]));
+    let fused = fusion::fuse([
+        (candidates([1.0, 0.0], Match::None, "why"), 3.0),
+        (candidates([0.0, 2.0], Match::Weak, "gear"), 1.0),
+    ]);
+    assert_eq!((fused.scores, fused.quality), (vec![0.75, 0.5], Match::Weak));
+    assert_eq!(fused.needles, [("why".into(), 1.0), ("gear".into(), 0.5)]);
 }
 
 #[track_caller]

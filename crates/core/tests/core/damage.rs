@@ -34,7 +34,7 @@ fn use_whole(files: Vec<IndexFile>) -> Result<(), IndexError> {
     pollster::block_on(async {
         let index = Index::open(MemoryFiles(files)).await?;
         index.load_vectors().await?;
-        index.search("lidra battery price", &SearchOptions::default(), Some(&Thesaurus)).await?;
+        index.search(&["lidra battery price".into()], &RankingOptions::default(), Some(&Thesaurus)).await?;
         index.find_passage("power.md:0000", "Store it.", "").await?;
         index.encoder_part("weights").await?;
         index.outline().await?;

@@ -46,14 +46,15 @@ impl Database for Scan {
 fn a_search_takes_two_requests_or_three_with_a_typo_in_the_question() {
     let index = open(robot_book());
     let database = Scan(block_on(block_on(index.export()).unwrap().passages(0..usize::MAX)).unwrap(), Cell::new(0));
-    let (history, queries) = (vec!["What is a gyroscope?".into()], vec!["gyroscope price".into(), "bugdet".into()]);
-    let (plain, follow_up) = (SearchOptions::default(), SearchOptions { history, queries, ..SearchOptions::default() });
-    let searches = [("Batteries", &plain, 2), ("litium", &plain, 3), ("Is it cheap?", &follow_up, 2)];
+    let further = vec!["What is a gyroscope?".into(), "gyroscope price".into(), "bugdet".into()];
+    let (plain, several) = (SearchOptions::default(), SearchOptions { queries: further, ..SearchOptions::default() });
+    let searches = [("Batteries", &plain, 2), ("litium", &plain, 3), ("Is it cheap?", &several, 2)];
     let essence = |it: SearchResult| (it.hits[0].passage.id.clone(), it.covered, it.retrieval, it.corrections);
     for (question, options, requests) in searches {
         for embedder in [None, Some(&Thesaurus)] {
-            let found = block_on(index.search_in(&database, question, options, embedder)).unwrap();
-            let expected = block_on(index.search(question, options, embedder)).unwrap();
+            let found =
+                block_on(index.search_in(&database, &queries(question, options), &options.ranking, embedder)).unwrap();
+            let expected = block_on(index.search(&queries(question, options), &options.ranking, embedder)).unwrap();
             assert_eq!((essence(found), database.1.take()), (essence(expected), requests), "{question}");
         }
     }

@@ -67,7 +67,8 @@ fn the_encoder_reads_what_was_typed() {
         }
     }
     let (index, listener) = (open(robot_book()), Listener(RefCell::default()));
-    let result = pollster::block_on(index.search("Litium", &SearchOptions::default(), Some(&listener))).unwrap();
+    let result =
+        pollster::block_on(index.search(&["Litium".into()], &RankingOptions::default(), Some(&listener))).unwrap();
     assert_eq!(result.corrections, [Correction { typed: "litium".into(), searched: "lithium".into() }]);
     assert_eq!(listener.0.take(), ["Litium"]);
 }

@@ -5,10 +5,6 @@ use askbook_core::*;
 use askbook_protocol::*;
 use proptest::prelude::*;
 
-fn after(history: &[&str]) -> SearchOptions {
-    SearchOptions { history: history.iter().map(|&question| question.to_owned()).collect(), ..SearchOptions::default() }
-}
-
 /// With and without vectors.
 fn check_best(question: &str, options: &SearchOptions, expected: &str) {
     let index = open(robot_book());
@@ -32,14 +28,22 @@ fn misspelt_words_are_mended() {
 }
 
 #[test]
-fn a_follow_up_keeps_its_subject_and_a_new_topic_does_not() {
-    check_best("is it expensive?", &after(&["What is a lidar?"]), "sensors/lidar.md:0001");
-    check_best("is it expensive?", &after(&["What is a gyroscope?"]), "sensors/gyroscope.md:0001");
-    check_best("is it expensive?", &after(&["What is a lidar?", "how does it work?"]), "sensors/lidar.md:0001");
-    check_best("is it expensive?", &after(&["What is a lidar?", "What is a gyroscope?"]), "sensors/gyroscope.md:0001");
-    check_best("How do I store a lithium battery?", &after(&["What is a lidar?"]), "power.md:0000");
+fn the_match_is_graded_and_the_words_that_the_book_lacks_are_named() {
     let index = open(robot_book());
-    assert!(ids(&keyword_search(&index, "why?", &after(&["What is a lidar?"])))[0].starts_with("sensors/lidar.md"));
+    let search = |question| keyword_search(&index, question, &SearchOptions::default());
+    let questions =
+        ["What is a lidar?", "E0382 explanation", "lidar warranty paperwork forms in Peru", "violin concerto"];
+    assert_eq!(questions.map(|it| search(it).quality), [Match::Good, Match::Good, Match::Weak, Match::None]);
+    assert_eq!(search("the warranty of a lidar").missing_words, ["warranty"]);
+}
+
+#[test]
+fn of_a_question_in_another_language_the_borrowed_words_are_searched_for() {
+    let index = open(robot_book());
+    for search in [keyword_search, hybrid_search] {
+        let result = search(&index, "gyroscope kya hota hai", &SearchOptions::default());
+        assert_eq!((ids(&result)[0], result.quality), ("sensors/gyroscope.md:0000", Match::Weak));
+    }
 }
 
 #[test]
@@ -55,7 +59,6 @@ fn a_question_on_another_subject_is_not_covered() {
     let index = open(robot_book());
     for search in [keyword_search, hybrid_search] {
         assert!(!search(&index, "who composed that famous violin concerto", &SearchOptions::default()).covered);
-        assert!(!search(&index, "who composed the famous violin concerto", &after(&["What is a lidar?"])).covered);
     }
 }
 
@@ -69,7 +72,8 @@ fn a_failing_embedder_leaves_keywords_and_a_notice() {
     }
     let (index, options) = (open(robot_book()), SearchOptions::default());
     for (embedder, code) in [(Broken(None), "offline"), (Broken(Some(vec![1.0; 3])), "embedding_mismatch")] {
-        let mut result = pollster::block_on(index.search("lidar", &options, Some(&embedder))).unwrap();
+        let mut result =
+            pollster::block_on(index.search(&["lidar".into()], &options.ranking, Some(&embedder))).unwrap();
         assert_eq!(result.notice.take().unwrap().code, code);
         assert_eq!(result, keyword_search(&index, "lidar", &options));
     }
@@ -163,7 +167,9 @@ fn empty_questions_and_too_many_queries_are_refused() {
     let index = open(robot_book());
     let code = |question, count| {
         let options = SearchOptions { queries: vec!["light".into(); count], ..SearchOptions::default() };
-        pollster::block_on(index.search(question, &options, None::<&NoEmbedder>)).unwrap_err().code()
+        pollster::block_on(index.search(&queries(question, &options), &options.ranking, None::<&NoEmbedder>))
+            .unwrap_err()
+            .code()
     };
     assert_eq!([code(" ", 0), code("lidar", 9)], ["invalid_input"; 2]);
 }
@@ -200,7 +206,7 @@ proptest! {
         snippet_chars in 0..120usize,
     ) {
         let question: String = text.chars().skip(text.chars().count() / 2).chain("robot".chars()).collect();
-        let mut options = after(&[&text]);
+        let mut options = SearchOptions { queries: vec![text.clone()], ..SearchOptions::default() };
         options.ranking.snippet_chars = Some(snippet_chars);
         let index = open(vec![page("any", &text), page("robot", "A robot.")]);
         for search in [keyword_search, hybrid_search] {

@@ -89,12 +89,16 @@ pub fn open_memory(index: &MemoryIndex) -> Index<MemoryFiles> {
     pollster::block_on(Index::open(MemoryFiles(index.files().unwrap()))).unwrap()
 }
 
+pub fn queries(question: &str, options: &SearchOptions) -> Vec<WeightedQuery> {
+    [question].into_iter().chain(options.queries.iter().map(String::as_str)).map(Into::into).collect()
+}
+
 pub fn keyword_search(index: &Index<MemoryFiles>, question: &str, options: &SearchOptions) -> SearchResult {
-    pollster::block_on(index.search(question, options, None::<&NoEmbedder>)).unwrap()
+    pollster::block_on(index.search(&queries(question, options), &options.ranking, None::<&NoEmbedder>)).unwrap()
 }
 
 pub fn hybrid_search(index: &Index<MemoryFiles>, question: &str, options: &SearchOptions) -> SearchResult {
-    pollster::block_on(index.search(question, options, Some(&Thesaurus))).unwrap()
+    pollster::block_on(index.search(&queries(question, options), &options.ranking, Some(&Thesaurus))).unwrap()
 }
 
 pub fn ids(result: &SearchResult) -> Vec<&str> {

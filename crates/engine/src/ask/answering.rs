@@ -42,7 +42,8 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             hits: &sources.found.hits,
             selections: &selections,
             purpose: sources.purpose.clone(),
-            wanted: research.meaning.wanted,
+            wanted: sources.wanted,
+            subject: &sources.subject,
             topic: if sources.is_follow_up { conversation.topic() } else { "" },
             focus: &sources.focus,
             extents: &sources.extents,
@@ -94,7 +95,8 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     }
 
     fn quote(&self, ask: Ask<'_>, turn: &mut Turn, sources: &Sources) -> Answer {
-        let (quoted, answer) = quote(&ask, &|text| self.retriever.embed_sentence(text));
+        let question = sources.found.borrowed_words.as_deref().unwrap_or(ask.question);
+        let (quoted, answer) = quote(&Ask { question, ..ask }, &|text| self.retriever.embed_sentence(text));
         (turn.kind, turn.references) = (AnswerKind::Quotations, self.references(&quoted, ask.hits, sources));
         answer
     }
@@ -184,7 +186,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
 
     /// Reports an answer that needs no model in the same steps as one that streams.
     fn say_at_once(&self, turn: &mut Turn, answer: Answer) -> Answer {
-        turn.state = State::Processing;
+        (turn.state, turn.caveat) = (State::Processing, answer.caveat);
         self.report(turn);
         (self.on_progress)(Progress::Text { piece: &answer.text, text: &answer.text });
         answer

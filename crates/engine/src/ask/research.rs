@@ -9,11 +9,11 @@ use askbook_protocol::{
 use futures_util::future::try_join;
 
 use super::conversation::Conversation;
-use crate::gather::{Located, Whereabouts, boilerplate, locate, procedure, section_around, surround};
+use crate::gather::{Located, Whereabouts, boilerplate, introductions, locate, procedure, section_around, surround};
 use crate::hits::{distinct, unscored};
 use crate::meaning::{Location, Meaning, Scope};
 use crate::ports::Retriever;
-use crate::search::{Search, next_topic, p, retrieve};
+use crate::search::{Search, next_topic, retrieve};
 
 /// How much of a selection or an exercise joins the question in a search.
 const SEARCHED_CHARS: usize = 400;
@@ -21,6 +21,8 @@ const SEARCHED_CHARS: usize = 400;
 const LEADING_HITS: usize = 3;
 /// How many of the last answer's passages are carried into the next turn.
 const CARRIED_PASSAGES: usize = 2;
+
+const BOILERPLATE_FACTOR: f64 = 0.75;
 
 /// What an answer may rest on.
 #[derive(Clone, Default)]
@@ -33,6 +35,9 @@ pub(super) struct Sources {
     /// The ids of the passages that the reader is looking at.
     pub focus: Vec<String>,
     pub is_follow_up: bool,
+    /// What quotations should show, and of what.
+    pub wanted: Wanted,
+    pub subject: Vec<String>,
     /// What the conversation is about from now on.
     pub topic: String,
     /// What to say without a model, if the question needs no passages or can have none.
@@ -125,6 +130,7 @@ impl<R: Retriever> Research<'_, R> {
             (Purpose::Overview, Some(question)) => {
                 sources.found = self.search_within(question, sources.found.hits).await?;
                 (sources.purpose, sources.topic) = (Purpose::Answer, question.clone());
+                sources.wanted = self.meaning.wanted;
             }
             // What it takes to solve an exercise is taught elsewhere.
             (&Purpose::Section(_, count), _) if self.has_model && location.item.is_some() => {
@@ -165,13 +171,26 @@ impl<R: Retriever> Research<'_, R> {
         let outline = async { unless_stopped(self.outline().await) };
         let ((mut found, is_follow_up), outline) = try_join(search.run(retriever), outline).await?;
         let analyzer = Analyzer::new(&retriever.language());
+        // Of a question in another language, only the words that the book has can be understood.
+        let understood = found.borrowed_words.clone().filter(|words| !words.is_empty() && !is_follow_up);
+        let understood = understood.map(|words| Meaning::of(&words, false, analyzer.language()));
+        let meaning = understood.as_ref().unwrap_or(meaning);
         self.demote_boilerplate(&mut found.hits, &outline, &analyzer);
         let topic = next_topic(if is_follow_up { conversation.topic() } else { "" }, question, meaning);
-        let mut sources = Sources { is_follow_up, topic, ..Sources::default() };
+        let mut sources = Sources {
+            is_follow_up,
+            topic,
+            wanted: meaning.wanted,
+            subject: meaning.subject.clone(),
+            ..Sources::default()
+        };
         if !found.covered && is_in_other_language(question, &retriever.language()) {
             sources.stock_reply = Some(StockReply::OtherLanguage);
         }
 
+        if found.covered && !is_follow_up {
+            self.add_named_sections(&mut found, meaning, &outline, &analyzer).await?;
+        }
         let asks_how = meaning.wanted == Wanted::Method
             || question.split_whitespace().count() <= meaning.subject.len() + 1
             || meaning.subject.iter().any(|it| it == "step");
@@ -265,8 +284,7 @@ impl<R: Retriever> Research<'_, R> {
     /// The sections that the last answer came from. They are read again, since a stored copy may be of another edition.
     async fn carried(&self) -> Result<Vec<Hit>, Problem> {
         let (topic, mut sections) = (self.conversation.topic(), Vec::new());
-        let last =
-            self.conversation.last_sources().take(if self.has_model { CARRIED_PASSAGES } else { p("K", 1.0) as usize });
+        let last = self.conversation.last_sources().take(if self.has_model { CARRIED_PASSAGES } else { 1 });
         for source in last.filter(|it| it.index_version == self.retriever.index_version()) {
             sections.push(
                 section_around(self.retriever, &source.source_id, source.chunk_index, self.ranking.filter()).await?,
@@ -280,12 +298,43 @@ impl<R: Retriever> Research<'_, R> {
         Ok(hits)
     }
 
+    /// A term is used most where it is no longer explained, and a task's verb may be only in a heading. So the sections
+    /// that are named for them count as much as the best hit.
+    async fn add_named_sections(
+        &self,
+        found: &mut SearchResult,
+        meaning: &Meaning,
+        outline: &[OutlineEntry],
+        analyzer: &Analyzer,
+    ) -> Result<(), Problem> {
+        let SearchResult { hits, quality, missing_words, borrowed_words, .. } = found;
+        let (score, page) = (hits[0].score, hits[0].passage.document_id.clone());
+        let named = match meaning.wanted {
+            Wanted::Definition => introductions(outline, &meaning.subject, analyzer),
+            Wanted::Method => {
+                let has_action = |it: &&OutlineEntry| analyzer.terms(&it.name).first() == meaning.subject.first();
+                outline.iter().filter(|it| it.document_id == page).find(has_action).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        for OutlineEntry { document_id, first_passage: at, .. } in named {
+            let mut opening = unless_stopped(self.retriever.passages(document_id, *at..at + 1).await)?;
+            opening.retain(|passage| matches_filter(self.ranking.filter(), passage));
+            let opening = opening.into_iter().map(|passage| Hit { score, ..unscored(passage) });
+            *hits = distinct(hits[..1].iter().cloned().chain(opening).chain(hits.clone()));
+            if missing_words.is_empty() && borrowed_words.is_none() {
+                *quality = Match::Good;
+            }
+        }
+        Ok(())
+    }
+
     /// A page's "Summary" or "Learning objectives" names its subjects, and so scores well, but explains none.
     fn demote_boilerplate(&self, hits: &mut [Hit], outline: &[OutlineEntry], analyzer: &Analyzer) {
         let (boilerplate, asked) = (boilerplate(outline), analyzer.terms(self.question));
         for hit in hits.iter_mut().filter(|hit| boilerplate.contains(hit.passage.section.as_str())) {
             if !analyzer.terms(&hit.passage.section).iter().any(|term| asked.contains(term)) {
-                hit.score *= p("B", 0.8) as f64;
+                hit.score *= BOILERPLATE_FACTOR;
                 crate::hits::sanitize_hit(hit);
             }
         }

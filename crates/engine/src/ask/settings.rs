@@ -56,8 +56,7 @@ impl Settings {
     pub(super) fn ranking_for(&self, given: &RankingOptions, has_model: bool, is_external: bool) -> RankingOptions {
         let wanted = if has_model { self.prompt_for(given, false).max_chunks } else { None };
         let wanted = wanted.unwrap_or(PromptOptions::DEFAULT_CHUNKS);
-        let top_k =
-            Some(if is_external { wanted } else { wanted.max(crate::search::p("HITS", QUOTED_HITS as f32) as usize) });
+        let top_k = Some(if is_external { wanted } else { wanted.max(QUOTED_HITS) });
         // A chapter may be one long page, and hold all of the answer.
         let max_chunks_per_document = if is_external { None } else { top_k };
         given.clone().or(&RankingOptions { top_k, max_chunks_per_document, ..RankingOptions::default() })

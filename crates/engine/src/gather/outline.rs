@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_chat::sample_evenly;
-use askbook_core::plain_words;
+use askbook_chat::{dedication, sample_evenly};
+use askbook_core::{Analyzer, lowercase, plain_words};
 use askbook_protocol::{OutlineEntry, OutlineKind, preview};
 
 /// A heading that this many pages have is part of their template, as "Summary" and "Learning objectives" are.
@@ -45,6 +45,26 @@ pub(crate) fn outline_text(outline: &[OutlineEntry], near: &[&str], room: usize)
     let shown: BTreeSet<usize> = order.into_iter().take_while(fits).collect();
     let omission = if shown.is_empty() || shown.len() == outline.len() { "" } else { OMISSION };
     shown.into_iter().map(|at| line(&outline[at])).collect::<String>() + omission
+}
+
+/// The page and the section that are most likely to introduce `subject`: the first that are named for it.
+pub(crate) fn introductions<'a>(
+    outline: &'a [OutlineEntry],
+    subject: &[String],
+    analyzer: &Analyzer,
+) -> Vec<&'a OutlineEntry> {
+    // Most labels are ruled out without being analysed.
+    let start: String = subject.last().into_iter().flat_map(|term| term.chars().take(3)).collect();
+    let best = |kind| {
+        let candidates = outline.iter().filter(|entry| entry.kind == kind && lowercase(&entry.name).contains(&start));
+        let has_subject = |entry: &&OutlineEntry| {
+            let terms = analyzer.terms(&format!("{} {}", entry.title, entry.label));
+            subject.iter().all(|term| terms.contains(term))
+        };
+        let scored = candidates.filter(has_subject).map(|entry| (dedication(&entry.label, subject, analyzer), entry));
+        scored.rev().filter(|&(share, _)| share > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    [OutlineKind::Page, OutlineKind::Section].into_iter().filter_map(best).map(|(_, entry)| entry).collect()
 }
 
 /// The entries under the one at `at`.

@@ -7,7 +7,6 @@ use askbook_protocol::{Filter, Hit, Passage, Problem};
 use super::continues;
 use crate::hits::{distinct, unscored};
 use crate::ports::Pages;
-use crate::search::p;
 
 /// The later hits get only what completes them.
 const SURROUNDED_HITS: usize = 3;
@@ -16,6 +15,7 @@ const REACH: u32 = 3;
 const SHORT_SECTION_CHARS: usize = 3000;
 
 /// What a passage near a hit is worth, as a share of the hit's score. It competes with the further hits for room.
+const COMPLETION: f64 = 0.97;
 const REST_OF_A_SHORT_SECTION: f64 = 0.75;
 const NEIGHBOUR: f64 = 0.7;
 const NEIGHBOUR_IN_ANOTHER_SECTION: f64 = 0.5;
@@ -37,7 +37,7 @@ pub(crate) async fn surround(book: &dyn Pages, hits: Vec<Hit>, filter: &Filter) 
         let Some(at) = near.iter().position(|passage| passage.id == hits[rank].passage.id) else { continue };
         for (other, passage) in near.iter().enumerate().filter(|&(other, _)| other != at) {
             let share = if other == at + 1 && completes(&near[at], passage) {
-                Some(p("CW", 0.99) as f64 * (p("CD", 1.0) as f64).powi(rank as i32))
+                Some(COMPLETION.powi(rank as i32 + 1))
             } else {
                 share_of(&near, at, other).filter(|_| rank < SURROUNDED_HITS).map(|it| it * LATER_HIT.powi(rank as i32))
             };

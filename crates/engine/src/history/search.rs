@@ -2,7 +2,7 @@
 
 use askbook_core::{parse_json, unaccented};
 use askbook_protocol::markup::is_formula;
-use askbook_protocol::{AnswerKind, Problem, Session};
+use askbook_protocol::{NOT_COVERED, Problem, Session};
 use serde::Deserialize;
 
 use super::History;
@@ -26,7 +26,6 @@ struct VisibleFields {
     question: String,
     selected_text: Option<String>,
     text: String,
-    kind: AnswerKind,
 }
 
 impl History {
@@ -54,8 +53,8 @@ impl History {
         }
         let mut words = String::new();
         for row in self.store.read(Table::Turns, &session_key(&session.id)).await? {
-            let Ok(VisibleFields { question, selected_text, text, kind }) = parse_json(&row.json) else { continue };
-            let answer = if kind == AnswerKind::NotCovered { "" } else { &text };
+            let Ok(VisibleFields { question, selected_text, text }) = parse_json(&row.json) else { continue };
+            let answer = if text == NOT_COVERED { "" } else { &text };
             words.extend([
                 &unaccented(&question),
                 "\n",

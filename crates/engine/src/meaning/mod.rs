@@ -34,6 +34,8 @@ pub(crate) struct Meaning {
     pub aspects: Vec<String>,
     /// Whether it has a word such as "it".
     pub refers_back: bool,
+    /// Whether its subject has a capital letter that does not just start the sentence.
+    pub has_name: bool,
 }
 
 impl Meaning {
@@ -44,7 +46,7 @@ impl Meaning {
         let mut meaning = Self::of_words(&question, named_term(&words), language, &analyzer);
         meaning.small_talk = small_talk::reply_to(&question);
         meaning.needs_model = sets_task(&words);
-        meaning.wanted = wanted(&plain, &words, &meaning, is_in_conversation);
+        meaning.wanted = wanted(&plain, &words, &meaning, is_in_conversation, &analyzer);
         let is_vague = |rest: &str| {
             let Self { subject, aspects, .. } = Self::of_words(rest, None, language, &analyzer);
             subject.is_empty() && aspects.is_empty()
@@ -67,7 +69,7 @@ impl Meaning {
             meaning.refers_back |= question.contains(small) && is_among(&pronouns, small);
             question = question.replace(small, " ");
         }
-        for written in question.split_whitespace() {
+        for (at, written) in question.split_whitespace().enumerate() {
             let (plain, terms) = (plain_words(written), analyzer.terms(written));
             let word = plain.split_whitespace().next().unwrap_or_default();
             let is_in = |list: &str| is_among(list, word) || terms.iter().all(|term| is_among(list, term));
@@ -79,6 +81,7 @@ impl Meaning {
             } else if is_in(ASPECTS) {
                 meaning.aspects.extend(terms);
             } else {
+                meaning.has_name |= at > 0 && written.starts_with(char::is_uppercase);
                 // Grams overlap, and a name comes again in its parts.
                 let is_run = written.contains(is_unspaced);
                 meaning.subject.extend(terms.into_iter().step_by(if is_run { 3 } else { usize::MAX }));
@@ -110,11 +113,12 @@ fn sets_task(words: &[&str]) -> bool {
         || words.windows(2).any(|pair| matches!(pair, ["test" | "quiz", "me"] | ["a", "quiz"]))
 }
 
-fn wanted(plain: &str, words: &[&str], meaning: &Meaning, is_in_conversation: bool) -> Wanted {
+fn wanted(plain: &str, words: &[&str], meaning: &Meaning, is_in_conversation: bool, analyzer: &Analyzer) -> Wanted {
     let has = |list: &str| words.iter().any(|word| is_among(list, word));
     let is_vague = meaning.subject.is_empty() && meaning.aspects.is_empty();
     let is_to_be_shown = has(SHOWING) || is_vague;
     let is_short = (1..=3).contains(&meaning.subject.len()) && meaning.aspects.is_empty() && !meaning.refers_back;
+    let is_framed = words.iter().all(|word| is_among(DEFINING, word) || !analyzer.terms(word).is_empty());
     match words {
         _ if has(FORMULA) || plain.contains("公式") || plain.contains("方程") => Wanted::Formula,
         _ if has(CODE) && is_to_be_shown => Wanted::Code,
@@ -122,7 +126,7 @@ fn wanted(plain: &str, words: &[&str], meaning: &Meaning, is_in_conversation: bo
         _ if has("table") && is_to_be_shown => Wanted::Table,
         _ if has(MORE) && is_vague && is_in_conversation => Wanted::More,
         _ if plain.contains(" how to ") || (has("how") && has("i we you")) => Wanted::Method,
-        _ if is_short && !has("how why when where which who can") => Wanted::Definition,
+        _ if is_short && is_framed && words.last() != Some(&"do") => Wanted::Definition,
         _ => Wanted::Anything,
     }
 }

@@ -3,7 +3,7 @@
 use askbook_core::{plain_words, primary_language};
 
 /// They ask for more, or for the same in another form, without saying of what.
-pub const GENERAL: &str = "again ah ahead also anoth anyth bit brief briefli bullet carri clarifi clear clearer code \
+pub const GENERAL: &str = "again ah ahead also anoth anyth bit brief briefli bullet carri clarifi clear clearer code command \
     concis confus continu deeper defin definit describ detail easier elabor eli5 els exact exampl expand explain follow \
     formula further get give go happen hm hmm huh instanc keep know littl longer lost mean more much next no now oh ok \
     okay other plain pls plz possibl quit repeat rephras reword said say sens shorten shorter show simpl simpler simpli \
@@ -24,6 +24,9 @@ pub const FORMULA: &str =
 /// These ask for code only in the company of one of the next list.
 pub const CODE: &str = "code example examples script snippet sample command syntax";
 pub const SHOWING: &str = "show give see example snippet sample syntax command please pls any which first last";
+
+/// The small words that may stand around a term in a question on what it is.
+pub const DEFINING: &str = "what s is are a an the and about how do does me please can you";
 
 /// As a request's verb, these need a model.
 pub const TASKS: &str = "quiz translate solve rewrite rephrase reword simplify paraphrase shorten prove derive calculate \

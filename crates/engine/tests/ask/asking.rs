@@ -45,7 +45,9 @@ fn an_uncovered_question_is_refused_unless_it_is_forced_and_someone_can_answer()
         let mut desk = Desk { has_model, ..Desk::new() };
         *desk.found.get_mut() = found(hits, false);
         let turn = run(desk.ask(QUESTION, &options)).unwrap();
-        assert_eq!((turn.kind, turn.covered, turn.references.len()), (expected, false, hits));
+        // The model cites its second source, which shows that the book has something to say.
+        let is_cited = expected == AnswerKind::Generated && hits > 0;
+        assert_eq!((turn.kind, turn.covered, turn.references.len()), (expected, is_cited, hits));
         assert_eq!(desk.prompts.borrow().len(), usize::from(expected == AnswerKind::Generated));
     };
     check(true, 2, AskOptions::default(), AnswerKind::NotCovered);
@@ -87,7 +89,7 @@ fn in_a_conversation_the_model_judges_what_the_book_does_not_seem_to_cover() {
     let first = desk.ask_plainly();
     *desk.found.borrow_mut() = found(1, false);
     let turn = run(desk.ask("Who won the cup?", &following(&first))).unwrap();
-    assert_eq!((turn.kind, turn.covered), (AnswerKind::Generated, false));
+    assert_eq!((turn.kind, turn.covered), (AnswerKind::Generated, true));
     assert_eq!(desk.searches.borrow()[2].0.trim(), QUESTION);
     let messages = &desk.prompts.borrow()[1].messages;
     let between: Vec<_> = messages[1..messages.len() - 1].iter().map(|message| &message.content).collect();

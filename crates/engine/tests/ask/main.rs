@@ -2,7 +2,6 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod asking;
-mod planning;
 mod regenerating;
 mod streaming;
 mod support;

@@ -1,25 +1,26 @@
 //! A book whose retriever, model and clock a test scripts.
 
 use std::cell::{Cell, RefCell};
-use std::future::{pending, poll_fn, ready};
+use std::future::{poll_fn, ready};
 use std::ops::Range;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Event, Prompt};
+use askbook_core::WeightedQuery;
 use askbook_engine::history::{Environment, History};
 use askbook_engine::store::{FallbackStore, MemoryStore};
-use askbook_engine::{Clock, Found, Model, Pages, Pending, Pipeline, Planning, Retriever, Settings};
+use askbook_engine::{Clock, Model, Pages, Pending, Pipeline, Planning, Retriever, Searcher, Settings};
 use askbook_protocol::{
-    AnswerOptions, AskOptions, BookOptions, Hit, OutlineEntry, Passage, Problem, Progress, Retrieval, Sampling,
-    SearchOptions, SearchResult, Turn, TurnOptions,
+    AnswerOptions, AskOptions, BookOptions, Filter, Hit, Match, OutlineEntry, Passage, Problem, Progress,
+    RankingOptions, Retrieval, Sampling, SearchResult, Turn, TurnOptions,
 };
 pub use pollster::block_on as run;
 
 pub const QUESTION: &str = "How does a lidar measure distance?";
 
 /// What a search finds in a book of `count` passages about lidars.
-pub fn found(count: usize, covered: bool) -> Result<Found, Problem> {
+pub fn found(count: usize, covered: bool) -> Result<SearchResult, Problem> {
     let hit = |number| Hit {
         passage: Passage {
             id: format!("lidar:{number}"),
@@ -29,13 +30,9 @@ pub fn found(count: usize, covered: bool) -> Result<Found, Problem> {
         score: 0.5,
         ..Hit::default()
     };
-    let result = SearchResult {
-        covered,
-        retrieval: Retrieval::Keyword,
-        hits: (1..=count).map(hit).collect(),
-        ..Default::default()
-    };
-    Ok(Found { result, index_version: "v1".into() })
+    let result =
+        SearchResult { retrieval: Retrieval::Keyword, hits: (1..=count).map(hit).collect(), ..Default::default() };
+    Ok(result.with_match(if covered { Match::Good } else { Match::None }))
 }
 
 pub fn answering(turn: TurnOptions) -> AnswerOptions {
@@ -51,16 +48,14 @@ pub fn following(turn: &Turn) -> AskOptions {
 }
 
 pub struct Desk {
-    pub found: RefCell<Result<Found, Problem>>,
+    pub found: RefCell<Result<SearchResult, Problem>>,
     pub has_model: bool,
     /// What the model writes, and then how it ends. With no ending yet, it waits for one.
     pub reply: RefCell<(&'static str, Option<Ending>)>,
-    /// With one, the model is asked for plans and writes this. An empty one never comes.
-    pub plan: Option<&'static str>,
     pub settings: Settings,
     pub history: History,
     pub now: Cell<u64>,
-    /// Each question that was searched for, with the earlier ones and then the queries.
+    /// Each question that was searched for, with the earlier ones.
     pub searches: RefCell<Vec<(String, Vec<String>)>>,
     pub prompts: RefCell<Vec<Prompt>>,
     pub steps: RefCell<Vec<String>>,
@@ -73,7 +68,6 @@ impl Desk {
             found: RefCell::new(found(3, true)),
             has_model: true,
             reply: RefCell::new(("By timing light [2].", Some(Ending::Complete))),
-            plan: None,
             settings: Settings::new(&BookOptions::default()).unwrap(),
             history: History::new(store, None, Box::new(OnlyTab::default())),
             now: Cell::new(1_000_000),
@@ -113,8 +107,7 @@ impl Desk {
 
     fn pipeline<'a>(&'a self, on_progress: &'a dyn Fn(Progress)) -> Pipeline<'a, Self, Self, Self> {
         let (model, history, settings) = (self.has_model.then_some(self), &self.history, &self.settings);
-        let planning = if self.plan.is_some() { Planning::Model } else { Planning::Off };
-        Pipeline { retriever: self, model, planning, history, clock: self, settings, on_progress }
+        Pipeline { retriever: self, model, planning: Planning::Off, history, clock: self, settings, on_progress }
     }
 
     fn record(&self, progress: Progress) {
@@ -126,9 +119,14 @@ impl Desk {
     }
 }
 
-impl Retriever for Desk {
-    async fn retrieve(&self, question: &str, options: &SearchOptions) -> Result<Found, Problem> {
-        self.searches.borrow_mut().push((question.into(), [&options.history[..], &options.queries].concat()));
+impl Searcher for Desk {
+    async fn retrieve(
+        &self,
+        queries: &[WeightedQuery],
+        _: &RankingOptions,
+        history: &[String],
+    ) -> Result<SearchResult, Problem> {
+        self.searches.borrow_mut().push((queries[0].text.clone(), history.to_vec()));
         self.found.borrow().clone()
     }
 
@@ -136,8 +134,18 @@ impl Retriever for Desk {
         "en".into()
     }
 
+    fn is_external(&self) -> bool {
+        true
+    }
+}
+
+impl Retriever for Desk {
     fn index_version(&self) -> String {
-        String::new()
+        "v1".into()
+    }
+
+    fn embed_sentence(&self, _: &str) -> Option<Vec<f32>> {
+        None
     }
 }
 
@@ -146,18 +154,13 @@ impl Pages for Desk {
         Box::pin(ready(Ok(Vec::new())))
     }
 
-    fn outline(&self) -> Pending<'_, Vec<OutlineEntry>> {
+    fn outline<'a>(&'a self, _: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
         Box::pin(ready(Ok(Vec::new())))
     }
 }
 
 impl Model for Desk {
     async fn generate(&self, prompt: &Prompt, _: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
-        match self.plan.filter(|_| prompt.is_for_plan()) {
-            Some("") => return pending().await,
-            Some(plan) => return Answer { text: plan.into(), ..Answer::default() },
-            None => {}
-        }
         self.prompts.borrow_mut().push(prompt.clone());
         let mut writer = AnswerWriter::new(prompt);
         writer.push(self.reply.borrow().0, on_event);

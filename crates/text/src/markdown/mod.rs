@@ -21,10 +21,7 @@ use renderer::Renderer;
 
 /// Renders an answer.
 pub fn answer(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
-    let mut source = markers::tokenize(answer.text, answer.markers);
-    if !answer.quoted {
-        source = streaming::dollar_maths(&source);
-    }
+    let mut source = streaming::dollar_maths(&markers::tokenize(answer.text, answer.markers));
     if answer.streaming {
         source = streaming::settle(&source);
     }

@@ -1,6 +1,6 @@
 //! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
 
-use askbook_protocol::{AnswerKind, Claim, Reference, Turn};
+use askbook_protocol::{Claim, Reference, Turn};
 use askbook_text::fill;
 use askbook_text::markdown::{self, Answer, LabelLookup, LinkCheck};
 use askbook_text::markers::{self, Marker};
@@ -11,7 +11,7 @@ use super::sources::SourceName;
 /// Renders `text`, which runs ahead of the turn's own while it is streaming.
 pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe_link: LinkCheck) -> Vec<Node> {
     // The widget has its own words for these.
-    if (turn.kind == AnswerKind::NotCovered || turn.stock_reply.is_some()) && !streaming {
+    if turn.has_fixed_text() && !streaming {
         return Vec::new();
     }
     let marker = |at, number: usize, weak| {
@@ -30,8 +30,14 @@ pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe
         turn.claims.iter().filter_map(place).collect()
     };
     let link = |address: &str| known_link(&turn.references, address, safe_link);
-    let quoted = turn.kind == AnswerKind::Quotations && !streaming;
-    markdown::answer(&Answer { text, markers: &markers, streaming, quoted, link: &link }, label)
+    // Quotations are Markdown too: the book's own signs are escaped in them.
+    let mut blocks =
+        markdown::answer(&Answer { text, markers: &markers, streaming, quoted: false, link: &link }, label);
+    // It has its own words for a caveat too.
+    if turn.caveat.is_some() && !blocks.is_empty() {
+        blocks.remove(0);
+    }
+    blocks
 }
 
 /// A model may invent an address, or be told by a poisoned page to write one. Only the sources' own become links.

@@ -1,5 +1,7 @@
 //! How an answer's sources are named, listed and copied.
 
+use std::collections::HashSet;
+
 use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
 
 use askbook_text::excerpt;
@@ -54,6 +56,9 @@ impl Footer {
     pub fn of(turn: &Turn, is_unfinished: bool, label: LabelLookup) -> Self {
         let mut references: Vec<&Reference> = turn.references.iter().collect();
         references.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let is_declined = turn.kind == AnswerKind::NotCovered && !is_unfinished;
+        let mut names = HashSet::new();
+        references.retain(|source| names.insert(SourceName::of(source, label)) || source.cited || !is_declined);
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
         let list = |references: &[&Reference]| {
             let row = |reference: &&Reference| ListedSource {
@@ -64,9 +69,13 @@ impl Footer {
             references.iter().map(row).collect()
         };
         if !cited.is_empty() {
-            return Self { heading: "sources", listed: list(&cited), consulted: list(&others) };
+            return Self {
+                heading: if is_declined { "nearest" } else { "sources" },
+                listed: list(&cited),
+                consulted: list(&others),
+            };
         }
-        let heading = if turn.kind == AnswerKind::NotCovered && !is_unfinished { "nearest" } else { "matching" };
+        let heading = if is_declined { "nearest" } else { "matching" };
         let (best, rest) = others.split_at(others.len().min(MAX_UNCITED));
         Self { heading, listed: list(best), consulted: list(rest) }
     }

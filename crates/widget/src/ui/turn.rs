@@ -1,6 +1,6 @@
 //! One question with its answer.
 
-use askbook_protocol::{AnswerKind, State, Turn};
+use askbook_protocol::{AnswerKind, Caveat, State, Turn};
 use askbook_text::excerpt;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -30,8 +30,6 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
 
     let is_stock = move || record.read().stock_reply.is_some();
     let finished_kind = move || (!is_unfinished.get() && has_text.get() && !is_stock()).then(|| record.read().kind);
-    let labels = expect_context::<Labels>();
-    let queries = move || record.read().plan.as_ref().map(|plan| plan.queries.join(" · ")).unwrap_or_default();
     let waiting_for = move || {
         if activity.get() == Activity::Thinking {
             "thinking"
@@ -48,15 +46,9 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     view! {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question selected_text />
-            <Show when=move || !queries().is_empty()>
-                <p class="aside plan" part="plan">
-                    <Isolated text=move || labels.fill("searchedFor", &[("queries", &queries())]) />
-                </p>
-            </Show>
+            <Steps record />
             <div class="answer" part="answer" node_ref=answer>
-                <Show when=move || finished_kind() == Some(AnswerKind::Quotations)>
-                    <p class="kind"><Label key="quotations" /></p>
-                </Show>
+                <Show when=move || finished_kind() == Some(AnswerKind::Quotations)><QuotationsHeading record /></Show>
                 <AnswerText record text is_unfinished />
                 <Show when=is_stock><StockAnswer record /></Show>
                 <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
@@ -68,6 +60,34 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
             </Show>
         </div>
     }
+}
+
+/// The searches and the pages that the model or a planner asked for, each as soon as it is known.
+#[component]
+fn Steps(record: Signal<Turn>) -> impl IntoView {
+    let labels = expect_context::<Labels>();
+    let lines = Memo::new(move |_| {
+        let plan = record.read().plan.clone().unwrap_or_default();
+        let searches = plan.queries.iter().map(|query| labels.fill("searchedFor", &[("queries", query)]));
+        searches.chain(plan.pages.iter().map(|page| labels.fill("readPage", &[("page", page)]))).collect::<Vec<_>>()
+    });
+    let row = |line: String| view! { <li><Isolated text=move || line.clone() /></li> };
+    view! {
+        <Show when=move || !lines.read().is_empty()>
+            <ul class="aside plan" part="plan">{move || lines.get().into_iter().map(row).collect_view()}</ul>
+        </Show>
+    }
+}
+
+/// Says that what follows is quoted, or why it may not be what was asked for.
+#[component]
+fn QuotationsHeading(record: Signal<Turn>) -> impl IntoView {
+    let label = move || match record.read().caveat {
+        None => "quotations",
+        Some(Caveat::WeakMatch) => "caveat.weakMatch",
+        Some(Caveat::NeedsModel) => "caveat.needsModel",
+    };
+    view! { <p class=move || if record.read().caveat.is_some() { "caveat" } else { "kind" }><Label key=label /></p> }
 }
 
 /// Reads an answer out when it ends. One that arrived whole is shown from its start.

@@ -70,7 +70,8 @@ impl<H: Host> Evaluator<'_, H> {
             None if searches.is_some() => Some(Planning::Model),
             None => (!options.queries.is_empty()).then_some(Planning::Own(&recorded)),
         };
-        let (first, quoted) = (ask(Some(&silent), Planning::Model).await?, ask(None, Planning::Off).await?);
+        let quoted = ask(None, Planning::Off).await?;
+        let first = ask(Some(&silent), Planning::Model).await?;
         let last = match planning {
             Some(planning) => Some(ask(Some(&looking), planning).await?),
             None => None,
@@ -81,16 +82,6 @@ impl<H: Host> Evaluator<'_, H> {
         let is_right = |id: &str, text: &str| gold.iter().any(|gold| gold.is_in(path_of(id), text));
         let in_prompt = |turn: &Turn| turn.references.iter().any(|it| is_right(&it.chunk_id, &it.full_text));
         let answered = if self.model.is_some() { last.as_ref() } else { None };
-        if std::env::var_os("SHOW").is_some() {
-            eprintln!(
-                "=== {} {:?} {question} {:?} {:?}\n{}",
-                quoted.references.iter().any(|it| it.cited && is_right(&it.chunk_id, &quoted.text)),
-                options.history,
-                quoted.quality,
-                gold.iter().map(|it| &it.text).collect::<Vec<_>>(),
-                quoted.text
-            );
-        }
         Ok(Answers {
             is_doubted: quoted.quality != Some(Match::Good),
             in_prompt: in_prompt(&first),
