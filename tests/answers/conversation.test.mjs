@@ -1,7 +1,9 @@
 /** What a question means, by its own words and the turns before it. No planner helps. */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { buildIndex } from '../support/books.mjs';
+import { fileURLToPath } from 'node:url';
+import { native } from '../cli/commands.mjs';
+import { buildIndex, sampleIndex } from '../support/books.mjs';
 import { LIDAR, converse, distinct, filler, on, open, openCase, openSample, recordingModel } from './support.mjs';
 
 const WINDUP = 'What is integral windup?';
@@ -150,4 +152,10 @@ test('each of several selections is a source with its own link', async () => {
   const copy = await openSample();
   await copy.sessions.import(await book.sessions.export());
   assert.deepEqual(cited((await copy.sessions.get(turn.sessionId)).turns[0]), selections);
+});
+
+test("the sample book's conversations are answered on keywords alone", async () => {
+  const questions = fileURLToPath(new URL('conversations/sample.jsonl', import.meta.url));
+  const { all } = await native.json(['eval', await sampleIndex({ model: 'none' }), questions]);
+  assert.ok(all.inQuotations >= 0.9 && all.rightlyDoubted >= 0.85, JSON.stringify(all));
 });

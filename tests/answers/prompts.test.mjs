@@ -78,3 +78,87 @@ test('a prompt that overflows is sent once more, at half its length', async (t) 
   server.reply(overflow, overflow);
   assert.deepEqual([(await book.ask(KNOTS)).error.code, server.requests.length], ['llm_context_overflow', 4]);
 });
+
+test('numbered headings are not taken for a procedure', async () => {
+  const book = await openCase('numbered-headings', { llm, prompt: { maxContextChars: 5000 } });
+  const { references } = await book.ask('What is an autolyse?');
+  assert.ok(
+    distinct(
+      references.filter(({ fullText }) => /autolyse/i.test(fullText)),
+      'sourceId',
+    ).length >= 4,
+  );
+  assert.doesNotMatch(llm.prompt, /Flour matters/);
+});
+
+test('a repeat takes no room, boilerplate comes last, and each source has its chapter and the next number', async () => {
+  const page = (n) =>
+    `---\nchapter: Doors\n---\n# Page ${n}\n\n## Objectives\n\nOil a hinge, part ${n}. ${filler(n).slice(0, 200)}\n\n## Note\n\nWe thank the hinge makers. ${filler(0)}`;
+  const pages = Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`${n}.md`, page(n)]));
+  pages['care.md'] = `---\nchapter: Upkeep\n---\n# Care\n\nOil a hinge once a year. ${filler(9).slice(0, 260)}`;
+  const book = await open({ index: await buildIndex(pages), llm, prompt: { maxContextChars: 12_000 } });
+  const { references } = await book.ask('When do I oil a hinge?');
+  assert.match(llm.prompt, /^<source cite="\[1\]" chapter="Upkeep" title="Care"/);
+  assert.equal(llm.prompt.match(/We thank/g).length, 1);
+  assert.deepEqual(
+    llm.prompt.match(/(?<=cite="\[)\d+/g).map(Number),
+    references.map((_, at) => at + 1),
+  );
+});
+
+test('a passage comes with the code that it leads into, or says that it goes on', async () => {
+  const code = Array.from({ length: 30 }, (_, n) => `run(${n}, "fast")`).join('\n');
+  const page = `# Kiln\n\n${filler(1)}This program fires the kiln.\n\n\`\`\`\n${code}\n\`\`\`\n\n${[2, 3, 4, 5, 6].map(filler).join('\n\n')}`;
+  const built = await buildIndex({ 'a.md': page }, { args: ['--max-chars', '700'] });
+  await (await open({ index: built, llm, prompt: { maxChunks: 2 } })).ask('Which program fires?');
+  assert.ok(llm.prompt.includes('run(29') && !llm.prompt.includes('continues'), llm.prompt);
+  await (await open({ index: built, llm, prompt: { maxChunks: 1 } })).ask('Which program fires?');
+  assert.match(llm.prompt, /part="continues in the book"/);
+});
+
+test('an exercise comes with what it takes to solve it', async () => {
+  const pages = {
+    'drills.md': `# Drills\n\n## Exercise 1\n\nFind the braking distance of a trolley at 3 m/s. ${filler(1).slice(0, 100)}\n\n${[2, 3, 4, 5, 6, 7, 8, 9].map((n) => `## Exercise ${n}\n\n${filler(n)}`).join('\n\n')}`,
+    'theory.md': '# Theory\n\nThe braking distance of a trolley is\n\n$$\nd = v^2 / 2a\n$$\n',
+  };
+  await (await open({ index: await buildIndex(pages), llm })).ask('Solve exercise 1', on('/drills'));
+  assert.match(llm.prompt, /at 3 m\/s[^]*d = v\^2/);
+});
+
+test('a part has its chapters, whether they are in its folder or only follow it', async () => {
+  const [opening, chapter] = [
+    (name) => `# Part ${name}\n\nA short blurb on part ${name}.`,
+    (name) => `# ${name}\n\nAll about ${name}.`,
+  ];
+  for (const [one, a, two, b, c, three] of [
+    ['part-1/index', 'part-1/a', 'part-2/index', 'part-2/b', 'part-2/c', 'part-3/index'],
+    ['a', 'b', 'c', 'd', 'e', 'f'],
+  ]) {
+    const texts = {
+      [one]: opening('I'),
+      [a]: chapter('Ash'),
+      [two]: opening('II'),
+      [b]: chapter('Beech'),
+      [c]: chapter('Cedar'),
+      [three]: opening('III'),
+    };
+    const book = await open({
+      index: await buildIndex(Object.fromEntries(Object.entries(texts).map(([path, text]) => [`${path}.md`, text]))),
+      llm,
+    });
+    for (const question of ['What is Part II about?', 'summarise part 2'])
+      assert.deepEqual(
+        distinct((await book.ask(question)).references, 'sourceName'),
+        ['Part II', 'Beech', 'Cedar'],
+        question,
+      );
+  }
+});
+
+test('a diagram on a long page comes whole', async () => {
+  const diagram = `\`\`\`mermaid\nflowchart TD\n${Array.from({ length: 30 }, (_, n) => `  N${n} --> N${n + 1}`).join('\n')}\n\`\`\``;
+  const sections = Array.from({ length: 20 }, (_, n) => `## Station ${n}\n\n${n === 14 ? diagram : filler(n)}`);
+  const book = await open({ index: await buildIndex({ 'line.md': `# Line\n\n${sections.join('\n\n')}` }), llm });
+  await book.ask('Explain the first diagram on this page', on('/line'));
+  assert.match(llm.prompt, /N0 --> N1[^]*N29 --> N30[^]*only part of "Line"/);
+});

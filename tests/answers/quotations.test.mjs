@@ -1,8 +1,8 @@
 /** Answers without a model end on whole thoughts. */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { buildIndex } from '../support/books.mjs';
-import { converse, filler, open, openCase, openSample } from './support.mjs';
+import { buildIndex, sampleIndex } from '../support/books.mjs';
+import { LIDAR, converse, filler, on, open, openCase, openSample } from './support.mjs';
 
 const CASES = {
   'steps-missing': {
@@ -105,5 +105,67 @@ test('a suggestion is answered from its own section', async () => {
       const [first] = (await book.ask(`Tell me about “${topic}”`, { search: { currentPage: page } })).citations;
       assert.ok([first.sourceName, first.section].includes(topic), `${topic}: ${first.section}`);
     }
+  }
+});
+
+for (const retrieval of ['keyword', 'hybrid']) {
+  const book = await (retrieval === 'keyword' ? openSample() : open({ index: await sampleIndex() }));
+  await book.loadEncoder();
+
+  test(`${retrieval}: a weak match is brief and says so, and a good one names its page and section`, async () => {
+    const weak = await book.ask('How much does a robot arm cost?');
+    assert.deepEqual([weak.retrieval, weak.match, weak.covered, weak.caveat], [retrieval, 'weak', true, 'weak_match']);
+    assert.ok(
+      /^[^>]*may not answer/.test(weak.text) && weak.citations.length <= 3 && weak.text.length < 1100,
+      weak.text,
+    );
+    const good = await book.ask(LIDAR);
+    assert.deepEqual([good.match, good.caveat, (await book.search(LIDAR)).match], ['good', undefined, 'good']);
+    assert.match(good.text, /^> \*\*Sensors › Range sensors\*\*\n>\n> A lidar measures/);
+    assert.equal((await book.ask('Who painted the Sistine Chapel?')).match, 'none');
+  });
+
+  test(`${retrieval}: the first quotation answers`, async () => {
+    for (const [questions, answer] of [
+      [['IMU kya hota hai'], /An inertial measurement unit/],
+      [['What is baklash?'], /Backlash is the play/],
+      [['How do I tune a PID controller?'], /Tuning the gains/],
+      [['What is integral windup?', 'How do I prevent it?'], /clamp the integral/],
+      [['What is a lidar?', 'What is its range?'], /Lidar \| 10 cm/],
+      [['What is odometry?', 'What about SLAM?'], /^(?![^]*Odometry estimates)[^]*builds a map/],
+    ]) {
+      const { text } = (await converse(book, questions)).at(-1);
+      assert.match(text.split('\n\n').find((it) => it.startsWith('>')) ?? text, answer, questions.at(-1));
+    }
+  });
+}
+
+test('a version or an error code that the book has is not refused', async () => {
+  const book = await open({
+    index: await buildIndex({
+      'log.md': `# Releases\n\n## 7.10.3\n\nThe lid now locks. ${filler(1)}\n\n## 7.10.2\n\n${filler(2)}`,
+    }),
+  });
+  assert.match((await book.ask('What changed in 7.10.3?')).text, /^> [^]*The lid now locks/);
+});
+
+test('a question in prose gets prose', async () => {
+  const page =
+    '# Bodies\n\n```python\nmass = 70.0\nrobot_mass = mass\n```\n\nThe mass of a robot decides how hard it is to stop.\n';
+  const { text } = await (await open({ index: await buildIndex({ 'a.md': page }) })).ask('Why does mass matter?');
+  assert.ok(text.includes('decides how hard') && !text.includes('70.0'), text);
+});
+
+test('a selection is explained by the text around it', async () => {
+  const selectedText = 'Backlash is the play between gear teeth.';
+  const { text } = await (await openSample()).ask('Explain this', { selectedText });
+  assert.ok(text.includes('lost motion') && !text.includes(selectedText), text);
+});
+
+test('a task that needs a model says so', async () => {
+  const book = await openSample();
+  for (const question of ['quiz me', 'Translate this page into Urdu', 'solve x + 2 = 5 for me']) {
+    const { caveat, text } = await book.ask(question, on('/sensors'));
+    assert.deepEqual([caveat, /^[^>]*needs an AI model/.test(text)], ['needs_model', true], question);
   }
 });

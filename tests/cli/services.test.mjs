@@ -43,18 +43,18 @@ forBoth((askbook) => {
     assert.match(JSON.stringify(llm.requests[0].body.messages), /bounce off an obstacle/);
   });
 
-  test('ask plans only with --plan, and knows the page by --page', async (t) => {
+  test('ask looks further only with --plan, and knows the page by --page', async (t) => {
     const llm = await startService(t);
     const ask = (...args) =>
       askbook.json(['ask', index, ...args, '--endpoint', llm.endpoint], { env: { ASKBOOK_API_KEY: KEY } });
-    llm.replyToPlans({ plan: { queries: ['charge a lithium battery'] } });
+    llm.reply({ text: 'SEARCH: charge a lithium battery' });
     assert.equal((await ask('topping up juice')).kind, 'not_covered');
     const { plan, citations } = await ask('topping up juice', '--plan');
     assert.deepEqual([plan.queries, citations[0].path], [['charge a lithium battery'], 'drive/battery.md']);
     assert.equal((await ask('summarise this page', '--page', 'drive/gears.md')).citations[0].path, 'drive/gears.md');
   });
 
-  test("eval scores prompts and quotations, with recorded queries or with a model's", async (t) => {
+  test("eval scores prompts and quotations, with recorded queries and searches or with a model's", async (t) => {
     const llm = await startService(t);
     const gold = [{ path: 'drive/battery.md', text: 'must be charged slowly' }];
     const lines = [
@@ -65,10 +65,19 @@ forBoth((askbook) => {
     const { all } = await askbook.json(['eval', index, '-'], options);
     assert.deepEqual([all.inPrompt, all.inPlannedPrompt, all.inQuotations], [0.5, 1, 0.5]);
 
-    llm.replyToPlans({ status: 429 }, { plan: { queries: ['gearbox torque'] } });
-    const { stdout, stderr } = await askbook.run(['eval', index, '-', '--json', '--endpoint', llm.endpoint], options);
-    assert.deepEqual([JSON.parse(stdout).all.inPlannedPrompt, llm.plans.length, llm.requests.length], [0.5, 2, 0]);
-    assert.match(stderr, /1 of 2 questions went without a plan/);
+    lines[1] = { question: 'topping up juice', gold, searches: [['gearbox'], ['battery']] };
+    options.input = toJsonLines([...lines, { question: 'violin concerto', gold: [] }]);
+    const { all: recorded } = await askbook.json(['eval', index, '-'], options);
+    assert.deepEqual(
+      [recorded.inPlannedPrompt, recorded.calls, recorded.wronglyDoubted, recorded.rightlyDoubted],
+      [1, 3, 0.5, 1],
+    );
+
+    llm.reply({}, { text: 'SEARCH: gearbox torque' }, { text: 'NOT IN THE BOOK' }, { text: 'NOT IN THE BOOK' });
+    const { all: real } = await askbook.json(['eval', index, '-', '--endpoint', llm.endpoint], options);
+    assert.deepEqual([real.inPlannedPrompt, real.calls, real.answered, real.declined], [0.5, 4 / 3, 0.5, 1]);
+    llm.reply({ status: 401 });
+    await assert.rejects(askbook.json(['eval', index, '-', '--endpoint', llm.endpoint], options));
   });
 
   test('ask pays for no uncovered question, and reports failures without the key', async (t) => {

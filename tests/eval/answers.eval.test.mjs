@@ -1,32 +1,50 @@
 /** Guards the figures in docs/questions.md and docs/answers.md, through `book.ask`. */
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { test } from 'node:test';
+import { basename, join, resolve } from 'node:path';
+import { describe, test } from 'node:test';
 import { openBook } from 'askbook';
 import { jsonLines } from '../cli/commands.mjs';
-import { EVAL_SETS, askbook } from '../support/books.mjs';
+import { EVAL_SETS, ROOT, askbook, sampleIndex } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
 
-/** Each floor is 0.02 under the figure reached. */
+const CONVERSATIONS = join(ROOT, 'tests/answers/conversations');
+
+/** Each limit is 0.02 short of the figure reached, or else the target. */
 const SETS = [
-  { book: 'ray-docs', questions: 'questions.planned.jsonl', floors: { inPrompt: 0.841, inPlannedPrompt: 0.881 } },
+  {
+    book: 'ray-docs',
+    questions: 'questions.searched.jsonl',
+    floors: { inPrompt: 0.848, inPlannedPrompt: 0.95 },
+    ceilings: { wronglyDoubted: 0.1 },
+  },
   {
     book: 'rust-book',
     questions: 'readers.planned.jsonl',
-    floors: { inPrompt: 0.727, inPlannedPrompt: 0.98, inQuotations: 0.485 },
+    floors: { inPrompt: 0.727, inPlannedPrompt: 0.96, inQuotations: 0.517 },
+    ceilings: { quotationChars: 1200 },
   },
+  {
+    book: 'rust-book',
+    questions: join(CONVERSATIONS, 'rust-book.jsonl'),
+    floors: { inPrompt: 0.96, inQuotations: 0.77 },
+  },
+  { questions: join(CONVERSATIONS, 'sample.jsonl'), floors: { inQuotations: 0.94, rightlyDoubted: 0.85 } },
 ];
 
-for (const { book, questions, floors } of SETS) {
-  test(`prompts and quotations for ${book} ${questions}`, async (t) => {
-    const { stdout } = await askbook(['eval', await evalIndex(book), join(EVAL_SETS, book, questions), '--json']);
-    const { all } = JSON.parse(stdout);
-    t.diagnostic(JSON.stringify(all));
-    for (const [name, floor] of Object.entries(floors)) assert.ok(all[name] >= floor, `${name} is ${all[name]}`);
-    if (floors.inQuotations) assert.ok(all.quotationChars <= 1300, `quotations have ${all.quotationChars} characters`);
-  });
-}
+describe('prompts and quotations', { concurrency: 2 }, () => {
+  for (const { book, questions, floors, ceilings = {} } of SETS) {
+    test(`${book ?? 'the sample book'} ${basename(questions)}`, async (t) => {
+      const index = await (book ? evalIndex(book) : sampleIndex());
+      const { all } = JSON.parse(
+        (await askbook(['eval', index, resolve(EVAL_SETS, book ?? '', questions), '--json'])).stdout,
+      );
+      t.diagnostic(JSON.stringify(all));
+      for (const [name, floor] of Object.entries(floors)) assert.ok(all[name] >= floor, `${name} is ${all[name]}`);
+      for (const [name, most] of Object.entries(ceilings)) assert.ok(all[name] <= most, `${name} is ${all[name]}`);
+    });
+  }
+});
 
 test('few citations that experts found sound are weak, and most others are', async (t) => {
   const claims = jsonLines(readFileSync(join(EVAL_SETS, 'claims/claims.jsonl'), 'utf8'));

@@ -7,7 +7,11 @@ import { LIDAR, ask, button, expect, log, openChat, openInBook, test, turnAfter 
 import { BOOK } from '../widget/site.mjs';
 import { startQdrant } from './support.mjs';
 
-test('readers ask, plan, look up and retry, and download no vectors, postings or key', async ({ page, site, llm }) => {
+test('readers ask, search again, look up and retry, and download no vectors, postings or key', async ({
+  page,
+  site,
+  llm,
+}) => {
   const [qdrant, index] = [await startQdrant(), await sharedIndex(BOOK, { model: MODEL })];
   const collection = qdrant.newName();
   await native.run(['qdrant', index, '--url', qdrant.url, '--collection', collection], { env: qdrant.env });
@@ -25,8 +29,9 @@ test('readers ask, plan, look up and retry, and download no vectors, postings or
     expect((await askWithEncoder(page, LIDAR)).references[0].sourceName).toBe('Sensors');
 
     await button(page, 'New chat').click();
-    llm.replyToPlans({ plan: { intent: 'book', queries: ['renewing grease', 'lubrication of gear teeth'] } });
-    expect((await ask(page, '¿Cada cuánto se engrasa?')).references[0].section).toBe('Lubrication');
+    llm.reply({ text: 'SEARCH: renewing grease\nSEARCH: lubrication of gear teeth' });
+    const { references } = await ask(page, '¿Cada cuánto se engrasa?');
+    expect(references.map(({ section }) => section)).toContain('Lubrication');
     expect((await ask(page, 'Summarise this page')).references[0].sourceName).toBe('Gears');
 
     await button(page, 'New chat').click();

@@ -64,12 +64,12 @@ test('a reader who passes the check is asked once, and one who fails can try aga
     });
     const retry = () => turnAfter(page, () => button(log(page), 'Try again').click());
     expect((await retry()).error.code).toBe('llm_forbidden');
-    expect([llm.requests, llm.plans]).toEqual([[], []]);
+    expect(llm.requests).toEqual([]);
 
     expect((await retry()).state).toBe('completed');
     expect((await ask(page, GREASE)).state).toBe('completed');
     expect(verified).toEqual(['robot', 'stolen', 'human']);
-    expect([llm.requests.length, llm.plans.length]).toEqual([2, 2]);
+    expect(llm.requests).toHaveLength(2);
   } finally {
     await Promise.all([worker.stop(), outside.close()]);
   }

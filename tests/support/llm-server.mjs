@@ -10,7 +10,6 @@
  *   Then `cut` breaks the connection, `unfinished` closes it cleanly but early, or `streamError` sends that error.
  * - `status`, with `error` (the error object) or `body` (the whole body) and `headers`, fails the request.
  * - `silent` never answers, and `hangUp` breaks the connection at once. `cors: false` leaves out the CORS headers.
- * - For plans, `plan` is sent as JSON. Plans have their own scripts, and are recorded apart.
  * - For embeddings, `width` sets the length of the vectors.
  */
 import { createHash, randomUUID } from 'node:crypto';
@@ -33,8 +32,6 @@ function embed(text, width) {
   return vector;
 }
 
-const asksForPlan = ({ system, messages }) => /^Plan a search/.test(system ?? messages?.[0]?.content);
-
 function sendJson(response, status, body, headers) {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
   response.end(typeof body === 'string' ? body : JSON.stringify(body));
@@ -43,10 +40,8 @@ function sendJson(response, status, body, headers) {
 class LlmServer {
   /** Each POST so far, as `{ path, headers, body, aborted, rejected }`. Its `closed` resolves to `aborted` or `ended`. */
   requests = [];
-  /** The same for the requests that ask for a plan. */
-  plans = [];
-  #scripts = { chat: [], plan: [], embeddings: [] };
-  #defaults = { chat: {}, plan: { plan: { intent: 'book', queries: [] } }, embeddings: {} };
+  #scripts = { chat: [], embeddings: [] };
+  #defaults = { chat: {}, embeddings: {} };
   #held = new Set();
   #challenges = new Map();
   #server = createServer((request, response) => this.#route(request, response).catch(() => response.destroy()));
@@ -66,11 +61,6 @@ class LlmServer {
   /** Queues a script for each of the next chat requests. */
   reply(...scripts) {
     this.#scripts.chat.push(...scripts);
-  }
-
-  /** Queues a script for each of the next requests for a plan. */
-  replyToPlans(...scripts) {
-    this.#scripts.plan.push(...scripts);
   }
 
   /** Queues a script for each of the next embeddings requests. */
@@ -116,8 +106,7 @@ class LlmServer {
     if (request.method !== 'POST') return refuse(404, 'Not found');
 
     const record = { path, headers: request.headers, body: JSON.parse(await readText(request)), aborted: false };
-    const isPlan = asksForPlan(record.body);
-    (isPlan ? this.plans : this.requests).push(record);
+    this.requests.push(record);
     record.closed = once(response, 'close').then(() => {
       record.aborted = !response.writableEnded;
       return record.aborted ? 'aborted' : 'ended';
@@ -133,8 +122,7 @@ class LlmServer {
       kind === 'chat' ? faultInChat(provider, record.body, request.headers) : faultInEmbeddings(record.body);
     if (record.rejected) return refuse(400, record.rejected);
 
-    const queue = isPlan ? 'plan' : kind;
-    const script = this.#scripts[queue].shift() ?? this.#defaults[queue];
+    const script = this.#scripts[kind].shift() ?? this.#defaults[kind];
     if (script.cors === false) response.removeHeader('access-control-allow-origin');
     if (script.silent) return;
     if (script.hangUp) return response.destroy();
@@ -153,7 +141,7 @@ class LlmServer {
   async #chat(provider, body, script, response) {
     const wire = provider === 'anthropic' ? anthropic : openAi;
     const model = body.model ?? 'scripted';
-    const pieces = script.pieces ?? (script.text ?? JSON.stringify(script.plan) ?? DEFAULT_ANSWER).split(/(?= )/);
+    const pieces = script.pieces ?? (script.text ?? DEFAULT_ANSWER).split(/(?= )/);
     const finish = script.finish ?? 'stop';
     if (script.stream === false || !body.stream) {
       return sendJson(response, 200, wire.whole(model, pieces.join(''), finish));

@@ -36,7 +36,7 @@ test('results come from the first letters, under their page, with the match mark
   }
   await field(box).fill('<b>zebra');
   await expect(panel(box).getByRole('status')).toHaveText('Nothing was found for “<b>zebra”.');
-  expect([...llm.requests, ...llm.plans]).toEqual([]);
+  expect(llm.requests).toEqual([]);
 });
 
 test('a result lands as a citation does, leaves the chat closed and stores no turn', async ({ box }) => {

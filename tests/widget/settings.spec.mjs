@@ -10,7 +10,7 @@ const storage = (page, name) => page.evaluate((name) => JSON.stringify({ ...wind
 
 const test = base.extend({
   site: ({ site }, use) => use(Object.assign(site, { csp: `${STRICT}; connect-src *` })),
-  /** Answers for OpenRouter, OpenAI and Ollama, and notes in `asked` which was meant, for plans and answers alike. */
+  /** Answers for OpenRouter, OpenAI and Ollama, and notes in `asked` which was meant. */
   provider: async ({ context }, use) => {
     const provider = Object.assign(await startLlmServer(), { asked: [] });
     await context.route(/^(https:\/\/(openrouter\.ai|api\.openai\.com)|http:\/\/localhost:11434)\//, async (route) => {

@@ -16,6 +16,8 @@ const MAX_EARLIER_QUESTIONS: usize = 20;
 const TOPIC_WEIGHT: f32 = 0.5;
 /// A question that scores this well by itself says what it is about.
 const STRONG_SCORE: f64 = 0.57;
+/// With more words of its own and no pronoun, a question stands alone however it scores.
+const MAX_WORDS_OF_AN_ELLIPSIS: usize = 4;
 /// This many hits are the evidence.
 const JUDGED_HITS: usize = 3;
 
@@ -96,8 +98,9 @@ impl Search<'_> {
     /// are in the topic's passages, which the `joint` search found, or rather in the passage that it finds `alone`.
     fn as_follow_up(&self, alone: &SearchResult, joint: &SearchResult, language: &str) -> Option<Match> {
         let (analyzer, meaning) = (Analyzer::new(language), self.meaning);
-        let names = |Hit { passage, .. }: &Hit| analyzer.terms(&format!("{} {}", passage.title, passage.section));
-        let terms = |hit: &Hit| [names(hit), analyzer.terms_and_variants(&hit.passage.text)].concat();
+        let terms = |Hit { passage, .. }: &Hit| {
+            analyzer.terms_and_variants(&format!("{} {} {}", passage.title, passage.section, passage.text))
+        };
         let share = |wanted: &[String], held: &[String]| {
             wanted.iter().filter(|term| held.contains(term)).count() as f32 / wanted.len().max(1) as f32
         };
@@ -110,22 +113,22 @@ impl Search<'_> {
 
         let is_missing = |term: &String| alone.missing_words.iter().any(|word| analyzer.stem(word) == *term);
         let (missing, known): (Vec<_>, Vec<_>) = meaning.subject.iter().cloned().partition(is_missing);
-        let outside = |of: &dyn Fn(&Hit) -> Vec<String>| alone.hits.first().map_or(0.0, |hit| share(&known, &of(hit)));
+        let outside = alone.hits.first().map_or(0.0, |hit| share(&known, &terms(hit)));
         let within = inside(&known);
         let is_unknown = missing.len() > 1
             || (!missing.is_empty() && ((meaning.has_name && known.len() < 2) || meaning.wanted == Wanted::Definition));
-        let (is_elsewhere, is_named) = (outside(&terms) > within, outside(&names) >= 0.5);
+        let is_elsewhere = outside > within && within < 0.5;
+        let is_strong = alone.hits.first().is_some_and(|hit| hit.score >= STRONG_SCORE);
         let stands_alone = if is_unknown && alone.borrowed_words.is_none() && !alone.covered {
             within < 0.5 || meaning.has_name
         } else if meaning.is_follow_up() {
-            is_elsewhere && within < 0.5 && outside(&terms) == 1.0 && known.len() + usize::from(is_named) > 2
+            is_strong && is_elsewhere && known.len() > 1
         } else if meaning.wanted == Wanted::Definition {
-            alone.covered && outside(&terms) >= within && alone.borrowed_words.as_ref().is_none_or(|_| is_elsewhere)
+            (alone.quality == Match::Good && outside >= within) || (alone.covered && is_elsewhere)
         } else {
-            let is_strong = alone.hits.first().is_some_and(|hit| hit.score >= STRONG_SCORE);
-            (is_strong && (is_elsewhere || known.len() > 1))
-                || (is_elsewhere && within == 0.0 && known.len() > 1)
-                || meaning.subject.len() > 5
+            (alone.quality == Match::Good && is_elsewhere)
+                || (is_strong && known.len() > 1)
+                || known.len() > MAX_WORDS_OF_AN_ELLIPSIS
         };
         let asked = [&meaning.subject[..], &meaning.aspects].concat();
         let is_answered = asked.is_empty() || inside(&asked) >= 0.5;

@@ -53,12 +53,13 @@ pub(super) fn quote(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Emb
 }
 
 /// The units to quote for. `draft` shows what the earlier ones leave unsaid, and how long the answer has become.
-fn choose(ask: &Ask, all: &[Quotable], ranked: Vec<Scored>, mut draft: AnswerBuilder) -> Vec<Scored> {
+fn choose(ask: &Ask, all: &[Quotable], mut ranked: Vec<Scored>, mut draft: AnswerBuilder) -> Vec<Scored> {
     let is_weak = ask.caveat == Some(Caveat::WeakMatch);
     let (most, enough) = if is_weak { (MAX_QUOTATIONS, ENOUGH_CHARS.1) } else { (MAX_QUOTATIONS + 1, ENOUGH_CHARS.0) };
     let (mut keys, mut sections): (Vec<Scored>, BTreeSet<_>) = Default::default();
+    ranked.sort_by_key(|key| !key.is_relevant);
     for key in ranked {
-        let is_far_behind = keys.first().is_some_and(|best| key.score < best.score - MARGIN);
+        let is_far_behind = keys.first().is_some_and(|best| !key.is_relevant || key.score < best.score - MARGIN);
         if is_far_behind || keys.len() == most || chars(&draft.answer.text) >= enough {
             break;
         }

@@ -17,8 +17,9 @@ const TERMS: f32 = 0.3;
 const TERMS_WITHOUT_ENCODER: f32 = 0.6;
 const HEADING_TERMS: f32 = 0.4;
 const COSINE: f32 = 1.5;
+const RELEVANT_COSINE: f32 = 0.2;
 /// The terms and the meaning of the conversation's topic count this much beside the question's own.
-const TOPIC_SHARE: f32 = 0.3;
+const TOPIC_SHARE: f32 = 0.6;
 /// For the very thing that is wanted: a formula, code, or the section on what the reader wants to do.
 const WANTED_BLOCK: f32 = 0.6;
 /// For a sentence that defines the subject, that opens a section on it, or that has the formula in it.
@@ -49,6 +50,8 @@ pub(super) struct Scored {
     pub block: usize,
     pub unit: usize,
     pub score: f32,
+    /// Whether anything speaks for it but its passage's score.
+    pub is_relevant: bool,
 }
 
 /// Every unit of the passages, best first.
@@ -68,10 +71,14 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
     };
     let mut ranked = Vec::new();
     for (passage, from) in all.iter().enumerate().filter(|(_, it)| it.hit.is_some()) {
-        let of_passage = relevance(from, all) + if ask.focus.contains(&from.source.chunk_id) { HINT } else { 0.0 };
+        // What the reader is looking at counts at least as much as the best hit.
+        let is_in_focus = ask.focus.contains(&from.source.chunk_id);
+        let of_passage = if is_in_focus { relevance(from, all).max(1.0 - HINT) + HINT } else { relevance(from, all) };
         for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
-            let scores = scorer.scores(from, block).into_iter().enumerate();
-            ranked.extend(scores.map(|(unit, score)| Scored { passage, block, unit, score: of_passage + score }));
+            for (unit, (score, is_relevant)) in scorer.scores(from, block).into_iter().enumerate() {
+                let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus);
+                ranked.push(Scored { passage, block, unit, score, is_relevant });
+            }
         }
     }
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -90,7 +97,10 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
     }
     // A unit that was not embedded counts as an average one.
     let mean = cosines.iter().map(|(cosine, _)| cosine).sum::<f32>() / cosines.len() as f32;
-    cosines.into_iter().for_each(|(cosine, it)| it.score += COSINE * (cosine - mean));
+    for (cosine, it) in cosines {
+        it.score += COSINE * (cosine - mean);
+        it.is_relevant |= cosine >= RELEVANT_COSINE;
+    }
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
     ranked
 }
@@ -133,8 +143,8 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// What its words and its place say of each unit of a block.
-    fn scores(&self, from: &Quotable, at: usize) -> Vec<f32> {
+    /// What its words and its place say of each unit of a block: a score, and whether it is relevant at all.
+    fn scores(&self, from: &Quotable, at: usize) -> Vec<(f32, bool)> {
         let (block, above, Ask { wanted, subject, .. }) = (&from.blocks[at], from.blocks[..at].last(), self.ask);
         let name = from.section_at(at);
         let (heading, head) = (self.analyzer.terms(name), self.analyzer.terms(&block.head));
@@ -175,11 +185,12 @@ impl Scorer<'_> {
                 (!is_said(unit) && before.is_some_and(is_said), HINT),
                 ([before, Some(unit), after].into_iter().flatten().any(is_selected), BESIDE_SELECTION),
             ];
-            self.terms_weight * matched(&[&unit.terms, &head])
-                + HEADING_TERMS * matched(&[&heading])
+            let of_terms = self.terms_weight * matched(&[&unit.terms, &head]) + HEADING_TERMS * matched(&[&heading]);
+            let score = of_terms
                 + LATENESS * unit.bytes.start as f32 / from.source.text.len() as f32
                 + of_kind
-                + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>()
+                + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>();
+            (score, of_terms > 0.0 || of_kind > 0.0)
         };
         block.units.iter().enumerate().map(score).collect()
     }

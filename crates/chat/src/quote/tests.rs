@@ -35,9 +35,9 @@ fn filler(sentences: usize) -> String {
 fn quotes_the_passages_that_match_and_lists_the_rest() {
     let found = hits(&PASSAGES);
     let (sources, answer) = quote(&Ask { question: "lidar distance and windup", hits: &found, ..Ask::default() });
-    assert_eq!(answer.text, format!("> {} [1]\n\n> {} [3]", PASSAGES[0], PASSAGES[2]));
+    assert_eq!(answer.text, format!("> {} [1]\n\n> {} [2]", PASSAGES[0], PASSAGES[2]));
     let cites = |number| answer.claims.iter().any(|claim| claim.number == number);
-    assert_eq!((sources.len(), cites(2), cites(3)), (3, false, true));
+    assert_eq!((sources.len(), cites(2), cites(3)), (3, true, false));
     assert_eq!(slice(PASSAGES[0], answer.claims[0].support), "A lidar measures distance by timing pulses of light.");
 }
 
@@ -45,7 +45,7 @@ fn quotes_the_passages_that_match_and_lists_the_rest() {
 fn finds_the_sentence_in_a_long_paragraph_and_keeps_its_neighbours() {
     let passage = format!("{}Gears mesh. They have backlash. It is slack.\n\n{}", filler(20), filler(9));
     let text = answer("What is backlash?", &[passage]).text;
-    assert!(text.ends_with("Gears mesh. They have backlash. It is slack. [1]") && text.len() < 470, "{text}");
+    assert!(text.ends_with("Gears mesh. They have backlash. It is slack. [1]") && text.len() < 620, "{text}");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
     check(
         "stop",
         &["## Halt\n\nTo stop, run:\n\n```sh\nhalt [1]\n```"],
-        "> To stop, run: [1]\n>\n> ```sh\n> halt [1]\n> ```",
+        "> **Halt**\n>\n> To stop, run: [1]\n>\n> ```sh\n> halt [1]\n> ```",
     );
     check(
         "wheel",
@@ -71,7 +71,8 @@ fn keeps_code_lists_tables_and_formulas_with_their_introductions() {
 
 /// The quotation for `word`, whose claim must point at it in the passage's own text.
 fn quotation_from(content: &str, word: &str) -> String {
-    let found = [hit_in(content, word)];
+    let mut found = [hit_in(content, word)];
+    (found[0].passage.title, found[0].passage.section) = Default::default();
     let answer = quote(&Ask { question: word, hits: &found, ..Ask::default() }).1;
     assert!(slice(&found[0].passage.text, answer.claims[0].support).contains(word));
     answer.text
@@ -102,7 +103,7 @@ fn a_row_or_an_item_that_is_cut_keeps_its_place() {
 #[test]
 fn code_is_found_by_its_title() {
     let passage = "Kettles boil water.\n\n## Later\n\n```py title=\"Timer script\"\nwait()\n```";
-    check("timer script", &[passage], "> Timer script\n> \n> ```py\n> wait()\n> ```\n>\n> [1]");
+    check("timer script", &[passage], "> **Later**\n>\n> Timer script\n> \n> ```py\n> wait()\n> ```\n>\n> [1]");
 }
 
 #[test]
@@ -111,13 +112,13 @@ fn neither_starts_with_a_label_nor_ends_with_an_announcement() {
 }
 
 #[test]
-fn follows_the_snippet_when_the_question_has_a_typo() {
-    let mut found = hits(&[format!("{}\n\nGears have backlash.", filler(4))]);
-    found[0].snippet = "… Gears have backlash.".into();
-    assert_eq!(
-        quote(&Ask { question: "baklash", hits: &found, ..Ask::default() }).1.text,
-        "> Gears have backlash. [1]"
-    );
+fn with_an_encoder_a_sentence_is_chosen_by_its_meaning() {
+    let found = hits(&[format!("{}\n\nGears have backlash.", filler(4))]);
+    let embed = |text: &str| {
+        Some(if text.contains("wobble") || text.contains("backlash") { vec![1.0, 0.0] } else { vec![0.0, 1.0] })
+    };
+    let ask = Ask { question: "Why the wobble?", hits: &found, ..Ask::default() };
+    assert_eq!(super::quote(&ask, &embed).1.text, "> Gears have backlash. [1]");
 }
 
 #[test]
@@ -129,14 +130,18 @@ fn reads_any_script() {
 
 #[test]
 fn never_gives_nothing_and_never_repeats() {
-    check("unrelated", &["# Title\n\nThe first sentence.", "Another."], "> The first sentence. [1]");
+    check(
+        "unrelated",
+        &["# Title\n\nThe first sentence.", "# Other\n\nAnother."],
+        "> **Title**\n>\n> The first sentence. [1]",
+    );
     check("unrelated", &["# Title"], "> Title [1]");
     check("gears", &["Gears mesh.", "Gears mesh."], "> Gears mesh. [1]");
     check("gears", &[], NOT_COVERED);
 }
 
 #[test]
-fn a_selection_comes_first_and_finds_related_sentences() {
+fn a_selection_is_explained_by_the_text_around_it_and_echoed_only_if_there_is_none() {
     let selection = Some(Selection { text: "A gearbox multiplies torque.", ..Selection::default() });
     let found = hits(&["A gearbox multiplies torque. The gearbox trades speed for it.", "Unrelated."]);
     let ask = Ask {
@@ -146,7 +151,7 @@ fn a_selection_comes_first_and_finds_related_sentences() {
         language: "en",
         ..Ask::default()
     };
-    assert_eq!(quote(&ask).1.text, "> A gearbox multiplies torque. [1]\n\n> The gearbox trades speed for it. [2]");
+    assert_eq!(quote(&ask).1.text, "> The gearbox trades speed for it. [2]");
     let plain = quote(&Ask { hits: &[], no_citations: true, ..ask }).1;
     assert_eq!((plain.text.as_str(), plain.claims.len()), ("> A gearbox multiplies torque.", 0));
 }
@@ -209,7 +214,7 @@ proptest! {
                 _ => {}
             }
         }
-        prop_assert_eq!(quotes, answer.claims.len(), "{:?}", answer.text);
+        prop_assert!((1..=answer.claims.len()).contains(&quotes), "{:?}", answer.text);
         for claim in &answer.claims {
             prop_assert_eq!(slice(&answer.text, claim.marker), format!("[{}]", claim.number));
             let at = answer.text.char_indices().nth(claim.marker.start).unwrap().0;

@@ -8,7 +8,9 @@ use askbook_chat::{
     find_claims, quote,
 };
 use askbook_core::is_in_other_language;
-use askbook_protocol::{AnswerKind, Caveat, Hit, Match, NOT_COVERED, Problem, Progress, Reference, State, Turn, code};
+use askbook_protocol::{
+    AnswerKind, Caveat, Correction, Hit, Match, NOT_COVERED, Problem, Progress, Reference, State, Turn, code,
+};
 use futures_util::future::{Either, select, try_join};
 
 use super::drafts::Drafts;
@@ -95,7 +97,9 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     }
 
     fn quote(&self, ask: Ask<'_>, turn: &mut Turn, sources: &Sources) -> Answer {
-        let question = sources.found.borrowed_words.as_deref().unwrap_or(ask.question);
+        let as_searched = |question: String, it: &Correction| question.replace(&it.typed, &it.searched);
+        let corrected = sources.found.corrections.iter().fold(ask.question.into(), as_searched);
+        let question = sources.found.borrowed_words.as_ref().unwrap_or(&corrected);
         let (quoted, answer) = quote(&Ask { question, ..ask }, &|text| self.retriever.embed_sentence(text));
         (turn.kind, turn.references) = (AnswerKind::Quotations, self.references(&quoted, ask.hits, sources));
         answer

@@ -1,8 +1,10 @@
 //! Reads a page or a section by its name: `book.read`, and a model's `READ`.
 
-use askbook_chat::Extent;
-use askbook_core::{matches_filter, plain_words, try_join_all};
-use askbook_protocol::{BookPart, Filter, OutlineEntry, OutlineKind, Passage, Problem};
+use std::ops::Range;
+
+use askbook_chat::{Extent, sample_evenly};
+use askbook_core::{blocks_of, matches_filter, plain_words, try_join_all};
+use askbook_protocol::{BlockKind, BookPart, Filter, OutlineEntry, OutlineKind, Passage, Problem};
 
 use super::outline::{entries_under, pages_under};
 use crate::hits::unscored;
@@ -46,7 +48,21 @@ fn markdown(entry: &OutlineEntry, passages: &[Passage]) -> String {
         }));
         end = passage.end;
     }
-    if text.starts_with('#') { text } else { format!("# {}\n\n{text}", entry.label) }
+    match entry.kind {
+        OutlineKind::Section => section_in(&text, &entry.label).unwrap_or(&text).trim_end().into(),
+        _ if text.starts_with("# ") => text,
+        _ => format!("# {}\n\n{text}", entry.title),
+    }
+}
+
+/// From the heading `label` up to the next that is not under it. Short sections share a passage.
+fn section_in<'a>(text: &'a str, label: &str) -> Option<&'a str> {
+    let level = |bytes: &Range<usize>| text[bytes.clone()].chars().take_while(|&c| c == '#').count();
+    let headings = blocks_of(text, &[]).into_iter().filter(|(_, block)| block.kind == BlockKind::Heading);
+    let mut headings = headings.map(|(bytes, _)| bytes);
+    let own = headings.find(|bytes| plain_words(&text[bytes.clone()]) == plain_words(label))?;
+    let next = headings.find(|bytes| level(bytes) <= level(&own));
+    Some(&text[own.start..next.map_or(text.len(), |bytes| bytes.start)])
 }
 
 /// The position of the entry that `name` means: a label or a title, perhaps after its page's as in "Sensors › Encoders",
@@ -106,7 +122,7 @@ pub(super) async fn read_parts(
 ) -> Result<(Vec<Passage>, Extent), Problem> {
     let passage_count: u32 = parts.iter().map(|part| part.passage_count).sum();
     let most = if parts.len() > 1 && passage_count > MAX_PASSAGES_READ { 2 } else { u32::MAX };
-    askbook_chat::sample_evenly(&mut parts, MAX_PAGES);
+    sample_evenly(&mut parts, MAX_PAGES);
     let mut passages = try_join_all(parts.iter().map(|part| passages_of(book, part, most))).await?.concat();
     passages.retain(|passage| matches_filter(filter, passage));
     let passage_ids = passages.iter().map(|passage| passage.id.clone()).collect();

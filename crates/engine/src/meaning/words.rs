@@ -26,7 +26,7 @@ pub const CODE: &str = "code example examples script snippet sample command synt
 pub const SHOWING: &str = "show give see example snippet sample syntax command please pls any which first last";
 
 /// The small words that may stand around a term in a question on what it is.
-pub const DEFINING: &str = "what s is are a an the and about how do does me please can you";
+pub const DEFINING: &str = "what s is are a an the and also about how do does me please can you";
 
 /// As a request's verb, these need a model.
 pub const TASKS: &str = "quiz translate solve rewrite rephrase reword simplify paraphrase shorten prove derive calculate \

@@ -1,4 +1,4 @@
-/** A tiny real model plans, with no grammar to help it. Its plans are often bad, and must cost little. */
+/** A tiny real model, with no grammar to help it. Being offered the loop must cost it no answers. */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startLlama } from '../support/llama.mjs';
@@ -16,7 +16,7 @@ const QUESTIONS = {
   'Ziegler Nichols tuning': 'raises the proportional gain alone',
 };
 
-test('its plans lose at most one answer in eight', async (t) => {
+test('it loses no more answers with the loop than without', async (t) => {
   const llama = await startLlama('chat', { cite: false });
   t.after(() => llama.close());
   const paths = ['03-sensors.md', '04-actuators.md', '05-control.mdx'];
@@ -24,14 +24,12 @@ test('its plans lose at most one answer in eight', async (t) => {
     question,
     gold: paths.map((path) => ({ path, text })),
   }));
-  const model = ['--endpoint', llama.endpoint, '--model', llama.model, '--plan-timeout-ms', '30000'];
-  const args = ['eval', await sampleIndex(), '-', '--max-context-chars', '4000', ...model];
-  const { all, unplanned } = await native.json(args, {
-    input: toJsonLines(lines),
-    env: { ASKBOOK_API_KEY: llama.apiKey },
-  });
-  t.diagnostic(`${all.inPrompt} without plans, ${all.inPlannedPrompt} with; ${unplanned} replies were no plan`);
-  assert.ok(unplanned <= lines.length / 2, 'Most replies were no plan.');
-  assert.equal(all.inPrompt, 1);
-  assert.ok(all.inPlannedPrompt >= 7 / 8, `${all.inPlannedPrompt}`);
+  const model = ['--endpoint', llama.endpoint, '--model', llama.model, '--max-tokens', '40'];
+  const args = ['eval', await sampleIndex(), '-', '--max-context-chars', '2000', ...model];
+  const options = { input: toJsonLines(lines), env: { ASKBOOK_API_KEY: llama.apiKey } };
+  const { all: without } = await native.json([...args, '--no-plan'], options);
+  const { all: looping } = await native.json(args, options);
+  t.diagnostic(`${without.answered} answered without the loop, ${looping.answered} with, in ${looping.calls} calls`);
+  assert.ok(without.answered > 0 && looping.answered >= without.answered);
+  assert.equal(looping.inPlannedPrompt, 1);
 });
