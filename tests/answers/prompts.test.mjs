@@ -30,7 +30,7 @@ test('a hit comes with the rest of its short section, in reading order, and each
   const { references } = await book.ask('Does a bowline slip?');
   assert.match(llm.prompt, /ipsum 1 [^]*A bowline never[^]*ipsum 3 /);
   assert.doesNotMatch(llm.prompt, /ipsum 7 /);
-  assert.match(references[0].fullText, /bowline/);
+  assert.deepEqual(references.slice(0, 3).map(({ chunkIndex }) => chunkIndex), [0, 1, 2]);
   for (const reference of references) assert.equal(await book.checkReference(reference), 'unchanged');
 });
 
@@ -118,7 +118,7 @@ test('a passage comes with the code that it leads into, or says that it goes on'
 
 test('an exercise comes with what it takes to solve it', async () => {
   const pages = {
-    'drills.md': `# Drills\n\n## Exercise 1\n\nFind the braking distance of a trolley at 3 m/s. ${filler(1).slice(0, 100)}\n\n${[2, 3, 4, 5, 6, 7, 8, 9].map((n) => `## Exercise ${n}\n\n${filler(n)}`).join('\n\n')}`,
+    'drills.md': `# Drills\n\n## Exercise 1\n\nFind the braking distance of a trolley at 3 m/s. Show all your working, and give the result to two decimal places.\n\n${[2, 3, 4, 5, 6, 7, 8, 9].map((n) => `## Exercise ${n}\n\n${filler(n)}`).join('\n\n')}`,
     'theory.md': '# Theory\n\nThe braking distance of a trolley is\n\n$$\nd = v^2 / 2a\n$$\n',
   };
   await (await open({ index: await buildIndex(pages), llm })).ask('Solve exercise 1', on('/drills'));

@@ -19,7 +19,7 @@ test('a row far down a table is quoted and sent under its header', async (t) => 
   const question = 'How much does pump-090 cost?';
   const header = '| Model | Weight in kg | Flow in litres | Warranty in years | Price in euros |';
   const { text, citations } = await ask('table-header', question);
-  assert.equal(text.split('\n')[0], `> ${header}`);
+  assert.equal(text.match(/^> \|.*/m)[0], `> ${header}`);
   assert.match(text, /pump-090/);
 
   const [{ fullText }] = citations;
@@ -30,7 +30,7 @@ test('a row far down a table is quoted and sent under its header', async (t) => 
 
 test('the middle of a long code block is quoted and sent in its fence', async (t) => {
   const question = 'how do I anneal glass';
-  assert.match((await ask('code-as-prose', question)).text, /^> ```python\n(> .*\n)*> .*anneal.*\n(> .*\n)*> ```\n/);
+  assert.match((await ask('code-as-prose', question)).text, /^> ```python\n(> .*\n)*> .*anneal.*\n(> .*\n)*> ```\n/m);
   assert.match(await promptFor(t, 'code-as-prose', question), />\n```python\n[^`]*anneal[^`]*\n```\n<\/source>/);
 });
 
@@ -44,7 +44,7 @@ test('code is quoted under its title', async () => {
 test('a short page is not answered from the middle of its title', async () => {
   const { text, citations } = await ask('passage-starts-mid-title', 'Getting started');
   assert.match(citations[0].fullText, /^(# Getting started\n\n)?Plug in the lamp/);
-  assert.match(text, /^> Plug in the lamp/);
+  assert.match(text, /^> \*\*Getting started\*\*\n>\n> Plug in the lamp/);
 });
 
 async function outlineOf(book) {

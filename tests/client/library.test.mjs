@@ -140,7 +140,7 @@ test('a book in another language is stemmed as the command stems it', async () =
 
 test('an index in memory ranks as a fresh one does, whatever its past', async () => {
   const [changed, fresh] = [await createIndex(), await createIndex()];
-  assert.deepEqual(await changed.search('tea'), { covered: false, retrieval: 'keyword', hits: [] });
+  assert.deepEqual(await changed.search('tea'), { match: 'none', covered: false, retrieval: 'keyword', hits: [] });
   await changed.upsert([
     { id: 'tea', content: 'Degrees, degrees.' },
     { id: 'old', content: 'Ninety degrees \ud83d.' },

@@ -172,6 +172,11 @@ impl Ask<'_> {
         }
     }
 
+    /// Whether a passage was asked for by its place. It is then wanted even if another has the same text.
+    pub(crate) fn is_read(&self, id: &String) -> bool {
+        self.purpose != Purpose::Answer || self.extents.iter().any(|extent| extent.passage_ids.contains(id))
+    }
+
     /// The selections, then the passages, without those that repeat another or say nothing. None has a number yet.
     pub(crate) fn candidates(&self) -> Vec<Source> {
         let source = |hit, id: &str, text: &str, title: &str, section: &str| Source {
@@ -190,7 +195,8 @@ impl Ask<'_> {
         for (at, Hit { passage, .. }) in hits.iter().enumerate() {
             let is_heading =
                 !passage.blocks.is_empty() && passage.blocks.iter().all(|it| it.kind == BlockKind::Heading);
-            if ids.insert(&passage.id) && texts.insert(passage.text.trim()) && !(is_heading && hits.len() > 1) {
+            let is_repeat = !texts.insert(passage.text.trim()) && !self.is_read(&passage.id);
+            if ids.insert(&passage.id) && !is_repeat && !(is_heading && hits.len() > 1) {
                 sources.push(source(Some(at), &passage.id, &passage.text, &passage.title, &passage.section));
             }
         }

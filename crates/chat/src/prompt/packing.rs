@@ -31,8 +31,10 @@ pub(super) fn pack(ask: &Ask, options: &PromptOptions, seen: &[Source], room: us
         Source { marker: format.marker(&source), ..source }
     };
     let mut candidates = ask.candidates();
-    candidates
-        .retain(|source| !seen.iter().any(|old| old.text == source.text && old.hit.is_some() == source.hit.is_some()));
+    let repeats = |new: &Source, old: &Source| {
+        old.chunk_id == new.chunk_id || (old.text == new.text && !ask.is_read(&new.chunk_id))
+    };
+    candidates.retain(|new| !seen.iter().any(|old| repeats(new, old)));
     let continuation = |source: &Source| {
         let passage = &ask.hits[source.hit?].passage;
         ask.hits.iter().map(|hit| &hit.passage).find(|next| completes(passage, next))

@@ -59,13 +59,23 @@ fn choose(ask: &Ask, all: &[Quotable], mut ranked: Vec<Scored>, mut draft: Answe
     let (mut keys, mut sections): (Vec<Scored>, BTreeSet<_>) = Default::default();
     ranked.sort_by_key(|key| !key.is_relevant);
     for key in ranked {
+        let is_spent = ask.wanted == Wanted::More && !key.is_relevant;
         let is_far_behind = keys.first().is_some_and(|best| !key.is_relevant || key.score < best.score - MARGIN);
-        if is_far_behind || keys.len() == most || chars(&draft.answer.text) >= enough {
+        if is_spent || is_far_behind || keys.len() == most || chars(&draft.answer.text) >= enough {
             break;
         }
         let section = (key.passage, all[key.passage].section_at(key.block));
         let has_room = sections.len() < MAX_QUOTATIONS || sections.contains(&section);
-        if has_room && quote_at(ask, all, &key, keys.is_empty(), &mut draft) {
+        let adds_something = match all[key.passage].blocks[key.block].kind {
+            BlockKind::Prose => true,
+            BlockKind::Code
+                if !keys.is_empty() && !matches!(ask.wanted, Wanted::Code | Wanted::Method | Wanted::More) =>
+            {
+                false
+            }
+            _ => keys.iter().all(|it| (it.passage, it.block) != (key.passage, key.block)),
+        };
+        if has_room && adds_something && quote_at(ask, all, &key, keys.is_empty(), &mut draft) {
             sections.insert(section);
             keys.push(key);
         }

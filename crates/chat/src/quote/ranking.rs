@@ -3,7 +3,7 @@
 //! A score starts as its passage's share of the best search score, so the weights below are shares of that too.
 
 use askbook_core::{Analyzer, is_among, plain_words, split_number};
-use askbook_protocol::{BlockKind, letters, shorten};
+use askbook_protocol::{BlockKind, Hit, letters, shorten};
 
 use super::Embed;
 use super::blocks::Unit;
@@ -59,12 +59,14 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
     // "Explain this" says nothing of the subject; the selection does.
     let selected: String = ask.selections.iter().flat_map(|it| [it.text, "\n"]).collect();
     let embed = |text: String| embed(&shorten(text.trim(), EMBEDDED_CHARS));
-    let question = embed(format!("{selected} {}", ask.question));
+    // Nor does "Tell me more".
+    let asked = if ask.wanted == Wanted::More { ask.topic } else { ask.question };
+    let question = embed(format!("{selected} {asked}"));
     let earlier = if ask.topic.is_empty() { &[] } else { ask.history };
     let scorer = Scorer {
         ask,
         analyzer,
-        terms: weighted_terms(ask, &selected, all, analyzer),
+        terms: weighted_terms([asked, &selected, ask.topic], all, analyzer),
         terms_weight: if question.is_some() { TERMS } else { TERMS_WITHOUT_ENCODER },
         selected: letters(&selected),
         said: earlier.iter().map(|turn| letters(&turn.text)).collect(),
@@ -74,9 +76,18 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         // What the reader is looking at counts at least as much as the best hit.
         let is_in_focus = ask.focus.contains(&from.source.chunk_id);
         let of_passage = if is_in_focus { relevance(from, all).max(1.0 - HINT) + HINT } else { relevance(from, all) };
+        let leads_here = |it: &Quotable| {
+            let is_previous = |(a, b): (&Hit, &Hit)| {
+                a.passage.document_id == b.passage.document_id && a.passage.index + 1 == b.passage.index
+            };
+            ask.focus.contains(&it.source.chunk_id) && it.hit.zip(from.hit).is_some_and(is_previous)
+        };
+        let reads_on = ask.wanted == Wanted::More && all.iter().any(leads_here);
+        let is_before = |it: &Quotable| it.hit.zip(from.hit).is_some_and(|(a, b)| a.passage.index < b.passage.index);
+        let starts_section = !all.iter().any(|it| it.shares_section_with(from) && is_before(it));
         for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
-            for (unit, (score, is_relevant)) in scorer.scores(from, block).into_iter().enumerate() {
-                let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus);
+            for (unit, (score, is_relevant)) in scorer.scores(from, block, starts_section).into_iter().enumerate() {
+                let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus || reads_on);
                 ranked.push(Scored { passage, block, unit, score, is_relevant });
             }
         }
@@ -117,10 +128,10 @@ fn relevance(from: &Quotable, all: &[Quotable]) -> f32 {
 }
 
 /// The terms of the question and its setting, each weighed by how few of the units hold it. The weights sum to 1.
-fn weighted_terms(ask: &Ask, selected: &str, all: &[Quotable], analyzer: &Analyzer) -> Vec<(String, f32)> {
+fn weighted_terms(texts: [&str; 3], all: &[Quotable], analyzer: &Analyzer) -> Vec<(String, f32)> {
     let units = all.iter().flat_map(|it| &it.blocks).flat_map(|block| &block.units);
     let mut terms: Vec<(String, f32)> = Vec::new();
-    for (text, share) in [(ask.question, 1.0), (selected, TOPIC_SHARE), (ask.topic, TOPIC_SHARE)] {
+    for (text, share) in texts.into_iter().zip([1.0, TOPIC_SHARE, TOPIC_SHARE]) {
         for term in distinct_variants(analyzer, text) {
             if terms.len() < MAX_TERMS && terms.iter().all(|(known, _)| *known != term) {
                 let holders = units.clone().filter(|unit| unit.terms.contains(&term)).count().max(1);
@@ -144,7 +155,7 @@ struct Scorer<'a> {
 
 impl Scorer<'_> {
     /// What its words and its place say of each unit of a block: a score, and whether it is relevant at all.
-    fn scores(&self, from: &Quotable, at: usize) -> Vec<(f32, bool)> {
+    fn scores(&self, from: &Quotable, at: usize, starts_section: bool) -> Vec<(f32, bool)> {
         let (block, above, Ask { wanted, subject, .. }) = (&from.blocks[at], from.blocks[..at].last(), self.ask);
         let name = from.section_at(at);
         let (heading, head) = (self.analyzer.terms(name), self.analyzer.terms(&block.head));
@@ -155,8 +166,7 @@ impl Scorer<'_> {
                 .map(|(_, weight)| weight)
                 .sum()
         };
-        let opens_section =
-            above.map_or(from.hit.is_some_and(|it| it.passage.index == 0), |it| it.kind == BlockKind::Heading);
+        let opens_section = above.map_or(starts_section, |it| it.kind == BlockKind::Heading);
         let score = |(position, unit): (usize, &Unit)| {
             let words = &from.source.text[unit.bytes.clone()];
             let before = position.checked_sub(1).map(|it| &block.units[it]).or_else(|| above?.units.last());

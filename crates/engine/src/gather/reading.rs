@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use askbook_chat::{Extent, sample_evenly};
 use askbook_core::{blocks_of, matches_filter, plain_words, try_join_all};
-use askbook_protocol::{BlockKind, BookPart, Filter, OutlineEntry, OutlineKind, Passage, Problem};
+use askbook_protocol::{Block, BlockKind, BookPart, Filter, OutlineEntry, OutlineKind, Passage, Problem};
 
 use super::outline::{entries_under, pages_under};
 use crate::hits::unscored;
@@ -25,21 +25,32 @@ pub async fn read(book: &dyn Pages, name: &str) -> Result<BookPart, Problem> {
     let entry = outline[at].clone();
     let parts = if entry.kind == OutlineKind::Group { pages_under(&outline, at).collect() } else { vec![&entry] };
     let passages = try_join_all(parts.iter().map(|it| passages_of(book, it, u32::MAX))).await?;
-    let texts: Vec<_> = parts.iter().zip(&passages).map(|(part, passages)| markdown(part, passages)).collect();
+    let texts: Vec<_> =
+        parts.iter().zip(&passages).map(|(part, passages)| markdown(&outline, part, passages)).collect();
     let passages = passages.into_iter().flatten().map(|passage| unscored(passage).passage).collect();
     Ok(BookPart { markdown: texts.join("\n\n"), passages, entry })
 }
 
-/// Joins passages as their page had them, by their offsets. Neighbours may overlap, or part within a block.
-fn markdown(entry: &OutlineEntry, passages: &[Passage]) -> String {
+/// Joins passages as their page had them, by their offsets. Neighbours may overlap, or part within a block. A heading
+/// that stands before a passage is not in its text.
+fn markdown(outline: &[OutlineEntry], entry: &OutlineEntry, passages: &[Passage]) -> String {
     let (mut text, mut end) = (String::new(), 0);
+    let on_page: Vec<_> = outline.iter().filter(|it| it.document_id == entry.document_id).collect();
     for passage in passages {
-        let is_inside_block = passage.blocks.first().is_some_and(|block| !block.opening.is_empty());
+        let has_heading =
+            |label: &str| passage.text.lines().any(|it| it.starts_with('#') && plain_words(it) == plain_words(label));
+        let opened = on_page.iter().filter(|it| it.kind == OutlineKind::Section && it.first_passage == passage.index);
+        for section in opened.filter(|it| !has_heading(&it.label)) {
+            let level = 1 + section.depth.saturating_sub(on_page[0].depth) as usize;
+            text += &format!("{}{} {}", if text.is_empty() { "" } else { "\n\n" }, "#".repeat(level), section.label);
+        }
+        let Block { kind, opening, .. } = passage.blocks.first().cloned().unwrap_or_default();
+        let is_inside_line = kind == BlockKind::Prose || !(opening.is_empty() || opening.ends_with('\n'));
         match passage.start.saturating_sub(end) as usize {
-            gap if gap == 0 || text.is_empty() => {}
-            gap if is_inside_block => text += &format!("\n{}", " ".repeat(gap - 1)),
-            1 => text.push(' '),
-            _ => text += "\n\n",
+            _ if text.is_empty() => {}
+            1 if is_inside_line => text.push(' '),
+            gap if kind == BlockKind::Code && !opening.is_empty() => text += &"\n".repeat(gap),
+            gap => text += &"\n".repeat(gap.min(2)),
         }
         text.extend(passage.text.chars().skip(if text.is_empty() {
             0
