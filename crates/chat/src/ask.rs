@@ -38,6 +38,8 @@ pub struct Ask<'a> {
     pub extents: &'a [Extent],
     /// The words that were searched for and that the book lacks.
     pub missing_words: &'a [String],
+    /// Whether what the model asked for could not be fetched.
+    pub is_out_of_reach: bool,
     /// What the model may do beside answering.
     pub tools: Tools,
     /// Whether the reader wants an answer even if the book has none.

@@ -115,20 +115,20 @@ impl Search<'_> {
         let (missing, known): (Vec<_>, Vec<_>) = meaning.subject.iter().cloned().partition(is_missing);
         let outside = alone.hits.first().map_or(0.0, |hit| share(&known, &terms(hit)));
         let within = inside(&known);
-        let is_unknown = missing.len() > 1
-            || (!missing.is_empty() && ((meaning.has_name && known.len() < 2) || meaning.wanted == Wanted::Definition));
         let is_elsewhere = outside > within && within < 0.5;
-        let is_strong = alone.hits.first().is_some_and(|hit| hit.score >= STRONG_SCORE);
-        let stands_alone = if is_unknown && alone.borrowed_words.is_none() && !alone.covered {
+        let (is_good, is_definition) = (alone.quality == Match::Good, meaning.wanted == Wanted::Definition);
+        let is_strong = known.len() > 1 && alone.hits.first().is_some_and(|hit| hit.score >= STRONG_SCORE);
+        // One word that the book lacks may be the reader's own for something in it, unless it is a name or a term.
+        let is_unknown = missing.len() > usize::from(!(is_definition || (meaning.has_name && known.len() < 2)));
+
+        let stands_alone = if is_unknown && !alone.covered && alone.borrowed_words.is_none() {
             within < 0.5 || meaning.has_name
         } else if meaning.is_follow_up() {
-            is_strong && is_elsewhere && known.len() > 1
-        } else if meaning.wanted == Wanted::Definition {
-            (alone.quality == Match::Good && outside >= within) || (alone.covered && is_elsewhere)
+            is_strong && is_elsewhere
+        } else if is_definition {
+            (is_good && outside >= within) || (alone.covered && is_elsewhere)
         } else {
-            (alone.quality == Match::Good && is_elsewhere)
-                || (is_strong && known.len() > 1)
-                || known.len() > MAX_WORDS_OF_AN_ELLIPSIS
+            (is_good && is_elsewhere) || is_strong || known.len() > MAX_WORDS_OF_AN_ELLIPSIS
         };
         let asked = [&meaning.subject[..], &meaning.aspects].concat();
         let is_answered = asked.is_empty() || inside(&asked) >= 0.5;

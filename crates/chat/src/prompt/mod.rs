@@ -47,7 +47,11 @@ impl Prompt {
         // Providers refuse an empty message.
         let content = if lines.is_empty() { "…".into() } else { lines.join("\n") };
         self.messages.push(ChatMessage { role: Role::Assistant, content });
-        let nothing = if packed.sources.is_empty() { "There are no further sources.\n" } else { "" };
+        let nothing = match packed.sources.is_empty() {
+            true if ask.is_out_of_reach => "The book is out of reach just now, and may hold more than you have seen.\n",
+            true => "That found nothing that you have not seen.\n",
+            false => "",
+        };
         let content = [&packed.text, nothing, &instructions::request(ask, self, &packed)].concat();
         self.messages.push(ChatMessage { role: Role::User, content });
         packed.counted

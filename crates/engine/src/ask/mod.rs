@@ -3,9 +3,11 @@
 mod answering;
 mod conversation;
 mod drafts;
+mod generating;
 mod outcome;
 mod planning;
 mod research;
+mod searching;
 mod selections;
 mod settings;
 mod tools;
@@ -20,6 +22,7 @@ use askbook_protocol::{
 use crate::history::History;
 use crate::meaning::Meaning;
 use crate::ports::{Clock, Model, Retriever, on_one_edition};
+use answering::Answering;
 use conversation::Conversation;
 pub use planning::{OwnPlanner, Planning};
 use research::{Research, Sources};
@@ -155,7 +158,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             }
         }
         self.record(&sources, turn);
-        self.write(turn, &sources, &research, attempt).await
+        Answering { pipeline: self, attempt, research: &research, sources: &sources }.write(turn).await
     }
 
     /// Until an answer says which sources it takes, the turn has the best: whatever fails next, the reader has those.

@@ -7,7 +7,7 @@ use askbook_protocol::{Intent, OpenPage, Plan, PlanRequest, Problem, StockReply,
 use futures_util::future::{Either, select};
 
 use super::Pipeline;
-use super::research::{Research, Sources, insert, unless_stopped};
+use super::research::{LEADING_HITS, Research, Sources, insert, unless_stopped};
 use crate::gather::outline_text;
 use crate::meaning::{Location, Scope};
 use crate::ports::{Clock, Model, Pending, Retriever};
@@ -69,7 +69,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let Some(mut sources) = planned.filter(|it| !it.found.hits.is_empty()) else { return Ok(first) };
         // This bounds what a bad plan can cost.
         if first.found.covered && sources.purpose == Purpose::Answer {
-            insert(&mut sources.found.hits, 3, first.found.hits.into_iter().take(2).collect());
+            insert(&mut sources.found.hits, LEADING_HITS, first.found.hits.into_iter().take(2).collect());
         }
         Ok(sources)
     }

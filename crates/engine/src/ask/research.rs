@@ -1,28 +1,23 @@
 //! Chooses a turn's first sources: none, a location in the book, or the hits of a search.
 
 use askbook_chat::{Extent, Purpose, Wanted};
-use askbook_core::{Analyzer, is_in_other_language, matches_filter};
+use askbook_core::matches_filter;
 use askbook_protocol::{
-    Hit, Match, OutlineEntry, Passage, Problem, RankingOptions, Reference, SearchOptions, SearchResult, StockReply,
-    code, preview,
+    Hit, Match, OutlineEntry, Passage, Problem, RankingOptions, Reference, SearchResult, StockReply, code, preview,
 };
 use futures_util::future::try_join;
 
 use super::conversation::Conversation;
-use crate::gather::{Located, Whereabouts, boilerplate, introductions, locate, procedure, section_around, surround};
+use crate::gather::{Located, Whereabouts, locate, surround};
 use crate::hits::{distinct, unscored};
 use crate::meaning::{Location, Meaning, Scope};
 use crate::ports::Retriever;
-use crate::search::{Search, next_topic, retrieve};
+use crate::search::retrieve;
 
 /// How much of a selection or an exercise joins the question in a search.
 const SEARCHED_CHARS: usize = 400;
 /// Passages that the rules only guess at stand behind this many hits.
-const LEADING_HITS: usize = 3;
-/// How many of the last answer's passages are carried into the next turn.
-const CARRIED_PASSAGES: usize = 2;
-
-const BOILERPLATE_FACTOR: f64 = 0.75;
+pub(super) const LEADING_HITS: usize = 3;
 
 /// What an answer may rest on.
 #[derive(Clone, Default)]
@@ -47,11 +42,8 @@ pub(super) struct Sources {
 impl Sources {
     /// Passages that were asked for, and so need no judging.
     pub fn given(hits: Vec<Hit>, purpose: Purpose) -> Self {
-        Self {
-            found: SearchResult { hits, quality: Match::Good, ..SearchResult::default() },
-            purpose,
-            ..Self::default()
-        }
+        let found = SearchResult { hits, quality: Match::Good, ..SearchResult::default() };
+        Self { found, purpose, ..Self::default() }
     }
 
     pub fn talk(reply: StockReply) -> Self {
@@ -97,9 +89,13 @@ impl<R: Retriever> Research<'_, R> {
         self.searched(&[]).await
     }
 
+    fn current_page(&self) -> &str {
+        self.ranking.current_page.as_deref().unwrap_or_default()
+    }
+
     /// The first passage of the open page.
     pub async fn open_page(&self) -> Result<Option<Passage>, Problem> {
-        Ok(self.retriever.passages(self.ranking.current_page.as_deref().unwrap_or_default(), 0..1).await?.pop())
+        Ok(self.retriever.passages(self.current_page(), 0..1).await?.pop())
     }
 
     pub async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
@@ -159,70 +155,6 @@ impl<R: Retriever> Research<'_, R> {
         Ok(SearchResult { hits: distinct([wanted, result.hits, passages].concat()), ..result }.with_match(quality))
     }
 
-    /// The hits for the question with a planner's `queries`, and for its topic if it follows up.
-    pub async fn searched(&self, queries: &[String]) -> Result<Sources, Problem> {
-        let Self { retriever, question, meaning, conversation, .. } = *self;
-        let options = SearchOptions {
-            ranking: self.ranking.clone(),
-            history: conversation.questions(),
-            queries: queries.to_vec(),
-        };
-        let search = Search { question, meaning, topic: conversation.topic(), options: &options };
-        let outline = async { unless_stopped(self.outline().await) };
-        let ((mut found, is_follow_up), outline) = try_join(search.run(retriever), outline).await?;
-        let analyzer = Analyzer::new(&retriever.language());
-        // Of a question in another language, only the words that the book has can be understood.
-        let understood = found.borrowed_words.clone().filter(|words| !words.is_empty() && !is_follow_up);
-        let understood = understood.map(|words| Meaning::of(&words, false, analyzer.language()));
-        let meaning = understood.as_ref().unwrap_or(meaning);
-        self.demote_boilerplate(&mut found.hits, &outline, &analyzer);
-        let topic = next_topic(if is_follow_up { conversation.topic() } else { "" }, question, meaning);
-        let mut sources = Sources {
-            is_follow_up,
-            topic,
-            wanted: meaning.wanted,
-            subject: meaning.subject.clone(),
-            ..Sources::default()
-        };
-        if !found.covered && is_in_other_language(question, &retriever.language()) {
-            sources.stock_reply = Some(StockReply::OtherLanguage);
-        }
-
-        if found.covered && !is_follow_up {
-            self.add_named_sections(&mut found, meaning, &outline, &analyzer).await?;
-        }
-        let asks_how = meaning.wanted == Wanted::Method
-            || question.split_whitespace().count() <= meaning.subject.len() + 1
-            || meaning.subject.iter().any(|it| it == "step");
-        if let Some(best) = found.hits.first().filter(|_| asks_how && found.covered && !is_follow_up) {
-            let steps = procedure(retriever, &best.passage, &meaning.subject, self.ranking.filter(), &analyzer).await;
-            let steps: Vec<_> = unless_stopped(steps)?.into_iter().map(unscored).collect();
-            if !steps.is_empty() {
-                sources.purpose = Purpose::Steps(steps.len());
-                found.hits = distinct([steps, found.hits].concat());
-                return Ok(Sources { found: found.with_match(Match::Good), ..sources });
-            }
-        }
-        // No rule knows every follow-up, so a model gets the last answer's passages in any case, and judges.
-        if is_follow_up || self.has_model {
-            let mut carried = unless_stopped(self.carried().await)?;
-            carried.truncate(if is_follow_up { usize::MAX } else { CARRIED_PASSAGES });
-            sources.focus = carried.iter().filter(|_| is_follow_up).map(|hit| hit.passage.id.clone()).collect();
-            found.hits = self.surrounded(found.hits).await?;
-            let place = if !found.covered {
-                0
-            } else if is_follow_up {
-                1
-            } else {
-                LEADING_HITS
-            };
-            insert(&mut found.hits, place, carried);
-        } else {
-            found.hits = self.surrounded(found.hits).await?;
-        }
-        Ok(Sources { found, ..sources })
-    }
-
     /// The passages that the selections stand in, and the hits for the question with them.
     pub async fn around_selections(&self, queries: &[String]) -> Result<Sources, Problem> {
         // "Explain this" says nothing of its subject.
@@ -238,11 +170,7 @@ impl<R: Retriever> Research<'_, R> {
         let (mut selections, mut focus) = (self.selections.to_vec(), Vec::new());
         for selection in selections.iter_mut().rev() {
             // No search finds a formula or a symbol, but its page has it.
-            let page = if selection.url.is_empty() {
-                self.ranking.current_page.as_deref().unwrap_or_default()
-            } else {
-                &selection.url
-            };
+            let page = if selection.url.is_empty() { self.current_page() } else { &selection.url };
             let passages = unless_stopped(self.retriever.passages(page, 0..u32::MAX).await)?;
             let allowed = passages.into_iter().filter(|it| matches_filter(self.ranking.filter(), it));
             let known = [allowed.map(unscored).collect(), found.hits.clone()].concat();
@@ -253,12 +181,8 @@ impl<R: Retriever> Research<'_, R> {
             selection.locate(&found.hits);
         }
         // The reader is looking at the selection, so the book covers it whatever the scores say.
-        let found = SearchResult {
-            hits: self.surrounded(found.hits).await?,
-            quality: Match::Good,
-            missing_words: Vec::new(),
-            ..found
-        };
+        let (hits, retrieval, notice) = (self.surrounded(found.hits).await?, found.retrieval, found.notice);
+        let found = SearchResult { hits, retrieval, notice, quality: Match::Good, ..SearchResult::default() };
         Ok(Sources { selections, found, focus, topic, ..Sources::default() })
     }
 
@@ -279,68 +203,6 @@ impl<R: Retriever> Research<'_, R> {
             }
         });
         Ok(if all.is_empty() { hits } else { all })
-    }
-
-    /// The sections that the last answer came from. They are read again, since a stored copy may be of another edition.
-    async fn carried(&self) -> Result<Vec<Hit>, Problem> {
-        let (topic, mut sections) = (self.conversation.topic(), Vec::new());
-        let last = self.conversation.last_sources().take(if self.has_model { CARRIED_PASSAGES } else { 1 });
-        for source in last.filter(|it| it.index_version == self.retriever.index_version()) {
-            sections.push(
-                section_around(self.retriever, &source.source_id, source.chunk_index, self.ranking.filter()).await?,
-            );
-        }
-        let mut hits = crate::hits::in_turn(sections);
-        if hits.is_empty() && self.has_model && !topic.is_empty() {
-            hits = self.search(topic, &self.ranking).await?.hits;
-            hits.truncate(CARRIED_PASSAGES);
-        }
-        Ok(hits)
-    }
-
-    /// A term is used most where it is no longer explained, and a task's verb may be only in a heading. So the sections
-    /// that are named for them count as much as the best hit.
-    async fn add_named_sections(
-        &self,
-        found: &mut SearchResult,
-        meaning: &Meaning,
-        outline: &[OutlineEntry],
-        analyzer: &Analyzer,
-    ) -> Result<(), Problem> {
-        let SearchResult { hits, quality, missing_words, borrowed_words, .. } = found;
-        let (score, page) = (hits[0].score, hits[0].passage.document_id.clone());
-        let named = match meaning.wanted {
-            Wanted::Definition => introductions(outline, &meaning.subject, analyzer),
-            Wanted::Method => {
-                let has_action = |it: &&OutlineEntry| analyzer.terms(&it.name).first() == meaning.subject.first();
-                outline.iter().filter(|it| it.document_id == page).find(has_action).into_iter().collect()
-            }
-            _ => Vec::new(),
-        };
-        for OutlineEntry { document_id, first_passage: at, .. } in named {
-            let mut opening = unless_stopped(self.retriever.passages(document_id, *at..at + 1).await)?;
-            opening.retain(|passage| matches_filter(self.ranking.filter(), passage));
-            let opening = opening.into_iter().map(|passage| Hit { score, ..unscored(passage) });
-            *hits = distinct(hits[..1].iter().cloned().chain(opening).chain(hits.clone()));
-            if missing_words.is_empty() && borrowed_words.is_none() {
-                *quality = Match::Good;
-            }
-        }
-        Ok(())
-    }
-
-    /// A page's "Summary" or "Learning objectives" names its subjects, and so scores well, but explains none.
-    fn demote_boilerplate(&self, hits: &mut [Hit], outline: &[OutlineEntry], analyzer: &Analyzer) {
-        let (boilerplate, asked) = (boilerplate(outline), analyzer.terms(self.question));
-        for hit in hits.iter_mut().filter(|hit| boilerplate.contains(hit.passage.section.as_str())) {
-            if !analyzer.terms(&hit.passage.section).iter().any(|term| asked.contains(term)) {
-                hit.score *= BOILERPLATE_FACTOR;
-                crate::hits::sanitize_hit(hit);
-            }
-        }
-        if !outline.is_empty() {
-            hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-        }
     }
 }
 

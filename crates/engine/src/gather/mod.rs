@@ -9,7 +9,7 @@ mod topics;
 
 use askbook_protocol::Passage;
 pub(crate) use location::{Located, Whereabouts, locate};
-pub(crate) use outline::{boilerplate, introductions, outline_text};
+pub(crate) use outline::{boilerplate, named_sections, outline_text};
 pub(crate) use procedure::procedure;
 pub use reading::read;
 pub(crate) use reading::{find_entry, read_entry};

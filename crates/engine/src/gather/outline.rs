@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_chat::{dedication, sample_evenly};
+use askbook_chat::{Wanted, dedication, sample_evenly};
 use askbook_core::{Analyzer, lowercase, plain_words};
 use askbook_protocol::{OutlineEntry, OutlineKind, preview};
+
+use crate::meaning::Meaning;
 
 /// A heading that this many pages have is part of their template, as "Summary" and "Learning objectives" are.
 const BOILERPLATE_PAGES: usize = 4;
@@ -47,12 +49,22 @@ pub(crate) fn outline_text(outline: &[OutlineEntry], near: &[&str], room: usize)
     shown.into_iter().map(|at| line(&outline[at])).collect::<String>() + omission
 }
 
-/// The page and the section that are most likely to introduce `subject`: the first that are named for it.
-pub(crate) fn introductions<'a>(
+/// The sections that are named for a question. A term is used most where it is no longer explained, so for a definition
+/// they are the first page and section that bear it. For a task, it is the section of `page` that starts with its verb.
+pub(crate) fn named_sections<'a>(
     outline: &'a [OutlineEntry],
-    subject: &[String],
+    meaning: &Meaning,
+    page: &str,
     analyzer: &Analyzer,
 ) -> Vec<&'a OutlineEntry> {
+    let subject = &meaning.subject;
+    if meaning.wanted != Wanted::Definition {
+        let on_page = outline.iter().filter(|it| meaning.wanted == Wanted::Method && it.document_id == page);
+        return on_page
+            .filter(|it| !subject.is_empty() && analyzer.terms(&it.name).first() == subject.first())
+            .take(1)
+            .collect();
+    }
     // Most labels are ruled out without being analysed.
     let start: String = subject.last().into_iter().flat_map(|term| term.chars().take(3)).collect();
     let best = |kind| {

@@ -4,6 +4,7 @@ use askbook_core::{Analyzer, is_among, matches_filter, plain_words, split_number
 use askbook_protocol::{Filter, Passage, Problem};
 
 use super::sections_of;
+use crate::meaning::Meaning;
 use crate::ports::Pages;
 
 /// How many passages on each side of a hit are searched for its steps.
@@ -20,14 +21,17 @@ fn step_number(heading: &str) -> Option<(u32, bool)> {
     }
 }
 
-/// All the steps that `best` is among or leads up to, if a question with this `subject` is about the whole of them.
+/// All the steps that `best` is among or leads up to, if the question asks for the whole of them.
 pub(crate) async fn procedure(
     book: &dyn Pages,
     best: &Passage,
-    subject: &[String],
+    Meaning { subject, may_want_steps, .. }: &Meaning,
     filter: &Filter,
     analyzer: &Analyzer,
 ) -> Result<Vec<Passage>, Problem> {
+    if !may_want_steps {
+        return Ok(Vec::new());
+    }
     let mut near = book.passages(&best.document_id, best.index.saturating_sub(REACH)..best.index + REACH + 1).await?;
     near.retain(|passage| matches_filter(filter, passage));
     let Some(at) = near.iter().position(|passage| passage.id == best.id) else { return Ok(Vec::new()) };

@@ -49,6 +49,10 @@ fn markdown(outline: &[OutlineEntry], entry: &OutlineEntry, passages: &[Passage]
         match passage.start.saturating_sub(end) as usize {
             _ if text.is_empty() => {}
             1 if is_inside_line => text.push(' '),
+            // The indentation of an item lies before its passage.
+            gap @ 3..=12 if kind == BlockKind::List && !text.lines().last().is_some_and(|it| it.starts_with('#')) => {
+                text += &format!("\n{}", " ".repeat(gap - 1));
+            }
             gap if kind == BlockKind::Code && !opening.is_empty() => text += &"\n".repeat(gap),
             gap => text += &"\n".repeat(gap.min(2)),
         }

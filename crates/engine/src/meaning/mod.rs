@@ -28,6 +28,8 @@ pub(crate) struct Meaning {
     /// Whether it sets a task that quotations cannot do.
     pub needs_model: bool,
     pub wanted: Wanted,
+    /// Whether it asks how to do something, asks for steps, or is only keywords.
+    pub may_want_steps: bool,
     /// The terms that say what it is about. "Why?" has none.
     pub subject: Vec<String>,
     /// The terms that ask about one side of any subject, as "downsides" does.
@@ -47,6 +49,8 @@ impl Meaning {
         meaning.small_talk = small_talk::reply_to(&question);
         meaning.needs_model = sets_task(&words);
         meaning.wanted = wanted(&plain, &words, &meaning, is_in_conversation, &analyzer);
+        meaning.may_want_steps =
+            meaning.wanted == Wanted::Method || words.contains(&"steps") || words.len() <= meaning.subject.len() + 1;
         let is_vague = |rest: &str| {
             let Self { subject, aspects, .. } = Self::of_words(rest, None, language, &analyzer);
             subject.is_empty() && aspects.is_empty()

@@ -1,0 +1,161 @@
+//! The loop: calls the model, runs what it asks for and calls it again, until it answers or declines.
+
+use std::cell::RefCell;
+use std::pin::pin;
+
+use askbook_chat::{
+    Answer, Ask, BookContext, Decision, Event, Prompt, Purpose, ToolCall, Tools, build_prompt, find_claims,
+};
+use askbook_protocol::{AnswerKind, Caveat, Match, NOT_COVERED, Problem, Progress, State, Turn, code};
+use futures_util::future::{Either, select, try_join};
+
+use super::Pipeline;
+use super::answering::Answering;
+use super::drafts::Drafts;
+use super::research::{LEADING_HITS, unless_stopped};
+use crate::gather::outline_text;
+use crate::hits::in_turn;
+use crate::ports::{Clock, Model, Retriever};
+
+/// The most calls to the model for one question. The last must answer.
+const MAX_CALLS: usize = 3;
+
+impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
+    /// Each call adds to the messages of the one before, so that a provider can cache those.
+    pub async fn generate(&self, model: &M, ask: Ask<'_>, turn: &mut Turn) -> Result<Answer, Problem> {
+        let Self { pipeline: Pipeline { settings, .. }, attempt, research, .. } = *self;
+        let shows_outline = ask.tools == Tools::All || ask.purpose == Purpose::Contents;
+        let outline = async { if shows_outline { unless_stopped(research.outline().await) } else { Ok(Vec::new()) } };
+        let (outline, page) = try_join(outline, async { unless_stopped(research.open_page().await) }).await?;
+        let leading = ask.hits.iter().take(LEADING_HITS).map(|hit| &hit.passage);
+        let near: Vec<&str> = page.iter().chain(leading).map(|it| &*it.document_id).collect();
+        let book = Some(BookContext { book: &settings.title, page: page.as_ref().map_or("", |it| &it.title) });
+        let mut ask = Ask { book, outline: &outline_text(&outline, &near, settings.outline_chars()), ..ask };
+        let mut options =
+            settings.prompt_for(&attempt.ranking, ask.purpose != Purpose::Answer || !ask.extents.is_empty());
+        let mut prompt = build_prompt(&ask, &options)?;
+        turn.references = self.references(&prompt.sources, ask.hits);
+
+        // All later steps together may add as much as the first had.
+        let (mut room, mut found) = (options.budget(), vec![ask.hits.to_vec()]);
+        let (mut tokens, mut has_shrunk) = (None, false);
+        loop {
+            let mut answer = self.stream(model, &prompt, &ask, turn).await;
+            tokens = [tokens, answer.token_count].into_iter().flatten().reduce(u32::saturating_add);
+            answer.token_count = tokens;
+            let overflows = answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
+            let calls = match answer.decision.clone() {
+                // It gets the best of all that was found, in half the length, and must answer from that.
+                _ if overflows && answer.text.is_empty() && !std::mem::replace(&mut has_shrunk, true) => {
+                    let sent: usize = prompt.messages[1..].iter().map(|message| message.content.chars().count()).sum();
+                    options.max_context_chars = Some(sent.min(options.budget()) / 2);
+                    ask.tools = if ask.tools == Tools::Off { Tools::Off } else { Tools::Spent };
+                    let hits = in_turn(found.clone());
+                    match build_prompt(&Ask { hits: &hits, ..ask.clone() }, &options) {
+                        Ok(shorter) if shorter.messages != prompt.messages => prompt = shorter,
+                        _ => return Ok(answer),
+                    }
+                    turn.references = self.references(&prompt.sources, &hits);
+                    continue;
+                }
+                Decision::Look(calls) if answer.error.is_none() && answer.incomplete.is_none() => calls,
+                _ => return Ok(self.settle(turn, answer, &ask)),
+            };
+            if ask.tools == Tools::Spent {
+                // The model will not answer, so the book does.
+                let quoted = self.quote(Ask { hits: &in_turn(found), caveat: Some(Caveat::WeakMatch), ..ask }, turn);
+                return Ok(self.say_at_once(turn, Answer { token_count: tokens, ..quoted }));
+            }
+
+            record(&calls, turn);
+            self.pipeline.report(turn);
+            let seen: Vec<_> = prompt.sources.iter().map(|source| source.chunk_id.as_str()).collect();
+            let step = unless_stopped(research.look(&calls, &outline, &near, &seen).await.map(Some))?;
+            if found.len() + 1 == MAX_CALLS || calls.is_empty() || step.is_none() {
+                ask.tools = Tools::Spent;
+            }
+            let (is_out_of_reach, step) = (step.is_none(), step.unwrap_or_default());
+            let (hits, extents, missing_words) = (&step.found.hits, &step.extents, &step.found.missing_words);
+            let further = Ask {
+                hits,
+                extents,
+                missing_words,
+                is_out_of_reach,
+                selections: &[],
+                purpose: Purpose::Answer,
+                ..ask.clone()
+            };
+            let (limits, known) = (settings.prompt_for(&attempt.ranking, !extents.is_empty()), seen.len());
+            room -= prompt.extend(&calls, &further, &limits, room.min(options.budget() * 2 / 3));
+            turn.references.extend(self.references(&prompt.sources[known..], hits));
+            turn.set_match(step.found.quality.max(turn.quality.unwrap_or_default()));
+            found.push(step.found.hits);
+        }
+    }
+
+    /// One call. While the model may still look further, the sources are settled only by its first text.
+    async fn stream(&self, model: &M, prompt: &Prompt, ask: &Ask<'_>, turn: &Turn) -> Answer {
+        let Pipeline { history, clock, settings, on_progress, .. } = *self.pipeline;
+        let draft = Turn { state: State::Processing, ..turn.clone() };
+        let mut is_settled = ask.tools != Tools::All;
+        self.pipeline.report(if is_settled { &draft } else { turn });
+        let text_so_far = RefCell::new(String::new());
+        let mut on_event = |event: Event| match event {
+            Event::Thinking => on_progress(Progress::Thinking),
+            Event::Text { piece, text } => {
+                if !std::mem::replace(&mut is_settled, true) {
+                    self.pipeline.report(&draft);
+                }
+                let mut copy = text_so_far.borrow_mut();
+                copy.truncate(text.len() - piece.len());
+                copy.push_str(piece);
+                on_progress(Progress::Text { piece, text });
+            }
+        };
+        let answer = pin!(model.generate(prompt, &self.attempt.options.sampling, &mut on_event));
+        if !settings.saves_drafts {
+            return answer.await;
+        }
+        let drafts = Drafts { history, clock, previous: self.attempt.previous.as_ref() };
+        let claims_of = |text: &str| find_claims(text, &prompt.sources, ask.language);
+        match select(answer, pin!(drafts.keep(draft.clone(), &text_so_far, &claims_of))).await {
+            Either::Left((answer, _)) => answer,
+            Either::Right((never, _)) => match never {},
+        }
+    }
+
+    /// Records the model's own verdict on the sources, which outranks their scores.
+    fn settle(&self, turn: &mut Turn, mut answer: Answer, ask: &Ask) -> Answer {
+        let is_small_talk = self.research.meaning.small_talk.is_some() && ask.selections.is_empty();
+        if answer.decision == Decision::Decline && answer.error.is_none() {
+            turn.set_match(Match::None);
+            turn.kind = if ask.is_forced { AnswerKind::Generated } else { AnswerKind::NotCovered };
+            if answer.text.is_empty() {
+                answer.text = NOT_COVERED.into();
+            }
+        } else if !answer.claims.is_empty() && !turn.covered {
+            turn.set_match(Match::Weak);
+        } else if answer.claims.is_empty() && is_small_talk && !ask.no_citations {
+            turn.references.clear();
+        }
+        answer
+    }
+}
+
+/// Adds what the model asked for to the turn's plan, and to the conversation's topic.
+fn record(calls: &[ToolCall], turn: &mut Turn) {
+    for call in calls {
+        let plan = turn.plan.get_or_insert_default();
+        let (list, words) = match call {
+            ToolCall::Search(words) => (&mut plan.queries, words),
+            ToolCall::Read(name) => (&mut plan.pages, name),
+        };
+        if !list.contains(words) {
+            list.push(words.clone());
+        }
+    }
+    // The model's words are in the book's language, as the question may not be.
+    if let Some(first) = turn.plan.as_ref().and_then(|plan| plan.queries.first().or(plan.pages.first())) {
+        turn.topic = Some(format!("{first} {}", turn.question));
+    }
+}
