@@ -128,7 +128,7 @@ test('without a model, the answer quotes the book', async ({ page, site }) => {
   await site.open(page);
   const turn = await ask(page, WINDUP);
   expect(turn.kind).toBe('quotations');
-  expect(turn.text).toMatch(/^> Integral windup happens when/);
+  expect(turn.text).toMatch(/^> Integral windup happens when/m);
   expect(turn.claims.length).toBeGreaterThan(0);
   for (const { number, marker, support } of turn.claims) {
     expect(spanOf(turn.text, marker)).toBe(`[${number}]`);

@@ -119,7 +119,14 @@ test('scrolling follows the stream only while the reader is at the end', async (
   await expect(button(chat, 'Regenerate')).toBeInViewport();
 });
 
-test('a question that the book does not cover costs no call, until the reader insists', async ({ chat, llm }) => {
+test('with no planner, a question that the book does not cover costs no call, until the reader insists', async ({
+  page: chat,
+  site,
+  llm,
+}) => {
+  site.attributes.planner = 'false';
+  await chat.goto(`${site.url}/gears`);
+  await openChat(chat);
   await ask(chat, 'Which pastry recipes suit almond flour?');
   await expect(log(chat)).toContainText('This does not seem to be in this book.');
   expect(llm.requests).toEqual([]);

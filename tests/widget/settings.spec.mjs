@@ -39,7 +39,7 @@ test('a key goes only to its provider, and is kept for the tab', async ({ chat, 
   await chat.reload();
   await openChat(chat);
   await ask(chat, BACKLASH);
-  expect(provider.asked).toEqual(Array(4).fill('openrouter.ai'));
+  expect(provider.asked).toEqual(Array(2).fill('openrouter.ai'));
   expect(provider.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${KEY}`, `Bearer ${KEY}`]);
   expect(await storage(chat, 'localStorage')).not.toContain(KEY);
 

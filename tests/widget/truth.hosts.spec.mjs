@@ -56,11 +56,13 @@ test('“Open in book” follows a passage to the page that it has moved to', as
   await expect(page).toHaveURL(/\/sensors#ranging$/);
 });
 
-test('after a deploy, an open tab stops answering from a chapter that is gone', async ({ chat, site }) => {
+test('after a deploy, an open tab stops answering from a chapter that is gone', async ({ chat, site, llm }) => {
   expect((await ask(chat, LIDAR)).references[0].sourceName).toBe('Sensors');
   await deploy(site, { 'gears.md': GEARS });
   await button(chat, 'New chat').click();
+  llm.reply({ text: 'NOT IN THE BOOK' });
   expect(await ask(chat, LIDAR)).toMatchObject({ kind: 'not_covered' });
+  expect(JSON.stringify(llm.requests.at(-1).body)).not.toContain('Sensors');
 });
 
 test('a passage is opened again when the page redraws it closed', async ({ page, site, llm }) => {

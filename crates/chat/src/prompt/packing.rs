@@ -8,6 +8,8 @@ use crate::{Ask, Purpose, Source};
 
 /// With less room than this, a source would be little but its tag.
 const MIN_SHARE_CHARS: usize = 200;
+/// Among several pages, a source needs room to name its own too.
+const MIN_SHARE_CHARS_OF_PAGES: usize = 500;
 
 /// The sources that fitted.
 #[derive(Default)]
@@ -89,7 +91,8 @@ fn best_first(passages: Vec<Measured>, most: usize, mut room: usize) -> Vec<Meas
     taken
 }
 
-/// The first passage of every section, cut to an equal share if need be; then their second passages, and so on.
+/// The first passage of every section, cut to an equal share if need be; then their second passages, and so on. If the
+/// sections are too many, one page gives an even sample of them, and several pages their first ones.
 fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -> Vec<Measured> {
     let (passages, surrounding): (Vec<_>, Vec<_>) =
         passages.into_iter().partition(|(source, _)| source.hit.is_some_and(|at| ask.is_asked_for(at)));
@@ -98,8 +101,15 @@ fn every_section(ask: &Ask, passages: Vec<Measured>, most: usize, room: usize) -
     let leads_take = |sections: &[&[Measured]], share: usize| -> usize {
         sections.iter().map(|section| section[0].1.min(share)).sum()
     };
-    let fitting = if leads_take(&sections, MIN_SHARE_CHARS) <= room { most } else { room / MIN_SHARE_CHARS };
-    sample_evenly(&mut sections, fitting.clamp(1, most.max(1)));
+    let pages: Vec<_> = sections.chunk_by(|a, b| section_of(&a[0]).0 == section_of(&b[0]).0).collect();
+    let is_division = pages.len() > 1 && pages.len() < sections.len();
+    let least = if is_division { MIN_SHARE_CHARS_OF_PAGES } else { MIN_SHARE_CHARS };
+    let fitting = if leads_take(&sections, least) <= room { most } else { room / least }.clamp(1, most.max(1));
+    if is_division {
+        let first = |count: usize| Vec::from_iter(pages.iter().flat_map(|page| page.iter().take(count)).copied());
+        sections = first((2..=fitting).take_while(|&count| first(count).len() <= fitting).last().unwrap_or(1));
+    }
+    sample_evenly(&mut sections, fitting);
     let mut share = sections.iter().map(|section| section[0].1).max().unwrap_or(0).min(room);
     while leads_take(&sections, share) > room {
         share -= 1 + share / 50;

@@ -24,7 +24,8 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
     /// Each call adds to the messages of the one before, so that a provider can cache those.
     pub async fn generate(&self, model: &M, ask: Ask<'_>, turn: &mut Turn) -> Result<Answer, Problem> {
         let Self { pipeline: Pipeline { settings, .. }, attempt, research, .. } = *self;
-        let shows_outline = ask.tools == Tools::All || ask.purpose == Purpose::Contents;
+        let shows_outline =
+            (ask.tools == Tools::All && ask.purpose != Purpose::Talk) || ask.purpose == Purpose::Contents;
         let outline = async { if shows_outline { unless_stopped(research.outline().await) } else { Ok(Vec::new()) } };
         let (outline, page) = try_join(outline, async { unless_stopped(research.open_page().await) }).await?;
         let leading = ask.hits.iter().take(LEADING_HITS).map(|hit| &hit.passage);

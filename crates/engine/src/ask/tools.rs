@@ -19,6 +19,10 @@ impl<R: Retriever> Research<'_, R> {
         seen: &[&str],
     ) -> Result<Sources, Problem> {
         let (mut sources, mut lists) = (Sources { purpose: Purpose::Answer, ..Sources::default() }, Vec::new());
+        // The model's words are in the book's language, as the question may not be.
+        let searched =
+            calls.iter().find_map(|call| if let ToolCall::Search(words) = call { Some(words) } else { None });
+        let sought = searched.map_or(self.question, String::as_str);
         for call in calls {
             let mut result = match call {
                 ToolCall::Search(words) => {
@@ -37,9 +41,9 @@ impl<R: Retriever> Research<'_, R> {
                     };
                     let (passages, extent) = read_entry(self.retriever, outline, at, self.ranking.filter()).await?;
                     sources.extents.push(extent);
-                    // If not all of it fits, what is nearest to the question does.
+                    // If not all of it fits, what is nearest to what is sought does.
                     let passages = passages.into_iter().map(unscored).collect();
-                    self.search_within(self.question, passages).await?.with_match(Match::Good)
+                    self.search_within(sought, passages).await?.with_match(Match::Good)
                 }
             };
             result.hits.retain(|hit| !seen.contains(&hit.passage.id.as_str()));

@@ -124,7 +124,8 @@ pub(crate) async fn read_entry(
     let entry = &outline[at];
     let parts = if entry.kind == OutlineKind::Section { vec![entry] } else { pages_under(outline, at).collect() };
     let (passages, extent) = read_parts(book, parts, &entry.label, filter).await?;
-    let inner = entries_under(outline, at).iter().filter(|it| it.depth == entry.depth + 1);
+    let inner =
+        entries_under(outline, at).iter().filter(|it| entry.kind != OutlineKind::Group || it.depth == entry.depth + 1);
     Ok((passages, Extent { sections: inner.map(|it| it.label.clone()).collect(), ..extent }))
 }
 

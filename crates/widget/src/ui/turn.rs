@@ -33,7 +33,7 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     let waiting_for = move || {
         if activity.get() == Activity::Thinking {
             "thinking"
-        } else if record.read().state == State::Submitted {
+        } else if record.with(|it| it.state == State::Submitted && it.references.is_empty()) {
             "searching"
         } else {
             "writing"
