@@ -7,15 +7,16 @@ import { startQdrant } from '../qdrant/support.mjs';
 import { EVAL_SETS } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
 
-test("on Ray, Qdrant's hit@5 is within 0.05 of the static index's", async (t) => {
+test('on Ray, Qdrant finds nearly as much as the static index', async (t) => {
   const [qdrant, index] = [await startQdrant(), await evalIndex('ray-docs')];
   t.after(qdrant.stop);
   const [collection, { env }] = [qdrant.newName(), qdrant];
   await native.run(['qdrant', index, '--url', qdrant.url, '--collection', collection], { env });
-  const score = async (...flags) =>
-    (await native.json(['eval', index, join(EVAL_SETS, 'ray-docs/questions.jsonl'), ...flags], { env })).all;
-  const [own, remote] = await Promise.all([score(), score('--qdrant', qdrant.url, '--collection', collection)]);
-  t.diagnostic(JSON.stringify({ own, remote }));
-  assert.ok(remote.hitAt5 >= own.hitAt5 - 0.05, `${remote.hitAt5} against ${own.hitAt5}`);
-  assert.ok(remote.wronglyRefused <= 0.03, `${remote.wronglyRefused} of the questions are refused`);
+  const questions = join(EVAL_SETS, 'ray-docs/questions.jsonl');
+  const { all } = await native.json(['eval', index, questions, '--qdrant', qdrant.url, '--collection', collection], {
+    env,
+  });
+  t.diagnostic(JSON.stringify(all));
+  assert.ok(all.hitAt5 >= 0.715, `hit@5 is ${all.hitAt5}`);
+  assert.ok(all.wronglyRefused <= 0.03, `${all.wronglyRefused} of the questions are refused`);
 });

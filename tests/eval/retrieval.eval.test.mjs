@@ -5,11 +5,8 @@ import { test } from 'node:test';
 import { EVAL_SETS, askbook, tempFolder } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
 
-/** Each floor is 0.02 under the figure reached. */
+/** Each floor is 0.02 under the figure reached. `answers.eval.test.mjs` has those for Ray and the Rust book by meaning. */
 const SETS = [
-  { book: 'ray-docs', hit: 0.742, mrr: 0.526 },
-  { book: 'rust-book', hit: 0.843, mrr: 0.682 },
-  { book: 'rust-book', questions: 'readers.jsonl', hit: 0.622, mrr: 0.476, rightlyRefused: 0.53 },
   { book: 'ray-docs', flags: ['--keyword'], hit: 0.642, mrr: 0.466 },
   { book: 'rust-book', flags: ['--keyword'], hit: 0.762, mrr: 0.579 },
   { book: 'rust-book', questions: 'readers.jsonl', flags: ['--keyword'], hit: 0.485, mrr: 0.399 },
@@ -23,7 +20,7 @@ const SETS = [
   { book: 'xquad-zh', hit: 0.973, mrr: 0.956 },
 ];
 
-for (const { book, questions = 'questions.jsonl', flags = [], hit, mrr, rightlyRefused } of SETS) {
+for (const { book, questions = 'questions.jsonl', flags = [], hit, mrr } of SETS) {
   test([book, questions, ...flags].join(' '), async (context) => {
     const args = ['eval', await evalIndex(book), join(EVAL_SETS, book, questions), '--json', ...flags];
     const { all } = JSON.parse((await askbook(args)).stdout);
@@ -32,8 +29,6 @@ for (const { book, questions = 'questions.jsonl', flags = [], hit, mrr, rightlyR
     assert.ok(all.mrrAt10 >= mrr, `MRR@10 is ${all.mrrAt10}, under ${mrr}`);
     assert.ok(all.wronglyRefused <= 0.03, `${all.wronglyRefused} of the answerable questions are refused`);
     assert.ok(all.passageChars <= 1000, `hits are ${all.passageChars} characters long`);
-    if (rightlyRefused)
-      assert.ok(all.rightlyRefused >= rightlyRefused, `only ${all.rightlyRefused} are rightly refused`);
   });
 }
 

@@ -14,7 +14,7 @@ export interface PluginOptions {
   llm?: Omit<LlmEndpoint, 'apiKey' | 'botToken'> & { botToken?: string };
   /** Where to post a report of each question and rating, such as the proxy's `/reports`. By default none is made. */
   report?: string;
-  /** False keeps the model from planning each search, which costs a second, short request. Default true. */
+  /** False keeps the model from searching and reading further, so a question costs one request at most. Default true. */
   planner?: boolean;
   /** When readers download the encoder: `auto` unless their link is poor (the default), `always`, or `manual` for never. */
   encoder?: EncoderLoading;

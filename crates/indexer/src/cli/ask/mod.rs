@@ -3,7 +3,6 @@
 pub mod ports;
 mod printer;
 
-use std::cell::RefCell;
 use std::num::{NonZeroU32, NonZeroUsize};
 
 use askbook_engine::{Pipeline, Planning};
@@ -49,7 +48,7 @@ pub struct Arguments {
 }
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
-    let retriever = DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() };
+    let retriever = DiskRetriever::new(arguments.index.open(host).await?);
     let model =
         arguments.llm.model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() });
     let prompt = PromptOptions { max_context_chars: arguments.max_context_chars, ..PromptOptions::default() };

@@ -1,6 +1,7 @@
 //! What the command gives the engine: an index on disk, the host's clock, and a history that lasts for one run.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::future::ready;
 use std::ops::Range;
 use std::pin::Pin;
@@ -18,6 +19,14 @@ use crate::searcher::DiskIndex;
 pub struct DiskRetriever<'a, H> {
     pub searcher: DiskIndex<'a, H>,
     pub given: RefCell<Vec<Passage>>,
+    /// The questions of an evaluation meet the same sentences again and again.
+    vectors: RefCell<HashMap<String, Option<Vec<f32>>>>,
+}
+
+impl<'a, H> DiskRetriever<'a, H> {
+    pub fn new(searcher: DiskIndex<'a, H>) -> Self {
+        Self { searcher, given: RefCell::default(), vectors: RefCell::default() }
+    }
 }
 
 impl<H: Host> Searcher for DiskRetriever<'_, H> {
@@ -43,7 +52,7 @@ impl<H: Host> Retriever for DiskRetriever<'_, H> {
     }
 
     fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {
-        self.searcher.embed_sentence(text)
+        self.vectors.borrow_mut().entry(text.into()).or_insert_with(|| self.searcher.embed_sentence(text)).clone()
     }
 }
 

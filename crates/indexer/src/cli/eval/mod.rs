@@ -2,7 +2,6 @@
 
 mod answers;
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
@@ -91,7 +90,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let prompt = PromptOptions { max_context_chars: Some(arguments.max_context_chars), ..PromptOptions::default() };
     let evaluator = Evaluator {
         host,
-        retriever: DiskRetriever { searcher: arguments.index.open(host).await?, given: RefCell::default() },
+        retriever: DiskRetriever::new(arguments.index.open(host).await?),
         model: arguments
             .llm
             .model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() }),
