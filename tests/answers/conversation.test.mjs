@@ -30,6 +30,22 @@ test('a chapter is found by its number', async () => {
   }
 });
 
+test('of two volumes, a chapter is that of the one being read', async () => {
+  const page = (volume, n) => [`${volume}/ch${n}.md`, `# ${volume}\n\n## Chapter ${n}: Trees\n\n${filler(n)}`];
+  const pages = ['Alder', 'Birch'].flatMap((volume) => [page(volume, 1), page(volume, 2)]);
+  const book = await open({ index: await buildIndex(Object.fromEntries(pages)) });
+  for (const volume of ['Alder', 'Birch']) {
+    const { citations } = await book.ask('summarise chapter 2', on(`${volume}/ch1.md`));
+    assert.deepEqual(distinct(citations, 'sourceId'), [`${volume}/ch2.md`]);
+  }
+});
+
+test('a question in Roman Urdu leaves a topic that can be followed up', async () => {
+  const { sessionId } = await quoting.ask('lidar kya hota hai');
+  const turn = await quoting.ask('is ki example do', { sessionId });
+  assert.deepEqual([turn.kind, turn.citations[0].sourceName], ['quotations', 'Sensors']);
+});
+
 test("with no model, a summary is each section's lead, cited", async () => {
   const { text, citations } = await quoting.ask('Give me a summary of this page', on('/sensors'));
   assert.match(text, /Proprioceptive[^]*An encoder measures[^]*An inertial measurement unit[^]*A lidar measures/);

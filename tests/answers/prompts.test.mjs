@@ -30,7 +30,10 @@ test('a hit comes with the rest of its short section, in reading order, and each
   const { references } = await book.ask('Does a bowline slip?');
   assert.match(llm.prompt, /ipsum 1 [^]*A bowline never[^]*ipsum 3 /);
   assert.doesNotMatch(llm.prompt, /ipsum 7 /);
-  assert.deepEqual(references.slice(0, 3).map(({ chunkIndex }) => chunkIndex), [0, 1, 2]);
+  assert.deepEqual(
+    references.slice(0, 3).map(({ chunkIndex }) => chunkIndex),
+    [0, 1, 2],
+  );
   for (const reference of references) assert.equal(await book.checkReference(reference), 'unchanged');
 });
 
@@ -153,6 +156,15 @@ test('a part has its chapters, whether they are in its folder or only follow it'
         question,
       );
   }
+});
+
+test('a part that is too long gives the start of each of its pages, by name', async () => {
+  const sections = (name) => Array.from({ length: 12 }, (_, n) => `## ${name} ${n}\n\n${filler(n)}`).join('\n\n');
+  const pages = ['Ash', 'Beech', 'Cedar'].map((name) => [`module-2/${name}.md`, `# ${name}\n\n${sections(name)}`]);
+  const book = await open({ index: await buildIndex(Object.fromEntries(pages)), llm });
+  const { references } = await book.ask('What is module 2 about?');
+  assert.deepEqual(distinct(references, 'section'), ['Ash 0', 'Ash 1', 'Beech 0', 'Beech 1', 'Cedar 0', 'Cedar 1']);
+  assert.equal(llm.prompt.match(/<source [^>]*title=/g).length, references.length);
 });
 
 test('a diagram on a long page comes whole', async () => {

@@ -18,7 +18,7 @@ test('in another language, it also gets the few labels that it shows', async () 
 for (const path of ['/widget', '/widget-with-model']) {
   test(`all the code of ${path} is within its budget, and the next visit downloads nothing`, async () => {
     // The answer has no formula, so the maths renderer must stay unloaded.
-    const question = 'Why does my controller overshoot after the motor saturates?';
+    const question = 'What is backlash?';
     const { first, next } = await twoVisits(DIST, await sampleIndex(), question, path);
     expect(first.code).toBeGreaterThan(BUDGETS.idlePage);
     expect(first.code).toBeLessThanOrEqual(BUDGETS.code);

@@ -168,7 +168,10 @@ impl<'a> AnswerWriter<'a> {
 
     /// Releases what was held back, and finds the support of each citation.
     pub fn finish(mut self, ending: Ending, on_event: &mut dyn FnMut(Event)) -> Answer {
-        self.write("", true, on_event);
+        // What breaks off before its opening is clear may be half a marker.
+        if self.opening.is_some() || matches!(ending, Ending::Complete | Ending::Length) {
+            self.write("", true, on_event);
+        }
         let text = self.visible().to_owned();
         let Self { prompt, mut placed, .. } = self;
         let hidden = self.text.len() - text.len();

@@ -197,6 +197,14 @@ mod tests {
         check(Tools::Spent, "READ: Gears", Decision::Look(Vec::new()), "");
     }
 
+    #[test]
+    fn a_stop_leaves_no_half_of_a_marker() {
+        let prompt = prompt_with(Ask { tools: Tools::All, ..Ask::default() }, &PromptOptions::default());
+        let mut writer = AnswerWriter::new(&prompt);
+        writer.push("SEA", &mut |_| {});
+        assert_eq!(writer.finish(Ending::Stopped, &mut |_| {}).text, "");
+    }
+
     proptest! {
         #![proptest_config(seeded(500))]
 

@@ -5,17 +5,20 @@ use std::ops::Range;
 const ABBREVIATIONS: &str = "approx ca cf ch dr e.g eq fig i.e jr mr mrs ms no prof sec st vs z.b";
 /// Thai marks sentences and clauses alike with a space, so only a space after this many bytes ends one.
 const THAI_SENTENCE_BYTES: usize = 240;
+/// A backtick with no partner this near is a stray one.
+const MAX_CODE_SPAN_BYTES: usize = 200;
 
 /// The byte ranges of the sentences of `text`, without the space around them.
 ///
-/// A line break inside a paragraph ends nothing. A blank line does, as do list items, table rows, headings and fences.
+/// Nothing ends inside a code span, or at a line break inside a paragraph. A blank line ends a sentence, as do list
+/// items, table rows, headings and fences.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = 0;
     let mut previous = ' ';
-    let mut line_start = 0;
+    let (mut line_start, mut code_end) = (0, 0);
     for (at, c) in text.char_indices() {
-        if at < start {
+        if at < start.max(code_end) {
             continue;
         }
         let after = at + c.len_utf8();
@@ -23,6 +26,11 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
             '\n' => {
                 let line = &text[std::mem::replace(&mut line_start, after)..at];
                 (stands_alone(line) || starts_block(&text[after..])).then_some(at)
+            }
+            '`' => {
+                let mut span = text[after..].bytes().take(MAX_CODE_SPAN_BYTES).take_while(|&byte| byte != b'\n');
+                code_end = span.position(|byte| byte == b'`').map_or(0, |length| after + length + 1);
+                None
             }
             ' ' => (is_thai(previous) && at - start >= THAI_SENTENCE_BYTES).then_some(at),
             '。' | '！' | '？' | '।' | '۔' | '؟' => Some(past_closers(text, after)),
@@ -97,6 +105,7 @@ mod tests {
         check("Ask Dr. J. Doe, e.g. Monday. Call a.b() next.", &["Ask Dr. J. Doe, e.g. Monday.", "Call a.b() next."]);
         check("轮子转动。机器人前进！好", &["轮子转动。", "机器人前进！", "好"]);
         check("یہ روبوٹ ہے۔ وہ چلتا ہے۔", &["یہ روبوٹ ہے۔", "وہ چلتا ہے۔"]);
+        check("Use `( .. )` or `a ? B`. A stray ` is. Text", &["Use `( .. )` or `a ? B`.", "A stray ` is.", "Text"]);
         check(" \n ", &[]);
     }
 

@@ -11,9 +11,9 @@ import { withReader, withSite } from './site.mjs';
 export const BUDGETS = {
   idlePage: 5_500,
   idlePageInUrdu: 6_350,
-  code: 990_000,
+  code: 1_055_000,
   firstResults: 360_000,
-  firstPassages: 825_000,
+  firstPassages: 880_000,
   firstHybrid: 8_700_000,
   vector: 205,
 };

@@ -80,8 +80,8 @@ fn tool_rules(ask: &Ask) -> String {
     let language = language_name(ask.language).unwrap_or("the book's language");
     let mut rules = format!(
         "\nThe first sources come from one simple search. If they hold the answer, or the question has nothing to do \
-         with the book, reply at once. Otherwise look further, at most twice: reply with up to three of these lines and \
-         nothing else, and you will get more sources.\n\
+         with the book, reply at once. Otherwise look further, at most twice: reply with up to three of these lines, \
+         with no word before or after them, and you will get more sources.\n\
          {SEARCH}: a few words in {language}, as the book would put it"
     );
     if !ask.outline.is_empty() {

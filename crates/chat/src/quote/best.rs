@@ -15,8 +15,10 @@ use crate::{Ask, Wanted};
 
 /// Few good quotations beat many. There may be one more excerpt than quotations, unless the match is weak.
 const MAX_QUOTATIONS: usize = 3;
-/// A further excerpt must score this near the best.
-const MARGIN: f32 = 0.55;
+/// A further excerpt must score this near the best, and nearer for each that there is, unless the answer is still scant.
+const MARGIN: f32 = 0.7;
+const MARGIN_STEP: f32 = 0.1;
+const SCANT_CHARS: usize = 350;
 /// How much prose a quotation may have: the best and a further one.
 const PROSE_CHARS: (usize, usize) = (600, 480);
 /// The same for a definition, which says most in its first sentences, and for a weak match.
@@ -60,8 +62,10 @@ fn choose(ask: &Ask, all: &[Quotable], mut ranked: Vec<Scored>, mut draft: Answe
     ranked.sort_by_key(|key| !key.is_relevant);
     for key in ranked {
         let is_spent = ask.wanted == Wanted::More && !key.is_relevant;
-        let is_far_behind = keys.first().is_some_and(|best| !key.is_relevant || key.score < best.score - MARGIN);
-        if is_spent || is_far_behind || keys.len() == most || chars(&draft.answer.text) >= enough {
+        let (length, margin) = (chars(&draft.answer.text), MARGIN - MARGIN_STEP * keys.len() as f32);
+        let is_far_behind =
+            |best: &Scored| !key.is_relevant || (key.score < best.score - margin && length > SCANT_CHARS);
+        if is_spent || keys.first().is_some_and(is_far_behind) || keys.len() == most || length >= enough {
             break;
         }
         let section = (key.passage, all[key.passage].section_at(key.block));

@@ -205,25 +205,35 @@ impl Scorer<'_> {
         block.units.iter().enumerate().map(score).collect()
     }
 
-    /// Whether a sentence starts with what is asked about, and goes on to say what that is.
-    fn defines(&self, words: &str) -> bool {
-        let subject = self.ask.subject;
+    /// Whether a sentence says what the subject is, or what it stands for.
+    fn defines(&self, sentence: &str) -> bool {
+        let (subject, plain) = (self.ask.subject, plain_words(sentence));
+        let words: Vec<_> = plain.split_whitespace().collect();
         let ends_in_subject =
             |text: &str| self.analyzer.terms(text).last().is_some_and(|it| subject.last() == Some(it));
         // "An inertial measurement unit (IMU)…", or "SLAM (simultaneous localisation and mapping)…"
-        if let Some((name, other)) = words.split_once(')').and_then(|(start, _)| start.split_once(" ("))
-            && name.split(' ').count() <= subject.len() + 4
-            && other.contains(char::is_uppercase)
-            && (ends_in_subject(name) || ends_in_subject(other))
-        {
-            return true;
-        }
-        let plain = plain_words(words);
-        let words: Vec<_> = plain.split_whitespace().take(subject.len() + 5).collect();
-        let Some(verb) = words.iter().position(|word| is_among(DEFINING_WORDS, word)) else { return false };
+        let is_spelt_out = |(name, other): (&str, &str)| {
+            let (short, long) = if other.contains(' ') { (name, other) } else { (other, name) };
+            short.len() < long.len() && short.ends_with(char::is_uppercase) && ends_in_subject(short)
+        };
+        // "This is called shadowing."
+        let is_named = |at: usize| {
+            let name = words[at + 1..].iter().flat_map(|word| self.analyzer.terms(word));
+            words[at] == "called" && name.take(subject.len()).eq(subject.iter().cloned())
+        };
         // "Closures are stored…" and "Closures are usually…" say something else of them.
-        let says_what = words.get(verb + 1).is_none_or(|next| !next.ends_with("ed") && !next.ends_with("ly"));
-        says_what && ends_in_subject(&words[..verb].join(" "))
+        let says_what = |verb: usize| {
+            words.get(verb + 1).is_none_or(|next| !next.ends_with("ed") && !next.ends_with("ly"))
+                && self.analyzer.terms(&words[..verb].join(" ")).first().is_some_and(|first| subject.contains(first))
+                && ends_in_subject(&words[..verb].join(" "))
+        };
+        sentence.split(')').filter_map(|start| start.rsplit_once(" (")).any(is_spelt_out)
+            || (0..words.len()).any(is_named)
+            || words
+                .iter()
+                .take(subject.len() + 5)
+                .position(|word| is_among(DEFINING_WORDS, word))
+                .is_some_and(says_what)
     }
 }
 

@@ -28,9 +28,10 @@ impl<R: Retriever> Research<'_, R> {
 
         // Of a question in another language, only the words that the book has can be understood.
         let analyzer = Analyzer::new(&retriever.language());
-        let borrowed = found.borrowed_words.as_ref().filter(|words| !words.is_empty() && !is_follow_up);
+        let borrowed = found.borrowed_words.as_deref().filter(|words| !words.is_empty() && !is_follow_up);
         let meaning = &borrowed.map_or_else(|| meaning.clone(), |words| Meaning::of(words, false, analyzer.language()));
-        let topic = next_topic(if is_follow_up { conversation.topic() } else { "" }, question, meaning);
+        let topic =
+            next_topic(if is_follow_up { conversation.topic() } else { "" }, borrowed.unwrap_or(question), meaning);
         let (wanted, subject) = (meaning.wanted, meaning.subject.clone());
         let mut sources = Sources { is_follow_up, topic, wanted, subject, ..Sources::default() };
         if !found.covered && is_in_other_language(question, &retriever.language()) {

@@ -150,8 +150,8 @@ pub(super) fn numbered(outline: &[OutlineEntry], word: &str, number: &str, open_
         let has_word = starts_with_word(entry, word);
         let is_page = entry.kind != OutlineKind::Section;
         let is_eligible = is_page || is_one_page || word == "section" || plain_words(&entry.label).contains(word);
-        let is_near = if is_page { open_top.and_then(top_of) == top_of(at) } else { entry.document_id == open_page };
-        is_eligible.then_some((has_word, is_near, is_page, u32::MAX - entry.depth))
+        let is_near = open_top.and_then(top_of) == top_of(at);
+        is_eligible.then_some((has_word, is_near, is_page, entry.document_id == open_page, u32::MAX - entry.depth))
     };
     let is_numbered = |&at: &usize| figures(&outline[at].number) == figures(number);
     let candidates = (0..outline.len()).rev().filter(|&at| !outline[at].number.is_empty()).filter(is_numbered);

@@ -128,7 +128,7 @@ fn wanted(plain: &str, words: &[&str], meaning: &Meaning, is_in_conversation: bo
         _ if has(CODE) && is_to_be_shown => Wanted::Code,
         _ if has("diagram flowchart") => Wanted::Diagram,
         _ if has("table") && is_to_be_shown => Wanted::Table,
-        _ if has(MORE) && is_vague && is_in_conversation => Wanted::More,
+        _ if is_vague && is_in_conversation => Wanted::More,
         _ if plain.contains(" how to ") || (has("how") && has("i we you")) => Wanted::Method,
         // "The default?" and "What does the gain do?" ask about the topic's.
         _ if is_short && is_framed && (!has("the") || has("is are s explain about")) => Wanted::Definition,

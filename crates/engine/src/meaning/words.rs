@@ -4,10 +4,10 @@ use askbook_core::{plain_words, primary_language};
 
 /// They ask for more, or for the same in another form, without saying of what.
 pub const GENERAL: &str = "again ah ahead also anoth anyth bit brief briefli bullet carri clarifi clear clearer code command \
-    concis confus continu deeper defin definit describ detail easier elabor eli5 els exact exampl expand explain follow \
+    concis confus continu deeper defin definit describ detail didnt dont easier elabor eli5 els exact exampl expand explain follow \
     formula further get give go happen hm hmm huh instanc keep know littl longer lost mean more much next no now oh ok \
     okay other plain pls plz possibl quit repeat rephras reword said say sens shorten shorter show simpl simpler simpli \
-    simplifi someth sorri still summar summari summaris sure teach tell thank thing tl tldr um understand wait want way \
+    simplifi someth sorri still summar summari summaris sure teach tell thank thing tl tldr u um understand wait want way \
     well whats work yeah yes más ejemplo explica mehr beispiel erkläre exemple explique davantage mais exemplo ancora \
     esempio подробнее пример ещё еще مزید مثال المزيد उदाहरण 详细 继续 例子 更多 詳し 자세";
 /// They ask about one side of a subject, and so need one.
@@ -17,8 +17,6 @@ pub const ASPECTS: &str = "advantag altern avoid bad benefit best better catch c
     slower strength trade-offs tradeoff upsid use weak workaround wors worth desventajas ventajas nachteile vorteile \
     inconvénients avantages";
 
-pub const MORE: &str = "more further else other another elaborate continue go going next deeper expand detail details \
-    carry understand confused lost get follow mas mehr davantage mais подробнее مزید";
 pub const FORMULA: &str =
     "formula formulas formulae equation equations mathematically formel gleichung ecuacion formule equacao формула";
 /// These ask for code only in the company of one of the next list.

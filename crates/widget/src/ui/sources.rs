@@ -1,6 +1,6 @@
 //! The sources under an answer: those that it cites, and those that were only consulted.
 
-use askbook_protocol::Turn;
+use askbook_protocol::{AnswerKind, Turn};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
@@ -51,10 +51,12 @@ fn SourceRow(record: Signal<Turn>, source: ListedSource) -> impl IntoView {
             citations.open_passage(PickedCitation { turn: record, number, first_claim: 0, origin });
         }
     };
+    // The numbers of a refusal's sources would refer to nothing.
+    let is_numbered = move || record.with(|it| it.kind != AnswerKind::NotCovered || !it.claims.is_empty());
     view! {
         <li>
             <button type="button" class="source" on:click=open>
-                <span class="number">{number.to_string()}</span>
+                <Show when=is_numbered><span class="number">{number.to_string()}</span></Show>
                 <SourceHeading name nostrip:snippet=snippet />
             </button>
         </li>
