@@ -5,7 +5,6 @@ import { after, beforeEach, test } from 'node:test';
 import { startLlmServer } from '../support/llm-server.mjs';
 import { LIDAR, converse, distinct, on, openSample } from './support.mjs';
 
-const SPANISH = '¿Por qué se calienta un motor atascado?';
 const VAGUE = 'my gizmo wobbles whenever I flip it around';
 const PLAN = { intent: 'book', queries: ['backlash when a joint reverses', 'play between gear teeth'] };
 

@@ -163,15 +163,10 @@ fn books_in_other_scripts_are_searchable() {
 }
 
 #[test]
-fn empty_questions_and_too_many_queries_are_refused() {
-    let index = open(robot_book());
-    let code = |question, count| {
-        let options = SearchOptions { queries: vec!["light".into(); count], ..SearchOptions::default() };
-        pollster::block_on(index.search(&queries(question, &options), &options.ranking, None::<&NoEmbedder>))
-            .unwrap_err()
-            .code()
-    };
-    assert_eq!([code(" ", 0), code("lidar", 9)], ["invalid_input"; 2]);
+fn an_empty_question_is_refused() {
+    let (index, options) = (open(robot_book()), SearchOptions::default());
+    let outcome = pollster::block_on(index.search(&queries(" ", &options), &options.ranking, None::<&NoEmbedder>));
+    assert_eq!(outcome.unwrap_err().code(), "invalid_input");
 }
 
 #[test]

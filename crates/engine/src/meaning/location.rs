@@ -98,7 +98,8 @@ impl Location {
             has(&words, SUMMARY_WORDS) || (has(&words, "main key") && has(&words, "points ideas concepts"));
         let wants_account =
             is_summary || has(&words, "about in cover covers covered contain learn teach list there table");
-        let is_quiz = has(&words, QUIZ_WORDS) && has(&words, "me my") || take_pair(&mut words, "test", "me my");
+        let is_quiz = !has(&words, "how")
+            && (has(&words, QUIZ_WORDS) && has(&words, "me my") || take_pair(&mut words, "test", "me my"));
         let scope = if !is_about_all || has(&words, "it that them") {
             return None;
         } else if take_pair(&mut words, "the", PAGES) || take_pair(&mut words, "this", LOOSE_PAGES) {

@@ -13,7 +13,7 @@ pub const GENERAL: &str = "again ah ahead also anoth anyth bit brief briefli bul
 /// They ask about one side of a subject, and so need one.
 pub const ASPECTS: &str = "advantag altern avoid bad benefit best better catch caus caveat cheaper choos compar \
     comparison con cost danger differ disadvantag downsid drawback expens faster fastest fix good gotcha harder import \
-    issu limit matter mistak overhead pick pitfal point prefer prevent pro problem purpos reason recommend risk safer \
+    issu limit matter mistak overhead pick pitfal point prefer prevent problem pros purpos reason recommend risk safer \
     slower strength trade-offs tradeoff upsid use weak workaround wors worth desventajas ventajas nachteile vorteile \
     inconvénients avantages";
 

@@ -87,7 +87,7 @@ fn small_talk_and_a_refusal_leave_the_topic_as_it_was() {
 fn in_a_conversation_the_model_judges_what_the_book_does_not_seem_to_cover() {
     let desk = Desk::new();
     let first = desk.ask_plainly();
-    *desk.found.borrow_mut() = found(1, false);
+    *desk.found.borrow_mut() = found(2, false);
     let turn = run(desk.ask("Who won the cup?", &following(&first))).unwrap();
     assert_eq!((turn.kind, turn.covered), (AnswerKind::Generated, true));
     assert_eq!(desk.searches.borrow()[2].0.trim(), QUESTION);
@@ -135,4 +135,10 @@ fn without_retrieval_nothing_is_searched_and_a_model_is_needed() {
     assert_eq!((turn.state, turn.options), (State::Completed, Some(json!({ "retrieval": false }))));
     assert!(desk.searches.borrow().is_empty() && turn.references.is_empty());
     assert_eq!(run(Desk::without_model().ask(QUESTION, &options)).unwrap().error.unwrap().code, "llm_required");
+}
+
+#[test]
+fn a_search_with_too_many_queries_is_refused() {
+    let options = askbook_protocol::SearchOptions { queries: vec!["light".into(); 9], ..Default::default() };
+    assert_eq!(run(askbook_engine::search(&Desk::new(), QUESTION, &options)).unwrap_err().code, "invalid_input");
 }
