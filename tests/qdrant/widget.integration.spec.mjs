@@ -30,8 +30,12 @@ test('readers ask, search again, look up and retry, and download no vectors, pos
 
     await button(page, 'New chat').click();
     llm.reply({ text: 'SEARCH: renewing grease\nSEARCH: lubrication of gear teeth' });
+    const searches = [];
+    qdrant.before = () => void searches.push(llm.requests.length);
+    const calls = llm.requests.length;
     const { references } = await ask(page, '¿Cada cuánto se engrasa?');
-    expect(references.map(({ section }) => section)).toContain('Lubrication');
+    expect(searches).toContain(calls + 1);
+    expect(references.map(({ fullText }) => fullText).join()).toContain('Grease keeps');
     expect((await ask(page, 'Summarise this page')).references[0].sourceName).toBe('Gears');
 
     await button(page, 'New chat').click();
