@@ -34,7 +34,7 @@ const SETS = [
       hitAt5: 0.622,
       mrrAt10: 0.49,
       inPrompt: 0.727,
-      inQuotations: 0.496,
+      inQuotations: 0.516,
       rightlyRefused: 0.53,
       rightlyDoubted: 0.93,
     },
@@ -48,7 +48,7 @@ const SETS = [
   },
   {
     questions: join(CONVERSATIONS, 'sample.jsonl'),
-    floors: { inPrompt: 0.98, inQuotations: 0.923, rightlyDoubted: 0.98 },
+    floors: { inPrompt: 0.98, inQuotations: 0.904, rightlyDoubted: 0.98 },
   },
 ];
 

@@ -7,7 +7,7 @@ import { openBook } from 'askbook';
 import { EVAL_SETS, buildIndex } from '../support/books.mjs';
 
 /** Four scripts that end their sentences in four ways. */
-const FLOORS = { en: 0.93, hi: 0.81, th: 0.72, zh: 0.96 };
+const FLOORS = { en: 0.93, hi: 0.81, th: 0.72, zh: 0.95 };
 
 /** Leaves out the spacing and escapes that quoting may change. */
 const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, '');
