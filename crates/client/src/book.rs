@@ -80,7 +80,7 @@ impl OpenBook {
     pub async fn outline(&self, call: &Call) -> Result<Vec<OutlineEntry>, Problem> {
         let _priority = self.make_ready(SEARCH_MAX_AGE_MS, call).await;
         let retriever = self.index_reader(call)?;
-        on_one_edition(&retriever, async || retriever.outline(&Filter::default()).await).await
+        Ok(on_one_edition(&retriever, async || retriever.outline(&Filter::default()).await).await?.to_vec())
     }
 
     pub async fn read(&self, page: &str, call: &Call) -> Result<BookPart, Problem> {
@@ -204,7 +204,7 @@ impl OpenBook {
         let priority = Cell::new(self.make_ready(0.0, call).await);
         // What a question means depends on the stems of its words.
         if let Some(loader) = &self.loader {
-            _ = call.unless_stopped(loader.read(async |_| Ok(()))).await;
+            _ = call.unless_stopped(loader.load_stemmer(&loader.edition())).await;
         }
         let on_progress = |progress: Progress| {
             if matches!(progress, Progress::Turn { turn } if turn.state == State::Processing) {

@@ -112,12 +112,16 @@ impl Loader {
         Ok(self.edition())
     }
 
+    /// A deploy may have changed the book's language.
+    pub async fn load_stemmer(&self, edition: &Edition) -> Result<(), Problem> {
+        Extras::load_stemmer(&edition.index.manifest().language, &self.application).await
+    }
+
     /// Runs `work` on the edition, and again on its successor if a deploy has taken its files away.
     pub async fn read<T>(self: &Rc<Self>, work: impl AsyncFn(&Edition) -> Result<T, Problem>) -> Result<T, Problem> {
         let on_edition = async |_| {
             let edition = self.edition();
-            // A deploy may have changed the book's language.
-            Extras::load_stemmer(&edition.index.manifest().language, &self.application).await?;
+            self.load_stemmer(&edition).await?;
             work(&edition).await
         };
         self.served.read(on_edition).await
@@ -135,7 +139,7 @@ impl Loader {
         queries: &[WeightedQuery],
         ranking: &RankingOptions,
     ) -> Result<SearchResult, Problem> {
-        Extras::load_stemmer(&edition.index.manifest().language, &self.application).await?;
+        self.load_stemmer(edition).await?;
         let mut result = self.search_in(&edition.index, queries, ranking, edition.encoder.get()).await?;
         // The encoder's files may be gone too, and then the search starts again like any other that failed.
         if let Some(notice) = &result.notice

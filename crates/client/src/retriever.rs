@@ -34,9 +34,9 @@ impl<'a> BookRetriever<'a> {
         (!self.is_external).then(|| (*loader, edition.borrow().clone()))
     }
 
-    fn read<'w, T>(&'w self, work: impl AsyncFn(&Edition) -> Result<Vec<T>, Problem> + 'w) -> Pending<'w, Vec<T>> {
+    fn read<'w, T: Default>(&'w self, work: impl AsyncFn(&Edition) -> Result<T, Problem> + 'w) -> Pending<'w, T> {
         Box::pin(async move {
-            let Some((_, edition)) = self.own_index() else { return Ok(Vec::new()) };
+            let Some((_, edition)) = self.own_index() else { return Ok(T::default()) };
             self.call.unless_stopped(work(&edition)).await
         })
     }
@@ -110,7 +110,7 @@ impl Pages for BookRetriever<'_> {
         })
     }
 
-    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>> {
         self.read(async |edition| Ok(edition.index.outline_within(filter).await?))
     }
 }

@@ -60,7 +60,7 @@ pub struct Index<S> {
     postings: Vec<OnceCell<PostingShard>>,
     lexicon: OnceCell<Vec<lexicon::LexiconEntry>>,
     pub(crate) vectors: OnceCell<Vectors>,
-    pub(crate) outline: OnceCell<Vec<OutlineEntry>>,
+    pub(crate) outline: OnceCell<Rc<[OutlineEntry]>>,
     pub(crate) names: OnceCell<Vec<crate::titles::Name>>,
     texts: RefCell<VecDeque<(usize, Rc<Vec<Passage>>)>>,
 }

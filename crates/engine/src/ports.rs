@@ -1,6 +1,7 @@
 //! What the pipeline needs from the program around it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use askbook_chat::{Answer, Event, Prompt, Transport};
 use askbook_core::WeightedQuery;
@@ -16,7 +17,7 @@ pub trait Pages {
     fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>>;
 
     /// The book's groups, pages and sections that `filter` lets through, in reading order.
-    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>>;
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>>;
 }
 
 /// Finds passages.

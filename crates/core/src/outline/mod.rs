@@ -13,25 +13,30 @@ use crate::{FileSource, Index};
 use askbook_protocol::{Filter, IndexError, OutlineEntry, OutlineKind, Passage};
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
 impl<S: FileSource> Index<S> {
     /// The book's groups, pages and sections in reading order. The first call fetches them.
     ///
     /// Format 1 records no outline, so such an index gives its pages in the order of their ids, labelled by path.
     pub async fn outline(&self) -> Result<&[OutlineEntry], IndexError> {
+        Ok(self.shared_outline().await?)
+    }
+
+    async fn shared_outline(&self) -> Result<&Rc<[OutlineEntry]>, IndexError> {
         let catalog = &self.catalog;
         let Some(shard) = catalog.outline else {
             let pages = catalog.documents.iter().map(|document| outline::page_entry(document, &document.path));
             return Ok(self.outline.get_or_init(|| pages.collect()));
         };
         let path = || shard.entry(OUTLINE_STEM).path;
-        Ok(self.cached(&self.outline, path, |payload| outline::read(&payload, catalog)).await?)
+        self.cached(&self.outline, path, |payload| outline::read(&payload, catalog).map(Rc::from)).await
     }
 
     /// The [outline](Self::outline) without the pages that `filter` leaves out, or the groups that are then empty.
-    pub async fn outline_within(&self, filter: &Filter) -> Result<Vec<OutlineEntry>, IndexError> {
-        let outline = self.outline().await?;
-        let Some(allowed) = filter::allowed(filter, &self.catalog) else { return Ok(outline.to_vec()) };
+    pub async fn outline_within(&self, filter: &Filter) -> Result<Rc<[OutlineEntry]>, IndexError> {
+        let outline = self.shared_outline().await?;
+        let Some(allowed) = filter::allowed(filter, &self.catalog) else { return Ok(outline.clone()) };
         let documents = self.catalog.documents.iter().filter(|it| allowed[it.passages.clone()].contains(&true));
         let pages: BTreeSet<&String> = documents.map(|document| &document.id).collect();
         let mut kept: Vec<OutlineEntry> = Vec::new();
@@ -42,7 +47,7 @@ impl<S: FileSource> Index<S> {
             }
         }
         kept.reverse();
-        Ok(kept)
+        Ok(kept.into())
     }
 
     /// The passages of a page, given by its id, path or URL, in order. `None` if the index has no such page.

@@ -26,7 +26,8 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         let Self { pipeline: Pipeline { settings, .. }, attempt, research, .. } = *self;
         let shows_outline =
             (ask.tools == Tools::All && ask.purpose != Purpose::Talk) || ask.purpose == Purpose::Contents;
-        let outline = async { if shows_outline { unless_stopped(research.outline().await) } else { Ok(Vec::new()) } };
+        let outline =
+            async { if shows_outline { unless_stopped(research.outline().await) } else { Ok(Default::default()) } };
         let (outline, page) = try_join(outline, async { unless_stopped(research.open_page().await) }).await?;
         let leading = ask.hits.iter().take(LEADING_HITS).map(|hit| &hit.passage);
         let near: Vec<&str> = page.iter().chain(leading).map(|it| &*it.document_id).collect();

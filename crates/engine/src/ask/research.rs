@@ -1,5 +1,7 @@
 //! Chooses a turn's first sources: none, a location in the book, or the hits of a search.
 
+use std::rc::Rc;
+
 use askbook_chat::{Extent, Purpose, Wanted};
 use askbook_core::matches_filter;
 use askbook_protocol::{
@@ -98,7 +100,7 @@ impl<R: Retriever> Research<'_, R> {
         Ok(self.retriever.passages(self.current_page(), 0..1).await?.pop())
     }
 
-    pub async fn outline(&self) -> Result<Vec<OutlineEntry>, Problem> {
+    pub async fn outline(&self) -> Result<Rc<[OutlineEntry]>, Problem> {
         self.retriever.outline(self.ranking.filter()).await
     }
 

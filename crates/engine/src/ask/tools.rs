@@ -1,6 +1,6 @@
 //! Runs the searches and reads the pages that a model asks for.
 
-use askbook_chat::{Extent, Purpose, ToolCall};
+use askbook_chat::{Extent, ToolCall};
 use askbook_protocol::{Match, OutlineEntry, Problem};
 
 use super::research::{Research, Sources};
@@ -18,7 +18,7 @@ impl<R: Retriever> Research<'_, R> {
         near: &[&str],
         seen: &[&str],
     ) -> Result<Sources, Problem> {
-        let (mut sources, mut lists) = (Sources { purpose: Purpose::Answer, ..Sources::default() }, Vec::new());
+        let (mut sources, mut lists) = (Sources::default(), Vec::new());
         // The model's words are in the book's language, as the question may not be.
         let searched =
             calls.iter().find_map(|call| if let ToolCall::Search(words) = call { Some(words) } else { None });

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::future::{poll_fn, ready};
 use std::ops::Range;
 use std::pin::Pin;
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use askbook_chat::{Answer, AnswerWriter, Ending, Event, Prompt};
@@ -154,8 +155,8 @@ impl Pages for Desk {
         Box::pin(ready(Ok(Vec::new())))
     }
 
-    fn outline<'a>(&'a self, _: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
-        Box::pin(ready(Ok(Vec::new())))
+    fn outline<'a>(&'a self, _: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>> {
+        Box::pin(ready(Ok(Rc::default())))
     }
 }
 

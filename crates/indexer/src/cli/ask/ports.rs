@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::future::ready;
 use std::ops::Range;
 use std::pin::Pin;
+use std::rc::Rc;
 
 use askbook_core::WeightedQuery;
 use askbook_engine::history::{Environment, History};
@@ -65,7 +66,7 @@ impl<H: Host> Pages for DiskRetriever<'_, H> {
         })
     }
 
-    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Vec<OutlineEntry>> {
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>> {
         Box::pin(async { Ok(self.searcher.index.outline_within(filter).await?) })
     }
 }
