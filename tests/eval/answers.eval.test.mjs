@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { describe, test } from 'node:test';
 import { openBook } from 'askbook';
-import { jsonLines } from '../cli/commands.mjs';
+import { jsonLines, toJsonLines } from '../cli/commands.mjs';
 import { EVAL_SETS, ROOT, askbook, sampleIndex, tempFolder } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
 
@@ -53,8 +53,6 @@ const SETS = [
 ];
 
 const readLines = (path) => jsonLines(readFileSync(join(EVAL_SETS, path), 'utf8'));
-const writeLines = (lines) =>
-  join(tempFolder({ lines: lines.map((line) => JSON.stringify(line)).join('\n') }), 'lines');
 
 describe('prompts and quotations', { concurrency: 2 }, () => {
   for (const { book, questions, flags = [], floors, ceilings = {} } of SETS) {
@@ -72,7 +70,8 @@ describe('prompts and quotations', { concurrency: 2 }, () => {
 
 /** The share of `questions` whose match is not good. It only searches, since quoting costs ten times as much. */
 async function doubted(index, questions) {
-  const results = jsonLines((await askbook(['search', index, '--batch', writeLines(questions)])).stdout);
+  const batch = join(tempFolder({ lines: toJsonLines(questions) }), 'lines');
+  const results = jsonLines((await askbook(['search', index, '--batch', batch])).stdout);
   return results.filter(({ match }) => match !== 'good').length / questions.length;
 }
 
