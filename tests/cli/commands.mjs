@@ -102,3 +102,16 @@ export function snapshot(folder) {
       .digest('hex');
   return Object.fromEntries(files.sort().map((path) => [path, hash(path)]));
 }
+
+/** Each page's text by its path, and what the command said. */
+export async function read(book, ...flags) {
+  const { out, stderr } = await native.index(book, ['--model', 'none', ...flags]);
+  const passages = await native.passages(out);
+  const pages = {};
+  for (const { path, text } of passages) pages[path] = (pages[path] ?? '') + text;
+  return { out, stderr, passages, pages, all: Object.values(pages).join('\n') };
+}
+
+export function assertHolds(text, ...parts) {
+  for (const part of parts) assert.ok(text.includes(part), `"${part}" is not in:\n${text}`);
+}

@@ -4,20 +4,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { tempFolder } from '../support/books.mjs';
-import { caseFolder, forBoth, native } from './commands.mjs';
-
-/** Each page's text by its path, and what the command said. */
-async function read(book, ...flags) {
-  const { out, stderr } = await native.index(book, ['--model', 'none', ...flags]);
-  const passages = await native.passages(out);
-  const pages = {};
-  for (const { path, text } of passages) pages[path] = (pages[path] ?? '') + text;
-  return { out, stderr, passages, pages, all: Object.values(pages).join('\n') };
-}
-
-function assertHolds(text, ...parts) {
-  for (const part of parts) assert.ok(text.includes(part), `"${part}" is not in:\n${text}`);
-}
+import { assertHolds, caseFolder, forBoth, native, read } from './commands.mjs';
 
 test('powers keep their meaning, and a note mark is set apart', async () => {
   const { pages } = await read(caseFolder('superscript'));

@@ -16,6 +16,8 @@ pub const MAX_TITLE_CHARS: usize = 300;
 pub struct Content {
     pub text: String,
     pub headings: Vec<Heading>,
+    /// The number that each page prints, such as `iv`. Empty if the pages simply count from 1.
+    pub page_labels: Vec<String>,
     /// Each starts with its line, as in "line 3: ".
     pub warnings: Vec<String>,
     /// The page has a `<meta>` that keeps search engines off it.

@@ -4,36 +4,23 @@ mod boilerplate;
 mod code;
 mod convert;
 mod formula;
+mod main_content;
 mod parse;
 pub mod select;
 #[cfg(test)]
 mod tests;
 
-use std::sync::LazyLock;
-
 use encoding_rs::Encoding;
-use scraper::{ElementRef, Html, Selector};
+use scraper::{ElementRef, Html};
 
 pub use convert::{is_block, is_inline};
 pub use formula::Formula;
+use main_content::main_content;
 use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
-use select::{compile, selector, with_element};
+use select::{selector, with_element};
 
 use super::content::Content;
-
-/// Where generators put a page's own text, most exact first. One counts only if the page has it once.
-const MAIN_CONTENT: &[&str] = &[
-    ".theme-doc-markdown",
-    ".md-content__inner",
-    "[itemprop=articleBody]",
-    ".vp-doc",
-    ".bd-article",
-    "main",
-    "[role=main]",
-    "article",
-    "#content, #main, #main-content",
-];
 
 /// What was found in a page.
 pub struct HtmlPage {
@@ -89,20 +76,6 @@ fn tags(document: &Html, declared: &str) -> Vec<String> {
         tags.extend(declared.split(',').map(Into::into));
     }
     tags.iter().map(|tag| askbook_protocol::one_line(tag)).filter(|tag| !tag.is_empty()).collect()
-}
-
-fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
-    static CANDIDATES: LazyLock<Vec<Selector>> =
-        LazyLock::new(|| MAIN_CONTENT.iter().map(|css| compile(css)).collect());
-    let body = selector!("[data-pagefind-body]");
-    let is_outermost =
-        |part: &ElementRef| !part.ancestors().filter_map(ElementRef::wrap).any(|outer| body.matches(&outer));
-    let marked: Vec<_> = document.select(body).filter(is_outermost).collect();
-    if !marked.is_empty() {
-        return marked;
-    }
-    let mut found = CANDIDATES.iter().map(|candidate| document.select(candidate).collect::<Vec<_>>());
-    found.find(|elements| elements.len() == 1).unwrap_or_else(|| document.select(selector!("body")).collect())
 }
 
 /// The text of a piece of HTML, without its tags and with its entities resolved.

@@ -37,5 +37,5 @@ pub fn read(file: &str, body: &str, front_matter: &FrontMatter, site: &impl Site
     page.warnings.sort_by_key(|&(line, _)| line);
     page.warnings.dedup();
     let warnings = page.warnings.iter().map(|(line, warning)| format!("line {line}: {warning}")).collect();
-    Content { text, headings, warnings, no_index: page.no_index }
+    Content { text, headings, warnings, no_index: page.no_index, ..Content::default() }
 }

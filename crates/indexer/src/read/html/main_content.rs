@@ -1,0 +1,34 @@
+//! Finds the elements that hold a page's own text.
+
+use std::sync::LazyLock;
+
+use scraper::{ElementRef, Html, Selector};
+
+use super::select::{compile, selector};
+
+/// Where generators put a page's own text, most exact first. One counts only if the page has it once.
+const MAIN_CONTENT: &[&str] = &[
+    ".theme-doc-markdown",
+    ".md-content__inner",
+    "[itemprop=articleBody]",
+    ".vp-doc",
+    ".bd-article",
+    "main",
+    "[role=main]",
+    "article",
+    "#content, #main, #main-content",
+];
+
+pub fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
+    static CANDIDATES: LazyLock<Vec<Selector>> =
+        LazyLock::new(|| MAIN_CONTENT.iter().map(|css| compile(css)).collect());
+    let body = selector!("[data-pagefind-body]");
+    let is_outermost =
+        |part: &ElementRef| !part.ancestors().filter_map(ElementRef::wrap).any(|outer| body.matches(&outer));
+    let marked: Vec<_> = document.select(body).filter(is_outermost).collect();
+    if !marked.is_empty() {
+        return marked;
+    }
+    let mut found = CANDIDATES.iter().map(|candidate| document.select(candidate).collect::<Vec<_>>());
+    found.find(|elements| elements.len() == 1).unwrap_or_else(|| document.select(selector!("body")).collect())
+}
