@@ -3,10 +3,10 @@
 use super::code_terms::{case_parts, scan};
 use super::normalize::{lower, normalize};
 use super::script::{Script, gram_length};
-use super::spellings::short_korean_noun;
+use super::spellings::{in_hiragana, short_korean_noun};
 use super::stem::{borrows_english, fragments, stem};
 use super::word_lists::{WORD_LISTS, WordSet};
-use crate::format::{FIRST_VERSION, FORMAT_VERSION};
+use crate::format::{FIRST_VERSION, FORMAT_VERSION, SECOND_VERSION};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use unicode_segmentation::UnicodeSegmentation;
@@ -78,8 +78,8 @@ pub(crate) struct Term<'a> {
 #[derive(Clone, Debug)]
 pub struct Analyzer {
     language: String,
-    /// False for an index of format 1.
-    has_variants: bool,
+    /// The index format whose terms it makes.
+    version: u32,
     stop_words: WordSet,
     stems: RefCell<BTreeMap<String, String>>,
 }
@@ -91,7 +91,7 @@ impl Analyzer {
     }
 
     /// The analyzer that made the terms of an index of this format.
-    pub(crate) fn of_format(language: &str, version: u32) -> Self {
+    pub fn of_format(language: &str, version: u32) -> Self {
         let language = super::primary_language(language);
         let mut stop_words = String::new();
         for lists in &WORD_LISTS {
@@ -100,7 +100,7 @@ impl Analyzer {
             }
         }
         let stop_words = WordSet::new(&stop_words);
-        Self { language, has_variants: version > FIRST_VERSION, stop_words, stems: RefCell::default() }
+        Self { language, version, stop_words, stems: RefCell::default() }
     }
 
     /// The terms of `text`, repeats included and stop words left out.
@@ -129,7 +129,11 @@ impl Analyzer {
     }
 
     pub(crate) fn has_variants(&self) -> bool {
-        self.has_variants
+        self.version > FIRST_VERSION
+    }
+
+    pub(super) fn has_format_3_spellings(&self) -> bool {
+        self.version > SECOND_VERSION
     }
 
     pub(super) fn is_stop_word(&self, word: &str) -> bool {
@@ -168,7 +172,7 @@ impl Analyzer {
 
     /// Readers seldom mark code, so a question's lone symbols count too.
     fn visit_normalized(&self, text: &str, is_code: bool, text_kind: TextKind, found: &mut dyn FnMut(Term)) {
-        let has_extras = self.has_variants && text_kind != TextKind::BareText;
+        let has_extras = self.has_variants() && text_kind != TextKind::BareText;
         for (span, text) in text.split('`').enumerate() {
             let context = match span % 2 {
                 _ if is_code => TextContext::CodeBlock,
@@ -200,7 +204,7 @@ impl Analyzer {
             let length = gram_length(first);
             let (run, rest) = text.split_at(text.find(|c| gram_length(c) != length).unwrap_or(text.len()));
             match length {
-                Some(length) => visit_grams(run, length, emit),
+                Some(length) => self.visit_grams(run, length, emit),
                 None => run.unicode_words().for_each(|word| self.visit_word(word, emit)),
             }
             text = rest;
@@ -233,22 +237,27 @@ impl Analyzer {
             self.visit_spellings(&surface, &stem, emit);
         }
     }
-}
 
-fn visit_grams(run: &str, length: usize, emit: Emit) {
-    let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
-    let length = length.min(bounds.len() - 1);
-    for window in bounds.windows(length + 1) {
-        let gram = &run[window[0]..window[length]];
-        emit(gram, gram, TermKind::Gram);
-    }
-    if let Some(noun) = short_korean_noun(run) {
-        emit(noun, run, TermKind::Variant);
-    }
-    // One Chinese character is often a word.
-    for (at, c) in run.char_indices().filter(|&(_, c)| length > 1 && Script::of(c) == Script::Han) {
-        let character = &run[at..at + c.len_utf8()];
-        emit(character, character, TermKind::Part);
+    fn visit_grams(&self, run: &str, length: usize, emit: Emit) {
+        let bounds: Vec<usize> = run.char_indices().map(|(at, _)| at).chain([run.len()]).collect();
+        let length = length.min(bounds.len() - 1);
+        for window in bounds.windows(length + 1) {
+            let gram = &run[window[0]..window[length]];
+            emit(gram, gram, TermKind::Gram);
+            if self.has_format_3_spellings()
+                && let Some(hiragana) = in_hiragana(gram)
+            {
+                emit(&hiragana, gram, TermKind::Variant);
+            }
+        }
+        if let Some(noun) = short_korean_noun(run) {
+            emit(noun, run, TermKind::Variant);
+        }
+        // One Chinese character is often a word.
+        for (at, c) in run.char_indices().filter(|&(_, c)| length > 1 && Script::of(c) == Script::Han) {
+            let character = &run[at..at + c.len_utf8()];
+            emit(character, character, TermKind::Part);
+        }
     }
 }
 

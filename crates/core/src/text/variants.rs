@@ -1,4 +1,4 @@
-//! The terms that format 2 adds to those of format 1, so that a word is found however it is typed.
+//! The terms that an index of format 1 lacks, so that a word is found however it is typed.
 //!
 //! They are extras. In a question, one that the book lacks costs nothing; in a passage, they add no length.
 
@@ -63,9 +63,12 @@ impl Analyzer {
         if let Some(accented) = spellings::accented(word, stem).filter(|&accented| accented != stem) {
             emit(accented, word, TermKind::Variant);
         }
-        if let Some(spelt) = spellings::spelt_out(word, self.language()) {
-            emit(&self.stem(&spelt), word, TermKind::Variant);
+        let mut others = Vec::from_iter(spellings::spelt_out(word, self.language()));
+        if self.has_format_3_spellings() {
+            others.extend(spellings::without_ligatures(word).into_iter().chain(spellings::bare_hebrew(word)));
+            others.dedup();
         }
+        others.iter().for_each(|other| emit(&self.stem(other), word, TermKind::Variant));
     }
 }
 
@@ -114,5 +117,8 @@ mod tests {
         check("de", TextKind::Text, "Türen", "tür tuer");
         check("ko", TextKind::Text, "키를 앱에서 서버", "키 앱");
         check("ru", TextKind::Text, "колесо", "");
+        check("fr", TextKind::Text, "cœur", "coeur");
+        check("ja", TextKind::Text, "リンゴを", "りん んご ごを");
+        check("he", TextKind::Text, "וכשהנורה, לְשָׁבוּעַ, הדף, מים", "כשהנור שהנורה הנורה נורה לשבוע שבוע דף");
     }
 }
