@@ -1,6 +1,7 @@
 //! Which passages a search may return, and which document the reader is on.
 
-use crate::format::catalog::{Catalog, DocumentEntry, block_keys};
+use crate::format::catalog::{Catalog, DocumentEntry};
+use crate::passage::block_keys;
 use askbook_protocol::{Filter, Passage};
 
 /// For each passage, whether it meets the filter; `None` if the filter is empty.
@@ -10,12 +11,12 @@ pub(crate) fn allowed(filter: &Filter, catalog: &Catalog) -> Option<Vec<bool>> {
     }
     let mut allowed = Vec::with_capacity(catalog.passage_count());
     for document in &catalog.documents {
-        let is_wanted = page_matches(filter, &document.path, &document.tags);
+        let is_wanted = page_matches(filter, &document.path, &document.labels.tags);
         for &flags in &catalog.block_flags[document.passages.clone()] {
             let has = |(key, value): (&String, &String)| match block_keys(flags).any(|set| set == key) {
                 true => value == "true",
                 false if block_keys(u8::MAX).any(|known| known == key) => value == "false",
-                false => document.metadata.get(key) == Some(value),
+                false => document.labels.metadata.get(key) == Some(value),
             };
             allowed.push(is_wanted && filter.metadata.iter().all(has));
         }

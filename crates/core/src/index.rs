@@ -1,7 +1,7 @@
 //! An open index: it fetches each file when it is first needed, checks it, and keeps it.
 
 use crate::bm25::Statistics;
-use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM, block_keys};
+use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM};
 use crate::format::container::read_frame;
 use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
@@ -236,11 +236,8 @@ impl<S: FileSource> Index<S> {
     fn with_document(&self, stored: Passage, number: usize) -> Passage {
         let document = &self.catalog.documents[self.catalog.document_of(number)];
         let index = (number - document.passages.start) as u32;
-        let mut metadata = document.metadata.clone();
-        for key in block_keys(self.catalog.block_flags[number]) {
-            metadata.insert(key.to_owned(), "true".to_owned());
-        }
-        let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.tags.clone());
+        let metadata = document.labels.metadata_with(self.catalog.block_flags[number]);
+        let (document_id, path, tags) = (document.id.clone(), document.path.clone(), document.labels.tags.clone());
         Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, ..stored }
     }
 }

@@ -1,11 +1,13 @@
 //! Documents, and the passages that they are cut into.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::block::Block;
+use crate::block::{Block, Scope};
 
 /// Labels on a document or a passage.
 pub type Metadata = BTreeMap<String, String>;
@@ -35,6 +37,32 @@ pub struct Document {
     /// The headings of `content`, in order. With `None`, they are read from its `#` lines.
     #[serde(skip)]
     pub headings: Option<Vec<Heading>>,
+    /// What its reader saw that `content` cannot say.
+    #[serde(skip)]
+    pub annotations: Annotations,
+}
+
+/// Facts about the places of a document's content, which are counted in bytes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Annotations {
+    /// In the order in which they open. Each holds whole blocks, and two overlap only if one holds the other.
+    pub scopes: Vec<(Range<usize>, Scope)>,
+    /// Each with the byte at which it stands.
+    pub figures: Vec<(usize, Figure)>,
+    /// The number that each page prints, such as `iv`. Empty if the pages simply count from 1.
+    pub page_labels: Vec<String>,
+}
+
+/// A picture of the book.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Figure {
+    /// The image's address on the built site. Empty if that is not known.
+    pub url: String,
+    /// What it shows, in words.
+    pub alt: String,
+    /// What stands beneath it.
+    pub caption: String,
 }
 
 impl Document {
@@ -68,7 +96,7 @@ pub struct Heading {
 }
 
 /// The first and last page of a passage, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct PageRange {
     /// The page on which the passage starts.
     #[schemars(range(min = 1))]
@@ -76,6 +104,16 @@ pub struct PageRange {
     /// The page on which it ends.
     #[schemars(range(min = 1))]
     pub last: u32,
+    /// The numbers that those two pages print, if a PDF numbers its pages in another way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels: Option<[String; 2]>,
+}
+
+impl PageRange {
+    /// The first and the last page as the book numbers them.
+    pub fn printed(&self) -> [String; 2] {
+        self.labels.clone().unwrap_or_else(|| [self.first, self.last].map(|page| page.to_string()))
+    }
 }
 
 /// A piece of a document: the unit that is found, quoted and cited.
@@ -113,10 +151,13 @@ pub struct Passage {
     /// The structure of `text`, in order. An index of format 1 has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blocks: Vec<Block>,
+    /// The pictures that stand in it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<Figure>,
     /// The tags of its document.
-    pub tags: Vec<String>,
+    pub tags: Arc<Vec<String>>,
     /// The document's metadata, plus `hasCode`, `hasTable` and `hasMath` where they apply.
-    pub metadata: Metadata,
+    pub metadata: Arc<Metadata>,
     /// The headings that enclose it, outermost first, without the title. Used in building only.
     #[serde(skip)]
     pub trail: Vec<String>,
@@ -126,10 +167,17 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// What an encoder should read: the text, after the title and headings that give it its subject.
+    /// The labels of the tabs and asides that opened before its text.
+    pub fn earlier_labels(&self) -> impl Iterator<Item = &str> {
+        let scopes = self.blocks.first().map_or(&[][..], |first| &first.scopes);
+        let opens_here = scopes.last().is_some_and(|scope| self.text.lines().next() == Some(&scope.label));
+        scopes[..scopes.len() - usize::from(opens_here)].iter().map(|scope| scope.label.as_str())
+    }
+
+    /// What an encoder should read: the text, after the title, headings and labels that give it its subject.
     pub fn embedding_text(&self) -> String {
         let mut text = self.title.clone();
-        for heading in &self.trail {
+        for heading in self.trail.iter().map(String::as_str).chain(self.earlier_labels()) {
             text.push_str(" > ");
             text.push_str(heading);
         }

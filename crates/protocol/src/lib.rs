@@ -40,14 +40,14 @@ mod text;
 mod turn;
 
 pub use ask::{AnswerOptions, AskOptions, Progress, SelectedPart, SelectionPlace, TurnOptions};
-pub use block::{Block, BlockKind};
+pub use block::{Block, BlockKind, Scope, ScopeKind};
 pub use book::{
     Announcement, BookEvent, BookInfo, BookOptions, BookStatus, EmbeddingService, EncoderLoading, EncoderState,
     LoadEncoderOptions, QuestionChars, Storage,
 };
 pub use calls::{Callback, Opening, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
-pub use document::{Document, Heading, Metadata, PageRange, Passage, link_to};
+pub use document::{Annotations, Document, Figure, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{
     CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary,
     UncoveredQuestion,

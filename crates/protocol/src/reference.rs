@@ -60,7 +60,8 @@ pub struct Reference {
     pub snippet: String,
     /// All of its text.
     pub full_text: String,
-    /// What `fullText` needs before it to stand alone as Markdown, such as the header of a table that it continues.
+    /// What `fullText` needs before it to stand alone as Markdown, such as the label of a tab or the header of a table
+    /// that it continues.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub opening: String,
     /// The index that it came from. Empty for a selection or a retriever's hit.
@@ -113,6 +114,7 @@ impl Reference {
     /// A copy of `hit`, as source `number`.
     pub fn from_hit(number: usize, hit: &Hit, index_version: &str) -> Self {
         let passage = hit.passage.clone();
+        let labels: String = passage.earlier_labels().flat_map(|label| [label, "\n\n"]).collect();
         Self {
             number,
             kind: ReferenceKind::Passage,
@@ -130,7 +132,7 @@ impl Reference {
             url: passage.url,
             snippet: preview(if hit.snippet.is_empty() { &passage.text } else { &hit.snippet }, SNIPPET_CHARS),
             full_text: passage.text,
-            opening: passage.blocks.into_iter().next().map(|block| block.opening).unwrap_or_default(),
+            opening: labels + passage.blocks.first().map_or("", |block| &block.opening),
             index_version: index_version.into(),
             cited: false,
         }

@@ -1,6 +1,7 @@
 //! Pure functions on text, which the engine, the search box and the widget share. They know nothing of the browser.
 
 pub mod claim;
+pub mod diagram;
 pub mod direction;
 pub mod excerpt;
 pub mod locate;

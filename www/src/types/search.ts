@@ -10,6 +10,7 @@ export type {
   ChunkOptions,
   Document as BookDocument,
   ExternalHit,
+  Figure,
   Filter,
   Hit,
   LookupResult,
@@ -23,6 +24,7 @@ export type {
   ResultGroup,
   ResultRow,
   Retrieval,
+  Scope,
   SearchResult,
   Span,
 } from '../protocol/types.js';

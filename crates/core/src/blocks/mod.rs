@@ -40,7 +40,7 @@ pub fn blocks_of(text: &str, recorded: &[Block]) -> Vec<(Range<usize>, Block)> {
 fn recognise(text: &str) -> Vec<Block> {
     let content = unopened_fence(text).map_or_else(|| text.to_owned(), |mark| format!("{mark}\n{text}"));
     let mut raw_blocks = scan(&content, &mut |line, is_fenced| !is_fenced && hash_heading(&content[line]).is_some());
-    join_lists(&mut raw_blocks);
+    join_lists(&mut raw_blocks, &|_, _| true);
     record(&content, &raw_blocks, &(content.len() - text.len()..content.len()))
 }
 

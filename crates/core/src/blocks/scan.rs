@@ -63,10 +63,12 @@ pub(crate) fn scan(content: &str, is_heading: &mut dyn FnMut(Range<usize>, bool)
     raw_blocks
 }
 
-/// Blank lines may part the items of one list.
-pub(crate) fn join_lists(raw_blocks: &mut Vec<RawBlock>) {
+/// Blank lines may part the items of one list. `may_join` is asked about the first bytes of two such parts.
+pub(crate) fn join_lists(raw_blocks: &mut Vec<RawBlock>, may_join: &dyn Fn(usize, usize) -> bool) {
     raw_blocks.dedup_by(|next, list| {
-        let joins = list.kind == BlockKind::List && next.kind == BlockKind::List;
+        let joins = list.kind == BlockKind::List
+            && next.kind == BlockKind::List
+            && may_join(list.range.start, next.range.start);
         if joins {
             list.range.end = next.range.end;
         }

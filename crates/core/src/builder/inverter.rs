@@ -68,6 +68,7 @@ impl Inverter {
     }
 
     fn add_blocks(&mut self, passage: &Passage) {
+        passage.earlier_labels().for_each(|label| self.add_text(label, false));
         for (bytes, block) in blocks_of(&passage.text, &passage.blocks) {
             // A continued table's rows are found by the names of their columns too.
             if block.kind == BlockKind::Table {

@@ -4,12 +4,12 @@ mod inverter;
 
 use std::collections::BTreeMap;
 
-use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM, block_flags};
+use crate::format::catalog::{Catalog, DocumentEntry, LEXICON_STEM, POSTINGS_STEM, Shard, TEXTS_STEM};
 use crate::format::container::{IndexFile, write_frame};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::outline::{self, OUTLINE_STEM};
-use crate::format::{FIRST_VERSION, FORMAT_VERSION, texts, vectors};
-use crate::passage::passage_id;
+use crate::format::{FIRST_VERSION, FORMAT_VERSION, SECOND_VERSION, texts, vectors};
+use crate::passage::{SharedLabels, block_flags, passage_id};
 use crate::{
     Analyzer, ChunkedDocument, EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, QuantizedVector,
     RemoteEncoder, content_hash, primary_language,
@@ -93,22 +93,21 @@ pub(crate) fn build(
             id: document.id.clone(),
             path: document.path_or_id().to_owned(),
             url: document.url.clone(),
-            tags: document.tags.clone(),
-            metadata: document.metadata.clone(),
+            labels: SharedLabels::new(document.tags.clone(), document.metadata.clone()),
             passages: start..catalog.passage_count(),
         });
     }
     catalog.lexicon = output.shard(LEXICON_STEM, FIRST_VERSION, &inverter.lexicon());
     for (first_term, payload) in inverter.posting_shards() {
-        catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, FORMAT_VERSION, &payload)));
+        catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, SECOND_VERSION, &payload)));
     }
     for (first_passage, payload) in texts::write(&passages) {
         catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, FORMAT_VERSION, &payload)));
     }
     let entries = crate::outline::entries(&documents, contents);
-    catalog.outline = Some(output.shard(OUTLINE_STEM, FORMAT_VERSION, &outline::write(&entries)));
+    catalog.outline = Some(output.shard(OUTLINE_STEM, SECOND_VERSION, &outline::write(&entries)));
 
-    let catalog = output.file("catalog", FORMAT_VERSION, &catalog.write());
+    let catalog = output.file("catalog", SECOND_VERSION, &catalog.write());
     let encoder = options.embeddings.as_ref().zip(dimensions).map(|(embeddings, dimensions)| {
         let rows: Vec<_> = documents.iter().flat_map(|document| &document.vectors).collect();
         let vectors = output.file("vectors", FIRST_VERSION, &vectors::write(dimensions, &rows));

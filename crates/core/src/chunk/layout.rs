@@ -1,6 +1,7 @@
 //! What is known of a document before it is cut: its title, blocks and headings, and how to link to them.
 
 use super::cursor::{Cursor, PAGE_BREAK};
+use super::scopes::Scopes;
 use crate::Slugger;
 use crate::blocks::{RawBlock, hash_heading, scan};
 use askbook_protocol::{Document, Heading, shorten};
@@ -15,6 +16,7 @@ pub(crate) struct Layout {
     pub(super) raw_blocks: Vec<RawBlock>,
     /// Each has the offset of its block, and the anchor that links use.
     pub headings: Vec<Heading>,
+    pub(super) scopes: Scopes,
     pub(super) has_pages: bool,
     /// The document is a PDF, whose viewers know pages but no anchors.
     pub(super) links_to_pages: bool,
@@ -35,7 +37,8 @@ impl Layout {
                 heading.anchor = page_anchor(cursor.move_to(heading.offset).page);
             }
         }
-        Self { chapter: or(&document.chapter, &title), title, raw_blocks, headings, has_pages, links_to_pages }
+        let scopes = Scopes::new(&document.annotations.scopes);
+        Self { chapter: or(&document.chapter, &title), title, raw_blocks, headings, scopes, has_pages, links_to_pages }
     }
 
     /// Whether the heading at this byte is the one that repeats the document's title.

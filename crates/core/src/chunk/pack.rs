@@ -66,8 +66,11 @@ impl<'a> Packer<'a> {
             // An example or a table belongs with the words that lead to it.
             let room = if is_words(block) { self.usual } else { (self.usual * 5 / 4).min(self.limit) };
             for piece in self.pieces(block) {
+                // A tab or an aside that does not fit whole starts a passage, so that two long ones share none.
+                let opened = self.layout.scopes.at(piece.start).find(|(range, _)| range.start == piece.start);
+                let end = opened.map_or(piece.end, |(range, _)| range.end);
                 match packed.last_mut() {
-                    Some(last) if self.length(&(last.start..piece.end)) <= room => last.end = piece.end,
+                    Some(last) if self.length(&(last.start..end)) <= room => last.end = piece.end,
                     _ => packed.push(piece),
                 }
             }

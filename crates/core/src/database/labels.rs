@@ -58,7 +58,7 @@ mod tests {
             [tags, wanted_tags] in [vec("[xy]", 0..2), vec("[xy]", 0..3)],
             [metadata, wanted] in [0, 1].map(|_| btree_map("k|k=|hasCode", "=?true|false", 0..2)),
         ) {
-            let passage = Passage { path, tags, metadata, ..Passage::default() };
+            let passage = Passage { path, tags: tags.into(), metadata: metadata.into(), ..Passage::default() };
             let filter = Filter { paths, tags: wanted_tags, metadata: wanted };
             let labels = labels_of(&passage);
             let has_all = wanted_labels(&filter).iter().all(|list| list.iter().any(|label| labels.contains(label)));

@@ -4,8 +4,7 @@ use super::FIRST_VERSION;
 use super::codec::{ByteReader, ByteWriter};
 use super::container::file_name;
 use crate::FileEntry;
-use crate::passage::BLOCK_KEYS;
-use askbook_protocol::Metadata;
+use crate::passage::SharedLabels;
 use std::ops::Range;
 
 pub(crate) const LEXICON_STEM: &str = "words";
@@ -37,8 +36,7 @@ pub(crate) struct DocumentEntry {
     pub id: String,
     pub path: String,
     pub url: String,
-    pub tags: Vec<String>,
-    pub metadata: Metadata,
+    pub labels: SharedLabels,
     /// Passages are numbered through the whole index, in the order of their ids.
     pub passages: Range<usize>,
 }
@@ -51,7 +49,7 @@ pub(crate) struct Catalog {
     pub documents: Vec<DocumentEntry>,
     /// For each passage, the square root of its weighted number of terms, which fits a byte.
     pub length_roots: Vec<u8>,
-    /// For each passage, one bit for each of [`BLOCK_KEYS`].
+    /// For each passage, its [`block_flags`](crate::passage::block_flags).
     pub block_flags: Vec<u8>,
     pub lexicon: Shard,
     /// Each with its first term.
@@ -60,16 +58,6 @@ pub(crate) struct Catalog {
     pub text_shards: Vec<(usize, Shard)>,
     /// Format 1 has none.
     pub outline: Option<Shard>,
-}
-
-pub(crate) fn block_flags(metadata: &Metadata) -> u8 {
-    let is_set = |key: &str| metadata.get(key).is_some_and(|value| value == "true");
-    BLOCK_KEYS.into_iter().enumerate().map(|(bit, key)| u8::from(is_set(key)) << bit).sum()
-}
-
-/// The keys that `flags` stand for.
-pub(crate) fn block_keys(flags: u8) -> impl Iterator<Item = &'static str> {
-    BLOCK_KEYS.into_iter().enumerate().filter(move |(bit, _)| flags >> bit & 1 == 1).map(|(_, key)| key)
 }
 
 impl Catalog {
@@ -87,7 +75,8 @@ impl Catalog {
         writer.text(&self.language).number(self.terms_version).count(self.documents.len());
         for document in &self.documents {
             writer.text(&document.id).text(if document.path == document.id { "" } else { &document.path });
-            writer.text(&document.url).labels(&document.tags, &document.metadata).count(document.passages.len());
+            writer.text(&document.url).labels(&document.labels.tags, &document.labels.metadata);
+            writer.count(document.passages.len());
         }
         writer.bytes(&self.length_roots).bytes(&self.block_flags);
         self.lexicon.write(&mut writer);
@@ -110,7 +99,7 @@ impl Catalog {
             let start = end;
             end = start.checked_add(reader.number()?)?;
             let path = if path.is_empty() { id.clone() } else { path };
-            Some(DocumentEntry { id, path, url, tags, metadata, passages: start..end })
+            Some(DocumentEntry { id, path, url, labels: SharedLabels::new(tags, metadata), passages: start..end })
         })?;
         let catalog = Self {
             language,

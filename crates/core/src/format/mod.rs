@@ -13,6 +13,8 @@ pub(crate) mod texts;
 pub(crate) mod vectors;
 
 /// Covers the layout of every file and the terms that the analyzer makes.
-pub(crate) const FORMAT_VERSION: u32 = 2;
+pub(crate) const FORMAT_VERSION: u32 = 3;
 /// Stamped on the files whose layout has never changed, so that one name never stands for two contents.
 pub(crate) const FIRST_VERSION: u32 = 1;
+/// Stamped on those that format 2 was the last to change.
+pub(crate) const SECOND_VERSION: u32 = 2;

@@ -97,7 +97,13 @@ mod tests {
 
     fn reads(entries: Vec<(usize, usize, EntryTarget)>) -> bool {
         let (id, path, url, tags, metadata) = Default::default();
-        let documents = vec![DocumentEntry { id, path, url, tags, metadata, passages: 0..2 }];
+        let documents = vec![DocumentEntry {
+            id,
+            path,
+            url,
+            labels: crate::passage::SharedLabels::new(tags, metadata),
+            passages: 0..2,
+        }];
         let entry = |(depth, name_start, target)| StoredEntry {
             depth,
             label: "é".into(),

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use super::FIRST_VERSION;
 use super::codec::{ByteReader, ByteWriter};
 use super::texts::{read_heading, read_passage, write_headings, write_passage};
-use crate::passage::passage_id;
+use super::{FIRST_VERSION, SECOND_VERSION};
+use crate::passage::{SharedLabels, block_flags, passage_id};
 use crate::{ChunkedDocument, QuantizedVector};
-use askbook_protocol::{ChunkOptions, Document, Passage};
+use askbook_protocol::{ChunkOptions, Document, Metadata, Passage};
 
 pub(crate) struct Snapshot {
     /// Empty if the language is to be detected.
@@ -36,7 +36,7 @@ impl Snapshot {
             writer.count(passages.len());
             for passage in passages {
                 write_passage(passage, &mut writer);
-                writer.labels(&passage.trail, &passage.metadata);
+                writer.labels(&passage.trail, &Metadata::new()).number(block_flags(&passage.metadata));
             }
             writer.count(vectors.len());
             vectors.iter().for_each(|vector| vector.write(&mut writer));
@@ -67,11 +67,15 @@ fn read_document(reader: &mut ByteReader, version: u32) -> Option<ChunkedDocumen
     let (url, content, (tags, metadata)) = (reader.text()?, reader.text()?, reader.labels()?);
     let has_headings = reader.number::<u8>()? == 1;
     let headings = has_headings.then_some(reader.list(read_heading)?);
-    let document = Document { id, path, title, chapter, url, content, tags, metadata, headings };
+    let document = Document { id, path, title, chapter, url, content, tags, metadata, headings, ..Document::default() };
+    let labels = SharedLabels::new(document.tags.clone(), document.metadata.clone());
     let mut indexes = 0..;
     let passages = reader.list(|reader| {
         let (stored, (trail, metadata), index) = (read_passage(reader, version)?, reader.labels()?, indexes.next()?);
-        let (document_id, path, tags) = (document.id.clone(), document.path_or_id().to_owned(), document.tags.clone());
+        // Earlier formats repeat the document's metadata here.
+        let flags = if version > SECOND_VERSION { reader.number()? } else { block_flags(&metadata) };
+        let (tags, metadata) = (labels.tags.clone(), labels.metadata_with(flags));
+        let (document_id, path) = (document.id.clone(), document.path_or_id().to_owned());
         Some(Passage { id: passage_id(&document.id, index), document_id, path, index, tags, metadata, trail, ..stored })
     })?;
     Some(ChunkedDocument { document, passages, vectors: reader.list(QuantizedVector::read)? })

@@ -1,8 +1,8 @@
 //! Text shards: runs of passages, fetched only when one of them is a hit.
 
 use super::codec::{ByteReader, ByteWriter};
-use super::{FIRST_VERSION, blocks};
-use askbook_protocol::{Heading, PageRange, Passage};
+use super::{FIRST_VERSION, SECOND_VERSION, blocks};
+use askbook_protocol::{Figure, Heading, PageRange, Passage};
 
 /// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
 const SHARD_BYTES: usize = 16_000;
@@ -12,7 +12,7 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
     let mut shards = Vec::new();
     let (mut first, mut size) = (0, 0);
     for (at, passage) in passages.iter().enumerate() {
-        size += passage.text.len();
+        size += passage.text.len() + passage.figures.iter().map(|figure| figure.url.len()).sum::<usize>();
         if size >= SHARD_BYTES || at + 1 == passages.len() {
             let mut writer = ByteWriter::default();
             writer.count(at + 1 - first);
@@ -25,11 +25,20 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
 }
 
 pub(super) fn write_passage(passage: &Passage, writer: &mut ByteWriter) {
-    let (first_page, last_page) = passage.pages.map_or((0, 0), |pages| (pages.first, pages.last));
+    let (first_page, last_page) = passage.pages.as_ref().map_or((0, 0), |pages| (pages.first, pages.last));
     writer.text(&passage.title).text(&passage.chapter).text(&passage.section).text(&passage.url);
     writer.number(passage.start).number(passage.end).number(passage.token_count).number(first_page).number(last_page);
     write_headings(&passage.inner_headings, writer.text(&passage.text));
     blocks::write(&passage.text, &passage.blocks, writer);
+    let labels = passage.pages.as_ref().and_then(|pages| pages.labels.as_ref()).map_or(&[][..], |labels| labels);
+    writer.count(labels.len());
+    for label in labels {
+        writer.text(label);
+    }
+    writer.count(passage.figures.len());
+    for Figure { url, alt, caption } in &passage.figures {
+        writer.text(url).text(alt).text(caption);
+    }
 }
 
 pub(super) fn write_headings(headings: &[Heading], writer: &mut ByteWriter) {
@@ -53,13 +62,20 @@ pub(super) fn read_passage(reader: &mut ByteReader, version: u32) -> Option<Pass
         start: reader.number()?,
         end: reader.number()?,
         token_count: reader.number()?,
-        pages: Some(PageRange { first: reader.number()?, last: reader.number()? }).filter(|pages| pages.first > 0),
+        pages: Some(PageRange { first: reader.number()?, last: reader.number()?, labels: None })
+            .filter(|pages| pages.first > 0),
         text: reader.text()?,
         inner_headings: reader.list(read_heading)?,
         ..Passage::default()
     };
     if version > FIRST_VERSION {
         passage.blocks = blocks::read(&passage.text, reader)?;
+    }
+    if version > SECOND_VERSION {
+        let labels = reader.list(ByteReader::text)?.try_into().ok();
+        passage.pages = passage.pages.map(|pages| PageRange { labels, ..pages });
+        passage.figures =
+            reader.list(|reader| Some(Figure { url: reader.text()?, alt: reader.text()?, caption: reader.text()? }))?;
     }
     Some(passage)
 }

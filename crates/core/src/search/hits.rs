@@ -2,9 +2,11 @@
 
 use super::backend::Backend;
 use super::snippet::{self, Needle};
-use crate::Analyzer;
 use crate::text::TextKind;
-use askbook_protocol::{Hit, Passage};
+use crate::{Analyzer, blocks_of};
+use askbook_protocol::{Block, Hit, Passage};
+use askbook_text::diagram;
+use std::ops::Range;
 
 /// The hits for passages given by number and score, in that order. Their snippets show the `needles`.
 pub(super) async fn fetch<B: Backend>(
@@ -29,8 +31,25 @@ fn hit(mut passage: Passage, score: f32, analyzer: &Analyzer, needles: &[Needle]
     if let Some(heading) = passage.inner_headings.iter().rfind(|heading| heading.offset <= offset) {
         (passage.url, passage.section) = (passage.link_to(&heading.anchor), heading.title.clone());
     }
-    let snippet = snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars);
+    let snippet = match with_diagrams_as_labels(&passage) {
+        Some(text) => {
+            snippet::snippet(&text, snippet::best_match(&text, needles, snippet_chars).unwrap_or(0), snippet_chars)
+        }
+        None => snippet::snippet(&passage.text, focus.unwrap_or(0), snippet_chars),
+    };
     Hit { passage, score: normalized(score), snippet }
+}
+
+/// The passage's text as the page shows it, if it has a diagram.
+fn with_diagrams_as_labels(Passage { text, blocks, .. }: &Passage) -> Option<String> {
+    let is_diagram = |block: &Block| block.language == "mermaid";
+    let shown = |(bytes, block): (Range<usize>, Block)| {
+        if is_diagram(&block) { diagram::labels(&text[bytes]) } else { text[bytes].to_owned() }
+    };
+    blocks
+        .iter()
+        .any(is_diagram)
+        .then(|| blocks_of(text, blocks).into_iter().map(shown).collect::<Vec<_>>().join("\n\n"))
 }
 
 /// The needles as `text` spells them, such as "wi-fi" for "wifi". This analyses the text, so it is the second resort.

@@ -4,6 +4,7 @@ use crate::support::{page, seeded};
 use askbook_core::*;
 use askbook_protocol::*;
 use proptest::prelude::*;
+use std::sync::Arc;
 
 fn cut(content: &str) -> Vec<Passage> {
     chunk(&page("guide.md", content), &ChunkOptions::default())
@@ -81,9 +82,11 @@ fn overlap_repeats_whole_words() {
 
 #[test]
 fn form_feeds_give_page_ranges() {
-    let pages: Vec<_> =
-        cut(&format!("{0}\n\n\u{C}{1}\u{C}{1}\n\n\u{C}{0}", prose(18), prose(5))).iter().map(|p| p.pages).collect();
-    assert_eq!(pages, [(1, 1), (2, 3), (4, 4)].map(|(first, last)| Some(PageRange { first, last })));
+    let pages: Vec<_> = cut(&format!("{0}\n\n\u{C}{1}\u{C}{1}\n\n\u{C}{0}", prose(18), prose(5)))
+        .iter()
+        .map(|p| p.pages.clone())
+        .collect();
+    assert_eq!(pages, [(1, 1), (2, 3), (4, 4)].map(|(first, last)| Some(PageRange { first, last, labels: None })));
     assert_eq!(cut("No breaks.")[0].pages, None);
 }
 
@@ -138,4 +141,18 @@ proptest! {
             prop_assert!(passages.iter().any(|p| p.title == heading || p.section == heading), "lost {:?}", line);
         }
     }
+}
+
+#[test]
+fn passages_share_their_documents_metadata() {
+    let mut document = Document::new("a", prose(200));
+    document.metadata.insert("notes".into(), "long".repeat(1000));
+    let shares = |passages: &[Passage]| {
+        passages.len() > 1 && passages.iter().all(|it| Arc::ptr_eq(&it.metadata, &passages[0].metadata))
+    };
+    assert!(shares(&chunk(&document, &ChunkOptions::default())));
+    assert!(shares(&pollster::block_on(crate::support::open(vec![document.clone()]).all_passages()).unwrap()));
+    let mut index = MemoryIndex::new(Some("en"), ChunkOptions::default()).unwrap();
+    index.upsert(document, Vec::new()).unwrap();
+    assert_eq!(String::from_utf8_lossy(&index.serialize()).matches("notes").count(), 1);
 }

@@ -5,7 +5,7 @@ use askbook_core::*;
 use askbook_protocol::*;
 use std::path::{Path, PathBuf};
 
-const VERSIONS: [u32; 2] = [1, 2];
+const VERSIONS: [u32; 3] = [1, 2, 3];
 
 fn fixture(version: u32, path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/fixtures/index-v{version}/{path}"))
@@ -67,18 +67,20 @@ fn a_serialized_memory_index_opens_and_is_saved_again() {
 
 #[test]
 fn a_stored_outline_is_read() {
-    let outline = serde_json::to_value(pollster::block_on(open_built(2).outline()).unwrap()).unwrap();
-    assert_eq!(outline, expected::<serde_json::Value>(2, "outline.json"));
+    for version in [2, 3] {
+        let outline = serde_json::to_value(pollster::block_on(open_built(version).outline()).unwrap()).unwrap();
+        assert_eq!(outline, expected::<serde_json::Value>(version, "outline.json"));
+    }
 }
 
 /// An index is searched by the terms that were written into it, so the analyzer is part of the format.
 #[test]
 fn the_analyzer_gives_the_terms_that_it_gave() {
-    for (version, terms_of) in [(1, Analyzer::terms as fn(&_, &_) -> _), (2, Analyzer::terms_and_variants)] {
+    for version in VERSIONS {
         let samples: Vec<[String; 3]> = expected(version, "terms.json");
         assert!(!samples.is_empty());
         for [language, text, terms] in samples {
-            assert_eq!(terms_of(&Analyzer::new(&language), &text).join(" "), terms);
+            assert_eq!(Analyzer::of_format(&language, version).terms_and_variants(&text).join(" "), terms);
         }
     }
 }

@@ -63,8 +63,8 @@ fn each_kind_of_damage_has_its_own_error() {
     // Byte 24 is the first of a payload, and in the manifest the quote that ends the format's name.
     check_each_file(|file| file.bytes[24] ^= 0x40, "index_corrupt");
     let make_newer = |file: &mut IndexFile| match file.path.as_str() {
-        MANIFEST_NAME => file.bytes = br#"{"format":"askbook-index","formatVersion":3,"layout":"new"}"#.to_vec(),
-        _ => file.bytes[4] = 3,
+        MANIFEST_NAME => file.bytes = br#"{"format":"askbook-index","formatVersion":99,"layout":"new"}"#.to_vec(),
+        _ => file.bytes[4] = 99,
     };
     check_each_file(make_newer, "index_too_new");
 }

@@ -183,7 +183,7 @@ fn extreme_limits_give_no_hit_or_every_hit() {
 #[test]
 fn a_hit_is_written_as_its_passage_with_a_score_and_a_snippet() {
     let mut hit = keyword_search(&open(robot_book()), "gyroscope", &SearchOptions::default()).hits.remove(0);
-    for pages in [None, Some(PageRange { first: 3, last: 4 })] {
+    for pages in [None, Some(PageRange { first: 3, last: 4, labels: None })] {
         hit.passage.pages = pages;
         let mut expected = serde_json::to_value(&hit.passage).unwrap();
         expected["score"] = hit.score.into();

@@ -34,9 +34,9 @@ fn source_line(reference: &Reference) -> String {
         name = format!("{name}, {}", plain(&reference.section));
     }
     if let Some(pages) = &reference.pages {
-        name += &match (pages.first, pages.last) {
-            (first, last) if first == last => format!(", page {first}"),
-            (first, last) => format!(", pages {first} to {last}"),
+        name += &match pages.printed().map(|page| plain(&page)) {
+            [first, last] if first == last => format!(", page {first}"),
+            [first, last] => format!(", pages {first} to {last}"),
         };
     }
     if !reference.url.is_empty() {

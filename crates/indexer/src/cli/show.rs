@@ -1,6 +1,6 @@
 //! Writes for people and for programs.
 
-use askbook_protocol::Passage;
+use askbook_protocol::{PageRange, Passage};
 
 use crate::host::Host;
 
@@ -27,9 +27,9 @@ pub fn log(host: &impl Host, kind: &str, message: &str) {
 /// Where a passage is: its title, section and pages.
 pub fn place(passage: &Passage) -> String {
     let section = if passage.section == passage.title { String::new() } else { format!(" > {}", passage.section) };
-    let pages = match passage.pages {
-        Some(pages) if pages.first == pages.last => format!(", page {}", pages.first),
-        Some(pages) => format!(", pages {}-{}", pages.first, pages.last),
+    let pages = match passage.pages.as_ref().map(PageRange::printed) {
+        Some([first, last]) if first == last => format!(", page {first}"),
+        Some([first, last]) => format!(", pages {first}-{last}"),
         None => String::new(),
     };
     format!("{}{section}{pages}", passage.title)

@@ -201,8 +201,8 @@ impl Renderer<'_> {
             Some(first) => Element::new("ol", "").attr("start", &first.to_string()),
             None => Element::new("ul", ""),
         };
-        let mut used = 0;
-        while let Some(Opener::Item { sign, width, .. }) = lines.get(used).map(|line| opener(line))
+        let (mut used, mut previous) = (0, first);
+        while let Some(Opener::Item { sign, width, number }) = lines.get(used).map(|line| opener(line))
             && sign == list_sign
         {
             let margin = indent(lines[used]);
@@ -217,6 +217,11 @@ impl Renderer<'_> {
                 inside.push(unindent(line, if line.starts_with('\t') { margin + 1 } else { width }));
             }
             let mut item = Element::new("li", "");
+            // A book's list may skip numbers or count down. Only one number throughout, as models write it, counts up.
+            if let Some(number) = number.filter(|&it| previous != Some(it) && previous != it.checked_sub(1)) {
+                item = item.attr("value", &number.to_string());
+            }
+            previous = number;
             self.blocks(&mut item, &inside, depth + 1);
             list.push(item);
             used += inside.len();

@@ -84,12 +84,12 @@ fn scroll_to_mark(frame: NodeRef<Div>) -> Option<()> {
 
 /// The keys of the facts that a source has, with their values.
 fn facts(reference: &Reference) -> impl Iterator<Item = (&'static str, String)> + use<> {
-    let pages = |PageRange { first, last }| if first == last { first.to_string() } else { format!("{first}–{last}") };
+    let pages = |[first, last]: [String; 2]| if first == last { first } else { format!("{first}–{last}") };
     let percent = (reference.score * 100.0).round() as u32;
     let facts = [
         ("chapter", reference.chapter.clone()),
         ("section", reference.section.clone()),
-        ("page", reference.pages.map(pages).unwrap_or_default()),
+        ("page", reference.pages.as_ref().map(PageRange::printed).map(pages).unwrap_or_default()),
         (
             "score",
             if reference.kind == ReferenceKind::Passage && percent > 0 { format!("{percent}%") } else { String::new() },
@@ -175,11 +175,13 @@ mod tests {
 
     #[test]
     fn lists_only_what_is_known() {
-        let pages = |first, last| Some(PageRange { first, last });
+        let pages = |first, last| Some(PageRange { first, last, labels: None });
         check(Reference { pages: pages(4, 5), score: 0.666, ..Reference::default() }, "page 4–5, score 67%");
         check(
             Reference { pages: pages(4, 4), ..Reference::from_selection("Text", "", "", "Play") },
             "section Play, page 4",
         );
+        let printed = PageRange { first: 2, last: 3, labels: Some(["ii".into(), "1".into()]) };
+        check(Reference { pages: Some(printed), ..Reference::default() }, "page ii–1");
     }
 }
