@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use askbook_core::chunk;
-use askbook_protocol::{ChunkOptions, Document, Hit, Passage, PromptOptions, Span};
+use askbook_protocol::{ChunkOptions, Document, Hit, Passage, PromptOptions, Scope, ScopeKind, Span};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
@@ -36,6 +36,22 @@ pub fn hits(texts: &[impl AsRef<str>]) -> Vec<Hit> {
 pub fn hit_in(content: &str, words: &str) -> Hit {
     let passages = chunk(&Document::new("page", content), &ChunkOptions::default());
     Hit { passage: passages.into_iter().find(|passage| passage.text.contains(words)).unwrap(), ..Hit::default() }
+}
+
+/// A hit with a paragraph, two tabs, of which the second holds an aside, and a further paragraph.
+pub fn hit_with_tabs() -> Hit {
+    let content =
+        "Install it so:\n\nnpm\n\n```\nnpm i kiln\n```\n\nYarn\n\nAdd kiln.\n\nOld \"one\"\n\nPin kiln.\n\nThen fire.";
+    let scope = |kind, label: &str, last: &str| {
+        (content.find(label).unwrap()..content.rfind(last).unwrap() + last.len(), Scope { kind, label: label.into() })
+    };
+    let mut document = Document { title: "Guide".into(), ..Document::new("page", content) };
+    document.annotations.scopes = vec![
+        scope(ScopeKind::Tab, "npm", "```"),
+        scope(ScopeKind::Tab, "Yarn", "Pin kiln."),
+        scope(ScopeKind::Aside, "Old \"one\"", "Pin kiln."),
+    ];
+    Hit { passage: chunk(&document, &ChunkOptions::default()).remove(0), ..Hit::default() }
 }
 
 /// 200 lines, each of which is `line` with its number for `#`.

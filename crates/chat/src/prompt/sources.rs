@@ -1,6 +1,8 @@
 //! Writes the sources of a prompt, each in a tag that its text cannot close or imitate.
 
-use askbook_protocol::{Problem, one_line, shorten};
+use std::ops::Range;
+
+use askbook_protocol::{Block, Problem, Scope, ScopeKind, one_line, shorten};
 
 use crate::citations::escape_citations;
 use crate::text::{chars, fill, starts_like};
@@ -46,26 +48,28 @@ impl CitationFormat {
 pub(super) struct Tagged {
     cite: String,
     labels: String,
-    /// The header, fence or lead-in that its text lacks.
-    opening: String,
-    rest: String,
+    text: String,
+    /// The same without the header, fence or lead-in that another passage has.
+    without_opening: String,
+    opening_chars: usize,
 }
 
 impl Tagged {
     /// `breaks_off` says that the model will not see the list or code that its text leads into.
     pub fn new(ask: &Ask, source: &Source, breaks_off: bool) -> Self {
         let blocks = ask.blocks(source);
-        let closing = blocks.last().map_or("", |(_, block)| &block.closing);
+        let opening = blocks.first().map_or("", |(_, block)| &block.opening);
         Self {
             cite: if ask.no_citations { String::new() } else { attribute("cite", &source.marker) },
             labels: labels(ask, source) + &attribute("part", if breaks_off { "continues in the book" } else { "" }),
-            opening: blocks.first().map(|(_, block)| block.opening.clone()).unwrap_or_default(),
-            rest: [source.text.trim_end(), closing].concat(),
+            text: source_text(&source.text, &blocks, opening),
+            without_opening: source_text(&source.text, &blocks, ""),
+            opening_chars: chars(opening),
         }
     }
 
     pub fn whole(&self) -> String {
-        tag(&(self.cite.clone() + &self.labels), &self.text(&self.opening))
+        tag(&(self.cite.clone() + &self.labels), &self.text)
     }
 
     /// In at most `room` characters, or `None` if none of its text would fit.
@@ -77,13 +81,34 @@ impl Tagged {
         let labelled = self.cite.clone() + &self.labels;
         let attributes = if chars(&labelled) * 2 < room { &labelled } else { &self.cite };
         let room = room.checked_sub(chars(&tag(attributes, ""))).filter(|&room| room > 1)?;
-        let opening = if chars(&self.opening) * 2 < room { &self.opening } else { "" };
-        Some(tag(attributes, &shorten(&self.text(opening), room)))
+        let text = if self.opening_chars * 2 < room { &self.text } else { &self.without_opening };
+        Some(tag(attributes, &shorten(text, room)))
     }
+}
 
-    fn text(&self, opening: &str) -> String {
-        escape_tags(&escape_citations([opening, &self.rest].concat().trim()))
+/// `text` after its `opening`, with tags around its tabs and asides, since a label alone does not say where they end.
+fn source_text(text: &str, blocks: &[(Range<usize>, Block)], mut opening: &str) -> String {
+    let names = |scope: &Scope| if scope.kind == ScopeKind::Tab { ("tab", "label") } else { ("aside", "title") };
+    let mut parts = Vec::new();
+    let mut open: &[Scope] = &[];
+    let is_label = |(bytes, block): &(Range<usize>, Block)| block.is_label(&text[bytes.clone()]);
+    let end = [(text.len()..text.len(), Block::default())];
+    for run in blocks.chunk_by(|a, b| a.1.scopes == b.1.scopes && !is_label(a) && !is_label(b)).chain([&end[..]]) {
+        let ((first, Block { scopes, .. }), (last, Block { closing, .. })) = (&run[0], &run[run.len() - 1]);
+        let continued = &scopes[..scopes.len() - usize::from(is_label(&run[0]))];
+        let kept = open.iter().zip(continued).take_while(|(a, b)| a == b).count();
+        parts.extend(open[kept..].iter().rev().map(|scope| format!("</{}>", names(scope).0)));
+        for scope in &scopes[kept..] {
+            let (name, key) = names(scope);
+            parts.push(format!("<{name}{}>", attribute(key, &label(&scope.label, usize::MAX))));
+        }
+        if !is_label(&run[0]) && first.start < last.end {
+            let words = [opening, &text[first.start..last.end], closing].concat();
+            parts.push(escape_tags(&escape_citations(words.trim())));
+        }
+        (open, opening) = (scopes, "");
     }
+    parts.join("\n")
 }
 
 pub(super) fn tag(attributes: &str, text: &str) -> String {

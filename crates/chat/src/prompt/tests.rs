@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Selection;
-use crate::testing::{PASSAGES, hit_in, hits, numbered_lines, prompt, prompt_with, seeded, text_of};
+use crate::testing::{PASSAGES, hit_in, hit_with_tabs, hits, numbered_lines, prompt, prompt_with, seeded, text_of};
 
 fn system(prompt: &Prompt) -> &str {
     &prompt.messages[0].content
@@ -52,6 +52,14 @@ fn skips_what_does_not_fit_and_cuts_only_the_best_passage() {
     assert!(request(&prompt).contains("word…\n</source>") && prompt.sources[0].text == long);
     assert_eq!(ids(&build(&found, PromptOptions { max_chunks: Some(1), ..budget(4000) }).unwrap()), ["page-1"]);
     assert_eq!(build(&found, budget(10)).unwrap_err().code, "invalid_option");
+}
+
+#[test]
+fn tags_say_where_each_tab_and_aside_ends() {
+    let prompt = build_prompt(&Ask { hits: &[hit_with_tabs()], ..Ask::default() }, &budget(4000)).unwrap();
+    let expected = "Install it so:\n<tab label=\"npm\">\n```\nnpm i kiln\n```\n</tab>\n<tab label=\"Yarn\">\nAdd kiln.\n\
+                    <aside title=\"Old 'one'\">\nPin kiln.\n</aside>\n</tab>\nThen fire.\n</source>";
+    assert!(request(&prompt).contains(expected), "{}", request(&prompt));
 }
 
 #[test]

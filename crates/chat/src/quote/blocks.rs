@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use askbook_core::{Analyzer, bullet_length};
-use askbook_protocol::{Block, BlockKind, letters};
+use askbook_protocol::{Block, BlockKind, Scope, letters};
 use askbook_text::sentence::sentences;
 
 use crate::text::{distinct_variants, trimmed};
@@ -25,6 +25,7 @@ pub(super) struct QuotableBlock {
     pub language: String,
     /// Whether an earlier passage has its start, and whether a later one has its end.
     pub is_cut: (bool, bool),
+    pub scopes: Vec<Scope>,
     /// Never empty.
     pub units: Vec<Unit>,
 }
@@ -34,6 +35,16 @@ impl QuotableBlock {
     pub fn bytes(&self) -> Range<usize> {
         self.units[0].bytes.start..self.units[self.units.len() - 1].bytes.end
     }
+
+    /// The labels of its tabs and asides, outermost first.
+    pub fn labels(&self) -> String {
+        self.scopes.iter().map(|scope| scope.label.as_str()).collect::<Vec<_>>().join(" › ")
+    }
+
+    /// Whether `next` is still inside all of its tabs and asides. If not, it would be read under the wrong label.
+    pub fn flows_into(&self, next: &Self) -> bool {
+        next.scopes.starts_with(&self.scopes)
+    }
 }
 
 /// `None` if the block has nothing to quote.
@@ -41,6 +52,10 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: Block, analyzer: &Anal
     let (above, line_start) = block.opening.rsplit_once('\n').unwrap_or(("", &block.opening));
     let mut head = above.split('\n').next().unwrap_or_default();
     let whole = &text[bytes.clone()];
+    // A quotation gives it in its heading.
+    if block.is_label(whole) {
+        return None;
+    }
     let mut units = lines(text, bytes.clone());
     let mut skipped = 0;
     match block.kind {
@@ -83,7 +98,15 @@ pub(super) fn cut(text: &str, bytes: Range<usize>, block: Block, analyzer: &Anal
     units.first_mut()?.terms.extend(distinct_variants(analyzer, &block.title));
     let is_cut = (!block.opening.is_empty(), !block.closing.is_empty());
     let (head, line_start) = (head.into(), line_start.into());
-    Some(QuotableBlock { kind: block.kind, head, line_start, language: block.language, is_cut, units })
+    Some(QuotableBlock {
+        kind: block.kind,
+        head,
+        line_start,
+        language: block.language,
+        is_cut,
+        scopes: block.scopes,
+        units,
+    })
 }
 
 /// The lines that are not blank.

@@ -75,7 +75,7 @@ pub(super) struct AnswerBuilder {
     pub seen: String,
     /// How many excerpts there are.
     pub count: usize,
-    /// The heading of the last. Excerpts under one heading share a block quote.
+    /// The heading of the last, with its labels. Excerpts under one heading share a block quote.
     pub heading: String,
     pub no_citations: bool,
 }
@@ -100,7 +100,8 @@ impl AnswerBuilder {
             let (text, first) = (next.text(&seen), next.blocks.first()?);
             let goes_on = !is_among_steps || text.is_steps(first) || first.kind == BlockKind::Code;
             let limit = if first.kind == BlockKind::Prose { BLOCK_CHARS } else { WHOLE_BLOCK_CHARS };
-            (goes_on && text.next_new(0) == Some((0, 0)))
+            let stays_inside = excerpt.parts.last()?.block.flows_into(first);
+            (goes_on && stays_inside && text.next_new(0) == Some((0, 0)))
                 .then(|| (next, Excerpt::new(text, 0, text.forwards(0, 0, limit), 0).with_ending(true)))
         });
         if continuation.is_none() {
@@ -115,9 +116,10 @@ impl AnswerBuilder {
     fn write(&mut self, source: &Source, heading: &str, excerpt: &Excerpt) {
         let number = self.list(source);
         self.count += 1;
-        let is_repeat = std::mem::replace(&mut self.heading, heading.into()) == heading && !heading.is_empty();
+        let [first, last] = [0, excerpt.parts.len() - 1].map(|at| trail(heading, &excerpt.parts[at].block.labels()));
+        let is_repeat = std::mem::replace(&mut self.heading, last) == first && !first.is_empty();
         let (before, after) =
-            markdown::block_quote(&source.text, if is_repeat { "" } else { heading }, &excerpt.parts, &self.seen);
+            markdown::block_quote(&source.text, if is_repeat { "" } else { &first }, &excerpt.parts, &self.seen);
         self.seen.extend(excerpt.parts.iter().map(|part| letters(&source.text[part.bytes()]) + " "));
         let text = &mut self.answer.text;
         text.push_str(if is_repeat {

@@ -116,7 +116,7 @@ impl<'a> Excerpt<'a> {
                 (kind, _) => kind == BlockKind::Prose,
             };
             let last = block.units.len() - 1;
-            if !is_wanted || !self.text.is_new(&block.units[last]) {
+            if !is_wanted || !block.flows_into(first.block) || !self.text.is_new(&block.units[last]) {
                 break;
             }
             self.parts.insert(0, Part { block, units: last..last + 1 });
@@ -179,7 +179,10 @@ impl<'a> Excerpt<'a> {
     fn next_block(&self) -> Option<&'a QuotableBlock> {
         let next = self.text.blocks.get(self.first + self.parts.len());
         next.filter(|next| {
-            self.last().ends_block() && next.kind != BlockKind::Heading && self.text.is_new(&next.units[0])
+            self.last().ends_block()
+                && next.kind != BlockKind::Heading
+                && self.last().block.flows_into(next)
+                && self.text.is_new(&next.units[0])
         })
     }
 

@@ -18,15 +18,22 @@ pub(super) fn block_quote(text: &str, heading: &str, parts: &[Part], seen: &str)
     let words = parts.iter().rposition(in_words);
     let (mut before, mut after) = (String::new(), String::new());
     if !heading.trim().is_empty() {
-        before = format!("> **{}**\n>\n", escape(&shorten(&one_line(heading), MAX_UNIT_CHARS)));
+        before = format!("> {}\n>\n", bold(heading));
     }
     for (at, part) in parts.iter().enumerate() {
         let quote = if words.is_some_and(|words| at > words) { &mut after } else { &mut before };
         quote.push_str(if at == 0 { "> " } else { "\n>\n> " });
+        if at > 0 && part.block.scopes != parts[at - 1].block.scopes {
+            quote.push_str(&format!("{}\n>\n> ", bold(&part.block.labels())));
+        }
         quote.push_str(&markdown(text, part, seen).replace('\n', "\n> "));
     }
     before.push_str(if words.is_some() { " " } else { "\n>\n> " });
     (before, after)
+}
+
+fn bold(label: &str) -> String {
+    format!("**{}**", escape(&shorten(&one_line(label), MAX_UNIT_CHARS)))
 }
 
 fn markdown(text: &str, part: &Part, seen: &str) -> String {

@@ -7,6 +7,7 @@ mod excerpt;
 mod markdown;
 mod ranking;
 mod sections;
+mod tabs;
 #[cfg(test)]
 mod tests;
 

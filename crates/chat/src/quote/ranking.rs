@@ -9,6 +9,7 @@ use super::Embed;
 use super::blocks::Unit;
 use super::builder::Quotable;
 use super::excerpt::is_label;
+use super::tabs::NamedTabs;
 use crate::text::distinct_variants;
 use crate::{Ask, Wanted};
 
@@ -30,6 +31,8 @@ const HINT: f32 = 0.1;
 const ALREADY_SAID: f32 = -0.15;
 /// For code that was not asked for, and for captions.
 const NOT_PROSE: f32 = -0.3;
+/// For a tab other than the one that the question names. It is seldom of use, and may say the opposite.
+const OTHER_TAB: f32 = -1.0;
 /// A passage usually states its subject first and qualifies it later.
 const LATENESS: f32 = -0.05;
 /// A passage that no search found takes this share of the score of its section's best.
@@ -71,6 +74,7 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         selected: letters(&selected),
         said: earlier.iter().map(|turn| letters(&turn.text)).collect(),
     };
+    let tabs = NamedTabs::new(asked, all, analyzer);
     let mut ranked = Vec::new();
     for (passage, from) in all.iter().enumerate().filter(|(_, it)| it.hit.is_some()) {
         // What the reader is looking at counts at least as much as the best hit.
@@ -86,6 +90,7 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         let is_before = |it: &Quotable| it.hit.zip(from.hit).is_some_and(|(a, b)| a.passage.index < b.passage.index);
         let starts_section = !all.iter().any(|it| it.shares_section_with(from) && is_before(it));
         for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
+            let of_passage = of_passage + if tabs.is_in_other(from, block) { OTHER_TAB } else { 0.0 };
             for (unit, (score, is_relevant)) in scorer.scores(from, block, starts_section).into_iter().enumerate() {
                 let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus || reads_on);
                 ranked.push(Scored { passage, block, unit, score, is_relevant });
@@ -103,7 +108,7 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         ranked.iter_mut().filter(|it| all[it.passage].blocks[it.block].kind != BlockKind::Code).take(EMBEDDED_UNITS)
     {
         let (text, block) = (&all[it.passage].source.text, &all[it.passage].blocks[it.block]);
-        let vector = embed(format!("{} {}", block.head, &text[block.units[it.unit].bytes.clone()]));
+        let vector = embed(format!("{} {} {}", block.labels(), block.head, &text[block.units[it.unit].bytes.clone()]));
         cosines.extend(vector.map(|vector| (vector.iter().zip(&question).map(|(a, b)| a * b).sum::<f32>(), it)));
     }
     // A unit that was not embedded counts as an average one.
@@ -158,7 +163,7 @@ impl Scorer<'_> {
     fn scores(&self, from: &Quotable, at: usize, starts_section: bool) -> Vec<(f32, bool)> {
         let (block, above, Ask { wanted, subject, .. }) = (&from.blocks[at], from.blocks[..at].last(), self.ask);
         let name = from.section_at(at);
-        let (heading, head) = (self.analyzer.terms(name), self.analyzer.terms(&block.head));
+        let [heading, head, labels] = [name, &block.head, &block.labels()].map(|text| self.analyzer.terms(text));
         let matched = |held: &[&Vec<String>]| -> f32 {
             self.terms
                 .iter()
@@ -196,7 +201,9 @@ impl Scorer<'_> {
                 ([before, Some(unit), after].into_iter().flatten().any(is_selected), BESIDE_SELECTION),
             ];
             let of_terms = self.terms_weight * matched(&[&unit.terms, &head]) + HEADING_TERMS * matched(&[&heading]);
+            // A label alone does not make all that is under it relevant.
             let score = of_terms
+                + self.terms_weight * (matched(&[&unit.terms, &head, &labels]) - matched(&[&unit.terms, &head]))
                 + LATENESS * unit.bytes.start as f32 / from.source.text.len() as f32
                 + of_kind
                 + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>();

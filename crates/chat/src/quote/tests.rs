@@ -32,6 +32,17 @@ fn filler(sentences: usize) -> String {
 }
 
 #[test]
+fn text_of_a_tab_stands_under_its_label() {
+    let found = [crate::testing::hit_with_tabs()];
+    let quoted = |question| quote(&Ask { question, hits: &found, language: "en", ..Ask::default() }).1.text;
+    assert_eq!(quoted("install"), "> **Guide**\n>\n> Install it so: [1]\n>\n> **npm**\n>\n> ```\n> npm i kiln\n> ```");
+    assert_eq!(
+        quoted("add kiln with Yarn"),
+        "> **Guide › Yarn**\n>\n> Add kiln.\n>\n> **Yarn › Old \"one\"**\n>\n> Pin kiln. [1]"
+    );
+}
+
+#[test]
 fn quotes_the_passages_that_match_and_lists_the_rest() {
     let found = hits(&PASSAGES);
     let (sources, answer) = quote(&Ask { question: "lidar distance and windup", hits: &found, ..Ask::default() });
@@ -183,7 +194,7 @@ proptest! {
         for (kind, length, opening) in made_up {
             let (kind, end) = ([Prose, List, Code, Table, Formula, Heading][kind], start + length);
             let (language, title, closing) = (opening.clone(), opening.clone(), opening.clone());
-            blocks.push(askbook_protocol::Block { kind, start, end, language, title, opening, closing });
+            blocks.push(askbook_protocol::Block { kind, start, end, language, title, opening, closing, scopes: Vec::new() });
             start = end;
         }
         blocks.last_mut().unwrap().end = if covers { text.chars().count() as u32 } else { u32::MAX };
