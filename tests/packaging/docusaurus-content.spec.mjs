@@ -1,4 +1,5 @@
 /** What the plugin reads from a real site: posts, pages, further files, components, anchors and the sidebar. */
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { writeAtomically } from '../../scripts/lib/files.mjs';
@@ -22,6 +23,23 @@ const FILES = {
   'docs/prices.mdx': "import Prices from '@site/src/Prices';\n\n# Prices\n\nWhat we charge.\n\n<Prices />\n",
   'src/Prices.js':
     'export default () => <p>A rye loaf costs four crowns, and pumpernickel costs nine on holidays.</p>;',
+  'src/Staff.js': 'export default ({ children }) => (process.env.FOR_STAFF ? children : null);',
+  'docs/oven.mdx': `import Staff from '@site/src/Staff';
+import Tabs from '@theme/Tabs';
+import TabItem from '@theme/TabItem';
+
+# Oven
+
+Light it at four. <Staff>The walrusfour key is under the mat.</Staff> Bake at five.
+
+![The oven's door](./door.svg)
+
+<Tabs lazy>
+  <TabItem value="Gas">Open the tap.</TabItem>
+  <TabItem value="Wood">Stack the birch.</TabItem>
+</Tabs>
+`,
+  'docs/door.svg': `<svg xmlns="http://www.w3.org/2000/svg" width="99" height="99"><!--${'large '.repeat(2000)}--></svg>`,
   'docs/no-search.md': '---\nsearch: false\nsidebar_label: walruslabel\n---\nwalrusone',
   'docs/no-index.md': '<head>\n  <meta name="robots" content="noindex" />\n</head>\n\nwalrustwo',
   'blog/2024-05-01-harvest.md': '# Harvest\n\nThe spelt came in early.\n\n<!-- truncate -->\n',
@@ -76,6 +94,20 @@ test('text that only a component has is read from the built page', async () => {
   const { holding, log } = await built();
   expect(holding('pumpernickel').path).toBe('docs/prices.mdx');
   expect(log).toContain('docs/prices.mdx: read from the built HTML');
+});
+
+test('what the built page lacks is left out, apart from what a click draws', async () => {
+  const { holding, log } = await built();
+  expect(holding('Light it').text).toContain('Light it at four. Bake at five.');
+  expect(holding('birch').blocks.at(-1).scopes).toEqual([{ kind: 'tab', label: 'Wood' }]);
+  expect(log).toContain('docs/oven.mdx: text of the source was left out');
+});
+
+test('a figure has the address that the bundler gave its image', async () => {
+  const { holding, index } = await built();
+  const [{ url, alt }] = holding('Light it').figures;
+  expect(alt).toBe("The oven's door");
+  expect(readFileSync(join(index, '../..', url.replace('/handbook/', '')), 'utf8')).toContain('<svg');
 });
 
 test('the outline follows the sidebar, and nothing names a page that opts out', async () => {

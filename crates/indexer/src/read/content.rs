@@ -1,6 +1,8 @@
 //! What every reader makes of a file, and how that becomes a document.
 
-use askbook_protocol::{Document, Heading};
+use std::ops::Range;
+
+use askbook_protocol::{Annotations, Document, Heading};
 
 use super::decode::normalize;
 use super::route;
@@ -16,12 +18,15 @@ pub const MAX_TITLE_CHARS: usize = 300;
 pub struct Content {
     pub text: String,
     pub headings: Vec<Heading>,
-    /// The number that each page prints, such as `iv`. Empty if the pages simply count from 1.
-    pub page_labels: Vec<String>,
+    pub annotations: Annotations,
+    /// The bytes that the built HTML lacks, though readers see them.
+    pub drawn_in_browser: Vec<Range<usize>>,
     /// Each starts with its line, as in "line 3: ".
     pub warnings: Vec<String>,
     /// The page has a `<meta>` that keeps search engines off it.
     pub no_index: bool,
+    /// Its source has text that the page hides, or shows only under a condition. That was left out.
+    pub has_hidden_text: bool,
 }
 
 impl Content {
@@ -31,11 +36,39 @@ impl Content {
         Some(heading.title.clone())
     }
 
+    /// Takes out these bytes, which are in order, and the headings and scopes that start among them.
+    pub fn remove(&mut self, ranges: &[Range<usize>]) {
+        let next = |byte: usize| ranges.partition_point(|range| range.end <= byte);
+        let stays = |byte: usize| ranges.get(next(byte)).is_none_or(|range| byte < range.start);
+        self.headings.retain(|heading| stays(heading.offset));
+        self.annotations.scopes.retain(|(range, _)| stays(range.start));
+        // The place to which the start of each range moves, and then the end of the text.
+        let (mut text, mut moved, mut done) = (String::new(), Vec::new(), 0);
+        for range in ranges.iter().chain([&(self.text.len()..self.text.len())]) {
+            text += &self.text[done..range.start];
+            moved.push((range.start, text.len()));
+            done = range.end;
+        }
+        self.text = text;
+        self.move_places(|byte| {
+            let (from, to) = moved[next(byte)];
+            to - from.saturating_sub(byte)
+        });
+    }
+
+    fn move_places(&mut self, to: impl Fn(usize) -> usize) {
+        let Annotations { scopes, figures, .. } = &mut self.annotations;
+        let ranges = scopes.iter_mut().map(|(range, _)| range).chain(&mut self.drawn_in_browser);
+        let edges = ranges.flat_map(|Range { start, end }| [start, end]);
+        let headings = self.headings.iter_mut().map(|heading| &mut heading.offset);
+        edges.chain(headings).chain(figures.iter_mut().map(|(byte, _)| byte)).for_each(|byte| *byte = to(*byte));
+    }
+
     /// A `title` that is too long is cut, and opens the text whole.
     pub fn into_document(mut self, path: &str, mut title: Option<String>) -> Document {
         if let Some(short) = title.as_deref().and_then(truncate_title) {
             let opening = askbook_protocol::one_line(&title.replace(short).unwrap_or_default()) + "\n\n";
-            self.headings.iter_mut().for_each(|heading| heading.offset += opening.len());
+            self.move_places(|byte| byte + opening.len());
             self.text.insert_str(0, &opening);
         }
         let path = normalize(path);
@@ -47,6 +80,7 @@ impl Content {
             path,
             content: self.text,
             headings: Some(self.headings),
+            annotations: self.annotations,
             ..Document::default()
         }
     }

@@ -72,7 +72,7 @@ fn is_binary(text: &str) -> bool {
 }
 
 /// Pasted terminal output has sequences such as `ESC[32m`, whose rest would stick to the next word.
-fn without_colour_codes(text: &str) -> String {
+pub fn without_colour_codes(text: &str) -> String {
     let mut pieces = text.split("\x1b[");
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |clean, piece| {

@@ -14,7 +14,7 @@ pub struct Scope {
 }
 
 /// The length of the string or comment that starts at `at`, if one does.
-fn string_or_comment_length(code: &[u8], at: usize) -> Option<usize> {
+pub fn string_or_comment_length(code: &[u8], at: usize) -> Option<usize> {
     let rest = &code[at..];
     let before = at.checked_sub(1).map_or(b' ', |previous| code[previous]);
     match rest {
@@ -205,10 +205,11 @@ impl Scope {
         Some(length)
     }
 
-    /// The value of `code` if it is a string, a number or a known name.
+    /// The value of `code` if it is a string, a number, a truth value or a known name.
     pub fn evaluate(&self, code: &str) -> Option<String> {
         let code = code.trim();
-        if code.starts_with(|c: char| c.is_ascii_digit()) && code.parse::<f64>().is_ok() {
+        let is_number = code.starts_with(|c: char| c.is_ascii_digit()) && code.parse::<f64>().is_ok();
+        if is_number || matches!(code, "true" | "false") {
             return Some(code.into());
         }
         match leading_string(code) {

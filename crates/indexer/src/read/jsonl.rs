@@ -5,11 +5,15 @@ use askbook_protocol::Document;
 use serde_json::{Map, Value};
 
 use super::decode::normalize;
+use super::figures;
 use super::front_matter::FrontMatter;
 use super::json::{self, NumberedRecord};
 use super::markdown::{self, NoSite};
 use super::reader::BookReader;
 use crate::host::Files;
+
+/// Each passage of a document carries its id, path and link.
+const MAX_NAME_BYTES: usize = 4000;
 
 impl<F: Files> BookReader<'_, F> {
     /// Adds the documents in `source`.
@@ -78,6 +82,10 @@ fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document
         content.headings.iter_mut().for_each(|heading| heading.anchor.clear());
     }
     let id = text("id").or_else(|| text("path")).unwrap_or(default_id);
+    if [&id, &url, &text("path").unwrap_or_default()].iter().any(|name| name.len() > MAX_NAME_BYTES) {
+        return Err(format!("its id, path or url is longer than {MAX_NAME_BYTES} bytes"));
+    }
+    figures::locate(&mut content.annotations, &url);
     let title = text("title").or_else(|| content.title()).unwrap_or_else(|| id.clone());
     let document = Document {
         path: text("path").unwrap_or_else(|| id.clone()),
@@ -86,6 +94,7 @@ fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document
         metadata: record.get("metadata").into_iter().flat_map(metadata).collect(),
         content: content.text,
         headings: Some(content.headings),
+        annotations: content.annotations,
         id,
         title,
         url,

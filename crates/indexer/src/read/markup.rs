@@ -7,9 +7,12 @@ use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
 use super::markdown::{Dialect, IncludeBase};
 use super::reader::BookReader;
-use super::{html, markdown};
+use super::{figures, html, markdown, route};
 use crate::host::Files;
+use crate::options::Input;
 use crate::paths;
+
+const HIDDEN_TEXT: &str = "text that the page hides, or shows only under a condition, was left out";
 
 impl<F: Files> BookReader<'_, F> {
     /// The document without its link; `None` if the page hides itself.
@@ -21,7 +24,11 @@ impl<F: Files> BookReader<'_, F> {
             return None;
         };
         self.warn(path, warning.into_iter().chain(std::mem::take(&mut content.warnings)));
-        let mut document = content.into_document(path, front_matter.get("title").map(Into::into));
+        self.corpus.notes.extend(content.has_hidden_text.then(|| format!("{path}: {HIDDEN_TEXT}")));
+        let title = front_matter.get("title").map(Into::into).or_else(|| content.title());
+        let content = self.as_rendered(path, title.as_deref().unwrap_or_default(), content)?;
+        let mut document = content.into_document(path, title);
+        figures::locate(&mut document.annotations, &self.file_url(path));
         document.chapter = front_matter.get("chapter").unwrap_or_default().into();
         document.tags = front_matter.tags();
         document.metadata = front_matter.metadata().collect();
@@ -40,9 +47,18 @@ impl<F: Files> BookReader<'_, F> {
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
         let mut document = page.content.into_document(path, title.or(Some(page.title).filter(|it| !it.is_empty())));
+        figures::locate(&mut document.annotations, &self.file_url(path));
         document.metadata.extend(page.metadata);
         document.tags = page.tags;
         Ok(Some((document, no_index)))
+    }
+
+    /// Where the site serves the files beside `path`. A generator that lists its pages moves them.
+    fn file_url(&self, path: &str) -> String {
+        match &self.options.input {
+            Input::Tree(tree) => route::link(&tree.base_url, path),
+            Input::Pages(_) => String::new(),
+        }
     }
 }
 

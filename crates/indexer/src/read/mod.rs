@@ -4,6 +4,7 @@ mod code;
 mod content;
 mod decode;
 mod discover;
+mod figures;
 mod format;
 mod front_matter;
 mod globs;

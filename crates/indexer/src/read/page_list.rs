@@ -34,8 +34,7 @@ impl<F: Files> BookReader<'_, F> {
         // A site may give its Markdown any extension.
         if Format::of(file).is_none_or(|format| format == Format::Markdown) {
             let source = self.text(file, path, MAX_PAGE_BYTES).map_err(|cause| self.skip(path, &cause)).ok()?;
-            let (document, _) = self.markdown(file, path, &source)?;
-            return self.as_rendered(page, document);
+            return self.markdown(file, path, &source).map(|(document, _)| document);
         }
         let parsed = self.read_file(file, path)?;
         if parsed.no_index {

@@ -107,6 +107,34 @@ const FRAGMENTS: &[&str] = &[
     "<b role=tab>",
     "<b role=tabpanel>",
     "<svg>",
+    "</svg>",
+    "<details>",
+    "</details>",
+    "<summary>",
+    "</summary>",
+    "<figure>",
+    "</figure>",
+    "<figcaption>",
+    "</figcaption>",
+    "<ol reversed type=i>",
+    "<b aria-hidden=true>",
+    "<b hidden>",
+    "</b>",
+    "![",
+    "```{figure} ",
+    ":alt:",
+    "=== \"a\"",
+    "///",
+    " del=",
+    "[!code --",
+    "{% if %}",
+    "{% endif %}",
+    "{{< tab ",
+    ">}}",
+    "{{< /tab >}}",
+    "&&",
+    "?",
+    "(",
     "import A from './a.md'",
     "export const a = ",
     "&#xfdd0;",
@@ -186,6 +214,7 @@ fn read_markdown(file: &str, source: &str) -> Content {
 
 /// What the chunker relies on.
 fn check_invariants(content: Content) {
+    assert!(content.annotations.scopes.iter().all(|(range, _)| content.text.get(range.clone()).is_some()));
     for heading in &content.headings {
         assert!(content.text[heading.offset..].starts_with('#'), "{heading:?} in {:?}", content.text);
     }

@@ -8,20 +8,8 @@ use askbook_core::{is_unspaced, lowercase};
 pub struct Words(BTreeSet<String>);
 
 impl Words {
-    /// In a script without spaces, each two neighbouring characters count as a word.
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let mut words = BTreeSet::new();
-        for text in texts {
-            let characters: Vec<char> = lowercase(text).chars().collect();
-            for run in characters.chunk_by(|&a, &b| class(a) == class(b)) {
-                match class(run[0]) {
-                    CharClass::Spaced => words.extend([String::from_iter(run)]),
-                    CharClass::Unspaced => words.extend(run.windows(run.len().min(2)).map(String::from_iter)),
-                    CharClass::Gap => {}
-                }
-            }
-        }
-        Self(words)
+        Self(texts.into_iter().flat_map(words).collect())
     }
 
     pub fn count(&self) -> usize {
@@ -32,6 +20,20 @@ impl Words {
     pub fn count_missing_from(&self, other: &Self) -> usize {
         self.0.difference(&other.0).count()
     }
+}
+
+/// In order, and in lower case. In a script without spaces, each two neighbouring characters count as a word.
+pub fn words(text: &str) -> Vec<String> {
+    let characters: Vec<char> = lowercase(text).chars().collect();
+    let mut words = Vec::new();
+    for run in characters.chunk_by(|&a, &b| class(a) == class(b)) {
+        match class(run[0]) {
+            CharClass::Spaced => words.push(String::from_iter(run)),
+            CharClass::Unspaced => words.extend(run.windows(run.len().min(2)).map(String::from_iter)),
+            CharClass::Gap => {}
+        }
+    }
+    words
 }
 
 #[derive(PartialEq)]

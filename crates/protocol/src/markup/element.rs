@@ -2,10 +2,6 @@
 
 use super::grid::CellShape;
 
-/// Attributes by which a part of a page opts out of search: ours, Pagefind's and Material for MkDocs's.
-const OPT_OUTS: &[&str] = &["data-askbook-ignore", "data-pagefind-ignore", SECTION_OPT_OUT];
-/// On a heading, this one takes the whole section along.
-pub const SECTION_OPT_OUT: &str = "data-search-exclude";
 /// Labels that tell how a link behaves, and nothing about the subject.
 const LINK_HINTS: &[&str] = &["new tab", "new window", "external link", "permalink", "link to this", "direct link to"];
 
@@ -20,12 +16,14 @@ pub enum Inline {
     NoteMark,
     /// The pronunciation above a ruby's base.
     Reading,
-    /// An icon with this label, unless the content has words of its own.
+    /// An icon with this label, which may be empty, unless the content has words of its own.
     Labelled(String),
     /// A picture with this label, which may be empty, whatever it holds.
     Picture(String),
     /// Text that is struck through.
     Struck,
+    /// Text for the eye alone, or for a screen reader alone. It repeats or adorns its neighbours, if it has any.
+    Decorative,
     /// Text that the page does not show.
     Hidden,
 }
@@ -47,20 +45,22 @@ impl Element<'_> {
         if matches!(self.name, "del" | "s" | "strike") || self.mentions("style", "line-through") {
             return Some(Inline::Struck);
         }
-        let is_picture = self.is("role", "img");
+        let is_unspoken = self.is("aria-hidden", "true") && !self.is_panel();
+        // These fonts draw an icon in place of its name.
+        let is_ligature = self.mentions("class", "material-icons") || self.mentions("class", "material-symbols");
+        let label = if is_unspoken { None } else { self.label() }.or_else(|| self.sign());
         match self.name {
             "sup" if self.mentions("class", "footnote") || self.mentions("role", "note") => Some(Inline::NoteMark),
             "sup" => Some(Inline::Superscript),
             "sub" => Some(Inline::Subscript),
             "rt" => Some(Inline::Reading),
-            "img" | "svg" => Some(Inline::Picture(self.label().unwrap_or_default())),
-            // These fonts draw an icon in place of its name.
-            _ if self.mentions("class", "material-icons") || self.mentions("class", "material-symbols") => {
-                Some(Inline::Picture(self.label().unwrap_or_default()))
-            }
-            _ if is_picture => self.label().map(Inline::Picture),
-            "i" | "span" => self.label().map(Inline::Labelled),
-            _ if self.is_component() => self.label().map(Inline::Labelled),
+            "img" => Some(Inline::Picture(label.unwrap_or_default())),
+            _ if is_ligature => Some(label.map_or(Inline::Decorative, Inline::Picture)),
+            _ if self.is_icon() => Some(Inline::Labelled(label.unwrap_or_default())),
+            _ if is_unspoken || self.is_for_screen_readers() => Some(Inline::Decorative),
+            _ if self.is("role", "img") => label.map(Inline::Picture),
+            "i" | "span" => label.map(Inline::Labelled),
+            _ if self.is_component() => label.map(Inline::Labelled),
             _ => None,
         }
     }
@@ -86,20 +86,22 @@ impl Element<'_> {
         }
     }
 
+    /// The `-` or `+` of a line of code that a highlighter shows as removed or added.
+    pub fn diff_mark(&self) -> Option<char> {
+        let mark = |word: &str| match word {
+            "del" | "delete" | "deleted" | "remove" | "removed" => Some('-'),
+            "ins" | "insert" | "inserted" | "add" | "added" => Some('+'),
+            _ => None,
+        };
+        let class = (self.attribute)("class").filter(|class| class.contains("line") || class.contains("diff"))?;
+        class.split([' ', '-', '_']).find_map(mark)
+    }
+
     /// Whether this is a `<meta>` that keeps search engines off the page.
     pub fn forbids_indexing(&self) -> bool {
         self.name == "meta"
             && self.is("name", "robots")
             && (self.attribute)("content").is_some_and(|rules| has_noindex(&rules))
-    }
-
-    fn is_hidden(&self) -> bool {
-        let has_class = |wanted| (self.attribute)("class").is_some_and(|all| all.split(' ').any(|it| it == wanted));
-        matches!(self.name, "rp" | "head" | "Head")
-            || OPT_OUTS.iter().any(|name| (self.attribute)(name).is_some())
-            || has_class("no-search")
-            // A closed tab is text.
-            || (self.is("aria-hidden", "true") && !self.is("role", "tabpanel"))
     }
 
     /// Empty if the label is only a hint about a link.
@@ -114,11 +116,11 @@ impl Element<'_> {
         Some(if is_hint { String::new() } else { label })
     }
 
-    fn is_component(&self) -> bool {
+    pub(super) fn is_component(&self) -> bool {
         self.name.starts_with(char::is_uppercase)
     }
 
-    fn is(&self, name: &str, value: &str) -> bool {
+    pub(super) fn is(&self, name: &str, value: &str) -> bool {
         (self.attribute)(name).is_some_and(|found| found.trim().eq_ignore_ascii_case(value))
     }
 
@@ -126,7 +128,18 @@ impl Element<'_> {
         (self.attribute)(name).is_some_and(|value| value != "false")
     }
 
-    fn mentions(&self, name: &str, part: &str) -> bool {
+    pub(super) fn has_class(&self, wanted: &[&str]) -> bool {
+        (self.attribute)("class").is_some_and(|all| all.split_whitespace().any(|class| wanted.contains(&class)))
+    }
+
+    /// The value that the `style` attribute gives a property, as CSS or as an object of JSX.
+    pub(super) fn style(&self, property: &str) -> Option<String> {
+        let style = (self.attribute)("style")?.to_ascii_lowercase().replace([' ', '\n', '\t', '"', '\'', '-'], "");
+        let value = |declaration: &str| Some(declaration.strip_prefix(property)?.strip_prefix(':')?.to_owned());
+        style.rsplit([';', ',', '{', '}']).find_map(value)
+    }
+
+    pub(super) fn mentions(&self, name: &str, part: &str) -> bool {
         (self.attribute)(name).is_some_and(|value| value.to_ascii_lowercase().contains(part))
     }
 }

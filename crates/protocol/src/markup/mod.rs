@@ -3,9 +3,15 @@
 mod dollars;
 mod element;
 mod grid;
+mod hiding;
+mod icons;
+mod list;
 mod spelling;
 
 pub use dollars::is_formula;
-pub use element::{Element, Inline, SECTION_OPT_OUT, has_noindex};
+pub use element::{Element, Inline, has_noindex};
 pub use grid::{CellShape, Grid, Slot};
-pub use spelling::{spelled, tick_mark};
+pub use hiding::SECTION_OPT_OUT;
+pub use icons::is_tick_or_cross;
+pub use list::{ListStyle, Numbering};
+pub use spelling::{spelled, tick_mark, with_fractions};

@@ -23,6 +23,30 @@ pub fn spelled(span: &Inline, before: &str, content: &str) -> String {
     }
 }
 
+/// A line in which a raised and a lowered number around a slash are a fraction: `1^1/_2` becomes `1 1/2`.
+pub fn with_fractions(line: &str) -> String {
+    let mut pieces = line.split_inclusive(['/', '⁄']);
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let above = text.strip_suffix(['/', '⁄']).unwrap_or_default();
+        let before = above.trim_end_matches(char::is_numeric);
+        let below = piece
+            .strip_prefix('_')
+            .or(text.ends_with('⁄').then_some(piece))
+            .filter(|it| it.starts_with(char::is_numeric));
+        match below.filter(|_| before.len() < above.len() && (before.is_empty() || before.ends_with('^'))) {
+            Some(below) => {
+                let (whole, numerator) = (before.trim_end_matches('^'), above[before.len()..].to_owned());
+                let gap = if whole.ends_with(char::is_alphanumeric) { " " } else { "" };
+                text.truncate(whole.len());
+                text.extend([gap, &numerator, "/", below]);
+            }
+            None => text += piece,
+        }
+    }
+    text
+}
+
 fn is_note_mark(text: &str) -> bool {
     let is_numbers = || text.chars().all(|c| c.is_ascii_digit() || "[], -–".contains(c));
     text.chars().all(|c| "*†‡".contains(c)) || (text.starts_with('[') && text.ends_with(']') && is_numbers())

@@ -1,6 +1,6 @@
 //! Reads a range of the page as the indexer reads the book: each formula once, as TeX, and code with its lines.
 
-use askbook_protocol::markup::{self, Grid, Inline, Slot, spelled, tick_mark};
+use askbook_protocol::markup::{self, Grid, Inline, Slot, is_tick_or_cross, spelled, tick_mark, with_fractions};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, Node, Range, Text};
 
@@ -16,7 +16,7 @@ pub fn read(range: &Range, fenced: bool) -> String {
         let rows = if common.node_name() == "TR" { common.parent_element() } else { None };
         reader.node(&dom::closest(&common, "pre").or(rows).map_or(common, Node::from));
     }
-    reader.out
+    with_fractions(&reader.out)
 }
 
 /// The text of all of `element`. Any range of its page will do as `spare`.
@@ -85,7 +85,8 @@ impl RangeReader<'_> {
                 let content = self.out.split_off(start.min(self.out.len()));
                 match span {
                     Inline::Labelled(label) if !content.contains(char::is_alphanumeric) => self.label(&label),
-                    Inline::Labelled(_) => self.out += &content,
+                    Inline::Decorative if !is_tick_or_cross(&content) => {}
+                    Inline::Labelled(_) | Inline::Decorative => self.out += &content,
                     Inline::Superscript if dom::find(element, "a[href]").is_some() => {}
                     _ if content.trim().is_empty() => {}
                     _ => self.out += &spelled(&span, &self.out, content.trim()),
@@ -120,6 +121,12 @@ impl RangeReader<'_> {
         self.end_line(if opens_code && !self.fenced { 0 } else { breaks });
         if opens_code && self.fenced {
             self.out += &format!("```{}\n", language_of(element));
+        }
+        if self.in_code
+            && self.fenced
+            && let Some(mark) = meaning(element, |it| it.diff_mark())
+        {
+            self.out.extend([mark, ' ']);
         }
         self.in_code |= opens_code;
         dom::children(element).for_each(|child| self.node(&child));

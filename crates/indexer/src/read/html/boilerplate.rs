@@ -4,16 +4,16 @@ use scraper::ElementRef;
 
 use super::select::selector;
 
-/// Controls, navigation and decoration. What is merely hidden, such as a closed tab, is text.
+/// Controls, navigation and decoration.
 pub fn is_boilerplate(element: ElementRef) -> bool {
     let known = selector!(
         "script, style, noscript, template, nav, button, select, textarea, iframe, dialog, [role=navigation], \
-         [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, .sr-only, \
-         .visually-hidden, .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
+         [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, \
+         .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
          .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
          .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
          .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-'], \
-         .navheader, .navfooter"
+         .navheader, .navfooter, footer:not(blockquote *, figure *, [class*=footnote])"
     );
     let is_permalink = || {
         let shown = element.descendants().filter(|node| {
@@ -29,15 +29,20 @@ pub fn is_boilerplate(element: ElementRef) -> bool {
             .is_some_and(|parent| selector!("h1, h2, h3, h4, h5, h6").matches(&parent))
     };
     // An accordion keeps its title in a button.
-    let is_title =
-        || element.value().name() == "button" && (element.attr("aria-controls").is_some() || is_in_heading());
-    (known.matches(&element) && !is_title()) || (is_in_heading() && is_permalink())
+    let is_title = || element.attr("aria-controls").is_some() || is_in_heading();
+    let is_in_sentence = || {
+        let mut neighbours = element.prev_sibling().into_iter().chain(element.next_sibling());
+        neighbours.any(|node| node.value().as_text().is_some_and(|text| !text.trim().is_empty()))
+            && !selector!("pre *").matches(&element)
+    };
+    let is_text = || element.value().name() == "button" && (is_title() || is_in_sentence());
+    (known.matches(&element) && !is_text()) || (is_in_heading() && is_permalink())
 }
 
 /// The header, sidebar and footer around a page that does not mark its main content.
 pub fn is_site_chrome(element: ElementRef) -> bool {
     let frame = selector!(
-        "body > footer, body > * > footer, body > aside, body > * > aside, [role=banner], [role=contentinfo], .sidebar, \
+        "body > aside, body > * > aside, [role=banner], [role=contentinfo], .sidebar, \
          #sidebar, .navbar, .footer, #footer"
     );
     // A header that holds the page's title stays, less its navigation.

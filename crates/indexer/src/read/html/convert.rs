@@ -2,122 +2,61 @@
 
 use std::collections::VecDeque;
 
-use askbook_protocol::markup::SECTION_OPT_OUT;
+use askbook_protocol::markup::{Inline, SECTION_OPT_OUT};
+use askbook_protocol::{ScopeKind, one_line};
 use scraper::{ElementRef, Node};
 
+use super::anchor::anchor;
 use super::boilerplate::{is_boilerplate, is_site_chrome};
 use super::code;
 use super::formula::formula;
+use super::names::is_block;
 use super::parse::ParsedHtml;
+use super::scopes::{Tabs, aside_title};
 use super::select::{selector, with_element};
-use crate::read::code::strip_display_lines;
-use crate::read::content::Content;
 use crate::read::decode::normalize;
-use crate::read::writer::ContentWriter;
+use crate::read::writer::{ContentWriter, Region};
 
-const BLOCKS: &[&str] = &[
-    "address",
-    "article",
-    "aside",
-    "blockquote",
-    "caption",
-    "center",
-    "dd",
-    "details",
-    "div",
-    "dl",
-    "dt",
-    "fieldset",
-    "figcaption",
-    "figure",
-    "footer",
-    "form",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "header",
-    "hgroup",
-    "hr",
-    "label",
-    "legend",
-    "li",
-    "main",
-    "nav",
-    "ol",
-    "p",
-    "pre",
-    "section",
-    "summary",
-    "table",
-    "tbody",
-    "td",
-    "tfoot",
-    "th",
-    "thead",
-    "tr",
-    "ul",
-];
-const INLINES: &[&str] = &[
-    "a", "abbr", "b", "br", "code", "del", "em", "i", "input", "ins", "kbd", "mark", "rp", "rt", "ruby", "s", "small",
-    "span", "strike", "strong", "sub", "sup", "u",
-];
-
-/// Each list of tabs whose panels cannot be found may cost a scan of the whole page.
-const MAX_UNPAIRED_TAB_LISTS: usize = 64;
-
-/// Whether the HTML element `name` starts a new paragraph.
-pub fn is_block(name: &str) -> bool {
-    BLOCKS.contains(&name)
-}
-
-/// Whether the HTML element `name` is part of a sentence wherever it stands.
-pub fn is_inline(name: &str) -> bool {
-    INLINES.contains(&name)
-}
-
-/// The text of `roots`, in order.
-pub fn convert<'a>(page: &'a ParsedHtml, roots: &[ElementRef<'a>]) -> Content {
+/// Writes the text of `roots`, in order, and gives the warnings.
+pub fn convert<'a>(page: &'a ParsedHtml, roots: &[ElementRef<'a>], writer: &mut ContentWriter) -> Vec<String> {
     let mut converter = Converter {
         page,
-        writer: ContentWriter::default(),
+        writer,
         warnings: page.warnings.clone(),
         is_whole_body: roots.first().is_some_and(|root| root.value().name() == "body"),
-        tab_labels: Vec::new(),
-        unpaired_tab_lists: 0,
+        tabs: Tabs::default(),
         code_titles: VecDeque::new(),
     };
     for root in roots {
         converter.element(*root);
         converter.code_titles.drain(..).for_each(|title| converter.writer.label(&title));
-        converter.writer.flush();
     }
-    let (text, headings) = converter.writer.finish();
-    Content { text, headings, warnings: converter.warnings, ..Content::default() }
+    converter.warnings.dedup();
+    converter.warnings
 }
 
-struct Converter<'a> {
+struct Converter<'a, 'w> {
     page: &'a ParsedHtml,
-    writer: ContentWriter,
+    writer: &'w mut ContentWriter,
     warnings: Vec<String>,
     /// No element marks the main content, so the site's header and sidebar are among the text.
     is_whole_body: bool,
-    /// Panels that are still to come, each with its tab.
-    tab_labels: Vec<(ElementRef<'a>, ElementRef<'a>)>,
-    unpaired_tab_lists: usize,
+    tabs: Tabs<'a>,
     /// The titles of the code blocks that come next.
     code_titles: VecDeque<String>,
 }
 
-impl<'a> Converter<'a> {
+impl<'a> Converter<'a, '_> {
     fn children(&mut self, element: ElementRef<'a>) {
+        self.children_but(element, None);
+    }
+
+    fn children_but(&mut self, element: ElementRef<'a>, skipped: Option<ElementRef<'a>>) {
         for child in element.children() {
             match (child.value(), ElementRef::wrap(child)) {
                 // Entities can spell what decoding has already cleared from the file.
                 (Node::Text(text), _) => self.writer.text(&normalize(text)),
-                (_, Some(child)) => self.element(child),
+                (_, Some(child)) if Some(child) != skipped => self.element(child),
                 _ => {}
             }
         }
@@ -135,19 +74,58 @@ impl<'a> Converter<'a> {
         if formula.is_none() && (is_boilerplate(element) || (self.is_whole_body && is_site_chrome(element))) {
             return;
         }
-        span.iter().for_each(|span| self.writer.start_span(span));
-        if let Some(at) = self.tab_labels.iter().position(|(panel, _)| *panel == element) {
-            let (_, tab) = self.tab_labels.remove(at);
-            self.block(tab);
+        if span != Some(Inline::Hidden) && formula.is_none() && with_element(element, |it| it.is_figure()) {
+            // A lazy image keeps its address apart until it is in view.
+            let url = element.attr("data-src").or(element.attr("src"));
+            let [url, alt, title] = [url, element.attr("alt"), element.attr("title")].map(Option::unwrap_or_default);
+            self.writer.image(url, &normalize(alt), &normalize(title));
         }
-        match formula {
-            Some(formula) => self.writer.math(&formula.tex, formula.display),
-            None if code::is_title(element) => self.code_titles.push_back(code::text(element)),
-            None if self.tab_list(element) => {}
-            None => self.content(element),
+        span.iter().for_each(|span| self.writer.start_span(span));
+        if let Some(formula) = formula {
+            self.writer.math(&formula.tex, formula.display);
+        } else if code::is_title(element) {
+            self.code_titles.push_back(code::text(element));
+        } else if let Some(unpaired) = self.tabs.read(element) {
+            for tab in unpaired {
+                self.writer.start_region(Region::Scope(ScopeKind::Tab));
+                self.block(tab);
+                self.writer.end_label();
+                self.writer.end_region();
+            }
+        } else if let Some(tab) = self.tabs.of_panel(element) {
+            self.scope(ScopeKind::Tab, tab, element);
+        } else if let Some(title) = aside_title(element) {
+            self.scope(ScopeKind::Aside, title, element);
+        } else {
+            self.content(element);
         }
         span.iter().for_each(|span| self.writer.end_span(span));
         self.collect_warnings(element);
+    }
+
+    fn scope(&mut self, kind: ScopeKind, label: ElementRef<'a>, body: ElementRef<'a>) {
+        self.writer.start_region(Region::Scope(kind));
+        // A title that `aria-label` repeats is hidden from screen readers, but the page shows it.
+        if kind == ScopeKind::Tab || label.attr("aria-hidden").is_some() {
+            self.block(label)
+        } else {
+            self.element(label)
+        }
+        self.writer.end_label();
+        self.children_but(body, Some(label));
+        self.writer.end_region();
+    }
+
+    /// Writes the words of a drawing. One that has none is a picture with a label.
+    fn drawing(&mut self, svg: ElementRef) {
+        let words = |part: ElementRef| one_line(&normalize(&part.text().collect::<Vec<_>>().join(" ")));
+        let is_drawn = |part: &ElementRef| selector!("text, foreignObject").matches(part);
+        let parts: Vec<_> =
+            svg.select(selector!(":is(title, desc, text, foreignObject):not(text *, foreignObject *)")).collect();
+        if parts.iter().any(is_drawn) {
+            let labels: Vec<_> = parts.into_iter().map(words).filter(|words| !words.is_empty()).collect();
+            self.writer.text(&format!(" {} ", labels.join(" · ")));
+        }
     }
 
     fn content(&mut self, element: ElementRef<'a>) {
@@ -177,8 +155,8 @@ impl<'a> Converter<'a> {
                 self.writer.end_code();
             }
             name @ ("ul" | "ol") => {
-                let first = element.attr("start").and_then(|start| start.parse().ok()).unwrap_or(1);
-                self.writer.start_list((name == "ol").then_some(first));
+                let items = || element.child_elements().filter(|child| child.value().name() == "li").count();
+                self.writer.start_list((name == "ol").then(|| with_element(element, |it| it.numbering(items))));
                 self.children(element);
                 self.writer.end_list();
             }
@@ -193,7 +171,7 @@ impl<'a> Converter<'a> {
             }
             name @ ("li" | "tr" | "td" | "th") => {
                 match name {
-                    "li" => self.writer.start_item(),
+                    "li" => self.writer.start_item(with_element(element, |it| it.integer("value"))),
                     "tr" => self.writer.start_row(),
                     _ => self.writer.start_cell(with_element(element, |it| it.cell())),
                 }
@@ -205,42 +183,26 @@ impl<'a> Converter<'a> {
                 self.writer.link();
                 self.children(element);
             }
-            "svg" => {}
-            name if is_block(name) => self.block(element),
+            "svg" => self.drawing(element),
+            _ if selector!("figure, div.figure, .imageblock").matches(&element) => {
+                self.writer.start_figure();
+                self.children(element);
+                self.writer.end_figure();
+            }
+            _ if selector!("figcaption, .figure > .caption, .imageblock > .title").matches(&element) => {
+                self.writer.start_caption();
+                self.children(element);
+                self.writer.end_caption();
+            }
+            // A card's description is a block by its style alone.
+            name if is_block(name) || selector!("a + span.description").matches(&element) => self.block(element),
             _ => self.children(element),
         }
     }
 
-    /// If `element` lists the tabs of a group, saves each label for its panel.
-    fn tab_list(&mut self, element: ElementRef<'a>) -> bool {
-        if !selector!("[role=tablist], .tabbed-labels").matches(&element) {
-            return false;
-        }
-        let tabs: Vec<_> = element.select(selector!("[role=tab], label")).collect();
-        let panel = selector!("[role=tabpanel], .tabbed-block");
-        let levels = if self.unpaired_tab_lists < MAX_UNPAIRED_TAB_LISTS { 2 } else { 0 };
-        for group in element.ancestors().take(levels).filter_map(ElementRef::wrap) {
-            let is_own = |found: &ElementRef| {
-                !found
-                    .ancestors()
-                    .filter_map(ElementRef::wrap)
-                    .take_while(|outer| *outer != group)
-                    .any(|outer| panel.matches(&outer))
-            };
-            let panels: Vec<_> = group.select(panel).filter(is_own).take(tabs.len() + 1).collect();
-            if panels.len() == tabs.len() && !tabs.is_empty() {
-                self.tab_labels.extend(panels.into_iter().zip(tabs));
-                return true;
-            }
-        }
-        self.unpaired_tab_lists += 1;
-        tabs.iter().for_each(|tab| self.block(*tab));
-        !tabs.is_empty()
-    }
-
     fn code_block(&mut self, element: ElementRef) {
         let (language, title) = (code::language(element), self.code_titles.pop_front().unwrap_or_default());
-        self.writer.code_block(language, &title, &strip_display_lines(language, &code::text(element)));
+        self.writer.code_block(language, &title, &code::text(element));
     }
 
     /// Notes the writer's warnings as those of `element`.
@@ -248,21 +210,4 @@ impl<'a> Converter<'a> {
         let warnings = self.writer.take_warnings().into_iter();
         self.warnings.extend(warnings.map(|warning| format!("line {}: {warning}", self.page.line_of(element))));
     }
-}
-
-/// The id that a link to `heading` can use: its own, one inside it, its section's, or that of a target just before it.
-fn anchor(heading: ElementRef<'_>) -> Option<&str> {
-    fn id(element: ElementRef<'_>) -> Option<&str> {
-        element.attr("id").or(element.attr("name")).filter(|id| !id.is_empty())
-    }
-    let is_empty = |element: &ElementRef| element.text().all(|text| text.trim().is_empty());
-    let mut before = heading.prev_siblings().filter_map(ElementRef::wrap);
-    let section = || {
-        let parent = heading
-            .parent()
-            .and_then(ElementRef::wrap)
-            .filter(|parent| selector!("section, .section").matches(parent))?;
-        heading.prev_siblings().filter_map(ElementRef::wrap).all(|earlier| is_empty(&earlier)).then(|| id(parent))?
-    };
-    heading.descendent_elements().find_map(id).or_else(section).or_else(|| before.next().filter(is_empty).and_then(id))
 }

@@ -30,5 +30,20 @@ pub fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
         return marked;
     }
     let mut found = CANDIDATES.iter().map(|candidate| document.select(candidate).collect::<Vec<_>>());
-    found.find(|elements| elements.len() == 1).unwrap_or_else(|| document.select(selector!("body")).collect())
+    match found.find(|elements| elements.len() == 1) {
+        Some(main) => sole_article(main[0]).unwrap_or(main),
+        None => document.select(selector!("body")).collect(),
+    }
+}
+
+/// Some themes put their menus and buttons in `<main>` too. This is its title and its one article, if it has no other prose.
+fn sole_article(main: ElementRef<'_>) -> Option<Vec<ElementRef<'_>>> {
+    let [article] = main.select(selector!("article")).collect::<Vec<_>>()[..] else { return None };
+    let is_outside = |element: &ElementRef| element.ancestors().all(|outer| outer.id() != article.id());
+    let prose = selector!(":is(p, pre, table, li, dd):not(header *, footer *, aside *, nav *)");
+    if main.select(prose).any(|element| is_outside(&element)) {
+        return None;
+    }
+    let title = main.select(selector!("h1")).last().filter(is_outside);
+    Some(title.into_iter().chain([article]).collect())
 }

@@ -1,11 +1,14 @@
 //! Reads a built HTML page: finds its main content, and what its head says about it.
 
+mod anchor;
 mod boilerplate;
 mod code;
 mod convert;
 mod formula;
 mod main_content;
+mod names;
 mod parse;
+mod scopes;
 pub mod select;
 #[cfg(test)]
 mod tests;
@@ -13,14 +16,15 @@ mod tests;
 use encoding_rs::Encoding;
 use scraper::{ElementRef, Html};
 
-pub use convert::{is_block, is_inline};
 pub use formula::Formula;
 use main_content::main_content;
+pub use names::{is_block, is_inline};
 use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 use select::{selector, with_element};
 
 use super::content::Content;
+use super::writer::ContentWriter;
 
 /// What was found in a page.
 pub struct HtmlPage {
@@ -59,8 +63,10 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
     let title = document.select(selector!("head > title")).next();
     let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
+    let mut writer = ContentWriter::default();
+    let warnings = convert::convert(&page, &main_content(document), &mut writer);
     Ok(HtmlPage {
-        content: Content { no_index, ..convert::convert(&page, &main_content(document)) },
+        content: Content { no_index, warnings, ..writer.finish() },
         title: askbook_protocol::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
         metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
         tags: tags(document, &meta("article:tag")),
@@ -76,6 +82,13 @@ fn tags(document: &Html, declared: &str) -> Vec<String> {
         tags.extend(declared.split(',').map(Into::into));
     }
     tags.iter().map(|tag| askbook_protocol::one_line(tag)).filter(|tag| !tag.is_empty()).collect()
+}
+
+/// Writes a piece of HTML that stands in another kind of page, and gives the first thing that is wrong with it.
+pub fn write_fragment(html: &str, writer: &mut ContentWriter) -> Result<(), String> {
+    let page = parse(&format!("<x-fragment>{html}"))?;
+    let warnings = convert::convert(&page, &Vec::from_iter(page.document.select(selector!("x-fragment"))), writer);
+    warnings.into_iter().next().map_or(Ok(()), Err)
 }
 
 /// The text of a piece of HTML, without its tags and with its entities resolved.

@@ -1,63 +1,37 @@
-//! Preprocesses what starts a line: code blocks, admonitions, imports and exports.
+//! Preprocesses what starts a line: code blocks, imports and exports.
 
+use super::directives::is_directive_option;
 use super::lines::{SourceLine, dedent, unquote};
 use super::preprocess::Preprocessor;
 use super::tag::{Tag, split_name};
 use super::token::Token;
+use crate::read::code::with_fence_marks;
 use crate::read::javascript;
 use crate::read::warnings::excerpt;
 
 /// MyST directives whose body is code. The argument, if any, is the language.
 const CODE_DIRECTIVES: &[&str] =
     &["code", "code-block", "code-cell", "doctest", "eval-rst", "mermaid", "sourcecode", "testcode", "testoutput"];
-/// MyST directives whose argument is a file or a format, not a title.
-const UNTITLED_DIRECTIVES: &[&str] = &[
-    "button-link",
-    "button-ref",
-    "contents",
-    "figure",
-    "grid",
-    "image",
-    "include",
-    "literalinclude",
-    "raw",
-    "tab-set",
-];
-const ADMONITIONS: &[&str] = &[
-    "attention",
-    "caution",
-    "danger",
-    "error",
-    "example",
-    "hint",
-    "important",
-    "info",
-    "note",
-    "success",
-    "tip",
-    "warning",
-];
 
 impl Preprocessor {
     /// Preprocesses the block that starts at `at`, if it is one of ours, and returns its length.
     pub(super) fn block(&mut self, source: &str, at: usize) -> Option<usize> {
         let rest = &source[at..];
         let line = SourceLine::first_of(rest);
-        if std::mem::take(&mut self.expects_options) && is_directive_option(line.text) {
-            self.expects_options = true;
+        if self.directive_option(line.text) {
             return Some(line.length);
         }
         if line.text.is_empty() {
             return None;
         }
         self.quotes = line.prefix.matches('>').count();
-        self.indented_container.take_if(|indent| line.prefix.len() <= *indent);
+        self.end_indented_containers(&line);
         if !self.is_common_mark && line.prefix.is_empty() && javascript::starts_statement(rest) {
             return self.statement(rest);
         }
         self.fence(&line, rest)
             .or_else(|| self.indented(&line, source, at))
-            .or_else(|| self.admonition(&line))
+            .or_else(|| self.directive(&line))
             .or_else(|| self.label_or_definition(&line))
     }
 
@@ -80,7 +54,7 @@ impl Preprocessor {
         let range = self.indented_code.pop_if(|range| range.start < at + line.length)?;
         let is_markup =
             line.text.starts_with(":::") || (line.text.starts_with('<') && self.starts_closed_tag(line.text));
-        if self.open_containers > 0 || self.indented_container.is_some() || is_markup {
+        if self.open_containers > 0 || !self.indented_containers.is_empty() || is_markup {
             return None;
         }
         let quotes = self.quotes;
@@ -142,7 +116,11 @@ impl Preprocessor {
                 "math" => self.emit(Token::Math { tex: dedent(lines), display: true }),
                 language => {
                     let title = code_title(info).unwrap_or_default().into();
-                    self.emit(Token::Code { language: language.into(), title, code: dedent(lines) });
+                    self.emit(Token::Code {
+                        language: language.into(),
+                        title,
+                        code: with_fence_marks(info, dedent(lines)),
+                    });
                 }
             };
         };
@@ -155,54 +133,20 @@ impl Preprocessor {
             let caption = body.first().and_then(|line| line.trim().strip_prefix(":caption:"));
             let code = dedent(&body[usize::from(caption.is_some())..]);
             self.emit(Token::Code { language: language.into(), title: caption.unwrap_or_default().into(), code });
+        } else if (name, argument.trim()) == ("raw", "html") {
+            self.emit(Token::Html(body.join("\n")));
         } else if name != "toctree" {
-            self.title(name, argument);
+            let ends = self.start_directive(name, argument);
+            self.expects_options = true;
             self.markdown_body(body);
+            self.copy("\n\n");
+            ends.into_iter().for_each(|end| self.emit(end));
         }
     }
 
     fn markdown_body(&mut self, lines: &[&str]) {
         self.copy("\n\n");
         self.nested(&dedent(lines), true);
-    }
-
-    /// Docusaurus's `:::note[Title]`, MyST's `:::{note}`, and MkDocs's `!!! note "Title"` and `=== "Tab"`.
-    fn admonition(&mut self, line: &SourceLine) -> Option<usize> {
-        let (kind, title) = if line.text.starts_with(":::") {
-            let opening = line.text.trim_start_matches(':').trim_start();
-            self.open_containers = self.open_containers.saturating_add_signed(if opening.is_empty() { -1 } else { 1 });
-            self.expects_options = opening.starts_with('{');
-            let (kind, title) = split_name(opening.trim_start_matches('{'), "-_");
-            let title = title.trim_start_matches('}').trim_end_matches(':');
-            let title = title
-                .rsplit_once('{')
-                .filter(|(_, classes)| classes.starts_with(['.', '#']))
-                .map_or(title, |(title, _)| title);
-            (kind, title.strip_prefix('[').and_then(|title| title.trim_end().strip_suffix(']')).unwrap_or(title))
-        } else {
-            let opening =
-                ["!!! ", "??? ", "???+ ", "=== ", "===+ "].iter().find_map(|mark| line.text.strip_prefix(mark))?;
-            let (kind, title) = split_name(opening, "-");
-            let is_quoted = title.trim_start().starts_with('"') && title.ends_with('"');
-            if !is_quoted && (!title.is_empty() || line.text.starts_with('=')) {
-                return None;
-            }
-            self.indented_container.get_or_insert(line.prefix.len());
-            (kind, title.trim().trim_matches('"'))
-        };
-        self.standalone(line.prefix, |this| this.title(kind, title));
-        Some(line.length)
-    }
-
-    /// Writes what an admonition shows on top: its title, or else its kind.
-    pub(super) fn title(&mut self, kind: &str, title: &str) {
-        self.emit(Token::Break);
-        if !title.trim().is_empty() && !UNTITLED_DIRECTIVES.contains(&kind) {
-            self.nested(title.trim(), false);
-        } else if ADMONITIONS.contains(&kind) {
-            self.copy(&(kind[..1].to_uppercase() + &kind[1..]));
-        }
-        self.emit(Token::Break);
     }
 
     /// Drops a MyST label, and keeps a link definition's `<address>` from being read as a tag.
@@ -214,20 +158,6 @@ impl Preprocessor {
         let is_definition = line.text.starts_with('[') && !line.text.starts_with("[^") && line.text.contains("]: <");
         is_definition.then(|| self.copy(line.prefix) + self.copy(line.text))
     }
-
-    /// Writes a paragraph of its own inside the quotes and lists of `prefix`.
-    fn standalone(&mut self, prefix: &str, write: impl FnOnce(&mut Self)) {
-        let blank: String = prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect();
-        self.out.text.extend([&blank, "\n", prefix]);
-        write(self);
-        self.out.text.extend(["\n", &blank, "\n"]);
-    }
-}
-
-fn is_directive_option(line: &str) -> bool {
-    let Some(rest) = line.strip_prefix(':') else { return false };
-    let (name, after) = split_name(rest, "-_");
-    !name.is_empty() && (after == ":" || after.starts_with(": ")) && !matches!(name, "alt" | "caption")
 }
 
 /// From `title="run.sh"`, or from VitePress's `[run.sh]`.

@@ -55,14 +55,14 @@ impl Preprocessor {
     }
 
     /// Drops `length` bytes. Markup that has its lines to itself leaves a blank one, so that a block can follow.
-    fn drop_markup(&mut self, rest: &str, length: usize) -> usize {
+    pub(super) fn drop_markup(&mut self, rest: &str, length: usize) -> usize {
         if !self.is_alone(&rest[length..]) {
             self.emit(Token::Nothing);
         }
         length
     }
 
-    fn is_alone(&self, after: &str) -> bool {
+    pub(super) fn is_alone(&self, after: &str) -> bool {
         let before = self.out.text.trim_end_matches([' ', '\t', '>']);
         (before.is_empty() || before.ends_with('\n')) && ends_line(after)
     }
@@ -97,48 +97,54 @@ impl Preprocessor {
         }
 
         let is_alone = self.is_alone(after);
-        let line_prefix =
-            if is_alone { self.out.text.rsplit('\n').next().unwrap_or_default().to_owned() } else { String::new() };
         let is_block_level = is_block(&name) || (is_alone && !is_inline(&name));
-        if is_alone && is_block_level {
-            self.out.text.extend(["\n", &line_prefix]);
-        }
+        self.set_apart(is_alone && is_block_level, |this| this.write_tag(&name, tag, after, is_block_level));
+        tag.length
+    }
+
+    /// Puts blank lines around what `write` writes, if it `is_apart`, so that Markdown's blocks can follow it.
+    pub(super) fn set_apart(&mut self, is_apart: bool, write: impl FnOnce(&mut Self)) {
+        let prefix = if is_apart { self.out.text.rsplit('\n').next() } else { None };
+        let gap = prefix.map(|prefix| format!("\n{prefix}")).unwrap_or_default();
+        self.copy(&gap);
+        write(self);
+        self.copy(&gap);
+    }
+
+    fn write_tag(&mut self, name: &str, tag: &Tag, after: &str, is_block_level: bool) {
         if tag.is_closing {
-            self.close_element(tag);
+            self.close_element(tag.name);
         }
         let token =
-            self.structure(&name, tag, after).unwrap_or(if is_block_level { Token::Break } else { Token::Nothing });
+            self.structure(name, tag, after).unwrap_or(if is_block_level { Token::Break } else { Token::Nothing });
         let starts_heading = matches!(token, Token::StartHeading(_));
         self.emit(token);
         if starts_heading && tag.flags.contains(&SECTION_OPT_OUT) {
             self.emit(Token::Exclude);
         }
         if !tag.is_closing {
-            self.open_element(&name, tag);
+            self.open_element(name, tag, is_block_level);
         }
-        if !tag.is_closing && is_component {
+        if !tag.is_closing && name.starts_with(char::is_uppercase) {
             self.emit(Token::Props { starts: true });
-            self.props(&name, tag, is_alone);
+            self.props(name, tag, is_block_level);
             self.emit(Token::Props { starts: false });
         }
-        if tag.self_closing || (opens && VOID_ELEMENTS.contains(&name.as_str())) {
-            self.close_element(tag);
+        if tag.self_closing || (!tag.is_closing && VOID_ELEMENTS.contains(&name)) {
+            self.close_element(tag.name);
             if starts_heading {
                 let id = std::mem::take(&mut self.heading_id);
                 self.emit(Token::EndHeading(id));
             }
         }
-        if is_alone && is_block_level {
-            self.out.text.extend(["\n", &line_prefix]);
-        }
-        tag.length
     }
 
     /// The element takes up `length` bytes of `rest`.
     fn raw_text_element(&mut self, name: &str, tag: &Tag, content: &str, rest: &str, length: usize) {
         match name {
+            "pre" | "CodeBlock" | "svg" | "math" if self.is_hidden(name, tag) => {}
             "pre" | "CodeBlock" => return self.code_element(tag, content),
-            "svg" => return self.svg(tag, content),
+            "svg" => return self.emit(Token::Html(rest[..length].into())),
             "math" => {
                 if let Some(formula) = fragment_formula(&rest[..length]) {
                     return self.emit(Token::Math { tex: formula.tex, display: formula.display });
@@ -174,15 +180,19 @@ impl Preprocessor {
         {
             let props =
                 tag.attributes.iter().filter_map(|(key, _)| Some((format!("props.{key}"), self.text_of(tag, key)?)));
-            return Some(Token::Partial { specifier: specifier.clone(), props: props.collect() });
+            let flags = tag.flags.iter().map(|key| (format!("props.{key}"), "true".into()));
+            return Some(Token::Partial { specifier: specifier.clone(), props: props.chain(flags).collect() });
         }
         Some(match (name, tag.is_closing) {
             ("br", _) => Token::Space,
             ("code" | "kbd" | "samp" | "tt", false) if !tag.self_closing => Token::StartCode,
             ("code" | "kbd" | "samp" | "tt", true) => Token::EndCode,
-            ("ul" | "ol", false) => Token::StartList { ordered: name == "ol" },
-            ("ul" | "ol", true) => Token::EndList,
-            ("li", false) => Token::Item,
+            ("ul" | "ol", false) => self.start_list(name, tag),
+            ("ul" | "ol", true) => {
+                self.open_lists.pop();
+                Token::EndList
+            }
+            ("li", false) => self.start_item(tag),
             ("a" | "Link", false) => Token::Link,
             ("input", false) => Token::Checkbox(self.with_element(name, tag, |element| element.tick())?),
             ("thead" | "tbody" | "tfoot", false) => Token::RowGroup { is_head: name == "thead" },

@@ -47,6 +47,11 @@ impl<'a> SourceLine<'a> {
     }
 }
 
+/// What stands before the further lines of a block whose first line has this prefix.
+pub fn without_bullets(prefix: &str) -> String {
+    prefix.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
+}
+
 /// `line` without the marks of `depth` quotes; `None` if it is outside them.
 pub fn unquote(line: &str, depth: usize) -> Option<&str> {
     (0..depth).try_fold(line, |line, _| line.trim_start_matches([' ', '\t']).strip_prefix('>'))

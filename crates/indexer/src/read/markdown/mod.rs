@@ -2,7 +2,10 @@
 
 mod anchor;
 mod blocks;
+mod conditions;
+mod directives;
 mod elements;
+mod files;
 mod includes;
 mod lines;
 mod openapi;
@@ -11,9 +14,12 @@ mod preprocess;
 mod props;
 mod render;
 #[cfg(test)]
+mod scope_tests;
+#[cfg(test)]
 mod semantics_tests;
 mod spans;
 mod tag;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -33,9 +39,8 @@ pub fn read(file: &str, body: &str, front_matter: &FrontMatter, site: &impl Site
         page.writer.label(&format!("{} {path}", method.to_uppercase()));
     }
     page.write_file(file, body, front_matter, BTreeMap::new());
-    let (text, headings) = page.writer.finish();
     page.warnings.sort_by_key(|&(line, _)| line);
     page.warnings.dedup();
     let warnings = page.warnings.iter().map(|(line, warning)| format!("line {line}: {warning}")).collect();
-    Content { text, headings, warnings, no_index: page.no_index, ..Content::default() }
+    Content { warnings, no_index: page.no_index, has_hidden_text: page.has_hidden_text, ..page.writer.finish() }
 }

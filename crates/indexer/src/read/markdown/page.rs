@@ -1,5 +1,8 @@
 //! The state of a page that is being read: its open files, its limits and its warnings.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use askbook_protocol::indexing::MarkdownFormat;
 
 use crate::paths;
@@ -9,7 +12,7 @@ use crate::read::writer::ContentWriter;
 
 /// How many partials and other files one page may take in, counting each use.
 const MAX_INCLUDES: usize = 1000;
-pub const MAX_PARTIAL_DEPTH: usize = 16;
+const MAX_PARTIAL_DEPTH: usize = 16;
 
 /// How a site reads its Markdown.
 #[derive(Debug, Clone, Copy, Default)]
@@ -62,37 +65,52 @@ pub struct PageReader<'a, S> {
     /// The page, then each file that is being written into it, with the line that each has reached.
     pub open_files: Vec<(String, usize)>,
     includes: usize,
-    included_bytes: usize,
+    /// How much of them it has taken in.
+    pub included_bytes: usize,
+    /// Each file's path and text, by who asked for it and how. A page may take many parts of one large file.
+    loaded: BTreeMap<(String, String), (String, Rc<str>)>,
     /// Each with its line in the page.
     pub warnings: Vec<(usize, String)>,
     pub no_index: bool,
+    pub has_hidden_text: bool,
 }
 
 impl<'a, S: Site> PageReader<'a, S> {
     pub fn new(site: &'a S) -> Self {
-        let (writer, open_files, warnings) = Default::default();
-        Self { writer, site, open_files, includes: 0, included_bytes: 0, warnings, no_index: false }
+        let (writer, open_files, loaded, warnings, no_index, has_hidden_text) = Default::default();
+        Self { writer, site, open_files, includes: 0, included_bytes: 0, loaded, warnings, no_index, has_hidden_text }
     }
 
-    pub fn is_too_deep(&self, file: &str) -> bool {
-        self.open_files.iter().any(|(open, _)| open == file) || self.open_files.len() > MAX_PARTIAL_DEPTH
+    /// Says why `file` cannot be written into the one that is open, if so.
+    pub fn check_depth(&self, file: &str, verb: &str) -> Result<(), String> {
+        if self.open_files.iter().any(|(open, _)| open == file) {
+            Err(format!("it {verb} itself"))
+        } else if self.open_files.len() > MAX_PARTIAL_DEPTH {
+            Err(format!("files nest more than {MAX_PARTIAL_DEPTH} deep"))
+        } else {
+            Ok(())
+        }
     }
 
-    /// Loads a file for the one that is open, within the page's limits.
+    /// Loads the file that the open one calls `name`, within the page's limits.
     pub fn load(
         &mut self,
+        name: &str,
         load: impl FnOnce(&S, &str) -> Result<(String, Decoded), String>,
-    ) -> Result<(String, String), String> {
+    ) -> Result<(String, Rc<str>), String> {
         self.includes += 1;
         if self.includes > MAX_INCLUDES || self.included_bytes.max(self.writer.size()) as u64 > MAX_PAGE_BYTES {
             return Err(format!("a page may take in {MAX_INCLUDES} files and {} MB", MAX_PAGE_BYTES / 1_000_000));
         }
-        let (file, Decoded { text, warning }) = load(self.site, self.open_files.last().map_or("", |(file, _)| file))?;
+        let key = (self.open_files.last().map_or("", |(file, _)| file).to_owned(), name.to_owned());
+        if let Some(known) = self.loaded.get(&key) {
+            return Ok(known.clone());
+        }
+        let (file, Decoded { text, warning }) = load(self.site, &key.0)?;
         if let Some(warning) = warning {
             self.warn(format!("in {}, {warning}", paths::name(&file)));
         }
-        self.included_bytes += text.len();
-        Ok((file, text))
+        Ok(self.loaded.entry(key).or_insert((file, text.into())).clone())
     }
 
     /// Notes which line of the open file is being read.

@@ -2,15 +2,18 @@
 //!
 //! An MDX parser stops at the first mistake, and a CommonMark parser reads JSX as text or as opaque HTML. This pass
 //! does neither: it swaps each construct for a numbered marker, and leaves as text whatever it cannot make out.
-//! `blocks` handles what starts a line; `elements`, `spans` and `props` handle tags; and this module the rest.
+//! `blocks` and `directives` handle what starts a line; `elements`, `spans` and `props` handle tags; `templates`
+//! handles shortcodes; and this module the rest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use askbook_protocol::markup::{Inline, SECTION_OPT_OUT};
+use askbook_protocol::markup::SECTION_OPT_OUT;
 
-use super::lines::{SourceLine, indented_code};
+use super::conditions::{Shown, shown};
+use super::lines::{SourceLine, indented_code, without_bullets};
 use super::tag::split_name;
+use super::templates;
 use super::token::{MARKER_END, MARKER_START, Token};
 use crate::read::javascript::{self, Scope};
 use crate::read::warnings::excerpt;
@@ -40,6 +43,8 @@ pub struct Preprocessed {
     pub lines: Vec<(usize, usize)>,
     /// A `<meta>` keeps search engines off the page.
     pub no_index: bool,
+    /// Text that the page hides, or shows only under a condition, was left out.
+    pub has_hidden_text: bool,
 }
 
 pub fn preprocess(source: &str, scope: Scope, syntax: Syntax) -> Preprocessed {
@@ -51,8 +56,8 @@ pub fn preprocess(source: &str, scope: Scope, syntax: Syntax) -> Preprocessed {
 /// An element whose closing tag is still to come.
 pub struct OpenElement {
     pub name: String,
-    /// What it means, and the number of the token that says so.
-    pub span: Option<(Inline, usize)>,
+    /// What it has started, each as the number of the token that did and the token that ends it.
+    pub started: Vec<(usize, Token)>,
 }
 
 /// The state of one pass.
@@ -71,12 +76,20 @@ pub(super) struct Preprocessor {
     pub closed_names: BTreeSet<String>,
     /// How many elements and `:::` blocks are open. Inside them, indentation does not make code.
     pub open_containers: usize,
-    /// The indentation of the open MkDocs admonition or tab.
-    pub indented_container: Option<usize>,
+    /// The tokens that end each open `:::` block.
+    pub open_directives: Vec<Vec<Token>>,
+    /// What stands before the first line of each open MkDocs admonition or tab.
+    pub indented_containers: Vec<String>,
+    /// For each open list, its token, if it counts down from the number of its items.
+    pub open_lists: Vec<Option<usize>>,
+    /// The token of the picture whose directive is giving its options.
+    pub directive_image: Option<usize>,
     /// Where CommonMark sees indented code, last first.
     pub indented_code: Vec<Range<usize>>,
     /// Labels that a `<Tabs>` gave for the values of its items.
     pub tab_labels: BTreeMap<String, String>,
+    /// Labels that it gave in the order of its items.
+    pub coming_tabs: VecDeque<String>,
     /// The id of the open HTML heading.
     pub heading_id: String,
     /// The line above opened a MyST directive or gave one of its options.
@@ -90,7 +103,8 @@ pub(super) struct Preprocessor {
 impl Preprocessor {
     fn run(source: &str, scope: Scope, syntax: Syntax) -> Self {
         let (is_mdx, is_common_mark) = (syntax == Syntax::Mdx, syntax == Syntax::CommonMark);
-        let closed_names = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned()).collect();
+        let closed_tags = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned());
+        let closed_names = closed_tags.chain(templates::closed_names(source)).collect();
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
         let mut preprocessor = Self { scope, is_mdx, is_common_mark, closed_names, indented_code, ..Self::default() };
         preprocessor.scan(source, true);
@@ -131,7 +145,8 @@ impl Preprocessor {
                 b'$' => self.math(rest),
                 b'<' => Some(self.angle_bracket(rest)),
                 b'{' => self
-                    .opt_out(rest)
+                    .template_tag(rest)
+                    .or_else(|| self.opt_out(rest))
                     .or_else(|| self.heading_id(rest))
                     .or_else(|| self.role(rest))
                     .or_else(|| self.expression(rest)),
@@ -168,6 +183,14 @@ impl Preprocessor {
     pub fn replace(&mut self, length: usize, token: Token) -> usize {
         self.emit(token);
         length
+    }
+
+    /// Writes a paragraph of its own inside the quotes and lists of `prefix`.
+    pub fn standalone(&mut self, prefix: &str, write: impl FnOnce(&mut Self)) {
+        let blank = without_bullets(prefix);
+        self.out.text.extend([&blank, "\n", prefix]);
+        write(self);
+        self.out.text.extend(["\n", &blank, "\n"]);
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -250,7 +273,11 @@ impl Preprocessor {
         let is_jsx = self.is_mdx || self.open_containers > 0;
         let is_known =
             ["{/*", "{' '}", "{\" \"}", "{frontMatter.", "{props."].iter().any(|start| rest.starts_with(start));
-        if self.is_common_mark || (!is_jsx && !is_known) {
+        let starts_with_condition = || {
+            let (_, after) = split_name(rest[1..].trim_start_matches(['!', ' ']), "._$");
+            after.trim_start().strip_prefix("&&").is_some_and(|shown| shown.trim_start().starts_with(['<', '(']))
+        };
+        if self.is_common_mark || (!is_jsx && !is_known && !starts_with_condition()) {
             return None;
         }
         let Some(code) = self.search(|| javascript::braced(rest)) else {
@@ -274,9 +301,13 @@ impl Preprocessor {
 
     /// Writes what `code` shows, as far as that is known without running it. False if it is likelier to be prose.
     pub fn show_expression(&mut self, code: &str) -> bool {
+        let has_jsx = code.contains("</") || code.contains("/>");
+        let Shown { code, hides_some } =
+            if self.is_mdx || has_jsx { shown(code, &self.scope) } else { Shown::whole(code) };
+        self.out.has_hidden_text |= hides_some;
         let name = code.trim();
         let jsx = code.find('<').zip(code.rfind('>')).and_then(|(start, end)| code.get(start..=end));
-        if javascript::is_comment(code) && (self.is_mdx || !name.is_empty()) {
+        if javascript::is_comment(code) && (self.is_mdx || hides_some || !name.is_empty()) {
             self.emit(Token::Computed { value: String::new(), code: code.into() });
         } else if let Some(value) = self.scope.evaluate(code) {
             self.emit(Token::Computed { value, code: code.into() });
@@ -285,7 +316,7 @@ impl Preprocessor {
         } else {
             let (first_name, after) = split_name(name, "_$");
             let is_code = after.starts_with(['.', '(', '[']) || name.starts_with("new ") || name.contains("=>");
-            if !self.is_mdx || !(is_code || self.scope.imports.contains_key(first_name)) {
+            if !self.is_mdx || !(is_code || hides_some || self.scope.imports.contains_key(first_name)) {
                 return false;
             }
             self.emit(Token::Computed { value: String::new(), code: code.into() });

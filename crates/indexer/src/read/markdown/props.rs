@@ -1,8 +1,9 @@
 //! Finds the text that a component takes from its props.
 
 use askbook_core::is_unspaced;
-use askbook_protocol::one_line;
+use askbook_protocol::{ScopeKind, one_line};
 
+use super::directives::admonition_title;
 use super::elements::is_markdown_file;
 use super::openapi;
 use super::preprocess::Preprocessor;
@@ -10,65 +11,90 @@ use super::tag::{AttributeValue, SPREAD, Tag};
 use super::token::Token;
 use crate::read::javascript;
 
-/// Props that components commonly show as text, in the order in which they do.
-const TEXT_PROPS: &[&str] = &[
-    "title",
-    "label",
-    "summary",
-    "header",
-    "file-name",
-    "filename",
-    "caption",
-    "description",
-    "text",
-    "alt",
-    "children",
-];
+/// The props that can label a tab or an aside.
+const LABEL_PROPS: [&str; 4] = ["title", "label", "summary", "header"];
+/// Further props that components commonly show as text, in the order in which they do.
+const TEXT_PROPS: &[&str] = &["file-name", "filename", "caption", "description", "text", "alt", "children"];
 /// Further names whose value is text however short it is.
 const TEXT_KEYS: &str =
     "answer answers choices definition explanation heading hint message options question subtitle term";
+/// Components that are admonitions of the kind that their `type` names.
+const ADMONITION_COMPONENTS: &[&str] = &["Admonition", "Alert", "Aside", "Callout"];
 /// Parts of the names of props that steer a component. Their values may look like words, as a list of classes does.
 const CONFIG_PROPS: &str =
     "allow aria- class color data- font href icon key padding rel secret src style token url viewbox";
 
 impl Preprocessor {
-    pub(super) fn props(&mut self, name: &str, tag: &Tag, is_alone: bool) {
-        match (name, tag.attribute("values")) {
-            ("Tabs", Some(AttributeValue::Expression(values))) => {
-                let label = |item| javascript::property(item, "value").zip(javascript::property(item, "label"));
-                return self.tab_labels.extend(values.split('}').filter_map(label));
-            }
-            ("TabItem", _) if tag.attribute("label").is_none() => {
-                let value = self.text_of(tag, "value").unwrap_or_default();
-                self.emit(Token::Literal(self.tab_labels.get(&value).cloned().unwrap_or(value)));
-                self.emit(Token::Break);
-            }
-            ("Admonition", _) if tag.attribute("title").is_none() => {
-                self.title(&self.text_of(tag, "type").unwrap_or_default(), "")
-            }
-            _ if self.scope.imports.get(name).is_some_and(|specifier| is_markdown_file(specifier)) => return,
-            _ if openapi::COMPONENTS.contains(&name) && self.api_props(tag) => return,
-            _ => {}
+    /// Whether an element is a tab or an aside. Any component counts as an aside if it is a block with a title.
+    pub(super) fn scope_kind(&self, name: &str, tag: &Tag, is_block: bool) -> Option<ScopeKind> {
+        let is_titled =
+            || name.starts_with(char::is_uppercase) && LABEL_PROPS.iter().any(|prop| tag.attribute(prop).is_some());
+        if ["Tab", "TabItem", "TabPanel", "TabsContent"].iter().any(|ending| name.ends_with(ending)) {
+            return Some(ScopeKind::Tab);
         }
-        let is_block = is_alone || matches!(name, "TabItem" | "Details" | "Admonition");
-        let gap = || if is_block { Token::Break } else { Token::Space };
-        for value in TEXT_PROPS.iter().filter_map(|prop| tag.attribute(prop)) {
-            self.emit(Token::Space);
-            match value {
-                AttributeValue::Text(text) => self.prop_text(text),
-                AttributeValue::Expression(code) => drop(self.show_expression(&one_line(code))),
+        let is_known = name.eq_ignore_ascii_case("details") || ADMONITION_COMPONENTS.contains(&name);
+        (is_known || (is_block && (is_titled() || admonition_title(name).is_some()))).then_some(ScopeKind::Aside)
+    }
+
+    pub(super) fn props(&mut self, name: &str, tag: &Tag, is_block: bool) {
+        if name == "Tabs" {
+            return self.note_tabs(tag);
+        }
+        let is_partial = self.scope.imports.get(name).is_some_and(|specifier| is_markdown_file(specifier));
+        if is_partial || (openapi::COMPONENTS.contains(&name) && self.api_props(tag)) {
+            return;
+        }
+        let scope = if tag.self_closing { None } else { self.scope_kind(name, tag, is_block) };
+        let gap = || if is_block || scope.is_some() { Token::Break } else { Token::Space };
+        let mut shown = LABEL_PROPS.iter().chain(TEXT_PROPS).filter_map(|prop| tag.attribute(prop));
+        if let Some(scope) = scope {
+            let has_label = LABEL_PROPS.iter().any(|prop| tag.attribute(prop).is_some());
+            let default = self.default_label(scope, name, tag);
+            // Without either, a `<summary>` may still come.
+            if let Some(label) = if has_label { shown.next() } else { default.as_deref().map(AttributeValue::Text) } {
+                self.show_prop(label);
+                self.emit(Token::EndLabel);
             }
+        }
+        for value in shown {
+            self.show_prop(value);
             self.emit(gap());
         }
-        let is_written = |key: &str| {
-            TEXT_PROPS.iter().any(|shown| shown.eq_ignore_ascii_case(key)) || (name == "TabItem" && key == "value")
-        };
+        let is_written = |key: &str| is_shown_prop(key) || (scope == Some(ScopeKind::Tab) && key == "value");
         for &(key, value) in tag.attributes.iter().filter(|(key, _)| !is_written(key) && !is_config_prop(key)) {
             for text in self.prose_of(key, value) {
                 self.emit(Token::Space);
                 self.prop_text(&text);
                 self.emit(gap());
             }
+        }
+    }
+
+    /// Notes the labels that a `<Tabs>` gives its items, by their values or in their order.
+    fn note_tabs(&mut self, tag: &Tag) {
+        if let Some(AttributeValue::Expression(values)) = tag.attribute("values") {
+            let label = |item| javascript::property(item, "value").zip(javascript::property(item, "label"));
+            self.tab_labels.extend(values.split('}').filter_map(label));
+        }
+        if let Some(AttributeValue::Expression(items)) = tag.attribute("items") {
+            self.coming_tabs = javascript::literals(items, "").into_iter().map(|item| item.text).collect();
+        }
+    }
+
+    fn default_label(&mut self, scope: ScopeKind, name: &str, tag: &Tag) -> Option<String> {
+        if scope == ScopeKind::Aside {
+            let kind = self.text_of(tag, "type").unwrap_or(if name == "Aside" { "note" } else { name }.into());
+            return admonition_title(&kind);
+        }
+        let listed = self.coming_tabs.pop_front();
+        self.text_of(tag, "value").map(|value| self.tab_labels.get(&value).cloned().unwrap_or(value)).or(listed)
+    }
+
+    fn show_prop(&mut self, value: AttributeValue) {
+        self.emit(Token::Space);
+        match value {
+            AttributeValue::Text(text) => self.prop_text(text),
+            AttributeValue::Expression(code) => drop(self.show_expression(&one_line(code))),
         }
     }
 
@@ -94,8 +120,7 @@ impl Preprocessor {
         let mut prose = Vec::new();
         for group in strings.chunk_by(|a, b| a.is_listed && b.is_listed && a.key == b.key) {
             let key = &group[0].key;
-            let is_text =
-                TEXT_KEYS.split(' ').chain(TEXT_PROPS.iter().copied()).any(|known| known.eq_ignore_ascii_case(key));
+            let is_text = is_shown_prop(key) || TEXT_KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(key));
             if !is_config_prop(key) && (is_text || group.iter().any(|string| is_prose(&string.text))) {
                 let texts = group.iter().map(|string| string.text.as_str()).collect::<Vec<_>>().join("; ");
                 // Without its name, a quiz's wrong option would read as a fact.
@@ -124,6 +149,10 @@ impl Preprocessor {
         }
         has_text
     }
+}
+
+fn is_shown_prop(key: &str) -> bool {
+    LABEL_PROPS.iter().chain(TEXT_PROPS).any(|shown| shown.eq_ignore_ascii_case(key))
 }
 
 fn is_config_prop(key: &str) -> bool {

@@ -1,105 +1,25 @@
 //! Writes a preprocessed page: CommonMark through its parser, and each marker's token in its place.
 
-use std::collections::BTreeMap;
-
 use askbook_core::Slugger;
-use askbook_protocol::indexing::MarkdownFormat;
-use askbook_protocol::markup::{CellShape, Inline};
+use askbook_protocol::markup::{CellShape, Element, Inline, Numbering};
+use askbook_protocol::{Figure, ScopeKind};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::anchor::{RUN_END, without_directives};
 use super::lines::dedent;
-use super::openapi;
-use super::page::{MAX_PARTIAL_DEPTH, PageReader, Site};
-use super::preprocess::{Preprocessed, Syntax, preprocess};
+use super::page::{PageReader, Site};
+use super::preprocess::Preprocessed;
 use super::token::{MARKER_END, MARKER_START, Token};
-use crate::paths;
-use crate::read::code::strip_display_lines;
-use crate::read::front_matter::{self, FrontMatter};
-use crate::read::javascript::Scope;
+use crate::read::html;
+use crate::read::writer::Region;
 
 /// How many levels of indented JSX content are parsed as Markdown. Deeper text is still kept.
 const MAX_INDENT_DEPTH: usize = 32;
 /// Each anchor costs more than the one before, since it must differ from them all.
 const MAX_ANCHORS: usize = 20_000;
 
-impl<S: Site> PageReader<'_, S> {
-    pub fn write_file(
-        &mut self,
-        file: &str,
-        body: &str,
-        front_matter: &FrontMatter,
-        mut values: BTreeMap<String, String>,
-    ) {
-        values.extend(front_matter.entries().map(|(key, value)| (format!("frontMatter.{key}"), value)));
-        self.open_files.push((file.into(), 0));
-        let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
-        let scope = Scope { values, ..Default::default() };
-        let mut preprocessed = preprocess(&body, scope, self.syntax_of(file, front_matter));
-        let in_file = |line: usize| lines.get(line).or(lines.last()).copied().unwrap_or(1);
-        preprocessed.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
-        for (line, warning) in std::mem::take(&mut preprocessed.warnings) {
-            self.set_line(in_file(line));
-            self.warn(warning);
-        }
-        self.no_index |= preprocessed.no_index;
-        Renderer::new(self, &preprocessed).render(&preprocessed.text, 0);
-        self.open_files.pop();
-    }
-
-    fn syntax_of(&self, file: &str, front_matter: &FrontMatter) -> Syntax {
-        let format = match front_matter.get("mdx.format") {
-            Some("md") => Some(MarkdownFormat::Md),
-            Some("mdx") => Some(MarkdownFormat::Mdx),
-            Some(_) => Some(MarkdownFormat::Detect),
-            None => self.site.dialect().format,
-        };
-        match (format, paths::extension(file).as_str()) {
-            (_, "ipynb" | "json") | (Some(MarkdownFormat::Md), _) => Syntax::CommonMark,
-            (Some(MarkdownFormat::Mdx), _) | (_, "mdx") => Syntax::Mdx,
-            (Some(MarkdownFormat::Detect), _) => Syntax::CommonMark,
-            (None, _) => Syntax::Unknown,
-        }
-    }
-
-    fn partial(&mut self, specifier: &str, props: &BTreeMap<String, String>) {
-        let Some((file, text)) = self.import(specifier) else { return };
-        if self.is_too_deep(&file) {
-            return self.warn(format!(
-                "{specifier} was left out: it imports itself, or partials nest over {MAX_PARTIAL_DEPTH} deep"
-            ));
-        }
-        let split = front_matter::split(&text);
-        self.writer.end_block();
-        self.write_file(&file, split.body, &split.front_matter, props.clone());
-    }
-
-    fn code_file(&mut self, language: &str, title: &str, specifier: &str) {
-        if let Some((_, code)) = self.import(specifier) {
-            self.writer.code_block(language, title, &strip_display_lines(language, &code));
-        }
-    }
-
-    /// Writes the props of an OpenAPI component, which its generator may have put in a file of their own.
-    fn api(&mut self, markdown: &str) {
-        if !self.is_too_deep(openapi::PROPS_NAME) {
-            self.writer.end_block();
-            self.write_file(openapi::PROPS_NAME, markdown, &FrontMatter::default(), BTreeMap::new());
-        }
-    }
-
-    fn api_file(&mut self, specifier: &str) {
-        match self.import(specifier).map(|(_, text)| askbook_core::parse_json(&text)) {
-            Some(Ok(props)) => self.api(&openapi::markdown(&props)),
-            Some(Err(error)) => self.warn(format!("{specifier} was left out: it is not valid JSON ({error})")),
-            None => {}
-        }
-    }
-
-    fn import(&mut self, specifier: &str) -> Option<(String, String)> {
-        let loaded = self.load(|site, importer| site.load(importer, specifier));
-        loaded.map_err(|cause| self.warn(format!("{specifier} was left out: {cause}"))).ok()
-    }
+pub fn render<S: Site>(page: &mut PageReader<S>, preprocessed: &Preprocessed) {
+    Renderer::new(page, preprocessed).render(&preprocessed.text, 0);
 }
 
 /// What a Markdown heading's anchor is made from.
@@ -116,13 +36,15 @@ struct Renderer<'a, 'b, S> {
     slugger: Slugger,
     heading: Option<OpenHeading>,
     headings: usize,
+    /// The open image, with its alt text so far.
+    image: Option<Figure>,
     in_props: bool,
 }
 
 impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
     fn new(page: &'a mut PageReader<'b, S>, preprocessed: &'a Preprocessed) -> Self {
         let slugger = if page.site.dialect().maintain_case { Slugger::keeping_case() } else { Slugger::default() };
-        Self { page, preprocessed, slugger, heading: None, headings: 0, in_props: false }
+        Self { page, preprocessed, slugger, heading: None, headings: 0, image: None, in_props: false }
     }
 
     fn render(&mut self, text: &str, depth: usize) {
@@ -216,19 +138,43 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
                         .warn(format!("headings after the first {MAX_ANCHORS} link to the top of the page; split it"));
                 }
             }
-            Event::Start(Tag::List(first)) => writer.start_list(first),
-            Event::Start(Tag::Item) => writer.start_item(),
+            Event::Start(Tag::List(first)) => {
+                writer.start_list(first.map(|first| Numbering { next: first as i64, ..Numbering::default() }));
+            }
+            Event::Start(Tag::Item) => writer.start_item(None),
+            Event::Start(Tag::Image { dest_url, title, .. }) => {
+                // Part of the address is for a template to fill in.
+                let url = if dest_url.contains([MARKER_START, '{']) { String::new() } else { dest_url.to_string() };
+                self.image = Some(Figure { url, alt: String::new(), caption: title.to_string() });
+            }
+            Event::End(TagEnd::Image) => self.end_image(),
             Event::End(TagEnd::List(_)) => writer.end_list(),
             Event::Start(Tag::TableHead | Tag::TableRow) => writer.start_row(),
             Event::Start(Tag::TableCell) => writer.start_cell(CellShape::default()),
             Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => writer.flush(),
-            Event::Start(Tag::BlockQuote(Some(kind))) => writer.label(&format!("{kind:?}")),
+            Event::Start(Tag::BlockQuote(Some(kind))) => {
+                writer.start_region(Region::Scope(ScopeKind::Aside));
+                writer.text(&format!("{kind:?}"));
+                writer.end_label();
+            }
+            Event::End(TagEnd::BlockQuote(Some(_))) => writer.end_region(),
             Event::Start(Tag::Paragraph)
             | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::HtmlBlock)
             | Event::Rule => {
                 writer.end_block();
             }
             _ => {}
+        }
+    }
+
+    fn end_image(&mut self) {
+        let Some(Figure { url, alt, caption }) = self.image.take() else { return };
+        let source = |key: &str| (key == "src").then(|| url.clone());
+        match (Element { name: "img", attribute: &source }).span() {
+            Some(Inline::Picture(sign)) if !sign.is_empty() => {
+                self.page.writer.text(if alt.is_empty() { &sign } else { "" })
+            }
+            _ => self.page.writer.image(&url, &alt, &caption),
         }
     }
 
@@ -246,6 +192,9 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
 
     fn show(&mut self, text: &str, in_anchor: &str) {
         self.page.writer.text(text);
+        if let Some(image) = &mut self.image {
+            image.alt += text;
+        }
         if let Some(heading) = &mut self.heading
             && !self.in_props
         {
@@ -262,9 +211,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Token::PageBreak => writer.page_break(),
             Token::Literal(text) => writer.text(text),
             Token::Computed { value, code } => self.show(value, &code.replace(':', "")),
-            Token::Code { language, title, code } => {
-                writer.code_block(language, title, &strip_display_lines(language, code))
-            }
+            Token::Code { language, title, code } => writer.code_block(language, title, code),
             Token::CodeFile { language, title, specifier } => self.page.code_file(language, title, specifier),
             Token::Api(markdown) => self.page.api(markdown),
             Token::ApiFile(specifier) => self.page.api_file(specifier),
@@ -284,8 +231,8 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Token::EndHeading(id) => writer.end_heading(id),
             Token::StartCode => writer.start_code(),
             Token::EndCode => writer.end_code(),
-            Token::StartList { ordered } => writer.start_list(ordered.then_some(1)),
-            Token::Item => writer.start_item(),
+            Token::StartList(numbering) => writer.start_list(*numbering),
+            Token::Item(value) => writer.start_item(*value),
             Token::EndList => writer.end_list(),
             Token::StartSpan(span) => writer.start_span(span),
             Token::EndSpan(span) => writer.end_span(span),
@@ -295,6 +242,19 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Token::Row => writer.start_row(),
             Token::Cell(shape) => writer.start_cell(*shape),
             Token::EndTable => writer.flush(),
+            Token::StartRegion(region) => writer.start_region(*region),
+            Token::EndLabel => writer.end_label(),
+            Token::EndRegion => writer.end_region(),
+            Token::Image { url, alt, caption } => writer.image(url, alt, caption),
+            Token::StartFigure => writer.start_figure(),
+            Token::EndFigure => writer.end_figure(),
+            Token::StartCaption => writer.start_caption(),
+            Token::EndCaption => writer.end_caption(),
+            Token::Html(source) => {
+                if let Err(cause) = html::write_fragment(source, writer) {
+                    self.page.warn(format!("in its HTML, {cause}"));
+                }
+            }
         }
     }
 }

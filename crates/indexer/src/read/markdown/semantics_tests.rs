@@ -49,6 +49,54 @@ fn ticks_icons_and_ruby_are_text() {
 }
 
 #[test]
+fn lists_count_as_the_page_does() {
+    check_everywhere(
+        "<ol type=\"I\" start=\"3\"><li>a</li><li>b</li><li value=\"49\">c</li></ol>",
+        "- III. a\n- IV. b\n- XLIX. c",
+    );
+    check_everywhere(
+        "<ol style=\"list-style-type: lower-alpha\" start=\"26\"><li>a</li><li>b</li></ol>",
+        "- z. a\n- aa. b",
+    );
+    check_everywhere("<ol reversed><li>a<ul><li>x</li></ul></li><li>b</li></ol>", "2. a\n   - x\n1. b");
+    check_everywhere("<ol><li hidden>a</li><li>b</li></ol>", "1. b");
+}
+
+#[test]
+fn a_fraction_is_told_from_a_power() {
+    check_everywhere(
+        "<sup>1</sup>/<sub>2</sub> of 2<sup>3</sup>&frasl;4, but 2<sup>3</sup>/4",
+        "1/2 of 2 3/4, but 2^3/4",
+    );
+}
+
+#[test]
+fn a_button_or_a_drawing_keeps_its_words() {
+    check_everywhere("Click <button>Save</button> now.", "Click Save now.");
+    check_everywhere(
+        "<svg><title>Flow</title><style>a{}</style><text>In <tspan>tray</tspan></text><text>Out</text></svg>",
+        "Flow · In tray · Out",
+    );
+}
+
+#[test]
+fn an_icon_says_yes_or_no_or_earns_a_warning() {
+    let table = |cell: &str| format!("<table><tr><th>A</th></tr><tr><td>{cell}</td></tr><tr><td>z</td></tr></table>");
+    for (cell, text) in [
+        ("<span class=\"bi bi-x-lg\"></span> Export", "✗ Export"),
+        ("<img src=\"/img/check.svg\" />", "✓"),
+        ("<span class=\"material-icons\" aria-hidden=\"true\">block</span>", "block"),
+        ("<svg class=\"space-x-2\"></svg><span class=\"sr-only\">Included</span>", "Included"),
+        ("Docs<span class=\"sr-only\"> (opens a tab)</span>", "Docs"),
+    ] {
+        check_everywhere(&table(cell), &format!("| A |\n| --- |\n| {text} |\n| z |"));
+    }
+    check("<CheckIcon /> Oil <FontAwesomeIcon icon={faXmark} /> Paint", "✓ Oil ✗ Paint");
+    let warnings = html::read(&table("<span class=twemoji><svg><path/></svg></span>")).unwrap().content.warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("only an icon")), "{warnings:?}");
+}
+
+#[test]
 fn a_header_of_two_rows_names_each_column_once() {
     check_everywhere(
         "<table><thead><tr><th rowspan=\"2\">Plan</th><th colspan=\"2\">Price</th></tr><tr><th>EU</th><th>US</th></tr></thead>\

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use askbook_protocol::markup::{CellShape, Inline};
+use askbook_protocol::markup::{CellShape, Inline, Numbering};
+
+use crate::read::writer::Region;
 
 /// Stands before the number of a [`Token`] in the preprocessed text.
 pub const MARKER_START: char = '\u{fdd0}';
@@ -62,10 +64,9 @@ pub enum Token {
     EndSpan(Inline),
     Link,
     Checkbox(bool),
-    StartList {
-        ordered: bool,
-    },
-    Item,
+    StartList(Option<Numbering>),
+    /// With its own number, if it gives one.
+    Item(Option<i64>),
     EndList,
     RowGroup {
         is_head: bool,
@@ -73,4 +74,18 @@ pub enum Token {
     Row,
     Cell(CellShape),
     EndTable,
+    StartRegion(Region),
+    EndLabel,
+    EndRegion,
+    Image {
+        url: String,
+        alt: String,
+        caption: String,
+    },
+    StartFigure,
+    EndFigure,
+    StartCaption,
+    EndCaption,
+    /// HTML in which nothing is Markdown.
+    Html(String),
 }

@@ -44,8 +44,7 @@ pub fn write(pages: &[Vec<TextLine>]) -> Content {
         }
         writer.page_break();
     }
-    let (text, headings) = writer.finish();
-    Content { text, headings, ..Content::default() }
+    writer.finish()
 }
 
 impl Typography {

@@ -1,15 +1,19 @@
-//! Compares a page's source with what Docusaurus built from it, and reads the built page where that says much more.
+//! Compares a page's source with what Docusaurus built from it, and reads the built page where the two differ.
 
+mod lacking;
 mod main_content;
+
+use std::collections::BTreeMap;
 
 use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
-use super::content::MAX_PAGE_BYTES;
+use super::content::{Content, MAX_PAGE_BYTES};
 use super::html;
 use super::reader::BookReader;
 use super::words::Words;
 use crate::host::Files;
+use lacking::lacking;
 use main_content::{SourceKind, main_content};
 
 /// About a sentence.
@@ -19,16 +23,16 @@ const FEW_WORDS: usize = 3;
 
 // These name no page, so that the plugin can say each once, with a list of its pages.
 const READ_AS_BUILT: &str = "read from the built HTML, which shows text that the source lacks";
-const TEXT_IS_MISSING: &str = "the built HTML shows text that the index lacks, and cannot be read instead, since it \
-    lacks much of the source; write that text in Markdown, or mark its element with data-askbook-ignore";
+const NOT_SHOWN: &str = "text of the source was left out, since the built HTML does not show it";
+const TEXT_IS_MISSING: &str = "the built HTML shows text that the index lacks, and cannot be read instead, since the \
+    browser draws part of the page; write that text in Markdown, or mark its element with data-askbook-ignore";
 const NOT_BUILT: &str = "missing under `docusaurus start`, since a React page is read from its built HTML";
 const NOTHING_BUILT: &str = "left out, since the built HTML has no text";
 
 impl<F: Files> BookReader<'_, F> {
-    /// The `document` that was read from a page's source, with the built page's text if that is better.
-    /// `None` if the built page hides itself.
-    pub fn as_rendered(&mut self, page: &Page, document: Document) -> Option<Document> {
-        let Some(file) = self.options.rendered.get(&page.path) else { return Some(document) };
+    /// The `source` of the page at `path`, as its built page shows it. `None` if that hides itself.
+    pub fn as_rendered(&mut self, path: &str, title: &str, mut source: Content) -> Option<Content> {
+        let Some(file) = self.options.rendered.get(path) else { return Some(source) };
         let built = self.decode(file, MAX_PAGE_BYTES).and_then(|decoded| {
             let main = main_content(&decoded.text, SourceKind::Markdown);
             Ok((html::read(&main.html)?, main.labels))
@@ -36,38 +40,43 @@ impl<F: Files> BookReader<'_, F> {
         let (built, labels) = match built {
             Ok(built) => built,
             Err(cause) => {
-                self.warn(&page.path, [format!("its built HTML was not compared with it: {cause}")]);
-                return Some(document);
+                self.warn(path, [format!("its built HTML was not compared with it: {cause}")]);
+                return Some(source);
             }
         };
-        if built.is_hidden || (built.content.no_index && !self.options.inherited_no_index.contains(&page.path)) {
-            self.corpus.omitted.push(page.path.clone());
+        if built.is_hidden || (built.content.no_index && !self.options.inherited_no_index.contains(path)) {
+            self.corpus.omitted.push(path.into());
             return None;
+        }
+        let built = built.content;
+        take_figures(&mut source, &built);
+        let lacking = lacking(&source, &built, title);
+        if !lacking.is_empty() {
+            self.note(path, NOT_SHOWN);
+            source.remove(&lacking);
         }
 
         // The title and the theme's labels are no news on either side.
-        let title = page.title.as_deref().unwrap_or(&document.title);
-        let has_much_more = |text: &str, other: &str| {
-            let words = Words::of([text]);
-            let extra = words.count_missing_from(&Words::of([other, title, &labels]));
-            extra >= (words.count() / 3).clamp(FEW_WORDS, MANY_WORDS)
-        };
-        if !has_much_more(&built.content.text, &document.content) {
-            Some(document)
-        } else if has_much_more(&document.content, &built.content.text) {
-            self.warn(&page.path, [TEXT_IS_MISSING.into()]);
-            Some(document)
-        } else {
-            self.note(page, READ_AS_BUILT);
-            let Document { content, headings, .. } = built.content.into_document(&page.path, None);
-            Some(Document { content, headings, ..document })
+        let count_extra =
+            |text: &str, other: &str| Words::of([text]).count_missing_from(&Words::of([other, title, &labels]));
+        let many = (Words::of([built.text.as_str()]).count() / 3).clamp(FEW_WORDS, MANY_WORDS);
+        let built_has_more = count_extra(&built.text, &source.text) >= many;
+        if lacking.is_empty() && !built_has_more {
+            return Some(source);
         }
+        let browser_draws_some = count_extra(&source.text, &built.text) > 0;
+        match (browser_draws_some, built_has_more) {
+            (true, true) => self.warn(path, [TEXT_IS_MISSING.into()]),
+            (false, true) => self.note(path, READ_AS_BUILT),
+            (_, false) => {}
+        }
+        Some(if browser_draws_some { source } else { built })
     }
 
     /// The document of a page whose source is a program.
     pub fn react_page(&mut self, page: &Page) -> Option<Document> {
         let Some(file) = self.options.rendered.get(&page.path) else {
-            self.note(page, NOT_BUILT);
+            self.note(&page.path, NOT_BUILT);
             return None;
         };
         let read = self
@@ -82,13 +91,28 @@ impl<F: Files> BookReader<'_, F> {
             return None;
         }
         if document.content.trim().is_empty() {
-            self.note(page, NOTHING_BUILT);
+            self.note(&page.path, NOTHING_BUILT);
             return None;
         }
         Some(document)
     }
 
-    fn note(&mut self, page: &Page, fact: &str) {
-        self.corpus.notes.push(format!("{}: {fact}", page.path));
+    fn note(&mut self, path: &str, fact: &str) {
+        self.corpus.notes.push(format!("{path}: {fact}"));
+    }
+}
+
+/// Only the built page knows its pictures' addresses. Each goes where the source has its alt text, or else its section.
+fn take_figures(source: &mut Content, built: &Content) {
+    let mut places: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (byte, figure) in source.annotations.figures.drain(..).rev() {
+        places.entry(figure.alt).or_default().push(byte);
+    }
+    let sections: BTreeMap<_, _> = source.headings.iter().map(|it| (&it.anchor, it.offset)).collect();
+    for (byte, figure) in &built.annotations.figures {
+        let heading = built.headings[..built.headings.partition_point(|it| it.offset <= *byte)].last();
+        let section = || heading.and_then(|it| sections.get(&it.anchor)).copied();
+        let place = places.get_mut(&figure.alt).and_then(Vec::pop).or_else(section);
+        source.annotations.figures.push((place.unwrap_or(0), figure.clone()));
     }
 }

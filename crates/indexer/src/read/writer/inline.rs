@@ -1,6 +1,6 @@
 //! Builds the text of one paragraph, heading or cell, so that what its type said is still said in plain text.
 
-use askbook_protocol::markup::{Inline, spelled};
+use askbook_protocol::markup::{Inline, is_tick_or_cross, spelled, with_fractions};
 
 use crate::read::code::longest_backtick_run;
 
@@ -20,6 +20,12 @@ pub struct InlineText {
     spans: Vec<(Inline, usize)>,
     /// How many open spans leave their content out. They last from line to line.
     hidden_depth: usize,
+    /// Where each open decorative span starts in `decoration`.
+    decorative_starts: Vec<usize>,
+    /// The line's decorative text.
+    decoration: String,
+    /// The line has an icon that nothing names.
+    has_nameless_icon: bool,
     /// Something stood here, so the words on either side are two.
     needs_space: bool,
 }
@@ -43,19 +49,30 @@ impl InlineText {
     }
 
     pub fn is_hidden(&self) -> bool {
-        self.hidden_depth > 0
+        self.hidden_depth > 0 || !self.decorative_starts.is_empty()
+    }
+
+    /// Ends a table's cell. One without words says what its decoration does. False if it has only a nameless icon.
+    pub fn complete_cell(&mut self) -> bool {
+        if !self.text.contains(char::is_alphanumeric) {
+            let decoration = std::mem::take(&mut self.decoration);
+            self.label(&decoration);
+        }
+        !(self.has_nameless_icon && self.text.trim().is_empty())
     }
 
     /// Adds prose, with each run of white space as one space.
     pub fn push(&mut self, text: &str) {
         if self.is_hidden() {
+            self.decoration += if self.hidden_depth == 0 { text } else { "" };
             return;
         }
+        let is_word = |c: char| c.is_alphanumeric() || matches!(c, '✓' | '✗');
         // A soft hyphen would split a word for the analyzer and shows nothing.
         for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | BACKTICK | PAD)) {
             if std::mem::take(&mut self.needs_space)
-                && character.is_alphanumeric()
-                && self.text.ends_with(|c: char| c.is_alphanumeric() || c == BACKTICK || ".,;:!?)".contains(c))
+                && is_word(character)
+                && self.text.ends_with(|c: char| is_word(c) || c == BACKTICK || ".,;:!?)".contains(c))
             {
                 self.text.push(' ');
             }
@@ -88,6 +105,7 @@ impl InlineText {
                 self.hidden_depth += 1;
             }
             Inline::Struck | Inline::Hidden => self.hidden_depth += 1,
+            Inline::Decorative => self.decorative_starts.push(self.decoration.len()),
             _ if self.spans.len() < MAX_OPEN_SPANS => self.spans.push((span.clone(), self.text.len())),
             _ => {}
         }
@@ -99,13 +117,24 @@ impl InlineText {
             self.needs_space |= *span != Inline::Hidden;
             return;
         }
+        if *span == Inline::Decorative {
+            let start = self.decorative_starts.pop().unwrap_or_default().min(self.decoration.len());
+            if self.decoration.get(start..).is_some_and(is_tick_or_cross) {
+                let sign = self.decoration.split_off(start);
+                self.label(&sign);
+            }
+            return;
+        }
         let Some(&(_, start)) = self.spans.last() else { return };
         if self.code_start.is_some_and(|code| code > start) {
             self.end_code();
         }
         match self.spans.pop() {
             Some((Inline::Labelled(label), _)) if !self.text[start..].contains(char::is_alphanumeric) => {
-                self.text.truncate(start);
+                if !label.is_empty() {
+                    self.text.truncate(start);
+                }
+                self.has_nameless_icon |= label.is_empty() && self.hidden_depth == 0;
                 self.label(&label);
             }
             Some((Inline::Labelled(_), _)) | None => {}
@@ -128,7 +157,9 @@ impl InlineText {
     pub fn take(&mut self) -> FinishedText {
         self.end_code();
         self.spans.clear();
-        FinishedText(std::mem::take(&mut self.text).trim().to_owned())
+        self.decoration.clear();
+        self.has_nameless_icon = false;
+        FinishedText(with_fractions(std::mem::take(&mut self.text).trim()))
     }
 
     fn label(&mut self, label: &str) {

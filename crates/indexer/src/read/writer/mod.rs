@@ -1,18 +1,25 @@
 //! Collects what a reader finds into the light Markdown that passages are cut from.
 
+mod figures;
 mod inline;
+mod scopes;
 mod table;
 
-use askbook_protocol::Heading;
-use askbook_protocol::markup::{CellShape, Inline, tick_mark};
+use askbook_protocol::markup::{CellShape, Inline, Numbering, tick_mark};
+use askbook_protocol::{Annotations, Heading};
+use figures::Figures;
 use inline::InlineText;
+pub use scopes::Region;
+use scopes::Regions;
 use table::{MAX_REPEATED_BYTES, Table};
 
-use super::code::fenced;
-use super::content::{MAX_TITLE_CHARS, truncate_title};
+use super::code::{as_displayed, fenced};
+use super::content::{Content, MAX_TITLE_CHARS, truncate_title};
 
 /// An anchor is in the link of each passage of its section.
 const MAX_ANCHOR_BYTES: usize = 2000;
+const MAX_INDENT: usize = 24;
+const NAMELESS_ICON: &str = "a table's cell has only an icon, and was read as empty; give it a title or an aria-label";
 
 /// What the text that is being collected will become.
 #[derive(Default)]
@@ -33,8 +40,10 @@ pub struct ContentWriter {
     line: InlineText,
     block_kind: BlockKind,
     after_item: bool,
-    /// The next number of each open list, or `None` for bullets.
-    lists: Vec<Option<u64>>,
+    /// How each open list counts, if it does, and how far the items of a list inside it are indented.
+    lists: Vec<(Option<Numbering>, usize)>,
+    regions: Regions,
+    figures: Figures,
     table: Table,
     /// The open cell.
     cell: Option<CellShape>,
@@ -97,7 +106,7 @@ impl ContentWriter {
         }
     }
 
-    /// Adds a paragraph of its own, such as the label of a tab.
+    /// Adds a paragraph of its own.
     pub fn label(&mut self, text: &str) {
         self.end_block();
         self.text(text);
@@ -143,23 +152,28 @@ impl ContentWriter {
         self.headings.push(Heading { offset, level, title: short.unwrap_or(title), anchor: anchor.into() });
     }
 
-    /// Opens a list that counts from `first`, or has bullets.
-    pub fn start_list(&mut self, first: Option<u64>) {
+    /// Opens a list, which has bullets if it has no numbering.
+    pub fn start_list(&mut self, numbering: Option<Numbering>) {
         self.end_block();
-        self.lists.push(first);
+        self.lists.push((numbering, 0));
     }
 
-    /// Opens an item of the innermost list.
-    pub fn start_item(&mut self) {
+    /// Opens an item of the innermost list. It may give its own number.
+    pub fn start_item(&mut self, value: Option<i64>) {
+        if self.line.is_hidden() {
+            return;
+        }
         if self.in_one_line() {
             return self.text(" ");
         }
         self.flush_line();
-        let indent = "  ".repeat(self.lists.len().saturating_sub(1).min(8));
-        self.block_kind = BlockKind::Item(match self.lists.last_mut() {
-            Some(Some(next)) => format!("{indent}{}. ", std::mem::replace(next, next.saturating_add(1))),
-            _ => format!("{indent}- "),
-        });
+        let indent = self.lists.iter().rev().nth(1).map_or(0, |&(_, indent)| indent.min(MAX_INDENT));
+        let mut marker = "- ".to_owned();
+        if let Some((numbering, inner_indent)) = self.lists.last_mut() {
+            marker = numbering.as_mut().map_or(marker, |numbering| numbering.marker(value));
+            *inner_indent = indent + marker.find(' ').unwrap_or_default() + 1;
+        }
+        self.block_kind = BlockKind::Item(" ".repeat(indent) + &marker);
     }
 
     /// Closes the innermost list.
@@ -196,7 +210,12 @@ impl ContentWriter {
     fn end_cell(&mut self) {
         self.end_heading("");
         match self.cell.take() {
-            Some(shape) => self.table.add_cell(self.line.take().markdown(), shape),
+            Some(shape) => {
+                if !self.line.complete_cell() {
+                    self.warnings.push(NAMELESS_ICON.into());
+                }
+                self.table.add_cell(self.line.take().markdown(), shape);
+            }
             None => self.flush_line(),
         }
     }
@@ -217,12 +236,13 @@ impl ContentWriter {
 
     /// Adds a fenced block, whose `title` may be empty. It ends a table that it is in, since a cell cannot hold lines.
     pub fn code_block(&mut self, language: &str, title: &str, code: &str) {
-        let lines: Vec<&str> = code.lines().map(str::trim_end).collect();
-        let code = lines.join("\n");
-        let code = code.trim_matches('\n');
+        let (language, code) = as_displayed(language, code);
         if !code.is_empty() && !self.line.is_hidden() {
             self.flush();
-            self.push_block(&fenced(language, title, code));
+            let start = self.push_block(&fenced(language, title, &code));
+            if language == "mermaid" {
+                self.regions.drawn_in_browser.push(start..self.content.len());
+            }
         } else if !title.is_empty() {
             self.label(title);
         }
@@ -258,10 +278,13 @@ impl ContentWriter {
         std::mem::take(&mut self.warnings)
     }
 
-    /// The content and its headings.
-    pub fn finish(mut self) -> (String, Vec<Heading>) {
+    /// What has been written. Whatever is still open ends with it.
+    pub fn finish(mut self) -> Content {
         self.flush();
-        (self.content, self.headings)
+        let (scopes, drawn_in_browser) = self.regions.finish(self.content.len());
+        let figures = self.figures.finish(&self.content);
+        let annotations = Annotations { scopes, figures, ..Annotations::default() };
+        Content { text: self.content, headings: self.headings, annotations, drawn_in_browser, ..Content::default() }
     }
 
     fn flush_line(&mut self) {

@@ -2,15 +2,14 @@
 
 mod syntax;
 
-use syntax::{Include, is_template_include};
+use syntax::Include;
 
 use super::page::{PageReader, Site};
 use crate::paths;
 use crate::read::code::fenced;
 use crate::read::front_matter;
-use crate::read::warnings::excerpt;
 
-const REMEDY: &str = "index the built HTML to get its text";
+pub(super) const REMEDY: &str = "index the built HTML to get its text";
 const SNIPPET: &str = "--8<--";
 
 impl<S: Site> PageReader<'_, S> {
@@ -79,10 +78,7 @@ impl<S: Site> PageReader<'_, S> {
             self.warn(format!("{} was not included: its options select a part of it; {REMEDY}", path.trim()));
             return Some(String::new());
         }
-        is_template_include(line).then(|| {
-            self.warn(format!("\"{}\" was not expanded; {REMEDY}", excerpt(line)));
-            String::new()
-        })
+        None
     }
 
     fn included(&mut self, include: &Include) -> Option<String> {
@@ -91,11 +87,11 @@ impl<S: Site> PageReader<'_, S> {
     }
 
     fn read_included(&mut self, include: &Include) -> Result<String, String> {
-        let (file, text) = self.load(|site, includer| site.include(includer, include.path, include.base))?;
-        if self.is_too_deep(&file) {
-            return Err("it includes itself".into());
-        }
+        let (file, text) =
+            self.load(include.path, |site, includer| site.include(includer, include.path, include.base))?;
+        self.check_depth(&file, "includes")?;
         let text = include.select(&text)?;
+        self.included_bytes += text.len();
         if let Some(language) = &include.language {
             return Ok(format!("\n{}\n", fenced(language, "", &text)));
         }

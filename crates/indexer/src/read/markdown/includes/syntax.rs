@@ -21,8 +21,6 @@ pub struct Include<'a> {
 const WHOLE: Selection = Selection::Lines(1, usize::MAX);
 /// What opens and closes a region in mdBook, VitePress and MkDocs.
 const REGION_MARKS: [(&str, &str); 3] = [("ANCHOR:", "ANCHOR_END:"), ("#region", "#endregion"), ("[start:", "[end:")];
-/// Includes of Liquid, Jinja, Hugo and Quarto, which only their own generator can follow.
-const TEMPLATE_INCLUDES: [&str; 5] = ["{% include", "{%- include", "{{< include", "{{% include", "{{< readfile"];
 
 impl<'a> Include<'a> {
     /// mdBook's `{{#include file:part}}`, with the text before and after it.
@@ -99,10 +97,6 @@ impl<'a> Include<'a> {
         lines.retain(|line| !REGION_MARKS.iter().any(|(start, end)| line.contains(start) || line.contains(end)));
         Ok(lines.join("\n"))
     }
-}
-
-pub fn is_template_include(line: &str) -> bool {
-    TEMPLATE_INCLUDES.iter().any(|start| line.starts_with(start))
 }
 
 /// Splits `file:2:10`, `file:2`, `file:name` or `file#name`.

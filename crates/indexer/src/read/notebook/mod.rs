@@ -1,13 +1,12 @@
 //! Turns a Jupyter notebook into the Markdown that a site would show for it.
 
+mod output;
+
 use askbook_core::parse_json;
 use pulldown_cmark::{Event, Parser};
 use serde_json::Value;
 
 use super::decode::normalize;
-
-const MAX_OUTPUT_LINES: usize = 20;
-const MAX_OUTPUT_BYTES: usize = 1500;
 
 /// A notebook as Markdown.
 pub struct Notebook {
@@ -49,9 +48,13 @@ impl Notebook {
 }
 
 /// Notebooks hold text as one string or as a list of lines.
-fn text(value: &Value) -> String {
+fn raw_text(value: &Value) -> String {
     let lines = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    normalize(&lines.iter().filter_map(Value::as_str).collect::<String>())
+    lines.iter().filter_map(Value::as_str).collect()
+}
+
+fn text(value: &Value) -> String {
+    normalize(&raw_text(value))
 }
 
 fn blocks(cell: &Value, language: &str, is_first: bool) -> Vec<String> {
@@ -76,43 +79,10 @@ fn blocks(cell: &Value, language: &str, is_first: bool) -> Vec<String> {
                 Some(stream) => stream == "stdout" && !removes("stdout", "output"),
                 None => true,
             });
-            let printed: Vec<String> = shown.filter_map(output_text).collect();
-            input.into_iter().chain([fenced("text", &start_of(&printed.join("\n")))]).collect()
+            input.into_iter().chain(output::blocks(&Vec::from_iter(shown))).collect()
         }
         _ => Vec::new(),
     }
-}
-
-/// `None` for a picture, and for an object that prints only its class and address.
-fn output_text(output: &Value) -> Option<String> {
-    let data = &output["data"];
-    let is_picture = data.as_object().is_some_and(|kinds| kinds.keys().any(|kind| kind.starts_with("image/")));
-    let shown = match output["output_type"].as_str()? {
-        "stream" => text(&output["text"]),
-        "error" => format!("{}: {}", text(&output["ename"]), text(&output["evalue"])),
-        _ if is_picture => return None,
-        _ => {
-            let shown = text(data.get("text/markdown").unwrap_or(&data["text/plain"]));
-            let bare = shown.trim().trim_start_matches('[').trim_end_matches(']');
-            let is_placeholder = bare.starts_with('<') && bare.ends_with('>');
-            if is_placeholder { return None } else { shown }
-        }
-    };
-    Some(shown.trim_end().to_owned()).filter(|shown| !shown.is_empty())
-}
-
-/// The first whole lines of an output, up to any that holds encoded data.
-fn start_of(output: &str) -> String {
-    let mut bytes = 0;
-    let is_short = |line: &&str| {
-        bytes += line.len();
-        bytes <= MAX_OUTPUT_BYTES && line.split(' ').all(|word| word.len() <= 200) && !line.contains(";base64,")
-    };
-    let mut lines: Vec<&str> = output.lines().take(MAX_OUTPUT_LINES).take_while(is_short).collect();
-    if !lines.is_empty() && lines.len() < output.lines().count() {
-        lines.push("…");
-    }
-    lines.join("\n")
 }
 
 fn fenced(language: &str, code: &str) -> String {

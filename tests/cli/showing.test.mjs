@@ -1,0 +1,121 @@
+/** The index has what a page shows, as it shows it: each fact with its scope, and nothing that the page hides. */
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertHolds, caseFolder, forBoth, native, read, toJsonLines } from './commands.mjs';
+
+const NOTEBOOKS = ['--include', '*.ipynb'];
+const paths = async (out, query) => (await native.json(['search', out, query])).hits.map((hit) => hit.path);
+const ask = async (out, question) => (await native.run(['ask', out, question])).stdout;
+
+for (const [name, wanted, unwanted, flags = []] of [
+  ['code-diff', ['-   verify: false,\n+   verify: true,', '-   port: 80,\n+   port: 8443,']],
+  ['fractions', ['Add 1 1/2 cups', 'a 3/8 inch']],
+  ['list-letters', ['b. Flooding.', '1. Ring the office.\n5. Send the form.']],
+  ['quarto-code-notes', ['\nfire(900)\nhold(20)\n']],
+  ['icon-cells', ['Export | ✗ | ✓ |', 'Printing | ✗ No | ✓ Yes |', 'schedules | ✗ | ✓ |', 'Audit log | ✗ | ✓ |']],
+  ['svg-text', ['Quarantine shelf', 'Inspection bench']],
+  ['shortcodes', ['Read the safety guide first.', 'Warning\n\nNever open a hot kiln.'], /walrus|[{}]/],
+  ['theme-frame', ['Dip each pot'], /Menu|Contents|Edit|©|Forward/],
+  ['notebook-progress', ['30/30 - accuracy: 0.70\nFinal accuracy: 0.93', 'Trays: 25\n'], /29\/30/, NOTEBOOKS],
+  ['notebook-rich-output', ['| Parsnip | 21 |', '$d = 2w$'], /green|Styler/, NOTEBOOKS],
+]) {
+  test(`${name} is read as its page shows it`, async () => {
+    const { all } = await read(caseFolder(name), ...flags);
+    assertHolds(all, ...wanted);
+    if (unwanted) assert.doesNotMatch(all, unwanted);
+  });
+}
+
+test('a question about one tab is answered from that tab, under its label', async () => {
+  const { out } = await read(caseFolder('tab-scope'));
+  const windows = await ask(out, 'How do I wipe the saved settings on Windows?');
+  assert.match(windows, /Start afresh › Windows\*\*\n>\n> [^*]*delete the folder named Profiles and restart/);
+  assert.doesNotMatch(windows, /Option/);
+  const mac = await ask(out, 'How do I wipe the saved settings on macOS?');
+  assert.match(mac, /Start afresh › macOS\*\*\n>\n> [^*]*hold Option/);
+  assert.doesNotMatch(mac, /and restart/);
+});
+
+test("a quotation gives an aside's title, and nothing after the aside stands under it", async () => {
+  const page = `# Kiln\n\n:::danger[Before version 2]\nThe fuse is behind the door.\n:::\n\nThe lid lifts off.`;
+  const answer = await ask((await read({ 'kiln.md': page })).out, 'Where is the fuse?');
+  assert.match(answer, /\*\*Kiln › Before version 2\*\*\n>\n> The fuse is behind the door\. \[1\]\n\n/);
+});
+
+test('a passage in the middle of a long tab is found by its label', async () => {
+  const steps = (verb) => Array.from({ length: 60 }, (_, n) => `${verb} the valve number ${n} with care.`).join('\n\n');
+  const tab = (label, verb) => `=== "${label}"\n\n${steps(verb).replace(/^/gm, '    ')}\n\n`;
+  const { out } = await read({ 'a.md': `# Valves\n\n${tab('Debian', 'Open')}${tab('Fedora', 'Shut')}` });
+  const [best] = (await native.json(['search', out, 'valve 45 on Fedora'])).hits;
+  assertHolds(best.text, 'Shut the valve number 45');
+  assert.deepEqual(best.blocks[0].scopes, [{ kind: 'tab', label: 'Fedora' }]);
+});
+
+test('hidden text is left out, and the summary says where', async () => {
+  const { pages, stderr } = await read(caseFolder('private-text'));
+  assert.equal(pages['tides.mdx'], '# Tides\n\nThe tide turns about every six hours.');
+  assertHolds(stderr, 'tides.mdx: text that the page hides');
+});
+
+test("a figure has its image's address on the site", async () => {
+  const { passages } = await read(
+    {
+      'a/one.md': '# One\n\n![A pump](../img/a%20b.png "Inside")\n\n![x](javascript:alert(1))',
+      'b/index.html': '<h1>Two</h1><figure><img src="c.svg" alt="A cog"><figcaption>Its teeth</figcaption></figure>',
+    },
+    ...['--base-url', '/book/'],
+  );
+  assert.deepEqual(
+    passages.flatMap(({ figures }) => figures),
+    [
+      { url: '/book/img/a%20b.png', alt: 'A pump', caption: 'Inside' },
+      { url: '', alt: 'x', caption: '' },
+      { url: '/book/b/c.svg', alt: 'A cog', caption: 'Its teeth' },
+    ],
+  );
+});
+
+test("a diagram's snippet has its labels, without the syntax", async () => {
+  const { out } = await read(caseFolder('diagram-snippet'));
+  const [{ snippet }] = (await native.json(['search', out, 'seal broken'])).hits;
+  assertHolds(snippet, 'Parcel arrives · Seal broken?');
+  assert.doesNotMatch(snippet, /flowchart|-->|[[{`]/);
+});
+
+forBoth((askbook) => {
+  test('prefixes, vowel points, the other kana and ligatures hide no word', async () => {
+    const other = { 'other.md': 'x' };
+    for (const [book, language, found] of [
+      [
+        caseFolder('hebrew-prefixes'),
+        'he',
+        { מסנן: 'cleaning.md', נורה: 'power.md', בשקע: 'warranty.md', שבוע: 'power.md' },
+      ],
+      [{ ...other, 'a.md': 'リンゴを切る。', 'b.md': 'みかんを洗う。' }, 'ja', { りんご: 'a.md', ミカン: 'b.md' }],
+      [{ ...other, 'a.md': 'Le cœur bat.', 'b.md': 'Les oeuvres.' }, 'fr', { coeur: 'a.md', œuvre: 'b.md' }],
+    ]) {
+      const { out } = await askbook.index(book, ['--model', 'none', '--language', language]);
+      for (const [query, path] of Object.entries(found)) assert.deepEqual(await paths(out, query), [path], query);
+    }
+  });
+});
+
+test('a short include counts only its own lines, and a deep chain is not called a loop', async () => {
+  const chain = Array.from({ length: 20 }, (_, n) => [`_${n}.md`, `Link ${n}.\n\n{{#include _${n + 1}.md}}`]);
+  const { pages, stderr } = await read({
+    ...Object.fromEntries(chain),
+    'deep.md': '{{#include _0.md}}',
+    'log.rs': `first\n${'a line of no interest\n'.repeat(100_000)}`,
+    'many.md': '{{#include log.rs:1}}\n\n'.repeat(30),
+  });
+  assert.ok(pages['many.md'].match(/first/g).length >= 30);
+  assertHolds(stderr, 'files nest more than 16 deep');
+  assert.doesNotMatch(stderr, /itself|many\.md/);
+});
+
+test('a record whose link would fill every passage is refused', async () => {
+  const records = [{ content: 'Fine.' }, { content: 'Long.', url: `/${'a'.repeat(5000)}` }];
+  const { all, stderr } = await read({ 'a.jsonl': toJsonLines(records) });
+  assert.equal(all, 'Fine.');
+  assertHolds(stderr, 'a.jsonl:2: skipped: its id, path or url is longer');
+});
