@@ -187,14 +187,20 @@ impl Loader {
         self.status.encoder_problem().map_or(Ok(()), Err)
     }
 
+    /// The vectors of a service are of no use until the index or the page gives its address.
+    fn has_encoder(&self, edition: &Edition) -> bool {
+        let Some(encoder) = &edition.index.manifest().encoder else { return false };
+        self.policy.service.is_some() || encoder.remote.as_ref().is_none_or(|remote| remote.endpoint.is_some())
+    }
+
     fn announce_edition(self: &Rc<Self>) {
         let edition = self.edition();
         self.application.announce(Announcement::Info(&info(edition.index.manifest())));
-        let state = match edition.index.manifest().encoder {
-            None => EncoderState::None,
-            Some(_) if self.wants_encoder.get() => EncoderState::Loading,
-            Some(_) if self.needs_consent => EncoderState::Waiting,
-            Some(_) => EncoderState::Idle,
+        let state = match self.has_encoder(&edition) {
+            false => EncoderState::None,
+            true if self.wants_encoder.get() => EncoderState::Loading,
+            true if self.needs_consent => EncoderState::Waiting,
+            true => EncoderState::Idle,
         };
         self.status.set_encoder(state, None);
         if self.wants_encoder.get() {
@@ -206,10 +212,7 @@ impl Loader {
     fn start_loading(self: &Rc<Self>) -> Option<Promise> {
         self.wants_encoder.set(true);
         let edition = self.edition();
-        if self.loading.borrow().is_none()
-            && edition.index.manifest().encoder.is_some()
-            && edition.encoder.get().is_none()
-        {
+        if self.loading.borrow().is_none() && self.has_encoder(&edition) && edition.encoder.get().is_none() {
             self.status.set_encoder(EncoderState::Loading, None);
             let loader = self.clone();
             self.loading.replace(Some(future_to_promise(async move {

@@ -110,7 +110,7 @@ impl Drop for RuntimeIndex {
 
 async fn borrow_encoder(index_url: &str, application: &Application) -> Result<BookEncoder, Problem> {
     let served = ServedIndex::open(Folder::new(index_url, application.file_reader()).await, None).await?;
-    let message = "The index in options.embeddings has keywords only. Build it with a model.";
+    let message = "The index in options.embeddings has no encoder. Build it with a model or a public endpoint.";
     load_encoder(&served.current(), None, application).await?.ok_or_else(|| Problem::new(code::INVALID_OPTION, message))
 }
 

@@ -45,7 +45,8 @@ pub enum Encoder<S, T> {
 }
 
 impl<S: FileSource, T: Transport> Encoder<S, T> {
-    /// The encoder that built `index`, or `None` if the index has keywords only. `empty_model` runs only if it is local.
+    /// The encoder that built `index`, or `None` if there is none or its service has no address.
+    /// `empty_model` runs only if it is local.
     pub async fn of(
         index: &Rc<Index<S>>,
         access: ServiceAccess,
@@ -58,8 +59,9 @@ impl<S: FileSource, T: Transport> Encoder<S, T> {
             add_missing_parts(&model, index, "").await?;
             return Ok(Some(Self::Local(model, index.clone())));
         };
+        let Some(endpoint) = access.endpoint.or_else(|| remote.endpoint.clone()) else { return Ok(None) };
         let service = RemoteEmbeddings {
-            endpoint: access.endpoint.unwrap_or_else(|| remote.endpoint.clone()),
+            endpoint,
             api_key: access.api_key,
             model: info.model.clone(),
             dimensions: Some(info.dimensions as usize),

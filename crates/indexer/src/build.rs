@@ -25,7 +25,7 @@ pub async fn index(
     check_corpus(&corpus, options)?;
 
     let language = options.language.as_deref().map_or_else(|| detect_language(&corpus.documents), primary_language);
-    let notes = notes(&corpus).collect();
+    let notes = notes(&corpus, options);
     let mut report = Report { language: language.clone(), notes, warnings: corpus.warnings, ..Report::default() };
     let mut documents: Vec<_> =
         corpus.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
@@ -67,15 +67,18 @@ fn check_corpus(corpus: &Corpus, options: &IndexOptions) -> Result<(), Problem> 
     } else {
         ("no_pages", "There is no page to index.".into())
     };
-    let details = corpus.warnings.iter().cloned().chain(notes(corpus));
+    let details = corpus.warnings.iter().cloned().chain(notes(corpus, options));
     Err(Problem::new(code, details.fold(summary, |message, detail| message + "\n  " + &detail)))
 }
 
-fn notes(corpus: &Corpus) -> impl Iterator<Item = String> {
-    omitted_note(corpus).into_iter().chain(corpus.notes.iter().cloned())
-}
-
-fn omitted_note(corpus: &Corpus) -> Option<String> {
-    let named = list_first(&corpus.omitted, 5);
-    (!named.is_empty()).then(|| format!("left out as drafts, unlisted, excluded, partials or navigation: {named}"))
+fn notes(corpus: &Corpus, options: &IndexOptions) -> Vec<String> {
+    let option = if matches!(options.input, Input::Tree(_)) { "--" } else { "the option " };
+    let mut notes = corpus.omitted.notes(option);
+    if !corpus.dropped_keys.is_empty() {
+        let keys = list_first(&Vec::from_iter(corpus.dropped_keys.iter().cloned()), 20);
+        notes.push(format!(
+            "left out these keys of front matter: {keys}; to publish one, name it with {option}metadata"
+        ));
+    }
+    [notes, corpus.notes.clone()].concat()
 }

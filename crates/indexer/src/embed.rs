@@ -18,6 +18,8 @@ use crate::trust;
 pub const KEY_VARIABLE: &str = "ASKBOOK_EMBEDDINGS_KEY";
 /// Its vector shows what an encoder does today, which its name alone does not.
 const PROBE: &str = "Askbook checks its encoder with this sentence.";
+const NO_PUBLIC_ENDPOINT: &str = "the index does not hold the embedding service's address, so readers search by keywords \
+    unless their page gives one; to publish an address, give it as --public-endpoint, or as the plugin's publicEndpoint";
 /// Passages between two saves to the cache.
 const REMOTE_BATCH: usize = 64;
 
@@ -104,11 +106,14 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
             model_width: None,
             query_prefix: remote.query_prefix.clone(),
         };
-        let public_endpoint = remote.public_endpoint.as_ref().unwrap_or(&remote.endpoint);
-        check_publishable(public_endpoint, service.api_key.as_deref())?;
+        let endpoint = remote.public_endpoint.as_deref().map(str::trim);
+        match endpoint {
+            Some(endpoint) => check_publishable(endpoint, service.api_key.as_deref())?,
+            None => self.report.notes.push(NO_PUBLIC_ENDPOINT.into()),
+        }
         let model_width = service.embed_passages(&transport, &[PROBE.into()], &mut |_| {}).await?.model_width;
         service.model_width = Some(model_width);
-        trust::remember(self.host, [&remote.endpoint, public_endpoint]);
+        endpoint.inspect(|endpoint| trust::remember(self.host, endpoint));
 
         let mut cache =
             self.open_cache(&format!("{} {} {model_width} {:?}", remote.endpoint, remote.model, remote.dimensions));
@@ -124,7 +129,7 @@ impl<'a, H: Host> EmbeddingStep<'a, H> {
             self.report.embedded += batch.len();
         }
         self.assign(cache, &texts, documents)?;
-        let (endpoint, query_prefix) = (public_endpoint.trim().into(), service.query_prefix().into());
+        let (endpoint, query_prefix) = (endpoint.map(Into::into), service.query_prefix().into());
         let record = RemoteEncoder { endpoint, query_prefix, model_width: model_width as u32 };
         Ok(Embeddings { model: service.model, remote: Some(record), ..Embeddings::default() })
     }
@@ -173,7 +178,7 @@ fn check_publishable(endpoint: &str, key: Option<&str>) -> Result<(), Problem> {
     let holds_key = key.map(str::trim).is_some_and(|key| key.len() >= 8 && endpoint.contains(key));
     if holds_key || ["key=", "token=", "secret="].iter().any(|name| query.contains(name)) {
         let message = format!(
-            "The embedding endpoint is written into the index, so it must hold no key. Put the key in {KEY_VARIABLE}."
+            "The public endpoint is written into the index, so it must hold no key. Put the key in {KEY_VARIABLE}."
         );
         return Err(Problem::new("invalid_option", message));
     }

@@ -25,6 +25,8 @@ pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progr
         input: Input::Pages([pages, files].concat()),
         out: job.out_dir,
         exclude,
+        metadata: job.metadata.unwrap_or_default(),
+        hidden: job.hidden.unwrap_or_default(),
         site_folder: job.site_dir,
         format: job.format,
         maintain_case: job.maintain_case == Some(true),

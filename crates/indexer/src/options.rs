@@ -14,10 +14,14 @@ pub struct IndexOptions {
     pub input: Input,
     /// The folder to write.
     pub out: String,
-    /// Globs of the PDF files and notebooks to read in a folder.
+    /// Globs of the files in a folder that are read only if they are named, such as PDF files and notebooks.
     pub include: Vec<String>,
     /// Globs of paths to leave out.
     pub exclude: Vec<String>,
+    /// The keys of front matter to publish as metadata, besides `description` and `keywords`.
+    pub metadata: Vec<String>,
+    /// The paths of the pages that the caller has left out since they opt out, for the report to name.
+    pub hidden: Vec<String>,
     /// What `@site/` stands for in imports. For a folder of pages, it is looked for by default.
     pub site_folder: Option<String>,
     /// How the site reads its Markdown.

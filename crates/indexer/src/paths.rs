@@ -30,6 +30,13 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| Some(parent(folder)).filter(|up| up != folder))
 }
 
+/// The path from `folder` to `path`, with `/` between its segments; `None` if it does not lie there.
+pub fn within_folder(folder: &str, path: &str) -> Option<String> {
+    let rest = path.strip_prefix(folder.trim_end_matches(SLASHES))?;
+    let is_inside = folder.is_empty() || rest.is_empty() || rest.starts_with(SLASHES);
+    is_inside.then(|| rest.trim_start_matches(SLASHES).replace('\\', "/"))
+}
+
 /// The last segment.
 pub fn name(path: &str) -> &str {
     path.rsplit(SLASHES).next().unwrap_or(path)

@@ -14,6 +14,9 @@ use crate::http::HostTransport;
 use crate::local_model::LinkedModel;
 use crate::{paths, qdrant, trust};
 
+const NO_ENDPOINT: &str = "note: the index holds no address of its embedding service, so it is searched by keywords, as \
+    readers search it. To use its vectors, give --embeddings-endpoint.\n";
+
 /// The files of an index on disk.
 pub struct Folder<'a, F> {
     files: &'a F,
@@ -69,8 +72,11 @@ impl<'a, H: Host> DiskIndex<'a, H> {
         let SearchMethod { keywords_only, embeddings_endpoint, qdrant } = method;
         let index = Rc::new(open_index(host, folder).await?);
         let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
-        let is_unnamed =
-            embeddings_endpoint.is_none() && service.is_some_and(|it| !trust::was_named(host, &it.endpoint));
+        let recorded = service.and_then(|service| service.endpoint.as_deref());
+        let is_unnamed = embeddings_endpoint.is_none() && recorded.is_some_and(|it| !trust::was_named(host, it));
+        if service.is_some() && embeddings_endpoint.or(recorded).is_none() && !keywords_only {
+            host.log(NO_ENDPOINT);
+        }
         let key = if keywords_only { None } else { host.env(KEY_VARIABLE) };
         let withholds_key = is_unnamed && key.is_some();
         let access = ServiceAccess {
@@ -81,6 +87,11 @@ impl<'a, H: Host> DiskIndex<'a, H> {
         let encoder =
             if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host), model).await };
         Ok(Self { index, encoder, withholds_key, qdrant, host })
+    }
+
+    /// Whether questions get vectors, unless that fails.
+    pub fn has_encoder(&self) -> bool {
+        !matches!(self.encoder, Ok(None))
     }
 
     /// The vector of a question, or `None` if the index has keywords only.

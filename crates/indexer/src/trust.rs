@@ -9,11 +9,9 @@ fn record_of(host: &impl Host, endpoint: &str) -> String {
     paths::join(&cache::default_folder(host), &format!("services/{:x}", xxh3_128(endpoint.trim().as_bytes())))
 }
 
-/// Records that the user named these addresses in a build. If that fails, a later search says to name one again.
-pub fn remember(host: &impl Host, endpoints: [&str; 2]) {
-    for endpoint in endpoints {
-        _ = host.write(&record_of(host, endpoint), endpoint.trim().as_bytes());
-    }
+/// Records that the user named this address in a build. If that fails, a later search says to name it again.
+pub fn remember(host: &impl Host, endpoint: &str) {
+    _ = host.write(&record_of(host, endpoint), endpoint.trim().as_bytes());
 }
 
 /// Whether a build on this machine named `endpoint`.

@@ -31,6 +31,10 @@ pub struct IndexJob {
     pub cache_dir: Option<String>,
     /// Globs, matched against each page's `path`.
     pub exclude: Option<Vec<String>>,
+    /// The keys of front matter to publish as metadata, besides `description` and `keywords`.
+    pub metadata: Option<Vec<String>>,
+    /// The paths of the pages that are not among `pages` since they opt out, for the report to name.
+    pub hidden: Option<Vec<String>>,
     /// How long passages are.
     pub chunking: Option<ChunkOptions>,
     /// Docusaurus's `markdown.anchors.maintainCase`: anchors keep the case of their headings.
@@ -108,7 +112,7 @@ pub struct Page {
     pub chapter: Option<String>,
     /// Replaces the tags in the front matter.
     pub tags: Option<Vec<String>>,
-    /// Adds to the metadata in the front matter.
+    /// Published as it is, beside the keys of the front matter that the job names.
     pub metadata: Option<Metadata>,
 }
 
@@ -116,7 +120,7 @@ pub struct Page {
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Remote {
-    /// The base URL that the build calls.
+    /// The base URL that the build calls. No index records it.
     #[schemars(length(min = 1))]
     pub endpoint: String,
     /// The model's name there.
@@ -127,7 +131,7 @@ pub struct Remote {
     pub dimensions: Option<usize>,
     /// Put before each question. By default, what the model's family is known to need.
     pub query_prefix: Option<String>,
-    /// The base URL that readers call, if it is another.
+    /// The base URL that readers call. Without one they search by keywords, unless their page gives an address.
     pub public_endpoint: Option<String>,
 }
 

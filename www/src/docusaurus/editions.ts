@@ -16,6 +16,8 @@ export interface Edition {
   pages: SitePage[];
   /** Those of `pages` that belong to the version itself. */
   ownPages: SitePage[];
+  /** The paths of the docs that are unlisted or opt out. */
+  hidden: string[];
   contents: ContentsEntry[];
 }
 
@@ -23,7 +25,7 @@ export interface Edition {
 export const LATEST = 'latest';
 
 /** A page keeps its `path` across versions and locales, so globs and stored citations do too. */
-function readVersion(version: Version, folder: string, context: Context): Pick<Edition, 'pages' | 'contents'> {
+function readVersion(version: Version, folder: string, context: Context): Pick<Edition, 'pages' | 'hidden' | 'contents'> {
   const { contentPath = '', contentPathLocalized, noIndex } = version;
   const nameOf = (doc: Doc) => posix.join(doc.sourceDirName, posix.basename(doc.source));
   const pathOf = (doc: Doc) => posix.join(folder, nameOf(doc));
@@ -39,7 +41,8 @@ function readVersion(version: Version, folder: string, context: Context): Pick<E
     };
   });
   const strays = version.docs.filter((doc) => isPublic(doc) && doc.sidebar === undefined);
-  return { pages, contents: [...sidebars.values()].flat().concat(strays.map((doc) => entryOf(pathOf(doc)))) };
+  const hidden = version.docs.filter((doc) => !isPublic(doc)).map(pathOf);
+  return { pages, hidden, contents: [...sidebars.values()].flat().concat(strays.map((doc) => entryOf(pathOf(doc)))) };
 }
 
 /** A folder name that needs no escaping in a URL, and differs for different versions. */
@@ -70,6 +73,7 @@ export function findEditions(content: AllContent, context: Context, { include = 
       routes: own.map(({ version }) => withSlash(version.path)),
       pages: members.flatMap(({ pages }) => pages),
       ownPages: own.flatMap(({ pages }) => pages),
+      hidden: members.flatMap(({ hidden }) => hidden),
       contents: members.flatMap(({ contents }) => contents),
     };
   };

@@ -52,7 +52,7 @@ interface Target {
 }
 
 export async function indexEdition(
-  { name, pages, ownPages, contents }: Edition,
+  { name, pages, ownPages, hidden, contents }: Edition,
   site: Site,
   { outDir, encoderDir, isBuilt, signal }: Target,
 ): Promise<IndexReport> {
@@ -72,6 +72,8 @@ export async function indexEdition(
     embeddings: options.embeddings,
     cacheDir: options.cacheDir && resolve(siteDir, options.cacheDir),
     exclude: options.exclude?.flatMap((glob) => expandGlob(glob, extras.folders)),
+    metadata: options.metadata,
+    hidden,
     chunking: options.chunking,
     format: siteConfig.markdown?.format ?? 'mdx',
     maintainCase: siteConfig.markdown?.anchors?.maintainCase,

@@ -33,6 +33,8 @@ export interface PluginOptions {
   include?: string[];
   /** Globs for the source files to leave out, such as `internal/**`. */
   exclude?: string[];
+  /** The keys of front matter to publish, to filter by. By default only `description` and `keywords` are. */
+  metadata?: string[];
   /** Where models and embeddings are kept between builds. */
   cacheDir?: string;
   /** Where the button that opens the chat is. Default `floating`. */
@@ -78,6 +80,7 @@ const RULES = {
   language: is.name,
   include: texts,
   exclude: texts,
+  metadata: texts,
   cacheDir: is.name,
   launcher: is.oneOf(['floating', 'navbar', 'none']),
   shortcut: is.name,

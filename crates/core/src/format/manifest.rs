@@ -34,8 +34,9 @@ pub struct PartEntry {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RemoteEncoder {
-    /// The OpenAI-style base URL that readers call.
-    pub endpoint: String,
+    /// The OpenAI-style base URL that readers call. Without one, whoever opens the index must give it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub endpoint: Option<String>,
     /// Put before each question.
     pub query_prefix: String,
     /// The width of the service's vectors before they are shortened. Another width means another model.

@@ -25,7 +25,7 @@ pub struct Arguments {
     /// A Hugging Face model, a folder that holds one, or "none" for keywords alone [default: all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME|FOLDER|none")]
     model: Option<String>,
-    /// The book's language, such as en or pt-BR [default: detected]
+    /// The book's language, such as en or pt-BR; it also picks one language of a built site [default: detected]
     #[arg(long, value_name = "TAG", value_parser = language_tag)]
     language: Option<String>,
     /// Where the site serves DOCS, such as /docs/
@@ -34,12 +34,15 @@ pub struct Arguments {
     /// How a Markdown file's path becomes its link
     #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     links: LinkStyle,
-    /// Read matching PDF files and notebooks too, such as '*.pdf' or '*.ipynb'; may be repeated
+    /// Read matching files that are left out unless named, such as '*.pdf' or '*.ipynb'; may be repeated
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
     /// Leave out matching files and folders; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
+    /// Publish this key of the front matter, to filter by; may be repeated
+    #[arg(long, value_name = "KEY")]
+    metadata: Vec<String>,
     /// Where the browser's encoder files go, relative to DIR; indexes can share one [default: model]
     #[arg(long, value_name = "PATH")]
     encoder_dir: Option<String>,
@@ -81,7 +84,7 @@ pub struct Arguments {
     /// Put this before each question [default: what the model's family needs]
     #[arg(long, value_name = "TEXT", help_heading = REMOTE, requires = "embeddings_endpoint")]
     query_prefix: Option<String>,
-    /// The base URL that readers call instead, such as your proxy
+    /// The base URL that readers call, such as your proxy [default: none, so they search by keywords]
     #[arg(long, value_name = "URL", help_heading = REMOTE, requires = "embeddings_endpoint")]
     public_endpoint: Option<String>,
 }
@@ -110,6 +113,7 @@ impl From<Arguments> for IndexOptions {
             out: given.out,
             include: given.include,
             exclude: given.exclude,
+            metadata: given.metadata,
             language: given.language,
             chunking: ChunkOptions {
                 max_chars: given.max_chars,

@@ -78,7 +78,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
 
     let manifest = index.manifest();
     let encoder = manifest.encoder.as_ref();
-    let endpoint = encoder.and_then(|encoder| encoder.remote.as_ref()).map(|remote| &remote.endpoint);
+    let remote = encoder.and_then(|encoder| encoder.remote.as_ref());
+    let endpoint = remote.map(|remote| remote.endpoint.as_deref());
     if arguments.json {
         let summary = json!({
             "version": manifest.version, "formatVersion": manifest.format_version, "language": manifest.language,
@@ -88,7 +89,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         });
         show::json(host, &summary);
     } else {
-        let location = endpoint.map_or("in the browser".into(), |endpoint| format!("at {endpoint}"));
+        let location =
+            endpoint.map_or("in the browser".into(), |it| format!("at {}", it.unwrap_or("no public address")));
         let model = encoder.map(|encoder| format!("{}, {} dimensions, {location}", encoder.model, encoder.dimensions));
         let facts = [
             ("Version", format!("{} (format {})", manifest.version, manifest.format_version)),

@@ -42,7 +42,7 @@ impl<'a, H: Host> Book<'a, H> {
     }
 
     pub(super) fn has_vectors(&self) -> bool {
-        self.searcher.index.manifest().encoder.is_some()
+        self.searcher.has_encoder()
     }
 
     /// The same question may stand in several lists, and is embedded once.

@@ -17,6 +17,8 @@ pub const REMEDY: &str = "Use --model FOLDER for a copy on this machine, or --mo
 /// The commit of the default model that Askbook is measured with, and the SHA-256 of its weights.
 const DEFAULT_REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
 const DEFAULT_WEIGHTS: &str = "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db";
+/// The [`cache_checksum`] of those weights.
+const DEFAULT_CACHE_CHECKSUM: &[u8] = b"340d94e989ceea9234cb29e344fee166";
 
 /// A model on the hub: `owner/name`, with an optional `@revision`.
 pub struct HubModel {
@@ -88,23 +90,24 @@ impl HubModel {
         Ok(())
     }
 
+    /// Whether `file` holds the default model's weights, whose checksums are known.
+    fn pins(&self, file: &ModelFile) -> bool {
+        self.is_pinned && paths::extension(file.path) == "safetensors"
+    }
+
     fn cached(&self, host: &impl Host, file: &ModelFile) -> Cached {
         let [present, absent, checksum_path] = self.cached_paths(file);
         let Ok(bytes) = host.read(&present) else {
             return if host.entry(&absent).is_ok() { Cached::Valid } else { Cached::Missing };
         };
-        match host.read(&checksum_path) {
+        // What lies beside the weights may be the checksum of another revision, which `@main` has cached here.
+        let expected = if self.pins(file) { Ok(DEFAULT_CACHE_CHECKSUM.into()) } else { host.read(&checksum_path) };
+        match expected {
             Ok(expected) if expected == cache_checksum(&bytes) => Cached::Valid,
             Ok(_) => Cached::Damaged,
             // The other files are parsed, which shows damage.
             Err(_) if paths::extension(file.path) != "safetensors" => Cached::Valid,
-            Err(_) if !self.is_pinned => Cached::Unchecked,
-            Err(_) if sha256(&bytes) != DEFAULT_WEIGHTS => Cached::Damaged,
-            Err(_) => {
-                // In a cache that cannot be written, the slower check is made each time.
-                drop(write_whole(host, &checksum_path, &cache_checksum(&bytes)));
-                Cached::Valid
-            }
+            Err(_) => Cached::Unchecked,
         }
     }
 
@@ -119,6 +122,14 @@ impl HubModel {
         // A mirror may serve nothing but the main branch.
         if self.is_pinned && matches!(result, Err(DownloadError::NotFound | DownloadError::Denied(_))) {
             result = download(host, &self.url_of(host, file, &self.revision)?, progress).await;
+        }
+        if self.pins(file) && result.as_ref().is_ok_and(|bytes| sha256(bytes) != DEFAULT_WEIGHTS) {
+            self.evict(host);
+            let message = format!(
+                "cannot use {DEFAULT_MODEL}: the server's weights have another checksum than those that Askbook is \
+                 measured with. To take them all the same, use --model {DEFAULT_MODEL}@main. {REMEDY}"
+            );
+            return Err(Problem::new("model_invalid", message));
         }
         let [present, absent, checksum_path] = self.cached_paths(file);
         let written = match result {

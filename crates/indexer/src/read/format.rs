@@ -5,6 +5,7 @@ use askbook_protocol::Document;
 use super::content::MAX_PAGE_BYTES;
 use super::decode::normalize;
 use super::front_matter::FrontMatter;
+use super::html::HtmlFacts;
 use super::notebook::Notebook;
 use super::reader::BookReader;
 use super::route::without_number_prefix;
@@ -56,8 +57,7 @@ impl Format {
 pub struct ParsedFile {
     pub document: Document,
     pub front_matter: FrontMatter,
-    /// It asks search engines to leave it out.
-    pub no_index: bool,
+    pub html: HtmlFacts,
 }
 
 impl From<Document> for ParsedFile {
@@ -68,7 +68,7 @@ impl From<Document> for ParsedFile {
 
 impl From<(Document, FrontMatter)> for ParsedFile {
     fn from((document, front_matter): (Document, FrontMatter)) -> Self {
-        Self { document, front_matter, no_index: false }
+        Self { document, front_matter, html: HtmlFacts::default() }
     }
 }
 
@@ -92,7 +92,7 @@ impl<F: Files> BookReader<'_, F> {
             }
             Format::Html => {
                 let source = source()?;
-                self.html(path, &source)?.map(|(document, no_index)| ParsedFile { no_index, ..document.into() })
+                self.built_page(file, path, &source)?.map(|(document, html)| ParsedFile { html, ..document.into() })
             }
             Format::Jsonl => source().and_then(|source| self.records(path, &source)).map(|()| None)?,
             Format::Text => Some(text::read(&source()?).into_document(path, None).into()),

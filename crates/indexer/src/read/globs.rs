@@ -19,6 +19,11 @@ pub fn includes(glob: &str, path: &str) -> bool {
     matches(glob, path) || path.rsplit_once('.').is_some_and(|parts| matches(glob, &in_lower_case(parts)))
 }
 
+/// Whether `glob` spells out `name` as one of its segments.
+pub fn names(glob: &str, name: &str) -> bool {
+    glob.split('/').any(|segment| normalize(segment) == normalize(name))
+}
+
 pub fn any_matches(globs: &[String], path: &str) -> bool {
     globs.iter().any(|glob| matches(glob, path))
 }

@@ -8,6 +8,7 @@ use super::decode::normalize;
 use super::front_matter::FrontMatter;
 use super::json::{self, NumberedRecord};
 use super::markdown::{self, NoSite};
+use super::omitted::Reason;
 use super::reader::BookReader;
 use crate::host::Files;
 
@@ -21,7 +22,7 @@ impl<F: Files> BookReader<'_, F> {
         for NumberedRecord { number, line, record } in records {
             let location = format!("{path}:{line}");
             match record.and_then(|record| document(&record, normalize(&format!("{path}:{number}")))) {
-                Ok((document, _)) if self.excludes(&document.path) => self.corpus.omitted.push(document.path),
+                Ok((document, _)) if self.excludes(&document.path) => self.omit(&document.path, Reason::Excluded),
                 Ok((document, warnings)) => {
                     self.warn(&location, warnings);
                     self.add_from(&location, document);

@@ -2,10 +2,13 @@
 
 use askbook_protocol::Document;
 
+use super::boundary::is_visible_in;
 use super::content::MAX_PAGE_BYTES;
 use super::decode::Decoded;
 use super::front_matter::{self, FrontMatter};
+use super::html::{HtmlFacts, HtmlPage};
 use super::markdown::{Dialect, IncludeBase};
+use super::omitted::Reason;
 use super::reader::BookReader;
 use super::{html, markdown};
 use crate::host::Files;
@@ -14,35 +17,63 @@ use crate::paths;
 impl<F: Files> BookReader<'_, F> {
     /// The document without its link; `None` if the page hides itself.
     pub fn markdown(&mut self, file: &str, path: &str, source: &str) -> Option<(Document, FrontMatter)> {
-        let front_matter::SplitPage { front_matter, body, warning } = front_matter::split(source);
-        let content = (!front_matter.is_hidden()).then(|| markdown::read(file, body, &front_matter, self));
-        let Some(mut content) = content.filter(|content| !content.no_index) else {
-            self.corpus.omitted.push(path.into());
+        let page = front_matter::split(source);
+        if let Some(reason) = page.hidden() {
+            self.omit(path, reason);
             return None;
-        };
+        }
+        let front_matter::SplitPage { front_matter, body, warning } = page;
+        let mut content = markdown::read(file, body, &front_matter, self);
+        if content.no_index {
+            self.omit(path, Reason::OptOut);
+            return None;
+        }
         self.warn(path, warning.into_iter().chain(std::mem::take(&mut content.warnings)));
         let mut document = content.into_document(path, front_matter.get("title").map(Into::into));
         document.chapter = front_matter.get("chapter").unwrap_or_default().into();
         document.tags = front_matter.tags();
-        document.metadata = front_matter.metadata().collect();
+        document.metadata = front_matter.metadata(&self.options.metadata).collect();
+        self.corpus.dropped_keys.extend(front_matter.dropped_keys(&self.options.metadata));
         Some((document, front_matter))
     }
 
-    /// The document without its link, and whether it has `noindex`; `None` if the page hides itself.
-    pub fn html(&mut self, path: &str, source: &str) -> Result<Option<(Document, bool)>, String> {
-        let mut page = html::read(source)?;
-        if page.is_hidden {
-            self.corpus.omitted.push(path.into());
-            return Ok(None);
+    /// The document without its link; `None` if the page hides itself.
+    pub fn html(&mut self, path: &str, source: &str) -> Result<Option<(Document, HtmlFacts)>, String> {
+        Ok(self.html_document(path, html::read(source)?))
+    }
+
+    /// As [`Self::html`], for a page that lies in `file` among the other files of its site.
+    pub fn built_page(
+        &mut self,
+        file: &str,
+        path: &str,
+        source: &str,
+    ) -> Result<Option<(Document, HtmlFacts)>, String> {
+        let entry = self.site_search.entry(self.files, &self.book_folder, file);
+        Ok(self.html_document(path, html::read_as_searched(source, entry)?))
+    }
+
+    /// Whether the file at this real path lies in the book or its site, under no hidden name.
+    fn may_publish(&self, file: &str) -> bool {
+        let site = self.site_folder.as_deref().and_then(|site| self.files.real_path(site).ok()).unwrap_or_default();
+        [&self.book_folder, &site].iter().any(|folder| !folder.is_empty() && is_visible_in(folder, file))
+    }
+
+    fn html_document(&mut self, path: &str, mut page: HtmlPage) -> Option<(Document, HtmlFacts)> {
+        if let Some(reason) = page.hidden {
+            self.omit(path, reason);
+            return None;
+        }
+        if page.has_unsearched_parts {
+            self.omit(path, Reason::PartsNotInSiteSearch);
         }
         self.warn(path, std::mem::take(&mut page.content.warnings));
-        let no_index = page.content.no_index;
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
         let mut document = page.content.into_document(path, title.or(Some(page.title).filter(|it| !it.is_empty())));
         document.metadata.extend(page.metadata);
         document.tags = page.tags;
-        Ok(Some((document, no_index)))
+        Some((document, page.facts))
     }
 }
 
@@ -57,6 +88,14 @@ impl<F: Files> markdown::Site for BookReader<'_, F> {
             _ if specifier.starts_with('.') => paths::join(paths::parent(importer), specifier),
             _ => return Err("only imports that start with ./, ../ or @site/ are followed".into()),
         };
+        // A site may import from the repository around it, so only what it has not in common with the file counts.
+        let site = self.site_folder.as_deref().unwrap_or(paths::parent(importer));
+        if let (Ok(real), Ok(site)) = (self.files.real_path(&file), self.files.real_path(site))
+            && !self.may_publish(&real)
+            && !paths::ancestors(&site).any(|up| is_visible_in(up, &real))
+        {
+            return Err("it is hidden".into());
+        }
         self.decode(&file, MAX_PAGE_BYTES).map(|decoded| (file, decoded))
     }
 
@@ -69,10 +108,7 @@ impl<F: Files> markdown::Site for BookReader<'_, F> {
             .take_while(|up| base == IncludeBase::Project && up.starts_with(&project));
         let mut folders = [own_folder.as_str()].into_iter().chain(above);
         let file = folders.find_map(|folder| real(&paths::join(folder, path))).ok_or("there is no such file")?;
-        // A page must not be able to publish a key, or any other file of the machine that builds it.
-        let inside =
-            file.strip_prefix(project.trim_end_matches(['/', '\\'])).filter(|rest| rest.starts_with(['/', '\\']));
-        if inside.is_none_or(|inside| inside.split(['/', '\\']).any(|name| name.starts_with('.'))) {
+        if !self.may_publish(&file) {
             return Err("it is hidden, or lies outside the folder above the book".into());
         }
         self.decode(&file, MAX_PAGE_BYTES).map(|decoded| (file, decoded))

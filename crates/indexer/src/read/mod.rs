@@ -1,11 +1,15 @@
 //! Turns an author's files into documents. A file that cannot be read costs a warning, never the build.
 
+mod boundary;
+mod built;
 mod code;
 mod content;
+mod copies;
 mod decode;
 mod discover;
 mod format;
 mod front_matter;
+mod git;
 mod globs;
 mod html;
 mod javascript;
@@ -14,6 +18,7 @@ mod jsonl;
 mod markdown;
 mod markup;
 mod notebook;
+mod omitted;
 mod order;
 mod page_list;
 mod pdf;
@@ -50,6 +55,7 @@ pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Corpus, 
         Input::Tree(tree) => reader.tree(tree)?,
         Input::Pages(pages) => pages.iter().for_each(|page| reader.page(page)),
     }
+    options.hidden.iter().for_each(|path| reader.omit(path, omitted::Reason::OptOut));
     reader.corpus.documents.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(Corpus { warnings: warnings::limit_per_file(&reader.corpus.warnings), ..reader.corpus })
 }

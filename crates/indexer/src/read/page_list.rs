@@ -3,8 +3,10 @@
 use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
+use super::built::SearchEntry;
 use super::content::MAX_PAGE_BYTES;
 use super::format::Format;
+use super::omitted::Reason;
 use super::reader::BookReader;
 use crate::host::Files;
 use crate::paths;
@@ -12,7 +14,7 @@ use crate::paths;
 impl<F: Files> BookReader<'_, F> {
     pub fn page(&mut self, page: &Page) {
         if self.excludes(&page.path) {
-            return self.corpus.omitted.push(page.path.clone());
+            return self.omit(&page.path, Reason::Excluded);
         }
         let Some(mut document) = self.listed_document(page) else { return };
         let page = page.clone();
@@ -38,8 +40,8 @@ impl<F: Files> BookReader<'_, F> {
             return self.as_rendered(page, document);
         }
         let parsed = self.read_file(file, path)?;
-        if parsed.no_index {
-            self.corpus.omitted.push(path.clone());
+        if parsed.html.no_index || parsed.html.search_entry == SearchEntry::OptedOut {
+            self.omit(path, Reason::OptOut);
             return None;
         }
         Some(parsed.document)

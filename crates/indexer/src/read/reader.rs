@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use askbook_protocol::{ContentsEntry, Document, one_line};
 
+use super::built::SiteSearch;
 use super::decode;
 use super::markdown::Dialect;
+use super::omitted::{Omitted, Reason};
 use super::{globs, html};
 use crate::host::{Entry, Files};
 use crate::options::IndexOptions;
@@ -23,7 +25,9 @@ pub struct Corpus {
     /// Facts that need no action, and so never fail a strict build.
     pub notes: Vec<String>,
     /// Drafts, partials and whatever else is left out on purpose.
-    pub omitted: Vec<String>,
+    pub omitted: Omitted,
+    /// The keys of front matter that are in no index, since the author did not name them.
+    pub dropped_keys: BTreeSet<String>,
 }
 
 /// Gathers the documents of one build.
@@ -31,6 +35,9 @@ pub struct BookReader<'a, F> {
     pub files: &'a F,
     pub options: &'a IndexOptions,
     pub site_folder: Option<String>,
+    /// The real path of the folder that is being read. Empty for a list of pages.
+    pub book_folder: String,
+    pub site_search: SiteSearch,
     pub dialect: Dialect,
     ids: BTreeSet<String>,
     pub corpus: Corpus,
@@ -42,6 +49,8 @@ impl<'a, F: Files> BookReader<'a, F> {
             files,
             options,
             site_folder: options.site_folder.clone(),
+            book_folder: String::new(),
+            site_search: SiteSearch::default(),
             dialect: Dialect { format: options.format, has_directives: true, maintain_case: options.maintain_case },
             ids: BTreeSet::new(),
             corpus: Corpus { contents: options.contents.clone(), ..Corpus::default() },
@@ -72,6 +81,16 @@ impl<'a, F: Files> BookReader<'a, F> {
 
     pub fn excludes(&self, path: &str) -> bool {
         globs::any_matches(&self.options.exclude, path)
+    }
+
+    /// Whether `--include` asks for this very file, or for its kind. A glob for a whole folder does not.
+    pub fn names(&self, path: &str) -> bool {
+        let has_kind = |glob: &str| paths::extension(glob) == paths::extension(path);
+        self.options.include.iter().any(|glob| has_kind(glob) && globs::includes(glob, path))
+    }
+
+    pub fn omit(&mut self, path: &str, reason: Reason) {
+        self.corpus.omitted.add(path, reason);
     }
 
     pub fn add(&mut self, document: Document) {

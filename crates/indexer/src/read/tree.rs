@@ -1,16 +1,15 @@
 //! Reads a folder, and gives each page its link and chapter.
 
-use std::collections::BTreeSet;
+use askbook_protocol::Problem;
 
-use askbook_protocol::{Document, Problem};
-
+use super::built::Candidate;
 use super::discover::DiscoveredFiles;
 use super::format::{Format, ParsedFile};
+use super::omitted::Reason;
 use super::order::ReadingOrder;
 use super::reader::BookReader;
-use super::route;
 use super::site_folder::find_site;
-use super::skipped;
+use super::{copies, git, route, skipped};
 use crate::host::{Entry, Files};
 use crate::options::{LinkStyle, Tree};
 use crate::paths;
@@ -20,8 +19,6 @@ struct TreeReader<'a, 'b, F> {
     tree: &'a Tree,
     folder: &'a str,
     order: ReadingOrder<'a>,
-    /// HTML pages wait, since `noindex` hides one only if others lack it.
-    html_pages: Vec<(Document, bool)>,
 }
 
 impl<F: Files> BookReader<'_, F> {
@@ -29,44 +26,62 @@ impl<F: Files> BookReader<'_, F> {
     pub(crate) fn tree(&mut self, tree: &Tree) -> Result<(), Problem> {
         route::check_base_url(&tree.base_url)?;
         let missing = |cause: String| Problem::new("docs_unreadable", format!("cannot read {}: {cause}.", tree.root));
-        let (folder, discovered) = match self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))? {
-            Entry::Folder => (tree.root.as_str(), self.discover(&tree.root)),
-            _ if Format::of(&tree.root).is_some() => (
-                paths::parent(&tree.root),
-                DiscoveredFiles { pages: vec![paths::name(&tree.root).into()], ..DiscoveredFiles::default() },
-            ),
-            _ => {
-                let remedy = skipped::remedy(&paths::extension(&tree.root)).map(|remedy| format!("; {remedy}"));
-                let cause = format!("it is neither a folder nor one of the {}", Format::EXTENSIONS);
-                return Err(missing(cause + &remedy.unwrap_or_default()));
-            }
-        };
-        self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
-        self.dialect.has_directives = matches!(tree.links, LinkStyle::Route);
-        let mut order = ReadingOrder::new(folder);
-        let navigation: Vec<_> = discovered.summaries.iter().filter(|path| order.read_summary(self, path)).collect();
-        let mut reader = TreeReader { reader: self, tree, folder, order, html_pages: Vec::new() };
-        for path in &discovered.pages {
-            if navigation.contains(&path) { reader.reader.corpus.omitted.push(path.clone()) } else { reader.file(path) }
+        let entry = self.files.entry(&tree.root).map_err(|error| missing(error.to_string()))?;
+        if entry != Entry::Folder && Format::of(&tree.root).is_none() {
+            let remedy = skipped::remedy(&paths::extension(&tree.root)).map(|remedy| format!("; {remedy}"));
+            let cause = format!("it is neither a folder nor one of the {}", Format::EXTENSIONS);
+            return Err(missing(cause + &remedy.unwrap_or_default()));
         }
-        reader.add_html_pages();
+        let folder = if entry == Entry::Folder { tree.root.as_str() } else { paths::parent(&tree.root) };
+        self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
+        self.book_folder = self.files.real_path(if folder.is_empty() { "." } else { folder }).unwrap_or_default();
+        self.dialect.has_directives = matches!(tree.links, LinkStyle::Route);
+        let mut reader = TreeReader { reader: self, tree, folder, order: ReadingOrder::new(folder) };
+        let pages =
+            if entry == Entry::Folder { reader.published_files() } else { vec![paths::name(&tree.root).into()] };
+        let candidates = pages.into_iter().filter_map(|path| reader.file(path)).collect();
+        reader.add_chosen(candidates);
         reader.reader.corpus.contents = reader.order.contents(reader.reader);
         Ok(())
     }
 }
 
 impl<F: Files> TreeReader<'_, '_, F> {
-    fn file(&mut self, path: &str) {
-        let known = self.reader.corpus.documents.len();
-        let Some(mut parsed) = self.reader.read_file(&paths::join(self.folder, path), path) else {
-            return self.order.add_records(path, &self.reader.corpus.documents[known..]);
-        };
-        parsed.document.url = route::link(&self.tree.base_url, &self.route(path, &parsed));
-        if Format::of(path) == Some(Format::Html) {
-            self.html_pages.push((parsed.document, parsed.no_index));
-        } else {
-            self.add(path, parsed);
+    /// The files of the folder, apart from those that a summary or git keeps private.
+    fn published_files(&mut self) -> Vec<String> {
+        let DiscoveredFiles { pages, mut summaries } = self.reader.discover(self.folder);
+        summaries.sort_by_key(String::len);
+        summaries.retain(|path| self.order.read_summary(self.reader, path));
+        let (mut listed, mut others) = (Vec::new(), Vec::new());
+        for path in pages {
+            // mdBook copies every other kind of file to the site.
+            let is_chapter = Format::of(&path) == Some(Format::Markdown) && self.order.is_in_book(&path);
+            if summaries.contains(&path) {
+                self.reader.omit(&path, Reason::Generated);
+            } else if self.order.lists(&path) {
+                listed.push(path);
+            } else if is_chapter && !self.reader.names(&path) {
+                self.reader.omit(&path, Reason::NotInSummary);
+            } else {
+                others.push(path);
+            }
         }
+        for path in git::remove_ignored(self.reader.files, self.folder, &mut others, &self.reader.options.include) {
+            self.reader.omit(&path, Reason::GitIgnored);
+        }
+        listed.extend(others);
+        listed.sort();
+        listed
+    }
+
+    fn file(&mut self, path: String) -> Option<Candidate> {
+        let known = self.reader.corpus.documents.len();
+        let Some(mut parsed) = self.reader.read_file(&paths::join(self.folder, &path), &path) else {
+            self.order.add_records(&path, &self.reader.corpus.documents[known..]);
+            return None;
+        };
+        parsed.document.url = route::link(&self.tree.base_url, &self.route(&path, &parsed));
+        Some(Candidate { path, parsed, omitted: None })
     }
 
     fn route(&self, path: &str, parsed: &ParsedFile) -> String {
@@ -87,19 +102,17 @@ impl<F: Files> TreeReader<'_, '_, F> {
         }
     }
 
-    fn add_html_pages(&mut self) {
-        let mut pages = std::mem::take(&mut self.html_pages);
-        let whole_site_opts_out = pages.iter().all(|&(_, no_index)| no_index);
-        // mdBook copies its first chapter to index.html, and the chapter's own address is the better link.
-        pages.sort_by_key(|(document, _)| document.path == "index.html");
-        let mut seen = BTreeSet::new();
-        for (document, no_index) in pages {
-            let path = document.path.clone();
-            let hash = xxhash_rust::xxh3::xxh3_128(document.content.as_bytes());
-            if (no_index && !whole_site_opts_out) || (!seen.insert(hash) && path == "index.html") {
-                self.reader.corpus.omitted.push(path);
-            } else {
-                self.add(&path, document.into());
+    fn add_chosen(&mut self, mut candidates: Vec<Candidate>) {
+        self.reader.choose_built_pages(self.folder, &mut candidates);
+        let (hidden, public): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|page| page.omitted.is_some());
+        let [texts, hidden_texts] =
+            [&public, &hidden].map(|pages| Vec::from_iter(pages.iter().map(|it| it.parsed.document.content.as_str())));
+        let copies = copies::find(&texts, &hidden_texts);
+        for (at, Candidate { path, parsed, omitted }) in public.into_iter().chain(hidden).enumerate() {
+            let is_copy = copies.contains(&at) && !self.reader.names(&path);
+            match omitted.or(is_copy.then_some(Reason::Copy)) {
+                Some(reason) => self.reader.omit(&path, reason),
+                None => self.add(&path, parsed),
             }
         }
     }

@@ -3,10 +3,10 @@
 use askbook_protocol::markup::has_noindex;
 
 use super::values::FrontMatter;
+use crate::read::omitted::Reason;
 
 /// Keys that hide a page only at the top level, with the value that does.
 const PUBLISHING: &[(&str, bool)] = &[
-    ("askbook", false),
     ("draft", true),
     ("unlisted", true),
     ("published", false), // Jekyll
@@ -16,6 +16,7 @@ const PUBLISHING: &[(&str, bool)] = &[
 
 /// Keys in lower case and without `-` or `_`, with the value that opts out of search.
 const SEARCHING: &[(&str, bool)] = &[
+    ("askbook", false),
     ("search", false),           // VitePress, Quarto
     ("search.exclude", true),    // Material for MkDocs
     ("pagefind", false),         // Starlight
@@ -31,8 +32,25 @@ const SEARCHING: &[(&str, bool)] = &[
 ];
 
 impl FrontMatter {
-    /// Whether the page asks to stay out of the index.
-    pub fn is_hidden(&self) -> bool {
+    /// Why the page must stay out of the index, if it must.
+    pub fn hidden(&self) -> Option<Reason> {
+        if self.has_password() {
+            Some(Reason::Password)
+        } else if PUBLISHING.iter().any(|&(key, hides)| self.flag(key) == Some(hides)) {
+            Some(Reason::Draft)
+        } else {
+            self.opts_out().then_some(Reason::OptOut)
+        }
+    }
+
+    /// Each plugin that locks pages keeps the password in a table of its own. An API's example login is not one.
+    fn has_password(&self) -> bool {
+        let is_password = |name: &str| matches!(name.to_lowercase().as_str(), "password" | "passwords");
+        let is_example = |key: &str| self.openapi_keys().iter().any(|table| key.split('.').next() == Some(table));
+        self.pairs().any(|(key, value)| key.split('.').any(is_password) && value != "false" && !is_example(key))
+    }
+
+    fn opts_out(&self) -> bool {
         let forbids = |(key, value): (&str, &str)| {
             let name = key.to_lowercase().replace(['-', '_'], "");
             // Hugo and Zola keep a theme's keys in a table.
@@ -49,8 +67,7 @@ impl FrontMatter {
                 .filter(move |(key, _)| key.starts_with("head.") && key.ends_with(attribute))
                 .map(|(_, value)| value)
         };
-        PUBLISHING.iter().any(|&(key, hides)| self.flag(key) == Some(hides))
-            || self.pairs().any(forbids)
+        self.pairs().any(forbids)
             || (head(".name").any(|name| name.eq_ignore_ascii_case("robots")) && head(".content").any(has_noindex))
     }
 }

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 /// How deep mappings and lists may nest.
 pub(super) const MAX_DEPTH: usize = 32;
 
-/// Keys, and prefixes of keys, that steer the site generator and say nothing about the page.
+/// Keys that are published without being named, since they help to find a page. Sites show them in a page's head too.
+const SEARCHED_KEYS: [&str; 2] = ["description", "keywords"];
+
+/// Keys, and prefixes of keys, that steer Askbook or the site generator, so that no author misses them as metadata.
 const PRESENTATION_KEYS: &[&str] = &[
     "askbook",
     "chapter",
@@ -74,7 +77,7 @@ impl FrontMatter {
     }
 
     /// The keys in which docusaurus-plugin-openapi-docs keeps data for its theme, as JSON or deflated in base64.
-    fn openapi_keys(&self) -> &'static [&'static str] {
+    pub(super) fn openapi_keys(&self) -> &'static [&'static str] {
         let is_packed = |api: &str| api.starts_with("eJ") && !api.contains(' ');
         if self.endpoint().is_some() || self.get("api").is_some_and(is_packed) {
             &["api", "info_path"]
@@ -96,13 +99,24 @@ impl FrontMatter {
         self.values.iter().map(|(key, values)| (key.clone(), values.join(", ")))
     }
 
-    /// The entries that describe the page.
-    pub fn metadata(&self) -> impl Iterator<Item = (String, String)> {
-        let generated = self.openapi_keys();
-        let describes = move |key: &str| {
-            let extends = |rest: &str| rest.is_empty() || rest.starts_with(['_', '.']);
-            !PRESENTATION_KEYS.iter().chain(generated).any(|known| key.strip_prefix(known).is_some_and(extends))
-        };
-        self.entries().filter(move |(key, _)| describes(key))
+    /// The entries that are published: those that find a page, and those that the author has `named`.
+    pub fn metadata(&self, named: &[String]) -> impl Iterator<Item = (String, String)> {
+        self.entries().filter(|(key, _)| is_published(key, named))
     }
+
+    /// The outermost name of each other key that describes the page.
+    pub fn dropped_keys(&self, named: &[String]) -> impl Iterator<Item = String> {
+        let steers = |key: &str| {
+            let extends = |rest: &str| rest.is_empty() || rest.starts_with(['_', '.']);
+            PRESENTATION_KEYS.iter().chain(self.openapi_keys()).any(|it| key.strip_prefix(it).is_some_and(extends))
+        };
+        let dropped = self.values.keys().filter(move |key| !is_published(key, named) && !steers(key));
+        dropped.filter_map(|key| key.split('.').next()).map(Into::into)
+    }
+}
+
+/// A name stands for the keys that are nested in it too.
+fn is_published(key: &str, named: &[String]) -> bool {
+    let is_named = |name: &String| key.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    SEARCHED_KEYS.contains(&key) || named.iter().any(is_named)
 }

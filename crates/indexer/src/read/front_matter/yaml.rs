@@ -29,16 +29,21 @@ pub fn parse(yaml: &str) -> Result<FrontMatter, String> {
                 open.push(Open::Mapping(Some(text)));
             }
             Event::Scalar(..) | Event::Alias(_) | Event::MappingEnd | Event::SequenceEnd => {
-                match event {
-                    Event::Scalar(text, ..) => {
-                        let keys = open.iter().filter_map(|level| match level {
-                            Open::Mapping(key) => key.as_deref(),
-                            Open::List => None,
-                        });
-                        values.add(&keys.collect::<Vec<_>>().join("."), &text);
+                let value = match event {
+                    Event::Scalar(text, ..) => Some(text),
+                    // An alias is not expanded, but a page whose password is one still has a password.
+                    Event::Alias(_) => {
+                        let is_password = |key: &str| key.eq_ignore_ascii_case("password");
+                        matches!(open.last(), Some(Open::Mapping(Some(key))) if is_password(key)).then(|| "*".into())
                     }
-                    Event::Alias(_) => {}
-                    _ => drop(open.pop()),
+                    _ => open.pop().and(None),
+                };
+                if let Some(text) = value {
+                    let keys = open.iter().filter_map(|level| match level {
+                        Open::Mapping(key) => key.as_deref(),
+                        Open::List => None,
+                    });
+                    values.add(&keys.collect::<Vec<_>>().join("."), &text);
                 }
                 if let Some(Open::Mapping(key)) = open.last_mut() {
                     *key = None;

@@ -9,6 +9,7 @@ mod parse;
 pub mod select;
 #[cfg(test)]
 mod tests;
+mod unsearched;
 
 use encoding_rs::Encoding;
 use scraper::{ElementRef, Html};
@@ -20,7 +21,9 @@ use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 use select::{selector, with_element};
 
+use super::built::SearchEntry;
 use super::content::Content;
+use super::omitted::Reason;
 
 /// What was found in a page.
 pub struct HtmlPage {
@@ -30,13 +33,34 @@ pub struct HtmlPage {
     /// Its description and keywords.
     pub metadata: Vec<(String, String)>,
     pub tags: Vec<String>,
-    /// It is a draft, unlisted, a list of other pages or a redirect.
-    pub is_hidden: bool,
+    /// Why no index may hold it, whatever the rest of its site says.
+    pub hidden: Option<Reason>,
+    /// Some of its text was left out, as the site's own search leaves it out.
+    pub has_unsearched_parts: bool,
+    pub facts: HtmlFacts,
+}
+
+/// What can leave a page out, depending on the other pages of its site.
+#[derive(Default)]
+pub struct HtmlFacts {
+    /// It asks search engines to leave it out.
+    pub no_index: bool,
+    pub has_pagefind_body: bool,
+    /// The tag that it declares, or nothing.
+    pub language: String,
+    pub search_entry: SearchEntry,
 }
 
 /// Reads a whole page.
 pub fn read(source: &str) -> Result<HtmlPage, String> {
-    let page = parse(source)?;
+    read_as_searched(source, SearchEntry::default())
+}
+
+/// Reads a page, less the parts that its site's own search leaves out.
+pub fn read_as_searched(source: &str, mut search_entry: SearchEntry) -> Result<HtmlPage, String> {
+    let mut page = parse(source)?;
+    let searched = if let SearchEntry::Text(text) = &mut search_entry { Some(std::mem::take(text)) } else { None };
+    let has_unsearched_parts = searched.is_some_and(|text| unsearched::remove(&mut page.document, &text));
     let document = &page.document;
     let meta = |name: &str| {
         let is_named = |meta: &ElementRef| {
@@ -52,10 +76,22 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
             .collect::<Vec<_>>()
             .join(if name == "description" { " " } else { ", " })
     };
-    // Docusaurus's banners, and the classes of its pages that only list other pages.
-    let marks =
-        selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
-    let is_marked = document.select(marks).next().is_some();
+    let has = |selector| document.select(selector).next().is_some();
+    // What mkdocs-encryptcontent, hexo-blog-encrypt, hugo-encryptor and StatiCrypt put in place of a page's text.
+    let encrypted =
+        selector!("#mkdocs-encrypted-content, #hexo-blog-encrypt, .hugo-encryptor-container, html.staticrypt-html");
+    // The classes of Docusaurus's pages that only list other pages.
+    let is_list = has(selector!("html[class*=-list-page], html.blog-archive-page"));
+    let hidden = if has(encrypted) {
+        Some(Reason::Password)
+    } else if has(selector!(".theme-unlisted-banner, .theme-draft-banner")) || meta("quarto:status") == "draft" {
+        Some(Reason::Draft)
+    } else if meta("askbook") == "false" {
+        Some(Reason::OptOut)
+    } else {
+        let is_redirect = meta("refresh").to_lowercase().contains("url");
+        (is_list || is_redirect || search_entry == SearchEntry::Generated).then_some(Reason::Generated)
+    };
     let title = document.select(selector!("head > title")).next();
     let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
@@ -64,7 +100,14 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
         title: askbook_protocol::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
         metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
         tags: tags(document, &meta("article:tag")),
-        is_hidden: is_marked || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
+        hidden,
+        has_unsearched_parts,
+        facts: HtmlFacts {
+            no_index,
+            has_pagefind_body: has(selector!("[data-pagefind-body]")),
+            language: document.root_element().attr("lang").unwrap_or_default().trim().replace('_', "-"),
+            search_entry,
+        },
     })
 }
 

@@ -10,7 +10,7 @@ use sidebar::SidebarItem;
 
 use super::content::MAX_PAGE_BYTES;
 use super::decode::normalize;
-use super::front_matter::{FrontMatter, parse_yaml};
+use super::front_matter::{FrontMatter, parse_settings, parse_yaml};
 use super::reader::BookReader;
 use super::route::without_number_prefix;
 use crate::host::Files;
@@ -26,35 +26,65 @@ pub struct ReadingOrder<'a> {
     subfolders: BTreeMap<String, BTreeSet<String>>,
     summaries: BTreeMap<String, Vec<ContentsEntry>>,
     categories: BTreeMap<String, FrontMatter>,
+    /// The folders in which a summary says what is published, and all that those summaries list.
+    books: Vec<String>,
+    listed: BTreeSet<String>,
 }
 
 impl<'a> ReadingOrder<'a> {
     pub fn new(root: &'a str) -> Self {
-        let (items, subfolders, summaries, categories) = Default::default();
-        Self { root, items, subfolders, summaries, categories }
+        let (items, subfolders, summaries, categories, books, listed) = Default::default();
+        Self { root, items, subfolders, summaries, categories, books, listed }
     }
 
-    /// Takes the order of a folder from the summary at `path`. `false` if that is a page like any other.
+    /// Takes the chapters of a folder from the summary at `path`. `false` if that is a page like any other.
+    ///
+    /// The summaries of the folders above it must have been read.
     pub fn read_summary(&mut self, reader: &mut BookReader<impl Files>, path: &str) -> bool {
         let (file, folder) = (paths::join(self.root, path), paths::parent(path));
-        let Ok(source) = reader.decode(&file, MAX_PAGE_BYTES) else { return false };
         let beside = |name: &str| paths::join(paths::parent(&file), name);
-        let settings =
-            ["book.toml", "../book.toml"].iter().find_map(|name| reader.decode(&beside(name), MAX_PAGE_BYTES).ok());
-        let is_numbered = match settings {
-            Some(settings) => !summary::hides_numbers(&settings.text),
-            None => {
-                let is_there = |name| {
-                    [beside(name), beside(&format!("../{name}"))].iter().any(|file| reader.files.entry(file).is_ok())
-                };
-                ![".gitbook", ".gitbook.yaml", "book.json"].into_iter().any(is_there)
-            }
+        // Within a book, the folder above holds the settings of that book.
+        let places: &[&str] = if self.is_in_book(path) { &[""] } else { &["", "../"] };
+        let find = |names: &[&str]| {
+            let mut files = places.iter().flat_map(|place| names.iter().map(move |name| format!("{place}{name}")));
+            files.find(|file| reader.files.entry(&beside(file)).is_ok()).map(|file| beside(&file))
         };
-        let Some(entries) = summary::parse(&source.text, folder, is_numbered) else { return false };
-        reader.warn(path, source.warning);
+        let mdbook = find(&["book.toml"]).and_then(|file| reader.decode(&file, MAX_PAGE_BYTES).ok());
+        let is_gitbook = mdbook.is_none() && find(&[".gitbook", ".gitbook.yaml", "book.json"]).is_some();
+        let has_settings = mdbook.is_some() || is_gitbook;
+        // MkDocs may take its navigation from such a file, and builds the other pages all the same.
+        let is_mkdocs = !has_settings && find(&["mkdocs.yml", "mkdocs.yaml"]).is_some();
+        if self.is_in_book(path) && !has_settings && !self.lists(path) {
+            return false;
+        }
+        let hides_numbers = mdbook
+            .is_some_and(|it| parse_settings("book.toml", &it.text).flag("output.html.no-section-label") == Some(true));
+        let source = reader.text(&file, path, MAX_PAGE_BYTES).map_err(|cause| reader.skip(path, &cause));
+        let summary = summary::parse(&source.unwrap_or_default(), folder, !is_gitbook && !hides_numbers);
+        if summary.is_prose && !has_settings {
+            return false;
+        }
+        // GitBook opens with its README, listed or not.
+        if is_gitbook || (summary.has_gitbook_title && !has_settings) {
+            self.listed.insert(normalize(&paths::join(folder, "README.md")));
+        }
+        if !is_mkdocs {
+            self.books.push(folder.into());
+        }
+        self.listed.extend(summary.targets);
         self.add_folder(folder);
-        self.summaries.insert(folder.into(), entries);
+        self.summaries.insert(folder.into(), summary.entries);
         true
+    }
+
+    /// Whether a summary links to the file at `path`.
+    pub fn lists(&self, path: &str) -> bool {
+        self.listed.contains(&normalize(path))
+    }
+
+    /// Whether the file at `path` lies where only the chapters that a summary lists are published.
+    pub fn is_in_book(&self, path: &str) -> bool {
+        self.books.iter().any(|book| paths::within_folder(book, path).is_some())
     }
 
     pub fn add_page(&mut self, path: &str, document: &Document, front_matter: &FrontMatter) {

@@ -30,15 +30,21 @@ enum LineKind {
     Item(usize),
 }
 
-/// Whether a `book.toml` turns mdBook's numbers off.
-pub fn hides_numbers(settings: &str) -> bool {
-    let source = format!("+++\n{settings}\n+++\n");
-    front_matter::split(&source).front_matter.flag("output.html.no-section-label") == Some(true)
+/// What a `SUMMARY.md` says.
+pub struct Summary {
+    pub entries: Vec<ContentsEntry>,
+    /// The id of each document that it lists.
+    pub targets: Vec<String>,
+    /// It is more prose than links, as a chapter of that name would be.
+    pub is_prose: bool,
+    pub has_gitbook_title: bool,
 }
 
-/// The entries of the summary in `folder`. `None` if `source` is more prose than links.
-pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Option<Vec<ContentsEntry>> {
-    let mut lines = lines(front_matter::split(source).body)?.into_iter().peekable();
+/// Reads the summary in `folder`.
+pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Summary {
+    let (lines, is_prose) = lines(front_matter::split(source).body).unwrap_or((Vec::new(), true));
+    let targets = lines.iter().filter_map(|line| document_id(folder, line.target.as_ref()?)).collect();
+    let mut lines = lines.into_iter().peekable();
     let title = lines.next_if(|line| line.kind == LineKind::Part);
     let is_gitbook = title.is_some_and(|title| title.label == GITBOOK_TITLE);
     let (mut contents, mut numbers, mut in_part) = (Vec::new(), Vec::new(), false);
@@ -64,10 +70,11 @@ pub fn parse(source: &str, folder: &str, is_numbered: bool) -> Option<Vec<Conten
         let document_id = target.and_then(|target| document_id(folder, &target));
         push(&mut contents, depth, ContentsEntry { label, document_id, children: Vec::new() });
     }
-    Some(contents)
+    Summary { entries: contents, targets, is_prose, has_gitbook_title: is_gitbook }
 }
 
-fn lines(source: &str) -> Option<Vec<SummaryLine>> {
+/// The lines, and whether they are more prose than links.
+fn lines(source: &str) -> Option<(Vec<SummaryLine>, bool)> {
     let mut lines: Vec<SummaryLine> = Vec::new();
     let (mut depth, mut is_open, mut prose, mut links) = (0, false, 0, 0);
     let line = |kind| SummaryLine { kind, label: String::new(), target: None };
@@ -106,7 +113,7 @@ fn lines(source: &str) -> Option<Vec<SummaryLine>> {
     let linked: usize = lines.iter().filter(|line| line.target.is_some()).map(length).sum();
     let unlinked: usize =
         lines.iter().filter(|line| line.target.is_none() && line.kind != LineKind::Part).map(length).sum();
-    (links > 0 && 2 * linked >= prose + unlinked).then_some(lines)
+    Some((lines, links == 0 || 2 * linked < prose + unlinked))
 }
 
 /// `label` after its number, unless the author has typed one.
@@ -148,7 +155,7 @@ mod tests {
     }
 
     fn check(source: &str, expected: &str) {
-        assert_eq!(show(&parse(source, "", true).unwrap()), expected);
+        assert_eq!(show(&parse(source, "", true).entries), expected);
     }
 
     #[test]
@@ -173,8 +180,8 @@ mod tests {
     #[test]
     fn a_summary_in_prose_is_a_page() {
         let prose = "# Summary\n\nWe saw that gears trade speed for torque, and that belts slip. See [gears](g.md).";
-        assert!(parse(prose, "", true).is_none());
-        assert!(parse("# Summary\n\n- Gears trade speed for torque.", "", true).is_none());
+        assert!(parse(prose, "", true).is_prose);
+        assert!(parse("# Summary\n\n- Gears trade speed for torque.", "", true).is_prose);
     }
 
     proptest! {
@@ -183,7 +190,7 @@ mod tests {
         #[test]
         fn links_keep_their_order_however_they_nest(starts in prop::collection::vec("( {0,6}[-*] |1\\. |\n|\n# P\n- )", 1..12)) {
             let source: String = starts.iter().enumerate().map(|(n, start)| format!("{start}[L]({n}.md)\n")).collect();
-            let shown = show(&parse(&source, "", true).unwrap_or_default());
+            let shown = show(&parse(&source, "", true).entries);
             let pages: Vec<usize> = shown.split('=').skip(1).map(|rest| rest.split('.').next().unwrap().parse().unwrap()).collect();
             prop_assert!(pages.is_sorted(), "{shown}");
         }

@@ -6,7 +6,8 @@ use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
 use super::content::MAX_PAGE_BYTES;
-use super::html;
+use super::html::{self, HtmlFacts};
+use super::omitted::Reason;
 use super::reader::BookReader;
 use super::words::Words;
 use crate::host::Files;
@@ -40,8 +41,8 @@ impl<F: Files> BookReader<'_, F> {
                 return Some(document);
             }
         };
-        if built.is_hidden || (built.content.no_index && !self.options.inherited_no_index.contains(&page.path)) {
-            self.corpus.omitted.push(page.path.clone());
+        if built.hidden.is_some() || (built.content.no_index && !self.options.inherited_no_index.contains(&page.path)) {
+            self.omit(&page.path, built.hidden.unwrap_or(Reason::OptOut));
             return None;
         }
 
@@ -73,12 +74,12 @@ impl<F: Files> BookReader<'_, F> {
         let read = self
             .decode(file, MAX_PAGE_BYTES)
             .and_then(|decoded| self.html(&page.path, &main_content(&decoded.text, SourceKind::React).html));
-        let (document, no_index) = read.map_err(|cause| self.skip(&page.path, &cause)).ok()??;
+        let (document, HtmlFacts { no_index, .. }) = read.map_err(|cause| self.skip(&page.path, &cause)).ok()??;
         // Where every page has `noindex`, only the source shows that this one would have it anyway.
         let asks_for_it =
             || self.decode(&page.file, MAX_PAGE_BYTES).is_ok_and(|source| source.text.contains("noindex"));
         if no_index && (!self.options.inherited_no_index.contains(&page.path) || asks_for_it()) {
-            self.corpus.omitted.push(page.path.clone());
+            self.omit(&page.path, Reason::OptOut);
             return None;
         }
         if document.content.trim().is_empty() {

@@ -7,10 +7,12 @@ use askbook_protocol::indexing::{Extras, Page};
 
 use crate::host::{Entry, Files};
 use crate::paths;
+use crate::read::boundary::is_stray_link;
 use crate::read::decode::normalize;
 use crate::read::format::Format;
+use crate::read::omitted::{Omitted, Reason};
 use crate::read::walk::{is_hidden, walk};
-use crate::read::{globs, route};
+use crate::read::{git, globs, route};
 
 const NOT_SERVED: &str = "cited without a link, since the site serves only the files of its static directories";
 
@@ -37,11 +39,13 @@ pub fn resolve_includes(
         site_folder,
         extras,
         paths: BTreeSet::new(),
+        omitted: Vec::new(),
         additions: Additions::default(),
     };
     for entry in &extras.include {
         resolver.entry(entry)?;
     }
+    resolver.note_omitted();
     resolver.note_unindexed();
     Ok(resolver.additions)
 }
@@ -53,6 +57,8 @@ struct IncludeResolver<'a, F> {
     extras: &'a Extras,
     /// Of what is chosen so far, since entries may overlap.
     paths: BTreeSet<String>,
+    /// One entry may name what another leaves out, so these wait for the end.
+    omitted: Vec<(String, Reason)>,
     additions: Additions,
 }
 
@@ -81,7 +87,7 @@ impl<F: Files> IncludeResolver<'_, F> {
     /// The paths of the readable files that `glob` matches, other than the sources of the site's own pages.
     fn extra_files(&mut self, entry: &str, glob: &Glob) -> Vec<String> {
         let (readable, others): (Vec<_>, Vec<_>) = self
-            .files_under(glob.root())
+            .files_under(glob)
             .into_iter()
             .filter(|path| glob.matches(path) && !self.is_content(path))
             .partition(|path| Format::of(path).is_some());
@@ -91,19 +97,43 @@ impl<F: Files> IncludeResolver<'_, F> {
             let kinds = kinds.into_iter().map(name).collect::<Vec<_>>().join(", ");
             self.additions.notes.push(format!("include \"{entry}\" skips kinds of file that have no reader ({kinds})"));
         }
-        readable
+        self.without_ignored(glob, readable)
+    }
+
+    fn without_ignored(&mut self, glob: &Glob, found: Vec<String>) -> Vec<String> {
+        let root = glob.root();
+        // A glob that is the path of one file names it.
+        if found.iter().any(|path| path == root) {
+            return found;
+        }
+        let mut inner = found.iter().filter_map(|path| within(root, path)).map(Into::into).collect();
+        let include = [format!("/{}", within(root, &glob.0).unwrap_or("**"))];
+        let ignored = git::remove_ignored(self.files, &paths::join(self.site_folder, root), &mut inner, &include);
+        self.omitted.extend(ignored.iter().map(|path| (paths::join(root, path), Reason::GitIgnored)));
+        inner.iter().map(|path| paths::join(root, path)).collect()
     }
 
     /// Hidden files, packages and built files are found only by a glob that names them.
-    fn files_under(&mut self, root: &str) -> Vec<String> {
+    fn files_under(&mut self, glob: &Glob) -> Vec<String> {
+        let root = glob.root();
         let on_disk = paths::join(self.site_folder, root);
         match self.files.entry(&on_disk) {
             Ok(Entry::Folder) => {}
             Ok(_) => return vec![root.into()],
             Err(_) => return Vec::new(),
         }
-        let listing = walk(self.files, &on_disk, &mut |path, _| {
-            is_hidden(paths::name(path)) || self.extras.build_folders.contains(&paths::join(root, path))
+        let bounds: Vec<_> = [self.site_folder, &on_disk].iter().flat_map(|it| self.files.real_path(it)).collect();
+        let listing = walk(self.files, &on_disk, &mut |inner, is_folder| {
+            let path = paths::join(root, inner);
+            if is_hidden(paths::name(inner)) || self.extras.build_folders.contains(&path) {
+                return true;
+            }
+            let is_stray = is_stray_link(self.files, &paths::join(&on_disk, inner), &bounds)
+                && !globs::names(&glob.0, paths::name(inner));
+            if is_stray && (is_folder || glob.matches(&path)) {
+                self.omitted.push((path, Reason::Link));
+            }
+            is_stray
         });
         let errors =
             listing.errors.iter().map(|(path, cause)| format!("{}: skipped: {cause}", paths::join(root, path)));
@@ -139,6 +169,16 @@ impl<F: Files> IncludeResolver<'_, F> {
         }
         let file = paths::join(self.site_folder, path);
         self.additions.files.push(Page { file, path: path.into(), url: url.unwrap_or_default(), ..Page::default() });
+    }
+
+    fn note_omitted(&mut self) {
+        let mut omitted = Omitted::default();
+        for (path, reason) in self.omitted.drain(..) {
+            if !self.paths.iter().any(|chosen| paths::within_folder(&path, chosen).is_some()) {
+                omitted.add(&path, reason);
+            }
+        }
+        self.additions.notes.extend(omitted.notes("the option "));
     }
 
     fn note_unindexed(&mut self) {
