@@ -1,9 +1,10 @@
 /** `buildIndex`, through which the Docusaurus plugin runs the indexer. */
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { writeAtomically } from '../../scripts/lib/files.mjs';
 import { DIST, MODEL, tempFolder } from '../support/books.mjs';
 import { native, numberedBook } from './commands.mjs';
 
@@ -35,6 +36,29 @@ test('it indexes the pages that it is given, and reports warnings and links', as
   const [{ title, chapter, tags, metadata, text }] = await native.passages(given.outDir);
   assert.deepEqual([title, chapter, tags, metadata], ['Title', 'Chapter', ['t'], { version: '1' }]);
   assert.match(text, /Shared text/);
+});
+
+test('globs add no ignored file or stray link, but a page that the site builds may be ignored', async () => {
+  const given = job({ 'built.md': 'Built.', 'locked.md': '---\npassword: walrus\n---\nWalrus.' });
+  const files = {
+    '.gitignore': 'built.md\nprivate.txt\nnamed.txt\ngenerated/\n',
+    '.env': 'walrus',
+    'notes/a.txt': 'Public.',
+    'notes/private.txt': 'Walrus.',
+    'notes/named.txt': 'Named.',
+    'generated/a.txt': 'Generated.',
+  };
+  for (const [path, text] of Object.entries(files)) writeAtomically(join(given.siteDir, path), text);
+  symlinkSync('../.env', join(given.siteDir, 'notes/env.txt'));
+  const include = ['notes/**', 'notes/named.txt', 'generated/*.txt'];
+  const folders = { contentFolders: [], staticFolders: [], buildFolders: [] };
+  const contents = [{ label: 'Walrus', documentId: 'locked.md', children: [] }];
+  const extras = { include, posts: [], pages: [], baseUrl: '/', ...folders };
+  const { notes } = await buildIndex({ ...given, contents, extras });
+  const paths = (await native.passages(given.outDir)).map(({ path }) => path);
+  assert.deepEqual(paths, ['built.md', 'generated/a.txt', 'notes/a.txt', 'notes/named.txt']);
+  assert.doesNotMatch((await native.run(['inspect', given.outDir, '--outline'])).stdout, /walrus/i);
+  assert.match(notes.join('\n'), /password: locked.md;[^]*by git: notes\/private.txt;[^]*site: notes\/env.txt;/);
 });
 
 test('it reports progress, can be stopped, and then resumes from the cache', async () => {

@@ -87,6 +87,14 @@ forBoth((askbook) => {
     assert.equal(hub.requests.filter(({ path }) => path === `${DEFAULT}config.json`).length, 2);
   });
 
+  test("other weights on a mirror's main are refused, and taken only as @main", async (t) => {
+    const { hub, env } = await startHub(t);
+    const body = readFileSync(join(MODEL, 'model.safetensors')).fill(0, 60e6, 60e6 + 4096);
+    hub.route(`${DEFAULT}model.safetensors`, { body });
+    await askbook.index(BOOK, ['--model', 'all-MiniLM-L6-v2@main'], { env });
+    await askbook.fails(indexArgs(), 'model_invalid', [/another checksum.*@main/, ...REMEDIES], { env });
+  });
+
   test('the default model comes from its pinned revision where the hub has it', async (t) => {
     const { hub, env } = await startHub(t);
     hub.route(/resolve\/[0-9a-f]{40}\/model.safetensors$/, { body: readFileSync(join(MODEL, 'model.safetensors')) });

@@ -51,7 +51,12 @@ test('front matter and folders give titles, links, chapters, tags and metadata',
     'docs/02-legs/README.md': '# Walking\n\nOne foot first.',
     'docs/03-notes.md': '---\nslug: /about/notes\n---\nNo heading here.',
   });
-  const { passages } = await read(native, join(site, 'docs'), '--base-url', 'https://example.org/docs/');
+  const { passages } = await read(
+    native,
+    join(site, 'docs'),
+    '--base-url=https://example.org/docs/',
+    '--metadata=level',
+  );
   assert.deepEqual(
     passages.map(({ title, chapter, url, tags, metadata, text }) => [title, chapter, url, tags, metadata, text]),
     [

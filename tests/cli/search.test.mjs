@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { MODEL, tempFolder } from '../support/books.mjs';
 import { BOOK, forBoth, jsonLines, native, snapshot, toJsonLines } from './commands.mjs';
 
-const { out: hybrid } = await native.index(BOOK, ['--model', MODEL]);
+const { out: hybrid } = await native.index(BOOK, ['--model', MODEL, '--metadata', 'level']);
 const { out: keywords } = await native.index(BOOK);
 
 const LABELLED = toJsonLines([

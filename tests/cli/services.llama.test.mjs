@@ -11,7 +11,8 @@ forBoth((askbook) => {
   test('it indexes and searches with served embeddings, and gets a cited answer', async () => {
     const env = { ASKBOOK_EMBEDDINGS_KEY: embeddings.apiKey, ASKBOOK_API_KEY: chat.apiKey };
     const service = ['--embeddings-endpoint', embeddings.endpoint, '--embeddings-model', embeddings.model];
-    const { out } = await askbook.index(BOOK, [...service, '--embeddings-dimensions', '256'], { env });
+    const flags = ['--embeddings-dimensions', '256', '--public-endpoint', embeddings.endpoint];
+    const { out } = await askbook.index(BOOK, [...service, ...flags], { env });
     assert.equal((await askbook.json(['inspect', out])).dimensions, 256);
 
     const found = await askbook.json(['search', out, 'how is the power cell topped up?'], { env });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { openBook } from '../../dist/index.js';
 import { tempFolder } from '../support/books.mjs';
 import { runProxyCommand } from '../proxy/run.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
@@ -18,6 +19,8 @@ async function startService(t) {
   t.after(() => service.close());
   return service;
 }
+
+const serviceFlags = ({ endpoint }) => ['--embeddings-endpoint', endpoint, '--embeddings-model', 'm'];
 
 forBoth((askbook) => {
   test('without an LLM, ask quotes the book', async () => {
@@ -100,16 +103,13 @@ forBoth((askbook) => {
   test('an embedding service builds and searches an index that never holds its key', async (t) => {
     const service = await startService(t);
     const env = { ASKBOOK_EMBEDDINGS_KEY: KEY };
-    const flags = [
-      '--embeddings-endpoint',
-      service.endpoint,
-      '--embeddings-model',
-      'm',
-      '--embeddings-dimensions',
-      '48',
-    ];
+    const flags = [...serviceFlags(service), '--embeddings-dimensions', '48'];
     service.replyToEmbeddings({ status: 429, headers: { 'retry-after': '0' } });
-    const { out, stdout, stderr } = await askbook.index(BOOK, [...flags, '--query-prefix', 'Q: '], { env });
+    const { out, stdout, stderr } = await askbook.index(
+      BOOK,
+      [...flags, '--query-prefix', 'Q: ', '--public-endpoint', service.endpoint],
+      { env },
+    );
     const written = Object.keys(snapshot(out)).map((path) => readFileSync(join(out, path), 'latin1'));
     assert.ok(![stdout, stderr, ...written].some((text) => text.includes(KEY)));
     const { model, dimensions, endpoint } = await askbook.json(['inspect', out]);
@@ -128,14 +128,7 @@ forBoth((askbook) => {
 test('a build that the service breaks off resumes where it stopped', async (t) => {
   const service = await startService(t);
   const env = { ASKBOOK_EMBEDDINGS_KEY: KEY };
-  const flags = [
-    '--embeddings-endpoint',
-    service.endpoint,
-    '--embeddings-model',
-    'm',
-    '--public-endpoint',
-    '/proxy/v1',
-  ];
+  const flags = [...serviceFlags(service), '--public-endpoint', '/proxy/v1'];
   const docs = tempFolder(numberedBook(100));
   service.replyToEmbeddings({}, {}, {}, { status: 402 });
   await native.fails(['index', docs, '--out', tempFolder(), ...flags], 'embeddings_payment_required', [], { env });
@@ -148,16 +141,37 @@ test('a build that the service breaks off resumes where it stopped', async (t) =
   );
 });
 
+test("the build's own address is in no index, which is then searched by keywords until an address is given", async (t) => {
+  const service = await startService(t);
+  const options = { env: { ASKBOOK_EMBEDDINGS_KEY: KEY } };
+  const { out, stderr } = await native.index(BOOK, serviceFlags(service), options);
+  assert.match(stderr, /readers search by keywords.*--public-endpoint/);
+  assert.ok(!readFileSync(join(out, 'manifest.json'), 'utf8').includes(new URL(service.endpoint).host));
+  assert.match((await native.run(['inspect', out])).stdout, /no public address/);
+
+  const sent = service.requests.length;
+  assert.match((await native.run(['ask', out, QUESTION], options)).stderr, /by keywords.*--embeddings-endpoint/);
+  const book = await openBook({ index: out });
+  t.after(() => book.close());
+  await book.loadEncoder();
+  for (const { retrieval, hits, notice } of [await book.search(QUESTION), await native.json(['search', out, QUESTION])])
+    assert.deepEqual([retrieval, hits[0].path, notice ?? null], ['keyword', 'lidar.md', null]);
+  assert.equal(service.requests.length, sent);
+
+  const given = await native.json(['search', out, QUESTION, '--embeddings-endpoint', service.endpoint], options);
+  assert.equal(given.retrieval, 'hybrid');
+});
+
 test('an endpoint that holds a key is not written into an index', async (t) => {
   const service = await startService(t);
-  const flags = ['--embeddings-endpoint', `${service.endpoint}?api_key=${KEY}`, '--embeddings-model', 'm'];
+  const flags = [...serviceFlags(service), '--public-endpoint', `${service.endpoint}?api_key=${KEY}`];
   const { stderr } = await native.fails(['index', tempFolder(BOOK), '--out', tempFolder(), ...flags], 'invalid_option');
   assert.ok(!stderr.includes(KEY));
 });
 
 test("the key goes to an index's service only if the user has named that address", async (t) => {
   const service = await startService(t);
-  const flags = ['--embeddings-endpoint', service.endpoint, '--embeddings-model', 'm'];
+  const flags = [...serviceFlags(service), '--public-endpoint', service.endpoint];
   const { out } = await native.index(BOOK, flags, { env: { ASKBOOK_EMBEDDINGS_KEY: KEY } });
   const sent = () => service.requests.at(-1).headers.authorization;
 

@@ -13,7 +13,7 @@ const PAGE = '# Bread\n\n## Rye & spelt\n\nRye bread is dense, and it keeps for 
 const BUILT = '<h1>Bread</h1><h2 class="anchor" id="rye--spelt">Rye &amp; spelt</h2>';
 
 process.env.ASKBOOK_CACHE_DIR = tempFolder();
-mock.method(console, 'log', () => {});
+const notes = mock.method(console, 'log', () => {}).mock;
 const warnings = mock.method(console, 'warn', () => {}).mock;
 beforeEach(() => warnings.resetCalls());
 const warned = () => warnings.calls.map((call) => call.arguments[0]).join('\n');
@@ -168,6 +168,18 @@ describe('indexing nothing is an error', () => {
     const instances = { default: [versionOf('/site/docs', { frontMatter: { unlisted: true } })] };
     return assert.rejects(build(contextOf(), {}, { instances }), NO_PAGES);
   });
+});
+
+test('front matter is published only if the option names it, and the build names what it left out', async () => {
+  const context = contextOf({ markdown: `---\nlevel: easy\nreviewer: walrus\n---\n${PAGE}` });
+  const version = versionOf('/site/docs');
+  version.docs.push({ ...version.docs[0], id: 'own', source: '@site/docs/own.md', frontMatter: { askbook: false } });
+  await build(context, { metadata: ['level'] }, { instances: { default: [version] } });
+  const book = await openBook({ index: join(context.outDir, 'askbook/latest') });
+  assert.deepEqual((await book.search('rye')).hits[0].metadata, { level: 'easy' });
+  await book.close();
+  const said = notes.calls.map((call) => call.arguments[0]).join('\n');
+  assert.match(said, /opted out of search: docs\/own.md[^]*front matter: reviewer;.* the option metadata/);
 });
 
 describe('the link check', () => {

@@ -4,7 +4,7 @@ import { LIDAR, expect, openRemoteIndex, search, test } from './support.mjs';
 
 test('questions are embedded as the index records, and keywords take over on each failure', async ({ page, own }) => {
   const service = await own(startLlmServer({ width: 96 }));
-  const flags = ['--embeddings-dimensions', '64', '--query-prefix', 'query: '];
+  const flags = ['--embeddings-dimensions', '64', '--query-prefix', 'query: ', '--public-endpoint', service.endpoint];
   await openRemoteIndex(page, own, { endpoint: service.endpoint, model: 'embedder', flags });
   expect((await search(page, LIDAR)).retrieval).toBe('hybrid');
   expect(service.requests.at(-1).body).toEqual({ model: 'embedder', input: [`query: ${LIDAR}`] });

@@ -28,7 +28,7 @@ async function loaded(index, collection) {
 const pathsOf = ({ hits }) => hits.map(({ path }) => path).sort();
 const smallIndex = await buildIndex(
   { ...BOOK, 'drive-by.md': '# Code\n\n```py\nmotor.stop()\n```\n' },
-  { model: MODEL },
+  { model: MODEL, args: ['--metadata', 'level'] },
 );
 const [smallBook, sampleBook] = [await loaded(smallIndex, small), await loaded(await sampleIndex(), sample)];
 

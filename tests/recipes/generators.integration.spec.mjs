@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { INTEGRATIONS } from '../../scripts/integrations.mjs';
 import { run } from '../packaging/project.mjs';
-import { tempFolder } from '../support/books.mjs';
+import { askbook, tempFolder } from '../support/books.mjs';
 import { ask, openChat, openInBook } from '../support/reader.mjs';
 import { serve } from '../support/server.mjs';
 import { highlightedSentence } from '../widget/site.mjs';
@@ -17,6 +17,8 @@ const FILLER = 'A gearbox trades the speed of a motor for torque.\n\n'.repeat(40
 const pages = (folder) => ({
   [`${folder}/index.md`]: '# Machines\n\nThis book is about small machines.\n',
   [`${folder}/sensing/lidar.md`]: '# Lidar\n\nA lidar measures distance by timing pulses of light.\n',
+  [`${folder}/own.md`]: '---\naskbook: false\n---\n# Own\n\nA walrus opts out.\n',
+  [`${folder}/staff.md`]: '---\nsearch: false\n---\n# Staff\n\nA walrus opts out of search.\n',
   [`${folder}/drive/gears.md`]: `# Gears\n\n${FILLER}## ${HEADING}\n\n${SENTENCE} Use one that is made for plastics if the gears are printed.\n`,
 });
 
@@ -25,7 +27,9 @@ const GENERATORS = {
     files: {
       ...pages('src'),
       'book.toml': '[book]\ntitle = "Machines"\n',
-      'src/SUMMARY.md': '- [Machines](index.md)\n- [Lidar](sensing/lidar.md)\n- [Gears](drive/gears.md)\n',
+      'src/SUMMARY.md':
+        '- [Machines](index.md)\n- [Lidar](sensing/lidar.md)\n- [Gears](drive/gears.md)\n- [Own](own.md)\n',
+      'src/solutions.md': '# Solutions\n\nA walrus is not listed.\n',
     },
     bin: () => dirname(INTEGRATIONS.mdbook()),
     out: 'book',
@@ -57,6 +61,8 @@ for (const [name, { files, packages = [], bin = tempFolder, out, start }] of Obj
     for (let builds = 0; builds < 2; builds++)
       await run(project, ['sh', 'build.sh', '--model', 'none', '--strict'], env);
     expect(existsSync(join(project, out, 'askbook-code/dist'))).toBe(false);
+    const { stdout: passages } = await askbook(['inspect', join(project, out, 'askbook'), '--passages']);
+    expect(passages).not.toContain('walrus');
 
     const site = await serve({ '/machines/': join(project, out) });
     const errors = [];

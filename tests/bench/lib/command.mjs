@@ -45,6 +45,6 @@ export async function withVectors(vectorOf, work) {
     const data = (await json(request)).input.map((text, index) => ({ index, embedding: [...vectorOf(text)] }));
     response.setHeader('content-type', 'application/json').end(JSON.stringify({ data }));
   });
-  const encoder = ['--embeddings-endpoint', server.url, '--embeddings-model', 'given'];
+  const encoder = ['--embeddings-endpoint', server.url, '--public-endpoint', server.url, '--embeddings-model', 'given'];
   return work({ encoder, cache: tempFolder() }).finally(server.close);
 }

@@ -25,7 +25,11 @@ export interface Edition {
 export const LATEST = 'latest';
 
 /** A page keeps its `path` across versions and locales, so globs and stored citations do too. */
-function readVersion(version: Version, folder: string, context: Context): Pick<Edition, 'pages' | 'hidden' | 'contents'> {
+function readVersion(
+  version: Version,
+  folder: string,
+  context: Context,
+): Pick<Edition, 'pages' | 'hidden' | 'contents'> {
   const { contentPath = '', contentPathLocalized, noIndex } = version;
   const nameOf = (doc: Doc) => posix.join(doc.sourceDirName, posix.basename(doc.source));
   const pathOf = (doc: Doc) => posix.join(folder, nameOf(doc));

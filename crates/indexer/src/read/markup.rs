@@ -49,8 +49,15 @@ impl<F: Files> BookReader<'_, F> {
         path: &str,
         source: &str,
     ) -> Result<Option<(Document, HtmlFacts)>, String> {
+        // Jekyll and Eleventy give their HTML sources front matter too.
+        let front_matter::SplitPage { front_matter, body, .. } = front_matter::split(source);
+        if let Some(reason) = front_matter.hidden() {
+            self.omit(path, reason);
+            return Ok(None);
+        }
+        let source = "\n".repeat(front_matter.lines) + body;
         let entry = self.site_search.entry(self.files, &self.book_folder, file);
-        Ok(self.html_document(path, html::read_as_searched(source, entry)?))
+        Ok(self.html_document(path, html::read_as_searched(&source, &entry)?))
     }
 
     /// Whether the file at this real path lies in the book or its site, under no hidden name.

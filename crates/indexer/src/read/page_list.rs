@@ -3,7 +3,6 @@
 use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
-use super::built::SearchEntry;
 use super::content::MAX_PAGE_BYTES;
 use super::format::Format;
 use super::omitted::Reason;
@@ -40,7 +39,7 @@ impl<F: Files> BookReader<'_, F> {
             return self.as_rendered(page, document);
         }
         let parsed = self.read_file(file, path)?;
-        if parsed.html.no_index || parsed.html.search_entry == SearchEntry::OptedOut {
+        if parsed.html.no_index {
             self.omit(path, Reason::OptOut);
             return None;
         }

@@ -9,7 +9,10 @@ pub fn find_site(files: &impl Files, docs: &str) -> String {
     let is_site = |folder: &&str| {
         files.list(folder).is_ok_and(|names| names.iter().any(|name| name.starts_with("docusaurus.config.")))
     };
-    paths::ancestors(&docs).find(is_site).unwrap_or(paths::parent(&docs)).into()
+    // What lies around a repository, or at the top of a disk, belongs to no site.
+    let parent = paths::parent(&docs);
+    let stands_alone = files.entry(&paths::join(&docs, ".git")).is_ok() || paths::name(parent).is_empty();
+    paths::ancestors(&docs).find(is_site).unwrap_or(if stands_alone { &docs } else { parent }).into()
 }
 
 #[cfg(test)]

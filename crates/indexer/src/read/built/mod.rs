@@ -15,6 +15,9 @@ use super::reader::BookReader;
 use crate::host::Files;
 use crate::paths;
 
+const NO_SOURCES: &str = "found no sources of this site above it or in the working folder, so an opt-out that only \
+    their front matter shows is not seen";
+
 /// A page of a folder that has been read, and waits to be compared with the others.
 pub struct Candidate {
     /// As it is on disk.
@@ -32,14 +35,17 @@ impl<F: Files> BookReader<'_, F> {
             return;
         }
         let sources = Sources::find(self, folder);
+        if sources.is_none() && pages.iter().any(|page| page.path == "index.html") {
+            self.corpus.notes.push(NO_SOURCES.into());
+        }
         // A site that hides from search engines still wants a search of its own.
         let all_have_noindex = pages.iter().all(|page| page.parsed.html.no_index);
         let uses_pagefind = pages.iter().any(|page| page.parsed.html.has_pagefind_body);
         for Candidate { path, parsed: ParsedFile { document, html, .. }, omitted } in &mut pages {
-            let is_unsearched = html.search_entry == SearchEntry::Absent || (uses_pagefind && !html.has_pagefind_body);
+            let is_unsearched = html.is_unsearched || (uses_pagefind && !html.has_pagefind_body);
             *omitted = if let Some(reason) = sources.as_ref().and_then(|it| it.hides(path, &document.title)) {
                 Some(reason)
-            } else if html.search_entry == SearchEntry::OptedOut || (html.no_index && !all_have_noindex) {
+            } else if html.no_index && !all_have_noindex {
                 Some(Reason::OptOut)
             } else {
                 (is_unsearched && !self.names(path)).then_some(Reason::NotInSiteSearch)

@@ -1,33 +1,35 @@
-//! Reads the search files of Sphinx, Quarto and MkDocs, which show opt-outs that their HTML does not.
+//! Reads the search files of Sphinx, Quarto and MkDocs and the page data of VitePress, for the opt-outs that they show.
 
 use std::collections::BTreeMap;
 
 use askbook_core::parse_json;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::route_key;
 use crate::host::Files;
 use crate::paths;
-use crate::read::html;
+use crate::read::omitted::Reason;
+use crate::read::{front_matter, html};
 
 /// What a site's own search has of a page.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum SearchEntry {
     /// The page is in it, or the site has no such file.
-    #[default]
     Searched,
     /// The page is in it, with this text.
     Text(String),
-    OptedOut,
-    /// It is a list of other pages.
-    Generated,
+    Hidden(Reason),
     /// It opts out, or the generator only copied it.
     Absent,
 }
 
-/// The entry of each page, by its [`route_key`].
-type Entries = BTreeMap<String, SearchEntry>;
+struct Entries {
+    /// By [`route_key`].
+    pages: BTreeMap<String, SearchEntry>,
+    others: SearchEntry,
+}
 
 /// The search file of each folder that has been looked at.
 #[derive(Default)]
@@ -45,7 +47,7 @@ impl SiteSearch {
             if let Some(entries) = self.0.entry(folder.into()).or_insert_with(|| read(files, folder)) {
                 let path =
                     paths::join(&paths::within_folder(folder, &own_folder).unwrap_or_default(), paths::name(file));
-                return entries.get(&route_key(&path)).cloned().unwrap_or(SearchEntry::Absent);
+                return entries.pages.get(&route_key(&path)).unwrap_or(&entries.others).clone();
             }
         }
         SearchEntry::Searched
@@ -57,8 +59,9 @@ fn read(files: &impl Files, folder: &str) -> Option<Entries> {
     let entries = text("searchindex.js")
         .and_then(|text| sphinx(&text))
         .or_else(|| mkdocs(&text("search/search_index.json")?))
-        .or_else(|| quarto(&text("search.json")?));
-    entries.filter(|entries| !entries.is_empty())
+        .or_else(|| quarto(&text("search.json")?))
+        .or_else(|| vitepress(files, &paths::join(folder, "assets")));
+    entries.filter(|entries| !entries.pages.is_empty())
 }
 
 /// Sphinx keeps the name of a page with `:nosearch:`, and gives it no title.
@@ -71,18 +74,20 @@ fn sphinx(script: &str) -> Option<Entries> {
             values.find_map(|value| Vec::<String>::deserialize(&mut serde_json::Deserializer::from_str(value)).ok())
         })
     };
-    let mut entries =
-        Entries::from(["genindex", "py-modindex", "search"].map(|it| (it.into(), SearchEntry::Generated)));
+    let generated = ["genindex", "py-modindex", "search"];
+    let mut pages = BTreeMap::from(generated.map(|name| (name.into(), SearchEntry::Hidden(Reason::Generated))));
     for (name, title) in list("docnames")?.into_iter().zip(list("titles")?) {
-        let entry = if title.is_empty() { SearchEntry::OptedOut } else { SearchEntry::Searched };
-        entries.insert(route_key(&format!("{name}.html")), entry);
+        let entry = if title.is_empty() { SearchEntry::Hidden(Reason::OptOut) } else { SearchEntry::Searched };
+        pages.insert(route_key(&format!("{name}.html")), entry);
     }
-    Some(entries)
+    Some(Entries { pages, others: SearchEntry::Searched })
 }
 
 fn mkdocs(json: &str) -> Option<Entries> {
     #[derive(Deserialize)]
     struct File {
+        #[serde(default)]
+        config: Value,
         docs: Vec<Section>,
     }
     #[derive(Deserialize)]
@@ -93,11 +98,17 @@ fn mkdocs(json: &str) -> Option<Entries> {
         #[serde(default)]
         text: String,
     }
-    let mut pages = BTreeMap::<String, String>::new();
-    for Section { location, title, text } in parse_json::<File>(json).ok()?.docs {
-        pages.entry(key_of_link(&location)).or_default().extend([title, text]);
+    let File { config, docs } = parse_json(json).ok()?;
+    let mut texts = BTreeMap::<String, String>::new();
+    for Section { location, title, text } in docs {
+        texts.entry(key_of_link(&location)).or_default().extend([title, text]);
     }
-    Some(pages.into_iter().map(|(key, text)| (key, SearchEntry::Text(html::fragment_text(&text)))).collect())
+    // The search that comes with MkDocs has this setting, and may hold titles alone. Material's holds HTML.
+    let is_material = config.get("indexing").is_none();
+    let entry =
+        |text: &str| if is_material { SearchEntry::Text(html::fragment_text(text)) } else { SearchEntry::Searched };
+    let pages = texts.into_iter().map(|(key, text)| (key, entry(&text))).collect();
+    Some(Entries { pages, others: SearchEntry::Absent })
 }
 
 fn quarto(json: &str) -> Option<Entries> {
@@ -109,7 +120,22 @@ fn quarto(json: &str) -> Option<Entries> {
         href: String,
     }
     let sections = parse_json::<Vec<Section>>(json).ok()?;
-    Some(sections.iter().map(|section| (key_of_link(&section.href), SearchEntry::Searched)).collect())
+    let pages = sections.iter().map(|section| (key_of_link(&section.href), SearchEntry::Searched)).collect();
+    Some(Entries { pages, others: SearchEntry::Absent })
+}
+
+/// The script of each page holds its front matter and its route, as JSON in a string.
+fn vitepress(files: &impl Files, assets: &str) -> Option<Entries> {
+    let page = |name: &String| {
+        let script = String::from_utf8(files.read(&paths::join(assets, name)).ok()?).ok()?;
+        let script = script.split(r"\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join(r"\");
+        let value_of =
+            |key: &str| Value::deserialize(&mut serde_json::Deserializer::from_str(script.split_once(key)?.1)).ok();
+        let hidden = front_matter::parse_yaml(&value_of("\"frontmatter\":")?.to_string()).ok()?.hidden()?;
+        Some((route_key(value_of("\"relativePath\":")?.as_str()?), SearchEntry::Hidden(hidden)))
+    };
+    let pages = files.list(assets).ok()?.iter().filter(|name| name.ends_with(".lean.js")).filter_map(page).collect();
+    Some(Entries { pages, others: SearchEntry::Searched })
 }
 
 fn key_of_link(link: &str) -> String {

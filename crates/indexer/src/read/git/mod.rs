@@ -10,6 +10,7 @@ use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::wildmatch::Mode;
 
 use super::decode::{decode, normalize};
+use super::format::Format;
 use super::globs;
 use crate::host::{Entry, Files};
 use crate::paths;
@@ -23,18 +24,24 @@ const ANY_NAME: &str = "\u{1}";
 pub fn remove_ignored(files: &impl Files, folder: &str, paths: &mut Vec<String>, include: &[String]) -> Vec<String> {
     let Some((mut repository, prefix)) = Repository::around(files, folder) else { return Vec::new() };
     let from_root = |path: &str| paths::join(&prefix, path);
-    let is_built_site = files.entry(&paths::join(folder, "index.html")).is_ok();
-    // Rules such as `lib/` or `*.html` say nothing about what lies in a build's output.
-    if is_built_site && !repository.ignored_parts(&from_root("index.html")).is_empty() {
-        return Vec::new();
-    }
+    let around = repository.ignored_parts(&from_root(ANY_NAME));
+    // Rules such as `lib/` or `*.html` say nothing about the pages of a build's output.
+    let is_output = files.entry(&paths::join(folder, "index.html")).is_ok()
+        && !repository.ignored_parts(&from_root("index.html")).is_empty();
     // In a folder that is ignored itself, only its own rules still count.
-    if repository.ignored_parts(&from_root(ANY_NAME)).iter().any(|(part, _)| part.len() <= prefix.len()) {
-        repository.top = prefix.clone();
+    if let Some((top, _)) = around.iter().rfind(|(part, _)| part.len() <= prefix.len()) {
+        repository.top.clone_from(top);
+    }
+    // A rule such as `site/*` is another way to ignore a folder, unless it comes with exceptions for some pages.
+    let ignores_any_file = !repository.ignored_parts(&from_root(ANY_NAME)).is_empty();
+    if ignores_any_file
+        && (is_output || paths.iter().all(|path| !repository.ignored_parts(&from_root(path)).is_empty()))
+    {
+        return Vec::new();
     }
 
     let mut ignored = BTreeMap::new();
-    for path in paths.iter() {
+    for path in paths.iter().filter(|path| !is_output || Format::of(path) != Some(Format::Html)) {
         let is_named = |name: &str| include.iter().any(|glob| globs::names(glob, name) && globs::includes(glob, path));
         let is_meant = |(part, rule): &(String, String)| {
             is_named(paths::name(part)) || (rule.contains("*.") && is_named(paths::name(rule)))
@@ -42,10 +49,6 @@ pub fn remove_ignored(files: &impl Files, folder: &str, paths: &mut Vec<String>,
         if let Some((part, _)) = repository.ignored_parts(&from_root(path)).into_iter().find(|it| !is_meant(it)) {
             ignored.insert(path.clone(), paths::within_folder(&prefix, &part).unwrap_or(part));
         }
-    }
-    // A rule such as `api/*` is another way to ignore the folder.
-    if ignored.len() == paths.len() && !repository.ignored_parts(&from_root(ANY_NAME)).is_empty() {
-        return Vec::new();
     }
     paths.retain(|path| !ignored.contains_key(path));
     ignored.into_values().collect()

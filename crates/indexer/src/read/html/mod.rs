@@ -48,19 +48,20 @@ pub struct HtmlFacts {
     pub has_pagefind_body: bool,
     /// The tag that it declares, or nothing.
     pub language: String,
-    pub search_entry: SearchEntry,
+    /// Its site has a search file, which lacks it.
+    pub is_unsearched: bool,
 }
 
 /// Reads a whole page.
 pub fn read(source: &str) -> Result<HtmlPage, String> {
-    read_as_searched(source, SearchEntry::default())
+    read_as_searched(source, &SearchEntry::Searched)
 }
 
 /// Reads a page, less the parts that its site's own search leaves out.
-pub fn read_as_searched(source: &str, mut search_entry: SearchEntry) -> Result<HtmlPage, String> {
+pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<HtmlPage, String> {
     let mut page = parse(source)?;
-    let searched = if let SearchEntry::Text(text) = &mut search_entry { Some(std::mem::take(text)) } else { None };
-    let has_unsearched_parts = searched.is_some_and(|text| unsearched::remove(&mut page.document, &text));
+    let has_unsearched_parts =
+        matches!(search_entry, SearchEntry::Text(text) if unsearched::remove(&mut page.document, text));
     let document = &page.document;
     let meta = |name: &str| {
         let is_named = |meta: &ElementRef| {
@@ -88,9 +89,11 @@ pub fn read_as_searched(source: &str, mut search_entry: SearchEntry) -> Result<H
         Some(Reason::Draft)
     } else if meta("askbook") == "false" {
         Some(Reason::OptOut)
+    } else if let SearchEntry::Hidden(reason) = search_entry {
+        Some(reason.clone())
     } else {
         let is_redirect = meta("refresh").to_lowercase().contains("url");
-        (is_list || is_redirect || search_entry == SearchEntry::Generated).then_some(Reason::Generated)
+        (is_list || is_redirect).then_some(Reason::Generated)
     };
     let title = document.select(selector!("head > title")).next();
     let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
@@ -106,7 +109,7 @@ pub fn read_as_searched(source: &str, mut search_entry: SearchEntry) -> Result<H
             no_index,
             has_pagefind_body: has(selector!("[data-pagefind-body]")),
             language: document.root_element().attr("lang").unwrap_or_default().trim().replace('_', "-"),
-            search_entry,
+            is_unsearched: *search_entry == SearchEntry::Absent,
         },
     })
 }

@@ -6,9 +6,10 @@ use super::select::selector;
 
 /// Removes each block of the page's content that `searched` lacks, and says if the author's own text was among them.
 pub fn remove(document: &mut Html, searched: &str) -> bool {
-    // The theme adds these, and the search skips the last four.
+    // What the theme adds, what the search always skips, and marks that have survived, which the converter obeys.
     let unsearchable = selector!(
-        "nav, aside, form, footer, .md-content__button, .md-post, .headerlink, .linenodiv, object, script, style"
+        "nav, aside, form, footer, .md-content__button, .md-post, .headerlink, .linenodiv, object, script, style, \
+         h1:not([id]), h1#__skip, [data-search-exclude]"
     );
     let blocks = selector!(
         "address, article, aside, blockquote, dd, details, div, dt, figcaption, figure, form, h1, h2, h3, h4, h5, h6, \
