@@ -48,7 +48,7 @@ describe('SUMMARY.md', () => {
   });
 
   test('one that lists nothing publishes nothing', async () => {
-    const book = tempFolder({ 'book.toml': '', 'SUMMARY.md': '<!-- - [A](a.md) -->', 'a.md': PRIVATE });
+    const book = tempFolder({ 'SUMMARY.md': '<!-- - [A](a.md) -->', 'a.md': PRIVATE });
     await native.fails(['index', book, '--out', tempFolder()], 'no_pages', [/not listed in SUMMARY.md: a.md/]);
   });
 

@@ -38,8 +38,9 @@ const MAX_DEPTH: usize = 4;
 struct Source {
     /// Its [`route_key`].
     key: String,
-    /// The last part of its route, and its titles.
+    /// What its route may end with.
     names: Vec<String>,
+    /// As [`plain`] gives them.
     titles: Vec<String>,
     hidden: Option<Reason>,
 }
@@ -86,8 +87,8 @@ impl Sources {
             return own.iter().find_map(|source| source.hidden.clone());
         }
         // A plugin or a setting has moved the page, so the source that is most like it decides.
-        let key = route_key(path);
-        let likeness = |source: &Source| source.likeness(&key, title);
+        let (key, title) = (route_key(path), plain(title));
+        let likeness = |source: &Source| source.likeness(&key, &title);
         let hidden = self.hidden.iter().flat_map(|key| &self.by_key[key]).filter(|source| source.hidden.is_some());
         let nearest = hidden.max_by_key(|source| likeness(source)).filter(|source| likeness(source) > 0)?;
         let has_better = self.by_key.values().flatten().any(|source| likeness(source) > likeness(nearest));
@@ -104,7 +105,7 @@ impl Source {
         let heading = page.body.lines().find_map(|line| line.strip_prefix("# ")?.split(" {").next());
         Self {
             names: routes.chain([key.clone()]).map(|route| paths::name(&route).into()).collect(),
-            titles: given("title").into_iter().chain(heading).map(plain).collect(),
+            titles: given("title").into_iter().chain(heading).map(plain).filter(|title| !title.is_empty()).collect(),
             hidden: page.hidden(),
             key,
         }
@@ -112,7 +113,7 @@ impl Source {
 
     /// How many of its title, its name and the folders above it a built page shares with this source.
     fn likeness(&self, key: &str, title: &str) -> usize {
-        let has_title = usize::from(self.titles.contains(&plain(title)));
+        let has_title = usize::from(self.titles.iter().any(|own| own == title));
         if key.is_empty() || !self.names.iter().any(|name| name == paths::name(key)) {
             return has_title;
         }

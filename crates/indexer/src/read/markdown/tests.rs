@@ -257,12 +257,12 @@ fn front_matter_is_read_even_if_broken() {
         false,
     );
     assert_eq!(
-        (keys.tags(), keys.metadata().collect::<Vec<_>>()),
+        (keys.tags(), keys.metadata(&["level".into()]).collect::<Vec<_>>()),
         (vec!["a".into(), "b".into()], vec![("level".into(), "x, y".into())])
     );
-    assert!(check("---\ntitle: A: b\ndraft: true\n---\nText", Some("A: b"), "Text", true).is_hidden());
-    assert!(check("---\nunlisted: yes\n\nText", None, "\nText", true).is_hidden());
-    assert!(check("+++\ntitle = \"A\"\ndraft = true\n+++\nText", Some("A"), "Text", false).is_hidden());
+    assert!(check("---\ntitle: A: b\ndraft: true\n---\nText", Some("A: b"), "Text", true).hidden().is_some());
+    assert!(check("---\nunlisted: yes\n\nText", None, "\nText", true).hidden().is_some());
+    assert!(check("+++\ntitle = \"A\"\ndraft = true\n+++\nText", Some("A"), "Text", false).hidden().is_some());
     check("---\n# nothing yet\n---\nText", None, "Text", false);
     check("---\nJust a rule.\n\n---\nText", None, "---\nJust a rule.\n\n---\nText", false);
 }

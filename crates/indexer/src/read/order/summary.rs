@@ -113,7 +113,8 @@ fn lines(source: &str) -> Option<(Vec<SummaryLine>, bool)> {
     let linked: usize = lines.iter().filter(|line| line.target.is_some()).map(length).sum();
     let unlinked: usize =
         lines.iter().filter(|line| line.target.is_none() && line.kind != LineKind::Part).map(length).sum();
-    Some((lines, links == 0 || 2 * linked < prose + unlinked))
+    // Its only links may be commented out.
+    Some((lines, (links == 0 && !source.contains("](")) || 2 * linked < prose + unlinked))
 }
 
 /// `label` after its number, unless the author has typed one.
