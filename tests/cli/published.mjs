@@ -16,6 +16,7 @@ export async function publish(book, flags = [], { askbook = native, ...options }
   assert.doesNotMatch(JSON.stringify([passages, outline, manifest]), /walrus/i);
   assert.deepEqual(hits, []);
   /** The names on the summary's line for a reason. */
-  const leftOut = (reason) => new RegExp(`left out [^:]*${reason}[^:]*: ([^;\\n]*)`).exec(stderr)?.[1].split(', ') ?? [];
+  const leftOut = (reason) =>
+    new RegExp(`left out [^:]*${reason}[^:]*: ([^;\\n]*)`).exec(stderr)?.[1].split(', ') ?? [];
   return { out, stderr, passages, leftOut, paths: [...new Set(passages.map(({ path }) => path))] };
 }
