@@ -5,6 +5,7 @@ use askbook_protocol::indexing::Page;
 
 use super::content::MAX_PAGE_BYTES;
 use super::format::Format;
+use super::omitted::Reason;
 use super::reader::BookReader;
 use crate::host::Files;
 use crate::paths;
@@ -12,7 +13,7 @@ use crate::paths;
 impl<F: Files> BookReader<'_, F> {
     pub fn page(&mut self, page: &Page) {
         if self.excludes(&page.path) {
-            return self.corpus.omitted.push(page.path.clone());
+            return self.omit(&page.path, Reason::Excluded);
         }
         let Some(mut document) = self.listed_document(page) else { return };
         let page = page.clone();
@@ -37,8 +38,8 @@ impl<F: Files> BookReader<'_, F> {
             return self.markdown(file, path, &source).map(|(document, _)| document);
         }
         let parsed = self.read_file(file, path)?;
-        if parsed.no_index {
-            self.corpus.omitted.push(path.clone());
+        if parsed.html.no_index {
+            self.omit(path, Reason::OptOut);
             return None;
         }
         Some(parsed.document)

@@ -12,6 +12,7 @@ mod scopes;
 pub mod select;
 #[cfg(test)]
 mod tests;
+mod unsearched;
 
 use encoding_rs::Encoding;
 use scraper::{ElementRef, Html};
@@ -23,7 +24,9 @@ use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 use select::{selector, with_element};
 
+use super::built::SearchEntry;
 use super::content::Content;
+use super::omitted::Reason;
 use super::writer::ContentWriter;
 
 /// What was found in a page.
@@ -34,13 +37,35 @@ pub struct HtmlPage {
     /// Its description and keywords.
     pub metadata: Vec<(String, String)>,
     pub tags: Vec<String>,
-    /// It is a draft, unlisted, a list of other pages or a redirect.
-    pub is_hidden: bool,
+    /// Why no index may hold it, whatever the rest of its site says.
+    pub hidden: Option<Reason>,
+    /// Some of its text was left out, as the site's own search leaves it out.
+    pub has_unsearched_parts: bool,
+    pub facts: HtmlFacts,
+}
+
+/// What can leave a page out, depending on the other pages of its site.
+#[derive(Default)]
+pub struct HtmlFacts {
+    /// It asks search engines to leave it out.
+    pub no_index: bool,
+    pub has_pagefind_body: bool,
+    /// The tag that it declares, or nothing.
+    pub language: String,
+    /// Its site has a search file, which lacks it.
+    pub is_unsearched: bool,
 }
 
 /// Reads a whole page.
 pub fn read(source: &str) -> Result<HtmlPage, String> {
-    let page = parse(source)?;
+    read_as_searched(source, &SearchEntry::Searched)
+}
+
+/// Reads a page, less the parts that its site's own search leaves out.
+pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<HtmlPage, String> {
+    let mut page = parse(source)?;
+    let has_unsearched_parts =
+        matches!(search_entry, SearchEntry::Text(text) if unsearched::remove(&mut page.document, text));
     let document = &page.document;
     let meta = |name: &str| {
         let is_named = |meta: &ElementRef| {
@@ -56,10 +81,24 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
             .collect::<Vec<_>>()
             .join(if name == "description" { " " } else { ", " })
     };
-    // Docusaurus's banners, and the classes of its pages that only list other pages.
-    let marks =
-        selector!(".theme-unlisted-banner, .theme-draft-banner, html[class*=-list-page], html.blog-archive-page");
-    let is_marked = document.select(marks).next().is_some();
+    let has = |selector| document.select(selector).next().is_some();
+    // What mkdocs-encryptcontent, hexo-blog-encrypt, hugo-encryptor and StatiCrypt put in place of a page's text.
+    let encrypted =
+        selector!("#mkdocs-encrypted-content, #hexo-blog-encrypt, .hugo-encryptor-container, html.staticrypt-html");
+    // The classes of Docusaurus's pages that only list other pages.
+    let is_list = has(selector!("html[class*=-list-page], html.blog-archive-page"));
+    let hidden = if has(encrypted) {
+        Some(Reason::Password)
+    } else if has(selector!(".theme-unlisted-banner, .theme-draft-banner")) || meta("quarto:status") == "draft" {
+        Some(Reason::Draft)
+    } else if meta("askbook") == "false" {
+        Some(Reason::OptOut)
+    } else if let SearchEntry::Hidden(reason) = search_entry {
+        Some(reason.clone())
+    } else {
+        let is_redirect = meta("refresh").to_lowercase().contains("url");
+        (is_list || is_redirect).then_some(Reason::Generated)
+    };
     let title = document.select(selector!("head > title")).next();
     let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
@@ -70,7 +109,14 @@ pub fn read(source: &str) -> Result<HtmlPage, String> {
         title: askbook_protocol::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
         metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
         tags: tags(document, &meta("article:tag")),
-        is_hidden: is_marked || meta("refresh").to_lowercase().contains("url") || meta("askbook") == "false",
+        hidden,
+        has_unsearched_parts,
+        facts: HtmlFacts {
+            no_index,
+            has_pagefind_body: has(selector!("[data-pagefind-body]")),
+            language: document.root_element().attr("lang").unwrap_or_default().trim().replace('_', "-"),
+            is_unsearched: *search_entry == SearchEntry::Absent,
+        },
     })
 }
 

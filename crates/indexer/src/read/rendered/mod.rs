@@ -9,7 +9,8 @@ use askbook_protocol::Document;
 use askbook_protocol::indexing::Page;
 
 use super::content::{Content, MAX_PAGE_BYTES};
-use super::html;
+use super::html::{self, HtmlFacts};
+use super::omitted::Reason;
 use super::reader::BookReader;
 use super::words::Words;
 use crate::host::Files;
@@ -44,8 +45,8 @@ impl<F: Files> BookReader<'_, F> {
                 return Some(source);
             }
         };
-        if built.is_hidden || (built.content.no_index && !self.options.inherited_no_index.contains(path)) {
-            self.corpus.omitted.push(path.into());
+        if built.hidden.is_some() || (built.content.no_index && !self.options.inherited_no_index.contains(path)) {
+            self.omit(path, built.hidden.unwrap_or(Reason::OptOut));
             return None;
         }
         let built = built.content;
@@ -61,7 +62,9 @@ impl<F: Files> BookReader<'_, F> {
             |text: &str, other: &str| Words::of([text]).count_missing_from(&Words::of([other, title, &labels]));
         let many = (Words::of([built.text.as_str()]).count() / 3).clamp(FEW_WORDS, MANY_WORDS);
         let built_has_more = count_extra(&built.text, &source.text) >= many;
-        if lacking.is_empty() && !built_has_more {
+        // A plugin such as npm2yarn adds tabs, which have few words of their own.
+        let built_has_more_tabs = built.annotations.scopes.len() > source.annotations.scopes.len();
+        if lacking.is_empty() && !built_has_more && !built_has_more_tabs {
             return Some(source);
         }
         let browser_draws_some = count_extra(&source.text, &built.text) > 0;
@@ -82,12 +85,12 @@ impl<F: Files> BookReader<'_, F> {
         let read = self
             .decode(file, MAX_PAGE_BYTES)
             .and_then(|decoded| self.html(&page.path, &main_content(&decoded.text, SourceKind::React).html));
-        let (document, no_index) = read.map_err(|cause| self.skip(&page.path, &cause)).ok()??;
+        let (document, HtmlFacts { no_index, .. }) = read.map_err(|cause| self.skip(&page.path, &cause)).ok()??;
         // Where every page has `noindex`, only the source shows that this one would have it anyway.
         let asks_for_it =
             || self.decode(&page.file, MAX_PAGE_BYTES).is_ok_and(|source| source.text.contains("noindex"));
         if no_index && (!self.options.inherited_no_index.contains(&page.path) || asks_for_it()) {
-            self.corpus.omitted.push(page.path.clone());
+            self.omit(&page.path, Reason::OptOut);
             return None;
         }
         if document.content.trim().is_empty() {
