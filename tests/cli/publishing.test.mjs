@@ -13,8 +13,8 @@ const filesOf = (text, ...paths) => Object.fromEntries(paths.map((path) => [path
 
 describe('SUMMARY.md', () => {
   test('unlisted chapters, a password and a note are left out, each with its reason', async () => {
-    const { out, stderr } = await native.index(caseFolder('private-text'));
-    const pages = (await native.passages(out)).map(({ path, metadata }) => [path, metadata]);
+    const { passages, stderr } = await publish(caseFolder('private-text'));
+    const pages = passages.map(({ path, metadata }) => [path, metadata]);
     assert.deepEqual(pages, [['tides.mdx', {}]]);
     assert.match(stderr, /password: staff.md;[^]*SUMMARY.md: answers.md, draft.md;[^]*matter: reviewer_note;/);
   });

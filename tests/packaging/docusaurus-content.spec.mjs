@@ -1,9 +1,10 @@
 /** What the plugin reads from a real site: posts, pages, further files, components, anchors and the sidebar. */
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { writeAtomically } from '../../scripts/lib/files.mjs';
 import { askbook } from '../support/books.mjs';
+import { startLlmServer } from '../support/llm-server.mjs';
 import { build, newSite, passagesOf } from './docusaurus-site.mjs';
 import { shared } from './project.mjs';
 
@@ -108,6 +109,15 @@ test('a figure has the address that the bundler gave its image', async () => {
   const [{ url, alt }] = holding('Light it').figures;
   expect(alt).toBe("The oven's door");
   expect(readFileSync(join(index, '../..', url.replace('/handbook/', '')), 'utf8')).toContain('<svg');
+});
+
+test("no file of the site has the build's own embedding address", async () => {
+  const service = await startLlmServer();
+  const embeddings = { endpoint: `${service.url}`, model: 'm' };
+  const { index } = await buildWith({ model: undefined, embeddings }).finally(service.close);
+  const files = readdirSync(join(index, '../..'), { recursive: true, withFileTypes: true }).filter((it) => it.isFile());
+  const has = (text) => files.some((it) => readFileSync(join(it.parentPath, it.name), 'latin1').includes(text));
+  expect([has('askbook/docusaurus'), has(new URL(service.url).host)]).toEqual([true, false]);
 });
 
 test('the outline follows the sidebar, and nothing names a page that opts out', async () => {

@@ -130,6 +130,12 @@ async function tryOnEngine({ llm, prompt, questionChars }: PluginOptions): Promi
   await book.close();
 }
 
+/** Docusaurus writes each plugin's options into the site's JavaScript, as JSON. The build's own address stays out of that. */
+function keepFromSite(given: unknown): void {
+  const embeddings = (given as PluginOptions | undefined)?.embeddings;
+  if (embeddings) Reflect.defineProperty(embeddings, 'toJSON', { value: () => undefined, configurable: true });
+}
+
 /** @internal */
 export async function checkOptions(given: unknown): Promise<PluginOptions> {
   refuseSecrets(given, '');
@@ -139,6 +145,7 @@ export async function checkOptions(given: unknown): Promise<PluginOptions> {
       throw pluginError('invalid_option', 'The options "model" and "embeddings" are alternatives. Keep one.');
     }
     await tryOnEngine(options);
+    keepFromSite(given);
     return options;
   } catch (error) {
     if (error instanceof is.Refusal) throw pluginError('invalid_option', explain(error));

@@ -17,6 +17,8 @@ pub struct MainContent {
     pub html: String,
     /// The text in it that names a box, a tab or an API field. The theme may supply that, or word it its own way.
     pub labels: String,
+    /// False if the page is an empty shell, which the browser fills.
+    pub is_built: bool,
 }
 
 pub fn main_content(page: &str, source: SourceKind) -> MainContent {
@@ -54,5 +56,6 @@ pub fn main_content(page: &str, source: SourceKind) -> MainContent {
         // The attribute keeps the HTML reader from choosing some part of the content.
         html: format!("<!doctype html><head>{head}</head><body><div data-pagefind-body>{body}</div>"),
         labels: labels.collect(),
+        is_built: main.is_some(),
     }
 }

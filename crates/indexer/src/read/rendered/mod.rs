@@ -15,7 +15,7 @@ use super::reader::BookReader;
 use super::words::Words;
 use crate::host::Files;
 use lacking::lacking;
-use main_content::{SourceKind, main_content};
+use main_content::{MainContent, SourceKind, main_content};
 
 /// About a sentence.
 const MANY_WORDS: usize = 8;
@@ -27,6 +27,7 @@ const READ_AS_BUILT: &str = "read from the built HTML, which shows text that the
 const NOT_SHOWN: &str = "text of the source was left out, since the built HTML does not show it";
 const TEXT_IS_MISSING: &str = "the built HTML shows text that the index lacks, and cannot be read instead, since the \
     browser draws part of the page; write that text in Markdown, or mark its element with data-askbook-ignore";
+const ONLY_A_SHELL: &str = "read from the source alone, since the browser draws the whole page";
 const NOT_BUILT: &str = "missing under `docusaurus start`, since a React page is read from its built HTML";
 const NOTHING_BUILT: &str = "left out, since the built HTML has no text";
 
@@ -36,9 +37,9 @@ impl<F: Files> BookReader<'_, F> {
         let Some(file) = self.options.rendered.get(path) else { return Some(source) };
         let built = self.decode(file, MAX_PAGE_BYTES).and_then(|decoded| {
             let main = main_content(&decoded.text, SourceKind::Markdown);
-            Ok((html::read(&main.html)?, main.labels))
+            Ok((html::read(&main.html)?, main))
         });
-        let (built, labels) = match built {
+        let (built, MainContent { labels, is_built, .. }) = match built {
             Ok(built) => built,
             Err(cause) => {
                 self.warn(path, [format!("its built HTML was not compared with it: {cause}")]);
@@ -48,6 +49,10 @@ impl<F: Files> BookReader<'_, F> {
         if built.hidden.is_some() || (built.content.no_index && !self.options.inherited_no_index.contains(path)) {
             self.omit(path, built.hidden.unwrap_or(Reason::OptOut));
             return None;
+        }
+        if !is_built {
+            self.note(path, ONLY_A_SHELL);
+            return Some(source);
         }
         let built = built.content;
         take_figures(&mut source, &built);
