@@ -1,63 +1,154 @@
-//! Takes running heads, feet and page numbers off the pages.
+//! Takes running heads, feet and page numbers out of the margins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::lines::TextLine;
+use super::lines::{Line, ends_sentence};
+use super::objects::roman;
+use super::page::PageText;
 
+/// The share of a page's height that its top or its bottom margin may take.
+const MARGIN: f64 = 0.2;
+/// Hardly any page has its own text this far out.
+const OUTER_MARGIN: f64 = 1.0 / 12.0;
+const MAX_HEAD_LINES: usize = 3;
+/// A head is further than this from the text.
+const HEAD_GAP: f64 = 1.7;
 /// A line that comes back on fewer pages may be text.
 const MIN_REPEATS: usize = 3;
-
-/// Removes the top or bottom line of a page, if other pages have it in the same place but for the page's number.
-pub fn remove(pages: &mut [Vec<TextLine>]) {
-    let edges: Vec<Vec<_>> = pages.iter().zip(0..).map(|(lines, page)| edge_lines(lines, page)).collect();
-    let mut repeats = BTreeMap::<_, usize>::new();
-    edges.iter().flatten().for_each(|(_, signature)| *repeats.entry(signature).or_default() += 1);
-    for (lines, edges) in pages.iter_mut().zip(&edges) {
-        let mut indices = 0..;
-        lines.retain(|_| {
-            let index = indices.next();
-            !edges.iter().any(|(at, signature)| Some(*at) == index && repeats[signature] >= MIN_REPEATS)
-        });
-    }
-}
+const MAX_ROMAN_PAGE: usize = 50;
 
 /// What a line at one height has in common with its like on other pages.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Signature {
-    Text(i64, String),
-    /// It starts or ends with a number that is this far from the page's.
-    Number(i64, i64),
+    Text(String),
+    /// The text around a number, which is this far from the page's.
+    Numbered(String, i64),
 }
 
-/// The indices in `lines` of those that stand apart at the top and the bottom, with their signatures.
-fn edge_lines(lines: &[TextLine], page: i64) -> Vec<(usize, Signature)> {
-    let heights = || lines.iter().map(|line| line.baseline);
-    let edges = [heights().fold(f64::INFINITY, f64::min), heights().fold(f64::NEG_INFINITY, f64::max)];
-    let largest = lines.iter().map(|line| line.size).fold(0.0, f64::max);
-    let mut signatures = Vec::new();
-    for edge in edges {
-        let distance = |line: &TextLine| (line.baseline - edge).abs() / line.size;
-        // A table's repeated header has rows right under it, and a page's only line is its text.
-        if lines.iter().any(|line| (0.5..1.7).contains(&distance(line))) || edges[0] == edges[1] {
-            continue;
-        }
-        for (at, line) in lines.iter().enumerate().filter(|(_, line)| distance(line) < 0.5) {
+/// How far a line's first and last baseline are from the edge of its page.
+#[derive(Clone, Copy)]
+struct Depth {
+    near: f64,
+    far: f64,
+}
+
+/// A line that stands apart at the top or the bottom of a page.
+struct Candidate {
+    page: usize,
+    line: usize,
+    /// In whole points from the edge.
+    height: i64,
+    /// The same as a share of the page.
+    depth: f64,
+    signatures: Vec<Signature>,
+}
+
+/// `labels` are the numbers that the pages should print.
+pub fn remove(pages: &mut [PageText], labels: &[String]) {
+    let from_top = |line: &Line, _| Depth { near: line.baseline, far: line.last_baseline() };
+    let from_bottom = |line: &Line, end| Depth { near: end - line.last_baseline(), far: end - line.baseline };
+    // A page number may stand apart from a foot that is above it, so the outer margin is looked at again.
+    for margin in [MARGIN, OUTER_MARGIN] {
+        remove_at_edge(pages, labels, margin, from_top);
+        remove_at_edge(pages, labels, margin, from_bottom);
+    }
+}
+
+fn remove_at_edge(pages: &mut [PageText], labels: &[String], margin: f64, depth: fn(&Line, f64) -> Depth) {
+    let (mut candidates, mut text_starts) = (Vec::new(), Vec::new());
+    for (number, page) in pages.iter().enumerate() {
+        let depths: Vec<Depth> = page.lines.iter().map(|line| depth(line, page.height)).collect();
+        let (apart, rest) = split_off_edge(&page.lines, &depths, margin * page.height);
+        text_starts.extend(rest.first().map(|&at| depths[at].near));
+        let largest = page.lines.iter().map(|line| line.size).fold(0.0, f64::max);
+        let is_only_large = page.lines.iter().filter(|line| line.size > 0.9 * largest).count() == 1;
+        for (at, line) in apart.into_iter().map(|at| (at, &page.lines[at])) {
             // "Step 3" in large type on page 3 is a heading.
-            if line.size == largest && lines.iter().filter(|other| other.size > 0.9 * largest).count() == 1 {
-                continue;
+            if !(line.is_note || (is_only_large && line.size == largest)) {
+                let (height, depth) = (depths[at].near.round() as i64, depths[at].far / page.height);
+                let signatures = signatures(line, number as i64);
+                candidates.push(Candidate { page: number, line: at, height, depth, signatures });
             }
-            let height = edge.round() as i64;
-            // "22 Intro", "Intro 22" and "Intro 22 / 233".
-            let mut words = line.text.split(" / ").next().unwrap_or_default().split(' ');
-            let number =
-                [words.next(), words.next_back()].into_iter().flatten().find_map(|word| word.parse::<i32>().ok());
-            let is_label = line.has_columns || line.text.split(' ').count() <= 4;
-            if is_label && let Some(number) = number {
-                signatures.push((at, Signature::Number(height, i64::from(number) - page)));
-            }
-            let numbered = format!("age {} ", page + 1);
-            signatures.push((at, Signature::Text(height, line.text.replace(&numbered, ""))));
+        }
+    }
+    text_starts.sort_by(f64::total_cmp);
+    let running = running_lines(pages, labels, &candidates, &text_starts);
+    candidates.iter().for_each(|it| pages[it.page].lines[it.line].is_marginal = true);
+    for (at, page) in pages.iter_mut().enumerate() {
+        let mut lines = 0..;
+        page.lines.retain(|_| lines.next().is_some_and(|line| !running.contains(&(at, line))));
+    }
+}
+
+/// The page and the index of each. `text_starts` tell how near the edge the other text of each page comes, in order.
+fn running_lines(
+    pages: &[PageText],
+    labels: &[String],
+    candidates: &[Candidate],
+    text_starts: &[f64],
+) -> BTreeSet<(usize, usize)> {
+    let mut pages_with = BTreeMap::<_, BTreeSet<usize>>::new();
+    for candidate in candidates {
+        for signature in &candidate.signatures {
+            pages_with.entry((candidate.height, signature)).or_default().insert(candidate.page);
+        }
+    }
+    let line = |it: &Candidate| &pages[it.page].lines[it.line];
+    let (mut running, others): (Vec<&Candidate>, Vec<_>) = candidates.iter().partition(|it| {
+        let repeats = it.signatures.iter().map(|signature| pages_with[&(it.height, signature)].len()).max().unwrap_or(0);
+        // "Tip" opens some pages, but at a height where others have their text.
+        let pages_with_text = text_starts.partition_point(|&start| start < it.height as f64 + line(it).size / 2.0);
+        let is_own_number = line(it).text.trim_matches(['-', '–', '—', ' ']) == labels[it.page];
+        is_own_number || (repeats >= repeats_needed(line(it), it.depth, text_starts.len()) && repeats > pages_with_text)
+    });
+    // Where most pages have a head, that of a short section is one too.
+    let mut heads_at = BTreeMap::<i64, BTreeSet<usize>>::new();
+    running.iter().for_each(|it| _ = heads_at.entry(it.height).or_default().insert(it.page));
+    let is_usual = |height| heads_at.get(&height).is_some_and(|heads| heads.len() * 3 > pages.len().max(15));
+    running.extend(others.into_iter().filter(|it| it.depth < OUTER_MARGIN && is_usual(it.height)));
+    running.into_iter().map(|it| (it.page, it.line)).collect()
+}
+
+fn repeats_needed(line: &Line, depth: f64, page_count: usize) -> usize {
+    if ends_sentence(&line.text) && !line.is_row {
+        // "Contains nuts." closes some pages of a menu. "All rights reserved." is on every page, and further out.
+        let nearly_all = (page_count - page_count / 5).max(2);
+        return if depth < 1.5 * OUTER_MARGIN { nearly_all } else { usize::MAX };
+    }
+    if depth < OUTER_MARGIN || page_count == 2 || page_number(&line.text).is_some() { 2 } else { MIN_REPEATS }
+}
+
+/// The few lines that are within `margin` of the edge and apart from the others, and those others, nearest first.
+fn split_off_edge(lines: &[Line], depths: &[Depth], margin: f64) -> (Vec<usize>, Vec<usize>) {
+    let mut order: Vec<usize> = (0..lines.len()).collect();
+    order.sort_by(|&a, &b| depths[a].near.total_cmp(&depths[b].near));
+    let step = |a: usize, b: usize| (depths[b].near - depths[a].far) / lines[a].size;
+    let block = order.chunk_by(|&a, &b| step(a, b) < HEAD_GAP).next().unwrap_or_default();
+    let is_short = block.chunk_by(|&a, &b| step(a, b) < 0.5).count() <= MAX_HEAD_LINES;
+    // A page's only sentences are its text.
+    let is_all = block.len() == lines.len() && lines.iter().any(|line| ends_sentence(&line.text));
+    let is_apart = is_short && !is_all && block.iter().all(|&at| depths[at].far < margin);
+    let rest = order.split_off(if is_apart { block.len() } else { 0 });
+    (order, rest)
+}
+
+fn signatures(line: &Line, page: i64) -> Vec<Signature> {
+    let mut signatures = vec![Signature::Text(line.text.clone())];
+    let words: Vec<&str> = line.text.split([' ', '/']).filter(|word| !word.is_empty()).take(40).collect();
+    for (at, word) in words.iter().enumerate() {
+        let Some(number) = page_number(word) else { continue };
+        signatures.push(Signature::Numbered([&words[..at], &words[at + 1..]].concat().join(" "), number - page));
+        // In "22 Intro", "Intro 22" and "Intro 22 / 233", the words change with the chapter.
+        let is_at_end = at == 0 || at + 1 == words.len() || (at + 2 == words.len() && line.text.contains('/'));
+        if is_at_end && line.table.is_none() && (line.is_row || words.len() <= 4) {
+            signatures.push(Signature::Numbered(String::new(), number - page));
         }
     }
     signatures
+}
+
+fn page_number(word: &str) -> Option<i64> {
+    let as_roman = || (1..=MAX_ROMAN_PAGE).find(|&number| roman(number).eq_ignore_ascii_case(word));
+    let may_be_roman = word.chars().all(|c| "ivxlIVXL".contains(c));
+    word.parse::<u16>().ok().map(i64::from).or_else(|| Some(may_be_roman.then(as_roman)?? as i64))
 }

@@ -1,20 +1,17 @@
-//! Makes lines of letters. A PDF has no words, so gaps become spaces. All distances are shares of the type's size.
+//! Spells out a line. A PDF has no words, so gaps become spaces.
 
 use askbook_protocol::markup::{Inline, spelled};
-use unicode_bidi::ParagraphBidiInfo;
-use unicode_normalization::UnicodeNormalization;
 
-use super::letters::Letter;
+use super::bidi::{self, PageDirection};
+use super::letters::{Letter, Script, UNKNOWN, WORD_GAP, typical};
+use super::runs::{self, Run};
+use super::tables::Table;
 use crate::read::decode::normalize;
 
-const WORD_GAP: f64 = 0.13;
 /// Wider than any space of justified text.
-const COLUMN_GAP: f64 = 1.5;
-/// A letter that is further above or below its neighbour is on another line.
-const LINE_SHIFT: f64 = 0.7;
-/// A smaller letter that is this far off the baseline is a superscript or a subscript.
-const SCRIPT_SHIFT: f64 = 0.12;
-const SCRIPT_SIZE: f64 = 0.9;
+pub const COLUMN_GAP: f64 = 1.5;
+/// The dots that lead to a page number in a table of contents.
+pub const LEADERS: [&str; 2] = [". . . .", "...."];
 /// TeX's older fonts draw an accent apart from its letter.
 const ACCENTS: [(&str, char); 7] = [
     ("´", '\u{301}'),
@@ -26,101 +23,141 @@ const ACCENTS: [(&str, char); 7] = [
     ("ˇ", '\u{30c}'),
 ];
 
-pub struct TextLine {
+/// A line of text, or a whole table, which takes its place among the lines.
+#[derive(Default)]
+pub struct Line {
     pub text: String,
     pub left: f64,
     pub right: f64,
+    /// A table's first.
     pub baseline: f64,
     /// That of most of its letters.
     pub size: f64,
     /// The width of each letter, if all have the same.
     pub pitch: Option<f64>,
-    /// It has wide gaps, as a table's row does.
-    pub has_columns: bool,
+    /// It has wide gaps or a field, as a row of a list or a form does.
+    pub is_row: bool,
+    /// It opens with a raised mark.
+    pub is_note: bool,
+    /// It stands apart at the top or the bottom of its page.
+    pub is_marginal: bool,
+    pub table: Option<Table>,
 }
 
-pub fn assemble(letters: &[Letter]) -> Vec<TextLine> {
-    let is_same_line = |a: &Letter, b: &Letter| {
-        let (step, size) = (b.start - a.start, a.size.max(b.size));
-        let is_near = a.direction.cross(step).abs() < LINE_SHIFT * size;
-        is_near && a.direction.dot(b.direction) > 0.9 && (a.direction.dot(step) > -size || is_right_to_left(a))
-    };
-    letters.chunk_by(is_same_line).map(line).filter(|line| !line.text.is_empty()).collect()
-}
-
-fn is_right_to_left(letter: &Letter) -> bool {
-    letter.text.starts_with(|c| {
-        matches!(unicode_bidi::bidi_class(c), unicode_bidi::BidiClass::R | unicode_bidi::BidiClass::AL)
-    })
-}
-
-fn line(letters: &[Letter]) -> TextLine {
-    let mut letters: Vec<&Letter> = letters.iter().collect();
-    let direction = letters[0].direction;
-    let position = |letter: &Letter| direction.dot(letter.start.to_vec2());
-    let has_right_to_left = letters.iter().any(|letter| is_right_to_left(letter));
-    if has_right_to_left {
-        letters.sort_by(|a, b| position(a).total_cmp(&position(b)));
-    }
-    // Bold type can be faked by drawing each letter twice.
-    letters.dedup_by(|b, a| a.text == b.text && (b.start - a.start).length() < 0.3 * a.width);
-    let mut by_size = letters.clone();
-    by_size.sort_by(|a, b| a.size.total_cmp(&b.size));
-    let typical = by_size[by_size.len() * 3 / 4];
-
-    let (mut text, mut has_columns, mut end) = (String::new(), false, position(letters[0]));
-    for run in letters.chunk_by(|a, b| script(a, typical) == script(b, typical)) {
-        let mut run_text = String::new();
-        for (at, letter) in run.iter().enumerate() {
-            let gap = (position(letter) - end) / typical.size;
-            end = position(letter) + letter.width;
-            has_columns |= gap > COLUMN_GAP;
-            if gap > WORD_GAP {
-                if at == 0 { &mut text } else { &mut run_text }.push(' ');
-            }
-            let accent = ACCENTS.iter().find(|(accent, _)| gap < -0.2 && run_text.ends_with(accent));
-            if accent.is_some() {
-                run_text.pop();
-            }
-            // Ligatures and the joined forms of Arabic stand for plain letters.
-            let is_form = letter.text.starts_with(|c| matches!(c, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'));
-            let plain: String = if is_form { letter.text.nfkc().collect() } else { letter.text.clone() };
-            // The line is turned round below, and a ligature's letters are in reading order already.
-            if is_right_to_left(letter) {
-                run_text.extend(plain.chars().rev())
-            } else {
-                run_text += &plain
-            }
-            run_text.extend(accent.map(|&(_, mark)| mark));
-        }
-        text += &match script(run[0], typical) {
-            Some(span) if !run_text.trim().is_empty() => {
-                spelled(&span, &text, run_text.trim()) + if run_text.ends_with(' ') { " " } else { "" }
-            }
-            _ => run_text,
+impl Line {
+    /// Of runs that stand side by side. There must be one.
+    pub fn new(runs: &[&Run], page: PageDirection) -> Self {
+        let letters: Vec<&Letter> = runs.iter().flat_map(|run| &run.letters).collect();
+        let ink = || letters.iter().copied().filter(|letter| !letter.is_space());
+        let usual = typical(ink());
+        let text = if letters.iter().any(|letter| letter.is_right_to_left()) {
+            spell(&bidi::reorder(&letters, page).iter().collect::<Vec<_>>(), |_, _| 0.0)
+        } else {
+            spell(&letters, |a, b| (b.left() - a.right()) / usual.size)
         };
+        let has_field = ink().any(|letter| letter.is_field);
+        let is_monospaced = ink().all(|letter| (letter.width - usual.width).abs() < 0.01 * usual.width);
+        // Digits and Chinese characters are monospaced in any font.
+        let has_letters = text.contains(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit());
+        let gap = |pair: &[&Run]| (pair[1].left - pair[0].right).max(pair[0].left - pair[1].right);
+        Self {
+            text: askbook_protocol::one_line(&normalize(&text)),
+            left: runs.iter().map(|run| run.left).fold(f64::INFINITY, f64::min),
+            right: runs.iter().map(|run| run.right).fold(f64::NEG_INFINITY, f64::max),
+            baseline: usual.baseline(),
+            size: usual.size,
+            pitch: (is_monospaced && has_letters && !has_field).then_some(usual.width),
+            is_row: has_field || runs.windows(2).any(|pair| gap(pair) > COLUMN_GAP * usual.size),
+            is_note: letters[0].script == Some(Script::Raised),
+            ..Self::default()
+        }
     }
-    if has_right_to_left {
-        // Putting a line in display order a second time gives its reading order back.
-        text = ParagraphBidiInfo::new(&text, None).reorder_line(0..text.len()).into_owned();
+
+    pub fn width(&self) -> f64 {
+        self.right - self.left
     }
-    let is_monospaced = letters.iter().all(|letter| (letter.width - typical.width).abs() < 0.01 * typical.width);
-    // Digits and Chinese characters are monospaced in any font.
-    let has_letters =
-        letters.iter().any(|letter| letter.text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()));
-    TextLine {
-        text: askbook_protocol::one_line(&normalize(&text)),
-        left: position(letters[0]),
-        right: end,
-        baseline: direction.cross(typical.start.to_vec2()),
-        size: typical.size,
-        pitch: (is_monospaced && has_letters).then_some(typical.width),
-        has_columns,
+
+    pub fn last_baseline(&self) -> f64 {
+        self.table.as_ref().map_or(self.baseline, |table| table.last_baseline)
     }
 }
 
-fn script(letter: &Letter, typical: &Letter) -> Option<Inline> {
-    let drop = typical.direction.cross(letter.start - typical.start) / typical.size;
-    let is_script = letter.size < SCRIPT_SIZE * typical.size && drop.abs() > SCRIPT_SHIFT;
-    is_script.then_some(if drop < 0.0 { Inline::Superscript } else { Inline::Subscript })
+/// Makes a line of each stretch of `runs` that goes on along one baseline.
+pub fn assemble(runs: &[&Run], page: PageDirection) -> Vec<Line> {
+    let goes_on = |a: &&Run, b: &&Run| {
+        let is_near = (a.baseline - b.baseline).abs() < runs::LINE_SHIFT * a.size.max(b.size);
+        let is_ahead = b.left > a.right - 2.0 * a.size || a.letters.iter().any(Letter::is_right_to_left);
+        is_near && is_ahead && a.letters[0].direction.dot(b.letters[0].direction) > 0.9
+    };
+    runs.chunk_by(goes_on).map(|runs| Line::new(runs, page)).collect()
+}
+
+/// The text of a few letters, on one line.
+pub fn plain_text(letters: &[Letter]) -> String {
+    let runs = runs::split(letters);
+    let lines = assemble(&runs.iter().collect::<Vec<_>>(), PageDirection::of(letters));
+    lines.into_iter().map(|line| line.text).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether the text ends as a sentence does.
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end_matches(['"', '\'', ')', ']', '”', '’', '»', '」', '）']);
+    text.ends_with(['.', '!', '?', '。', '！', '？', '।', '۔', '؟'])
+}
+
+fn spell(letters: &[&Letter], gap_between: impl Fn(&Letter, &Letter) -> f64) -> String {
+    let (mut text, mut last) = (String::new(), None::<&Letter>);
+    for stretch in letters.chunk_by(|a, b| a.script == b.script) {
+        let mut part = String::new();
+        for letter in stretch {
+            let gap = last.map_or(0.0, |last| gap_between(last, letter));
+            // The lower half of a fraction starts under the upper one.
+let is_stacked = gap < -0.3 && last.is_some_and(|last| last.script.is_some()) && letter.script.is_none();
+if gap > WORD_GAP || is_stacked || letter.is_field || last.is_some_and(|last| last.is_field) {
+                part.push(' ');
+            }
+            let accent = ACCENTS.iter().find(|(accent, _)| gap < -0.2 && part.ends_with(accent));
+            if accent.is_some() {
+                part.pop();
+            }
+            part += &letter.text;
+            part.extend(accent.map(|&(_, mark)| mark));
+            // A mark that is drawn over its letter has no width.
+            if letter.width > 0.0 || last.is_none() {
+                last = Some(letter);
+            }
+        }
+        match stretch[0].script {
+            Some(script) if !part.trim().is_empty() => push_script(&mut text, &part, script),
+            // A note's number is no part of its first word.
+            _ if letters[0].script == Some(Script::Raised) && !text.contains(' ') && part.starts_with(char::is_alphanumeric) => {
+                text.extend([" ", &part]);
+            }
+            _ => text += &part,
+        }
+    }
+    // A soft hyphen that is drawn inside a line is a hyphen.
+    let (body, end) = text.split_at(text.trim_end().trim_end_matches('\u{ad}').len());
+    let text = body.replace('\u{ad}', "-") + end;
+    // An unknown glyph that is no part of a word is an ornament, or a piece of a formula.
+    let word = |word: &str| if is_damaged(word) { word.to_owned() } else { word.replace(UNKNOWN, "") };
+    if text.contains(UNKNOWN) { text.split(' ').map(word).collect::<Vec<_>>().join(" ") } else { text }
+}
+
+fn push_script(text: &mut String, part: &str, script: Script) {
+    if part.starts_with(' ') && !text.is_empty() {
+        text.push(' ');
+    }
+    let span = if script == Script::Raised { Inline::Superscript } else { Inline::Subscript };
+    *text += &spelled(&span, text, part.trim());
+    if part.ends_with(' ') {
+        text.push(' ');
+    }
+}
+
+/// Whether a word lacks a letter, or has the letters of an Indian script in the order in which they are drawn.
+pub fn is_damaged(word: &str) -> bool {
+    let is_vowel_sign = |c| matches!(c, '\u{900}'..='\u{dff}') && unicode_normalization::char::is_combining_mark(c);
+    let is_word = || word.chars().filter(|c| c.is_alphanumeric()).count() > 1 && !word.contains(['^', '_', '=']);
+    (word.contains(UNKNOWN) && is_word()) || word.starts_with(is_vowel_sign)
 }

@@ -1,17 +1,35 @@
-//! Reads a PDF. A library interprets its pages; these modules make letters into lines, and lines into paragraphs.
+//! Reads a PDF. A library interprets its pages. `page` makes what each one shows into lines and tables, `boilerplate`
+//! takes off what they repeat, and `paragraphs` writes the rest.
 
+mod annotations;
+mod bidi;
 mod boilerplate;
+mod canvas;
+mod columns;
+mod continuation;
+mod cost;
+mod grids;
+mod hyphens;
 mod letters;
 mod lines;
+mod notes;
+mod objects;
+mod page;
 mod paragraphs;
+mod runs;
+mod shapes;
+mod tables;
+mod visibility;
 
+use std::collections::BTreeMap;
+
+use cost::{MAX_FILE_COST, MAX_PAGE_COST, Meter};
 use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::{DecryptionError, LoadPdfError, Pdf};
+use page::{Flaw, PageText};
 
 use super::content::{Content, MAX_PAGE_BYTES};
-use super::decode::normalize;
 use super::warnings::list_first;
-use crate::paths;
 
 const OCR: &str = "give it a text layer with an OCR program such as ocrmypdf";
 const REPLACE: &str = "copy or export it again";
@@ -32,54 +50,77 @@ pub fn read(bytes: Vec<u8>) -> Result<(Content, Option<String>), String> {
         _ => format!("it is damaged; {REPLACE}"),
     })?;
 
-    let cache = InterpreterCache::new();
-    let (mut pages, mut size) = (Vec::new(), 0);
-    let (mut scanned, mut damaged, mut illegible) = (Vec::new(), Vec::new(), Vec::new());
-    for (page, number) in pdf.pages().iter().zip(1..) {
-        let drawn = letters::draw(page, &cache);
-        size += drawn.letters.len() as u64;
-        if size > MAX_PAGE_BYTES {
-            return Err(format!("it has more than {} MB of text; split it", MAX_PAGE_BYTES / 1_000_000));
-        }
-        let is_illegible = drawn.unknown_glyphs > drawn.letters.len();
-        if drawn.is_damaged {
-            damaged.push(number);
-        }
-        if is_illegible {
-            illegible.push(number);
-        } else if drawn.has_picture && drawn.letters.is_empty() {
-            scanned.push(number);
-        }
-        pages.push(if is_illegible { Vec::new() } else { lines::assemble(&drawn.letters) });
-    }
-    let has_text = pages.iter().any(|lines| !lines.is_empty());
-    // A cover is often a picture.
-    scanned.retain(|&number| !has_text || (number > 1 && number < pages.len()) || pages.len() <= 2);
+    let mut pages = read_pages(&pdf)?;
+    let has_text = pages.iter().any(|page| !page.lines.is_empty());
     let mut warnings = Vec::from_iter(is_truncated.then(|| format!("it is damaged: its end is missing; {REPLACE}")));
-    warnings.extend(on_pages(&damaged, &format!("it is damaged, and text is missing; {REPLACE}")));
-    warnings.extend(on_pages(&scanned, &format!("it is scanned, with a picture and no text; {OCR}")));
-    warnings.extend(on_pages(&illegible, &format!("its fonts do not say which letters they draw; {OCR}")));
+    warnings.extend(page_warnings(&pages, has_text));
     if !has_text {
         return Err(warnings.into_iter().next().unwrap_or_else(|| format!("it has no text; if it is scanned, {OCR}")));
     }
 
-    boilerplate::remove(&mut pages);
-    let content = Content { warnings, ..paragraphs::write(&pages) };
-    let title = declared_title(&pdf)
+    let labels = objects::page_labels(&pdf);
+    boilerplate::remove(&mut pages, &labels);
+    let mut content = paragraphs::write(&pages);
+    content.warnings.splice(..0, warnings);
+    if labels.iter().zip(1..).any(|(label, number): (_, usize)| *label != number.to_string()) {
+        content.page_labels = labels;
+    }
+    let title = objects::title(&pdf)
         .or_else(|| content.headings.first().filter(|it| it.offset == 0).map(|it| it.title.clone()));
     Ok((content, title))
 }
 
-fn on_pages(numbers: &[usize], warning: &str) -> Option<String> {
-    let named = list_first(&numbers.iter().map(usize::to_string).collect::<Vec<_>>(), 10);
-    (!numbers.is_empty()).then(|| format!("{} {named}: {warning}", if numbers.len() == 1 { "page" } else { "pages" }))
+fn read_pages(pdf: &Pdf) -> Result<Vec<PageText>, String> {
+    // All the pages are measured first, so that a file is refused before the work is done.
+    let (mut meter, mut total, mut is_affordable) = (Meter::default(), 0, Vec::new());
+    for page in pdf.pages().iter() {
+        let cost = cost::of_page(page, &mut meter);
+        is_affordable.push(cost <= MAX_PAGE_COST);
+        total += if cost <= MAX_PAGE_COST { cost } else { 0 };
+        if total.max(meter.bytes_read) > MAX_FILE_COST {
+            return Err(format!("it has more than {} MB of drawing instructions; split it", MAX_FILE_COST / 1_000_000));
+        }
+    }
+    let cache = InterpreterCache::new();
+    let (mut pages, mut size) = (Vec::new(), 0);
+    for (page, is_affordable) in pdf.pages().iter().zip(is_affordable) {
+        let read = if is_affordable { page::read(page, &cache) } else { Err(Flaw::TooIntricate) };
+        let page = read.unwrap_or_else(PageText::from);
+        size += page.lines.iter().map(|line| line.text.len() as u64).sum::<u64>();
+        if size > MAX_PAGE_BYTES {
+            return Err(format!("it has more than {} MB of text; split it", MAX_PAGE_BYTES / 1_000_000));
+        }
+        pages.push(page);
+    }
+    Ok(pages)
 }
 
-/// Programs that are given no title put in the name of their file, or a stand-in.
-fn declared_title(pdf: &Pdf) -> Option<String> {
-    // The mark at its start makes this decode UTF-16 and UTF-8 too.
-    let title = normalize(encoding_rs::WINDOWS_1252.decode(pdf.metadata().title.as_ref()?).0.trim());
-    let is_file = matches!(paths::extension(&title).as_str(), "doc" | "docx" | "dvi" | "indd" | "odt" | "pdf" | "tex");
-    let is_placeholder = title.to_lowercase().starts_with("untitled") || title.starts_with("Microsoft Word - ");
-    (title.contains(char::is_alphanumeric) && !is_file && !is_placeholder).then_some(title)
+/// One for each flaw, with the pages that have it.
+fn page_warnings(pages: &[PageText], has_text: bool) -> Vec<String> {
+    let mut numbers = BTreeMap::<Flaw, Vec<String>>::new();
+    for (page, number) in pages.iter().zip(1..) {
+        // A cover is often a picture.
+        let is_cover = has_text && pages.len() > 2 && (number == 1 || number == pages.len());
+        if let Some(flaw) = page.flaw.filter(|&flaw| !(flaw == Flaw::Scanned && is_cover)) {
+            numbers.entry(flaw).or_default().push(number.to_string());
+        }
+    }
+    let warning = |(flaw, numbers): (Flaw, Vec<String>)| {
+        let noun = if numbers.len() == 1 { "page" } else { "pages" };
+        format!("{noun} {}: {}", list_first(&numbers, 10), message(flaw))
+    };
+    numbers.into_iter().map(warning).collect()
+}
+
+fn message(flaw: Flaw) -> String {
+    match flaw {
+        Flaw::Damaged => format!("it is damaged, and text is missing; {REPLACE}"),
+        Flaw::Scanned => format!("it is scanned, with a picture and no text; {OCR}"),
+        Flaw::Illegible => format!("its fonts do not say which letters they draw, so its text is left out; {OCR}"),
+        Flaw::UnknownLetters => format!("its fonts do not name some letters, which are given as \u{fffd}; {OCR}"),
+        Flaw::TooManyLetters => "it has more than a million letters, so its text is left out; split the page".into(),
+        Flaw::TooIntricate => {
+            "it draws too much to be read, so its text is left out; export it with its drawings as pictures".into()
+        }
+    }
 }

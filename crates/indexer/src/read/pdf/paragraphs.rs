@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lines::TextLine;
+use super::continuation::join_sentences;
+use super::hyphens::Vocabulary;
+use super::lines::{LEADERS, Line};
+use super::page::PageText;
+use super::tables::{Cell, Table};
 use crate::read::content::Content;
 use crate::read::writer::ContentWriter;
 
@@ -22,60 +26,117 @@ struct Typography {
     heading_sizes: Vec<i64>,
     /// Where all text is monospaced, that says nothing.
     monospace_is_code: bool,
-    /// Words with a hyphen inside a line. They keep it at the end of one.
-    hyphenated: BTreeSet<String>,
 }
 
-pub fn write(pages: &[Vec<TextLine>]) -> Content {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Paragraph,
+    Heading(u8),
+    Code,
+    Table,
+}
+
+/// Lines that belong together. There is at least one.
+pub struct Block<'a> {
+    pub kind: Kind,
+    pub text: String,
+    pub lines: &'a [Line],
+    pub page: usize,
+}
+
+pub fn write(pages: &[PageText]) -> Content {
     let typography = Typography::of(pages);
-    let mut writer = ContentWriter::default();
-    for lines in pages {
-        for block in lines.chunk_by(|a, b| typography.continues(a, b)) {
-            let text = typography.joined(block);
-            if typography.is_code(&block[0]) && text.len() > 3 {
-                writer.code_block("", "", &indented(block));
-            } else if let Some(level) = typography.heading_level(&block[0], &text) {
-                writer.start_heading(level);
-                writer.text(&text);
-                writer.end_heading("");
-            } else {
-                writer.label(&text);
-            }
+    let vocabulary = Vocabulary::new(pages.iter().flat_map(|page| &page.lines).map(|line| line.text.as_str()));
+    let mut blocks = Vec::new();
+    for (page, content) in pages.iter().enumerate() {
+        for lines in content.lines.chunk_by(|a, b| typography.continues(a, b)) {
+            let text = joined(lines, &vocabulary);
+            let text = text.strip_prefix(BULLETS).map(|item| format!("- {}", item.trim_start())).unwrap_or(text);
+            blocks.push(Block { kind: typography.kind(&lines[0], &text), text, lines, page });
         }
-        writer.page_break();
     }
+    join_sentences(&mut blocks, &vocabulary);
+
+    let (mut writer, mut page) = (ContentWriter::default(), 0);
+    // The header and the page of the table that was written last, if nothing has come since.
+    let mut open_table: Option<(&Table, usize)> = None;
+    for block in &blocks {
+        (page..block.page).for_each(|_| writer.page_break());
+        page = block.page;
+        let before = open_table.take();
+        match (block.kind, &block.lines[0].table) {
+            (_, Some(table)) => {
+                let start = before.filter(|(it, on)| on + 1 == page && it.has_columns_of(table)).map_or(table, |it| it.0);
+                write_table(&mut writer, table, start, &vocabulary);
+                open_table = Some((start, page));
+            }
+            (Kind::Code, _) => writer.code_block("", "", &indented(block.lines)),
+            (Kind::Heading(level), _) => {
+                writer.start_heading(level);
+                writer.text(&block.text);
+                writer.end_heading("");
+            }
+            _ => writer.label(&block.text),
+        }
+    }
+    (page..pages.len()).for_each(|_| writer.page_break());
+    let warnings = writer.take_warnings();
     let (text, headings) = writer.finish();
-    Content { text, headings, ..Content::default() }
+    Content { text, headings, warnings, ..Content::default() }
+}
+
+/// `start` is the part of the table that has its header, which is an earlier one if it goes on from another page.
+fn write_table(writer: &mut ContentWriter, table: &Table, start: &Table, vocabulary: &Vocabulary) {
+    let texts = |row: &[Cell]| row.iter().map(|cell| joined(&cell.lines, vocabulary)).collect::<Vec<_>>();
+    let is_flat = start.rows[0].iter().all(|cell| cell.shape.rows == 1);
+    let lacks_header = is_flat && texts(&start.rows[0]) != texts(&table.rows[0]);
+    for row in start.rows.iter().take(usize::from(lacks_header)).chain(&table.rows) {
+        writer.start_row();
+        for (cell, text) in row.iter().zip(texts(row)) {
+            writer.start_cell(cell.shape);
+            writer.text(&text);
+        }
+    }
+    writer.flush();
 }
 
 impl Typography {
-    fn of(pages: &[Vec<TextLine>]) -> Self {
-        let lines = || pages.iter().flatten();
+    fn of(pages: &[PageText]) -> Self {
+        let lines = || pages.iter().flat_map(|page| &page.lines);
         let body_size = weighted_mode(lines().map(|line| (line.size, line.text.len())), 0.1).unwrap_or(10.0);
-        let pairs = pages.iter().flat_map(|lines| lines.windows(2));
+        let pairs = pages.iter().flat_map(|page| page.lines.windows(2)).filter(|pair| pair[0].table.is_none());
         let steps = pairs.map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, pair[0].text.len()));
-        let sizes = lines().filter(|line| line.size > HEADING_SIZE * body_size).map(half_points);
-        let words = lines().flat_map(|line| line.text.split(' ')).map(normalize_word);
+        let is_large = |line: &&Line| line.size > HEADING_SIZE * body_size && line.text.contains(char::is_alphabetic);
+let sizes = lines().filter(is_large).map(half_points);
         Self {
             body_size,
             leading: weighted_mode(steps.filter(|(step, _)| (0.8..2.6).contains(step)), 0.05).unwrap_or(1.2),
             heading_sizes: sizes.collect::<BTreeSet<_>>().into_iter().rev().collect(),
             monospace_is_code: lines().filter(|line| line.pitch.is_some()).count() * 10 < lines().count() * 8,
-            hyphenated: words.filter(|word| word.contains('-')).collect(),
         }
     }
 
-    fn is_code(&self, line: &TextLine) -> bool {
+    fn is_code(&self, line: &Line) -> bool {
         self.monospace_is_code && line.pitch.is_some() && line.size <= HEADING_SIZE * self.body_size
     }
 
-    fn heading_level(&self, line: &TextLine, text: &str) -> Option<u8> {
+    fn kind(&self, first: &Line, text: &str) -> Kind {
+        if first.table.is_some() {
+            Kind::Table
+        } else if self.is_code(first) && text.len() > 3 {
+            Kind::Code
+        } else {
+            self.heading_level(first, text).map_or(Kind::Paragraph, Kind::Heading)
+        }
+    }
+
+    fn heading_level(&self, line: &Line, text: &str) -> Option<u8> {
         let larger = self.heading_sizes.iter().position(|&size| size == half_points(line))?;
         let is_label = text.len() <= MAX_HEADING_BYTES && text.chars().filter(|c| c.is_alphabetic()).count() > 1;
         (is_label && !text.contains('…')).then_some(larger.min(5) as u8 + 1)
     }
 
-    fn continues(&self, above: &TextLine, line: &TextLine) -> bool {
+    fn continues(&self, above: &Line, line: &Line) -> bool {
         let step = (line.baseline - above.baseline) / above.size;
         if self.is_code(above) && self.is_code(line) {
             // Code may have a blank line.
@@ -85,53 +146,35 @@ impl Typography {
             (0.0..PARAGRAPH_SPACING * self.leading).contains(&step) && (line.size / above.size - 1.0).abs() < 0.06;
         // A paragraph's last line is short, and its first may be set in.
         let ends = above.text.ends_with(['.', ':', '?', '!', '。']) && above.right < line.right - 2.0 * line.size;
-        let is_row = |line: &TextLine| line.has_columns || line.text.contains(". . . .") || line.text.contains("....");
+        let is_row = |line: &Line| line.is_row || LEADERS.iter().any(|dots| line.text.contains(dots));
         let starts_code = self.is_code(above) || (self.is_code(line) && above.text.ends_with(':'));
-        is_next && !ends && !starts_code && !is_row(line) && !line.text.starts_with(BULLETS)
+        let is_apart = above.table.is_some() || line.is_note;
+        is_next && !ends && !starts_code && !is_apart && !is_row(line) && !line.text.starts_with(BULLETS)
     }
+}
 
-    /// The lines as one, with words that were broken between them made whole.
-    fn joined(&self, lines: &[TextLine]) -> String {
-        let mut text = String::new();
-        for line in lines {
-            let stem = text.strip_suffix(['-', '\u{ad}', '‐']).filter(|stem| stem.ends_with(char::is_alphabetic));
-            match stem.and_then(|stem| stem.rsplit(' ').next()) {
-                Some(start) => {
-                    let word = normalize_word(&format!("{start}-{}", line.text.split(' ').next().unwrap_or_default()));
-                    if line.text.starts_with(char::is_lowercase) && !self.hyphenated.contains(&word) {
-                        text.pop();
-                    }
-                }
-                None if text.ends_with(askbook_core::is_unspaced)
-                    && line.text.starts_with(askbook_core::is_unspaced) => {}
-                None => text.push(' '),
-            }
-            text += &without_leader(&line.text);
-        }
-        let text = text.trim_start();
-        text.strip_prefix(BULLETS).map_or_else(|| text.into(), |item| format!("- {}", item.trim_start()))
-    }
+/// The lines as one, with words that were broken between them made whole.
+fn joined(lines: &[Line], vocabulary: &Vocabulary) -> String {
+    let mut text = String::new();
+    lines.iter().for_each(|line| vocabulary.append(&mut text, &without_leader(&line.text)));
+    text
 }
 
 /// A row of dots, as in a table of contents, becomes an ellipsis.
 fn without_leader(text: &str) -> String {
-    match text.split_once(". . . .").or_else(|| text.split_once("....")) {
+    match LEADERS.iter().find_map(|dots| text.split_once(dots)) {
         Some((before, after)) => format!("{} … {}", before.trim_end(), after.trim_start_matches(['.', ' '])),
         None => text.into(),
     }
 }
 
-fn indented(lines: &[TextLine]) -> String {
+fn indented(lines: &[Line]) -> String {
     let margin = lines.iter().map(|line| line.left).fold(f64::INFINITY, f64::min);
-    let indent = |line: &TextLine| ((line.left - margin) / line.pitch.unwrap_or(line.size)).round().min(80.0) as usize;
+    let indent = |line: &Line| ((line.left - margin) / line.pitch.unwrap_or(line.size)).round().min(80.0) as usize;
     lines.iter().map(|line| " ".repeat(indent(line)) + &line.text + "\n").collect()
 }
 
-fn normalize_word(word: &str) -> String {
-    word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase()
-}
-
-fn half_points(line: &TextLine) -> i64 {
+fn half_points(line: &Line) -> i64 {
     (line.size * 2.0).round() as i64
 }
 

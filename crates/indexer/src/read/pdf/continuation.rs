@@ -1,0 +1,91 @@
+//! Mends the sentences that the end of a column or a page has cut.
+
+use askbook_text::sentence::sentences;
+
+use super::hyphens::Vocabulary;
+use super::lines::ends_sentence;
+use super::paragraphs::{Block, Kind};
+
+/// A line of this many ems would fill a column.
+const FULL_LINE: f64 = 18.0;
+
+/// Moves the rest of each such sentence back to its start. What follows it stays on its own page, so links stay true.
+pub fn join_sentences(blocks: &mut [Block<'_>], vocabulary: &Vocabulary) {
+    // Paragraphs that may go on, largest type first: footnotes in between do not end the body's.
+    let mut open: Vec<Open> = Vec::new();
+    for at in 0..blocks.len() {
+        let block = &blocks[at];
+        if is_aside(block) {
+            open.iter_mut().for_each(|it| it.is_interrupted |= !block.lines[0].is_marginal && !block.lines[0].is_note);
+            continue;
+        }
+        if block.kind != Kind::Paragraph {
+            open.clear();
+            continue;
+        }
+        let size = block.lines[0].size;
+        let mut same_type = None;
+        while let Some(last) = open.pop_if(|it| it.size < 1.04 * size) {
+            same_type = (last.size > 0.96 * size).then_some(last);
+        }
+        let mut start = at;
+        if let Some(before) = same_type.filter(|it| goes_on(&blocks[it.start].text, &blocks[it.end], block, it.is_interrupted)) {
+            let is_same_page = blocks[before.start].page == block.page;
+            let end = sentences(&block.text).first().filter(|_| !is_same_page).map_or(block.text.len(), |it| it.end);
+            let moved: String = blocks[at].text.drain(..end).collect();
+            vocabulary.append(&mut blocks[before.start].text, &moved);
+            if blocks[at].text.is_empty() && is_same_page {
+                start = before.start;
+            }
+        }
+        open.push(Open { start, end: at, size, is_interrupted: false });
+    }
+}
+
+struct Open {
+    /// The block that holds its text.
+    start: usize,
+    /// The block that holds its last line.
+    end: usize,
+    size: f64,
+    /// A table or a caption has come since.
+    is_interrupted: bool,
+}
+
+/// What may stand between the two parts of a sentence: a note, a table, a caption, or a head that was not known as one.
+fn is_aside(block: &Block<'_>) -> bool {
+    let first = &block.lines[0];
+    let mut words = block.text.split(' ');
+    let is_caption = words.next().is_some_and(|word| word.starts_with(char::is_uppercase))
+        && words.next().is_some_and(|word| word.starts_with(char::is_numeric) && word.ends_with([':', '.']));
+    let is_head = block.lines.len() == 1
+        && first.is_marginal
+        && (first.is_row || first.width() < FULL_LINE * first.size)
+        && !block.text.starts_with(char::is_lowercase)
+        && !ends_sentence(&block.text);
+    block.kind == Kind::Table || (block.kind == Kind::Paragraph && (first.is_note || is_caption || is_head))
+}
+
+/// Whether `next` goes on with `text`, whose last lines are those of `before`.
+fn goes_on(text: &str, before: &Block<'_>, next: &Block<'_>, is_interrupted: bool) -> bool {
+    let (Some(last), first) = (before.lines.last(), &next.lines[0]) else { return false };
+    let is_new_column = first.baseline < last.baseline && (first.left > last.right || first.right < last.left);
+    let is_break = next.page == before.page + 1 || (next.page == before.page && is_new_column);
+    if !is_break || text.is_empty() || last.is_row || first.is_row || next.text.starts_with("- ") || text.contains('…') {
+        return false;
+    }
+    if next.text.starts_with(char::is_lowercase) {
+        // The full stop of "e.g." ends nothing.
+        return !text.ends_with(':') && (!ends_sentence(text) || sentences(&format!("{text} A")).last().is_some_and(|it| it.len() > 1));
+    }
+    // A name or a number may follow too, but only if the line had no room for it.
+    let widest = before.lines.iter().map(|line| line.width()).fold(0.0, f64::max);
+    let is_full = if before.lines.len() > 1 { last.width() > 0.8 * widest } else { last.width() > FULL_LINE * last.size };
+    let is_prose = next.lines.len() > 1 || next.text.split(' ').any(ends_sentence);
+    is_full && is_prose && !is_interrupted && !ends_sentence(text) && !text.ends_with([':', ';']) && !is_numbered(&next.text)
+}
+
+/// As in "3. Drain the pump" or "(b) Drain it".
+fn is_numbered(text: &str) -> bool {
+    text.split(' ').next().is_some_and(|word| word.len() <= 4 && word.ends_with(['.', ')']) && word.len() < text.len() && !word.starts_with(char::is_uppercase))
+}
