@@ -1,38 +1,8 @@
-/** PDF files, written here operator by operator, so that each test shows what is on the page. */
+/** A PDF as a whole: its pages, its links, its limits and its messages. */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BOOK, forBoth, native } from './commands.mjs';
-
-const FLAGS = ['--model', 'none', '--include', '*.pdf'];
-const PICTURE = 'q 600 0 0 800 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q';
-const FILLER = 'Check every hose and every clamp for wear before each long season of work, and then';
-
-const text = (words, y, { size = 10, font = 'F1', x = 72 } = {}) =>
-  `BT /${font} ${size} Tf ${x} ${y} Td (${words}) Tj ET`;
-const paragraph = (lines, y) => lines.map((line, n) => text(line, y - 12 * n));
-
-/** `pages` are lists of drawing operators. */
-function pdf(pages, trailer = '') {
-  const font = (name) => `<< /Type /Font /Subtype /Type1 /BaseFont /${name} >>`;
-  const resources = `<< /Font << /F1 ${font('Helvetica')} /F2 ${font('Courier')} >> >>`;
-  const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
-    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, n) => `${3 + 2 * n} 0 R`).join(' ')}] >>`,
-    ...pages.flatMap((operators, n) => {
-      const stream = operators.flat().join('\n');
-      return [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources ${resources} /Contents ${4 + 2 * n} 0 R >>`,
-        `<< /Length ${stream.length} >>\nstream\n${stream}\nendstream`,
-      ];
-    }),
-  ];
-  let [body, table] = ['%PDF-1.4\n', `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`];
-  for (const [n, object] of objects.entries()) {
-    table += `${String(body.length).padStart(10, '0')} 00000 n \n`;
-    body += `${n + 1} 0 obj\n${object}\nendobj\n`;
-  }
-  return `${body}${table}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${trailer} >>\nstartxref\n${body.length}\n%%EOF\n`;
-}
+import { assertHolds, BOOK, forBoth, native, read } from './commands.mjs';
+import { FILLER, FLAGS, form, grid, paragraph, pdf, PICTURE, rows, text } from './pdf-files.mjs';
 
 const MANUAL = pdf(
   [
@@ -69,17 +39,100 @@ test('a PDF of one page has its page too', async () => {
   assert.deepEqual([found, url, pages], ['Keep it dry.', '/a.PDF#page=1', { first: 1, last: 1 }]);
 });
 
-test('bytes that are changed at random never stop the build', async () => {
-  let seed = 1;
-  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-  const damaged = () => {
-    const bytes = Buffer.from(MANUAL);
-    for (let change = 0; change < 12; change++) bytes[below(bytes.length)] = below(128);
-    return bytes;
-  };
-  const files = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${n}.pdf`, damaged()]));
-  const { out } = await native.index({ ...BOOK, ...files }, FLAGS);
-  assert.equal((await native.json(['search', out, 'lidar'])).hits[0].path, 'lidar.md');
+/** A page with something for each step of the reader. */
+const BUSY = pdf(
+  [
+    [
+      grid([70, 170, 270], [712, 696, 680]),
+      rows(
+        [72, 172],
+        700,
+        [
+          ['Part', 'Size'],
+          ['Bolt', '8'],
+        ],
+        16,
+      ),
+      rows([72, 172, 272], 640, [
+        ['Part', 'Size', 'Price'],
+        ['Nut', '', '3'],
+        ['Pin', '2', ''],
+      ]),
+      text('\\340\\341 (a) \\342', 560, { font: 'F3' }),
+      `/Span << /ActualText (fee) >> BDC ${text('40', 540)} EMC 70 543 m 90 543 l S 1 g 70 538 9 9 re f 0 g /X1 Do`,
+      paragraph([FILLER, 'note the main-'], 60),
+    ],
+    [text('tenance in the log.', 760), text('ii', 30)],
+  ],
+  {
+    objects: [form(text('Form', 500))],
+    annotations: '<< /Subtype /Widget /FT /Tx /V (7) /Rect [120 495 200 510] >>',
+    catalog: '/PageLabels << /Nums [0 << /S /r /St 1 >>] >>',
+  },
+);
+
+forBoth((askbook) => {
+  test('bytes and numbers that are changed at random never stop the build', async () => {
+    let seed = 1;
+    const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+    const withBytes = (source) => {
+      const bytes = Buffer.from(source);
+      for (let change = 0; change < 12; change++) bytes[below(bytes.length)] = below(128);
+      return bytes;
+    };
+    // A number keeps its length, so that the file still opens and its geometry is what goes wrong.
+    const other = (digits) =>
+      ['0', '9', '1'][below(3)].repeat(digits.length - 1).padStart(digits.length, '-.9'[below(3)]);
+    const withNumbers = (source) =>
+      source.replace(/\b\d{2,3}\b(?! 0 )/g, (digits) => (below(8) ? digits : other(digits)));
+    const damaged = (n) => [withBytes(MANUAL), withBytes(BUSY), withNumbers(BUSY)][n % 3];
+    const files = Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`${n}.pdf`, damaged(n)]));
+    const { out } = await askbook.index({ ...BOOK, ...files }, FLAGS);
+    assert.equal((await native.json(['search', out, 'lidar'])).hits[0].path, 'lidar.md');
+  });
+
+  test('a page of forms that multiply each other, or draw themselves, is left out and named', async () => {
+    const doubling = Array.from({ length: 40 }, (_, n) => form(`/X${n + 2} Do /X${n + 2} Do`));
+    const pages = [[text('Keep it dry.', 700)], ['/X1 Do']];
+    const files = {
+      'doubling.pdf': pdf(pages, { objects: [...doubling, form(text('x', 700))] }),
+      'circle.pdf': pdf(pages, { objects: [form('/X1 Do /X1 Do')] }),
+      'stamp.pdf': pdf([['']], {
+        objects: doubling,
+        annotations: '<< /Subtype /Stamp /Rect [0 0 9 9] /AP << /N 3 0 R >> >>',
+      }),
+    };
+    const { out, stderr } = await askbook.index(files, FLAGS);
+    assertHolds(stderr, 'doubling.pdf: page 2: it draws too much', 'circle.pdf: page 2: it draws too much');
+    assertHolds(stderr, 'stamp.pdf: skipped: page 1: it draws too much');
+    assert.deepEqual(
+      (await native.passages(out)).map((passage) => passage.text),
+      ['Keep it dry.', 'Keep it dry.'],
+    );
+  });
+});
+
+test('forms that are nested in the usual way are read', async () => {
+  const objects = [form('/X2 Do 1 0 0 1 0 -40 cm /X2 Do'), form(text('Keep it dry.', 700))];
+  const { all, stderr } = await read({ 'a.pdf': pdf([['/X1 Do']], { objects }) }, '--include', '*.pdf');
+  assert.equal(all, 'Keep it dry.\n\nKeep it dry.');
+  assert.doesNotMatch(stderr, /warning/);
+});
+
+test('a file whose pages together draw too much is refused', async () => {
+  const doubling = Array.from({ length: 18 }, (_, n) => form(`/X${n + 2} Do /X${n + 2} Do`));
+  const { stderr } = await native.index(
+    { ...BOOK, 'a.pdf': pdf(Array(40).fill(['/X1 Do']), { objects: doubling }) },
+    FLAGS,
+  );
+  assertHolds(stderr, 'a.pdf: skipped: it has more than 500 MB of drawing instructions; split it');
+});
+
+test('a page of over a million letters is left out and named', async () => {
+  const pages = [[text('Keep it dry.', 700)], Array(1001).fill(text('x'.repeat(1000), 700))];
+  const { all, stderr } = await read({ 'a.pdf': pdf(pages) }, '--include', '*.pdf');
+  assertHolds(stderr, 'a.pdf: page 2: it has more than a million letters');
+  assert.equal(all, 'Keep it dry.');
 });
 
 test('in a folder it is read only if it is included', async () => {
@@ -94,7 +147,9 @@ test('a scanned, encrypted or damaged PDF gets a message that says so', async ()
   const files = {
     'scan.pdf': pdf([[PICTURE], [PICTURE]]),
     'mixed.pdf': pdf([words, [PICTURE], words]),
-    'locked.pdf': pdf([words], `/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`),
+    'locked.pdf': pdf([words], {
+      trailer: `/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`,
+    }),
     'cut.pdf': MANUAL.slice(0, MANUAL.length / 2),
     'page.pdf': '<html>Not found</html>',
   };

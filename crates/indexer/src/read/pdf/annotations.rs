@@ -5,7 +5,7 @@ use hayro_interpret::hayro_syntax::object::{self, Array, Dict, Name};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{Point, Rect, Vec2};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, MAX_LETTERS};
 use super::letters::{Letter, LetterIndex, typical};
 use super::lines;
 use super::objects::{decode, has_name, text_of};
@@ -23,7 +23,7 @@ const MAX_MARK_LETTERS: usize = 3;
 /// In points, for a page that has no other text.
 const FIELD_SIZE: f64 = 10.0;
 
-/// `None` if the page has too many annotations over too many letters.
+/// `None` if the page has too many annotations over too many letters, or its fields too much text.
 pub fn apply(page: &Page<'_>, canvas: &mut Canvas) -> Option<()> {
     let Some(annotations) = page.raw().get::<Array<'_>>("Annots") else { return Some(()) };
     let mut index = LetterIndex::new(&canvas.letters);
@@ -42,15 +42,19 @@ pub fn apply(page: &Page<'_>, canvas: &mut Canvas) -> Option<()> {
             } else if is("Widget") {
                 inside.sort();
                 let letters = inside.iter().map(|&at| &canvas.letters[at]);
-let shown: Vec<Letter> = letters.filter(|letter| letter.is_annotation).cloned().collect();
+                let shown: Vec<Letter> = letters.filter(|letter| letter.is_annotation).cloned().collect();
                 let text = field_value(&annotation, &shown);
                 // The page itself draws the box to tick, or the dots to write on.
                 for at in inside {
                     let letter = &canvas.letters[at];
                     in_field[at] |= letter.is_annotation || (!text.is_empty() && is_blank_to_fill(letter));
                 }
+                canvas.drawn += text.chars().count();
+                if canvas.drawn > MAX_LETTERS {
+                    return None;
+                }
                 if !text.is_empty() {
-                    fields.push(field(text, area, size, canvas.drawn + fields.len()));
+                    fields.push(field(text, area, size, canvas.drawn));
                 }
             }
         }

@@ -11,7 +11,7 @@ const MARGIN: f64 = 0.2;
 /// Hardly any page has its own text this far out.
 const OUTER_MARGIN: f64 = 1.0 / 12.0;
 const MAX_HEAD_LINES: usize = 3;
-/// A head is further than this from the text.
+/// A head is further than this from the text, or at least further than the text's lines are from each other.
 const HEAD_GAP: f64 = 1.7;
 /// A line that comes back on fewer pages may be text.
 const MIN_REPEATS: usize = 3;
@@ -61,7 +61,8 @@ fn remove_at_edge(pages: &mut [PageText], labels: &[String], margin: f64, depth:
         let (apart, rest) = split_off_edge(&page.lines, &depths, margin * page.height);
         text_starts.extend(rest.first().map(|&at| depths[at].near));
         let largest = page.lines.iter().map(|line| line.size).fold(0.0, f64::max);
-        let is_only_large = page.lines.iter().filter(|line| line.size > 0.9 * largest).count() == 1;
+        let large = page.lines.iter().filter(|line| line.size > 0.9 * largest).count();
+        let is_only_large = large == 1 && page.lines.len() > 1;
         for (at, line) in apart.into_iter().map(|at| (at, &page.lines[at])) {
             // "Step 3" in large type on page 3 is a heading.
             if !(line.is_note || (is_only_large && line.size == largest)) {
@@ -95,7 +96,8 @@ fn running_lines(
     }
     let line = |it: &Candidate| &pages[it.page].lines[it.line];
     let (mut running, others): (Vec<&Candidate>, Vec<_>) = candidates.iter().partition(|it| {
-        let repeats = it.signatures.iter().map(|signature| pages_with[&(it.height, signature)].len()).max().unwrap_or(0);
+        let repeats =
+            it.signatures.iter().map(|signature| pages_with[&(it.height, signature)].len()).max().unwrap_or(0);
         // "Tip" opens some pages, but at a height where others have their text.
         let pages_with_text = text_starts.partition_point(|&start| start < it.height as f64 + line(it).size / 2.0);
         let is_own_number = line(it).text.trim_matches(['-', '–', '—', ' ']) == labels[it.page];
@@ -123,7 +125,9 @@ fn split_off_edge(lines: &[Line], depths: &[Depth], margin: f64) -> (Vec<usize>,
     let mut order: Vec<usize> = (0..lines.len()).collect();
     order.sort_by(|&a, &b| depths[a].near.total_cmp(&depths[b].near));
     let step = |a: usize, b: usize| (depths[b].near - depths[a].far) / lines[a].size;
-    let block = order.chunk_by(|&a, &b| step(a, b) < HEAD_GAP).next().unwrap_or_default();
+    let leading = (1..lines.len()).map(|at| step(at - 1, at).abs()).filter(|&step| step > 1.0).fold(HEAD_GAP, f64::min);
+    let gap = HEAD_GAP.min(1.1 * leading.max(1.2));
+    let block = order.chunk_by(|&a, &b| step(a, b) < gap).next().unwrap_or_default();
     let is_short = block.chunk_by(|&a, &b| step(a, b) < 0.5).count() <= MAX_HEAD_LINES;
     // A page's only sentences are its text.
     let is_all = block.len() == lines.len() && lines.iter().any(|line| ends_sentence(&line.text));

@@ -64,7 +64,11 @@ pub fn draw<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Canvas {
     for direction in [Vec2::new(0.0, 1.0), Vec2::new(0.0, -1.0), Vec2::new(-1.0, 0.0)] {
         let turned = canvas.letters.iter().filter(|letter| letter.direction.dot(direction) > 0.99);
         if turned.count() * 2 > canvas.letters.len() {
-            return draw_turned(page, cache, Affine::new([direction.x, -direction.y, direction.y, direction.x, 0., 0.]));
+            return draw_turned(
+                page,
+                cache,
+                Affine::new([direction.x, -direction.y, direction.y, direction.x, 0., 0.]),
+            );
         }
     }
     canvas
@@ -109,7 +113,7 @@ impl Canvas {
             _ => return None,
         };
         *self.glyph_scripts.entry(glyph.identifier().cache_key()).or_insert_with(|| {
-            let ink = glyph.outline().bounding_box().scale_from_origin(1.0 / EM);
+            let ink = glyph.outline().control_box().scale_from_origin(1.0 / EM);
             let is_lowered = text.starts_with(char::is_numeric) && ink.y0 < -0.05 && ink.y1 < 0.36;
             if ink.y0 > raised_above { Some(Script::Raised) } else { is_lowered.then_some(Script::Lowered) }
         })
@@ -190,9 +194,14 @@ impl Device<'_> for Canvas {
     }
 
     fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        if self.drawn > MAX_LETTERS {
+            return;
+        }
+        let actual_text = properties.and_then(|it| text_of(it, "ActualText"));
+        self.drawn += actual_text.as_ref().map_or(0, |text| text.chars().count());
         self.spans.push(Span {
             first_letter: self.letters.len(),
-            actual_text: properties.and_then(|it| text_of(it, "ActualText")),
+            actual_text,
             is_watermark: properties.is_some_and(|it| has_name(it, "Subtype", "Watermark")),
         });
     }

@@ -7,30 +7,21 @@ use std::ops::Range;
 
 use askbook_protocol::markup::CellShape;
 
+use super::bands::{Band, Columns, MAX_COLUMNS, aligned, bands, column_of};
 use super::bidi::PageDirection;
 use super::lines::{self, COLUMN_GAP, LEADERS, Line, ends_sentence};
-use super::runs::{CELL_GAP, LINE_SHIFT, Run};
+use super::runs::{MAX_LINE_STEP, Run};
 use super::tables::{Cell, Table};
 
-const MAX_COLUMNS: usize = 40;
-/// The drawing goes no further back up to start the next cell of a row.
-const MAX_CELL_HEIGHT: f64 = 12.0;
-/// Rows are no further apart.
-const MAX_ROW_STEP: f64 = 3.5;
-/// The lines of a paragraph or a cell are no further apart.
-const MAX_LINE_STEP: f64 = 1.6;
+/// Full cells may leave no more than this between two columns.
+const MIN_GUTTER: f64 = 0.25;
 /// A narrower column holds too few words for prose.
 const MIN_PROSE_WIDTH: f64 = 9.0;
+/// A typewritten block with any of these is code.
+const CODE_SIGNS: [&str; 5] = ["#", "=", "[", "{", ";"];
 
-/// Runs that are drawn one after the other and stand side by side: a line, or a row of cells with all their lines.
-struct Band {
-    runs: Range<usize>,
-    top: f64,
-    bottom: f64,
-    size: f64,
-}
-
-type Columns = Vec<Range<f64>>;
+/// The lines in each column.
+type Row = Vec<Vec<Line>>;
 
 /// The lines and tables that `runs` make, in the order of reading.
 pub fn arrange(runs: &[Run], page: PageDirection) -> Vec<Line> {
@@ -38,12 +29,11 @@ pub fn arrange(runs: &[Run], page: PageDirection) -> Vec<Line> {
     let bands = bands(runs);
     let (mut lines, mut rest) = (Vec::new(), &bands[..]);
     while !rest.is_empty() {
-        let [wide, narrow] = [COLUMN_GAP, CELL_GAP].map(|min_gap| {
+        let [wide, narrow] = [COLUMN_GAP, MIN_GUTTER].map(|min_gap| {
             let (count, columns) = aligned(runs, rest, min_gap);
             Block { runs, bands: &rest[..count], columns, page }
         });
-        // Two narrow gaps may lie under each other by chance.
-        let block = if narrow.bands.len() > 2 && narrow.bands.len() >= wide.bands.len() { &narrow } else { &wide };
+        let block = if narrow.is_deliberate() && narrow.bands.len() >= wide.bands.len() { &narrow } else { &wide };
         let count = block.bands.len();
         if let Some(prose) = [&wide, block].into_iter().find(|it| it.bands.len() == count && it.is_prose()) {
             lines.extend(prose.by_columns());
@@ -55,79 +45,6 @@ pub fn arrange(runs: &[Run], page: PageDirection) -> Vec<Line> {
         rest = &rest[count..];
     }
     lines
-}
-
-fn bands(runs: &[Run]) -> Vec<Band> {
-    let mut bands: Vec<Band> = Vec::new();
-    for (at, run) in runs.iter().enumerate() {
-        let mut band = Band { runs: at..at + 1, top: run.baseline, bottom: run.baseline, size: run.size };
-        let is_next_cell = runs[..at].last().is_some_and(|last| {
-            let rise = (last.baseline - run.baseline) / run.size;
-            let may_drop = if run.left > last.left { LINE_SHIFT } else { 0.4 };
-            (-may_drop..MAX_CELL_HEIGHT).contains(&rise) && !last.overlaps(run) && last.is_level() && run.is_level()
-        });
-        while is_next_cell
-            && let Some(last) = bands.pop_if(|last| {
-                let is_beside = last.bottom > run.baseline - 0.4 * run.size || band.runs.len() == 1;
-                is_beside && last.bottom < run.baseline + MAX_CELL_HEIGHT * run.size
-            })
-        {
-            let is_first = last.top < run.baseline + 0.4 * run.size;
-            let (top, bottom) = (last.top.min(band.top), last.bottom.max(band.bottom));
-            band = Band { runs: last.runs.start..at + 1, top, bottom, size: last.size };
-            if is_first {
-                break;
-            }
-        }
-        bands.push(band);
-    }
-    bands
-}
-
-/// How many of `bands`, and at least one, keep to the same columns with `min_gap` between them; and those columns.
-fn aligned(runs: &[Run], bands: &[Band], min_gap: f64) -> (usize, Columns) {
-    let min_gap = min_gap * bands[0].size;
-    let extents = |band: &Band| merged(runs[band.runs.clone()].iter().map(|run| run.left..run.right), min_gap);
-    let mut columns = extents(&bands[0]);
-    let mut found = (1, columns.clone());
-    for (at, pair) in bands.windows(2).enumerate() {
-        let step = (pair[1].top - pair[0].bottom) / pair[0].size;
-        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !(0.0..MAX_ROW_STEP).contains(&step) {
-            break;
-        }
-        let own = extents(&pair[1]);
-        let joint = merged(columns.iter().chain(&own).cloned(), min_gap);
-        let shares_column = |parts: &Columns| parts.windows(2).any(|it| column_of(&joint, it[0].start) == column_of(&joint, it[1].start));
-        if shares_column(&columns) || shares_column(&own) {
-            break;
-        }
-        columns = joint;
-        // A lone run after the last row belongs to it only if it follows closely.
-        if own.len() > 1 || (found.0 == at + 1 && step < MAX_LINE_STEP) {
-            found = (at + 2, columns.clone());
-        } else if at + 2 - found.0 > MAX_CELL_HEIGHT as usize {
-            break;
-        }
-    }
-    found
-}
-
-/// The extents from left to right, with those that are nearer than `min_gap` made one.
-fn merged(extents: impl Iterator<Item = Range<f64>>, min_gap: f64) -> Columns {
-    let mut extents: Columns = extents.collect();
-    extents.sort_by(|a, b| a.start.total_cmp(&b.start));
-    extents.dedup_by(|next, extent| {
-        let is_near = next.start - extent.end < min_gap;
-        if is_near {
-            extent.end = extent.end.max(next.end);
-        }
-        is_near
-    });
-    extents
-}
-
-fn column_of(columns: &Columns, left: f64) -> usize {
-    columns.partition_point(|column| column.start <= left).saturating_sub(1)
 }
 
 /// Bands that keep to the same columns.
@@ -144,10 +61,19 @@ impl Block<'_> {
     }
 
     /// The lines that `runs` make in each column.
-    fn split(&self, runs: &[&Run]) -> Vec<Vec<Line>> {
+    fn split(&self, runs: &[&Run]) -> Row {
         let mut columns = vec![Vec::new(); self.columns.len()];
         runs.iter().for_each(|&run| columns[column_of(&self.columns, run.left)].push(run));
         columns.iter().map(|runs| lines::assemble(runs, self.page)).collect()
+    }
+
+    /// The spaces of two justified lines may lie under each other by chance, but their words then do not line up.
+    fn is_deliberate(&self) -> bool {
+        let [above, below] = self.bands else { return self.bands.len() > 2 };
+        let edges = |run: &Run| [run.left, run.right, run.left.midpoint(run.right)];
+        let line_up = |a: &Run, b: &Run| edges(a).into_iter().zip(edges(b)).any(|(a, b)| (a - b).abs() < 0.5);
+        let (above, below) = (&self.runs[above.runs.clone()], &self.runs[below.runs.clone()]);
+        above.len() <= MAX_COLUMNS && below.iter().all(|run| above.iter().any(|other| line_up(run, other)))
     }
 
     /// In prose, most lines fill their column, and their sentences run on into the next.
@@ -193,9 +119,10 @@ impl Block<'_> {
             return None;
         }
         let rows = self.rows();
-        let has = |signs: &[&str]| rows.iter().flatten().flatten().any(|it| signs.iter().any(|sign| it.text.contains(sign)));
-        let is_code = monospaced_share(self.runs_of(self.bands)) > 0.7 && (!is_typewritten || has(&["#", "=", "[", "{", ";"]));
-        let filled = |row: &Vec<Vec<Line>>| row.iter().filter(|cell| !cell.is_empty()).count();
+        let has =
+            |signs: &[&str]| rows.iter().flatten().flatten().any(|it| signs.iter().any(|sign| it.text.contains(sign)));
+        let is_code = monospaced_share(self.runs_of(self.bands)) > 0.7 && (!is_typewritten || has(&CODE_SIGNS));
+        let filled = |row: &Row| row.iter().filter(|cell| !cell.is_empty()).count();
         let has_header = filled(&rows[0]) * 2 > self.columns.len();
         let has_rows = rows.iter().filter(|row| filled(row) > 1).count() * 2 >= rows.len().max(4);
         let is_used = |column: usize| rows.iter().filter(|row| !row[column].is_empty()).count() > 1;
@@ -207,8 +134,7 @@ impl Block<'_> {
         Some(Table::new_line(rows.into_iter().map(cells).collect(), self.columns.clone(), self.page.is_right_to_left()))
     }
 
-    /// The lines of each cell of each row.
-    fn rows(&self) -> Vec<Vec<Vec<Line>>> {
+    fn rows(&self) -> Vec<Row> {
         if let [_] = self.bands {
             // It was drawn column by column.
             let mut runs = self.runs_of(self.bands);
@@ -218,30 +144,37 @@ impl Block<'_> {
         self.join_wrapped(self.bands.chunks(1).map(|band| self.split(&self.runs_of(band))))
     }
 
-    /// Adds a row to the one above it if it only goes on with cells that were full.
-    fn join_wrapped(&self, rows: impl Iterator<Item = Vec<Vec<Line>>>) -> Vec<Vec<Vec<Line>>> {
-        let mut rows: Vec<_> = rows.collect();
+    /// Makes one row of two if a cell's text only wraps from one into the other.
+    fn join_wrapped(&self, rows: impl Iterator<Item = Row>) -> Vec<Row> {
+        let mut rows: Vec<Row> = rows.collect();
         rows.dedup_by(|row, above| {
-            let goes_on = |((cell, above), column): ((&Vec<Line>, &Vec<Line>), &Range<f64>)| {
-                let Some(line) = cell.first() else { return true };
-                above.last().is_some_and(|above| {
-                    let first_word = line.text.split(' ').next().unwrap_or_default();
-                    let room_needed = line.width() * (first_word.len() + 1) as f64 / line.text.len().max(1) as f64;
-                    let is_full = above.width() + room_needed > column.end - column.start;
-                    is_full && above.text.contains([' ', '-']) && line.baseline - above.baseline < MAX_LINE_STEP * line.size
-                })
+            let wraps_in = |at: usize| match (above[at].last(), row[at].first()) {
+                (Some(above), Some(line)) => wraps(above, line, &self.columns[at]),
+                _ => false,
             };
-            let filled = row.iter().filter(|cell| !cell.is_empty()).count();
-            let is_lowercase = || row.iter().flatten().all(|line| line.text.starts_with(char::is_lowercase));
-            let is_partial = filled == 1 || (filled < row.len() && is_lowercase());
-            let wraps = is_partial && row.iter().zip(above.iter()).zip(&self.columns).all(goes_on);
-            if wraps {
+            let is_lowercase = |at: usize| row[at].iter().all(|line| line.text.starts_with(char::is_lowercase));
+            let used = |row: &Row| (0..row.len()).filter(|&at| !row[at].is_empty()).collect::<Vec<_>>();
+            let is_one = match (&used(above)[..], &used(row)[..]) {
+                (_, &[only]) => wraps_in(only),
+                // The other cells are centred beside a tall one.
+                (&[only], _) => wraps_in(only) && is_lowercase(only),
+                (_, some) => some.len() < row.len() && some.iter().all(|&at| wraps_in(at) && is_lowercase(at)),
+            };
+            if is_one {
                 above.iter_mut().zip(row).for_each(|(above, cell)| above.append(cell));
             }
-            wraps
+            is_one
         });
         rows
     }
+}
+
+/// Whether `line` closely follows one that had no room for its first word.
+fn wraps(above: &Line, line: &Line, column: &Range<f64>) -> bool {
+    let first_word = line.text.split(' ').next().unwrap_or_default();
+    let room_needed = line.width() * (first_word.len() + 1) as f64 / line.text.len().max(1) as f64;
+    let is_full = above.width() + room_needed > column.end - column.start;
+    is_full && above.text.contains([' ', '-']) && line.baseline - above.baseline < MAX_LINE_STEP * line.size
 }
 
 /// The share of `runs` that are monospaced, among those that can tell.

@@ -3,7 +3,7 @@
 use askbook_text::sentence::sentences;
 
 use super::hyphens::Vocabulary;
-use super::lines::ends_sentence;
+use super::lines::{Line, ends_sentence, is_numbered};
 use super::paragraphs::{Block, Kind};
 
 /// A line of this many ems would fill a column.
@@ -29,7 +29,9 @@ pub fn join_sentences(blocks: &mut [Block<'_>], vocabulary: &Vocabulary) {
             same_type = (last.size > 0.96 * size).then_some(last);
         }
         let mut start = at;
-        if let Some(before) = same_type.filter(|it| goes_on(&blocks[it.start].text, &blocks[it.end], block, it.is_interrupted)) {
+        if let Some(before) =
+            same_type.filter(|it| goes_on(&blocks[it.start].text, &blocks[it.end], block, it.is_interrupted))
+        {
             let is_same_page = blocks[before.start].page == block.page;
             let end = sentences(&block.text).first().filter(|_| !is_same_page).map_or(block.text.len(), |it| it.end);
             let moved: String = blocks[at].text.drain(..end).collect();
@@ -69,23 +71,33 @@ fn is_aside(block: &Block<'_>) -> bool {
 /// Whether `next` goes on with `text`, whose last lines are those of `before`.
 fn goes_on(text: &str, before: &Block<'_>, next: &Block<'_>, is_interrupted: bool) -> bool {
     let (Some(last), first) = (before.lines.last(), &next.lines[0]) else { return false };
+    let starts_lowercase = next.text.starts_with(char::is_lowercase);
     let is_new_column = first.baseline < last.baseline && (first.left > last.right || first.right < last.left);
-    let is_break = next.page == before.page + 1 || (next.page == before.page && is_new_column);
-    if !is_break || text.is_empty() || last.is_row || first.is_row || next.text.starts_with("- ") || text.contains('…') {
+    // A superscript or a formula can push a line further down than is usual.
+    let is_pushed_down = (0.0..2.0 * first.size).contains(&(first.baseline - last.baseline))
+        && is_full(before)
+        && (starts_lowercase || next.text.starts_with(char::is_numeric));
+    let is_break = next.page == before.page + 1 || (next.page == before.page && (is_new_column || is_pushed_down));
+    let is_list = last.is_row || first.is_row || next.text.starts_with("- ") || last.has_leader();
+    if !is_break || is_list || text.is_empty() || text.ends_with(':') {
         return false;
     }
-    if next.text.starts_with(char::is_lowercase) {
-        // The full stop of "e.g." ends nothing.
-        return !text.ends_with(':') && (!ends_sentence(text) || sentences(&format!("{text} A")).last().is_some_and(|it| it.len() > 1));
+    if starts_lowercase && !is_numbered(&next.text) {
+        return !ends_sentence(text) || ends_in_abbreviation(&last.text);
     }
     // A name or a number may follow too, but only if the line had no room for it.
-    let widest = before.lines.iter().map(|line| line.width()).fold(0.0, f64::max);
-    let is_full = if before.lines.len() > 1 { last.width() > 0.8 * widest } else { last.width() > FULL_LINE * last.size };
     let is_prose = next.lines.len() > 1 || next.text.split(' ').any(ends_sentence);
-    is_full && is_prose && !is_interrupted && !ends_sentence(text) && !text.ends_with([':', ';']) && !is_numbered(&next.text)
+    let is_item = is_numbered(&next.text) && !text.ends_with('-') && (is_numbered(text) || text.ends_with(';'));
+    is_full(before) && is_prose && !is_interrupted && !ends_sentence(text) && !is_item
 }
 
-/// As in "3. Drain the pump" or "(b) Drain it".
-fn is_numbered(text: &str) -> bool {
-    text.split(' ').next().is_some_and(|word| word.len() <= 4 && word.ends_with(['.', ')']) && word.len() < text.len() && !word.starts_with(char::is_uppercase))
+/// Whether the last line of a paragraph reaches the end of its column.
+fn is_full(block: &Block<'_>) -> bool {
+    let Some((last, others)) = block.lines.split_last() else { return false };
+    let widest = others.iter().map(Line::width).reduce(f64::max).unwrap_or(FULL_LINE * last.size);
+    last.width() > 0.8 * widest && last.width() > FULL_LINE / 2.0 * last.size
+}
+
+fn ends_in_abbreviation(line: &str) -> bool {
+    sentences(&format!("{line} Next")).len() == sentences(line).len()
 }

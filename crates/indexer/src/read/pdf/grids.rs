@@ -9,10 +9,10 @@ use super::bidi::PageDirection;
 use super::canvas::Canvas;
 use super::letters::{Letter, LetterIndex};
 use super::lines::{self, Line};
+use super::notes;
 use super::runs::{self, Run};
 use super::shapes::Kind;
 use super::tables::{Cell, Table};
-use super::notes;
 
 /// In points. Rules that come this near meet, and two that are this near are one double rule.
 const SNAP: f64 = 3.0;
@@ -176,16 +176,22 @@ impl Grid {
     /// For each row and column, the place where its cell starts; and the shape of each cell, in order.
     fn cells(&self, xs: &[f64], ys: &[f64]) -> (Vec<Vec<Option<Place>>>, Vec<(Place, CellShape)>) {
         let (height, width) = (ys.len() - 1, xs.len() - 1);
-        let (mut owners, mut shapes) = (vec![vec![None; width]; height], Vec::new());
+        let (mut owners, mut shapes, mut header_rows) = (vec![vec![None; width]; height], Vec::new(), 1);
         for (row, column) in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
             if owners[row][column].is_some() {
                 continue;
             }
             let is_closed = |&next: &usize| owners[row][next].is_some() || is_ruled(&self.down, xs[next], &ys[row..]);
             let right = (column + 1..width).find(is_closed).unwrap_or(width);
-            let bottom = (row + 1..height).find(|&next| is_ruled(&self.across, ys[next], &xs[column..])).unwrap_or(height);
+            let bottom =
+                (row + 1..height).find(|&next| is_ruled(&self.across, ys[next], &xs[column..])).unwrap_or(height);
             owners[row..bottom].iter_mut().for_each(|owners| owners[column..right].fill(Some((row, column))));
-            let shape = CellShape { rows: (bottom - row) as u32, columns: (right - column) as u32, is_header: row == 0 };
+            // A heading over some of the columns has their own headings below it.
+            if row == 0 && (2..width).contains(&(right - column)) {
+                header_rows = 2;
+            }
+            let (rows, columns) = ((bottom - row) as u32, (right - column) as u32);
+            let shape = CellShape { rows, columns, is_header: row < header_rows };
             shapes.push(((row, column), shape));
         }
         (owners, shapes)

@@ -10,6 +10,8 @@ const HYPHENS: [char; 3] = ['-', '‐', SOFT_HYPHEN];
 const CONJUNCTIONS: [&str; 4] = ["and", "or", "und", "oder"];
 /// Shorter words are syllables too.
 const MIN_COMPOUND_PART: usize = 4;
+/// Chinese has no spaces, and a paragraph of it must not be searched for one at each line.
+const MAX_WORD_CHARS: usize = 200;
 
 /// The words that a file has whole, which show how it spells those that it breaks.
 pub struct Vocabulary(HashSet<String>);
@@ -30,7 +32,8 @@ impl Vocabulary {
         if line.is_empty() {
             return;
         }
-        let last = text.rsplit(' ').next().unwrap_or_default();
+        let tail = text.char_indices().nth_back(MAX_WORD_CHARS).map_or(0, |(at, _)| at);
+        let last = text[tail..].rsplit(' ').next().unwrap_or_default();
         let next = line.split(' ').next().unwrap_or_default();
         match last.strip_suffix(HYPHENS).filter(|stem| stem.contains(char::is_alphanumeric)) {
             Some(stem) => {
@@ -68,7 +71,8 @@ impl Vocabulary {
         }
         let is_compound = [stem, rest].iter().all(|part| part.chars().count() >= MIN_COMPOUND_PART && has(part));
         // An option, a path, an address or a name with other hyphens must be typed as it stands.
-        let is_plain = is_word(stem) && is_word(rest) && is_same_case && !rest.starts_with(char::is_uppercase);
+        let is_plain =
+            is_word(stem) && rest.split('/').all(is_word) && is_same_case && !rest.starts_with(char::is_uppercase);
         if is_plain && (is_soft || !is_compound) { "" } else { "-" }
     }
 }
@@ -76,7 +80,7 @@ impl Vocabulary {
 /// Whether the line was broken where there is no space: in Chinese, in a range, or in an address.
 fn is_glued(last: &str, next: &str) -> bool {
     let ends_with = |dash, before: fn(char) -> bool| last.strip_suffix(dash).is_some_and(|it| it.ends_with(before));
-let is_dash = ends_with('–', char::is_numeric) || ends_with('—', char::is_alphanumeric);
+    let is_dash = ends_with('–', char::is_numeric) || ends_with('—', char::is_alphanumeric);
     let is_path = next.trim_end_matches(['.', ',', ')']).contains(['/', '.']);
     let is_address = last.contains("://") && last.ends_with(['/', '.', '_']) && is_path && !next.contains("://");
     is_dash || is_address || (last.ends_with(is_unspaced) && next.starts_with(is_unspaced))

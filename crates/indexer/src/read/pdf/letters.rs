@@ -35,8 +35,8 @@ pub struct Letter {
     pub opacity: f32,
     pub script: Option<Script>,
     /// An annotation drew it, and not the page itself.
- pub is_annotation: bool,
- /// It is in a link no longer than a note's mark.
+    pub is_annotation: bool,
+    /// It is in a link no longer than a note's mark.
     pub is_short_link: bool,
     /// It is the whole value of a form's field.
     pub is_field: bool,
@@ -75,12 +75,12 @@ impl Letter {
     }
 
     /// Whether `next` follows in the same word.
-pub fn touches(&self, next: &Self) -> bool {
-    let is_beside = ((next.left() - self.right()) / self.size).abs() < WORD_GAP;
-    is_beside && (next.baseline() - self.baseline()).abs() < self.size && !self.is_space() && !next.is_space()
-}
+    pub fn touches(&self, next: &Self) -> bool {
+        let is_beside = ((next.left() - self.right()) / self.size).abs() < WORD_GAP;
+        is_beside && (next.baseline() - self.baseline()).abs() < self.size && !self.is_space() && !next.is_space()
+    }
 
-pub fn is_right_to_left(&self) -> bool {
+    pub fn is_right_to_left(&self) -> bool {
         self.text.chars().any(is_right_to_left)
     }
 }

@@ -73,6 +73,10 @@ impl Line {
         }
     }
 
+    pub fn has_leader(&self) -> bool {
+        LEADERS.iter().any(|dots| self.text.contains(dots))
+    }
+
     pub fn width(&self) -> f64 {
         self.right - self.left
     }
@@ -105,15 +109,22 @@ pub fn ends_sentence(text: &str) -> bool {
     text.ends_with(['.', '!', '?', '。', '！', '？', '।', '۔', '؟'])
 }
 
+/// As in "3. Drain the pump" or "(b) Drain it".
+pub fn is_numbered(text: &str) -> bool {
+    let Some((mark, _)) = text.split_once(' ') else { return false };
+    let label = mark.trim_matches(['(', ')', '.']);
+    mark.ends_with(['.', ')']) && (label.len() == 1 || label.parse::<u8>().is_ok())
+}
+
 fn spell(letters: &[&Letter], gap_between: impl Fn(&Letter, &Letter) -> f64) -> String {
     let (mut text, mut last) = (String::new(), None::<&Letter>);
-    for stretch in letters.chunk_by(|a, b| a.script == b.script) {
+    for (at, stretch) in letters.chunk_by(|a, b| a.script == b.script).enumerate() {
         let mut part = String::new();
         for letter in stretch {
             let gap = last.map_or(0.0, |last| gap_between(last, letter));
             // The lower half of a fraction starts under the upper one.
-let is_stacked = gap < -0.3 && last.is_some_and(|last| last.script.is_some()) && letter.script.is_none();
-if gap > WORD_GAP || is_stacked || letter.is_field || last.is_some_and(|last| last.is_field) {
+            let is_stacked = gap < -0.3 && last.is_some_and(|last| last.script.is_some()) && letter.script.is_none();
+            if gap > WORD_GAP || is_stacked || letter.is_field || last.is_some_and(|last| last.is_field) {
                 part.push(' ');
             }
             let accent = ACCENTS.iter().find(|(accent, _)| gap < -0.2 && part.ends_with(accent));
@@ -130,7 +141,7 @@ if gap > WORD_GAP || is_stacked || letter.is_field || last.is_some_and(|last| la
         match stretch[0].script {
             Some(script) if !part.trim().is_empty() => push_script(&mut text, &part, script),
             // A note's number is no part of its first word.
-            _ if letters[0].script == Some(Script::Raised) && !text.contains(' ') && part.starts_with(char::is_alphanumeric) => {
+            _ if at == 1 && letters[0].script == Some(Script::Raised) && part.starts_with(char::is_alphanumeric) => {
                 text.extend([" ", &part]);
             }
             _ => text += &part,

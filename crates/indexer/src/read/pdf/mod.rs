@@ -2,6 +2,7 @@
 //! takes off what they repeat, and `paragraphs` writes the rest.
 
 mod annotations;
+mod bands;
 mod bidi;
 mod boilerplate;
 mod canvas;
@@ -84,9 +85,15 @@ fn read_pages(pdf: &Pdf) -> Result<Vec<PageText>, String> {
     let cache = InterpreterCache::new();
     let (mut pages, mut size) = (Vec::new(), 0);
     for (page, is_affordable) in pdf.pages().iter().zip(is_affordable) {
-        let read = if is_affordable { page::read(page, &cache) } else { Err(Flaw::TooIntricate) };
-        let page = read.unwrap_or_else(PageText::from);
-        size += page.lines.iter().map(|line| line.text.len() as u64).sum::<u64>();
+        if !is_affordable {
+            pages.push(Flaw::TooIntricate.into());
+            continue;
+        }
+        let canvas = canvas::draw(page, &cache);
+        let drawn = canvas.drawn;
+        let page = page::read(page, canvas).unwrap_or_else(PageText::from);
+        // Letters that are not kept have taken their time too.
+        size += drawn.max(page.lines.iter().map(|line| line.text.len()).sum()) as u64;
         if size > MAX_PAGE_BYTES {
             return Err(format!("it has more than {} MB of text; split it", MAX_PAGE_BYTES / 1_000_000));
         }
@@ -122,5 +129,18 @@ fn message(flaw: Flaw) -> String {
         Flaw::TooIntricate => {
             "it draws too much to be read, so its text is left out; export it with its drawings as pictures".into()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn page_labels_are_given_unless_the_pages_count_from_one() {
+        let labels = |case: &str| {
+            let path = format!("{}/../../tests/fixtures/cases/{case}/a.pdf", env!("CARGO_MANIFEST_DIR"));
+            super::read(std::fs::read(path).unwrap()).unwrap().0.page_labels
+        };
+        assert_eq!(labels("pdf-page-labels"), ["i", "ii", "1", "2"]);
+        assert!(labels("pdf-watermark").is_empty());
     }
 }

@@ -62,7 +62,7 @@ fn opening_mark(run: &Run) -> String {
 fn is_base(letters: &[Letter]) -> bool {
     let is_alphabetic = |letter: &Letter| letter.text.starts_with(char::is_alphabetic);
     let is_like = |a: &Letter, b: &Letter| a.touches(b) && is_alphabetic(a) == is_alphabetic(b);
-    let word = letters.chunk_by(is_like).next_back().unwrap_or_default();
+    let word = letters[letters.len().saturating_sub(4)..].chunk_by(is_like).next_back().unwrap_or_default();
     let is_ten = matches!(word, [.., one, zero] if one.text == "1" && zero.text == "0") && word.len() <= 3;
     is_ten || (word.len() <= 2 && word.iter().all(is_alphabetic))
 }

@@ -42,7 +42,8 @@ pub fn has_name(dict: &Dict<'_>, key: &str, name: &str) -> bool {
 /// Programs that are given no title put in the name of their file, or a stand-in.
 pub fn title(pdf: &Pdf) -> Option<String> {
     let title = decode(pdf.metadata().title.as_ref()?).trim().to_owned();
-    let is_file = matches!(paths::extension(&title).as_str(), "doc" | "docx" | "dvi" | "indd" | "odt" | "pdf" | "tex");
+    let is_file =
+        matches!(paths::extension(&title).as_str(), "doc" | "docx" | "dvi" | "html" | "indd" | "odt" | "pdf" | "tex");
     let is_placeholder = title.to_lowercase().starts_with("untitled") || title.starts_with("Microsoft Word - ");
     (title.contains(char::is_alphanumeric) && !is_file && !is_placeholder).then_some(title)
 }
@@ -99,4 +100,31 @@ pub fn roman(mut number: usize) -> String {
         number %= value;
     }
     numeral
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(tree: &str, expected: [&str; 4]) {
+        let pages: String = (3..7).map(|n| format!("{n} 0 obj << /Type /Page /Parent 2 0 R >> endobj\n")).collect();
+        let file = format!(
+            "%PDF-1.4\n1 0 obj << /Type /Catalog /Pages 2 0 R /PageLabels 7 0 R >> endobj\n\
+             2 0 obj << /Type /Pages /Count 4 /Kids [3 0 R 4 0 R 5 0 R 6 0 R] >> endobj\n\
+             {pages}7 0 obj << {tree} >> endobj\ntrailer << /Root 1 0 R >>\n%%EOF"
+        );
+        assert_eq!(page_labels(&Pdf::new(file.into_bytes()).unwrap()), expected);
+    }
+
+    #[test]
+    fn labels_follow_their_ranges() {
+        check("/Nums [0 << /S /r >> 2 << /S /D >>]", ["i", "ii", "1", "2"]);
+        check("/Nums [0 << /P (Cover) >> 1 << /S /R /St 49 >> 3 << /S /D /P (A-) >>]", ["Cover", "XLIX", "L", "A-1"]);
+        check("/Kids [<< /Nums [1 << /S /a /St 26 >>] >> << /Nums [3 << >>] >>]", ["1", "z", "aa", "4"]);
+    }
+
+    #[test]
+    fn a_tree_that_holds_itself_ends() {
+        check("/Kids [7 0 R 7 0 R]", ["1", "2", "3", "4"]);
+    }
 }

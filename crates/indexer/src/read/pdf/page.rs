@@ -1,10 +1,9 @@
-//! Takes one page from drawing instructions to lines, or tells why it cannot be read.
+//! Makes lines and tables of what one page has drawn, or tells why it cannot be read.
 
-use hayro_interpret::InterpreterCache;
 use hayro_interpret::hayro_syntax::page::Page;
 
 use super::bidi::PageDirection;
-use super::canvas::{self, MAX_LETTERS};
+use super::canvas::{Canvas, MAX_LETTERS};
 use super::letters::UNKNOWN;
 use super::lines::{Line, is_damaged};
 use super::{annotations, columns, grids, notes, runs, visibility};
@@ -37,8 +36,7 @@ impl From<Flaw> for PageText {
     }
 }
 
-pub fn read<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Result<PageText, Flaw> {
-    let mut canvas = canvas::draw(page, cache);
+pub fn read(page: &Page<'_>, mut canvas: Canvas) -> Result<PageText, Flaw> {
     if canvas.drawn > MAX_LETTERS {
         return Err(Flaw::TooManyLetters);
     }

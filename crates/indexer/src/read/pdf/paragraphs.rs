@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::continuation::join_sentences;
 use super::hyphens::Vocabulary;
-use super::lines::{LEADERS, Line};
+use super::lines::{LEADERS, Line, ends_sentence, is_numbered};
 use super::page::PageText;
 use super::tables::{Cell, Table};
 use crate::read::content::Content;
@@ -63,10 +63,11 @@ pub fn write(pages: &[PageText]) -> Content {
     for block in &blocks {
         (page..block.page).for_each(|_| writer.page_break());
         page = block.page;
-        let before = open_table.take();
+        let before = open_table.take_if(|_| !block.lines[0].is_note);
         match (block.kind, &block.lines[0].table) {
             (_, Some(table)) => {
-                let start = before.filter(|(it, on)| on + 1 == page && it.has_columns_of(table)).map_or(table, |it| it.0);
+                let start =
+                    before.filter(|(it, on)| on + 1 == page && it.has_columns_of(table)).map_or(table, |it| it.0);
                 write_table(&mut writer, table, start, &vocabulary);
                 open_table = Some((start, page));
             }
@@ -104,10 +105,11 @@ impl Typography {
     fn of(pages: &[PageText]) -> Self {
         let lines = || pages.iter().flat_map(|page| &page.lines);
         let body_size = weighted_mode(lines().map(|line| (line.size, line.text.len())), 0.1).unwrap_or(10.0);
-        let pairs = pages.iter().flat_map(|page| page.lines.windows(2)).filter(|pair| pair[0].table.is_none());
+        let runs_on = |pair: &&[Line]| pair[0].table.is_none() && !ends_sentence(&pair[0].text);
+let pairs = pages.iter().flat_map(|page| page.lines.windows(2)).filter(runs_on);
         let steps = pairs.map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, pair[0].text.len()));
         let is_large = |line: &&Line| line.size > HEADING_SIZE * body_size && line.text.contains(char::is_alphabetic);
-let sizes = lines().filter(is_large).map(half_points);
+        let sizes = lines().filter(is_large).map(half_points);
         Self {
             body_size,
             leading: weighted_mode(steps.filter(|(step, _)| (0.8..2.6).contains(step)), 0.05).unwrap_or(1.2),
@@ -146,10 +148,16 @@ let sizes = lines().filter(is_large).map(half_points);
             (0.0..PARAGRAPH_SPACING * self.leading).contains(&step) && (line.size / above.size - 1.0).abs() < 0.06;
         // A paragraph's last line is short, and its first may be set in.
         let ends = above.text.ends_with(['.', ':', '?', '!', '。']) && above.right < line.right - 2.0 * line.size;
-        let is_row = |line: &Line| line.is_row || LEADERS.iter().any(|dots| line.text.contains(dots));
         let starts_code = self.is_code(above) || (self.is_code(line) && above.text.ends_with(':'));
-        let is_apart = above.table.is_some() || line.is_note;
-        is_next && !ends && !starts_code && !is_apart && !is_row(line) && !line.text.starts_with(BULLETS)
+        let is_item = is_numbered(&line.text) && (is_numbered(&above.text) || ends_sentence(&above.text));
+        let is_apart = above.table.is_some() || line.is_note || is_item;
+        is_next
+            && !ends
+            && !starts_code
+            && !is_apart
+            && !line.is_row
+            && !line.has_leader()
+            && !line.text.starts_with(BULLETS)
     }
 }
 

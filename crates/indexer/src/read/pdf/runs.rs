@@ -1,11 +1,15 @@
 //! Groups letters into runs: stretches of a line with no wide gap. A run is a line of a column, or of a table's cell.
 
-use super::letters::{Letter, Script, typical};
+use super::letters::{Letter, Script, WORD_GAP, typical};
 
 /// A wider gap may part two cells. Justified text has such spaces too, but seldom under each other.
-pub const CELL_GAP: f64 = 0.8;
+const CELL_GAP: f64 = 0.8;
+/// On a page that draws its spaces, a gap with no space in it need only be this wide.
+const BARE_CELL_GAP: f64 = 0.35;
 /// A letter that is further above or below its neighbour is on another line.
 pub const LINE_SHIFT: f64 = 0.7;
+/// The lines of a paragraph or a cell are no further apart.
+pub const MAX_LINE_STEP: f64 = 1.6;
 /// Runs that are nearer than this are one, whenever they were drawn.
 const TOUCHING_GAP: f64 = 0.6;
 /// A smaller letter that is this far off the baseline is a superscript or a subscript.
@@ -22,6 +26,8 @@ pub struct Run {
     pub size: f64,
     /// Its place in the order of reading.
     pub order: usize,
+    /// It was drawn just before or after a line that is next to it, as the lines of a column or a cell are.
+    is_stacked: bool,
 }
 
 impl Run {
@@ -30,7 +36,15 @@ impl Run {
         let ink = || letters.iter().filter(|letter| !letter.is_space());
         let (left, right) = (ink().map(Letter::left).reduce(f64::min)?, ink().map(Letter::right).reduce(f64::max)?);
         let (baseline, size) = (typical(ink()).baseline(), typical(ink()).size);
-        Some(Self { letters: letters.to_vec(), left, right, baseline, size, order: letters[0].order })
+        Some(Self {
+            letters: letters.to_vec(),
+            left,
+            right,
+            baseline,
+            size,
+            order: letters[0].order,
+            is_stacked: false,
+        })
     }
 
     /// Its letters as they come, with no spaces added.
@@ -51,14 +65,15 @@ impl Run {
     }
 
     /// Whether all its letters are as wide as each other; `None` if they would be in any font.
-pub fn is_monospaced(&self) -> Option<bool> {
-    let ink = || self.letters.iter().filter(|letter| !letter.is_space());
-    let sign = ink().find(|letter| letter.text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()))?;
-    let is_even = ink().all(|letter| (letter.width - sign.width).abs() < 0.01 * sign.width);
-    ink().any(|letter| letter.text != sign.text).then_some(is_even)
-}
+    pub fn is_monospaced(&self) -> Option<bool> {
+        let ink = || self.letters.iter().filter(|letter| !letter.is_space());
+        let sign =
+            ink().find(|letter| letter.text.starts_with(|c: char| c.is_ascii_graphic() && !c.is_ascii_digit()))?;
+        let is_even = ink().all(|letter| (letter.width - sign.width).abs() < 0.01 * sign.width);
+        ink().any(|letter| letter.text != sign.text).then_some(is_even)
+    }
 
-fn is_field(&self) -> bool {
+    fn is_field(&self) -> bool {
         self.letters[0].is_field
     }
 
@@ -98,6 +113,12 @@ fn is_field(&self) -> bool {
 /// The runs of `letters`, in the order of drawing, but with what was filled in later moved to its place.
 pub fn assemble(letters: &[Letter]) -> Vec<Run> {
     let (mut level, mut runs): (Vec<Run>, Vec<Run>) = split(letters).into_iter().partition(Run::is_level);
+    for at in 1..level.len() {
+        let (above, run) = (&level[at - 1], &level[at]);
+        if (LINE_SHIFT..MAX_LINE_STEP).contains(&((run.baseline - above.baseline) / run.size)) && run.overlaps(above) {
+            (level[at - 1].is_stacked, level[at].is_stacked) = (true, true);
+        }
+    }
     level.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut rows: Vec<Vec<Run>> = Vec::new();
     for run in level {
@@ -120,6 +141,7 @@ pub fn assemble(letters: &[Letter]) -> Vec<Run> {
 
 /// Cuts the letters wherever the next one is not beside those before it.
 pub fn split(letters: &[Letter]) -> Vec<Run> {
+    let draws_spaces = letters.iter().filter(|letter| letter.is_space()).count() * 20 > letters.len();
     let mut runs = Vec::new();
     let (mut start, mut last) = (0, None::<&Letter>);
     let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
@@ -128,9 +150,12 @@ pub fn split(letters: &[Letter]) -> Vec<Run> {
             let size = last.size.max(letter.size);
             let is_on_line = last.direction.cross(letter.start - last.start).abs() < LINE_SHIFT * size
                 && last.direction.dot(letter.direction) > 0.9;
-            let goes_back = letter.left() < last.left() - size && !last.is_right_to_left() && !letter.is_right_to_left();
+            let goes_back =
+                letter.left() < last.left() - size && !last.is_right_to_left() && !letter.is_right_to_left();
             let gap = (letter.left() - right).max(left - letter.right());
-            let is_apart = goes_back || gap > CELL_GAP * size || last.is_field || letter.is_field;
+            let is_bare = draws_spaces && !letter.is_space() && !letters[at - 1].is_space();
+            let max_gap = if is_bare { BARE_CELL_GAP } else { CELL_GAP };
+            let is_apart = goes_back || gap > max_gap * size || last.is_field || letter.is_field;
             if !is_on_line || is_apart {
                 runs.extend(Run::new(&letters[start..at]));
                 (start, left, right) = (at, f64::INFINITY, f64::NEG_INFINITY);
@@ -156,7 +181,10 @@ fn join_touching(mut row: Vec<Run>) -> Vec<Run> {
     row.dedup_by(|next, run| {
         let gap = (next.left - run.right) / run.size.min(next.size);
         let is_level = (next.baseline - run.baseline).abs() < 0.2 * run.size;
-        let touches = (-0.2..TOUCHING_GAP).contains(&gap) && is_level && !run.is_field() && !next.is_field();
+        let is_in_order = run.letters.last().is_some_and(|last| last.order + 1 == next.order);
+        let is_apart =
+            is_in_order || (run.is_stacked && next.is_stacked && gap > WORD_GAP) || run.is_field() || next.is_field();
+        let touches = (-0.2..TOUCHING_GAP).contains(&gap) && is_level && !is_apart;
         if touches {
             run.letters.append(&mut next.letters);
             (run.right, run.order) = (next.right, run.order.min(next.order));

@@ -59,8 +59,8 @@ pub fn remove_unseen(canvas: &mut Canvas) -> Option<()> {
         !state.is_replaced && (is_ocr || (contrast >= MIN_CONTRAST && !is_watermark(letter, contrast)))
     });
     canvas.letters.sort_by_key(|letter| letter.order);
-canvas.letters.iter_mut().zip(0..).for_each(|(letter, order)| letter.order = order);
-remove_overprints(&mut canvas.letters);
+    canvas.letters.iter_mut().zip(0..).for_each(|(letter, order)| letter.order = order);
+    remove_overprints(&mut canvas.letters);
     Some(())
 }
 
@@ -80,7 +80,7 @@ fn paint(shape: &Shape, is_whole_page: bool, near: &[usize], letters: &[Letter],
         }
         // OCR programs may put their text under the scan, and under the white page that comes with it.
         let is_invisible = letter.opacity == 0.0;
-let is_scan = if colour.is_none() { is_whole_page || is_invisible } else { is_whole_page && is_invisible };
+        let is_scan = if colour.is_none() { is_whole_page || is_invisible } else { is_whole_page && is_invisible };
         let hides = shape.contains(letter.point(0.4, 0.1)) && shape.contains(letter.point(0.6, 0.5));
         if shape.is_opaque && hides && !is_scan {
             state.is_covered = true;
@@ -112,8 +112,8 @@ fn strike(rule: &Shape, mut near: Vec<usize>, letters: &[Letter], states: &mut [
 /// From 0, for a letter that cannot be told from its background, to 1.
 fn contrast(letter: &Letter, background: Option<Colour>) -> f32 {
     let Some((ink, background)) = letter.colour.zip(background) else { return letter.opacity };
-    let difference: f32 = ink.iter().zip(background).map(|(ink, behind)| f32::from(ink.abs_diff(behind))).sum();
-    letter.opacity * difference / (3.0 * 255.0)
+    let difference = ink.iter().zip(background).map(|(ink, behind)| ink.abs_diff(behind)).max().unwrap_or(0);
+    letter.opacity * f32::from(difference) / 255.0
 }
 
 /// A title may be large, a chart's label slanted and a hint faint. A watermark is two of these.
