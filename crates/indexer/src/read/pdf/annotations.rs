@@ -27,7 +27,8 @@ const FIELD_SIZE: f64 = 10.0;
 pub fn apply(page: &Page<'_>, canvas: &mut Canvas) -> Option<()> {
     let Some(annotations) = page.raw().get::<Array<'_>>("Annots") else { return Some(()) };
     let mut index = LetterIndex::new(&canvas.letters);
-    let size = if canvas.letters.is_empty() { FIELD_SIZE } else { typical(&canvas.letters).size };
+    let mut labels = canvas.letters.iter().filter(|letter| !letter.is_annotation).peekable();
+    let size = if labels.peek().is_some() { typical(labels).size } else { FIELD_SIZE };
     let mut in_field = vec![false; canvas.letters.len()];
     let mut fields = Vec::new();
     for annotation in annotations.iter::<Dict<'_>>().filter(|it| it.get::<u32>("F").unwrap_or(0) & UNSEEN == 0) {

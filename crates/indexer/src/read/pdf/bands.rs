@@ -51,22 +51,24 @@ pub fn bands(runs: &[Run]) -> Vec<Band> {
 }
 
 /// How many of `bands`, and at least one, keep to the same columns with `min_gap` between them; and those columns.
-pub fn aligned(runs: &[Run], bands: &[Band], min_gap: f64) -> (usize, Columns) {
-    let min_gap = min_gap * bands[0].size;
+/// Stretches under `min_width` may share a column, as the words of a loose line do.
+pub fn aligned(runs: &[Run], bands: &[Band], min_gap: f64, min_width: f64) -> (usize, Columns) {
+    let (min_gap, min_width) = (min_gap * bands[0].size, min_width * bands[0].size);
     let extents = |band: &Band| merged(runs[band.runs.clone()].iter().map(|run| run.left..run.right), min_gap);
     let mut columns = extents(&bands[0]);
     let mut found = (1, columns.clone());
     for (at, pair) in bands.windows(2).enumerate() {
         let step = (pair[1].top - pair[0].bottom) / pair[0].size;
-        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !(0.0..MAX_ROW_STEP).contains(&step) {
+        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !(-LINE_SHIFT..MAX_ROW_STEP).contains(&step) {
             break;
         }
         let own = extents(&pair[1]);
         let joint = merged(columns.iter().chain(&own).cloned(), min_gap);
         let shares_column = |parts: &Columns| {
-            parts.windows(2).any(|it| column_of(&joint, it[0].start) == column_of(&joint, it[1].start))
+            let wide = parts.iter().filter(|part| part.end - part.start >= min_width);
+            !wide.map(|part| column_of(&joint, part.start)).is_sorted_by(|a, b| a < b)
         };
-        if shares_column(&columns) || shares_column(&own) {
+        if joint.len() < 2 || shares_column(&columns) || shares_column(&own) {
             break;
         }
         columns = joint;

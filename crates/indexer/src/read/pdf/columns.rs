@@ -9,40 +9,47 @@ use askbook_protocol::markup::CellShape;
 
 use super::bands::{Band, Columns, MAX_COLUMNS, aligned, bands, column_of};
 use super::bidi::PageDirection;
-use super::lines::{self, COLUMN_GAP, LEADERS, Line, ends_sentence};
+use super::lines::{self, COLUMN_GAP, Line, ends_sentence};
 use super::runs::{MAX_LINE_STEP, Run};
 use super::tables::{Cell, Table};
 
 /// Full cells may leave no more than this between two columns.
 const MIN_GUTTER: f64 = 0.25;
+const MIN_PROSE_GUTTER: f64 = 0.7;
 /// A narrower column holds too few words for prose.
 const MIN_PROSE_WIDTH: f64 = 9.0;
 /// A typewritten block with any of these is code.
-const CODE_SIGNS: [&str; 5] = ["#", "=", "[", "{", ";"];
+const CODE_SIGNS: [char; 5] = ['#', '=', '[', '{', '<'];
 
 /// The lines in each column.
 type Row = Vec<Vec<Line>>;
 
 /// The lines and tables that `runs` make, in the order of reading.
 pub fn arrange(runs: &[Run], page: PageDirection) -> Vec<Line> {
-    let is_typewritten = monospaced_share(runs) == 1.0;
+    let is_typewritten = monospaced_share(runs) > 0.8;
     let bands = bands(runs);
-    let (mut lines, mut rest) = (Vec::new(), &bands[..]);
-    while !rest.is_empty() {
-        let [wide, narrow] = [COLUMN_GAP, MIN_GUTTER].map(|min_gap| {
-            let (count, columns) = aligned(runs, rest, min_gap);
-            Block { runs, bands: &rest[..count], columns, page }
-        });
-        let block = if narrow.is_deliberate() && narrow.bands.len() >= wide.bands.len() { &narrow } else { &wide };
-        let count = block.bands.len();
-        if let Some(prose) = [&wide, block].into_iter().find(|it| it.bands.len() == count && it.is_prose()) {
-            lines.extend(prose.by_columns());
-        } else if let Some(table) = block.table(is_typewritten) {
-            lines.push(table);
-        } else {
-            lines.extend(lines::assemble(&block.runs_of(block.bands), page));
+    let (mut lines, mut at, mut no_prose_before) = (Vec::new(), 0, 0);
+    while at < bands.len() {
+        let block = |min_gap, min_width| {
+            let (count, columns) = aligned(runs, &bands[at..], min_gap, min_width);
+            Block { runs, bands: &bands[at..at + count], columns, page }
+        };
+        if at >= no_prose_before {
+            let block = block(MIN_PROSE_GUTTER, MIN_PROSE_WIDTH);
+            no_prose_before = at + block.bands.len();
+            if block.is_prose(is_typewritten) {
+                lines.extend(block.by_columns());
+                at = no_prose_before;
+                continue;
+            }
         }
-        rest = &rest[count..];
+        let (wide, narrow) = (block(COLUMN_GAP, 0.0), block(MIN_GUTTER, 0.0));
+        let block = if narrow.is_deliberate() && narrow.bands.len() >= wide.bands.len() { narrow } else { wide };
+        match block.table(is_typewritten) {
+            Some(table) => lines.push(table),
+            None => lines.extend(lines::assemble(&block.runs_of(block.bands), page)),
+        }
+        at += block.bands.len();
     }
     lines
 }
@@ -77,32 +84,45 @@ impl Block<'_> {
     }
 
     /// In prose, most lines fill their column, and their sentences run on into the next.
-    fn is_prose(&self) -> bool {
-        let is_wide = |column: &Range<f64>| column.end - column.start > MIN_PROSE_WIDTH * self.bands[0].size;
-        if self.columns.len() < 2 || !self.columns.iter().all(is_wide) {
+    fn is_prose(&self, is_typewritten: bool) -> bool {
+        let size = self.bands[0].size;
+        if self.columns.len() < 2
+            || self.columns.iter().any(|column| column.end - column.start < MIN_PROSE_WIDTH * size)
+        {
             return false;
         }
-        let columns = self.split(&self.runs_of(self.bands));
+        let runs = self.runs_of(self.bands);
+        let columns = self.split(&runs);
+        // The spaces of two loose lines may lie under each other by chance.
+        let is_far_apart = self.columns.windows(2).all(|pair| pair[1].start - pair[0].end > 2.0 * size);
+        let min_lines = if is_far_apart { 2 } else { 3 };
         let runs_on = |(lines, column): (&Vec<Line>, &Range<f64>)| {
             let is_wrapped = |pair: &&[Line]| {
-                let is_full = pair[0].width() > 0.7 * (column.end - column.start);
-                let is_next = pair[1].baseline - pair[0].baseline < 1.5 * MAX_LINE_STEP * pair[0].size;
-                is_full && is_next && !pair[1].text.starts_with(char::is_uppercase)
+                let (above, line) = (&pair[0], &pair[1]);
+                let is_full = above.width() > 0.7 * (column.end - column.start);
+                let is_flush = (above.left - line.left).abs().min((above.right - line.right).abs()) < 0.2 * size;
+                let is_next = line.baseline - above.baseline < 1.5 * MAX_LINE_STEP * size;
+                is_full && is_flush && is_next && !line.text.starts_with(char::is_uppercase)
             };
-            lines.len() > 1 && lines.windows(2).filter(is_wrapped).count() * 5 >= (lines.len() - 1) * 2
+            lines.len() >= min_lines && lines.windows(2).filter(is_wrapped).count() * 3 >= lines.len() - 1
         };
         let has_sentences = columns.iter().flatten().any(|line| line.text.split(' ').any(ends_sentence));
-        let tall_bands = self.bands.iter().filter(|band| band.bottom - band.top > band.size).count();
         // Cells with several lines, drawn one after the other, are a table's.
-        has_sentences && tall_bands < 2 && columns.iter().zip(&self.columns).all(runs_on)
+        let climbs = runs.windows(2).filter(|pair| pair[0].baseline - pair[1].baseline > pair[1].size).count();
+        has_sentences
+            && climbs < columns.len()
+            && !self.is_code(is_typewritten)
+            && columns.iter().zip(&self.columns).all(runs_on)
     }
 
-    /// A gap across all the columns may part the rows of a table, so what is above it is read first.
+    /// Several gaps across all the columns part the rows of a table, which are read one by one.
     fn by_columns(&self) -> Vec<Line> {
         let step = |a: &Band, b: &Band| b.top - a.bottom;
         let leading = self.bands.windows(2).map(|pair| step(&pair[0], &pair[1])).fold(f64::INFINITY, f64::min);
+        let sections: Vec<&[Band]> = self.bands.chunk_by(|a, b| step(a, b) < 1.4 * leading.max(1.2 * a.size)).collect();
+        let is_table = sections.iter().filter(|section| section[0].runs.len() > 1).count() > 2;
         let mut lines = Vec::new();
-        for section in self.bands.chunk_by(|a, b| step(a, b) < 1.4 * leading.max(1.2 * a.size)) {
+        for section in if is_table { sections } else { vec![self.bands] } {
             let mut columns = self.split(&self.runs_of(section));
             if self.page.is_right_to_left() {
                 columns.reverse();
@@ -113,21 +133,25 @@ impl Block<'_> {
     }
 
     /// Monospaced rows are code, unless the whole page `is_typewritten`.
+    fn is_code(&self, is_typewritten: bool) -> bool {
+        let runs = self.runs_of(self.bands);
+        let has_signs = || runs.iter().any(|run| run.raw_text().contains(CODE_SIGNS));
+        monospaced_share(runs.iter().copied()) > 0.7 && (!is_typewritten || has_signs())
+    }
+
     fn table(&self, is_typewritten: bool) -> Option<Line> {
         // Two columns are as often terms and their meanings, with no header, and read well as lines.
         if !(3..=MAX_COLUMNS).contains(&self.columns.len()) {
             return None;
         }
         let rows = self.rows();
-        let has =
-            |signs: &[&str]| rows.iter().flatten().flatten().any(|it| signs.iter().any(|sign| it.text.contains(sign)));
-        let is_code = monospaced_share(self.runs_of(self.bands)) > 0.7 && (!is_typewritten || has(&CODE_SIGNS));
         let filled = |row: &Row| row.iter().filter(|cell| !cell.is_empty()).count();
         let has_header = filled(&rows[0]) * 2 > self.columns.len();
         let has_rows = rows.iter().filter(|row| filled(row) > 1).count() * 2 >= rows.len().max(4);
         let is_used = |column: usize| rows.iter().filter(|row| !row[column].is_empty()).count() > 1;
         let has_columns = filled(&rows[0]) > 2 || (0..self.columns.len()).all(is_used);
-        if !has_header || !has_rows || !has_columns || is_code || has(&LEADERS) {
+        let is_contents = rows.iter().flatten().flatten().any(Line::has_leader);
+        if !has_header || !has_rows || !has_columns || is_contents || self.is_code(is_typewritten) {
             return None;
         }
         let cells = |row: Vec<_>| row.into_iter().map(|lines| Cell { lines, shape: CellShape::default() }).collect();

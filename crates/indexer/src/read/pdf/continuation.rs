@@ -78,7 +78,11 @@ fn goes_on(text: &str, before: &Block<'_>, next: &Block<'_>, is_interrupted: boo
         && is_full(before)
         && (starts_lowercase || next.text.starts_with(char::is_numeric));
     let is_break = next.page == before.page + 1 || (next.page == before.page && (is_new_column || is_pushed_down));
-    let is_list = last.is_row || first.is_row || next.text.starts_with("- ") || last.has_leader();
+    let is_prose = next.lines.len() > 1 || next.text.split(' ').any(ends_sentence);
+    // A paragraph's last line may have a reference at its far end.
+    let is_last_line = is_prose && starts_lowercase && is_full(before) && (first.left - last.left).abs() < 1.0;
+    let is_contents = last.has_leader() || first.has_leader();
+    let is_list = last.is_row || (first.is_row && !is_last_line) || next.text.starts_with("- ") || is_contents;
     if !is_break || is_list || text.is_empty() || text.ends_with(':') {
         return false;
     }
@@ -86,7 +90,6 @@ fn goes_on(text: &str, before: &Block<'_>, next: &Block<'_>, is_interrupted: boo
         return !ends_sentence(text) || ends_in_abbreviation(&last.text);
     }
     // A name or a number may follow too, but only if the line had no room for it.
-    let is_prose = next.lines.len() > 1 || next.text.split(' ').any(ends_sentence);
     let is_item = is_numbered(&next.text) && !text.ends_with('-') && (is_numbered(text) || text.ends_with(';'));
     is_full(before) && is_prose && !is_interrupted && !ends_sentence(text) && !is_item
 }

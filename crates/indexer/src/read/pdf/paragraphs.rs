@@ -106,7 +106,7 @@ impl Typography {
         let lines = || pages.iter().flat_map(|page| &page.lines);
         let body_size = weighted_mode(lines().map(|line| (line.size, line.text.len())), 0.1).unwrap_or(10.0);
         let runs_on = |pair: &&[Line]| pair[0].table.is_none() && !ends_sentence(&pair[0].text);
-let pairs = pages.iter().flat_map(|page| page.lines.windows(2)).filter(runs_on);
+        let pairs = pages.iter().flat_map(|page| page.lines.windows(2)).filter(runs_on);
         let steps = pairs.map(|pair| ((pair[1].baseline - pair[0].baseline) / pair[0].size, pair[0].text.len()));
         let is_large = |line: &&Line| line.size > HEADING_SIZE * body_size && line.text.contains(char::is_alphabetic);
         let sizes = lines().filter(is_large).map(half_points);
