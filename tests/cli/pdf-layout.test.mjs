@@ -39,7 +39,7 @@ describe('a sentence that is cut', () => {
     ],
     [`${whole} run it dry.`, '1 Or weekly.', 'Store it indoors.'],
   );
-  reads('is whole before a name', [[start], [text('Linux alone. Log it.', 720)]], [`${whole} Linux alone.`, 'Log it.']);
+  reads('is whole before a name', [[start], [text('Windows 10. Log it.', 720)]], [`${whole} Windows 10.`, 'Log it.']);
   reads(
     'is whole across a caption',
     [[start], [text('Figure 2: The pump', 600), text('run it dry.', 560)]],
@@ -351,6 +351,12 @@ describe('what pages repeat', () => {
     'is kept as a sentence at the foot of some pages',
     pages((n) => text(notes[n], 60)),
     bodies.flatMap((body, n) => [body, notes[n]]),
+  );
+  const labels = notes.map((note) => note.slice(0, -1));
+  reads(
+    'is kept as a label that differs on some pages',
+    pages((n) => text(labels[n], 680)).map((page) => page.reverse()),
+    bodies.flatMap((body, n) => [labels[n], body]),
   );
   reads(
     'is kept outside the margins',

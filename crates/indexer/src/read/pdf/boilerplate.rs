@@ -8,6 +8,8 @@ use super::page::PageText;
 
 /// The share of a page's height that its top or its bottom margin may take.
 const MARGIN: f64 = 0.2;
+/// Further in, a line needs more to show that it is a head.
+const MIDDLE_MARGIN: f64 = 0.125;
 /// Hardly any page has its own text this far out.
 const OUTER_MARGIN: f64 = 1.0 / 12.0;
 const MAX_HEAD_LINES: usize = 3;
@@ -89,19 +91,25 @@ fn running_lines(
     text_starts: &[f64],
 ) -> BTreeSet<(usize, usize)> {
     let mut pages_with = BTreeMap::<_, BTreeSet<usize>>::new();
+    let mut pages_at = BTreeMap::<_, BTreeSet<usize>>::new();
     for candidate in candidates {
+        pages_at.entry(candidate.height).or_default().insert(candidate.page);
         for signature in &candidate.signatures {
             pages_with.entry((candidate.height, signature)).or_default().insert(candidate.page);
         }
     }
-    let line = |it: &Candidate| &pages[it.page].lines[it.line];
     let (mut running, others): (Vec<&Candidate>, Vec<_>) = candidates.iter().partition(|it| {
-        let repeats =
-            it.signatures.iter().map(|signature| pages_with[&(it.height, signature)].len()).max().unwrap_or(0);
+        let line = &pages[it.page].lines[it.line];
         // "Tip" opens some pages, but at a height where others have their text.
-        let pages_with_text = text_starts.partition_point(|&start| start < it.height as f64 + line(it).size / 2.0);
-        let is_own_number = line(it).text.trim_matches(['-', '–', '—', ' ']) == labels[it.page];
-        is_own_number || (repeats >= repeats_needed(line(it), it.depth, text_starts.len()) && repeats > pages_with_text)
+        let pages_with_text = text_starts.partition_point(|&start| start < it.height as f64 + line.size / 2.0);
+        let needed = repeats_needed(line, it.depth, text_starts.len()).max(pages_with_text + 1);
+        let is_repeated = |signature: &Signature| {
+            let repeats = pages_with[&(it.height, signature)].len();
+            // This far in, words that differ from page to page are the page's own.
+            let is_inner_text = it.depth > MIDDLE_MARGIN && matches!(signature, Signature::Text(_));
+            repeats >= needed && !(is_inner_text && repeats < nearly_all(pages_at[&it.height].len()))
+        };
+        line.text.trim_matches(['-', '–', '—', ' ']) == labels[it.page] || it.signatures.iter().any(is_repeated)
     });
     // Where most pages have a head, that of a short section is one too.
     let mut heads_at = BTreeMap::<i64, BTreeSet<usize>>::new();
@@ -114,10 +122,13 @@ fn running_lines(
 fn repeats_needed(line: &Line, depth: f64, page_count: usize) -> usize {
     if ends_sentence(&line.text) && !line.is_row {
         // "Contains nuts." closes some pages of a menu. "All rights reserved." is on every page, and further out.
-        let nearly_all = (page_count - page_count / 5).max(2);
-        return if depth < 1.5 * OUTER_MARGIN { nearly_all } else { usize::MAX };
+        return if depth < MIDDLE_MARGIN { nearly_all(page_count) } else { usize::MAX };
     }
     if depth < OUTER_MARGIN || page_count == 2 || page_number(&line.text).is_some() { 2 } else { MIN_REPEATS }
+}
+
+fn nearly_all(count: usize) -> usize {
+    (count - count / 10).max(2)
 }
 
 /// The few lines that are within `margin` of the edge and apart from the others, and those others, nearest first.

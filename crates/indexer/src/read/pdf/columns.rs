@@ -9,9 +9,8 @@ use askbook_protocol::markup::CellShape;
 
 use super::bands::{Band, Columns, MAX_COLUMNS, aligned, bands, column_of};
 use super::bidi::PageDirection;
-use super::lines::{self, COLUMN_GAP, Line, ends_sentence};
+use super::lines::{self, COLUMN_GAP, Cell, Line, Table, ends_sentence};
 use super::runs::{MAX_LINE_STEP, Run};
-use super::tables::{Cell, Table};
 
 /// Full cells may leave no more than this between two columns.
 const MIN_GUTTER: f64 = 0.25;

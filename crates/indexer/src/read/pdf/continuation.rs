@@ -8,6 +8,8 @@ use super::paragraphs::{Block, Kind};
 
 /// A line of this many ems would fill a column.
 const FULL_LINE: f64 = 18.0;
+/// "Table 1." opens a caption, while "Windows 10." may close a sentence.
+const CAPTION_NAMES: [&str; 4] = ["Figure", "Fig.", "Table", "Listing"];
 
 /// Moves the rest of each such sentence back to its start. What follows it stays on its own page, so links stay true.
 pub fn join_sentences(blocks: &mut [Block<'_>], vocabulary: &Vocabulary) {
@@ -58,8 +60,10 @@ struct Open {
 fn is_aside(block: &Block<'_>) -> bool {
     let first = &block.lines[0];
     let mut words = block.text.split(' ');
-    let is_caption = words.next().is_some_and(|word| word.starts_with(char::is_uppercase))
-        && words.next().is_some_and(|word| word.starts_with(char::is_numeric) && word.ends_with([':', '.']));
+    let (name, number) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let is_caption = number.starts_with(char::is_numeric)
+        && (CAPTION_NAMES.contains(&name) || (name.starts_with(char::is_uppercase) && number.ends_with(':')))
+        && number.ends_with([':', '.']);
     let is_head = block.lines.len() == 1
         && first.is_marginal
         && (first.is_row || first.width() < FULL_LINE * first.size)

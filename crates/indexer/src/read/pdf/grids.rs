@@ -8,11 +8,10 @@ use hayro_interpret::kurbo::Rect;
 use super::bidi::PageDirection;
 use super::canvas::Canvas;
 use super::letters::{Letter, LetterIndex};
-use super::lines::{self, Line};
+use super::lines::{self, Cell, Line, Table};
 use super::notes;
 use super::runs::{self, Run};
 use super::shapes::Kind;
-use super::tables::{Cell, Table};
 
 /// In points. Rules that come this near meet, and two that are this near are one double rule.
 const SNAP: f64 = 3.0;
@@ -20,6 +19,11 @@ const SNAP: f64 = 3.0;
 const MAX_RULES: usize = 400;
 /// A box with more letters frames a part of the page.
 const MAX_CELL_LETTERS: usize = 1500;
+
+/// A row and a column.
+type Place = (usize, usize);
+/// For each row and column, the place where its cell starts.
+type Owners = Vec<Vec<Option<Place>>>;
 
 /// A rule across the page or down it.
 #[derive(Clone, Copy)]
@@ -173,8 +177,8 @@ impl Grid {
         starts
     }
 
-    /// For each row and column, the place where its cell starts; and the shape of each cell, in order.
-    fn cells(&self, xs: &[f64], ys: &[f64]) -> (Vec<Vec<Option<Place>>>, Vec<(Place, CellShape)>) {
+    /// Which cell covers each place, and the shape of each cell, in order.
+    fn cells(&self, xs: &[f64], ys: &[f64]) -> (Owners, Vec<(Place, CellShape)>) {
         let (height, width) = (ys.len() - 1, xs.len() - 1);
         let (mut owners, mut shapes, mut header_rows) = (vec![vec![None; width]; height], Vec::new(), 1);
         for (row, column) in (0..height).flat_map(|row| (0..width).map(move |column| (row, column))) {
@@ -197,6 +201,3 @@ impl Grid {
         (owners, shapes)
     }
 }
-
-/// A row and a column.
-type Place = (usize, usize);

@@ -1,27 +1,19 @@
-//! Spells out a line. A PDF has no words, so gaps become spaces.
+//! The lines and tables that a page is made of.
 
-use askbook_protocol::markup::{Inline, spelled};
+use std::ops::Range;
+
+use askbook_protocol::markup::CellShape;
 
 use super::bidi::{self, PageDirection};
-use super::letters::{Letter, Script, UNKNOWN, WORD_GAP, typical};
+use super::letters::{Letter, Script, typical};
 use super::runs::{self, Run};
-use super::tables::Table;
+use super::spelling::spell;
 use crate::read::decode::normalize;
 
 /// Wider than any space of justified text.
 pub const COLUMN_GAP: f64 = 1.5;
 /// The dots that lead to a page number in a table of contents.
 pub const LEADERS: [&str; 2] = [". . . .", "...."];
-/// TeX's older fonts draw an accent apart from its letter.
-const ACCENTS: [(&str, char); 7] = [
-    ("´", '\u{301}'),
-    ("`", '\u{300}'),
-    ("¨", '\u{308}'),
-    ("ˆ", '\u{302}'),
-    ("˜", '\u{303}'),
-    ("¸", '\u{327}'),
-    ("ˇ", '\u{30c}'),
-];
 
 /// A line of text, or a whole table, which takes its place among the lines.
 #[derive(Default)]
@@ -116,59 +108,43 @@ pub fn is_numbered(text: &str) -> bool {
     mark.ends_with(['.', ')']) && (label.len() == 1 || label.parse::<u8>().is_ok())
 }
 
-fn spell(letters: &[&Letter], gap_between: impl Fn(&Letter, &Letter) -> f64) -> String {
-    let (mut text, mut last) = (String::new(), None::<&Letter>);
-    for (at, stretch) in letters.chunk_by(|a, b| a.script == b.script).enumerate() {
-        let mut part = String::new();
-        for letter in stretch {
-            let gap = last.map_or(0.0, |last| gap_between(last, letter));
-            // The lower half of a fraction starts under the upper one.
-            let is_stacked = gap < -0.3 && last.is_some_and(|last| last.script.is_some()) && letter.script.is_none();
-            if gap > WORD_GAP || is_stacked || letter.is_field || last.is_some_and(|last| last.is_field) {
-                part.push(' ');
-            }
-            let accent = ACCENTS.iter().find(|(accent, _)| gap < -0.2 && part.ends_with(accent));
-            if accent.is_some() {
-                part.pop();
-            }
-            part += &letter.text;
-            part.extend(accent.map(|&(_, mark)| mark));
-            // A mark that is drawn over its letter has no width.
-            if letter.width > 0.0 || last.is_none() {
-                last = Some(letter);
-            }
-        }
-        match stretch[0].script {
-            Some(script) if !part.trim().is_empty() => push_script(&mut text, &part, script),
-            // A note's number is no part of its first word.
-            _ if at == 1 && letters[0].script == Some(Script::Raised) && part.starts_with(char::is_alphanumeric) => {
-                text.extend([" ", &part]);
-            }
-            _ => text += &part,
-        }
-    }
-    // A soft hyphen that is drawn inside a line is a hyphen.
-    let (body, end) = text.split_at(text.trim_end().trim_end_matches('\u{ad}').len());
-    let text = body.replace('\u{ad}', "-") + end;
-    // An unknown glyph that is no part of a word is an ornament, or a piece of a formula.
-    let word = |word: &str| if is_damaged(word) { word.to_owned() } else { word.replace(UNKNOWN, "") };
-    if text.contains(UNKNOWN) { text.split(' ').map(word).collect::<Vec<_>>().join(" ") } else { text }
+pub struct Cell {
+    pub lines: Vec<Line>,
+    pub shape: CellShape,
 }
 
-fn push_script(text: &mut String, part: &str, script: Script) {
-    if part.starts_with(' ') && !text.is_empty() {
-        text.push(' ');
-    }
-    let span = if script == Script::Raised { Inline::Superscript } else { Inline::Subscript };
-    *text += &spelled(&span, text, part.trim());
-    if part.ends_with(' ') {
-        text.push(' ');
-    }
+pub struct Table {
+    /// As in HTML, a row lacks the cells that others cover.
+    pub rows: Vec<Vec<Cell>>,
+    /// Where each column lies.
+    pub columns: Vec<Range<f64>>,
+    pub last_baseline: f64,
 }
 
-/// Whether a word lacks a letter, or has the letters of an Indian script in the order in which they are drawn.
-pub fn is_damaged(word: &str) -> bool {
-    let is_vowel_sign = |c| matches!(c, '\u{900}'..='\u{dff}') && unicode_normalization::char::is_combining_mark(c);
-    let is_word = || word.chars().filter(|c| c.is_alphanumeric()).count() > 1 && !word.contains(['^', '_', '=']);
-    (word.contains(UNKNOWN) && is_word()) || word.starts_with(is_vowel_sign)
+impl Table {
+    /// The table as one entry among the lines of its page.
+    pub fn new_line(mut rows: Vec<Vec<Cell>>, columns: Vec<Range<f64>>, is_right_to_left: bool) -> Line {
+        if is_right_to_left {
+            rows.iter_mut().for_each(|row| row.reverse());
+        }
+        let lines = || rows.iter().flatten().flat_map(|cell| &cell.lines);
+        let least = |value: fn(&Line) -> f64| lines().map(value).fold(f64::INFINITY, f64::min);
+        let most = |value: fn(&Line) -> f64| lines().map(value).fold(f64::NEG_INFINITY, f64::max);
+        let last_baseline = most(|line| line.baseline);
+        Line {
+            text: lines().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "),
+            left: least(|line| line.left),
+            right: most(|line| line.right),
+            baseline: least(|line| line.baseline),
+            size: lines().next().map_or(1.0, |line| line.size),
+            is_row: true,
+            table: Some(Self { rows, columns, last_baseline }),
+            ..Line::default()
+        }
+    }
+
+    pub fn has_columns_of(&self, other: &Self) -> bool {
+        let overlap = |(a, b): (&Range<f64>, &Range<f64>)| a.start < b.end && b.start < a.end;
+        self.columns.len() == other.columns.len() && self.columns.iter().zip(&other.columns).all(overlap)
+    }
 }

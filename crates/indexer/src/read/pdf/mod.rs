@@ -1,5 +1,5 @@
 //! Reads a PDF. A library interprets its pages. `page` makes what each one shows into lines and tables, `boilerplate`
-//! takes off what they repeat, and `paragraphs` writes the rest.
+//! takes off what they repeat, and `output` writes the rest.
 
 mod annotations;
 mod bands;
@@ -15,11 +15,12 @@ mod letters;
 mod lines;
 mod notes;
 mod objects;
+mod output;
 mod page;
 mod paragraphs;
 mod runs;
 mod shapes;
-mod tables;
+mod spelling;
 mod visibility;
 
 use std::collections::BTreeMap;
@@ -61,7 +62,7 @@ pub fn read(bytes: Vec<u8>) -> Result<(Content, Option<String>), String> {
 
     let labels = objects::page_labels(&pdf);
     boilerplate::remove(&mut pages, &labels);
-    let mut content = paragraphs::write(&pages);
+    let mut content = output::write(&pages);
     content.warnings.splice(..0, warnings);
     if labels.iter().zip(1..).any(|(label, number): (_, usize)| *label != number.to_string()) {
         content.page_labels = labels;

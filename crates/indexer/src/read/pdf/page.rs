@@ -5,7 +5,8 @@ use hayro_interpret::hayro_syntax::page::Page;
 use super::bidi::PageDirection;
 use super::canvas::{Canvas, MAX_LETTERS};
 use super::letters::UNKNOWN;
-use super::lines::{Line, is_damaged};
+use super::lines::Line;
+use super::spelling::is_damaged;
 use super::{annotations, columns, grids, notes, runs, visibility};
 
 /// If more than one word in this many is plainly damaged, others will be too.

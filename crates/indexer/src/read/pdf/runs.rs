@@ -181,6 +181,7 @@ fn join_touching(mut row: Vec<Run>) -> Vec<Run> {
     row.dedup_by(|next, run| {
         let gap = (next.left - run.right) / run.size.min(next.size);
         let is_level = (next.baseline - run.baseline).abs() < 0.2 * run.size;
+        // `split` has parted those that were drawn in order, and two columns may nearly touch.
         let is_in_order = run.letters.last().is_some_and(|last| last.order + 1 == next.order);
         let is_apart =
             is_in_order || (run.is_stacked && next.is_stacked && gap > WORD_GAP) || run.is_field() || next.is_field();
