@@ -115,16 +115,21 @@ fn running_lines(
     let mut heads_at = BTreeMap::<i64, BTreeSet<usize>>::new();
     running.iter().for_each(|it| _ = heads_at.entry(it.height).or_default().insert(it.page));
     let is_usual = |height| heads_at.get(&height).is_some_and(|heads| heads.len() * 3 > pages.len().max(15));
-    running.extend(others.into_iter().filter(|it| it.depth < OUTER_MARGIN && is_usual(it.height)));
+    let is_title = |it: &Candidate| !is_sentence(&pages[it.page].lines[it.line]);
+    running.extend(others.into_iter().filter(|it| it.depth < OUTER_MARGIN && is_usual(it.height) && is_title(it)));
     running.into_iter().map(|it| (it.page, it.line)).collect()
 }
 
 fn repeats_needed(line: &Line, depth: f64, page_count: usize) -> usize {
-    if ends_sentence(&line.text) && !line.is_row {
+    if is_sentence(line) {
         // "Contains nuts." closes some pages of a menu. "All rights reserved." is on every page, and further out.
         return if depth < MIDDLE_MARGIN { nearly_all(page_count) } else { usize::MAX };
     }
     if depth < OUTER_MARGIN || page_count == 2 || page_number(&line.text).is_some() { 2 } else { MIN_REPEATS }
+}
+
+fn is_sentence(line: &Line) -> bool {
+    ends_sentence(&line.text) && !line.is_row
 }
 
 fn nearly_all(count: usize) -> usize {
