@@ -119,3 +119,9 @@ test('a record whose link would fill every passage is refused', async () => {
   assert.equal(all, 'Fine.');
   assertHolds(stderr, 'a.jsonl:2: skipped: its id, path or url is longer');
 });
+
+test('readers are shown the number that a page prints, and the link keeps its place in the file', async () => {
+  const { out, passages } = await read(caseFolder('pdf-page-labels'), '--include', '*.pdf');
+  assert.deepEqual(passages[0].pages, { first: 1, last: 1, labels: ['i', 'i'] });
+  assert.match(await ask(out, 'How is syrup made?'), /Feeding, page 2\n +\/a\.pdf#page=4\n/);
+});

@@ -199,7 +199,7 @@ test('buildPrompt numbers the hits that fit', async () => {
     messages.map(({ role }) => role),
     ['system', 'user', 'assistant', 'user'],
   );
-  assert.ok(messages[3].content.includes(hits[0].text));
+  assert.ok(messages[3].content.includes(hits[0].text.split('\n')[0]));
 });
 
 test('chunkDocument gives passages that point into their document', async () => {

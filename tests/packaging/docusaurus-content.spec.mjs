@@ -113,11 +113,11 @@ test('a figure has the address that the bundler gave its image', async () => {
 
 test("no file of the site has the build's own embedding address", async () => {
   const service = await startLlmServer();
-  const embeddings = { endpoint: `${service.url}`, model: 'm' };
-  const { index } = await buildWith({ model: undefined, embeddings }).finally(service.close);
+  const embeddings = { endpoint: service.endpoint, model: 'm' };
+  const { index } = await buildWith({ model: undefined, embeddings }).finally(() => service.close());
   const files = readdirSync(join(index, '../..'), { recursive: true, withFileTypes: true }).filter((it) => it.isFile());
   const has = (text) => files.some((it) => readFileSync(join(it.parentPath, it.name), 'latin1').includes(text));
-  expect([has('askbook/docusaurus'), has(new URL(service.url).host)]).toEqual([true, false]);
+  expect([has('askbook/docusaurus'), has(new URL(service.endpoint).host)]).toEqual([true, false]);
 });
 
 test('the outline follows the sidebar, and nothing names a page that opts out', async () => {

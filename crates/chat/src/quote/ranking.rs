@@ -31,8 +31,6 @@ const HINT: f32 = 0.1;
 const ALREADY_SAID: f32 = -0.15;
 /// For code that was not asked for, and for captions.
 const NOT_PROSE: f32 = -0.3;
-/// For a tab other than the one that the question names. It is seldom of use, and may say the opposite.
-const OTHER_TAB: f32 = -1.0;
 /// A passage usually states its subject first and qualifies it later.
 const LATENESS: f32 = -0.05;
 /// A passage that no search found takes this share of the score of its section's best.
@@ -89,8 +87,9 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         let reads_on = ask.wanted == Wanted::More && all.iter().any(leads_here);
         let is_before = |it: &Quotable| it.hit.zip(from.hit).is_some_and(|(a, b)| a.passage.index < b.passage.index);
         let starts_section = !all.iter().any(|it| it.shares_section_with(from) && is_before(it));
-        for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
-            let of_passage = of_passage + if tabs.is_in_other(from, block) { OTHER_TAB } else { 0.0 };
+        // A tab other than the one that is asked about may say the opposite.
+        let is_wanted = |&at: &usize| from.blocks[at].kind != BlockKind::Heading && !tabs.is_in_other(from, at);
+        for block in (0..from.blocks.len()).filter(is_wanted) {
             for (unit, (score, is_relevant)) in scorer.scores(from, block, starts_section).into_iter().enumerate() {
                 let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus || reads_on);
                 ranked.push(Scored { passage, block, unit, score, is_relevant });

@@ -47,10 +47,10 @@ pub struct Preprocessed {
     pub has_hidden_text: bool,
 }
 
-pub fn preprocess(source: &str, scope: Scope, syntax: Syntax) -> Preprocessed {
-    let first = Preprocessor::run(source, scope, syntax);
+pub fn preprocess(source: &str, scope: Scope, syntax: Syntax, has_templates: bool) -> Preprocessed {
+    let first = Preprocessor::run(source, scope, syntax, has_templates);
     // Names may be used above their import, so the second pass starts with all of them.
-    if first.has_statements { Preprocessor::run(source, first.scope, Syntax::Mdx).out } else { first.out }
+    if first.has_statements { Preprocessor::run(source, first.scope, Syntax::Mdx, false).out } else { first.out }
 }
 
 /// An element whose closing tag is still to come.
@@ -69,6 +69,8 @@ pub(super) struct Preprocessor {
     /// Imports, exports and braces are text.
     pub is_common_mark: bool,
     pub has_statements: bool,
+    /// The site may run shortcodes. Docusaurus shows them as text.
+    pub has_templates: bool,
     /// The line of the source that is being preprocessed, counted from 0.
     pub line: usize,
     pub open_elements: Vec<OpenElement>,
@@ -101,12 +103,13 @@ pub(super) struct Preprocessor {
 }
 
 impl Preprocessor {
-    fn run(source: &str, scope: Scope, syntax: Syntax) -> Self {
+    fn run(source: &str, scope: Scope, syntax: Syntax, has_templates: bool) -> Self {
         let (is_mdx, is_common_mark) = (syntax == Syntax::Mdx, syntax == Syntax::CommonMark);
         let closed_tags = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned());
         let closed_names = closed_tags.chain(templates::closed_names(source)).collect();
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
-        let mut preprocessor = Self { scope, is_mdx, is_common_mark, closed_names, indented_code, ..Self::default() };
+        let mut preprocessor =
+            Self { scope, is_mdx, is_common_mark, has_templates, closed_names, indented_code, ..Self::default() };
         preprocessor.scan(source, true);
         preprocessor.discard_unclosed_elements();
         preprocessor

@@ -67,9 +67,9 @@ fn element_name(tag: &TemplateTag) -> String {
 }
 
 impl Preprocessor {
-    /// Reads the tag that `rest` starts with, and returns its length. Docusaurus has none, and shows them as text.
+    /// Reads the tag that `rest` starts with, and returns its length.
     pub(super) fn template_tag(&mut self, rest: &str) -> Option<usize> {
-        if self.is_mdx || self.is_common_mark {
+        if !self.has_templates || self.is_mdx {
             return None;
         }
         if rest.starts_with("{# ")
