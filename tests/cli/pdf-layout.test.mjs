@@ -162,6 +162,17 @@ describe('a table', () => {
     ['Replace the filter', '', 'X'],
   ];
   reads('keeps its empty cells with no rules', [[rows(xs, 700, cells)]], [table(...cells)]);
+  test('earns a warning if a cell has only a drawn tick', async () => {
+    const tick = (x, y) => `${x} ${y + 4} m ${x + 3} ${y} l ${x + 8} ${y + 8} l S`;
+    const unticked = cells.map((row) => row.map((cell) => cell.replace('X', '')));
+    const page = [
+      grid([70, 220, 320, 420], [712, 696, 680, 664]),
+      rows(xs, 700, unticked, 16),
+      tick(225, 684),
+      tick(325, 668),
+    ];
+    assertHolds((await readPages([page])).stderr, "page 1: a table's cell has only a drawing");
+  });
   reads(
     'may be drawn column by column',
     [

@@ -17,6 +17,8 @@ use super::letters::{Colour, Letter, Script, UNKNOWN};
 use super::objects::{has_name, text_of};
 use super::shapes::{self, Kind, Shape};
 
+/// In points.
+const ICON_SIZES: std::ops::Range<f64> = 4.0..24.0;
 /// Far more than the smallest print fits on a page.
 pub const MAX_LETTERS: usize = 1_000_000;
 /// The units of a glyph's own space.
@@ -33,6 +35,8 @@ pub struct Canvas {
     pub transform: Affine,
     pub letters: Vec<Letter>,
     pub shapes: Vec<Shape>,
+    /// The centres of the drawings and images that are of a letter's size, as a tick is.
+    pub icons: Vec<Point>,
     /// How many letters were drawn, whether they were kept or not.
     pub drawn: usize,
     pub has_image: bool,
@@ -97,6 +101,12 @@ impl Canvas {
         self.layers.last().copied().unwrap_or(Layer { clip: self.bounds, opacity: 1.0, is_solid: true })
     }
 
+    fn note_icon(&mut self, bounds: Rect) {
+        if ICON_SIZES.contains(&bounds.width()) && ICON_SIZES.contains(&bounds.height()) {
+            self.icons.push(bounds.center());
+        }
+    }
+
     fn add_shape(&mut self, bounds: Rect, kind: Kind, is_opaque: bool) {
         let layer = self.layer();
         if bounds.is_finite() && bounds.overlaps(layer.clip) {
@@ -157,6 +167,9 @@ impl Device<'_> for Canvas {
             return;
         }
         let is_solid = alpha == 1.0 && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
+        if !shapes::is_rectangle(path) {
+            self.note_icon(props.transform.transform_rect_bbox(path.bounding_box()));
+        }
         for (bounds, kind) in shapes::of_path(path, props.transform, mode, colour) {
             let is_opaque = is_solid && matches!(kind, Kind::Fill(..));
             self.add_shape(bounds, kind, is_opaque);
@@ -169,6 +182,7 @@ impl Device<'_> for Canvas {
         let is_solid = matches!(&image, Image::Raster(image) if !is_masked(image.stream().dict()));
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
         let outline = props.transform * pixels.to_path(0.1);
+        self.note_icon(outline.bounding_box());
         let is_plain = props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
         self.add_shape(outline.bounding_box(), Kind::Picture, is_solid && is_plain && shapes::is_rectangle(&outline));
     }

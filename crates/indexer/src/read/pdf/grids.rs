@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use askbook_protocol::markup::CellShape;
-use hayro_interpret::kurbo::Rect;
+use hayro_interpret::kurbo::{Point, Rect};
 
 use super::bidi::PageDirection;
 use super::canvas::Canvas;
@@ -41,8 +41,9 @@ struct Grid {
     down: Vec<Rule>,
 }
 
-/// Each table, with its place in the order of reading.
+/// Each table, with its place in the order of reading. Of the icons, only those that are alone in a cell are left.
 pub fn take_tables(canvas: &mut Canvas, page: PageDirection) -> Vec<(usize, Line)> {
+    let icons = std::mem::take(&mut canvas.icons);
     let bounds = || canvas.shapes.iter().filter(|shape| matches!(shape.kind, Kind::Rule)).map(|shape| shape.bounds);
     let rule = |it: Rect| (it.width() > it.height()).then_some(Rule { at: it.center().y, from: it.x0, to: it.x1 });
     let across = join(bounds().filter_map(rule).collect());
@@ -55,11 +56,14 @@ pub fn take_tables(canvas: &mut Canvas, page: PageDirection) -> Vec<(usize, Line
     for grid in connect(across, down) {
         let (xs, ys) = (edges(&grid.down, &grid.across), edges(&grid.across, &grid.down));
         let ([left, _, .., right], [top, _, .., bottom]) = (&xs[..], &ys[..]) else { continue };
-        let mut inside = index.within(Rect::new(*left, *top, *right, *bottom)).unwrap_or_default();
+        let frame = Rect::new(*left, *top, *right, *bottom);
+        let mut inside = index.within(frame).unwrap_or_default();
         inside.retain(|&at| !is_taken[at]);
         inside.sort();
         let letters: Vec<&Letter> = inside.iter().map(|&at| &canvas.letters[at]).collect();
-        if let Some(table) = grid.read(&xs, ys, &letters, page) {
+        let mut icons: Vec<Point> = icons.iter().copied().filter(|&icon| frame.contains(icon)).collect();
+        if let Some(table) = grid.read(&xs, ys, &letters, &mut icons, page) {
+            canvas.icons.extend(icons);
             inside.iter().for_each(|&at| is_taken[at] = true);
             tables.push((letters[0].order, table));
         }
@@ -124,8 +128,16 @@ fn is_ruled(rules: &[Rule], edge: f64, side: &[f64]) -> bool {
 }
 
 impl Grid {
-    /// `None` if the rules are a chart's or a frame's, or do not part all the columns.
-    fn read(mut self, xs: &[f64], mut ys: Vec<f64>, letters: &[&Letter], page: PageDirection) -> Option<Line> {
+    /// `None` if the rules are a chart's or a frame's, or do not part all the columns. It drops the `icons`
+    /// that stand beside text.
+    fn read(
+        mut self,
+        xs: &[f64],
+        mut ys: Vec<f64>,
+        letters: &[&Letter],
+        icons: &mut Vec<Point>,
+        page: PageDirection,
+    ) -> Option<Line> {
         if xs.len() * ys.len() > 10 * letters.len() {
             return None;
         }
@@ -144,6 +156,7 @@ impl Grid {
         if contents.values().any(|letters| letters.len() > MAX_CELL_LETTERS) {
             return None;
         }
+        icons.retain(|icon| !contents.contains_key(&owners[slot(&ys, icon.y)][slot(xs, icon.x)]));
         let mut rows: Vec<Vec<Cell>> = ys[1..].iter().map(|_| Vec::new()).collect();
         for (place, shape) in shapes {
             let mut runs = runs::assemble(&contents.remove(&Some(place)).unwrap_or_default());
@@ -151,7 +164,13 @@ impl Grid {
             let lines = lines::assemble(&runs.iter().collect::<Vec<&Run>>(), page);
             rows[place.0].push(Cell { lines, shape });
         }
-        let full_rows = rows.iter().filter(|row| row.iter().filter(|cell| !cell.lines.is_empty()).count() > 1).count();
+        let mut filled: Vec<usize> =
+            rows.iter().map(|row| row.iter().filter(|cell| !cell.lines.is_empty()).count()).collect();
+        for icon in icons.iter() {
+            let count = &mut filled[slot(&ys, icon.y)];
+            *count += usize::from(*count > 0);
+        }
+        let full_rows = filled.iter().filter(|&&count| count > 1).count();
         let has_gap = |cell: &Cell| cell.lines.iter().any(|line| line.is_row);
         let rows_with_gaps = rows.iter().filter(|row| row.iter().any(has_gap)).count();
         let columns = xs.windows(2).map(|pair| pair[0]..pair[1]).collect();

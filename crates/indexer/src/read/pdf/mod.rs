@@ -126,6 +126,9 @@ fn message(flaw: Flaw) -> String {
         Flaw::Scanned => format!("it is scanned, with a picture and no text; {OCR}"),
         Flaw::Illegible => format!("its fonts do not say which letters they draw, so its text is left out; {OCR}"),
         Flaw::UnknownLetters => format!("its fonts do not name some letters, which are given as \u{fffd}; {OCR}"),
+        Flaw::IconsInCells => {
+            "a table's cell has only a drawing, and was read as empty; type it as a character, such as ✓".into()
+        }
         Flaw::TooManyLetters => "it has more than a million letters, so its text is left out; split the page".into(),
         Flaw::TooIntricate => {
             "it draws too much to be read, so its text is left out; export it with its drawings as pictures".into()

@@ -29,6 +29,7 @@ pub enum Flaw {
     TooManyLetters,
     TooIntricate,
     UnknownLetters,
+    IconsInCells,
 }
 
 impl From<Flaw> for PageText {
@@ -72,8 +73,10 @@ pub fn read(page: &Page<'_>, mut canvas: Canvas) -> Result<PageText, Flaw> {
         Some(Flaw::Damaged)
     } else if lines.is_empty() && canvas.has_image {
         Some(Flaw::Scanned)
+    } else if damaged_words > 0 {
+        Some(Flaw::UnknownLetters)
     } else {
-        (damaged_words > 0).then_some(Flaw::UnknownLetters)
+        (!canvas.icons.is_empty()).then_some(Flaw::IconsInCells)
     };
     Ok(PageText { lines, height: canvas.bounds.height(), flaw })
 }
