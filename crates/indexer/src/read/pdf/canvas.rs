@@ -6,7 +6,7 @@ use hayro_interpret::font::{Glyph, GlyphRun, OutlineGlyph};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::object::Dict;
 use hayro_interpret::hayro_syntax::page::Page;
-use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Shape as _, Vec2};
+use hayro_interpret::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape as _, Vec2};
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
     InterpreterSettings, Paint, RenderContent, SoftMask, TransformExt, interpret_page,
@@ -167,7 +167,7 @@ impl Device<'_> for Canvas {
             return;
         }
         let is_solid = alpha == 1.0 && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
-        if !shapes::is_rectangle(path) {
+        if path.elements().last() != Some(&PathEl::ClosePath) || !shapes::is_rectangle(path) {
             self.note_icon(props.transform.transform_rect_bbox(path.bounding_box()));
         }
         for (bounds, kind) in shapes::of_path(path, props.transform, mode, colour) {
