@@ -136,6 +136,7 @@ fn what_is_not_displayed_goes_and_what_is_folded_away_stays() {
     ] {
         assert_eq!(read_any("a.html", &format!("<div {shown}>Shown.</div>")).text, "Shown.");
     }
+    assert_eq!(read_any("a.md", "Shown.\n\n<div style=\"display: none\">\n\nwalrus").text, "Shown.");
     check("<div hidden={false}>Shown.</div><div style={{ margin: 0, display: 'none' }}>walrus</div>", "Shown.");
 }
 

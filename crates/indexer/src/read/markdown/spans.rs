@@ -74,10 +74,16 @@ impl Preprocessor {
         }
     }
 
-    /// Elements that the page never closes mean nothing, or one slip would hide all the text after it.
+    /// Elements that the page never closes mean nothing, or one slip would strike out all the text after it.
+    /// A hidden `<div>` does hide the rest, as in a browser.
     pub(super) fn discard_unclosed_elements(&mut self) {
-        for (token, _) in self.open_elements.drain(..).flat_map(|open| open.started) {
-            self.out.tokens[token] = Token::Nothing;
+        for OpenElement { name, started } in self.open_elements.drain(..) {
+            let is_container = matches!(name.as_str(), "div" | "section" | "aside");
+            for (token, end) in started {
+                if !(is_container && matches!(end, Token::EndSpan(Inline::Hidden))) {
+                    self.out.tokens[token] = Token::Nothing;
+                }
+            }
         }
     }
 

@@ -5,8 +5,8 @@ mod inline;
 mod scopes;
 mod table;
 
+use askbook_protocol::Heading;
 use askbook_protocol::markup::{CellShape, Inline, Numbering, tick_mark};
-use askbook_protocol::{Annotations, Heading};
 use figures::Figures;
 use inline::InlineText;
 pub use scopes::Region;
@@ -241,7 +241,7 @@ impl ContentWriter {
             self.flush();
             let start = self.push_block(&fenced(language, title, &code));
             if language == "mermaid" {
-                self.regions.drawn_in_browser.push(start..self.content.len());
+                self.regions.add_diagram(start..self.content.len());
             }
         } else if !title.is_empty() {
             self.label(title);
@@ -281,10 +281,10 @@ impl ContentWriter {
     /// What has been written. Whatever is still open ends with it.
     pub fn finish(mut self) -> Content {
         self.flush();
-        let (scopes, drawn_in_browser) = self.regions.finish(self.content.len());
-        let figures = self.figures.finish(&self.content);
-        let annotations = Annotations { scopes, figures, ..Annotations::default() };
-        Content { text: self.content, headings: self.headings, annotations, drawn_in_browser, ..Content::default() }
+        let mut content = Content { text: self.content, headings: self.headings, ..Content::default() };
+        content.annotations.figures = self.figures.finish(&content.text);
+        self.regions.finish(&mut content);
+        content
     }
 
     fn flush_line(&mut self) {

@@ -6,6 +6,7 @@ use askbook_core::bullet_length;
 use askbook_protocol::{Scope, ScopeKind, one_line, shorten};
 
 use super::ContentWriter;
+use crate::read::content::Content;
 
 /// Each block of a scope carries its label.
 const MAX_LABEL_CHARS: usize = 120;
@@ -24,22 +25,24 @@ pub(super) struct Regions {
     all: Vec<(Range<usize>, Region, Option<String>)>,
     /// Positions in `all`.
     open: Vec<usize>,
-    pub drawn_in_browser: Vec<Range<usize>>,
 }
 
 impl Regions {
-    /// The scopes that have a label, and what is drawn in the browser.
-    pub fn finish(mut self, length: usize) -> (Vec<(Range<usize>, Scope)>, Vec<Range<usize>>) {
-        let mut scopes = Vec::new();
+    /// Gives `content` the scopes that have a label, and what is drawn in the browser.
+    pub fn finish(self, content: &mut Content) {
         for (range, region, label) in self.all {
-            let range = range.start..range.end.min(length);
+            let range = range.start..range.end.min(content.text.len());
             match (region, label.filter(|label| !label.is_empty())) {
-                (Region::Scope(kind), Some(label)) => scopes.push((range, Scope { kind, label })),
-                (Region::DrawnInBrowser, _) => self.drawn_in_browser.push(range),
+                (Region::Scope(kind), Some(label)) => content.annotations.scopes.push((range, Scope { kind, label })),
+                (Region::DrawnInBrowser, _) => content.drawn_in_browser.push(range),
                 _ => {}
             }
         }
-        (scopes, self.drawn_in_browser)
+    }
+
+    /// Notes a diagram, which is written in one go.
+    pub fn add_diagram(&mut self, range: Range<usize>) {
+        self.all.push((range, Region::DrawnInBrowser, None));
     }
 }
 
