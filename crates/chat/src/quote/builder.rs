@@ -31,7 +31,7 @@ impl<'a> Quotable<'a> {
     /// The name of the section that a block stands in. Short sections share a passage.
     pub fn section_at(&self, block: usize) -> &str {
         let is_heading = |it: &&QuotableBlock| it.kind == BlockKind::Heading;
-        match self.blocks[..=block].iter().rfind(is_heading) {
+        match self.blocks[..=block].iter().rfind(|it| is_heading(it) && it.flows_into(&self.blocks[block])) {
             Some(heading) => &self.source.text[heading.bytes()],
             // A hit is named for the section that matched, which may be a later one.
             None if self

@@ -31,7 +31,8 @@ pub fn quote(ask: &Ask, embed: Embed) -> (Vec<Source>, Answer) {
     if ask.wanted == Wanted::More {
         builder.seen = ask.history.iter().map(|earlier| letters(&earlier.text)).collect();
     }
-    let all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, &analyzer)).collect();
+    let mut all: Vec<_> = ask.candidates().into_iter().map(|source| Quotable::new(ask, source, &analyzer)).collect();
+    tabs::keep_named(ask.question, &mut all, &analyzer);
     match ask.purpose {
         Purpose::Answer => best::quote(ask, &all, &analyzer, embed, &mut builder),
         _ => sections::quote(ask, &all, &mut builder),

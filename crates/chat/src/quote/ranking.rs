@@ -3,13 +3,12 @@
 //! A score starts as its passage's share of the best search score, so the weights below are shares of that too.
 
 use askbook_core::{Analyzer, is_among, plain_words, split_number};
-use askbook_protocol::{BlockKind, Hit, letters, shorten};
+use askbook_protocol::{BlockKind, Hit, ScopeKind, letters, shorten};
 
 use super::Embed;
 use super::blocks::Unit;
 use super::builder::Quotable;
 use super::excerpt::is_label;
-use super::tabs::NamedTabs;
 use crate::text::distinct_variants;
 use crate::{Ask, Wanted};
 
@@ -72,7 +71,6 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         selected: letters(&selected),
         said: earlier.iter().map(|turn| letters(&turn.text)).collect(),
     };
-    let tabs = NamedTabs::new(asked, all, analyzer);
     let mut ranked = Vec::new();
     for (passage, from) in all.iter().enumerate().filter(|(_, it)| it.hit.is_some()) {
         // What the reader is looking at counts at least as much as the best hit.
@@ -87,9 +85,7 @@ pub(super) fn rank(ask: &Ask, all: &[Quotable], analyzer: &Analyzer, embed: Embe
         let reads_on = ask.wanted == Wanted::More && all.iter().any(leads_here);
         let is_before = |it: &Quotable| it.hit.zip(from.hit).is_some_and(|(a, b)| a.passage.index < b.passage.index);
         let starts_section = !all.iter().any(|it| it.shares_section_with(from) && is_before(it));
-        // A tab other than the one that is asked about may say the opposite.
-        let is_wanted = |&at: &usize| from.blocks[at].kind != BlockKind::Heading && !tabs.is_in_other(from, at);
-        for block in (0..from.blocks.len()).filter(is_wanted) {
+        for block in (0..from.blocks.len()).filter(|&at| from.blocks[at].kind != BlockKind::Heading) {
             for (unit, (score, is_relevant)) in scorer.scores(from, block, starts_section).into_iter().enumerate() {
                 let (score, is_relevant) = (of_passage + score, is_relevant || is_in_focus || reads_on);
                 ranked.push(Scored { passage, block, unit, score, is_relevant });
@@ -171,6 +167,8 @@ impl Scorer<'_> {
                 .sum()
         };
         let opens_section = above.map_or(starts_section, |it| it.kind == BlockKind::Heading);
+        let is_aside = block.scopes.last().is_some_and(|scope| scope.kind == ScopeKind::Aside);
+        let opens_aside = is_aside && above.is_none_or(|it| it.scopes != block.scopes);
         let score = |(position, unit): (usize, &Unit)| {
             let words = &from.source.text[unit.bytes.clone()];
             let before = position.checked_sub(1).map(|it| &block.units[it]).or_else(|| above?.units.last());
@@ -199,10 +197,11 @@ impl Scorer<'_> {
                 (!is_said(unit) && before.is_some_and(is_said), HINT),
                 ([before, Some(unit), after].into_iter().flatten().any(is_selected), BESIDE_SELECTION),
             ];
-            let of_terms = self.terms_weight * matched(&[&unit.terms, &head]) + HEADING_TERMS * matched(&[&heading]);
-            // A label alone does not make all that is under it relevant.
+            // An aside's title leads to its first words, as a folded question does to its answer.
+            let label_terms = if opens_aside && position == 0 { &labels } else { &head };
+            let of_terms =
+                self.terms_weight * matched(&[&unit.terms, &head, label_terms]) + HEADING_TERMS * matched(&[&heading]);
             let score = of_terms
-                + self.terms_weight * (matched(&[&unit.terms, &head, &labels]) - matched(&[&unit.terms, &head]))
                 + LATENESS * unit.bytes.start as f32 / from.source.text.len() as f32
                 + of_kind
                 + signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>();

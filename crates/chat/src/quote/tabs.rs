@@ -1,43 +1,45 @@
-//! Finds the tabs that a question asks about, as "on Windows" or "with Yarn" does.
+//! Keeps a quotation to the tab that a question names, as "on Windows" or "with Yarn" does. Another may say the opposite.
 
-use askbook_core::Analyzer;
-use askbook_protocol::ScopeKind;
+use askbook_core::{Analyzer, lowercase};
+use askbook_protocol::{BlockKind, ScopeKind};
 
+use super::blocks::QuotableBlock;
 use super::builder::Quotable;
 
-/// Each of those tabs: a source that has it, how many tabs are around it, and its label.
-pub(super) struct NamedTabs<'a>(Vec<(&'a Quotable<'a>, usize, &'a str)>);
+/// How deep tabs are looked for inside tabs.
+const DEPTHS: usize = 2;
 
-impl<'a> NamedTabs<'a> {
-    pub fn new(question: &str, all: &'a [Quotable<'a>], analyzer: &Analyzer) -> Self {
-        let asked = analyzer.terms(question);
-        let mut named = Vec::new();
-        for from in all {
-            for (depth, label) in (0..from.blocks.len()).flat_map(|block| tabs(from, block)) {
-                // "macOS / Linux" is named by either word, but "Windows 10" not by "Windows 11".
-                let is_named = label.split(['/', ',', '&', '(']).any(|name| {
-                    let terms = analyzer.terms(name);
-                    !terms.is_empty() && terms.iter().all(|term| asked.contains(term))
-                });
-                if is_named {
-                    named.push((from, depth, label));
-                }
+/// Takes the alternatives to each tab that is named out of the sources.
+pub(super) fn keep_named(question: &str, all: &mut [Quotable], analyzer: &Analyzer) {
+    let asked = analyzer.terms(&lowercase(question));
+    // "macOS and Linux" is named by either word, but "Windows 10" not by "Windows 11".
+    let is_named = |label: &str| {
+        let names = lowercase(label).replace(" and ", ",").replace(" or ", ",");
+        let mut names = names.split(['/', ',', '&', '(']).map(|name| analyzer.terms(name));
+        names.any(|terms| !terms.is_empty() && terms.iter().all(|term| asked.contains(term)))
+    };
+    for depth in 0..DEPTHS {
+        let has_named = |blocks: &[QuotableBlock]| blocks.iter().filter_map(|it| label(it, depth)).any(is_named);
+        let named: Vec<bool> = all.iter().map(|from| has_named(&from.blocks)).collect();
+        for at in 0..all.len() {
+            let is_named_nearby =
+                (0..all.len()).any(|other| other != at && named[other] && all[other].shares_section_with(&all[at]));
+            let (mut keeps, count) = (Vec::new(), all[at].blocks.len());
+            for group in all[at].blocks.chunk_by(|a, b| label(a, depth).is_some() == label(b, depth).is_some()) {
+                // A group of tabs at the edge of a passage may go on in another.
+                let is_cut = (keeps.is_empty() || keeps.len() + group.len() == count) && !group[0].scopes.is_empty();
+                let is_decided = has_named(group) || (is_cut && is_named_nearby);
+                keeps.extend(group.iter().map(|block| !is_decided || label(block, depth).is_none_or(is_named)));
             }
+            let mut keeps = keeps.into_iter();
+            all[at].blocks.retain(|_| keeps.next() == Some(true));
         }
-        Self(named)
-    }
-
-    /// Whether a block is in a tab that is an alternative to one that is named.
-    pub fn is_in_other(&self, from: &Quotable, block: usize) -> bool {
-        tabs(from, block).any(|(depth, label)| {
-            let mut rivals = self.0.iter().filter(|it| it.1 == depth && it.0.shares_section_with(from)).peekable();
-            rivals.peek().is_some() && rivals.all(|&(_, _, named)| named != label)
-        })
     }
 }
 
-/// The label of each tab around a block, with its depth.
-fn tabs<'a>(from: &'a Quotable, block: usize) -> impl Iterator<Item = (usize, &'a str)> {
-    let scopes = from.blocks[block].scopes.iter();
-    scopes.filter(|scope| scope.kind == ScopeKind::Tab).map(|scope| scope.label.as_str()).enumerate()
+/// The label of the tab at this depth around a block. Some sites make tabs of code blocks, by their titles.
+fn label(block: &QuotableBlock, depth: usize) -> Option<&str> {
+    let tabs = block.scopes.iter().filter(|scope| scope.kind == ScopeKind::Tab).map(|scope| scope.label.as_str());
+    let title = (block.kind == BlockKind::Code && !block.head.is_empty()).then_some(block.head.as_str());
+    tabs.chain(title).nth(depth)
 }

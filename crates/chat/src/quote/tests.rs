@@ -37,8 +37,8 @@ fn text_of_a_tab_stands_under_its_label() {
     let quoted = |question| quote(&Ask { question, hits: &found, language: "en", ..Ask::default() }).1.text;
     assert_eq!(quoted("install"), "> **Guide**\n>\n> Install it so: [1]\n>\n> **npm**\n>\n> ```\n> npm i kiln\n> ```");
     assert_eq!(
-        quoted("add kiln with Yarn"),
-        "> **Guide › Yarn**\n>\n> Add kiln.\n>\n> **Yarn › Old \"one\"**\n>\n> Pin kiln. [1]"
+        quoted("install with Yarn"),
+        "> **Guide**\n>\n> Install it so:\n>\n> **Yarn**\n>\n> Add kiln.\n>\n> **Yarn › Old \"one\"**\n>\n> Pin kiln. [1]"
     );
 }
 

@@ -14,6 +14,7 @@ use askbook_protocol::{Block, BlockKind, ChunkOptions, Document, Heading, PageRa
 pub(crate) use cursor::Cursor;
 pub(crate) use layout::Layout;
 use layout::page_anchor;
+use scopes::Scopes;
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -27,7 +28,7 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
     join_lists(&mut layout.raw_blocks, &|one, other| layout.scopes.are_same(one, other));
 
     let mut cursor = Cursor::new(content);
-    let mut trail = Trail { ahead: &layout.headings, headings: Vec::new() };
+    let mut trail = Trail { scopes: &layout.scopes, ahead: &layout.headings, headings: Vec::new() };
     let labels = SharedLabels::new(document.tags.clone(), document.metadata.clone());
     let mut passages = Vec::new();
     for (index, range) in (0..).zip(ranges.iter().cloned()) {
@@ -119,6 +120,7 @@ fn has_inline_math(content: &str, raw_block: &RawBlock, within: &Range<usize>) -
 
 /// The headings that enclose a place in the document, outermost first.
 struct Trail<'a> {
+    scopes: &'a Scopes,
     ahead: &'a [Heading],
     headings: Vec<&'a Heading>,
 }
@@ -126,9 +128,12 @@ struct Trail<'a> {
 impl Trail<'_> {
     fn advance_to(&mut self, byte: usize) {
         while let Some((heading, rest)) = self.ahead.split_first().filter(|(heading, _)| heading.offset < byte) {
-            self.headings.retain(|outer| outer.level < heading.level);
+            // One inside a tab or an aside closes no section around that.
+            let is_outside = |outer: &Heading| self.scopes.end_at(outer.offset) > self.scopes.end_at(heading.offset);
+            self.headings.retain(|outer| outer.level < heading.level || is_outside(outer));
             self.headings.push(heading);
             self.ahead = rest;
         }
+        self.headings.retain(|heading| self.scopes.end_at(heading.offset) > byte);
     }
 }

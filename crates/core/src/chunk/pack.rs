@@ -5,6 +5,7 @@ use super::layout::Layout;
 use super::split::{Boundary, chars, join_evenly, split};
 use crate::blocks::RawBlock;
 use askbook_protocol::{BlockKind, ChunkOptions};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// Passages are filled up to this length, about what a small encoder reads at once. Whole blocks may run past it.
@@ -29,7 +30,13 @@ impl<'a> Packer<'a> {
     /// The byte ranges of the passages, in order.
     pub(super) fn pack(&self) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
-        for mut section in self.layout.raw_blocks.chunk_by(|before, block| is_heading(before) || !is_heading(block)) {
+        // The section of a heading inside a tab ends with that tab.
+        let ends: BTreeSet<usize> =
+            self.layout.headings.iter().map(|it| self.layout.scopes.end_at(it.offset)).collect();
+        let goes_on = |before: &RawBlock, block: &RawBlock| {
+            (is_heading(before) || !is_heading(block)) && !ends.contains(&before.range.end)
+        };
+        for mut section in self.layout.raw_blocks.chunk_by(goes_on) {
             // A passage reports its title and its section, so those two headings need not stand in its text too.
             if matches!(section, [first, _, ..] if self.layout.is_title(first.range.start)) {
                 section = &section[1..];

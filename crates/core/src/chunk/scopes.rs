@@ -31,6 +31,11 @@ impl Scopes {
         })
     }
 
+    /// Where the innermost that holds this byte ends.
+    pub(super) fn end_at(&self, byte: usize) -> usize {
+        self.at(byte).last().map_or(usize::MAX, |(range, _)| range.end)
+    }
+
     /// Whether the same scopes hold both bytes.
     pub(super) fn are_same(&self, one: usize, other: usize) -> bool {
         self.at(one).eq(self.at(other))
