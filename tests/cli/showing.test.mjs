@@ -36,6 +36,40 @@ test('a question about one tab is answered from that tab, under its label', asyn
   assert.doesNotMatch(mac, /and restart/);
 });
 
+test('a lead-in goes on with the tab that is named, and a folded question with its answer', async () => {
+  const tab = (label, command) => `=== "${label}"\n\n    \`\`\`\n    ${command}\n    \`\`\`\n\n`;
+  const tabs = tab('macOS and Linux', 'sh up') + tab('Windows', 'py up');
+  const faq = '<details><summary>Can I get a refund?</summary>Yes, for thirty days.</details>';
+  const { out } = await read({ 'up.md': `# Zorb\n\nUpgrade zorb by running:\n\n${tabs}${faq}\n\nWe get letters.` });
+  assert.deepEqual((await ask(out, 'How do I upgrade on Windows?')).match(/\w+ up$/gm), ['py up']);
+  assert.deepEqual((await ask(out, 'How do I upgrade on linux?')).match(/\w+ up$/gm), ['sh up']);
+  assert.match(await ask(out, 'Can I get a refund?'), /^[^[]*refund\?\*\*\n>\n> Yes, for thirty days/);
+});
+
+test('a heading inside a tab ends with that tab', async () => {
+  const prose = (words) => `${words} `.repeat(9).trim();
+  const tabs = `<TabItem value="Windows">\n\n## Reset\n\n${prose('Hold the key.')}\n\n</TabItem>\n<TabItem value="Linux">\n\n${prose('Read the log.')}\n\n</TabItem>`;
+  const { passages } = await read({
+    'a.mdx': `# Care\n\n## Daily\n\n${prose('Wipe the case.')}\n\n<Tabs>\n${tabs}\n</Tabs>`,
+  });
+  const sections = ['Hold', 'Read'].map((word) => passages.find(({ text }) => text.includes(word)).section);
+  assert.deepEqual(sections, ['Reset', 'Daily']);
+});
+
+test("a notebook's own settings hide its code, unless a cell says otherwise", async () => {
+  const cell = (source, cell_type = 'code', metadata = {}) => ({ cell_type, source, metadata });
+  const cells = [
+    cell('---\nexecute:\n  echo: false\n---', 'raw'),
+    cell('walrus()'),
+    cell('#| echo: true\nshown()'),
+    cell('#|hide\n#| echo: true\nwalrus()'),
+    cell('walrus', 'markdown', { nbsphinx: 'hidden' }),
+    cell('Text.', 'markdown'),
+  ];
+  const { all } = await read({ 'a.ipynb': JSON.stringify({ nbformat: 4, cells }) }, ...NOTEBOOKS);
+  assert.equal(all, '```\nshown()\n```\n\nText.');
+});
+
 test("a quotation gives an aside's title, and nothing after the aside stands under it", async () => {
   const page = `# Kiln\n\n:::danger[Before version 2]\nThe fuse is behind the door.\n:::\n\nThe lid lifts off.`;
   const answer = await ask((await read({ 'kiln.md': page })).out, 'Where is the fuse?');
@@ -54,13 +88,14 @@ test('a passage in the middle of a long tab is found by its label', async () => 
 test('hidden text is left out, and the summary says where', async () => {
   const { pages, stderr } = await read(caseFolder('private-text'));
   assert.equal(pages['tides.mdx'], '# Tides\n\nThe tide turns about every six hours.');
-  assertHolds(stderr, 'tides.mdx: text that the page hides');
+  assert.match(stderr, /text that the page hides[^\n]*: tides.mdx/);
 });
 
 test("a figure has its image's address on the site", async () => {
   const { passages } = await read(
     {
       'a/one.md': '# One\n\n![A pump](../img/a%20b.png "Inside")\n\n![x](javascript:alert(1))',
+      'c.html': '<base href="/art/"><img srcset="d.png 1x, e.png 2x" alt="A belt">',
       'b/index.html': '<h1>Two</h1><figure><img src="c.svg" alt="A cog"><figcaption>Its teeth</figcaption></figure>',
     },
     ...['--base-url', '/book/'],
@@ -71,6 +106,7 @@ test("a figure has its image's address on the site", async () => {
       { url: '/book/img/a%20b.png', alt: 'A pump', caption: 'Inside' },
       { url: '', alt: 'x', caption: '' },
       { url: '/book/b/c.svg', alt: 'A cog', caption: 'Its teeth' },
+      { url: '/art/d.png', alt: 'A belt', caption: '' },
     ],
   );
 });

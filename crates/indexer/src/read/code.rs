@@ -101,6 +101,16 @@ pub fn with_fence_marks(info: &str, mut code: String) -> String {
     if marked.is_empty() { code } else { code.lines().zip(1..).map(with_mark).collect() }
 }
 
+/// `code` without the lines that mdBook hides: those that start with its `hidelines=` prefix, or in Rust with `# `.
+pub fn without_hidden_lines(language: &str, info: &str, code: &str) -> String {
+    let prefix = info.split([',', ' ']).find_map(|word| word.strip_prefix("hidelines=")).filter(|it| !it.is_empty());
+    let is_hidden = |line: &str| match prefix {
+        Some(prefix) => line.starts_with(prefix),
+        None => language == "rust" && (line == "#" || line.starts_with("# ")),
+    };
+    code.lines().filter(|line| !is_hidden(line.trim())).collect::<Vec<_>>().join("\n")
+}
+
 fn line_range(text: &str) -> Option<RangeInclusive<usize>> {
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)

@@ -102,7 +102,7 @@ impl<F: Files> BookReader<'_, F> {
             }
             Format::Pdf => {
                 let (mut content, title) = pdf::read(self.bytes(file, format.max_bytes())?)?;
-                self.warn(path, std::mem::take(&mut content.warnings));
+                self.report(path, &mut content);
                 let title = title.unwrap_or_else(|| normalize(without_number_prefix(paths::stem(path))));
                 Some(content.into_document(path, Some(title)).into())
             }

@@ -15,8 +15,6 @@ use crate::host::Files;
 use crate::options::Input;
 use crate::paths;
 
-const HIDDEN_TEXT: &str = "text that the page hides, or shows only under a condition, was left out";
-
 impl<F: Files> BookReader<'_, F> {
     /// The document without its link; `None` if the page hides itself.
     pub fn markdown(&mut self, file: &str, path: &str, source: &str) -> Option<(Document, FrontMatter)> {
@@ -31,8 +29,8 @@ impl<F: Files> BookReader<'_, F> {
             self.omit(path, Reason::OptOut);
             return None;
         }
-        self.warn(path, warning.into_iter().chain(std::mem::take(&mut content.warnings)));
-        self.corpus.notes.extend(content.has_hidden_text.then(|| format!("{path}: {HIDDEN_TEXT}")));
+        self.warn(path, warning);
+        self.report(path, &mut content);
         let title = front_matter.get("title").map(Into::into).or_else(|| content.title());
         let content = self.as_rendered(path, title.as_deref().unwrap_or_default(), content)?;
         let mut document = content.into_document(path, title);
@@ -81,7 +79,7 @@ impl<F: Files> BookReader<'_, F> {
         if page.has_unsearched_parts {
             self.omit(path, Reason::PartsNotInSiteSearch);
         }
-        self.warn(path, std::mem::take(&mut page.content.warnings));
+        self.report(path, &mut page.content);
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
         let mut document = page.content.into_document(path, title.or(Some(page.title).filter(|it| !it.is_empty())));

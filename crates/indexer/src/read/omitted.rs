@@ -18,6 +18,7 @@ pub enum Reason {
     Link,
     NotInSiteSearch,
     PartsNotInSiteSearch,
+    HiddenText,
     /// With the tag that the pages declare.
     Language(String),
     Copy,
@@ -38,6 +39,7 @@ impl Reason {
             Self::Link => ("as links to hidden files or out of the site", "name it with --include"),
             Self::NotInSiteSearch => ("as missing from the site's own search", "name it with --include"),
             Self::PartsNotInSiteSearch => ("in part, as the site's own search does", "remove data-search-exclude"),
+            Self::HiddenText => ("in part, as text that the page hides or shows only under a condition", ""),
             Self::Language(tag) => {
                 return (format!("as pages in \"{tag}\""), format!("build another index with --language {tag}"));
             }

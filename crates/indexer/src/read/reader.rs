@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use askbook_protocol::{ContentsEntry, Document, one_line};
 
 use super::built::SiteSearch;
+use super::content::Content;
 use super::decode;
 use super::markdown::Dialect;
 use super::omitted::{Omitted, Reason};
@@ -112,6 +113,14 @@ impl<'a, F: Files> BookReader<'a, F> {
 
     pub fn warn(&mut self, location: &str, warnings: impl IntoIterator<Item = String>) {
         self.corpus.warnings.extend(warnings.into_iter().map(|warning| format!("{location}: {warning}")));
+    }
+
+    /// Passes on what a reader has to say about a page.
+    pub fn report(&mut self, path: &str, content: &mut Content) {
+        self.warn(path, std::mem::take(&mut content.warnings));
+        if content.has_hidden_text {
+            self.omit(path, Reason::HiddenText);
+        }
     }
 
     pub fn skip(&mut self, location: &str, cause: &str) {

@@ -42,7 +42,10 @@ impl Element<'_> {
         if self.is_hidden() {
             return Some(Inline::Hidden);
         }
-        if matches!(self.name, "del" | "s" | "strike") || self.mentions("style", "line-through") {
+        if matches!(self.name, "del" | "s" | "strike")
+            || self.mentions("style", "line-through")
+            || self.has_class(&["line-through"])
+        {
             return Some(Inline::Struck);
         }
         let is_unspoken = self.is("aria-hidden", "true") && !self.is_panel();
@@ -84,6 +87,11 @@ impl Element<'_> {
             columns: count("colspan").unwrap_or(1).max(1),
             is_header: self.name == "th",
         }
+    }
+
+    /// Whether its own style puts it on lines of its own.
+    pub fn is_styled_as_block(&self) -> bool {
+        self.style("display").is_some_and(|value| ["block", "flex", "grid"].contains(&value.as_str()))
     }
 
     /// The `-` or `+` of a line of code that a highlighter shows as removed or added.

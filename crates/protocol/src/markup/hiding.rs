@@ -6,16 +6,21 @@ use super::element::Element;
 const OPT_OUTS: &[&str] = &["data-askbook-ignore", "data-pagefind-ignore", SECTION_OPT_OUT];
 /// On a heading, this one takes the whole section along.
 pub const SECTION_OPT_OUT: &str = "data-search-exclude";
+const VUE_CONDITIONS: &[&str] = &["v-if", "v-else-if", "v-else", "v-show"];
 /// Words in the classes of what a click opens.
 const PANEL_WORDS: &[&str] =
     &["tab", "tabs", "tabbed", "tabcontent", "tabpanel", "accordion", "collapse", "collapsible"];
 
 impl Element<'_> {
     pub(super) fn is_hidden(&self) -> bool {
-        matches!(self.name, "rp" | "head" | "Head")
-            || OPT_OUTS.iter().any(|name| (self.attribute)(name).is_some())
-            || self.has_class(&["no-search"])
-            || (self.is_not_displayed() && !self.is_panel())
+        self.opts_out() || (self.is_not_displayed() && !self.is_panel())
+    }
+
+    /// Whether it is no text of the page, even if a click displays it.
+    pub fn opts_out(&self) -> bool {
+        matches!(self.name, "rp" | "head" | "Head" | "template")
+            || OPT_OUTS.iter().chain(VUE_CONDITIONS).any(|name| (self.attribute)(name).is_some())
+            || self.has_class(&["no-search", "content-hidden"])
     }
 
     fn is_not_displayed(&self) -> bool {
@@ -25,11 +30,14 @@ impl Element<'_> {
         (self.attribute)("hidden").is_some_and(|value| value != "until-found")
             || self.style("display").is_some_and(|value| value.contains("none"))
             || self.style("visibility").is_some_and(|value| value.contains("hidden"))
-            || (self.has_class(&["hidden", "d-none", "is-hidden"]) && !is_responsive())
+            // A drawing has these as attributes.
+            || self.is("display", "none")
+            || self.is("visibility", "hidden")
+            || (self.has_class(&["hidden", "d-none", "is-hidden", "invisible"]) && !is_responsive())
     }
 
     /// Whether it is the content of a tab or an accordion.
-    pub(super) fn is_panel(&self) -> bool {
+    pub fn is_panel(&self) -> bool {
         let has_word = |class: String| class.split([' ', '-', '_']).any(|word| PANEL_WORDS.contains(&word));
         self.is("role", "tabpanel")
             || (self.is("role", "region") && (self.attribute)("aria-labelledby").is_some())
@@ -37,6 +45,6 @@ impl Element<'_> {
     }
 
     pub(super) fn is_for_screen_readers(&self) -> bool {
-        self.has_class(&["sr-only", "visually-hidden", "screen-reader-text"])
+        self.has_class(&["sr-only", "visually-hidden", "screen-reader-text", "screen-reader-only"])
     }
 }

@@ -11,9 +11,9 @@ pub fn is_boilerplate(element: ElementRef) -> bool {
          [role=search], [class*=language-] > span.lang, .line-numbers-wrapper, \
          .headerlink, .hash-link, .linenos, .lineno, .boring, .viewcode-link, .toctree-wrapper, .toc, \
          .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
-         .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [data-footnote-backref], [data-footnote-ref], \
+         .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [role=doc-backlink], [data-footnote-backref], [data-footnote-ref], \
          .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-'], \
-         .navheader, .navfooter, footer:not(blockquote *, figure *, [class*=footnote])"
+         .navheader, .navfooter, footer:not(blockquote *, figure *, section > *, [class*=footnote])"
     );
     let is_permalink = || {
         let shown = element.descendants().filter(|node| {
@@ -29,7 +29,7 @@ pub fn is_boilerplate(element: ElementRef) -> bool {
             .is_some_and(|parent| selector!("h1, h2, h3, h4, h5, h6").matches(&parent))
     };
     // An accordion keeps its title in a button.
-    let is_title = || element.attr("aria-controls").is_some() || is_in_heading();
+    let is_title = || selector!("[aria-controls], [class*=accordion]").matches(&element) || is_in_heading();
     let is_in_sentence = || {
         let mut neighbours = element.prev_sibling().into_iter().chain(element.next_sibling());
         neighbours.any(|node| node.value().as_text().is_some_and(|text| !text.trim().is_empty()))

@@ -1,6 +1,6 @@
 //! Writes the text of HTML elements, leaving out the controls and navigation around it.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use askbook_protocol::markup::{Inline, SECTION_OPT_OUT};
 use askbook_protocol::{ScopeKind, one_line};
@@ -14,6 +14,7 @@ use super::names::is_block;
 use super::parse::ParsedHtml;
 use super::scopes::{Tabs, aside_title};
 use super::select::{selector, with_element};
+use super::style_sheets::StyleSheets;
 use crate::read::decode::normalize;
 use crate::read::writer::{ContentWriter, Region};
 
@@ -24,6 +25,8 @@ pub fn convert<'a>(page: &'a ParsedHtml, roots: &[ElementRef<'a>], writer: &mut 
         writer,
         warnings: page.warnings.clone(),
         is_whole_body: roots.first().is_some_and(|root| root.value().name() == "body"),
+        style_sheets: StyleSheets::of(&page.document),
+        opened_by_click: BTreeSet::new(),
         tabs: Tabs::default(),
         code_titles: VecDeque::new(),
     };
@@ -41,6 +44,9 @@ struct Converter<'a, 'w> {
     warnings: Vec<String>,
     /// No element marks the main content, so the site's header and sidebar are among the text.
     is_whole_body: bool,
+    style_sheets: StyleSheets,
+    /// The ids that the buttons so far control.
+    opened_by_click: BTreeSet<&'a str>,
     tabs: Tabs<'a>,
     /// The titles of the code blocks that come next.
     code_titles: VecDeque<String>,
@@ -68,17 +74,29 @@ impl<'a> Converter<'a, '_> {
         self.writer.end_block();
     }
 
+    fn span(&mut self, element: ElementRef<'a>) -> Option<Inline> {
+        self.opened_by_click.extend(element.attr("aria-controls"));
+        let span =
+            if self.style_sheets.hides(element) { Some(Inline::Hidden) } else { with_element(element, |it| it.span()) };
+        let is_folded = element.attr("id").is_some_and(|id| self.opened_by_click.contains(id));
+        span.filter(|span| *span != Inline::Hidden || !is_folded || with_element(element, |it| it.opts_out()))
+    }
+
     fn element(&mut self, element: ElementRef<'a>) {
-        let span = with_element(element, |it| it.span());
+        let span = self.span(element);
         let formula = formula(element);
         if formula.is_none() && (is_boilerplate(element) || (self.is_whole_body && is_site_chrome(element))) {
             return;
         }
         if span != Some(Inline::Hidden) && formula.is_none() && with_element(element, |it| it.is_figure()) {
             // A lazy image keeps its address apart until it is in view.
-            let url = element.attr("data-src").or(element.attr("src"));
+            let first_of_set = || element.attr("srcset")?.split_whitespace().next();
+            let url = element.attr("data-src").or(element.attr("src")).or_else(first_of_set);
             let [url, alt, title] = [url, element.attr("alt"), element.attr("title")].map(Option::unwrap_or_default);
             self.writer.image(url, &normalize(alt), &normalize(title));
+        }
+        if span == Some(Inline::Hidden) && element.text().any(|text| text.contains(char::is_alphanumeric)) {
+            self.writer.note_hidden_text();
         }
         span.iter().for_each(|span| self.writer.start_span(span));
         if let Some(formula) = formula {
@@ -123,7 +141,13 @@ impl<'a> Converter<'a, '_> {
         let parts: Vec<_> =
             svg.select(selector!(":is(title, desc, text, foreignObject):not(text *, foreignObject *)")).collect();
         if parts.iter().any(is_drawn) {
-            let labels: Vec<_> = parts.into_iter().map(words).filter(|words| !words.is_empty()).collect();
+            let is_hidden = |part: ElementRef| with_element(part, |it| it.span()) == Some(Inline::Hidden);
+            let is_shown = |part: &ElementRef| {
+                let outer = part.ancestors().filter_map(ElementRef::wrap).take_while(|outer| *outer != svg);
+                !outer.chain([*part]).any(is_hidden)
+            };
+            let labels: Vec<_> =
+                parts.into_iter().filter(is_shown).map(words).filter(|words| !words.is_empty()).collect();
             self.writer.text(&format!(" {} ", labels.join(" · ")));
         }
     }
@@ -194,8 +218,13 @@ impl<'a> Converter<'a, '_> {
                 self.children(element);
                 self.writer.end_caption();
             }
-            // A card's description is a block by its style alone.
-            name if is_block(name) || selector!("a + span.description").matches(&element) => self.block(element),
+            // These are blocks by their style alone.
+            _ if selector!("a + span.description, button[class*=accordion], button[aria-controls]")
+                .matches(&element) =>
+            {
+                self.block(element)
+            }
+            name if is_block(name) || with_element(element, |it| it.is_styled_as_block()) => self.block(element),
             _ => self.children(element),
         }
     }

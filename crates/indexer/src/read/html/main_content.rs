@@ -30,7 +30,15 @@ pub fn main_content(document: &Html) -> Vec<ElementRef<'_>> {
         return marked;
     }
     let mut found = CANDIDATES.iter().map(|candidate| document.select(candidate).collect::<Vec<_>>());
-    match found.find(|elements| elements.len() == 1) {
+    // An article that has little of the page's prose is a card or a teaser.
+    let prose =
+        |element: ElementRef| element.select(selector!("p")).flat_map(|it| it.text()).map(str::len).sum::<usize>();
+    let is_card = |element: ElementRef| {
+        element.value().name() == "article"
+            && prose(element) * 2 < prose(document.root_element())
+            && element.select(selector!("h1")).next().is_none()
+    };
+    match found.find(|elements| elements.len() == 1 && !is_card(elements[0])) {
         Some(main) => sole_article(main[0]).unwrap_or(main),
         None => document.select(selector!("body")).collect(),
     }

@@ -10,6 +10,7 @@ mod names;
 mod parse;
 mod scopes;
 pub mod select;
+mod style_sheets;
 #[cfg(test)]
 mod tests;
 mod unsearched;
@@ -26,6 +27,7 @@ use select::{selector, with_element};
 
 use super::built::SearchEntry;
 use super::content::Content;
+use super::figures;
 use super::omitted::Reason;
 use super::writer::ContentWriter;
 
@@ -104,8 +106,13 @@ pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<Html
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
     let mut writer = ContentWriter::default();
     let warnings = convert::convert(&page, &main_content(document), &mut writer);
+    let mut content = Content { no_index, warnings, ..writer.finish() };
+    if let Some(base) = document.select(selector!("base[href^='/'], base[href*='://']")).find_map(|it| it.attr("href"))
+    {
+        figures::locate(&mut content.annotations, base);
+    }
     Ok(HtmlPage {
-        content: Content { no_index, warnings, ..writer.finish() },
+        content,
         title: askbook_protocol::one_line(&title.iter().flat_map(ElementRef::text).collect::<String>()),
         metadata: metadata.into_iter().filter(|(_, value)| !value.trim().is_empty()).collect(),
         tags: tags(document, &meta("article:tag")),

@@ -28,12 +28,13 @@ impl<'a> Tabs<'a> {
             self.panels.push((panel, element));
             return Some(Vec::new());
         }
-        if !selector!("[role=tablist], .tabbed-labels").matches(&element) {
+        if !selector!("[role=tablist], .tabbed-labels, .nav-tabs, .tab:has(> button + button)").matches(&element) {
             return None;
         }
-        let mut tabs: Vec<_> = element.select(selector!("[role=tab], label")).collect();
+        let mut tabs: Vec<_> =
+            element.select(selector!("[role=tab], label, :is(a, button):not([role=tab] *, label *)")).collect();
         let selected = tabs.iter().position(|tab| tab.attr("aria-selected") == Some("true"));
-        let panel = selector!("[role=tabpanel], .tabbed-block");
+        let panel = selector!("[role=tabpanel], .tabbed-block, .tab-pane, .tabcontent");
         let levels = if self.unpaired_lists < MAX_UNPAIRED_TAB_LISTS && !tabs.is_empty() { 2 } else { 0 };
         for group in element.ancestors().take(levels).filter_map(ElementRef::wrap) {
             let is_own = |found: &ElementRef| {

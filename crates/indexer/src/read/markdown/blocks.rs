@@ -1,11 +1,13 @@
 //! Preprocesses what starts a line: code blocks, imports and exports.
 
+use askbook_protocol::markup::CellShape;
+
 use super::directives::is_directive_option;
 use super::lines::{SourceLine, dedent, unquote};
 use super::preprocess::Preprocessor;
 use super::tag::{Tag, split_name};
 use super::token::Token;
-use crate::read::code::with_fence_marks;
+use crate::read::code::{with_fence_marks, without_hidden_lines};
 use crate::read::javascript;
 use crate::read::warnings::excerpt;
 
@@ -115,18 +117,26 @@ impl Preprocessor {
                 "mdx-code-block" => self.markdown_body(lines),
                 "math" => self.emit(Token::Math { tex: dedent(lines), display: true }),
                 language => {
-                    let title = code_title(info).unwrap_or_default().into();
-                    self.emit(Token::Code {
-                        language: language.into(),
-                        title,
-                        code: with_fence_marks(info, dedent(lines)),
-                    });
+                    // Mintlify names the tabs of a group after their languages.
+                    let is_grouped = self.open_elements.last().is_some_and(|open| open.name == "CodeGroup");
+                    let name = info.split_once(' ').filter(|_| is_grouped).map(|(_, name)| name);
+                    let title = code_title(info).or(name).unwrap_or_default().into();
+                    let code = with_fence_marks(info, dedent(lines));
+                    let code = if self.has_templates { without_hidden_lines(language, info, &code) } else { code };
+                    self.emit(Token::Code { language: language.into(), title, code });
                 }
             };
         };
         let options = lines.iter().take_while(|line| is_directive_option(line.trim())).count();
         let body = &lines[options..];
-        if name == "math" {
+        let has_tag = |tag: &str| {
+            lines[..options].iter().any(|line| line.contains(":tags:") && line.replace('_', "-").contains(tag))
+        };
+        if has_tag("remove-cell") || has_tag("remove-input") {
+            self.out.has_hidden_text = true;
+        } else if name == "list-table" {
+            self.list_table(argument, body);
+        } else if name == "math" {
             self.emit(Token::Math { tex: format!("{argument}\n{}", dedent(body)), display: true });
         } else if CODE_DIRECTIVES.contains(&name) {
             let language = if name == "mermaid" { name } else { split_name(argument.trim(), "+#-_").0 };
@@ -144,15 +154,34 @@ impl Preprocessor {
         }
     }
 
+    /// MyST's table in which `* -` starts a row, and `-` each further cell.
+    fn list_table(&mut self, caption: &str, lines: &[&str]) {
+        self.nested(caption, false);
+        self.emit(Token::EndTable);
+        for line in lines.iter().map(|line| line.trim()) {
+            let row = line
+                .strip_prefix(['*', '-'])
+                .map(str::trim_start)
+                .filter(|cell| cell.starts_with("- ") || *cell == "-");
+            if row.is_some() {
+                self.emit(Token::Row);
+            }
+            let cell = row.unwrap_or(line).strip_prefix('-').filter(|text| text.is_empty() || text.starts_with(' '));
+            self.emit(if cell.is_some() { Token::Cell(CellShape::default()) } else { Token::Space });
+            self.nested(cell.unwrap_or(line), false);
+        }
+        self.emit(Token::EndTable);
+    }
+
     fn markdown_body(&mut self, lines: &[&str]) {
         self.copy("\n\n");
         self.nested(&dedent(lines), true);
     }
 
-    /// Drops a MyST label, and keeps a link definition's `<address>` from being read as a tag.
+    /// Drops a MyST label or comment, and keeps a link definition's `<address>` from being read as a tag.
     fn label_or_definition(&mut self, line: &SourceLine) -> Option<usize> {
         let is_label = line.text.starts_with('(') && line.text.ends_with(")=") && !line.text.contains(' ');
-        if is_label {
+        if is_label || (self.is_myst && line.text.starts_with('%')) {
             return Some(line.length);
         }
         let is_definition = line.text.starts_with('[') && !line.text.starts_with("[^") && line.text.contains("]: <");

@@ -1,7 +1,9 @@
 //! Preprocesses the admonitions, tabs and figures that Markdown dialects write with marks at the start of a line.
 
 use askbook_protocol::ScopeKind;
+use askbook_protocol::markup::Inline;
 
+use super::braces::hides;
 use super::lines::{SourceLine, without_bullets};
 use super::preprocess::Preprocessor;
 use super::tag::split_name;
@@ -11,6 +13,15 @@ use crate::read::writer::Region;
 /// MyST directives whose argument is a file or a format, not a title.
 const UNTITLED: &[&str] =
     &["button-link", "button-ref", "contents", "grid", "include", "literalinclude", "raw", "tab-set"];
+/// Those whose content a site shows only in some builds, or never.
+const HIDDEN: &[&str] = &["only", "ifconfig", "todo"];
+/// Those whose argument is a version, with what Sphinx puts before it.
+const VERSIONED: [(&str, &str); 4] = [
+    ("deprecated", "Deprecated since"),
+    ("versionadded", "Added in"),
+    ("versionchanged", "Changed in"),
+    ("versionremoved", "Removed in"),
+];
 const ADMONITIONS: &str =
     "attention caution danger deprecated error example failure hint important info note success tip warning";
 
@@ -81,6 +92,18 @@ impl Preprocessor {
             self.emit(Token::StartCaption);
             return vec![Token::EndCaption, Token::EndFigure];
         }
+        // Docusaurus may have an admonition called `todo`.
+        if HIDDEN.contains(&kind) && argument.trim() != "html" && (kind != "todo" || self.is_myst) {
+            self.out.has_hidden_text = true;
+            self.emit(Token::StartSpan(Inline::Hidden));
+            return vec![Token::EndSpan(Inline::Hidden)];
+        }
+        if let Some((_, words)) =
+            VERSIONED.iter().find(|(name, _)| *name == kind && argument.trim().starts_with(char::is_numeric))
+        {
+            self.start_scope(ScopeKind::Aside, kind, &format!("{words} version {}", argument.trim()));
+            return vec![Token::EndRegion];
+        }
         let scope = if matches!(kind, "tab" | "tab-item" | "group-tab") { ScopeKind::Tab } else { ScopeKind::Aside };
         self.start_scope(scope, kind, if UNTITLED.contains(&kind) { "" } else { argument });
         vec![Token::EndRegion]
@@ -91,7 +114,10 @@ impl Preprocessor {
         self.emit(Token::StartRegion(Region::Scope(scope)));
         match admonition_title(kind) {
             Some(default) if title.trim().is_empty() => self.emit(Token::Literal(default)),
-            _ => self.nested(title.trim(), false),
+            _ => {
+                let is_icon = |word: &&str| word.len() > 2 && word.starts_with(':') && word.ends_with(':');
+                self.nested(&Vec::from_iter(title.split_whitespace().filter(|word| !is_icon(word))).join(" "), false);
+            }
         }
         self.emit(Token::EndLabel);
     }
@@ -121,6 +147,9 @@ pub fn admonition_title(kind: &str) -> Option<String> {
 /// From Docusaurus's `note[Title]{.class}`, MyST's `{note} Title` or Quarto's `{.callout-note title="Title"}`.
 fn kind_and_title(opening: &str) -> (&str, &str) {
     if let Some(classes) = opening.strip_prefix("{.").or(opening.strip_prefix("{#")) {
+        if hides(opening.trim_matches(['{', '}'])) {
+            return (HIDDEN[0], "");
+        }
         let kind = classes.split_once("callout-").map_or("", |(_, rest)| split_name(rest, "").0);
         return (kind, classes.split_once("title=\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default());
     }

@@ -35,7 +35,9 @@ impl<S: Site> PageReader<'_, S> {
             self.warn(warning);
         }
         self.no_index |= preprocessed.no_index;
-        self.has_hidden_text |= preprocessed.has_hidden_text;
+        if preprocessed.has_hidden_text {
+            self.writer.note_hidden_text();
+        }
         render(self, &preprocessed);
         self.open_files.pop();
     }

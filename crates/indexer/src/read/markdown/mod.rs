@@ -2,6 +2,7 @@
 
 mod anchor;
 mod blocks;
+mod braces;
 mod conditions;
 mod directives;
 mod elements;
@@ -42,5 +43,5 @@ pub fn read(file: &str, body: &str, front_matter: &FrontMatter, site: &impl Site
     page.warnings.sort_by_key(|&(line, _)| line);
     page.warnings.dedup();
     let warnings = page.warnings.iter().map(|(line, warning)| format!("line {line}: {warning}")).collect();
-    Content { warnings, no_index: page.no_index, has_hidden_text: page.has_hidden_text, ..page.writer.finish() }
+    Content { warnings, no_index: page.no_index, ..page.writer.finish() }
 }

@@ -72,13 +72,12 @@ pub struct PageReader<'a, S> {
     /// Each with its line in the page.
     pub warnings: Vec<(usize, String)>,
     pub no_index: bool,
-    pub has_hidden_text: bool,
 }
 
 impl<'a, S: Site> PageReader<'a, S> {
     pub fn new(site: &'a S) -> Self {
-        let (writer, open_files, loaded, warnings, no_index, has_hidden_text) = Default::default();
-        Self { writer, site, open_files, includes: 0, included_bytes: 0, loaded, warnings, no_index, has_hidden_text }
+        let (writer, open_files, loaded, warnings, no_index) = Default::default();
+        Self { writer, site, open_files, includes: 0, included_bytes: 0, loaded, warnings, no_index }
     }
 
     /// Says why `file` cannot be written into the one that is open, if so.

@@ -3,12 +3,10 @@
 //! An MDX parser stops at the first mistake, and a CommonMark parser reads JSX as text or as opaque HTML. This pass
 //! does neither: it swaps each construct for a numbered marker, and leaves as text whatever it cannot make out.
 //! `blocks` and `directives` handle what starts a line; `elements`, `spans` and `props` handle tags; `templates`
-//! handles shortcodes; and this module the rest.
+//! and `braces` handle what other dialects put in braces; and this module the rest.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
-
-use askbook_protocol::markup::SECTION_OPT_OUT;
 
 use super::conditions::{Shown, shown};
 use super::lines::{SourceLine, indented_code, without_bullets};
@@ -69,6 +67,8 @@ pub(super) struct Preprocessor {
     /// Imports, exports and braces are text.
     pub is_common_mark: bool,
     pub has_statements: bool,
+    /// It has MyST's directives or roles, so a line that starts with `%` is a comment.
+    pub is_myst: bool,
     /// The site may run shortcodes. Docusaurus shows them as text.
     pub has_templates: bool,
     /// The line of the source that is being preprocessed, counted from 0.
@@ -110,6 +110,8 @@ impl Preprocessor {
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
         let mut preprocessor =
             Self { scope, is_mdx, is_common_mark, has_templates, closed_names, indented_code, ..Self::default() };
+        preprocessor.is_myst =
+            has_templates && ["```{", ":::{", "{ref}`", "{doc}`"].iter().any(|mark| source.contains(mark));
         preprocessor.scan(source, true);
         preprocessor.discard_unclosed_elements();
         preprocessor
@@ -149,8 +151,9 @@ impl Preprocessor {
                 b'<' => Some(self.angle_bracket(rest)),
                 b'{' => self
                     .template_tag(rest)
-                    .or_else(|| self.opt_out(rest))
                     .or_else(|| self.heading_id(rest))
+                    .or_else(|| self.attribute_list(rest))
+                    .or_else(|| self.editing_mark(rest))
                     .or_else(|| self.role(rest))
                     .or_else(|| self.expression(rest)),
                 b'\x0c' => Some(self.replace(1, Token::PageBreak)),
@@ -248,28 +251,6 @@ impl Preprocessor {
         let written = SourceLine::first_of(self.out.text.rsplit('\n').next().unwrap_or_default()).text;
         let is_heading = written.starts_with('#') || below.starts_with("\n==") || below.starts_with("\n--");
         is_heading.then(|| self.replace(rest.len() - below.len(), Token::Anchor(id.into())))
-    }
-
-    /// Reads Material for MkDocs's `{ data-search-exclude }`.
-    fn opt_out(&mut self, rest: &str) -> Option<usize> {
-        let after = rest[1..].trim_start_matches([':', ' ']).strip_prefix(SECTION_OPT_OUT)?;
-        let after = after.trim_start_matches(' ').strip_prefix('}')?;
-        Some(self.replace(rest.len() - after.len(), Token::Exclude))
-    }
-
-    /// Reads a MyST role, such as {ref}`the guide <guide-label>`, of which only the text shows.
-    fn role(&mut self, rest: &str) -> Option<usize> {
-        let (name, after) = split_name(&rest[1..], ":-");
-        if self.is_mdx || name.is_empty() {
-            return None;
-        }
-        let (text, after) = after.strip_prefix("}`")?.split_once('`')?;
-        let shown = text.strip_suffix('>').and_then(|text| text.rsplit_once(" <")).map_or(text, |(shown, _)| shown);
-        let token = match name {
-            "math" => Token::Math { tex: text.into(), display: false },
-            _ => Token::Literal(shown.trim_start_matches('~').into()),
-        };
-        (!text.contains("\n\n")).then(|| self.replace(rest.len() - after.len(), token))
     }
 
     fn expression(&mut self, rest: &str) -> Option<usize> {

@@ -20,6 +20,8 @@ const TEXT_KEYS: &str =
     "answer answers choices definition explanation heading hint message options question subtitle term";
 /// Components that are admonitions of the kind that their `type` names.
 const ADMONITION_COMPONENTS: &[&str] = &["Admonition", "Alert", "Aside", "Callout"];
+/// Components that describe a field of an API, and show its name, type and flags on top.
+const FIELD_COMPONENTS: &[&str] = &["ParamField", "ResponseField"];
 /// Parts of the names of props that steer a component. Their values may look like words, as a list of classes does.
 const CONFIG_PROPS: &str =
     "allow aria- class color data- font href icon key padding rel secret src style token url viewbox";
@@ -32,7 +34,9 @@ impl Preprocessor {
         if ["Tab", "TabItem", "TabPanel", "TabsContent"].iter().any(|ending| name.ends_with(ending)) {
             return Some(ScopeKind::Tab);
         }
-        let is_known = name.eq_ignore_ascii_case("details") || ADMONITION_COMPONENTS.contains(&name);
+        let is_known = name.eq_ignore_ascii_case("details")
+            || ADMONITION_COMPONENTS.contains(&name)
+            || FIELD_COMPONENTS.contains(&name);
         (is_known || (is_block && (is_titled() || admonition_title(name).is_some()))).then_some(ScopeKind::Aside)
     }
 
@@ -82,6 +86,13 @@ impl Preprocessor {
     }
 
     fn default_label(&mut self, scope: ScopeKind, name: &str, tag: &Tag) -> Option<String> {
+        if FIELD_COMPONENTS.contains(&name) {
+            let field = ["name", "path", "query", "body"].iter().find_map(|key| self.text_of(tag, key))?;
+            let default = self.text_of(tag, "default").map(|value| format!("default {value}"));
+            let facts =
+                self.text_of(tag, "type").into_iter().chain(tag.flags.iter().map(|&flag| flag.into())).chain(default);
+            return Some(facts.fold(field, |label, fact| label + ", " + &fact));
+        }
         if scope == ScopeKind::Aside {
             let kind = self.text_of(tag, "type").unwrap_or(if name == "Aside" { "note" } else { name }.into());
             return admonition_title(&kind);

@@ -27,6 +27,19 @@ fn every_way_to_write_tabs_gives_the_same_scopes() {
         ("a.mdx", "<Tabs items={['Win', 'Mac']}>\n<Tabs.Tab>one</Tabs.Tab>\n<Tabs.Tab>two</Tabs.Tab>\n</Tabs>"),
         ("a.mdx", "<Tabs>\n<Tab title=\"Win\">\none\n</Tab>\n<Tab title=\"Mac\">\ntwo\n</Tab>\n</Tabs>"),
         ("a.md", "=== \"Win\"\n\n    one\n\n=== \"Mac\"\n    two"),
+        ("a.md", "=== \":material-apple: Win\"\n    one\n=== \"Mac\"\n    two"),
+        (
+            "a.md",
+            "{{< tabs items=\"Win,Mac\" >}}\n{{< tab >}}one{{< /tab >}}\n{{< tab >}}two{{< /tab >}}\n{{< /tabs >}}",
+        ),
+        (
+            "a.html",
+            "<ul class=nav-tabs><li><a href=#w>Win</a><li><a href=#m>Mac</a></ul><div><div class=tab-pane>one</div><div class=tab-pane>two</div></div>",
+        ),
+        (
+            "a.html",
+            "<div class=tab><button>Win</button><button>Mac</button></div><div class=tabcontent>one</div><div class=tabcontent style=display:none>two</div>",
+        ),
         ("a.md", "/// tab | Win\none\n///\n\n/// tab | Mac\ntwo\n///"),
         ("a.md", "::::{tab-set}\n:::{tab-item} Win\n:sync: w\none\n:::\n:::{tab-item} Mac\ntwo\n:::\n::::"),
         ("a.md", "```{tab} Win\none\n```\n```{tab} Mac\ntwo\n```"),
@@ -168,6 +181,61 @@ fn template_tags_give_their_content_and_keep_their_secrets() {
     let content = read_any("a.md", source);
     assert_eq!(content.text, "A b {{< shown >}}.\n\n```go\n*a*\n```\n\n`{% raw %}`");
     assert!(matches!(&content.warnings[..], [only] if only.starts_with("line 5: the text under \"{% if staff %}\"")));
+}
+
+#[test]
+fn each_dialect_hides_in_its_own_way() {
+    for source in [
+        "% walrus\n\n```{only} staff\nwalrus\n```\n\n:::{todo}\nwalrus\n:::\n\n```{code-cell} sh\n:tags: [remove-cell]\nwalrus\n```",
+        "::: {.content-hidden}\nwalrus\n:::\n\n::: {.content-visible when-profile=\"staff\"}\nwalrus\n:::",
+        "walrus\n{: .d-none }\n\nwalrus\n{: style=\"display:none\"}\n\n{::comment}\nwalrus\n{:/comment}",
+        "{--walrus--}{>>walrus<<} {del}`walrus`",
+        "<div v-if=\"staff\">walrus</div><template>walrus</template>",
+        "```rust\n# let walrus = 1;\n```\n\n```sh,hidelines=~\n~walrus\n```",
+    ] {
+        assert_eq!(read_any("a.md", &format!("{source}\n\nShown.")).text, "Shown.", "{source}");
+    }
+    let styles = "<style>/* a */ .a, #b { display: none } @media print { .c { display: none } } .d{display:none} .d.on{display:block}</style>";
+    let body = "<p class=a>walrus<p id=b>walrus<p class=c>One.<p class='d on'>Two.<svg><g display=none><text>walrus</text></g></svg>";
+    let content = read_any("a.html", &format!("{styles}{body}"));
+    assert_eq!((content.text.as_str(), content.has_hidden_text), ("One.\n\nTwo.", true));
+}
+
+#[test]
+fn each_dialect_says_what_it_shows() {
+    for (file, source, expected) in [
+        (
+            "a.md",
+            "It takes {~~9~>12~~} m{sup}`2` {++now++}. ![A cog](c.png){ width=300 }",
+            "It takes 12 m^2 now. A cog",
+        ),
+        ("a.md", "```{deprecated} 2.0\nUse b.\n```", "Deprecated since version 2.0\n\nUse b."),
+        (
+            "a.md",
+            "```{list-table} Limits\n:header-rows: 1\n\n* - Plan\n  - Seats\n* - Free\n  - 3 or\n    4\n```",
+            "Limits\n\n| Plan | Seats |\n| --- | --- |\n| Free | 3 or 4 |",
+        ),
+        ("a.md", "A set {a, b} or f(x){x}.\n% of it", "A set {a, b} or f(x){x}. % of it"),
+        ("a.mdx", "<CodeGroup>\n```sh On a Mac\nbrew\n```\n</CodeGroup>", "```sh title=\"On a Mac\"\nbrew\n```"),
+        (
+            "a.mdx",
+            "<ParamField path=\"limit\" type=\"integer\" default=\"25\" required>Rows.</ParamField>",
+            "limit, integer, required, default 25\n\nRows.",
+        ),
+        (
+            "a.html",
+            "<button aria-controls=a>Ship?</button><div id=a hidden>No.</div><button class=accordion>Pay?</button>Yes.",
+            "Ship?\n\nNo.\n\nPay?\n\nYes.",
+        ),
+        ("a.html", "<p>Now <span class=line-through>25</span> 20<span style='display:block'>5</span>", "Now 20\n\n5"),
+        (
+            "a.html",
+            "<p>Plans cost five a seat.</p><article><p>We moved.</article>",
+            "Plans cost five a seat.\n\nWe moved.",
+        ),
+    ] {
+        assert_eq!(read_any(file, source).text, expected);
+    }
 }
 
 #[test]

@@ -138,7 +138,11 @@ impl Preprocessor {
         let kind = first_of(&["type", "style", "color", ""])
             .filter(|kind| admonition_title(kind).is_some())
             .unwrap_or(tag.name);
-        let mut started = Vec::new();
+        if let Some(items) = tag.argument("items") {
+            self.coming_tabs = items.split(',').map(Into::into).collect();
+        }
+        let listed = if is_tab { self.coming_tabs.pop_front() } else { None };
+        let (title, mut started) = (title.or(listed.as_deref()), Vec::new());
         if title.is_some() || admonition_title(kind).is_some() {
             started.push((self.out.tokens.len(), Token::EndRegion));
             self.start_scope(if is_tab { ScopeKind::Tab } else { ScopeKind::Aside }, kind, title.unwrap_or_default());

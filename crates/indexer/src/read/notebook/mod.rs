@@ -7,6 +7,7 @@ use pulldown_cmark::{Event, Parser};
 use serde_json::Value;
 
 use super::decode::normalize;
+use super::front_matter::{self, FrontMatter};
 
 /// A notebook as Markdown.
 pub struct Notebook {
@@ -29,9 +30,11 @@ impl Notebook {
         let metadata = &notebook["metadata"];
         let language = metadata["kernelspec"]["language"].as_str().or(metadata["language_info"]["name"].as_str());
         let language = language.and_then(|name| name.split([' ', '\n', '`']).next()).unwrap_or_default().to_lowercase();
+        let settings =
+            front_matter::split(&cells.first().map(|cell| text(&cell["source"])).unwrap_or_default()).front_matter;
         let (mut markdown, mut starts, mut line) = (String::new(), Vec::new(), 1);
         for cell in cells {
-            let blocks = blocks(cell, &language, starts.is_empty());
+            let blocks = blocks(cell, &language, starts.is_empty(), &settings);
             starts.push(line);
             for block in blocks.iter().filter(|block| !block.trim().is_empty()) {
                 markdown.extend([block, "\n\n"]);
@@ -57,18 +60,25 @@ fn text(value: &Value) -> String {
     normalize(&raw_text(value))
 }
 
-fn blocks(cell: &Value, language: &str, is_first: bool) -> Vec<String> {
+fn blocks(cell: &Value, language: &str, is_first: bool, settings: &FrontMatter) -> Vec<String> {
     let source = text(&cell["source"]);
     let tags = cell["metadata"]["tags"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let tags: Vec<String> = tags.map(|tag| tag.trim().to_lowercase().replace('_', "-")).collect();
-    // Jupyter Book hides parts of a cell by its tags, and Quarto by comments that open it.
-    let is_option = |line: &&str| line.starts_with("#|") && cell["cell_type"] == "code";
+    // Jupyter Book hides parts of a cell by its tags, and Quarto by comments that open it or by the front matter.
+    let is_code = cell["cell_type"] == "code";
+    let is_option = |line: &&str| line.starts_with("#|") && is_code;
+    let options: Vec<String> =
+        source.lines().take_while(is_option).map(|line| line[2..].replace(' ', "").to_lowercase()).collect();
     let removes = |part: &str, option: &str| {
-        let turns_off = |line: &str| line.replace(' ', "") == format!("#|{option}:false");
-        tags.contains(&format!("remove-{part}")) || source.lines().take_while(is_option).any(turns_off)
+        let own =
+            options.iter().find_map(|line| Some(!line.strip_prefix(option)?.strip_prefix(':')?.starts_with("false")));
+        let shows = own.or(settings.flag(&format!("execute.{option}")).filter(|_| is_code));
+        tags.contains(&format!("remove-{part}")) || shows == Some(false)
     };
+    // nbdev and nbsphinx have marks of their own.
+    let is_hidden = options.iter().any(|line| line == "hide") || cell["metadata"]["nbsphinx"] == "hidden";
     match cell["cell_type"].as_str() {
-        _ if removes("cell", "include") => Vec::new(),
+        _ if is_hidden || removes("cell", "include") => Vec::new(),
         Some("markdown") if !removes("input", "echo") => vec![with_fence_closed(source)],
         Some("raw") if is_first && source.starts_with("---") => vec![source],
         Some("code") => {

@@ -49,6 +49,7 @@ pub struct ContentWriter {
     cell: Option<CellShape>,
     /// The level of the heading whose section is being left out.
     excluded_section: Option<u8>,
+    has_hidden_text: bool,
     warnings: Vec<String>,
 }
 
@@ -78,6 +79,11 @@ impl ContentWriter {
         self.line.end_span(span);
     }
 
+    /// Notes that text which the page hides was left out.
+    pub fn note_hidden_text(&mut self) {
+        self.has_hidden_text = true;
+    }
+
     /// Notes that a link starts.
     pub fn link(&mut self) {
         self.line.link();
@@ -91,6 +97,7 @@ impl ContentWriter {
     /// Leaves out the open paragraph, or the open heading and its section.
     pub fn exclude(&mut self) {
         self.line.take();
+        self.has_hidden_text = true;
         if let (BlockKind::Heading(level), None) = (&self.block_kind, self.excluded_section) {
             self.excluded_section = Some(*level);
             self.line.start_span(&Inline::Hidden);
@@ -282,6 +289,7 @@ impl ContentWriter {
     pub fn finish(mut self) -> Content {
         self.flush();
         let mut content = Content { text: self.content, headings: self.headings, ..Content::default() };
+        content.has_hidden_text = self.has_hidden_text;
         content.annotations.figures = self.figures.finish(&content.text);
         self.regions.finish(&mut content);
         content
