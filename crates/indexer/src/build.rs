@@ -21,7 +21,8 @@ pub async fn index(
     options.chunking.validate()?;
     let recorded_time = source_date_epoch(host)?;
     let output = Output::open(host, &options.out, options.encoder_folder.as_deref())?;
-    let corpus = read_pages(host, options)?;
+    let now = recorded_time.unwrap_or((host.now_ms() / 1000.0) as u64);
+    let corpus = read_pages(host, options, now)?;
     check_corpus(&corpus, options)?;
 
     let language = options.language.as_deref().map_or_else(|| detect_language(&corpus.documents), primary_language);
@@ -40,7 +41,7 @@ pub async fn index(
         report.passages += 1;
     }
     report.pages = documents.len();
-    report.indexed_at = recorded_time.unwrap_or((host.now_ms() / 1000.0) as u64);
+    report.indexed_at = now;
     Ok(report)
 }
 

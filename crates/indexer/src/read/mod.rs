@@ -23,6 +23,7 @@ mod omitted;
 mod order;
 mod page_list;
 mod pdf;
+mod project;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 mod reader;
@@ -47,11 +48,11 @@ pub use reader::Corpus;
 use crate::host::{Files, Host};
 use crate::options::{IndexOptions, Input};
 
-/// Reads the pages of the input, apart from those that are excluded.
-pub fn read_pages(files: &impl Files, options: &IndexOptions) -> Result<Corpus, Problem> {
+/// Reads the pages of the input, apart from those that are excluded. `now` is in seconds since 1970.
+pub fn read_pages(files: &impl Files, options: &IndexOptions, now: u64) -> Result<Corpus, Problem> {
     globs::validate(&options.exclude, "exclude")?;
     globs::validate(&options.include, "include")?;
-    let mut reader = BookReader::new(files, options);
+    let mut reader = BookReader::new(files, options, now);
     match &options.input {
         Input::Tree(tree) => reader.tree(tree)?,
         Input::Pages(pages) => pages.iter().for_each(|page| reader.page(page)),

@@ -13,6 +13,7 @@ pub enum Reason {
     Draft,
     OptOut,
     Password,
+    SiteSettings,
     NotInSummary,
     GitIgnored,
     Link,
@@ -33,6 +34,9 @@ impl Reason {
             Self::Draft => ("as drafts or unlisted pages", "publish it on the site"),
             Self::OptOut => ("as opted out of search", "remove its noindex, askbook: false or other opt-out"),
             Self::Password => ("as protected by a password", "remove the password"),
+            Self::SiteSettings => {
+                ("as hidden by the site's settings", "change the pattern, inherited front matter or date that hides it")
+            }
             Self::NotInSummary => ("as not listed in SUMMARY.md", "list it there, or name it with --include"),
             Self::GitIgnored => ("as ignored by git", "name it with --include"),
             Self::Link => ("as links to hidden files or out of the site", "name it with --include"),

@@ -34,6 +34,8 @@ pub struct Corpus {
 pub struct BookReader<'a, F> {
     pub files: &'a F,
     pub options: &'a IndexOptions,
+    /// Seconds since 1970, which decide whether a page with a date is on its site.
+    pub now: u64,
     pub site_folder: Option<String>,
     /// The real path of the folder that is being read. Empty for a list of pages.
     pub book_folder: String,
@@ -44,10 +46,11 @@ pub struct BookReader<'a, F> {
 }
 
 impl<'a, F: Files> BookReader<'a, F> {
-    pub fn new(files: &'a F, options: &'a IndexOptions) -> Self {
+    pub fn new(files: &'a F, options: &'a IndexOptions, now: u64) -> Self {
         Self {
             files,
             options,
+            now,
             site_folder: options.site_folder.clone(),
             book_folder: String::new(),
             site_search: SiteSearch::default(),

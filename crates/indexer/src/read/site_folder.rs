@@ -88,7 +88,7 @@ mod tests {
             for docs in [r"site\en\docs".to_owned(), format!(r"{verbatim_root}site\en\docs")] {
                 let input = Input::Tree(Tree { root: docs, base_url: "/".into(), links: LinkStyle::Route });
                 let files = Windows { root, verbatim_root };
-                let corpus = read_pages(&files, &IndexOptions { input, ..IndexOptions::default() }).unwrap();
+                let corpus = read_pages(&files, &IndexOptions { input, ..IndexOptions::default() }, 0).unwrap();
                 assert_eq!(corpus.warnings, [""; 0]);
                 assert_eq!(corpus.documents[0].content.trim(), "Unplug it first.");
             }

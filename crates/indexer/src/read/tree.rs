@@ -37,8 +37,9 @@ impl<F: Files> BookReader<'_, F> {
         self.book_folder = self.files.real_path(if folder.is_empty() { "." } else { folder }).unwrap_or_default();
         self.dialect.has_directives = matches!(tree.links, LinkStyle::Route);
         let mut reader = TreeReader { reader: self, tree, folder, order: ReadingOrder::new(folder) };
-        let pages =
+        let mut pages =
             if entry == Entry::Folder { reader.published_files() } else { vec![paths::name(&tree.root).into()] };
+        reader.reader.remove_hidden_by_project(folder, &mut pages);
         let candidates = pages.into_iter().filter_map(|path| reader.file(path)).collect();
         reader.add_chosen(candidates);
         reader.reader.corpus.contents = reader.order.contents(reader.reader);

@@ -9,28 +9,11 @@ use crate::host::Files;
 use crate::paths;
 use crate::read::content::MAX_PAGE_BYTES;
 use crate::read::format::Format;
-use crate::read::front_matter;
+use crate::read::front_matter::{self, SplitPage};
 use crate::read::omitted::Reason;
+use crate::read::project::{Inheritance, Project};
 use crate::read::reader::BookReader;
 use crate::read::walk::{is_hidden, walk};
-
-/// What marks a generator's project, where it keeps its pages, and the setting that moves them.
-const GENERATORS: &[(&str, &str, Option<&str>)] = &[
-    ("mkdocs.yml", "docs", Some("docs_dir")),
-    ("mkdocs.yaml", "docs", Some("docs_dir")),
-    ("book.toml", "src", Some("book.src")),
-    (".vitepress", ".", None),
-    ("docs/.vitepress", "docs", None),
-    ("src/content/docs", "src/content/docs", None), // Starlight
-    ("_quarto.yml", ".", None),
-    ("conf.py", ".", None), // Sphinx
-    ("source/conf.py", "source", None),
-    ("hugo.toml", "content", Some("contentDir")),
-    ("hugo.yaml", "content", Some("contentDir")),
-    ("_config.yml", ".", None), // Jekyll, Hexo
-    ("docusaurus.config.js", ".", None),
-    ("docusaurus.config.ts", ".", None),
-];
 
 /// How far below its project a site is built, as in `docs/_build/html/en`.
 const MAX_DEPTH: usize = 4;
@@ -60,17 +43,22 @@ impl Sources {
         let files = reader.files;
         let (built, working) = (files.real_path(&paths::join(built, ".")).ok()?, files.real_path(".").ok()?);
         let mut projects = paths::ancestors(&built).skip(1).take(MAX_DEPTH).chain([working.as_str()]);
-        let (project, root) = projects.find_map(|project| Some((project, source_folder(reader, project)?)))?;
-        let listing = walk(files, &root, &mut |path, _| {
-            is_hidden(paths::name(path)) || paths::within_folder(&root, &built).is_some_and(|built| built == path)
+        let (folder, project) = projects.find_map(|folder| Some((folder, Project::all_in(reader, folder).next()?)))?;
+        let root = &project.root;
+        let listing = walk(files, root, &mut |path, _| {
+            is_hidden(paths::name(path)) || paths::within_folder(root, &built).is_some_and(|built| built == path)
         });
 
-        let below = paths::within_folder(project, &built).unwrap_or_default();
+        let below = paths::within_folder(folder, &built).unwrap_or_default();
         let prefixes = below.match_indices('/').map(|(slash, _)| &below[slash + 1..]).chain([""]).map(Into::into);
         let mut sources = Self { prefixes: prefixes.collect(), by_key: BTreeMap::new(), hidden: Vec::new() };
+        let mut inheritance = Inheritance::default();
         for path in listing.files.iter().filter(|path| has_front_matter(path)) {
-            let Ok(decoded) = reader.decode(&paths::join(&root, path), MAX_PAGE_BYTES) else { continue };
-            let source = Source::new(path, &decoded.text);
+            let Ok(decoded) = reader.decode(&paths::join(root, path), MAX_PAGE_BYTES) else { continue };
+            let mut page = front_matter::split(&decoded.text);
+            let mut source = Source::new(path, &page);
+            inheritance.complete(reader, &project, path, &mut page.front_matter);
+            source.hidden = source.hidden.or_else(|| page.front_matter.hidden().map(|_| Reason::SiteSettings));
             if source.hidden.is_some() {
                 sources.hidden.push(source.key.clone());
             }
@@ -97,8 +85,7 @@ impl Sources {
 }
 
 impl Source {
-    fn new(path: &str, text: &str) -> Self {
-        let page = front_matter::split(text);
+    fn new(path: &str, page: &SplitPage) -> Self {
         let key = route_key(path);
         let given = |key| page.front_matter.get(key);
         let routes = ["slug", "permalink", "url", "id"].into_iter().filter_map(given).map(route_key);
@@ -128,18 +115,4 @@ fn plain(title: &str) -> String {
 
 fn has_front_matter(path: &str) -> bool {
     Format::of(path) == Some(Format::Markdown) || matches!(paths::extension(path).as_str(), "qmd" | "rmd" | "mdoc")
-}
-
-/// The real path of the folder in which `project` keeps its pages, if it is the project of a generator.
-fn source_folder(reader: &BookReader<impl Files>, project: &str) -> Option<String> {
-    GENERATORS.iter().find_map(|&(marker, default, setting)| {
-        let marker = paths::join(project, marker);
-        if project.is_empty() || reader.files.entry(&marker).is_err() {
-            return None;
-        }
-        let settings = reader.decode(&marker, MAX_PAGE_BYTES).map(|decoded| decoded.text).unwrap_or_default();
-        let settings = front_matter::parse_settings(&marker, &settings);
-        let folder = setting.and_then(|key| settings.get(key)).unwrap_or(default);
-        reader.files.real_path(&paths::join(project, folder)).ok()
-    })
 }

@@ -9,6 +9,7 @@ use crate::read::omitted::Reason;
 const PUBLISHING: &[(&str, bool)] = &[
     ("draft", true),
     ("unlisted", true),
+    ("hidden", true),     // Mintlify, GitBook
     ("published", false), // Jekyll
     ("headless", true),   // Hugo
     ("render", false),    // Zola

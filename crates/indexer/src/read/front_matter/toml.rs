@@ -49,6 +49,7 @@ fn flatten(
             return Err(format!("line {}: it nests more than {MAX_DEPTH} deep", line_at(block, value.span().start)));
         }
         DeValue::Table(table) => {
+            values.start_item(key);
             for (inner, value) in table {
                 flatten(&format!("{key}.{}", inner.get_ref()), value, depth + 1, block, values)?;
             }

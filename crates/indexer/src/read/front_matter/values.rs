@@ -34,6 +34,8 @@ const PRESENTATION_KEYS: &[&str] = &[
 #[derive(Default, Clone)]
 pub struct FrontMatter {
     values: BTreeMap<String, Vec<String>>,
+    /// The items of `cascade` and `defaults`, each with that key. In `values` they run together.
+    rules: Vec<(String, Self)>,
     /// How many lines of the file come before its body.
     pub lines: usize,
 }
@@ -43,13 +45,58 @@ impl FrontMatter {
         self.values.is_empty()
     }
 
-    pub(super) fn add(&mut self, key: &str, value: &str) {
+    pub fn add(&mut self, key: &str, value: &str) {
         // Sphinx asks only whether these keys are there.
         let value =
             if value.trim().is_empty() && matches!(key, "nosearch" | "no-search") { "true" } else { value.trim() };
         if !key.is_empty() && !matches!(value, "" | "~" | "null") {
             self.values.entry(key.into()).or_default().push(value.into());
+            if let Some((list @ ("cascade" | "defaults"), inner)) = key.split_once('.') {
+                if self.rules.last().is_none_or(|(own, _)| own != list) {
+                    self.start_item(list);
+                }
+                if let Some((_, rule)) = self.rules.last_mut() {
+                    rule.values.entry(inner.into()).or_default().push(value.into());
+                }
+            }
         }
+    }
+
+    /// Marks where a new item of the top-level `list` starts.
+    pub(super) fn start_item(&mut self, list: &str) {
+        if matches!(list, "cascade" | "defaults") {
+            self.rules.push((list.into(), Self::default()));
+        }
+    }
+
+    /// Each item of Hugo's `cascade` or Jekyll's `defaults`.
+    pub fn rules(&self, list: &str) -> impl Iterator<Item = &Self> {
+        self.rules.iter().filter(move |(own, _)| own == list).map(|(_, rule)| rule)
+    }
+
+    /// Takes from `giver` each key that is not set here, and its rules.
+    pub fn inherit(&mut self, giver: &Self) {
+        for (key, values) in &giver.values {
+            self.values.entry(key.clone()).or_insert_with(|| values.clone());
+        }
+        self.rules.extend_from_slice(&giver.rules);
+    }
+
+    /// The keys that are nested in `name`.
+    pub fn table(&self, name: &str) -> Self {
+        let inner = |key: &str| Some(key.strip_prefix(name)?.strip_prefix('.')?.to_owned());
+        let values = self.values.iter().filter_map(|(key, values)| Some((inner(key)?, values.clone())));
+        Self { values: values.collect(), ..Self::default() }
+    }
+
+    /// Each value of `key`.
+    pub fn all(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.values.get(key).into_iter().flatten().map(String::as_str)
+    }
+
+    /// The value of `key` as Hugo finds it, whatever its case.
+    pub fn in_any_case(&self, key: &str) -> Option<&str> {
+        self.pairs().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value)
     }
 
     /// The value of `key`.

@@ -22,7 +22,12 @@ pub fn parse(yaml: &str) -> Result<FrontMatter, String> {
             Event::MappingStart(..) | Event::SequenceStart(..) if open.len() >= MAX_DEPTH => {
                 return Err(format!("line {}: it nests more than {MAX_DEPTH} deep", marker.line() + 1));
             }
-            Event::MappingStart(..) => open.push(Open::Mapping(None)),
+            Event::MappingStart(..) => {
+                if let [Open::Mapping(Some(list)), Open::List] = open.as_slice() {
+                    values.start_item(list);
+                }
+                open.push(Open::Mapping(None));
+            }
             Event::SequenceStart(..) => open.push(Open::List),
             Event::Scalar(text, ..) if matches!(open.last(), Some(Open::Mapping(None))) => {
                 open.pop();

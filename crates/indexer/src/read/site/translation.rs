@@ -24,7 +24,8 @@ pub fn is_translated(
     let read = |pages| {
         let (input, exclude, site_folder) = (Input::Pages(pages), exclude.to_vec(), Some(site_folder.into()));
         let options = IndexOptions { input, exclude, site_folder, ..IndexOptions::default() };
-        read_pages(files, &options).map(|corpus| corpus.documents)
+        // No date hides a page of a list.
+        read_pages(files, &options, 0).map(|corpus| corpus.documents)
     };
     let original = |page: &Page| Some(Page { file: originals.get(&page.path)?.clone(), ..page.clone() });
     let original_documents = read(pages.iter().filter_map(original).collect())?;
