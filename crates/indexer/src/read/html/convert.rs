@@ -95,7 +95,9 @@ impl<'a> Converter<'a, '_> {
             let [url, alt, title] = [url, element.attr("alt"), element.attr("title")].map(Option::unwrap_or_default);
             self.writer.image(url, &normalize(alt), &normalize(title));
         }
-        if span == Some(Inline::Hidden) && element.text().any(|text| text.contains(char::is_alphanumeric)) {
+        // Themes opt their own labels out of search, which is no news to the author.
+        let is_undisplayed = span == Some(Inline::Hidden) && !with_element(element, |it| it.opts_out());
+        if is_undisplayed && element.text().any(|text| text.contains(char::is_alphanumeric)) {
             self.writer.note_hidden_text();
         }
         span.iter().for_each(|span| self.writer.start_span(span));

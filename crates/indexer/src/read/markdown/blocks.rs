@@ -142,6 +142,7 @@ impl Preprocessor {
             let language = if name == "mermaid" { name } else { split_name(argument.trim(), "+#-_").0 };
             let caption = body.first().and_then(|line| line.trim().strip_prefix(":caption:"));
             let code = dedent(&body[usize::from(caption.is_some())..]);
+            let code = if name == "eval-rst" { without_rst_comments(&code) } else { code };
             self.emit(Token::Code { language: language.into(), title: caption.unwrap_or_default().into(), code });
         } else if (name, argument.trim()) == ("raw", "html") {
             self.emit(Token::Html(body.join("\n")));
@@ -187,6 +188,18 @@ impl Preprocessor {
         let is_definition = line.text.starts_with('[') && !line.text.starts_with("[^") && line.text.contains("]: <");
         is_definition.then(|| self.copy(line.prefix) + self.copy(line.text))
     }
+}
+
+/// A comment of reStructuredText starts like a directive but has no `::`, and goes on while it is indented.
+fn without_rst_comments(source: &str) -> String {
+    let mut in_comment = false;
+    let is_shown = |line: &&str| {
+        if line.starts_with(|c: char| !c.is_whitespace()) {
+            in_comment = line.starts_with("..") && !line.contains("::") && !line.starts_with(".. [");
+        }
+        !in_comment
+    };
+    source.lines().filter(is_shown).collect::<Vec<_>>().join("\n")
 }
 
 /// From `title="run.sh"`, or from VitePress's `[run.sh]`.

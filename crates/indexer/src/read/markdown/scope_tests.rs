@@ -189,6 +189,7 @@ fn each_dialect_hides_in_its_own_way() {
         "% walrus\n\n```{only} staff\nwalrus\n```\n\n:::{todo}\nwalrus\n:::\n\n```{code-cell} sh\n:tags: [remove-cell]\nwalrus\n```",
         "::: {.content-hidden}\nwalrus\n:::\n\n::: {.content-visible when-profile=\"staff\"}\nwalrus\n:::",
         "walrus\n{: .d-none }\n\nwalrus\n{: style=\"display:none\"}\n\n{::comment}\nwalrus\n{:/comment}",
+        "```{eval-rst}\n.. walrus\n\n   walrus\n```",
         "{--walrus--}{>>walrus<<} {del}`walrus`",
         "<div v-if=\"staff\">walrus</div><template>walrus</template>",
         "```rust\n# let walrus = 1;\n```\n\n```sh,hidelines=~\n~walrus\n```",
