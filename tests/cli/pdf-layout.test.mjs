@@ -93,6 +93,8 @@ describe('text that is drawn twice is read once', () => {
   const lines = paragraph(['Fill all 100 mills', 'till noon.'], 700);
   reads('by the paragraph', [[lines, shifted(lines), shifted(shifted(lines))]], ['Fill all 100 mills till noon.']);
   reads('by the letter', [['BT /F1 10 Tf 72 700 Td [(1) 526 (1) 30 (1) 526 (1) 30 ( kg)] TJ ET']], ['11 kg']);
+  const shadow = ['q 0.6 g 1 0 0 1 3 -2 cm', text('all the mills', 700), 'Q'];
+  reads('as a shadow', [[shadow, text('all the mills stop.', 700)]], ['all the mills stop.']);
   reads('as fill and outline', [['2 Tr', lines]], ['Fill all 100 mills till noon.']);
 });
 
@@ -103,6 +105,18 @@ describe('struck text', () => {
   reads('is left out under an annotation', [[fee]], ['55 pounds.'], {
     annotations: '<< /Subtype /StrikeOut /Rect [0 0 600 800] /QuadPoints [72 709 83 709 72 698 83 698] >>',
   });
+  const dots = Array.from({ length: 6 }, (_, n) => `${72 + 2 * n} 702.5 1 1 re f`);
+  const strikes = {
+    'a dotted line': dots,
+    'a wavy line': '72 703 m 73 706 75 700 76 703 c 77 706 79 700 80 703 c 81 706 82 700 83 703 c S',
+    'a band that is not plain paint': PICTURE.replace('600 0 0 800 0 0', '11 0 0 3.5 72 702'),
+    'a row of X': ['q 72 697 11 12 re W n', text('XX', 700), 'Q'],
+    'a row of slashes': text('////', 700),
+  };
+  for (const [name, strike] of Object.entries(strikes))
+    reads(`is left out under ${name}`, [[fee, strike]], ['55 pounds.']);
+  reads('is not made by a band behind it', [['1 1 0 rg 72 700 11 4 re f 0 g', fee]], ['40 55 pounds.']);
+  reads('is not made by an X on a blank', [[text('Paid: __', 700), text('X', 700, { x: 98 })]], ['Paid: __X']);
   reads(
     "is not made by an underline or a chart's line",
     [[fee, '72 698.5 m 83 698.5 l 20 703 m 580 703 l S']],
@@ -124,6 +138,7 @@ describe('text that does not show', () => {
     'outside a clip': ['q 0 650 600 150 re W n', walrus, 'Q'],
     'in the colour of its background': ['1 g', walrus],
     'in invisible type': ['3 Tr', walrus],
+    'in microscopic type': text('walrus', 600, { size: 1 }),
   };
   for (const [name, operators] of Object.entries(hidden))
     reads(`is left out ${name}`, [[shown, operators]], ['Keep it dry.']);
@@ -218,6 +233,41 @@ describe('a table', () => {
     ],
     [table(cells[0], ['Oil the chain and wipe off all of the old grease with a rag', '', 'X'], ['Clean', 'X', ''])],
   );
+  reads(
+    'keeps a value with its unit on the next line',
+    [
+      [
+        rows(xs, 700, [
+          ['Part', 'Note', 'Max'],
+          ['Hose', 'Soft', '12'],
+          ['', '', 'bar'],
+          ['Tap', 'Hard', '230'],
+          ['', '', 'V'],
+          ['', '', '110'],
+        ]),
+      ],
+    ],
+    [table(['Part', 'Note', 'Max'], ['Hose', 'Soft', '12 bar'], ['Tap', 'Hard', '230 V'], ['', '', '110'])],
+  );
+  const faults = [
+    [['Fault'], ['Remedy']],
+    [
+      ['The pump does not start when the float', 'drops'],
+      ['Check the fuse and', 'replace it'],
+    ],
+    [['Noise'], ['Tighten all the bolts', 'of the base']],
+    [['The motor smells of smoke and is', 'very hot'], ['Unplug it']],
+  ];
+  const cellByCell = (x) =>
+    faults.flatMap((row, n) =>
+      row.map((cell, column) => paragraph(cell, n ? 712 - 24 * n : 700, { x: [72, x][column] })),
+    );
+  for (const [name, x] of Object.entries({ 'stand apart': 300, touch: 246 }))
+    reads(
+      `of two columns that wrap and ${name} has a paragraph for each row`,
+      [[cellByCell(x), text(`${FILLER} rest.`, 616)]],
+      [...faults.map((row) => row.flat().join(' ')), `${FILLER} rest.`],
+    );
   reads(
     'gives a merged cell to each of its columns',
     [
@@ -345,11 +395,27 @@ describe("a form's value", () => {
   );
 });
 
+describe('a printed checkbox', () => {
+  const label = text('Includes VAT', 700, { x: 86 });
+  const boxes = {
+    square: '72 699 9 9 re S',
+    round: '72 703 m 72 710 82 710 82 703 c 82 696 72 696 72 703 c f',
+  };
+  for (const [name, box] of Object.entries(boxes))
+    test(`earns a warning if it is drawn ${name}`, async () => {
+      assertHolds((await readPages([[box, label]])).stderr, 'page 1: a checkbox is a drawing');
+    });
+  reads('is read if an X is typed in it', [[boxes.square, text('X', 700, { x: 73 }), label]], ['X Includes VAT']);
+  reads('is not a bullet', [['72 701 4.5 4.5 re S', label]], ['Includes VAT']);
+});
+
 describe('what pages repeat', () => {
   const bodies = ['Oil it.', 'Dry it.', 'Seal it.', 'Store it.'];
   const pages = (extra) => bodies.map((body, n) => [text(body, 500), extra(n)]);
   const dropped = {
     'a head of two lines': (n) => paragraph(['Pump guide', `Revision 4, sheet ${n + 7}`], 760),
+    'a page number at the top': (n) => text(`Page ${n + 1}`, 760),
+    'a small head with a page number': (n) => text(`Pump guide ${n + 1}`, 760, { size: 8 }),
     'Roman page numbers': (n) => text(['iii', 'iv', 'v', 'vi'][n], 100),
     'a foot above a page number': (n) => [text('(c) Acme. All rights reserved.', 55), text(`- ${n + 1} -`, 25)],
     'a pale watermark': () => ['0.85 g', text('DRAFT', 400, { size: 60 })],
@@ -369,6 +435,12 @@ describe('what pages repeat', () => {
     pages((n) => text(labels[n], 680)).map((page) => page.reverse()),
     bodies.flatMap((body, n) => [labels[n], body]),
   );
+  for (const step of [(n) => `Step ${n + 1}`, (n) => `Exam question ${n + 5} of 9`])
+    reads(
+      `is kept as "${step(0)}" at the top`,
+      pages((n) => text(step(n), 760)).map((page) => page.reverse()),
+      bodies.flatMap((body, n) => [step(n), body]),
+    );
   reads(
     'is kept outside the margins',
     pages(() => text('Contains nuts', 300)),

@@ -37,6 +37,7 @@ pub fn apply(page: &Page<'_>, canvas: &mut Canvas) -> Option<()> {
             let mut inside = index.within(area)?;
             if is("StrikeOut") || is("Redact") {
                 inside.retain(|&at| !canvas.letters[at].is_space());
+                canvas.has_hidden_text |= !inside.is_empty();
                 inside.iter().for_each(|&at| canvas.letters[at].text.clear());
             } else if is("Link") && inside.len() <= MAX_MARK_LETTERS {
                 inside.iter().for_each(|&at| canvas.letters[at].is_short_link = true);

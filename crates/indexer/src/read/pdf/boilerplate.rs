@@ -18,6 +18,9 @@ const HEAD_GAP: f64 = 1.7;
 /// A line that comes back on fewer pages may be text.
 const MIN_REPEATS: usize = 3;
 const MAX_ROMAN_PAGE: usize = 50;
+/// How the word for a page starts, in the languages that put it before the number.
+const PAGE_WORDS: [&str; 12] =
+    ["pag", "pág", "pg", "sheet", "seite", "blatt", "sid", "sivu", "str", "sayfa", "стр", "第"];
 
 /// What a line at one height has in common with its like on other pages.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +72,9 @@ fn remove_at_edge(pages: &mut [PageText], labels: &[String], margin: f64, depth:
             // "Step 3" in large type on page 3 is a heading.
             if !(line.is_note || (is_only_large && line.size == largest)) {
                 let (height, depth) = (depths[at].near.round() as i64, depths[at].far / page.height);
-                let signatures = signatures(line, number as i64);
+                let text = rest.first().map(|&at| &page.lines[at]);
+                let may_open_text = text.is_some_and(|it| line.baseline < it.baseline && line.size > 0.95 * it.size);
+                let signatures = signatures(line, number as i64, may_open_text && !line.is_row);
                 candidates.push(Candidate { page: number, line: at, height, depth, signatures });
             }
         }
@@ -152,11 +157,16 @@ fn split_off_edge(lines: &[Line], depths: &[Depth], margin: f64) -> (Vec<usize>,
     (order, rest)
 }
 
-fn signatures(line: &Line, page: i64) -> Vec<Signature> {
+/// A line that `may_open_text` is above the page's text, in type that is no smaller.
+fn signatures(line: &Line, page: i64, may_open_text: bool) -> Vec<Signature> {
     let mut signatures = vec![Signature::Text(line.text.clone())];
     let words: Vec<&str> = line.text.split([' ', '/']).filter(|word| !word.is_empty()).take(40).collect();
     for (at, word) in words.iter().enumerate() {
         let Some(number) = page_number(word) else { continue };
+        // "Step 2" on the second page counts steps. Only its word tells it from "Page 2".
+        if may_open_text && words[..at].last().is_some_and(|word| names_other_than_page(word)) {
+            continue;
+        }
         signatures.push(Signature::Numbered([&words[..at], &words[at + 1..]].concat().join(" "), number - page));
         // In "22 Intro", "Intro 22" and "Intro 22 / 233", the words change with the chapter.
         let is_at_end = at == 0 || at + 1 == words.len() || (at + 2 == words.len() && line.text.contains('/'));
@@ -165,6 +175,10 @@ fn signatures(line: &Line, page: i64) -> Vec<Signature> {
         }
     }
     signatures
+}
+
+fn names_other_than_page(word: &str) -> bool {
+    word.ends_with(char::is_alphabetic) && !PAGE_WORDS.iter().any(|start| word.to_lowercase().starts_with(start))
 }
 
 fn page_number(word: &str) -> Option<i64> {

@@ -37,9 +37,13 @@ pub struct Canvas {
     pub shapes: Vec<Shape>,
     /// The centres of the drawings and images that are of a letter's size, as a tick is.
     pub icons: Vec<Point>,
+    /// The squares and circles of that size, which may be there to be ticked.
+    pub boxes: Vec<Rect>,
     /// How many letters were drawn, whether they were kept or not.
     pub drawn: usize,
     pub has_image: bool,
+    /// Letters were left out as struck, covered or invisible.
+    pub has_hidden_text: bool,
     /// The open clips and transparency groups. The last holds the effect of them all.
     layers: Vec<Layer>,
     spans: Vec<Span>,
@@ -102,14 +106,16 @@ impl Canvas {
     }
 
     fn note_icon(&mut self, bounds: Rect) {
-        if ICON_SIZES.contains(&bounds.width()) && ICON_SIZES.contains(&bounds.height()) {
+        if is_icon(bounds) {
             self.icons.push(bounds.center());
         }
     }
 
     fn add_shape(&mut self, bounds: Rect, kind: Kind, is_opaque: bool) {
         let layer = self.layer();
-        if bounds.is_finite() && bounds.overlaps(layer.clip) {
+        if let Some(line) = self.shapes.last_mut().filter(|it| it.order == self.drawn && it.goes_on_in(bounds)) {
+            line.bounds.x1 = bounds.x1;
+        } else if bounds.is_finite() && bounds.overlaps(layer.clip) {
             let is_opaque = is_opaque && layer.is_solid && layer.opacity == 1.0;
             self.shapes.push(Shape { bounds: bounds.intersect(layer.clip), kind, is_opaque, order: self.drawn });
         }
@@ -157,6 +163,8 @@ impl Device<'_> for Canvas {
             let shows = layer.clip.area() > 0.0 && layer.clip.inflate(0.1 * size, 0.1 * size).contains(letter.centre());
             if size.is_normal() && shows {
                 self.letters.push(letter);
+            } else {
+                self.has_hidden_text |= !letter.is_space();
             }
         }
     }
@@ -167,8 +175,14 @@ impl Device<'_> for Canvas {
             return;
         }
         let is_solid = alpha == 1.0 && props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal;
-        if path.elements().last() != Some(&PathEl::ClosePath) || !shapes::is_rectangle(path) {
-            self.note_icon(props.transform.transform_rect_bbox(path.bounding_box()));
+        let bounds = props.transform.transform_rect_bbox(path.bounding_box());
+        let is_plain = path.elements().last() == Some(&PathEl::ClosePath) && shapes::is_rectangle(path);
+        if !is_plain {
+            self.note_icon(bounds);
+        }
+        // A plain square with no outline is a bullet, or a chart's key.
+        if is_icon(bounds) && shapes::is_square_or_circle(path) && !(is_plain && matches!(mode, DrawMode::Fill(_))) {
+            self.boxes.push(bounds);
         }
         for (bounds, kind) in shapes::of_path(path, props.transform, mode, colour) {
             let is_opaque = is_solid && matches!(kind, Kind::Fill(..));
@@ -229,6 +243,10 @@ impl Device<'_> for Canvas {
             self.letters.extend(replacement(&glyphs, &text));
         }
     }
+}
+
+fn is_icon(bounds: Rect) -> bool {
+    ICON_SIZES.contains(&bounds.width()) && ICON_SIZES.contains(&bounds.height())
 }
 
 fn colour_of(paint: &Paint<'_>) -> (Option<Colour>, f32) {

@@ -10,10 +10,12 @@ use askbook_protocol::markup::CellShape;
 use super::bands::{Band, Columns, MAX_COLUMNS, aligned, bands, column_of};
 use super::bidi::PageDirection;
 use super::lines::{self, COLUMN_GAP, Cell, Line, Table, ends_sentence};
-use super::runs::{MAX_LINE_STEP, Run};
+use super::runs::{LINE_SHIFT, MAX_LINE_STEP, Run};
 
-/// Full cells may leave no more than this between two columns.
+/// Full cells may leave no more than this between two columns, and nothing if they wrap.
 const MIN_GUTTER: f64 = 0.25;
+/// How many rows ahead a table is searched for a cell that wraps.
+const ROWS_AHEAD: usize = 20;
 const MIN_PROSE_GUTTER: f64 = 0.7;
 /// A narrower column holds too few words for prose.
 const MIN_PROSE_WIDTH: f64 = 9.0;
@@ -42,7 +44,9 @@ pub fn arrange(runs: &[Run], page: PageDirection) -> Vec<Line> {
                 continue;
             }
         }
-        let (wide, narrow) = (block(COLUMN_GAP, 0.0), block(MIN_GUTTER, 0.0));
+        let mut rows = bands[at..].iter().take(ROWS_AHEAD).take_while(|band| band.runs.len() > 1);
+        let gutter = if rows.any(|band| has_tall_cell(&runs[band.runs.clone()], page)) { 0.0 } else { MIN_GUTTER };
+        let (wide, narrow) = (block(COLUMN_GAP, 0.0), block(gutter, 0.0));
         let block = if narrow.is_deliberate() && narrow.bands.len() >= wide.bands.len() { narrow } else { wide };
         match block.table(is_typewritten) {
             Some(table) => lines.push(table),
@@ -139,8 +143,10 @@ impl Block<'_> {
     }
 
     fn table(&self, is_typewritten: bool) -> Option<Line> {
-        // Two columns are as often terms and their meanings, with no header, and read well as lines.
-        if !(3..=MAX_COLUMNS).contains(&self.columns.len()) {
+        // Two columns read well as lines, unless a row's cells do not share one.
+        let is_tall = |band: &Band| has_tall_cell(&self.runs[band.runs.clone()], self.page);
+        let min_columns = if self.bands.len() > 1 && self.bands.iter().any(is_tall) { 2 } else { 3 };
+        if !(min_columns..=MAX_COLUMNS).contains(&self.columns.len()) {
             return None;
         }
         let rows = self.rows();
@@ -154,7 +160,8 @@ impl Block<'_> {
             return None;
         }
         let cells = |row: Vec<_>| row.into_iter().map(|lines| Cell { lines, shape: CellShape::default() }).collect();
-        Some(Table::new_line(rows.into_iter().map(cells).collect(), self.columns.clone(), self.page.is_right_to_left()))
+        let is_list = self.columns.len() == 2;
+        Some(Table::new_line(rows.into_iter().map(cells).collect(), self.columns.clone(), is_list, self.page))
     }
 
     fn rows(&self) -> Vec<Row> {
@@ -192,12 +199,30 @@ impl Block<'_> {
     }
 }
 
+/// Whether the drawing of a row goes back up to start its next cell, and not for a formula or a note in the margin.
+fn has_tall_cell(row: &[Run], page: PageDirection) -> bool {
+    let climbs = |pair: &[Run]| {
+        let (last, next) = (&pair[0], &pair[1]);
+        let is_ahead = (next.left < last.left) == page.is_right_to_left() && !next.overlaps(&row[0]);
+        let is_alike = (last.size - next.size).abs() < 0.1 * next.size && next.letters.len() > 1;
+        is_ahead && is_alike && last.baseline - next.baseline > LINE_SHIFT * next.size
+    };
+    row.windows(2).any(climbs) && !row.iter().any(|run| run.raw_text().contains('='))
+}
+
 /// Whether `line` closely follows one that had no room for its first word.
 fn wraps(above: &Line, line: &Line, column: &Range<f64>) -> bool {
     let first_word = line.text.split(' ').next().unwrap_or_default();
     let room_needed = line.width() * (first_word.len() + 1) as f64 / line.text.len().max(1) as f64;
     let is_full = above.width() + room_needed > column.end - column.start;
-    is_full && above.text.contains([' ', '-']) && line.baseline - above.baseline < MAX_LINE_STEP * line.size
+    // Single words under each other are the values of two rows, unless they are as unlike as "12" and "bar".
+    let is_unit =
+        above.text.ends_with(char::is_numeric) && line.text.len() < 4 && line.text.chars().all(char::is_alphabetic);
+    let goes_on = line.text.starts_with(char::is_lowercase)
+        && above.text.starts_with(|c: char| c.is_uppercase() || c.is_numeric());
+    is_full
+        && (above.text.contains([' ', '-']) || is_unit || goes_on)
+        && line.baseline - above.baseline < MAX_LINE_STEP * line.size
 }
 
 /// The share of `runs` that are monospaced, among those that can tell.

@@ -174,7 +174,7 @@ impl Grid {
         let has_gap = |cell: &Cell| cell.lines.iter().any(|line| line.is_row);
         let rows_with_gaps = rows.iter().filter(|row| row.iter().any(has_gap)).count();
         let columns = xs.windows(2).map(|pair| pair[0]..pair[1]).collect();
-        (full_rows > 1 && rows_with_gaps < full_rows).then(|| Table::new_line(rows, columns, page.is_right_to_left()))
+        (full_rows > 1 && rows_with_gaps < full_rows).then(|| Table::new_line(rows, columns, false, page))
     }
 
     /// Where rows start that have no rule above them: the drawing comes back to the first column, lower down.

@@ -119,12 +119,14 @@ pub struct Table {
     /// Where each column lies.
     pub columns: Vec<Range<f64>>,
     pub last_baseline: f64,
+    /// Two columns with no rules are as often terms and their meanings, with no header. Each row is a paragraph.
+    pub is_list: bool,
 }
 
 impl Table {
     /// The table as one entry among the lines of its page.
-    pub fn new_line(mut rows: Vec<Vec<Cell>>, columns: Vec<Range<f64>>, is_right_to_left: bool) -> Line {
-        if is_right_to_left {
+    pub fn new_line(mut rows: Vec<Vec<Cell>>, columns: Vec<Range<f64>>, is_list: bool, page: PageDirection) -> Line {
+        if page.is_right_to_left() {
             rows.iter_mut().for_each(|row| row.reverse());
         }
         let lines = || rows.iter().flatten().flat_map(|cell| &cell.lines);
@@ -138,7 +140,7 @@ impl Table {
             baseline: least(|line| line.baseline),
             size: lines().next().map_or(1.0, |line| line.size),
             is_row: true,
-            table: Some(Self { rows, columns, last_baseline }),
+            table: Some(Self { rows, columns, last_baseline, is_list }),
             ..Line::default()
         }
     }

@@ -64,6 +64,7 @@ pub fn read(bytes: Vec<u8>) -> Result<(Content, Option<String>), String> {
     boilerplate::remove(&mut pages, &labels);
     let mut content = output::write(&pages);
     content.warnings.splice(..0, warnings);
+    content.has_hidden_text = pages.iter().any(|page| page.has_hidden_text);
     if labels.iter().zip(1..).any(|(label, number): (_, usize)| *label != number.to_string()) {
         content.annotations.page_labels = labels;
     }
@@ -128,6 +129,9 @@ fn message(flaw: Flaw) -> String {
         Flaw::UnknownLetters => format!("its fonts do not name some letters, which are given as \u{fffd}; {OCR}"),
         Flaw::IconsInCells => {
             "a table's cell has only a drawing, and was read as empty; type it as a character, such as ✓".into()
+        }
+        Flaw::DrawnBoxes => {
+            "a checkbox is a drawing, so its label was read without its state; type it as ☑ or ☐".into()
         }
         Flaw::TooManyLetters => "it has more than a million letters, so its text is left out; split the page".into(),
         Flaw::TooIntricate => {

@@ -21,6 +21,9 @@ pub fn write(pages: &[PageText]) -> Content {
         page = block.page;
         let before = open_table.take_if(|_| !block.lines[0].is_note);
         match (block.kind, &block.lines[0].table) {
+            (_, Some(table)) if table.is_list => {
+                table.rows.iter().for_each(|row| writer.label(texts(row, &vocabulary).join(" ").trim()));
+            }
             (_, Some(table)) => {
                 let start =
                     before.filter(|(it, on)| on + 1 == page && it.has_columns_of(table)).map_or(table, |it| it.0);
@@ -43,7 +46,7 @@ pub fn write(pages: &[PageText]) -> Content {
 
 /// `start` is the part of the table that has its header, which is an earlier one if it goes on from another page.
 fn write_table(writer: &mut ContentWriter, table: &Table, start: &Table, vocabulary: &Vocabulary) {
-    let texts = |row: &[Cell]| row.iter().map(|cell| joined(&cell.lines, vocabulary)).collect::<Vec<_>>();
+    let texts = |row| texts(row, vocabulary);
     let is_flat = start.rows[0].iter().all(|cell| cell.shape.rows == 1);
     let lacks_header = is_flat && texts(&start.rows[0]) != texts(&table.rows[0]);
     for row in start.rows.iter().take(usize::from(lacks_header)).chain(&table.rows) {
@@ -54,6 +57,10 @@ fn write_table(writer: &mut ContentWriter, table: &Table, start: &Table, vocabul
         }
     }
     writer.flush();
+}
+
+fn texts(row: &[Cell], vocabulary: &Vocabulary) -> Vec<String> {
+    row.iter().map(|cell| joined(&cell.lines, vocabulary)).collect()
 }
 
 fn indented(lines: &[Line]) -> String {

@@ -4,7 +4,7 @@ use hayro_interpret::hayro_syntax::page::Page;
 
 use super::bidi::PageDirection;
 use super::canvas::{Canvas, MAX_LETTERS};
-use super::letters::UNKNOWN;
+use super::letters::{LetterIndex, UNKNOWN};
 use super::lines::Line;
 use super::spelling::is_damaged;
 use super::{annotations, columns, grids, notes, runs, visibility};
@@ -18,6 +18,7 @@ pub struct PageText {
     pub lines: Vec<Line>,
     pub height: f64,
     pub flaw: Option<Flaw>,
+    pub has_hidden_text: bool,
 }
 
 /// Why some or all of a page's text is missing.
@@ -30,6 +31,7 @@ pub enum Flaw {
     TooIntricate,
     UnknownLetters,
     IconsInCells,
+    DrawnBoxes,
 }
 
 impl From<Flaw> for PageText {
@@ -48,6 +50,7 @@ pub fn read(page: &Page<'_>, mut canvas: Canvas) -> Result<PageText, Flaw> {
         return Err(Flaw::Illegible);
     }
 
+    let has_drawn_boxes = has_drawn_boxes(&canvas);
     let direction = PageDirection::of(&canvas.letters);
     let mut tables = grids::take_tables(&mut canvas, direction);
     tables.sort_by_key(|&(order, _)| order);
@@ -75,8 +78,20 @@ pub fn read(page: &Page<'_>, mut canvas: Canvas) -> Result<PageText, Flaw> {
         Some(Flaw::Scanned)
     } else if damaged_words > 0 {
         Some(Flaw::UnknownLetters)
+    } else if !canvas.icons.is_empty() {
+        Some(Flaw::IconsInCells)
     } else {
-        (!canvas.icons.is_empty()).then_some(Flaw::IconsInCells)
+        has_drawn_boxes.then_some(Flaw::DrawnBoxes)
     };
-    Ok(PageText { lines, height: canvas.bounds.height(), flaw })
+    Ok(PageText { lines, height: canvas.bounds.height(), flaw, has_hidden_text: canvas.has_hidden_text })
+}
+
+/// Whether a box as large as the type stands beside some text, with no letter or field in it to tell its state.
+fn has_drawn_boxes(canvas: &Canvas) -> bool {
+    let mut index = LetterIndex::new(&canvas.letters);
+    canvas.boxes.iter().any(|&area| {
+        let near = index.within(area.inflate(2.0 * area.width(), 0.0)).unwrap_or_default();
+        let ink = || near.iter().map(|&at| &canvas.letters[at]).filter(|letter| !letter.is_space());
+        ink().any(|letter| area.width() > 0.6 * letter.size) && !ink().any(|letter| area.contains(letter.centre()))
+    })
 }

@@ -1,5 +1,7 @@
 //! Groups letters into runs: stretches of a line with no wide gap. A run is a line of a column, or of a table's cell.
 
+use std::ops::Range;
+
 use super::letters::{Letter, Script, WORD_GAP, typical};
 
 /// A wider gap may part two cells. Justified text has such spaces too, but seldom under each other.
@@ -28,6 +30,8 @@ pub struct Run {
     pub order: usize,
     /// It was drawn just before or after a line that is next to it, as the lines of a column or a cell are.
     is_stacked: bool,
+    /// The `order` of the stack that was drawn just before it, up to that stack's last line.
+    follows: Range<usize>,
 }
 
 impl Run {
@@ -44,6 +48,7 @@ impl Run {
             size,
             order: letters[0].order,
             is_stacked: false,
+            follows: 0..0,
         })
     }
 
@@ -113,10 +118,14 @@ impl Run {
 /// The runs of `letters`, in the order of drawing, but with what was filled in later moved to its place.
 pub fn assemble(letters: &[Letter]) -> Vec<Run> {
     let (mut level, mut runs): (Vec<Run>, Vec<Run>) = split(letters).into_iter().partition(Run::is_level);
+    let mut top = 0;
     for at in 1..level.len() {
         let (above, run) = (&level[at - 1], &level[at]);
         if (LINE_SHIFT..MAX_LINE_STEP).contains(&((run.baseline - above.baseline) / run.size)) && run.overlaps(above) {
             (level[at - 1].is_stacked, level[at].is_stacked) = (true, true);
+        } else {
+            level[at].follows = level[top].order..above.order;
+            top = at;
         }
     }
     level.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
@@ -181,8 +190,9 @@ fn join_touching(mut row: Vec<Run>) -> Vec<Run> {
     row.dedup_by(|next, run| {
         let gap = (next.left - run.right) / run.size.min(next.size);
         let is_level = (next.baseline - run.baseline).abs() < 0.2 * run.size;
-        // `split` has parted those that were drawn in order, and two columns may nearly touch.
-        let is_in_order = run.letters.last().is_some_and(|last| last.order + 1 == next.order);
+        // `split` has parted those that were drawn in order. A cell that wraps may touch the next, and two columns nearly.
+        let is_in_order =
+            run.letters.last().is_some_and(|last| last.order + 1 == next.order) || next.follows.contains(&run.order);
         let is_apart =
             is_in_order || (run.is_stacked && next.is_stacked && gap > WORD_GAP) || run.is_field() || next.is_field();
         let touches = (-0.2..TOUCHING_GAP).contains(&gap) && is_level && !is_apart;

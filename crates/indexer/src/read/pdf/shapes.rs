@@ -1,6 +1,6 @@
 //! What a page draws besides letters, reduced to what matters for reading: rules, and areas of paint.
 
-use hayro_interpret::kurbo::{Affine, BezPath, PathEl, PathSeg, Point, Rect, Shape as _};
+use hayro_interpret::kurbo::{Affine, BezPath, ParamCurve, PathEl, PathSeg, Point, Rect, Shape as _};
 use hayro_interpret::{DrawMode, FillRule};
 
 use super::letters::Colour;
@@ -29,6 +29,14 @@ pub enum Kind {
 }
 
 impl Shape {
+    /// Whether `next` is the next dot or dash of this rule.
+    pub fn goes_on_in(&self, next: Rect) -> bool {
+        let is_short = |length: f64| (0.0..5.0 * next.height()).contains(&length);
+        let is_in_line = (self.bounds.y0 - next.y0).abs() + (self.bounds.y1 - next.y1).abs() < 0.01;
+        let is_dash = next.height() <= MAX_RULE_THICKNESS && is_short(next.width());
+        matches!(self.kind, Kind::Rule) && is_in_line && is_dash && is_short(next.x0 - self.bounds.x1)
+    }
+
     pub fn contains(&self, point: Point) -> bool {
         self.bounds.contains(point)
             && match &self.kind {
@@ -49,6 +57,7 @@ pub fn of_path(path: &BezPath, transform: Affine, mode: &DrawMode, colour: Optio
         None => (bounds, Kind::Picture),
     };
     match mode {
+        DrawMode::Stroke(_) if is_wave(&path) => vec![(path.bounding_box(), Kind::Picture)],
         DrawMode::Stroke(stroke) => {
             let half = f64::from(stroke.line_width) * transform.determinant().abs().sqrt() / 2.0;
             let straight = path.segments().filter(|segment| matches!(segment, PathSeg::Line(_)));
@@ -75,7 +84,20 @@ pub fn of_path(path: &BezPath, transform: Affine, mode: &DrawMode, colour: Optio
     }
 }
 
+/// Whether the path goes up and down on its way to the right, as a wavy line does.
+fn is_wave(path: &BezPath) -> bool {
+    let steps = || path.segments().map(|segment| segment.end() - segment.start());
+    let height = path.bounding_box().height();
+    steps().count() > 2 && steps().all(|step| step.x > 0.0) && (0.5..2.0 * MAX_RULE_THICKNESS).contains(&height)
+}
+
 /// Whether the path fills its bounds.
 pub fn is_rectangle(path: &BezPath) -> bool {
     path.area().abs() > 0.99 * path.bounding_box().area()
+}
+
+/// Its corners may be round.
+pub fn is_square_or_circle(path: &BezPath) -> bool {
+    let size = path.bounding_box().size();
+    size.min_side() > 0.9 * size.max_side() && path.area().abs() > 0.75 * size.area()
 }
