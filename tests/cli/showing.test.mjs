@@ -161,3 +161,9 @@ test('readers are shown the number that a page prints, and the link keeps its pl
   assert.deepEqual(passages[0].pages, { first: 1, last: 1, labels: ['i', 'i'] });
   assert.match(await ask(out, 'How is syrup made?'), /Feeding, page 2\n +\/a\.pdf#page=4\n/);
 });
+
+test('the summary names a PDF whose covered text was left out', async () => {
+  const summary = async (name) => (await read(caseFolder(name), '--include', '*.pdf')).stderr;
+  assert.match(await summary('pdf-covered-text'), /text that the page hides[^\n]*: a\.pdf/);
+  assert.doesNotMatch(await summary('pdf-columns'), /text that the page hides/);
+});
