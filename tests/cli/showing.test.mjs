@@ -167,3 +167,32 @@ test('the summary names a PDF whose covered text was left out', async () => {
   assert.match(await summary('pdf-covered-text'), /text that the page hides[^\n]*: a\.pdf/);
   assert.doesNotMatch(await summary('pdf-columns'), /text that the page hides/);
 });
+
+test("pages that open with their book's name are called by their own headings", async () => {
+  const { out, passages } = await read({
+    'a.md': '# Pottery\n# Chapter 1: Clay\n\nWedge the clay.\n\n## Storing\n\nWrap it well.',
+    'b.html': '<main><h1>Pottery</h1><h2>Chapter 2: Kilns</h2><p>Fire the kiln slowly.</p></main>',
+    'c.md': '# Pottery\n\nA short course.\n\n## Thanks\n\nTo all potters.',
+    'd.md': '# Pottery\n## Tools\n\nA wire.\n\n## Aprons\n\nA long one.',
+    'e.md': '# Glazes\n## Dipping\n\nDip each pot.',
+    'more/e.md': '# Glazes\n## Brushing\n\nBrush each pot.',
+  });
+  assert.deepEqual(Object.fromEntries(passages.map(({ path, title }) => [path, title])), {
+    'a.md': 'Chapter 1: Clay',
+    'b.html': 'Chapter 2: Kilns',
+    'c.md': 'Pottery',
+    'd.md': 'Pottery',
+    'e.md': 'Glazes',
+    'more/e.md': 'Glazes',
+  });
+  assert.match(await ask(out, 'How do I fire the kiln?'), /\*\*Chapter 2: Kilns\*\*/);
+});
+
+test("a vault's comments are left out, and the same marks are text anywhere else", async () => {
+  const page = 'Fire %%walrus%% slowly to 90% of `%%a%%`.\n\n%%\n# Walrus\n\nwalrus\n%%\n\nCool 100%%.';
+  for (const marker of ['.obsidian/app.json', 'quartz.config.ts']) {
+    const { all } = await read({ [marker]: '{}', 'notes/a.md': page });
+    assert.equal(all, 'Fire slowly to 90% of `%%a%%`.\n\nCool 100%%.');
+  }
+  assertHolds((await read({ 'a.md': page })).all, 'Fire %%walrus%% slowly');
+});

@@ -29,6 +29,7 @@ mod properties;
 mod reader;
 mod rendered;
 mod route;
+mod running_heads;
 #[cfg(target_arch = "wasm32")]
 pub mod site;
 mod site_folder;

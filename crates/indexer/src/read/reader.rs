@@ -55,7 +55,12 @@ impl<'a, F: Files> BookReader<'a, F> {
             site_folder: options.site_folder.clone(),
             book_folder: String::new(),
             site_search: SiteSearch::default(),
-            dialect: Dialect { format: options.format, has_directives: true, maintain_case: options.maintain_case },
+            dialect: Dialect {
+                format: options.format,
+                has_directives: true,
+                maintain_case: options.maintain_case,
+                is_obsidian: false,
+            },
             ids: BTreeSet::new(),
             corpus: Corpus { contents: options.contents.clone(), ..Corpus::default() },
         }

@@ -9,10 +9,13 @@ use super::omitted::Reason;
 use super::order::ReadingOrder;
 use super::reader::BookReader;
 use super::site_folder::find_site;
-use super::{copies, git, route, skipped};
+use super::{copies, git, route, running_heads, skipped};
 use crate::host::{Entry, Files};
 use crate::options::{LinkStyle, Tree};
 use crate::paths;
+
+/// What lies at the top of a vault, or of the site that Quartz makes of one.
+const OBSIDIAN_MARKERS: [&str; 2] = [".obsidian", "quartz.config.ts"];
 
 struct TreeReader<'a, 'b, F> {
     reader: &'a mut BookReader<'b, F>,
@@ -36,6 +39,8 @@ impl<F: Files> BookReader<'_, F> {
         self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
         self.book_folder = self.files.real_path(if folder.is_empty() { "." } else { folder }).unwrap_or_default();
         self.dialect.has_directives = matches!(tree.links, LinkStyle::Route);
+        self.dialect.is_obsidian = paths::ancestors(&self.book_folder)
+            .any(|folder| OBSIDIAN_MARKERS.iter().any(|name| self.files.entry(&paths::join(folder, name)).is_ok()));
         let mut reader = TreeReader { reader: self, tree, folder, order: ReadingOrder::new(folder) };
         let mut pages =
             if entry == Entry::Folder { reader.published_files() } else { vec![paths::name(&tree.root).into()] };
@@ -105,7 +110,8 @@ impl<F: Files> TreeReader<'_, '_, F> {
 
     fn add_chosen(&mut self, mut candidates: Vec<Candidate>) {
         self.reader.choose_built_pages(self.folder, &mut candidates);
-        let (hidden, public): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|page| page.omitted.is_some());
+        let (hidden, mut public): (Vec<_>, Vec<_>) = candidates.into_iter().partition(|page| page.omitted.is_some());
+        running_heads::remove(public.iter_mut().map(|page| &mut page.parsed.document));
         let [texts, hidden_texts] =
             [&public, &hidden].map(|pages| Vec::from_iter(pages.iter().map(|it| it.parsed.document.content.as_str())));
         let copies = copies::find(&texts, &hidden_texts);

@@ -2,7 +2,7 @@
 
 use askbook_protocol::markup::CellShape;
 
-use super::directives::is_directive_option;
+use super::directives::{is_directive_option, option_hides};
 use super::lines::{SourceLine, dedent, unquote};
 use super::preprocess::Preprocessor;
 use super::tag::{Tag, split_name};
@@ -33,7 +33,7 @@ impl Preprocessor {
         }
         self.fence(&line, rest)
             .or_else(|| self.indented(&line, source, at))
-            .or_else(|| self.directive(&line))
+            .or_else(|| self.directive(&line, &rest[line.length..]))
             .or_else(|| self.label_or_definition(&line))
     }
 
@@ -132,7 +132,10 @@ impl Preprocessor {
         let has_tag = |tag: &str| {
             lines[..options].iter().any(|line| line.contains(":tags:") && line.replace('_', "-").contains(tag))
         };
-        if has_tag("remove-cell") || has_tag("remove-input") {
+        if has_tag("remove-cell")
+            || has_tag("remove-input")
+            || lines[..options].iter().any(|line| option_hides(line.trim()))
+        {
             self.out.has_hidden_text = true;
         } else if name == "list-table" {
             self.list_table(argument, body);

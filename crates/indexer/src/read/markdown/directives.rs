@@ -26,14 +26,16 @@ const ADMONITIONS: &str =
     "attention caution danger deprecated error example failure hint important info note success tip warning";
 
 impl Preprocessor {
-    /// Reads a line that opens or closes a directive, and returns its length.
-    pub(super) fn directive(&mut self, line: &SourceLine) -> Option<usize> {
+    /// Reads a line that opens or closes a directive, and returns its length. Its options are in the text `below`.
+    pub(super) fn directive(&mut self, line: &SourceLine, below: &str) -> Option<usize> {
         let is_slashed = line.text.starts_with("///") && !self.is_mdx;
         if !line.text.starts_with(":::") && !is_slashed {
             return self.indented_directive(line);
         }
         let opening = line.text.trim_start_matches([':', '/']).trim_start();
-        let (kind, title) = kind_and_title(opening);
+        let options = below.lines().map(|line| SourceLine::first_of(line).text);
+        let is_hidden = options.take_while(|line| line.starts_with(':') && !line.starts_with("::")).any(option_hides);
+        let (kind, title) = if is_hidden { (HIDDEN[0], "") } else { kind_and_title(opening) };
         // MkDocs's `/// tab | Title` must be told from a comment of Rust or C#.
         let is_comment = if opening.is_empty() {
             self.open_directives.is_empty()
@@ -158,6 +160,11 @@ fn kind_and_title(opening: &str) -> (&str, &str) {
     let has_attributes = |(title, inside): &(&str, &str)| title.ends_with(']') || inside.starts_with(['.', '#']);
     let title = title.rsplit_once('{').filter(has_attributes).map_or(title, |(title, _)| title).trim();
     (kind, title.strip_prefix('[').and_then(|title| title.strip_suffix(']')).unwrap_or(title))
+}
+
+/// Whether the option gives its directive a class that is not displayed.
+pub fn option_hides(line: &str) -> bool {
+    line.strip_prefix(":class:").is_some_and(|classes| hides(&format!("class=\"{}\"", classes.trim())))
 }
 
 /// An alt text and a caption are shown, so they are none.

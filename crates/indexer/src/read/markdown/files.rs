@@ -26,8 +26,7 @@ impl<S: Site> PageReader<'_, S> {
         self.open_files.push((file.into(), 0));
         let (body, lines) = self.expand_includes(body, front_matter.lines + 1);
         let scope = Scope { values, ..Default::default() };
-        let has_templates = self.site.dialect().format.is_none();
-        let mut preprocessed = preprocess(&body, scope, self.syntax_of(file, front_matter), has_templates);
+        let mut preprocessed = preprocess(&body, scope, self.syntax_of(file, front_matter), self.site.dialect());
         let in_file = |line: usize| lines.get(line).or(lines.last()).copied().unwrap_or(1);
         preprocessed.lines.iter_mut().for_each(|(_, line)| *line = in_file(*line));
         for (line, warning) in std::mem::take(&mut preprocessed.warnings) {

@@ -21,6 +21,8 @@ pub struct Dialect {
     pub maintain_case: bool,
     /// The site takes `:word` for a directive, as Docusaurus does.
     pub has_directives: bool,
+    /// Text between `%%` is a comment.
+    pub is_obsidian: bool,
     /// Only Docusaurus says.
     pub format: Option<MarkdownFormat>,
 }

@@ -8,8 +8,11 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
+use askbook_protocol::indexing::MarkdownFormat;
+
 use super::conditions::{Shown, shown};
 use super::lines::{SourceLine, indented_code, without_bullets};
+use super::page::Dialect;
 use super::tag::split_name;
 use super::templates;
 use super::token::{MARKER_END, MARKER_START, Token};
@@ -45,10 +48,11 @@ pub struct Preprocessed {
     pub has_hidden_text: bool,
 }
 
-pub fn preprocess(source: &str, scope: Scope, syntax: Syntax, has_templates: bool) -> Preprocessed {
-    let first = Preprocessor::run(source, scope, syntax, has_templates);
+pub fn preprocess(source: &str, scope: Scope, syntax: Syntax, dialect: Dialect) -> Preprocessed {
+    let first = Preprocessor::run(source, scope, syntax, dialect);
     // Names may be used above their import, so the second pass starts with all of them.
-    if first.has_statements { Preprocessor::run(source, first.scope, Syntax::Mdx, false).out } else { first.out }
+    let dialect = Dialect { format: Some(MarkdownFormat::Mdx), ..dialect };
+    if first.has_statements { Preprocessor::run(source, first.scope, Syntax::Mdx, dialect).out } else { first.out }
 }
 
 /// An element whose closing tag is still to come.
@@ -69,6 +73,7 @@ pub(super) struct Preprocessor {
     pub has_statements: bool,
     /// It has MyST's directives or roles, so a line that starts with `%` is a comment.
     pub is_myst: bool,
+    pub is_obsidian: bool,
     /// The site may run shortcodes. Docusaurus shows them as text.
     pub has_templates: bool,
     /// The line of the source that is being preprocessed, counted from 0.
@@ -103,13 +108,22 @@ pub(super) struct Preprocessor {
 }
 
 impl Preprocessor {
-    fn run(source: &str, scope: Scope, syntax: Syntax, has_templates: bool) -> Self {
+    fn run(source: &str, scope: Scope, syntax: Syntax, dialect: Dialect) -> Self {
+        let (has_templates, is_obsidian) = (dialect.format.is_none(), dialect.is_obsidian);
         let (is_mdx, is_common_mark) = (syntax == Syntax::Mdx, syntax == Syntax::CommonMark);
         let closed_tags = source.split("</").skip(1).map(|rest| split_name(rest, "-_.").0.to_owned());
         let closed_names = closed_tags.chain(templates::closed_names(source)).collect();
         let indented_code = if is_mdx { Vec::new() } else { indented_code(source) };
-        let mut preprocessor =
-            Self { scope, is_mdx, is_common_mark, has_templates, closed_names, indented_code, ..Self::default() };
+        let mut preprocessor = Self {
+            scope,
+            is_mdx,
+            is_common_mark,
+            has_templates,
+            is_obsidian,
+            closed_names,
+            indented_code,
+            ..Self::default()
+        };
         preprocessor.is_myst =
             has_templates && ["```{", ":::{", "{ref}`", "{doc}`"].iter().any(|mark| source.contains(mark));
         preprocessor.scan(source, true);
@@ -148,6 +162,7 @@ impl Preprocessor {
                 b'\\' if rest[1..].starts_with("{#") => self.heading_id(&rest[1..]).map(|length| length + 1),
                 b'\\' if rest[1..].starts_with(|c: char| c.is_ascii_punctuation()) => Some(self.copy(&rest[..2])),
                 b'$' => self.math(rest),
+                b'%' if self.is_obsidian => self.percent_comment(rest),
                 b'<' => Some(self.angle_bracket(rest)),
                 b'{' => self
                     .template_tag(rest)
@@ -161,7 +176,7 @@ impl Preprocessor {
                 _ => None,
             };
             at += taken.unwrap_or_else(|| {
-                let plain = rest.bytes().skip(1).take_while(|byte| !b"`\\$<{\x0c\n".contains(byte)).count();
+                let plain = rest.bytes().skip(1).take_while(|byte| !b"`\\$%<{\x0c\n".contains(byte)).count();
                 self.copy(&rest[..=plain])
             });
         }
@@ -215,6 +230,12 @@ impl Preprocessor {
 
     pub fn may_search(&self) -> bool {
         self.failed_searches < MAX_FAILED_SEARCHES
+    }
+
+    fn percent_comment(&mut self, rest: &str) -> Option<usize> {
+        let comment = rest.strip_prefix("%%")?;
+        let length = self.search(|| comment.find("%%"))?;
+        Some(self.replace(length + 4, Token::Nothing))
     }
 
     fn math(&mut self, rest: &str) -> Option<usize> {

@@ -187,6 +187,8 @@ fn template_tags_give_their_content_and_keep_their_secrets() {
 fn each_dialect_hides_in_its_own_way() {
     for source in [
         "% walrus\n\n```{only} staff\nwalrus\n```\n\n:::{todo}\nwalrus\n:::\n\n```{code-cell} sh\n:tags: [remove-cell]\nwalrus\n```",
+        "```{note}\n:class: d-none\nwalrus\n```\n\n::::{admonition} walrus\n:name: a\n:class: tip hidden\n\nwalrus\n::::",
+        "```{code-block} sh\n:class: d-none\nwalrus\n```\n\n:::{figure} a.png\n:alt: walrus\n:class: d-none\nwalrus\n:::",
         "::: {.content-hidden}\nwalrus\n:::\n\n::: {.content-visible when-profile=\"staff\"}\nwalrus\n:::",
         "walrus\n{: .d-none }\n\nwalrus\n{: style=\"display:none\"}\n\n{::comment}\nwalrus\n{:/comment}",
         "```{eval-rst}\n.. walrus\n\n   walrus\n```",
