@@ -92,8 +92,8 @@ impl<'a> Converter<'a, '_> {
             // A lazy image keeps its address apart until it is in view.
             let first_of_set = || element.attr("srcset")?.split_whitespace().next();
             let url = element.attr("data-src").or(element.attr("src")).or_else(first_of_set);
-            let [url, alt, title] = [url, element.attr("alt"), element.attr("title")].map(Option::unwrap_or_default);
-            self.writer.image(url, &normalize(alt), &normalize(title));
+            let text = |key: &str| normalize(&with_element(element, |it| (it.attribute)(key)).unwrap_or_default());
+            self.writer.image(url.unwrap_or_default(), &text("alt"), &text("title"));
         }
         // Themes opt their own labels out of search, which is no news to the author.
         let is_undisplayed = span == Some(Inline::Hidden) && !with_element(element, |it| it.opts_out());

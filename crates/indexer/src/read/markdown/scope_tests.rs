@@ -261,3 +261,12 @@ fn figures_have_their_address_alt_text_and_caption() {
     }
     assert_eq!(read_any("a.md", "![](p.png)\n\nFigure 2 shows more.").annotations.figures[0].1.caption, "");
 }
+
+#[test]
+fn an_image_that_was_escaped_twice_says_what_its_author_wrote() {
+    let content =
+        read_any("a.html", "<img src=p.png alt='Q&amp;A: Jo&amp;#39;s <pump>' title='&amp;quot;In&amp;quot;'>");
+    let (_, figure) = &content.annotations.figures[0];
+    assert_eq!([&figure.alt, &figure.caption], ["Q&A: Jo's <pump>", "\"In\""]);
+    assert!(content.text.contains("Q&A: Jo's"), "{}", content.text);
+}
