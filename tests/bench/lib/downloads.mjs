@@ -5,7 +5,7 @@ import { askWithEncoder, openChat } from '../../support/reader.mjs';
 import { withReader, withSite } from './site.mjs';
 
 /**
- * In gzipped bytes. Each is about 5% over the measured size, as a guard against accidents. A change that needs more
+ * In gzipped bytes. Each is up to 5% over the measured size, as a guard against accidents. A change that needs more
  * raises it, and says what the reader gets for it. Those that start with `first` are for the Rust book.
  */
 export const BUDGETS = {
