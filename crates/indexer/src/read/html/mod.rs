@@ -149,6 +149,11 @@ pub fn fragment_text(html: &str) -> String {
     parse(&format!("<pre>{html}")).map_or_else(|_| html.into(), |page| code::text(page.document.root_element()))
 }
 
+/// An attribute's value, in which `<` is text, with its entities resolved.
+pub fn unescape(value: &str) -> String {
+    if value.contains('&') { fragment_text(&value.replace('<', "&lt;")) } else { value.into() }
+}
+
 /// The formula in a piece of MathML.
 pub fn fragment_formula(mathml: &str) -> Option<Formula> {
     parse(mathml).ok()?.document.select(selector!("math")).find_map(formula::formula)

@@ -3,7 +3,7 @@
 use askbook_protocol::markup::Element;
 use scraper::{ElementRef, Selector};
 
-use super::fragment_text;
+use super::unescape;
 
 /// Declares a CSS selector that is compiled on first use.
 macro_rules! selector {
@@ -26,8 +26,8 @@ pub fn with_element<T>(element: ElementRef, ask: impl FnOnce(&Element) -> T) -> 
         let own_title = || element.child_elements().find(|child| child.value().name() == "title");
         let found = element.value().attrs().find(|(found, _)| *found == key).map(|(_, value)| value);
         // Docusaurus escapes what an image says twice.
-        let is_escaped = |value: &str| name == "img" && matches!(key, "alt" | "title") && value.contains('&');
-        let found = found.map(|it| if is_escaped(it) { fragment_text(&it.replace('<', "&lt;")) } else { it.into() });
+        let is_escaped = name == "img" && matches!(key, "alt" | "title");
+        let found = found.map(|value| if is_escaped { unescape(value) } else { value.into() });
         found.or_else(|| (name == "svg" && key == "title").then(own_title)?.map(|title| title.text().collect()))
     };
     ask(&Element { name, attribute: &attribute })

@@ -5,7 +5,7 @@ use askbook_protocol::markup::{Element, Inline};
 use super::preprocess::{OpenElement, Preprocessor};
 use super::tag::{AttributeValue, Tag};
 use super::token::Token;
-use crate::read::html::fragment_text;
+use crate::read::html::unescape;
 use crate::read::writer::Region;
 
 /// A closing tag looks this far back for its partner, so that stray ones cost little.
@@ -24,8 +24,7 @@ impl Preprocessor {
     fn html_attribute(&self, tag: &Tag, key: &str) -> Option<String> {
         let value = tag.attribute(key).or_else(|| if key == "class" { tag.attribute("className") } else { None });
         match value {
-            Some(AttributeValue::Text(text)) if text.contains('&') => Some(fragment_text(&text.replace('<', "&lt;"))),
-            Some(AttributeValue::Text(text)) => Some(text.into()),
+            Some(AttributeValue::Text(text)) => Some(unescape(text)),
             // A label that only a program knows is no text, but `{true}` and a style's object can be read as they are.
             Some(AttributeValue::Expression(code)) => {
                 let is_label = matches!(key, "alt" | "title" | "aria-label");
