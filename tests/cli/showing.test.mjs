@@ -176,6 +176,8 @@ test("pages that open with their book's name are called by their own headings", 
     'd.md': '# Pottery\n## Tools\n\nA wire.\n\n## Aprons\n\nA long one.',
     'e.md': '# Glazes\n## Dipping\n\nDip each pot.',
     'more/e.md': '# Glazes\n## Brushing\n\nBrush each pot.',
+    'f.md': '# Wheels\n## Overview\n\nOne is kicked.',
+    'g.md': '# Wheels\n## Overview\n\nOne has a motor.',
   });
   assert.deepEqual(Object.fromEntries(passages.map(({ path, title }) => [path, title])), {
     'a.md': 'Chapter 1: Clay',
@@ -184,7 +186,10 @@ test("pages that open with their book's name are called by their own headings", 
     'd.md': 'Pottery',
     'e.md': 'Glazes',
     'more/e.md': 'Glazes',
+    'f.md': 'Wheels',
+    'g.md': 'Wheels',
   });
+  assert.ok((await paths(out, 'pottery')).includes('b.html'));
   assert.match(await ask(out, 'How do I fire the kiln?'), /\*\*Chapter 2: Kilns\*\*/);
 });
 
@@ -195,4 +200,6 @@ test("a vault's comments are left out, and the same marks are text anywhere else
     assert.equal(all, 'Fire slowly to 90% of `%%a%%`.\n\nCool 100%%.');
   }
   assertHolds((await read({ 'a.md': page })).all, 'Fire %%walrus%% slowly');
+  const unclosed = await read({ '.obsidian/app.json': '{}', 'a.md': 'Shown.\n\n%% walrus\n\nwalrus' });
+  assert.equal(unclosed.all, 'Shown.');
 });

@@ -33,7 +33,7 @@ impl Element<'_> {
             // A drawing has these as attributes.
             || self.is("display", "none")
             || self.is("visibility", "hidden")
-            || (self.has_class(&["hidden", "d-none", "is-hidden", "invisible"]) && !is_responsive())
+            || (self.has_class(&["hidden", "d-none", "sd-d-none", "is-hidden", "invisible"]) && !is_responsive())
     }
 
     /// Whether it is the content of a tab or an accordion.

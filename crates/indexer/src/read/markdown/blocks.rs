@@ -2,7 +2,7 @@
 
 use askbook_protocol::markup::CellShape;
 
-use super::directives::{is_directive_option, option_hides};
+use super::directives::{is_directive_option, options_hide};
 use super::lines::{SourceLine, dedent, unquote};
 use super::preprocess::Preprocessor;
 use super::tag::{Tag, split_name};
@@ -132,10 +132,7 @@ impl Preprocessor {
         let has_tag = |tag: &str| {
             lines[..options].iter().any(|line| line.contains(":tags:") && line.replace('_', "-").contains(tag))
         };
-        if has_tag("remove-cell")
-            || has_tag("remove-input")
-            || lines[..options].iter().any(|line| option_hides(line.trim()))
-        {
+        if has_tag("remove-cell") || has_tag("remove-input") || options_hide(lines.iter().copied()) {
             self.out.has_hidden_text = true;
         } else if name == "list-table" {
             self.list_table(argument, body);

@@ -33,9 +33,7 @@ impl Preprocessor {
             return self.indented_directive(line);
         }
         let opening = line.text.trim_start_matches([':', '/']).trim_start();
-        let options = below.lines().map(|line| SourceLine::first_of(line).text);
-        let is_hidden = options.take_while(|line| line.starts_with(':') && !line.starts_with("::")).any(option_hides);
-        let (kind, title) = if is_hidden { (HIDDEN[0], "") } else { kind_and_title(opening) };
+        let (kind, title) = if options_hide(below.lines()) { (HIDDEN[0], "") } else { kind_and_title(opening) };
         // MkDocs's `/// tab | Title` must be told from a comment of Rust or C#.
         let is_comment = if opening.is_empty() {
             self.open_directives.is_empty()
@@ -162,9 +160,16 @@ fn kind_and_title(opening: &str) -> (&str, &str) {
     (kind, title.strip_prefix('[').and_then(|title| title.strip_suffix(']')).unwrap_or(title))
 }
 
-/// Whether the option gives its directive a class that is not displayed.
-pub fn option_hides(line: &str) -> bool {
-    line.strip_prefix(":class:").is_some_and(|classes| hides(&format!("class=\"{}\"", classes.trim())))
+/// Whether the options that open `body`, after colons or as YAML, give its directive a class that is not displayed.
+pub fn options_hide<'a>(body: impl Iterator<Item = &'a str>) -> bool {
+    let mut lines = body.map(|line| SourceLine::first_of(line).text).peekable();
+    let is_yaml = lines.next_if_eq(&"---").is_some();
+    let is_option =
+        |line: &&str| if is_yaml { *line != "---" } else { line.starts_with(':') && !line.starts_with("::") };
+    lines.take_while(is_option).filter_map(|line| line.trim_start_matches(':').split_once(':')).any(|(name, value)| {
+        matches!(name, "class" | "figclass" | "class-container")
+            && hides(&format!("class=\"{}\"", value.replace(['"', '\'', '[', ']', ','], " ")))
+    })
 }
 
 /// An alt text and a caption are shown, so they are none.

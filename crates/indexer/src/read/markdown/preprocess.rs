@@ -234,8 +234,13 @@ impl Preprocessor {
 
     fn percent_comment(&mut self, rest: &str) -> Option<usize> {
         let comment = rest.strip_prefix("%%")?;
-        let length = self.search(|| comment.find("%%"))?;
-        Some(self.replace(length + 4, Token::Nothing))
+        if let Some(length) = comment.find("%%") {
+            return Some(self.replace(length + 4, Token::Nothing));
+        }
+        // One that starts a line and is never closed takes the rest of the note.
+        let starts_line = self.out.text.is_empty() || self.out.text.ends_with('\n');
+        self.out.has_hidden_text |= starts_line;
+        starts_line.then(|| self.replace(rest.len(), Token::Nothing))
     }
 
     fn math(&mut self, rest: &str) -> Option<usize> {

@@ -189,6 +189,8 @@ fn each_dialect_hides_in_its_own_way() {
         "% walrus\n\n```{only} staff\nwalrus\n```\n\n:::{todo}\nwalrus\n:::\n\n```{code-cell} sh\n:tags: [remove-cell]\nwalrus\n```",
         "```{note}\n:class: d-none\nwalrus\n```\n\n::::{admonition} walrus\n:name: a\n:class: tip hidden\n\nwalrus\n::::",
         "```{code-block} sh\n:class: d-none\nwalrus\n```\n\n:::{figure} a.png\n:alt: walrus\n:class: d-none\nwalrus\n:::",
+        "```{image} a.png\n:alt: walrus\n:class: d-none\n```\n\n```{note}\n---\nclass: [tip, hidden]\n---\nwalrus\n```",
+        ":::{note}\n:class: \"sd-d-none\"\nwalrus\n:::\n\n```{figure} a.png\n:figclass: hidden\nwalrus\n```",
         "::: {.content-hidden}\nwalrus\n:::\n\n::: {.content-visible when-profile=\"staff\"}\nwalrus\n:::",
         "walrus\n{: .d-none }\n\nwalrus\n{: style=\"display:none\"}\n\n{::comment}\nwalrus\n{:/comment}",
         "```{eval-rst}\n.. walrus\n\n   walrus\n```",
