@@ -19,8 +19,15 @@ export const BACKLASH_ANSWER = 'Backlash is the free play between meshing teeth 
 /** Tests play hosted providers themselves, and a request that they miss must reach nobody. */
 const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
 
+/** Playwright turns the back-forward cache off, and readers have it on. */
+const LAUNCH = {
+  ...chromiumOptions(),
+  args: [...chromiumOptions().args, LOOPBACK_ONLY],
+  ignoreDefaultArgs: ['--disable-back-forward-cache'],
+};
+
 export const test = base.extend({
-  launchOptions: [{ ...chromiumOptions(), args: [...chromiumOptions().args, LOOPBACK_ONLY] }, { scope: 'worker' }],
+  launchOptions: [LAUNCH, { scope: 'worker' }],
   viewport: { width: 1440, height: 900 },
   permissions: ['clipboard-read', 'clipboard-write'],
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
