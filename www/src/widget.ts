@@ -6,6 +6,8 @@ import { fetchWasm, retriable } from './code.js';
 import type { Turn } from './types/history.js';
 import type { AskBookElement } from './types/widget.js';
 import type { Panel } from './wasm/widget.js';
+import { closeOnBack } from './widget/back.js';
+import { CodeButton, contentsOf } from './widget/code-button.js';
 import { BOOK_ICON, create, icon, styleSheet } from './widget/dom.js';
 import { EARLY_STYLES, EarlyPanel } from './widget/early-panel.js';
 import type { PanelOwner } from './widget/hooks.js';
@@ -13,8 +15,8 @@ import { EARLY_LABELS, type EarlyLabel } from './widget/locales/english.js';
 
 export type { AskBookElement, AskBookEventMap } from './types/widget.js';
 
-// The corner belongs to the page's back-to-top button, so the launcher stands beside it, or on a narrow page above it.
-// Its layer is under those of menus.
+// The corner belongs to the page's back-to-top button, so the launcher stands beside it. On a narrow page text fills
+// the width, so it is a tab as thin as the margin, with a wider target for a finger. Its layer is under those of menus.
 const STYLES =
   ':host{display:contents}' +
   '.base{color:color-mix(in lab,currentColor,currentColor)}' +
@@ -33,7 +35,15 @@ const STYLES =
   '.base>p{max-width:220px;padding:12px 16px;font-weight:400;line-height:1.4;translate:0 -52px}' +
   '.base>.on-code{padding:0 10px;font-size:12px;line-height:26px;white-space:nowrap;' +
   'translate:-100%}' +
-  '@media(width<997px){.base{--x:8px;--y:76px}.base>.launcher{gap:0;padding:0 12px;font-size:0}}' +
+  '@media(width<997px){.base{--x:0px;--y:96px}.base>p{translate:none;margin:0 24px}' +
+  '.base>.launcher{padding:12px 0;border:0;border-radius:0;border-start-start-radius:8px;border-end-start-radius:8px;' +
+  'background:var(--askbook-accent,var(--ifm-color-primary,#5b6cf0));color:#fff;font-size:11px;line-height:15px;box-shadow:none}' +
+  '@supports(color:oklch(from red l c h)){.base>.launcher{' +
+  'background:oklch(from var(--askbook-accent,var(--ifm-color-primary,#5b6cf0)) min(l,.5) c h)}}' +
+  '.launcher svg{width:13px;margin:12px 1px;stroke:#fff}.launcher span{writing-mode:vertical-rl;white-space:nowrap}' +
+  // Nastaliq is too tall for it, so Urdu has the icon alone.
+  '.launcher:not(:lang(ur)) svg{display:none}.launcher:lang(ur){gap:0}.launcher:lang(ur) span{font-size:0;line-height:0}' +
+  '.launcher:after{content:"";position:absolute;inset:0;inset-inline-start:-15px}}' +
   '[hidden],.base>:empty,.early>[role]:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
@@ -48,12 +58,6 @@ async function loadPanel(element: AskBookElement, root: ShadowRoot, opensBook: b
   const wasm = fetchWasm(new URL('./wasm/widget_bg.wasm', import.meta.url));
   wasm.catch(() => {});
   return (await importPanel()).createPanel(element, root, wasm, opensBook);
-}
-
-function contentsOf(element: Element): Range {
-  const range = new Range();
-  range.selectNodeContents(element);
-  return range;
 }
 
 /** What the shortcut asks about: the selection, or else the code block that has the focus. */
@@ -80,12 +84,11 @@ function define(): void {
       'button',
       { className: 'launcher', part: 'launcher', ariaHasPopup: 'dialog' },
       icon(BOOK_ICON),
-      '',
+      create('span'),
     );
-    #codeButton = create('button', { className: 'on-code', part: 'code-button', hidden: true });
+    #code = new CodeButton(this, (code) => this.#open(code));
     #failure = create('p', { role: 'alert' });
-    #base = create('div', { className: 'base' }, this.#launcher, this.#codeButton, this.#failure);
-    #code?: Element;
+    #base = create('div', { className: 'base' }, this.#launcher, this.#code.button, this.#failure);
     #language = '';
     #shipped?: Record<string, string>;
     #loading?: Promise<Panel>;
@@ -98,12 +101,8 @@ function define(): void {
       this.#root.adoptedStyleSheets = [styleSheet(STYLES + EARLY_STYLES)];
       this.#root.append(this.#base);
 
-      for (const button of [this.#launcher, this.#codeButton]) button.onpointerenter = button.onfocus = this.#prefetch;
+      for (const button of [this.#launcher, this.#code.button]) button.onpointerenter = button.onfocus = this.#prefetch;
       this.#launcher.onclick = () => this.#open();
-      this.#codeButton.onclick = () => {
-        this.#codeButton.hidden = true;
-        this.#open(contentsOf(this.#code!));
-      };
 
       // Defined on the instance, these also take over values that were set before the element was upgraded.
       for (const name of PROPERTIES) {
@@ -124,11 +123,8 @@ function define(): void {
         document.addEventListener(type, handle, options);
       on('selectionchange', () => getSelection()?.isCollapsed || this.#prefetch());
       on('keydown', this.#onKey);
-      on('pointerover', this.#onPoint);
-      // Not `focusin`, which a tap also fires, before its click.
-      on('keyup', this.#onPoint);
-      on('click', this.#onPoint);
-      on('scroll', () => this.#placeCodeButton());
+      this.#code.listen(options);
+      closeOnBack(this.#root, options.signal);
       on('transitionend', ({ target }) => (target as Node).contains(this) && this.#paint());
       matchMedia('(prefers-color-scheme:dark)').addEventListener('change', () => this.#paint(), options);
       for (const element of [document.documentElement, document.body]) {
@@ -155,7 +151,7 @@ function define(): void {
 
     attributeChangedCallback(): void {
       this.#launcher.lastChild!.textContent = this.#label('launcher');
-      this.#codeButton.textContent = this.#label('askAboutCode');
+      this.#code.button.textContent = this.#label('askAboutCode');
       this.#paint();
       this.#ifLoaded((panel) => panel.refresh());
     }
@@ -293,24 +289,6 @@ function define(): void {
         else this.#open(subjectOf(target));
       }
     };
-
-    #onPoint = (event: Event): void => {
-      // Under a finger that is down, or a selection that is being dragged, the button would get in the way.
-      if ((event as MouseEvent).buttons || event.composedPath()[0] === this.#codeButton) return;
-      const code = (event.target as Element).closest?.('pre');
-      this.#code = code?.closest(this.getAttribute('content') ?? '*') ? code : undefined;
-      this.#placeCodeButton();
-    };
-
-    /** One button floats over whichever block is pointed at, so the page's own DOM is never changed. */
-    #placeCodeButton(): void {
-      const box = this.#code?.getBoundingClientRect();
-      this.#codeButton.hidden = !box?.height;
-      if (!box) return;
-      // It hangs under the block, clear of a copy button in the top corner, unless the block runs off the screen.
-      const top = Math.min(box.bottom - 4, Math.max(box.top + 64, innerHeight - 36));
-      this.#codeButton.style.inset = `${top}px auto auto ${box.right - 8}px`;
-    }
   }
   customElements.define('ask-book', AskBook);
 }

@@ -18,6 +18,7 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../styles/palette.css"),
     include_str!("../styles/frame.css"),
     include_str!("../styles/controls.css"),
+    include_str!("../styles/menu.css"),
     include_str!("../styles/chat.css"),
     include_str!("../styles/prose.css"),
     include_str!("../styles/sources.css"),

@@ -1,6 +1,7 @@
 /** Stands in for the panel while its code downloads: a field that takes typing, and keeps a question that is sent. */
 import { CLOSE_ICON, create, icon } from './dom.js';
 import type { EarlyLabel } from './locales/english.js';
+import { keepPlace } from './place.js';
 
 /** The panel keeps its draft under this key too, so that a reload loses nothing. */
 const DRAFT_KEY = 'askbook:draft';
@@ -13,6 +14,7 @@ export const EARLY_STYLES =
   'margin:0;padding:0;border:0;box-shadow:0 0 0 1px #8883,0 0 28px #0001;overflow-wrap:anywhere;' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
   'font:15px/24px var(--askbook-font,var(--ifm-font-family-base,system-ui))}' +
+  '.early:lang(ur){line-height:2.3}' +
   '.early>.header{display:flex;align-items:center;justify-content:space-between;padding:0 10px;padding-inline-start:16px;' +
   'height:var(--ifm-navbar-height,56px);font-weight:600;box-shadow:0 1px #8883}' +
   '.early p{flex:none;margin:16px 16px 0}' +
@@ -37,8 +39,8 @@ interface Question {
 const line = (className: string, text: string): HTMLElement => create('p', { className, dir: 'auto' }, text);
 const quoteLines = (quotes: Range[]): HTMLElement[] => quotes.map((range) => line('quoted', `${range}`));
 
-function makeRoom(width: string): void {
-  document.documentElement.style.paddingInlineEnd = width;
+function makeRoom(width: string, subject?: Range): void {
+  keepPlace(subject, () => (document.documentElement.style.paddingInlineEnd = width));
 }
 
 export class EarlyPanel {
@@ -84,6 +86,7 @@ export class EarlyPanel {
     };
     // The second click of a pair would stop what the first has sent.
     this.#button.onclick = (event) => event.detail < 2;
+    dialog.oncancel = () => this.close();
     field.oninput = () => this.#store();
     field.addEventListener('compositionstart', () => {
       this.composed = new Promise((resolve) =>
@@ -125,7 +128,7 @@ export class EarlyPanel {
     if (!dialog.open) {
       this.opener = root.activeElement ?? document.activeElement ?? undefined;
       dialog[isSheet ? 'showModal' : 'show']();
-      if (!isSheet && !root.host.hasAttribute('overlay')) makeRoom(`${dialog.offsetWidth}px`);
+      if (!isSheet && !root.host.hasAttribute('overlay')) makeRoom(`${dialog.offsetWidth}px`, quote);
     }
     this.field.focus();
     this.#wait();

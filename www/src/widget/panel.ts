@@ -13,6 +13,7 @@ import { styleSheet } from './dom.js';
 import { LabelSource, languageOf } from './labels.js';
 import type { Labels } from './language.js';
 import { isHere, navigate } from './navigation.js';
+import { keepPlace } from './place.js';
 import { SHARING_KEY, hostOf, mayReport, noticeSeen, shares, toggleSharing } from './sharing.js';
 
 const ATTRIBUTES = 'index endpoint model provider planner encoder report user-id book-id labels-url overlay lang'.split(
@@ -110,6 +111,7 @@ class Bridge {
   }
 
   isHere = isHere;
+  keepPlace = keepPlace;
 
   siteLlm(): Llm | undefined {
     const llm = this.element.options?.llm;

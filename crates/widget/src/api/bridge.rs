@@ -89,6 +89,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = renderMaths)]
     pub fn render_maths(this: &Bridge, element: &Element);
 
+    /// Makes a change to the page's width, and scrolls `subject`, or else the text at the top, back to where it stood.
+    #[wasm_bindgen(method, js_name = keepPlace)]
+    pub fn keep_place(this: &Bridge, subject: Option<Range>, change: &mut dyn FnMut());
+
     /// Sets a CSS custom highlight, or clears it.
     #[wasm_bindgen(method)]
     pub fn highlight(this: &Bridge, name: &str, range: Option<&Range>);

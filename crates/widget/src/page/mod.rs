@@ -4,6 +4,7 @@
 
 pub mod extract;
 mod markup;
+pub mod navbar;
 pub mod passage;
 mod reader;
 pub mod reveal;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::document;
 
+use super::navbar;
 use crate::browser::dom;
 
 /// How the open panel stands to the page.
@@ -28,7 +29,11 @@ pub fn make(placement: Placement, panel_width: i32) {
     dom::set_attribute(&html, "data-askbook", Some(name));
     dom::set_pixels(&html, "--askbook-inset", inset.into());
     let room = (placement == Placement::Beside).then(|| columns(dom::viewport_width() - panel_width));
+    if room != Some("1") {
+        navbar::close_drawer();
+    }
     dom::set_attribute(&html, "data-askbook-columns", room);
+    navbar::follow();
 }
 
 /// How many columns fit in a page of this width: an article, a sidebar, a table of contents.
@@ -44,7 +49,9 @@ fn columns(page_width: i32) -> &'static str {
 /// Gives the page back.
 pub fn release() {
     let Some(html) = document().document_element() else { return };
+    navbar::close_drawer();
     dom::set_attribute(&html, "data-askbook", None);
     dom::set_attribute(&html, "data-askbook-columns", None);
     dom::remove_style(&html, "--askbook-inset");
+    dom::remove_style(&html, "--askbook-navbar-end");
 }

@@ -71,6 +71,7 @@ impl Dialog {
     pub fn attach(self, range: Range) {
         let range = selection::clamp(range, &self.site.content_selector());
         if let Some(quote) = range.and_then(|range| extract::quote(&range)) {
+            self.citations.clear();
             self.draft.attach(quote);
         }
     }
@@ -109,7 +110,8 @@ impl Dialog {
         let range = range.clone_range();
         self.offered_selection.set(None);
         selection::clear();
-        self.open_from(range.start_container().ok().and_then(|start| extract::block_of(&start)));
+        let block = range.start_container().ok().and_then(|start| extract::block_of(&start));
+        self.site.bridge().keep_place(Some(range.clone()), &mut || self.open_from(block.clone()));
         self.attach(range);
     }
 

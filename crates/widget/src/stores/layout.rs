@@ -152,14 +152,20 @@ impl Layout {
         self.max_width.set(max_width);
         stay_above_keyboard(&dialog);
         let width = if is_open { dialog.offset_width() } else { 0 };
-        self.width.set(width);
-
-        if is_open {
-            room::make(placement, width);
-        } else if was_open {
-            // Otherwise the room may be another `<ask-book>`'s.
-            room::release();
+        let mut fit_page = || {
+            if is_open {
+                room::make(placement, width);
+            } else if was_open {
+                // Otherwise the room may be another `<ask-book>`'s.
+                room::release();
+            }
+        };
+        if width == self.width.get_untracked() {
+            fit_page()
+        } else {
+            self.site.bridge().keep_place(None, &mut fit_page)
         }
+        self.width.set(width);
     }
 }
 

@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::ResizeObserver;
 
-use super::buttons::IconButton;
-use super::icons;
+use super::icons::{self, Icon};
 use super::source_cards::SourceCards;
 use super::turn::{PendingTurn, TurnView};
 use super::welcome::Welcome;
+use super::words::Label;
 use crate::browser::dom;
 use crate::stores::chat::Chat;
 use crate::stores::citations::Citations;
@@ -27,7 +27,7 @@ pub fn ChatScreen() -> impl IntoView {
     let scroll = expect_context::<Scroll>();
     let screen = NodeRef::new();
     let is_at_end = move || scroll.is_following.get() || chat.is_empty();
-    let jump = move || {
+    let jump = move |_| {
         scroll.follow();
         focus.return_to_chat();
     };
@@ -36,7 +36,10 @@ pub fn ChatScreen() -> impl IntoView {
         <div class="chat" hidden=move || !screens.is(Screen::Chat) node_ref=screen>
             <div class="stage">
                 <Conversation />
-                <IconButton class="icon jump" label="jumpToEnd" icon=icons::DOWN hidden=is_at_end on_click=jump />
+                <button type="button" class="jump" hidden=is_at_end on:click=jump>
+                    <Icon outline=icons::DOWN />
+                    <Label key="jumpToEnd" />
+                </button>
             </div>
             <SourceCards within=screen />
         </div>

@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 
 use super::buttons::IconButton;
-use super::icons::{self, Icon, Outline};
+use super::icons::{self, Icon};
+use super::menu::{Menu, MenuItem};
 use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
@@ -34,6 +35,10 @@ pub fn Header() -> impl IntoView {
     };
     let is_wide = move || layout.width.get() >= WIDE.min(layout.max_width.get());
     let toggle_width = move || if is_wide() { layout.reset_width() } else { layout.resize(WIDE) };
+    let (history_button, menu_button) = (NodeRef::new(), NodeRef::new());
+    let toggle_history = move || {
+        if screens.is(Screen::History) { screens.go_back() } else { screens.open(Screen::History, history_button) }
+    };
 
     view! {
         <div class="header" part="header">
@@ -45,21 +50,32 @@ pub fn Header() -> impl IntoView {
             </div>
             <IconButton label="newChat" icon=icons::NEW on_click=move || start_chat(false) />
             <IconButton
-                label="temporaryChat"
-                icon=icons::TEMPORARY
-                pressed=move || chat.is_temporary()
-                on_click=move || start_chat(!chat.is_temporary())
+                label="history"
+                icon=icons::HISTORY
+                pressed=move || screens.is(Screen::History)
+                node_ref=history_button
+                on_click=toggle_history
             />
-            <ScreenButton class="icon to-history" screen=Screen::History icon=icons::HISTORY />
-            <ScreenButton class="icon to-settings" screen=Screen::Settings icon=icons::SETTINGS />
-            <IconButton
-                class="icon expand"
-                label="expand"
-                icon=icons::EXPAND
-                pressed=is_wide
-                hidden=move || layout.max_width.get() < LEAST_WIDE
-                on_click=toggle_width
-            />
+            <Menu button=menu_button>
+                <MenuItem
+                    label="temporaryChat"
+                    icon=icons::TEMPORARY
+                    pressed=move || chat.is_temporary()
+                    on_click=move || start_chat(!chat.is_temporary())
+                />
+                <MenuItem
+                    label="expand"
+                    icon=icons::EXPAND
+                    pressed=is_wide
+                    hidden=move || layout.max_width.get() < LEAST_WIDE
+                    on_click=toggle_width
+                />
+                <MenuItem
+                    label="settings"
+                    icon=icons::SETTINGS
+                    on_click=move || screens.open(Screen::Settings, menu_button)
+                />
+            </Menu>
             <button type="button" class="peek" node_ref=layout.peek_button on:click=move |_| dialog.return_from_book()>
                 <Icon outline=icons::UP />
                 <Label key="back" />
@@ -67,14 +83,4 @@ pub fn Header() -> impl IntoView {
             <IconButton class="icon close" label="close" icon=icons::CLOSE on_click=move || dialog.close() />
         </div>
     }
-}
-
-/// Leads to a screen, and from there back to the chat.
-#[component]
-fn ScreenButton(screen: Screen, icon: Outline, class: &'static str) -> impl IntoView {
-    let screens = expect_context::<Screens>();
-    let button = NodeRef::new();
-    let is_shown = move || screens.is(screen);
-    let toggle = move || if is_shown() { screens.go_back() } else { screens.open(screen, button) };
-    view! { <IconButton class label=screen.title() icon pressed=is_shown node_ref=button on_click=toggle /> }
 }

@@ -15,6 +15,7 @@ pub const DELETE: Outline = Outline("M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5m
 pub const DOWN: Outline = Outline("M12 5v14m-6-6 6 6 6-6");
 pub const EXPAND: Outline = Outline("M14 4h6v6m0-6-6 6m-4 10H4v-6m0 6 6-6");
 pub const HISTORY: Outline = Outline("M3.5 12a8.5 8.5 0 1 0 2.6-6.1L3.5 8.5m0-4.5v4.5H8M12 8v4.5l3 1.5");
+pub const MORE: Outline = Outline("M5 11a1 1 0 1 0 .01 0M12 11a1 1 0 1 0 .01 0M19 11a1 1 0 1 0 .01 0");
 pub const NEW: Outline = Outline("M12 5v14M5 12h14");
 pub const ONWARD: Outline = Outline("M5 12h14m-6-6 6 6-6 6");
 pub const REDO: Outline = Outline("M20 12a8 8 0 1 1-2.4-5.7L20 8.5m0-4.5v4.5h-4.5");
@@ -27,6 +28,7 @@ pub const THUMB_DOWN: Outline =
     Outline("M17 13V4h4v9h-4l-4 8c-2 0-3-1.5-2.5-3.5L11 15H5c-1.5 0-2.3-1.2-2-2.5l1.5-7C4.7 4.6 5.5 4 6.5 4H17");
 pub const THUMB_UP: Outline =
     Outline("M7 11v9H3v-9h4l4-8c2 0 3 1.5 2.5 3.5L13 9h6c1.5 0 2.3 1.2 2 2.5l-1.5 7c-.2.9-1 1.5-2 1.5H7");
+pub const TICK: Outline = Outline("m5 12.5 4.5 4.5L19 7.5");
 pub const UP: Outline = Outline("M12 19V5m-6 6 6-6 6 6");
 
 /// An icon. An arrow along the line of text turns with the page's direction.

@@ -13,6 +13,7 @@ mod header;
 mod history_row;
 mod history_screen;
 mod icons;
+mod menu;
 mod messages;
 mod other_screens;
 mod passage;

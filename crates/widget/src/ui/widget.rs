@@ -14,6 +14,7 @@ use super::other_screens::OtherScreens;
 use super::resize_handle::ResizeHandle;
 use super::selection_button::SelectionButton;
 use crate::browser::dom;
+use crate::page::navbar;
 use crate::stores::dialog::Dialog;
 use crate::stores::labels::label;
 use crate::stores::landing::Landing;
@@ -77,6 +78,8 @@ fn listen_to_page() {
     if let Some(viewport) = window().visual_viewport() {
         site.listen(&viewport, &["resize", "scroll"], move |_| layout.fit());
     }
+    site.listen(&window(), &["scroll", "transitionend"], |_| navbar::follow());
+    site.listen(&window(), &["click", "keydown"], |event| navbar::on_click_or_key(&event));
     site.listen(&window(), &["keydown", "keypress", "keyup"], move |event| shield_typing(site, &event));
     site.listen(&window(), &["pointerdown", "wheel", "keydown"], move |event| {
         if !site.is_target_of(&event) {
