@@ -9,7 +9,7 @@ const INTEGRATION = '**/*.integration.spec.mjs';
 const BUDGETS = '**/*.budgets.spec.mjs';
 const ON_EVERY_HOST = '**/*.hosts.spec.mjs';
 /** Those of them that have most to do with the page around the widget. */
-const ON_THE_PAGE = '**/{page,search}.hosts.spec.mjs';
+const ON_THE_PAGE = '**/{page,place,search}.hosts.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';
 const PACKAGE = '**/packaging/package.spec.mjs';
 const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';

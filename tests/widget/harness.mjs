@@ -70,6 +70,12 @@ export const badge = (page, number = 1) => log(page).getByRole('button', { name:
 export const passage = (page) => page.getByRole('region', { name: /^Source \d/ });
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
+/** Presses an item of the header's menu. */
+export async function choose(page, name, menu = 'More') {
+  await button(panel(page), menu).click();
+  await button(panel(page), name).click();
+}
+
 /** Sends a question without waiting for its answer. */
 export async function send(page, question) {
   await page.getByRole('textbox', { name: 'Your question' }).fill(question);
