@@ -11,7 +11,7 @@ const EARLY = 'launcher askAboutCode loadFailed title close question placeholder
 const SEARCH_FAILURE = 'error.wasm_unavailable';
 /** The search box shows these, and does not load the panel for them. */
 const FOR_SEARCH =
-  /^(results|resultCount|noResults|askText|\w+Searches|\w+Sharing|sharingOff|searchKeys|close|retry|details|error(\.(index|wasm|csp|retriever|engine).*)?)$/;
+  /^(results|resultCount|noResults|askText|\w+Searches|\w+Sharing|sharingOff|searchKeys|\w+Word|moreResults|close|retry|details|error(\.(index|wasm|csp|retriever|engine).*)?)$/;
 
 const SEARCH_STYLES = [
   join(WIDGET, 'styles/palette.css'),

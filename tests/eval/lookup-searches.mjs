@@ -117,3 +117,41 @@ export const TUNED = {
     dask: ['ray-more-libs/dask-on-ray'],
   },
 };
+
+/** These were written once the ranking was fixed. Do not tune on them. */
+export const HELD_OUT = {
+  'rust-book': {
+    while: ['ch03-05'],
+    extern: ['ch20-01'],
+    await: ['ch17-00', 'ch17-01'],
+    array: ['ch03-02'],
+    method: ['ch05-03'],
+    module: ['ch07-02'],
+    macro: ['ch20-05'],
+    channel: ['ch16-02'],
+    workspace: ['ch14-03'],
+    pattern: ['ch19-00', 'ch19-03'],
+    Deref: ['ch15-02'],
+    Weak: ['ch15-06'],
+    FnOnce: ['ch13-01'],
+    'assert_eq!': ['ch11-01'],
+    'File::open': ['ch09-02'],
+  },
+  'ray-docs': {
+    'ray.shutdown': ['ray-core/starting-ray'],
+    max_retries: ['ray-core/fault_tolerance/tasks'],
+    write_parquet: ['data/saving-data'],
+    'serve.ingress': ['serve/http-guide'],
+    placement_group: ['ray-core/scheduling/placement-group'],
+    ASHAScheduler: ['tune/api/schedulers'],
+    MultiAgentEnv: ['rllib/package_ref/env/multi_agent_env', 'rllib/rllib-env'],
+    generator: ['ray-core/tasks/generators'],
+    memory: ['ray-core/scheduling/memory-management'],
+    metrics: ['cluster/metrics', 'ray-observability/reference/system-metrics'],
+    client: ['cluster/running-applications/job-submission/ray-client'],
+    workflow: ['workflows/index', 'workflows/basics'],
+    rllib: ['rllib/index', 'rllib/rllib-training'],
+    optuna: ['tune/examples/optuna_example'],
+    oom: ['ray-core/scheduling/ray-oom-prevention'],
+  },
+};

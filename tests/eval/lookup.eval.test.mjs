@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { openBook } from '../../dist/index.js';
 import { askbook } from '../support/books.mjs';
 import { evalIndex } from './indexes.mjs';
+import { HELD_OUT, TUNED } from './lookup-searches.mjs';
 
 /** Swaps the second and third letters of the first long word. */
 const slip = (text) => text.replace(/\b([a-z])([a-z])([a-z])(?=[a-z]{3})/i, '$1$3$2');
@@ -31,4 +32,27 @@ for (const set of ['ray-docs', 'rust-book']) {
       assert.ok(share >= least, `only ${share} are`);
     });
   }
+}
+
+for (const [name, sets, least] of [
+  ['tuned', TUNED, 0.9],
+  ['held-out', HELD_OUT, 0.8],
+]) {
+  test(`a ${name} one-word or API search has a right page among the box's first three`, async (context) => {
+    const ranks = [];
+    for (const [set, searches] of Object.entries(sets)) {
+      const book = await openBook({ index: await evalIndex(set) });
+      for (const [text, right] of Object.entries(searches)) {
+        const { hits } = await book.lookup(text, { topK: 12, maxChunksPerDocument: 3 });
+        const pages = [...new Set(hits.map((hit) => hit.path))];
+        const rank = pages.findIndex((path) => right.some((start) => path.startsWith(start))) + 1 || Infinity;
+        ranks.push({ text, rank });
+      }
+      await book.close();
+    }
+    const missed = ranks.filter(({ rank }) => rank > 3).map(({ text }) => text);
+    const [share, first] = [1 - missed.length / ranks.length, ranks.filter(({ rank }) => rank === 1).length];
+    context.diagnostic(`${share.toFixed(2)} of ${ranks.length}, and ${first} first. Missed: ${missed.join(' | ')}`);
+    assert.ok(share >= least, `only ${share} have`);
+  });
 }

@@ -72,6 +72,110 @@ test('the arrows go round, and the last row hands the text to the chat', async (
   await expect(log(box)).toContainText('free play between meshing teeth');
 });
 
+test('the chat is asked what the results took the text for, and a corrected or ignored word is said', async ({
+  box,
+}) => {
+  const status = panel(box).getByRole('status');
+  for (const [typed, asked, said] of [
+    ['How is grease renewed?', 'How is grease renewed?', /^Results/],
+    ['Zebra grease', 'Zebra grease', /^“Zebra” is not in the book, and was ignored/],
+    ['gyors', 'gyroscope', /^Searched for “gyroscope” instead of “gyors”/],
+    ['What is backl', 'What is backlash', /^Results/],
+  ]) {
+    await field(box).fill(typed);
+    await expect(field(box)).not.toHaveAttribute('data-waiting');
+    await expect(options(box).last()).toHaveText(`Ask the book: “${asked}”`);
+    await expect(status).toHaveText(said);
+    expect((await status.boundingBox()).height > 10).toBe(!said.test('Results'));
+  }
+  // The rows that are on show stay as they are until the next ones come.
+  const isKept = await field(box).evaluate((input) => {
+    const row = input.parentNode.querySelector('[role=option]');
+    input.value += 'a';
+    input.dispatchEvent(new Event('input'));
+    return row.isConnected;
+  });
+  expect(isKept).toBe(true);
+  await options(box).last().click();
+  await expect(log(box).locator('.question')).toHaveText('What is backlash');
+  await expect(log(box)).toContainText('free play between meshing teeth');
+});
+
+test('a result that is opened in a new tab is highlighted there, and the box stays', async ({ box, context }) => {
+  await box.keyboard.type('laser');
+  const row = options(box).filter({ hasText: 'laser light' });
+  for (const open of [
+    () => box.keyboard.press('Control+Enter'),
+    () => row.click({ modifiers: ['Control'] }),
+    () => row.click({ button: 'middle' }),
+  ]) {
+    const [tab] = await Promise.all([context.waitForEvent('page'), open()]);
+    await expect(tab).toHaveURL(/\/sensors#ranging$/);
+    await expect.poll(() => tab.evaluate(highlightedSentence)).toContain('timing a pulse of laser light');
+    expect(context.pages()).toHaveLength(2);
+    await tab.close();
+  }
+  await expect(box).toHaveURL(/\/gears$/);
+  await expect(field(box)).toHaveValue('laser');
+});
+
+test("a page's title lands at its top, from that page or another", async ({ box }) => {
+  await box.setViewportSize({ width: 1440, height: 300 });
+  for (const title of ['Gears', 'Sensors']) {
+    await box.evaluate(() => scrollTo(0, 1e6));
+    await field(box).fill(title);
+    await box.keyboard.press('Enter');
+    await expect(box.getByRole('heading', { name: title, level: 1 })).toBeInViewport();
+    await expect.poll(() => box.evaluate(() => scrollY)).toBe(0);
+    await box.locator('ask-book').waitFor({ state: 'attached' });
+    await button(box, 'Search the book').click();
+  }
+  expect(await box.evaluate(() => CSS.highlights.size)).toBe(0);
+});
+
+test.describe('on a phone', () => {
+  test.use(PHONE);
+
+  test('more results come by keyboard, a trail keeps its end, and Urdu runs its own way', async ({ page, site }) => {
+    const [english, urdu] = ['A long name that takes up room '.repeat(3), 'ایک لمبا نام جو جگہ لیتا ہے '.repeat(4)];
+    const pages = Array.from({ length: 20 }, (_, at) => [`${at}.md`, `# ${at % 2 ? urdu : english}${at}\n\nA bolt.`]);
+    site.mounts[site.indexPath] = await buildIndex(Object.fromEntries(pages), { args: ['--language', 'en'] });
+    await visit(page, `${site.url}/gears`);
+    await page.keyboard.press('Control+k');
+    await page.keyboard.type('bolt');
+    await expect(field(page)).not.toHaveAttribute('data-waiting');
+    await expect(page.getByRole('group')).toHaveCount(12);
+    await page.keyboard.press('ArrowUp');
+    await page.keyboard.press('ArrowUp');
+    await expect(active(page)).toHaveText('More results');
+    await page.keyboard.press('Enter');
+    await expect(options(page)).toHaveCount(21);
+    await expect(options(page).nth(12)).toHaveAttribute('aria-selected', 'true');
+    await expect(active(page)).toBeInViewport();
+
+    const endsShown = await page.locator('.trail').evaluateAll((trails) =>
+      trails.map((trail) => {
+        const [text, line] = [trail.firstChild.firstChild, trail.getBoundingClientRect()];
+        return [0, text.length - 1].map((at) => {
+          const letter = new Range();
+          letter.setStart(text, at);
+          letter.setEnd(text, at + 1);
+          const { left, right } = letter.getBoundingClientRect();
+          return left >= line.left - 1 && right <= line.right + 1;
+        });
+      }),
+    );
+    expect(endsShown).toEqual(Array(20).fill([false, true]));
+
+    await page
+      .locator('ask-book')
+      .evaluate((element) => (element.labels = { noResults: '”{text}“ کے لیے کچھ نہیں ملا۔' }));
+    await field(page).fill('zebra');
+    await expect(panel(page).getByRole('status')).toContainText('”zebra“ کے لیے');
+    await expect(panel(page).getByRole('status')).toHaveCSS('direction', 'rtl');
+  });
+});
+
 test('letters that are typed before the code has loaded count', async ({ page, site }) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));

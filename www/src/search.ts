@@ -108,8 +108,9 @@ function onKey(event: KeyboardEvent): void {
   const { key } = event;
   const target = event.composedPath()[0] as HTMLElement;
   const isChord = event.ctrlKey || event.metaKey;
-  if (!isChord && target === dialog?.firstChild) {
-    target.toggleAttribute('data-entered', key === 'Enter' && !event.isComposing);
+  if (target === dialog?.firstChild && (!isChord || key === 'Enter')) {
+    if (key === 'Enter' && !event.isComposing) target.dataset.entered = isChord ? 'new-tab' : 'here';
+    else delete target.dataset.entered;
     // The page sees these keys as coming from `<ask-book>`, and would take them for its hotkeys.
     if (key?.length < 2) event.stopImmediatePropagation();
   }

@@ -194,8 +194,19 @@ pub struct LookupResult {
     pub found: SearchResult,
     /// For each hit, the names that lead to it: the groups of the sidebar, its page's title, and its headings.
     pub trails: Vec<Vec<String>>,
-    /// The words to mark in titles and snippets, in lower case.
+    /// The words to mark in titles and snippets, in lower case. The closest matches come first.
     pub marks: Vec<String>,
+    /// The text with its last word finished and its slips mended, if the first hit bears that out. Ask this in its place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub completed: Option<String>,
+    /// The words that the book lacks, and that the hits were found without.
+    pub ignored: Vec<String>,
+    /// Whether a greater `topK` would find more. It is missing if a retriever or Qdrant found the hits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<bool>,
+    /// The positions of the hits that were found by their page's title.
+    #[serde(skip)]
+    pub title_hits: Vec<usize>,
     /// The hits as rows of plain text under their pages, if `grouped` was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Vec<ResultGroup>>,
@@ -205,7 +216,8 @@ impl From<SearchResult> for LookupResult {
     /// Without the outline, a trail is only the page's title and the section.
     fn from(found: SearchResult) -> Self {
         let trail = |Hit { passage, .. }: &Hit| vec![passage.title.clone(), passage.section.clone()];
-        Self { trails: found.hits.iter().map(trail).collect(), found, ..Self::default() }
+        let ignored = found.missing_words.clone();
+        Self { trails: found.hits.iter().map(trail).collect(), ignored, found, ..Self::default() }
     }
 }
 

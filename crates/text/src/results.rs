@@ -1,24 +1,28 @@
 //! What the search box lists for a lookup: its hits, grouped by page.
 
+use std::ops::Range;
+
 use askbook_protocol::{Destination, LookupResult, MarkedText, Reference, ResultGroup, ResultRow, Span, safe_link};
 
 use crate::direction::direction;
+use crate::sentence::sentences;
 use crate::{excerpt, marks};
 
 /// The pages in the order of their best hits.
-pub fn groups(LookupResult { found, trails, marks, .. }: &LookupResult) -> Vec<ResultGroup> {
+pub fn groups(LookupResult { found, trails, marks, title_hits, .. }: &LookupResult) -> Vec<ResultGroup> {
     let joined = |names: &[String]| marked(&excerpt::plain(&names.join(" › ")), marks);
     let mut groups: Vec<(&str, ResultGroup)> = Vec::new();
-    for (hit, trail) in found.hits.iter().zip(trails) {
+    for (at, (hit, trail)) in found.hits.iter().zip(trails).enumerate() {
         let (source, title) = (Reference::from_hit(0, hit, ""), &hit.passage.title);
         let (to_page, sections) = trail.split_at(trail.iter().rposition(|name| name == title).map_or(0, |at| at + 1));
         let shown = excerpt::place_of(&source.snippet, &source.full_text).unwrap_or_default();
-        let first_match = marks::find(&source.full_text, marks).into_iter().find(|found| found.start >= shown.start);
-        let target = Span::of(&source.full_text, first_match.unwrap_or_default());
+        // A title leads to the top of its page, where there is nothing to highlight.
+        let passage = if title_hits.contains(&at) { String::new() } else { source.full_text.clone() };
+        let target = Span::of(&passage, best_match(&passage, shown, marks).unwrap_or_default());
         let row = ResultRow {
             name: joined(if sections.is_empty() { std::slice::from_ref(title) } else { sections }),
             snippet: marked(&excerpt::snippet(&source), marks),
-            destination: Destination { url: safe_link(&source.url), passage: source.full_text, target },
+            destination: Destination { url: safe_link(&source.url), passage, target },
         };
         match groups.iter_mut().find(|(document, _)| *document == hit.passage.document_id) {
             Some((_, group)) if group.rows.iter().any(|known| known.destination.url == row.destination.url) => {}
@@ -31,6 +35,28 @@ pub fn groups(LookupResult { found, trails, marks, .. }: &LookupResult) -> Vec<R
         }
     }
     groups.into_iter().map(|(_, group)| group).collect()
+}
+
+/// The closest match in the sentence of `text` that has the most. One that the snippet has `shown` goes first.
+fn best_match(text: &str, shown: Range<usize>, marks: &[String]) -> Option<Range<usize>> {
+    // The address of a link is not on the page.
+    let is_address = |at: usize| text[..at].rsplit(char::is_whitespace).next().is_some_and(|run| run.contains("]("));
+    let sentences = sentences(text);
+    let mut worths = vec![0.0; sentences.len() + 1];
+    let mut matches = Vec::new();
+    for (rank, mark) in marks.iter().enumerate() {
+        let mut counted = None;
+        for found in marks::find(text, std::slice::from_ref(mark)).into_iter().filter(|it| !is_address(it.start)) {
+            let sentence = sentences.partition_point(|sentence| sentence.end <= found.start);
+            if counted.replace(sentence) != Some(sentence) {
+                worths[sentence] += 1.0 / (1.0 + rank as f32);
+            }
+            matches.push((sentence, found));
+        }
+    }
+    let key = |(sentence, found): &(usize, Range<usize>)| (shown.contains(&found.start), worths[*sentence]);
+    let best = matches.into_iter().reduce(|best, next| if key(&next) > key(&best) { next } else { best });
+    best.map(|(_, found)| found)
 }
 
 fn marked(text: &str, marks: &[String]) -> MarkedText {
@@ -60,7 +86,13 @@ mod tests {
         let trails = ["Drives/Gears/Care/Grease", "Belts", "Drives/Gears/Care/Grease", "Drives/Gears"];
         let trails = trails.iter().map(|trail| trail.split('/').map(Into::into).collect()).collect();
         let found = SearchResult { hits, ..SearchResult::default() };
-        let groups = groups(&LookupResult { found, trails, marks: vec!["grease".into()], groups: None });
+        let groups = groups(&LookupResult {
+            found,
+            trails,
+            marks: vec!["grease".into()],
+            title_hits: vec![3],
+            ..LookupResult::default()
+        });
 
         let names = |group: &ResultGroup| {
             group.rows.iter().fold(group.trail.pieces.concat(), |all, row| all + ": " + &row.name.pieces.concat())
@@ -72,5 +104,23 @@ mod tests {
         let row = &groups[0].rows[0];
         assert_eq!(row.name.pieces, ["Care › ", "Grease", ""]);
         assert_eq!(row.destination.target, Span { start: 13, end: 19 });
+        assert_eq!(groups[0].rows[1].destination.passage, "");
+    }
+
+    /// `«` stands before the match that is expected.
+    #[track_caller]
+    fn check_target(text: &str, marks: &[&str]) {
+        let marks: Vec<_> = marks.iter().map(|&mark| mark.to_owned()).collect();
+        let plain = text.replace('«', "");
+        assert_eq!(best_match(&plain, 0..plain.len(), &marks).map(|found| found.start), text.find('«'));
+    }
+
+    #[test]
+    fn the_target_is_the_text_that_matched_best() {
+        check_target("An `f64` has `sin`. Or call `«f64::sin_cos` once.", &["f64::sin_cos", "f64", "sin", "cos"]);
+        check_target("The output turns. Its «output torque grows.", &["output", "torque"]);
+        check_target("It is public. Write `«pub` for that.", &["pub", "public"]);
+        check_target("See [tuning](/ziegler-nichols). «Ziegler found it.", &["ziegler"]);
+        check_target("Only the title matched.", &["gears"]);
     }
 }

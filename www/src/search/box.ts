@@ -1,22 +1,29 @@
 /** The inside of the search box: what its text finds, and what the reader does with a row. */
-import type { Problem, ResultGroup, ResultRow } from '../protocol/types.js';
+import type { Problem, ResultRow } from '../protocol/types.js';
 import { CLOSE_ICON, create, styleSheet } from '../widget/dom.js';
 import type { PanelOwner } from '../widget/hooks.js';
 import { LabelSource } from '../widget/labels.js';
 import { SEARCH_LABELS } from '../widget/locales/english.js';
-import { navigate } from '../widget/navigation.js';
+import { navigate, openInNewTab } from '../widget/navigation.js';
 import { Finder } from './finder.js';
+import type { Listing } from './messages.js';
 import { forgetSearches, recentSearches, rememberSearch } from './recent.js';
 import { SearchReports } from './reports.js';
-import { askRow, decoration, pageRows, recentRows } from './rows.js';
+import { askRow, decoration, filled, moreRow, pageRows, recentRows } from './rows.js';
 import STYLES from './styles.js';
 
+/** How many hits are listed at first, and after each "More results". */
+const HIT_COUNTS = [12, 36, 108, 324, 1000];
+
 /** What was found, and for which text. */
-interface Outcome {
+interface Outcome extends Partial<Listing> {
   text: string;
-  groups: ResultGroup[];
+  /** The position in `HIT_COUNTS` of how many were asked for. */
+  step: number;
   problem?: Partial<Problem>;
 }
+
+const rowCount = (groups: Listing['groups'] = []): number => groups.flatMap(({ rows }) => rows).length;
 
 /** @internal */
 export class SearchBox {
@@ -29,11 +36,13 @@ export class SearchBox {
   readonly #list = create('div', { className: 'results', id: 'results', role: 'listbox' });
   readonly #keys = create('span', { className: 'keys', dir: 'auto' });
   readonly #forget = create('button', { className: 'forget' });
-  #outcome: Outcome = { text: '', groups: [] };
+  readonly #askRow = askRow(() => this.#ask());
+  #outcome: Outcome = { text: '', step: 0 };
+  #step = 0;
   /** The position of the row that Enter takes. */
   #active = 0;
-  /** Enter came before the results did. */
-  #owesChoice: boolean;
+  /** Enter came before the results did, and meant `here` or `new-tab`. */
+  #owedChoice?: string;
   #isSearching = false;
 
   constructor(
@@ -46,7 +55,7 @@ export class SearchBox {
     this.#labels = new LabelSource(element);
     this.#labels.onChange = () => this.#draw();
     this.#reports = new SearchReports(element, (key, values) => this.#label(key, values));
-    this.#owesChoice = field.hasAttribute('data-entered');
+    this.#owedChoice = field.dataset.entered;
     // They hold rules that the panel has too, and refines.
     element.shadowRoot!.adoptedStyleSheets.unshift(styleSheet(STYLES));
     const foot = create('div', { className: 'search-foot' }, this.#keys, this.#forget);
@@ -58,7 +67,7 @@ export class SearchBox {
     field.onkeydown = (event) => this.#onKey(event);
     this.#close.onclick = () => dialog.close();
     dialog.onclose = () => {
-      this.#owesChoice = false;
+      this.#owedChoice = undefined;
       this.#reports.send();
     };
     addEventListener('pagehide', () => this.#reports.send());
@@ -70,7 +79,10 @@ export class SearchBox {
 
   /** Searches for what the field holds. Even blank text opens the index, so that the first letters need not. */
   open(): void {
-    this.#active = 0;
+    this.#active = this.#step = 0;
+    // The old rows stay until the new ones come, unless they are of another kind.
+    if (this.#text && this.#askRow.isConnected) this.#drawProgress();
+    else this.#draw();
     void this.#search();
   }
 
@@ -78,29 +90,43 @@ export class SearchBox {
     return this.field.value.trimStart();
   }
 
+  get #isCurrent(): boolean {
+    return this.#outcome.text === this.#text && this.#outcome.step === this.#step;
+  }
+
+  /** What the chat would be asked. While the reader types on towards a completion, that stays. */
+  get #question(): string {
+    const { text, completed } = this.#outcome;
+    const holds = text === this.#text || (this.#text.startsWith(text) && completed?.startsWith(this.#text));
+    return (holds && completed) || this.#text.trim();
+  }
+
   #restart(): void {
-    this.#owesChoice = false;
+    this.#owedChoice = undefined;
     this.field.focus();
     this.open();
   }
 
   /** Letters that come during a lookup lead to one more, for the text as it then is. */
   async #search(): Promise<void> {
-    this.#draw();
     if (this.#isSearching) return;
     this.#isSearching = true;
     do {
-      const text = this.#text;
-      this.#outcome = await this.#finder.find(text).then(
-        (groups) => ({ text, groups }),
-        (problem: Partial<Problem>) => ({ text, groups: [], problem }),
+      const [text, step, before] = [this.#text, this.#step, this.#outcome];
+      this.#outcome = await this.#finder.find(text, HIT_COUNTS[step]!).then(
+        (listing) => ({ ...listing, text, step }),
+        (problem: Partial<Problem>) => ({ text, step, problem }),
       );
-      this.#reports.note(text.trim(), this.dialog.open && !this.#outcome.problem && this.#outcome.groups.length === 0);
+      // The first new page takes the place of "More results".
+      if (step > 0 && this.#isCurrent) this.#active = rowCount(this.#outcome.groups?.slice(0, before.groups?.length));
+      // A reader who has gone to the last row stays on it, however many rows come.
+      else if (this.#active > 0 && this.#askRow.ariaSelected === 'true') this.#active = Infinity;
+      this.#reports.note(text.trim(), this.dialog.open && !this.#outcome.problem && !this.#outcome.groups?.length);
       this.#drawFailure();
       this.#draw();
-    } while (this.#outcome.text !== this.#text);
+    } while (!this.#isCurrent);
     this.#isSearching = false;
-    if (this.#owesChoice && !this.#outcome.problem && this.dialog.open) this.#chooseActive();
+    if (this.#owedChoice && !this.#outcome.problem && this.dialog.open) this.#chooseActive(this.#owedChoice);
   }
 
   #onKey(event: KeyboardEvent): void {
@@ -109,22 +135,35 @@ export class SearchBox {
     const count = this.#options().length || 1;
     if (event.key === 'ArrowDown') this.#activate((this.#active + 1) % count);
     else if (event.key === 'ArrowUp') this.#activate((this.#active + count - 1) % count);
-    else if (event.key === 'Enter') this.#chooseActive();
+    else if (event.key === 'Enter') this.#chooseActive(event.ctrlKey || event.metaKey ? 'new-tab' : 'here');
     else return;
     event.preventDefault();
   }
 
   /** Takes the active row, as soon as the rows are those of the text. */
-  #chooseActive(): void {
-    this.#owesChoice = this.#text !== '' && this.#outcome.text !== this.#text;
-    if (!this.#owesChoice) this.#options()[this.#active]?.click();
+  #chooseActive(where: string): void {
+    this.#owedChoice = this.#text && !this.#isCurrent ? where : undefined;
+    const click = new MouseEvent('click', { cancelable: true, ctrlKey: where === 'new-tab' });
+    if (!this.#owedChoice) this.#options()[this.#active]?.dispatchEvent(click);
   }
 
-  #openResult({ destination }: ResultRow): void {
+  #showMore(): void {
+    if (!this.#isCurrent) return;
+    this.#step++;
+    this.#drawProgress();
+    void this.#search();
+  }
+
+  #openResult({ destination }: ResultRow, inNewTab: boolean): void {
     // A passage that has no page can still be quoted in the chat.
     if (!destination.url) return this.#ask();
-    this.#finish();
     const { element } = this;
+    if (inNewTab) {
+      // The box stays, for the next result.
+      rememberSearch(element, this.#text.trim());
+      return openInNewTab(element, destination);
+    }
+    this.#finish();
     const landing = navigate(element, destination, element._panel?.wouldLoseChat() ?? false);
     // The reader is at the section already, and can do without the highlight.
     if (landing)
@@ -135,17 +174,16 @@ export class SearchBox {
   }
 
   #ask(): void {
-    this.element._send(this.#finish());
+    const question = this.#question;
+    this.#finish();
+    this.element._send(question);
   }
 
-  /** Closes the box, and gives the text that was used. */
-  #finish(): string {
-    const text = this.#text.trim();
-    rememberSearch(this.element, text);
+  #finish(): void {
+    rememberSearch(this.element, this.#text.trim());
     this.#reports.forget();
     this.field.value = '';
     this.dialog.close();
-    return text;
   }
 
   #label(key: string, values: Record<string, string | number> = {}): string {
@@ -176,16 +214,19 @@ export class SearchBox {
       this.field.value = search;
       this.#restart();
     };
+    const { scrollTop } = this.#list;
     this.#list.replaceChildren();
     if (recent.length > 0) this.#list.append(recentRows(this.#label('recentSearches'), recent, reuse));
     if (text) {
-      this.#list.append(...this.#outcome.groups.map((group) => pageRows(group, (row) => this.#openResult(row))));
-      this.#list.append(askRow(this.#label('askText', { text: text.trim() }), () => this.#ask()));
+      const { groups = [], more, step } = this.#outcome;
+      this.#list.append(...groups.map((group) => pageRows(group, (row, inNewTab) => this.#openResult(row, inNewTab))));
+      if (more && HIT_COUNTS[step + 1]) this.#list.append(moreRow(this.#label('moreResults'), () => this.#showMore()));
+      this.#list.append(this.#askRow);
     }
-    this.#activate(this.#active);
+    this.#list.scrollTop = scrollTop;
+    this.#drawProgress();
     this.#drawStatus();
     this.#reports.draw();
-    this.field.toggleAttribute('data-waiting', this.#outcome.text !== text);
     this.#list.ariaLabel = this.#label('results');
     this.#close.ariaLabel = this.#close.title = this.#label('close');
     this.#keys.textContent = this.#label('searchKeys');
@@ -193,14 +234,35 @@ export class SearchBox {
     this.#forget.hidden = recent.length === 0;
   }
 
-  /** The count is for screen readers only, since others see the rows. */
+  /** All that a keystroke changes before its results have come. */
+  #drawProgress(): void {
+    this.#askRow.lastElementChild!.replaceChildren(...filled(this.#label('askText'), { text: this.#question }));
+    this.#activate(this.#active);
+    this.field.toggleAttribute('data-waiting', !this.#isCurrent);
+  }
+
+  /** Says what was searched for, if not what was typed. The count is for screen readers only, since others see the rows. */
   #drawStatus(): void {
-    const { text, groups, problem } = this.#outcome;
-    const count = groups.flatMap(({ rows }) => rows).length;
-    const words =
-      text && !problem ? this.#label(count ? 'resultCount' : 'noResults', { text: text.trim(), count }) : '';
-    if (this.#status.textContent !== words) this.#status.textContent = words;
-    this.#status.className = words && !count ? 'nothing' : 'unseen';
+    const { text, groups, problem, corrections = [], ignored = [], marks = [] } = this.#outcome;
+    const count = rowCount(groups);
+    const say = (key: string, values: Record<string, string | number>) => [...filled(this.#label(key), values), ' '];
+    // A slip in an unfinished word is mended to the start of a word.
+    const whole = (start: string) => marks.find((mark) => mark.startsWith(start)) ?? start;
+    const changes = [
+      ...corrections.flatMap(({ typed, searched }) => say('correctedWord', { typed, searched: whole(searched) })),
+      ...ignored.flatMap((word) => say('ignoredWord', { word })),
+    ];
+    const counted = create('span', { className: 'unseen' }, this.#label('resultCount', { count }));
+    const parts = count ? [...changes, counted] : filled(this.#label('noResults'), { text: text.trim() });
+    const status = create('p', {}, ...(text && this.#text && !problem ? parts : []));
+    this.#status.className = !status.firstChild
+      ? 'unseen'
+      : !count
+        ? 'nothing'
+        : changes.length > 0
+          ? 'changes'
+          : 'unseen';
+    if (this.#status.textContent !== status.textContent) this.#status.replaceChildren(...status.childNodes);
   }
 
   #drawFailure(): void {

@@ -1,14 +1,14 @@
 /** Looks text up for the search box: in its own small wasm, or else through `book.lookup`. */
 import { indexFolder } from '../client/platform.js';
 import { inTime, retriable } from '../code.js';
-import type { RankingOptions, ResultGroup } from '../protocol/types.js';
+import type { RankingOptions } from '../protocol/types.js';
 import type { Book } from '../types/book.js';
 import type { AskBookElement } from '../types/widget.js';
 import { namedOptions } from '../widget/attributes.js';
-import type { Found, Lookup } from './messages.js';
+import type { Found, Listing, Lookup } from './messages.js';
 
-/** Twelve hits, at most three from a page, with about two lines of each. */
-const LIMITS = { topK: 12, maxChunksPerDocument: 3, snippetChars: 150 };
+/** At most three hits from a page, with about two lines of each. */
+const LIMITS = { maxChunksPerDocument: 3, snippetChars: 150 };
 
 const importLibrary = retriable(() => import('../index.js'));
 
@@ -34,15 +34,15 @@ export class Finder {
     private readonly loadWasm: () => Promise<WebAssembly.Module>,
   ) {}
 
-  async find(text: string): Promise<ResultGroup[]> {
+  async find(text: string, topK: number): Promise<Listing> {
     const { search, retriever, worker } = this.element.options ?? {};
     const address = namedOptions(this.element).index;
     const index = address ? await indexFolder(address, 'index') : undefined;
-    const options = { ...LIMITS, filter: search?.filter ?? undefined, currentPage: location.pathname };
+    const options = { ...LIMITS, topK, filter: search?.filter ?? undefined, currentPage: location.pathname };
     const isInQdrant = retriever && 'qdrant' in retriever;
     if (index && index !== this.#unserved && !isInQdrant && worker !== false) {
       const found = await this.#inWorker({ index, text, options });
-      if ('groups' in found) return found.groups;
+      if ('listing' in found) return found.listing;
       // The library would meet the same trouble with the index's files.
       if (found.problem.code?.startsWith('index_')) throw found.problem;
       this.#unserved = index;
@@ -75,7 +75,7 @@ export class Finder {
     this.#worker = undefined;
   }
 
-  async #inBook(index: string | undefined, text: string, options: RankingOptions): Promise<ResultGroup[]> {
+  async #inBook(index: string | undefined, text: string, options: RankingOptions): Promise<Listing> {
     const { retriever, wasm, extrasWasm, worker } = this.element.options ?? {};
     if (!this.#fallback || this.#fallback.index !== index || this.#fallback.retriever !== retriever) {
       const { openBook } = await importLibrary();
@@ -84,7 +84,8 @@ export class Finder {
       this.#fallback = { book, index, retriever };
     }
     try {
-      return (await this.#fallback.book.lookup(text, { ...options, grouped: true })).groups!;
+      const found = await this.#fallback.book.lookup(text, { ...options, grouped: true });
+      return { ...found, more: found.more ?? found.hits.length === options.topK };
     } catch (error) {
       if ((error as { code?: string }).code === 'engine_failed') this.#fallback = undefined;
       throw error;

@@ -1,5 +1,5 @@
 /** The messages between the search box and its worker. The first that the worker is sent is the compiled wasm. */
-import type { Problem, RankingOptions, ResultGroup } from '../protocol/types.js';
+import type { LookupResult, Problem, RankingOptions } from '../protocol/types.js';
 
 export interface Lookup {
   /** The index's folder. */
@@ -8,5 +8,8 @@ export interface Lookup {
   options: RankingOptions;
 }
 
+/** What the box shows of a lookup. */
+export type Listing = Pick<LookupResult, 'groups' | 'marks' | 'corrections' | 'completed' | 'ignored' | 'more'>;
+
 /** One for each lookup. The next is sent only after it. */
-export type Found = { groups: ResultGroup[] } | { problem: Partial<Problem> };
+export type Found = { listing: Listing } | { problem: Partial<Problem> };

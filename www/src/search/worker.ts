@@ -1,7 +1,7 @@
 /** Runs the search box's wasm off the page's thread. Its other half is crates/search. */
-import type { Problem, ResultGroup } from '../protocol/types.js';
+import type { Problem } from '../protocol/types.js';
 import init, { Finder } from '../wasm/search.js';
-import type { Found, Lookup } from './messages.js';
+import type { Found, Listing, Lookup } from './messages.js';
 
 let started: Promise<unknown> | undefined;
 let current: { index: string; finder: Finder } | undefined;
@@ -14,7 +14,7 @@ async function lookUp({ index, text, options }: Lookup): Promise<Found> {
       current?.finder.free();
       current = { index, finder };
     }
-    return { groups: (await current.finder.lookup(text, options)) as ResultGroup[] };
+    return { listing: (await current.finder.lookup(text, options)) as Listing };
   } catch (error) {
     const { code, message } = error as Partial<Problem>;
     return { problem: { code, message } };

@@ -30,28 +30,49 @@ function withStorage(use: (storage: Storage) => void): void {
   }
 }
 
+/** Has the next page land on `landing`. Without a passage, that leads only to the top of the page. */
+function leaveNote(element: Element, landing: Destination): void {
+  const staysClosed = !element.shadowRoot?.querySelector(':is(.panel,.early)[open]');
+  if (staysClosed && !landing.passage) return;
+  const note = { at: Date.now(), landing: landing.passage ? landing : undefined, staysClosed };
+  withStorage((storage) => storage.setItem(NOTE_KEY, JSON.stringify(note)));
+}
+
+/** Opens a passage in a new tab, where it is highlighted. No router is told, since this page stays. */
+export function openInNewTab(element: Element, given: Destination): void {
+  const url = safeUrl(given.url);
+  if (!url) return;
+  if (url.origin !== location.origin) return void open(url, '_blank', 'noopener,noreferrer');
+  leaveNote(element, { ...given, url: url.href });
+  // Unlike one that a link opens, this tab starts with a copy of our storage, and so finds the note.
+  open(url, '_blank');
+  withStorage((storage) => storage.removeItem(NOTE_KEY));
+}
+
 /**
  * Goes to a passage. An open chat stays open, and with `keepsTab` another page opens in a new tab.
- * It returns what to land on, unless another page load will do that.
+ * It returns what to land on, unless there is no passage or another page load will do that.
  */
 export function navigate(element: Element, given: Destination, keepsTab: boolean): Destination | undefined {
   const url = safeUrl(given.url);
   if (!url) return undefined;
   const landing = { ...given, url: url.href };
+  const wasHere = isHere(url);
   const options = { bubbles: true, composed: true, cancelable: true, detail: { url: url.href } };
   const isRouted = !element.dispatchEvent(new CustomEvent('askbook:navigate', options));
-  if (isRouted) return landing;
-  if (isHere(url)) {
-    if (url.hash) location.hash = url.hash;
-    return landing;
+  if (isRouted || wasHere) {
+    if (!isRouted && url.hash) location.hash = url.hash;
+    else if (!isRouted && !given.passage && location.hash) history.pushState(null, '', url);
+    if (wasHere && !url.hash && !given.passage) scrollToTop();
+    return given.passage ? landing : undefined;
   }
-  if (url.origin !== location.origin) return void open(url, '_blank', 'noopener,noreferrer');
-  const isChatOpen = element.shadowRoot?.querySelector(':is(.panel,.early)[open]');
-  const note = { at: Date.now(), landing, staysClosed: !isChatOpen };
-  withStorage((storage) => storage.setItem(NOTE_KEY, JSON.stringify(note)));
-  if (!keepsTab) return void location.assign(url);
-  // The new tab starts with a copy of this one's storage, and so finds the note.
-  open(url, '_blank');
-  withStorage((storage) => storage.removeItem(NOTE_KEY));
-  return undefined;
+  if (keepsTab || url.origin !== location.origin) return void openInNewTab(element, given);
+  leaveNote(element, landing);
+  return void location.assign(url);
+}
+
+function scrollToTop(): void {
+  // Some sites scroll their text in a box of its own.
+  document.querySelector('h1')?.scrollIntoView({ block: 'end' });
+  scrollTo({ top: 0 });
 }

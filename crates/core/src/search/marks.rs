@@ -5,6 +5,7 @@ use crate::Analyzer;
 use crate::text::{TermKind, TextKind};
 
 /// The words of the `shown` texts that match `query`, or begin with the unfinished `start`, as they are spelt there.
+/// Whole names come first, then the words that were typed, and then their completions.
 pub(super) fn marks<'a>(
     shown: impl Iterator<Item = &'a String>,
     query: &Query,
@@ -13,16 +14,22 @@ pub(super) fn marks<'a>(
 ) -> Vec<String> {
     let wanted = || query.terms.iter().filter(|term| term.kind != TermKind::Fragment).map(|term| term.text.as_str());
     let initials: Vec<u8> = wanted().chain([start]).filter_map(|text| text.bytes().next()).collect();
-    let mut marks: Vec<String> = Vec::new();
+    let name = query.terms.iter().find(|term| term.kind == TermKind::Name && query.text.ends_with(&term.surface));
+    let mut marks: Vec<(u8, String)> = Vec::new();
     for text in shown {
         analyzer.visit(&likely_words(text, &initials), TextKind::Heading, &mut |term| {
-            let is_begun = !start.is_empty() && term.surface.starts_with(start) && term.kind == TermKind::Word;
-            if (is_begun || wanted().any(|text| text == term.text)) && marks.iter().all(|mark| mark != term.surface) {
-                marks.push(term.surface.to_owned());
+            let rank = match term.kind {
+                TermKind::Name if name.is_some_and(|name| term.text.starts_with(&name.text)) => 0,
+                kind if wanted().any(|text| text == term.text) => u8::from(kind != TermKind::Name),
+                TermKind::Word | TermKind::Part if !start.is_empty() && term.surface.starts_with(start) => 2,
+                _ => return,
+            };
+            if marks.iter().all(|(_, mark)| mark != term.surface) {
+                marks.push((rank, term.surface.to_owned()));
             }
         });
     }
-    marks
+    (0..3).flat_map(|rank| marks.iter().filter(move |mark| mark.0 == rank)).map(|(_, mark)| mark.clone()).collect()
 }
 
 /// `text` less the plain words that have none of the `initials`, since analysing them would take most of a lookup.

@@ -5,6 +5,7 @@
 //! scores come from a [`backend`], which is [`local`] or [`remote`]. [`coverage`] judges whether the hits answer.
 
 mod backend;
+mod completion;
 mod compounds;
 mod coverage;
 mod embedder;

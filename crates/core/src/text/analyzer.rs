@@ -136,7 +136,7 @@ impl Analyzer {
         self.version > SECOND_VERSION
     }
 
-    pub(super) fn is_stop_word(&self, word: &str) -> bool {
+    pub(crate) fn is_stop_word(&self, word: &str) -> bool {
         self.stop_words.contains(word)
     }
 

@@ -8,6 +8,7 @@ mod damage;
 mod database;
 mod finding;
 mod freshness;
+mod lookup;
 mod memory;
 mod outline;
 mod pieces;
