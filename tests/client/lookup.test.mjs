@@ -34,6 +34,13 @@ test('a slip in an unfinished word is mended, and reported', async () => {
   assert.deepEqual(corrections, [{ typed: 'kniemat', searched: 'kinemat' }]);
 });
 
+test('it gives the text to ask, the words that it ignored, and whether there is more', async () => {
+  const { completed, ignored, more } = await book.lookup('integral wi', { topK: 1 });
+  assert.deepEqual([completed, ignored, more], ['integral windup', [], true]);
+  const partly = await book.lookup('Zebra windup', { topK: 100 });
+  assert.deepEqual([partly.completed, partly.ignored, partly.more], [undefined, ['Zebra'], false]);
+});
+
 test('it keeps to a filter, and refuses what a search refuses', async () => {
   const { hits } = await book.lookup('kine', { filter: { paths: ['05-control.mdx'] } });
   assert.deepEqual(

@@ -13,6 +13,8 @@ const OTHER_FORM: f32 = 0.9;
 const OTHER_WORD: f32 = 0.3;
 /// What a name is worth however little of it is typed. All of it adds 1.
 const MENTION: f32 = 0.3;
+/// A page's very title goes first, whatever other pages say of its words.
+const TITLE_FACTOR: f32 = 2.0;
 /// A section is worth less than a page of the same name.
 const SECTION_FACTOR: f32 = 0.3;
 
@@ -76,7 +78,11 @@ pub(crate) fn matching<'a>(
         let Some(score) = name_score(typed, &name.words, analyzer) else { continue };
         let entry = &outline[name.entry];
         let passages = name.first_passage..name.first_passage + entry.passage_count as usize;
-        let factor = if entry.kind == OutlineKind::Page { 1.0 } else { SECTION_FACTOR };
+        let factor = match entry.kind {
+            OutlineKind::Page if name.words.split(' ').skip(1).eq(typed.iter().map(|word| word.text)) => TITLE_FACTOR,
+            OutlineKind::Page => 1.0,
+            _ => SECTION_FACTOR,
+        };
         found.push(TitleMatch { entry, passages, score: score * factor });
     }
     found

@@ -17,8 +17,10 @@ struct Listing {
     groups: Vec<ResultGroup>,
     marks: Vec<String>,
     corrections: Vec<Correction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     completed: Option<String>,
     ignored: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     more: Option<bool>,
 }
 

@@ -1,6 +1,7 @@
 //! What the search box lists for a lookup: its hits, grouped by page.
 
 use std::ops::Range;
+use std::slice;
 
 use askbook_protocol::{Destination, LookupResult, MarkedText, Reference, ResultGroup, ResultRow, Span, safe_link};
 
@@ -20,7 +21,7 @@ pub fn groups(LookupResult { found, trails, marks, title_hits, .. }: &LookupResu
         let passage = if title_hits.contains(&at) { String::new() } else { source.full_text.clone() };
         let target = Span::of(&passage, best_match(&passage, shown, marks).unwrap_or_default());
         let row = ResultRow {
-            name: joined(if sections.is_empty() { std::slice::from_ref(title) } else { sections }),
+            name: joined(if sections.is_empty() { slice::from_ref(title) } else { sections }),
             snippet: marked(&excerpt::snippet(&source), marks),
             destination: Destination { url: safe_link(&source.url), passage, target },
         };
@@ -40,18 +41,21 @@ pub fn groups(LookupResult { found, trails, marks, title_hits, .. }: &LookupResu
 /// The closest match in the sentence of `text` that has the most. One that the snippet has `shown` goes first.
 fn best_match(text: &str, shown: Range<usize>, marks: &[String]) -> Option<Range<usize>> {
     // The address of a link is not on the page.
-    let is_address = |at: usize| text[..at].rsplit(char::is_whitespace).next().is_some_and(|run| run.contains("]("));
+    let is_address = |at: usize| text[..at].rsplit_once("](").is_some_and(|(_, rest)| !rest.contains([')', '\n']));
     let sentences = sentences(text);
     let mut worths = vec![0.0; sentences.len() + 1];
+    let mut all = marks::find(text, marks);
+    all.retain(|found| !is_address(found.start));
     let mut matches = Vec::new();
     for (rank, mark) in marks.iter().enumerate() {
         let mut counted = None;
-        for found in marks::find(text, std::slice::from_ref(mark)).into_iter().filter(|it| !is_address(it.start)) {
+        let has_mark = |found: &&Range<usize>| !marks::find(&text[(*found).clone()], slice::from_ref(mark)).is_empty();
+        for found in all.iter().filter(has_mark) {
             let sentence = sentences.partition_point(|sentence| sentence.end <= found.start);
             if counted.replace(sentence) != Some(sentence) {
                 worths[sentence] += 1.0 / (1.0 + rank as f32);
             }
-            matches.push((sentence, found));
+            matches.push((sentence, found.clone()));
         }
     }
     let key = |(sentence, found): &(usize, Range<usize>)| (shown.contains(&found.start), worths[*sentence]);
@@ -121,6 +125,7 @@ mod tests {
         check_target("The output turns. Its «output torque grows.", &["output", "torque"]);
         check_target("It is public. Write `«pub` for that.", &["pub", "public"]);
         check_target("See [tuning](/ziegler-nichols). «Ziegler found it.", &["ziegler"]);
+        check_target("见[调参](/a)里的«关节。", &["关节"]);
         check_target("Only the title matched.", &["gears"]);
     }
 }

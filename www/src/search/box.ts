@@ -120,7 +120,7 @@ export class SearchBox {
       // The first new page takes the place of "More results".
       if (step > 0 && this.#isCurrent) this.#active = rowCount(this.#outcome.groups?.slice(0, before.groups?.length));
       // A reader who has gone to the last row stays on it, however many rows come.
-      else if (this.#active > 0 && this.#askRow.ariaSelected === 'true') this.#active = Infinity;
+      else if (text && this.#active > 0 && this.#askRow.ariaSelected === 'true') this.#active = Infinity;
       this.#reports.note(text.trim(), this.dialog.open && !this.#outcome.problem && !this.#outcome.groups?.length);
       this.#drawFailure();
       this.#draw();
@@ -243,11 +243,13 @@ export class SearchBox {
 
   /** Says what was searched for, if not what was typed. The count is for screen readers only, since others see the rows. */
   #drawStatus(): void {
-    const { text, groups, problem, corrections = [], ignored = [], marks = [] } = this.#outcome;
+    const { text, groups, problem, corrections = [], ignored = [], marks = [], completed = '' } = this.#outcome;
     const count = rowCount(groups);
     const say = (key: string, values: Record<string, string | number>) => [...filled(this.#label(key), values), ' '];
     // A slip in an unfinished word is mended to the start of a word.
-    const whole = (start: string) => marks.find((mark) => mark.startsWith(start)) ?? start;
+    const words = [...completed.toLowerCase().split(' '), ...marks];
+    const whole = (start: string) =>
+      words.includes(start) ? start : (words.find((it) => it.startsWith(start)) ?? start);
     const changes = [
       ...corrections.flatMap(({ typed, searched }) => say('correctedWord', { typed, searched: whole(searched) })),
       ...ignored.flatMap((word) => say('ignoredWord', { word })),

@@ -31,7 +31,11 @@ pub(super) fn completed(
     let headings: Vec<_> = [&best.section, &best.title].into_iter().chain(&best.trail).collect();
     let texts = headings.iter().copied().chain([&best.text]);
     let book: Vec<(String, &str)> = texts.flat_map(|text| words(text)).map(|word| (fold(word), word)).collect();
-    let with_stem = |stem: &str| book.iter().find(|(word, _)| analyzer.stem(word) == stem);
+    let has_stem = |stem: &str| {
+        // Stemming is slow, and leaves the first letter of a plain word as it is.
+        let may_have = |word: &str| !word.is_ascii() || word.as_bytes().first() == stem.as_bytes().first();
+        book.iter().any(|(word, _)| may_have(word) && analyzer.stem(word) == stem)
+    };
     let is_small = |word: &str| analyzer.is_stop_word(&fold(word));
     let finished = if unfinished.start.is_empty() { typed } else { typed.trim_end_matches(|c| !is_between_words(c)) };
     let is_sentence = finished.split_whitespace().any(is_small) || finished.contains(['?', '؟']);
@@ -39,7 +43,7 @@ pub(super) fn completed(
         return None;
     }
     let mut wanted = query.terms.iter().filter(|term| term.kind == TermKind::Word && term.surface != unfinished.start);
-    if !wanted.all(|term| with_stem(&term.text).is_some()) {
+    if !wanted.all(|term| has_stem(&term.text)) {
         return None;
     }
 
@@ -70,7 +74,7 @@ pub(super) fn completed(
     let (word, written) = forms.min_by_key(|(word, _)| word.len())?;
 
     // "gear" and "calibrate" are words, though the book has only "gears" and "calibrated". "lifetim" is not.
-    let is_form = with_stem(&stem).is_some()
+    let is_form = has_stem(&stem)
         && (unfinished.is_whole || is_sentence || stem != start || word.strip_suffix('s') == Some(start));
     let is_word = is_small(start) || (unfinished.is_whole && (is_sentence || finished.is_empty()));
     // A question may well end with a short word that the book lacks, as "car", and that begins one that it has.
