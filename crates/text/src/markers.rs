@@ -4,16 +4,22 @@
 
 use std::ops::Range;
 
+use askbook_protocol::Claim;
+
+use crate::{code_span, formula, run};
+
 // Punctuation, so that emphasis closes before a token as it does before `[`.
 const OPEN: char = '⸨';
 const CLOSE: char = '⸩';
 
 /// An `[n]` of an answer that cites a source.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Marker {
     /// Its bytes in the answer.
     pub at: Range<usize>,
     pub number: usize,
+    /// The number that the reader sees.
+    pub shown: usize,
     /// Its accessible name.
     pub name: String,
     /// Whether the source says little of what is claimed.
@@ -22,27 +28,59 @@ pub struct Marker {
 
 /// Finds what look like citations in an answer that is still being written, and so has no claims yet.
 pub fn provisional(text: &str) -> Vec<(Range<usize>, usize)> {
-    let found = text.match_indices('[').filter_map(|(start, _)| {
-        let digits = text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
-        let end = start + digits + 2;
-        let is_subscript = text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        let number = text[start + 1..end - 1].parse().ok()?;
-        (text[end - 1..].starts_with(']') && !is_subscript).then_some((start..end, number))
-    });
-    found.collect()
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(next) = text[at..].find(['[', '`', '$']) {
+        let (before, rest) = text.split_at(at + next);
+        let length = match rest.as_bytes()[0] {
+            b'`' if run(rest).len() >= 3 => code_span(rest).unwrap_or(rest.len()),
+            b'`' => code_span(rest).or(rest.find('\n')).unwrap_or(rest.len()),
+            b'$' => formula(rest).unwrap_or(run(rest).len()),
+            _ => {
+                let digits = rest[1..].bytes().take_while(u8::is_ascii_digit).count();
+                if let (Ok(number), Some(after)) = (rest[1..=digits].parse(), rest[digits + 1..].strip_prefix(']'))
+                    && !is_subscript(before, after)
+                {
+                    found.push((before.len()..text.len() - after.len(), number));
+                }
+                1
+            }
+        };
+        at = before.len() + length;
+    }
+    found
 }
 
-/// Swaps each marker for its token. One that is not where it says, as in a damaged import, stays text.
+/// Brackets that touch a name are a subscript, unless that is a plain word which ends its clause.
+fn is_subscript(before: &str, after: &str) -> bool {
+    let name = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len()..];
+    let is_word = name.len() > 3 && name.bytes().all(|b| b.is_ascii_alphabetic());
+    !(name.is_empty() || (is_word && after.starts_with(['.', ',', ';', ':', '!', '?', '[', '\n'])))
+}
+
+/// The bytes of `text` that each claim's marker takes.
+pub fn of_claims(text: &str, claims: &[Claim]) -> Vec<Range<usize>> {
+    // Found once, since counting from the start for each claim would be quadratic.
+    let offsets: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
+    let offset = |character: usize| offsets.get(character).map_or(text.len(), |&at| at);
+    claims.iter().map(|claim| offset(claim.marker.start)..offset(claim.marker.end)).collect()
+}
+
+/// Swaps each marker for its token.
 pub fn tokenize(text: &str, markers: &[Marker]) -> String {
-    let plain = |text: &str| text.replace(OPEN, "((");
+    replace(text, markers, |between| between.replace(OPEN, "(("), |index| format!("{OPEN}{index}{CLOSE}"))
+}
+
+/// Rewrites the markers, by their position, and what is between them. One that is not where it says, as in a damaged
+/// import, stays text.
+pub fn replace(text: &str, markers: &[Marker], between: fn(&str) -> String, marker: impl Fn(usize) -> String) -> String {
     let (mut out, mut done) = (String::new(), 0);
-    for (index, marker) in markers.iter().enumerate() {
-        if marker.at.start >= done && text.get(marker.at.clone()) == Some(&format!("[{}]", marker.number)) {
-            out += &format!("{}{OPEN}{index}{CLOSE}", plain(&text[done..marker.at.start]));
-            done = marker.at.end;
+    for (index, Marker { at, number, .. }) in markers.iter().enumerate() {
+        if at.start >= done && text.get(at.clone()) == Some(&format!("[{number}]")) {
+            out.extend([between(&text[done..at.start]), marker(index)]);
+            done = at.end;
         }
     }
-    out + &plain(&text[done..])
+    out + &between(&text[done..])
 }
 
 /// Splits at the first token: the text before it, the marker's position in `markers`, and the text after it.
@@ -68,18 +106,19 @@ pub mod tests {
     use proptest::prelude::*;
 
     pub fn markers_of(text: &str) -> Vec<Marker> {
-        let marker = |(at, number)| Marker { at, number, name: format!("Source {number}"), weak: false };
+        let marker = |(at, number)| Marker { at, number, shown: number, ..Marker::default() };
         provisional(text).into_iter().map(marker).collect()
     }
 
     #[test]
     fn subscripts_and_unfinished_markers_are_not_citations() {
         assert_eq!(provisional("a[1] is so [2][13]. [x] [] [4"), [(11..14, 2), (14..18, 13)]);
+        assert_eq!(provisional("`[1]` $a [2]$ items[3] or hours[4]. ```\n[5]"), [(31..34, 4)]);
     }
 
     #[test]
     fn a_misplaced_marker_stays_text() {
-        let marker = |at| Marker { at, number: 1, name: String::new(), weak: false };
+        let marker = |at| Marker { at, number: 1, ..Marker::default() };
         assert_eq!(tokenize("é [2] [1]", &[marker(1..4), marker(3..6), marker(90..93)]), "é [2] [1]");
     }
 

@@ -20,11 +20,11 @@ pub fn widen(before: &str, selected: &str, after: &str) -> String {
     block[start..end].trim().to_owned()
 }
 
-/// The line of code that holds `selected`.
+/// The line of code that holds `selected`, with its indentation.
 pub fn widen_to_line(before: &str, selected: &str, after: &str) -> String {
     let start = before.rsplit('\n').next().unwrap_or_default();
     let end = if selected.ends_with('\n') { "" } else { after.split('\n').next().unwrap_or_default() };
-    format!("{start}{selected}{end}").trim().to_owned()
+    format!("{start}{selected}{end}").trim_end().trim_start_matches('\n').to_owned()
 }
 
 #[cfg(test)]
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn widens_code_to_its_line() {
-        assert_eq!(widen_to_line("a = 1\n  b = ", "step", "(a)\nc"), "b = step(a)");
+        assert_eq!(widen_to_line("a = 1\n  b = ", "step", "(a)\nc"), "  b = step(a)");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::renderer::{MAX_DEPTH, Renderer};
 use crate::direction::direction;
-use crate::tree::Element;
+use crate::tree::{Element, Node};
 use crate::{byte_offset, code_span, formula, run};
 
 /// How a line opens a block.
@@ -131,6 +131,39 @@ impl Renderer<'_> {
         }
     }
 
+    /// Reads `lines` as nothing but fenced code and paragraphs.
+    pub(super) fn code_and_paragraphs(&self, mut lines: &[&str]) -> Vec<Node> {
+        let mut blocks = Vec::new();
+        while let Some(&first) = lines.first() {
+            let (block, used) = match opener(first) {
+                Opener::Blank => {
+                    lines = &lines[1..];
+                    continue;
+                }
+                Opener::Fence(fence) if fence.starts_with('`') => self.fenced_code(lines, fence),
+                _ => {
+                    let mut dollars = first.matches("$$").count();
+                    let goes_on = |line: &&&str| {
+                        let is_in_formula = dollars % 2 == 1;
+                        dollars += line.matches("$$").count();
+                        is_in_formula || !matches!(opener(line), Opener::Blank | Opener::Fence(_))
+                    };
+                    let count = 1 + lines[1..].iter().take_while(goes_on).count();
+                    (self.text_block("p", "", self.slice_of(&lines[..count])), count)
+                }
+            };
+            blocks.push(Node::Element(block));
+            lines = &lines[used..];
+        }
+        blocks
+    }
+
+    /// The source from the first of `lines` to the last. There must be one.
+    fn slice_of(&self, lines: &[&str]) -> &str {
+        let last = lines[lines.len() - 1];
+        self.source[self.offset(lines[0])..self.offset(last) + last.len()].trim()
+    }
+
     fn text_block(&self, tag: &'static str, class: &str, text: &str) -> Element {
         directed(self.inline(Element::new(tag, class), text, 0))
     }
@@ -157,8 +190,7 @@ impl Renderer<'_> {
             }
             count += 1;
         }
-        let last = lines[count - 1];
-        let text = self.source[self.offset(lines[0])..self.offset(last) + last.len()].trim();
+        let text = self.slice_of(&lines[..count]);
         let is_heading = lines.get(count).is_some_and(|next| is_underline(next));
         (self.text_block(if is_heading { "h3" } else { "p" }, "", text), count + usize::from(is_heading))
     }
@@ -177,11 +209,11 @@ impl Renderer<'_> {
         let language = info.split([' ', ',', '{']).next().unwrap_or_default();
         let title = info.split_once("title=\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or(language);
         let used = lines.len().min(code.len() + 2);
-        if let ("math", Some(first), Some(last)) = (language, code.first(), code.last()) {
+        if language == "math" && !code.is_empty() {
             let mut block = Element::new("p", "");
             // Half a formula would show as raw TeX.
             if used > code.len() + 1 || !self.answer.streaming {
-                self.display_maths(&mut block, &self.source[self.offset(first)..self.offset(last) + last.len()]);
+                self.display_maths(&mut block, self.slice_of(&code));
             }
             return (block, used);
         }
@@ -192,7 +224,7 @@ impl Renderer<'_> {
         let inside: Vec<_> =
             lines.iter().map_while(|line| Some(unindent(line.trim_start().strip_prefix('>')?, 1))).collect();
         let mut quote = Element::new("blockquote", "");
-        self.blocks(&mut quote, &inside, depth + 1);
+        Self { quotes: self.quotes + 1, ..self.clone() }.blocks(&mut quote, &inside, depth + 1);
         (directed(quote), inside.len())
     }
 
@@ -232,7 +264,7 @@ impl Renderer<'_> {
     fn table(&self, lines: &[&str]) -> Option<(Element, usize)> {
         let rulers = columns(lines)?;
         let body = lines[2..].iter().take_while(|line| opener(line) != Opener::Blank && line.contains('|'));
-        let mut table = Element::new("table", "");
+        let (mut table, inside) = (Element::new("table", ""), Self { is_in_table: true, ..self.clone() });
         for line in lines[..1].iter().chain(body) {
             let mut row = Element::new("tr", "");
             for (cell, ruler) in cells(line, rulers.len()).into_iter().zip(&rulers) {
@@ -241,7 +273,7 @@ impl Renderer<'_> {
                     (false, true) => "end",
                     _ => "",
                 };
-                row.push(self.text_block(if table.children.is_empty() { "th" } else { "td" }, align, cell));
+                row.push(inside.text_block(if table.children.is_empty() { "th" } else { "td" }, align, cell));
             }
             table.push(row);
         }

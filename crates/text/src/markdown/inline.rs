@@ -146,8 +146,7 @@ impl Renderer<'_> {
                 if before.ends_with("  ") {
                     parent.push(Element::new("br", ""));
                 }
-                // What opens the next line belongs to the quote or the list around this block.
-                Some(rest.len() - rest[1..].trim_start_matches([' ', '\t', '>']).len())
+                Some(rest.len() - self.without_margin(&rest[1..]).len())
             }
             b'`' => code_span(rest).inspect(|&length| self.inline_code(parent, &rest[..length])),
             b'$' => formula(rest).inspect(|&length| self.maths(parent, &rest[..length])),

@@ -15,16 +15,15 @@ impl Renderer<'_> {
         let markers = self.answer.markers;
         while let Some((before, index, after)) = markers::next_token(text, markers) {
             let marker = &markers[index];
-            let number = marker.number.to_string();
             let badge = Element::new("button", if marker.weak { "badge weak" } else { "badge" })
                 .attr("type", "button")
                 .attr("part", "badge")
                 .attr("aria-label", &marker.name)
-                .attr("data-source", &number)
+                .attr("data-source", &marker.number.to_string())
                 .attr("data-claim", &index.to_string());
             // One unbreakable piece, so that neither the badge nor the full stop starts a line.
             let (words, rest) = (before.trim_end_matches(' '), after.trim_start_matches(['.', ',', ';', '۔', '。']));
-            let cite = Element::new("span", "cite").text(&before[words.len()..]).child(badge.text(&number));
+            let cite = Element::new("span", "cite").text(&before[words.len()..]).child(badge.text(&marker.shown.to_string()));
             parent.push_text(words);
             parent.push(cite.text(&after[..after.len() - rest.len()]));
             text = rest;
@@ -61,7 +60,10 @@ impl Renderer<'_> {
     }
 
     pub(super) fn inline_code(&self, parent: &mut Element, span: &str) {
-        let code = self.inside(span).replace("\\|", "|");
+        let mut code = self.inside(span);
+        if self.is_in_table {
+            code = code.replace("\\|", "|");
+        }
         self.push_whole(parent, Element::new("code", "").text(&code), span);
     }
 
@@ -69,7 +71,7 @@ impl Renderer<'_> {
     pub(super) fn maths(&self, parent: &mut Element, span: &str) {
         let mut tex = self.inside(span);
         // The book's tables escape every bar, where a model means `\|` as TeX's double one.
-        if self.answer.quoted && ["td", "th"].contains(&parent.tag) {
+        if self.answer.quoted && self.is_in_table {
             tex = tex.replace("\\|", "|");
         }
         self.push_maths(parent, &tex, span.starts_with("$$"), span);
@@ -103,7 +105,7 @@ impl Renderer<'_> {
     fn unquoted(&self, text: &str) -> String {
         let mut lines = text.split('\n');
         let first = lines.next().unwrap_or_default().to_owned();
-        let text = lines.fold(first, |text, line| text + "\n" + line.trim_start_matches([' ', '>']));
+        let text = lines.fold(first, |text, line| text + "\n" + self.without_margin(line));
         markers::restore(text.trim(), self.answer.markers)
     }
 

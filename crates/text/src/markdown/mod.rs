@@ -4,6 +4,7 @@
 //! and TeX. pulldown-cmark would add some 55 kB of gzip to each reader's download, so it serves as the tests' oracle.
 //! Every piece that is parsed is a slice of the source, which is how a highlight finds its place.
 
+mod badges;
 mod blocks;
 mod inline;
 mod leaves;
@@ -25,16 +26,24 @@ pub fn answer(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
     if answer.streaming {
         source = streaming::settle(&source);
     }
-    render(&source, answer, 0..0, labels)
+    let mut root = Element::new("div", "");
+    Renderer::new(&source, answer, 0..0, labels).blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
+    badges::attach(&mut root);
+    root.children
 }
 
 /// Renders text from the book, with the bytes `marked` highlighted.
 pub fn passage(text: &str, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
-    render(text, &Answer { text, markers: &[], streaming: false, quoted: true, link: &|_| None }, marked, labels)
+    let mut root = Element::new("div", "");
+    Renderer::new(text, &quoted(text), marked, labels).blocks(&mut root, &text.lines().collect::<Vec<_>>(), 0);
+    root.children
 }
 
-fn render(source: &str, answer: &Answer, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
-    let mut root = Element::new("div", "");
-    Renderer { source, answer, marked, labels }.blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
-    root.children
+/// Renders text as a page showed it. Only its code and formulas are markup, so a line may start with `-` or `>`.
+pub fn verbatim(text: &str, marked: Range<usize>, labels: LabelLookup) -> Vec<Node> {
+    Renderer::new(text, &quoted(text), marked, labels).code_and_paragraphs(&text.lines().collect::<Vec<_>>())
+}
+
+fn quoted(text: &str) -> Answer<'_> {
+    Answer { text, markers: &[], streaming: false, quoted: true, link: &|_| None }
 }

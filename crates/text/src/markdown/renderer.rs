@@ -26,14 +26,29 @@ pub struct Answer<'a> {
 }
 
 /// One rendering. `blocks`, `inline` and `leaves` each add their level of the syntax.
+#[derive(Clone)]
 pub struct Renderer<'a> {
     pub source: &'a str,
     pub answer: &'a Answer<'a>,
     pub marked: Range<usize>,
     pub labels: LabelLookup<'a>,
+    /// How many block quotes are open, each of which starts every line with a `>`.
+    pub quotes: usize,
+    /// In a table, every bar is escaped.
+    pub is_in_table: bool,
 }
 
-impl Renderer<'_> {
+impl<'a> Renderer<'a> {
+    pub fn new(source: &'a str, answer: &'a Answer<'a>, marked: Range<usize>, labels: LabelLookup<'a>) -> Self {
+        Self { source, answer, marked, labels, quotes: 0, is_in_table: false }
+    }
+
+    /// A further line of a block, less what belongs to the quotes or the list around it.
+    pub fn without_margin<'t>(&self, line: &'t str) -> &'t str {
+        let unindent = |line: &'t str| line.trim_start_matches([' ', '\t']);
+        (0..self.quotes).fold(unindent(line), |line, _| unindent(line.strip_prefix('>').unwrap_or(line)))
+    }
+
     /// Where a slice of the source starts.
     pub fn offset(&self, slice: &str) -> usize {
         slice.as_ptr().addr() - self.source.as_ptr().addr()

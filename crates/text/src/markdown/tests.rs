@@ -48,6 +48,30 @@ fn markers_become_badges_outside_code() {
 }
 
 #[test]
+fn no_badge_stands_alone_under_a_block() {
+    let cite = |number| format!("<span.cite <button.badge {number}>>");
+    let (one, two) = (cite(1), cite(2));
+    let code = format!("<div.code <div.code-bar <span sh{one}{two}><button.copy copyCode>><pre <code x\n>>>");
+    check("```sh\nx\n```\n[1], [2].", &code);
+    check("> ```sh\n> x\n> ```\n>\n> [1][2]", &format!("<blockquote {code}>"));
+    check("- ```sh\n  x\n  ```\n\n[1] [2]\nNext.", &format!("<ul <li {code}>><p \nNext.>"));
+    check("| a | b |\n|-|-|\n\n[1]", &format!("<div.table <table <tr <th a><th b{one}>>>>"));
+    for text in ["$$x$$ [1][2]", "$$\nx\n$$\n[1]\n\n[2]", "```math\nx\n```\n\n[1][2]"] {
+        check(text, &format!("<p <span.cited-formula <span.maths display x>{one}{two}>>"));
+    }
+    check("So.\n\n[1]", &format!("<p So.{one}>"));
+    check("So.\n\n[1] says so.", &format!("<p So.><p {one} says so.>"));
+}
+
+#[test]
+fn code_and_formulas_keep_their_signs() {
+    check(r"`grep 'a\|b'`", r"<p <code grep 'a\|b'>>");
+    check("$$\na\n> b\n$$", "<p <span.maths display a\n> b>>");
+    let text = "- 5 | `a`\n> 3\n\n$$\nx\n\n$$";
+    assert_eq!(spell(&verbatim(text, 0..0, &str::to_owned)), "<p - 5 | <code a>\n> 3><p <span.maths display x>>");
+}
+
+#[test]
 fn nothing_active_gets_through() {
     check("<img src=x onerror=go()>", "<p <img src=x onerror=go()>>");
     check("![a cat](https://example.org/cat.png)", "<p <span a cat>>");
@@ -222,7 +246,7 @@ proptest! {
         marked in (0..60usize, 0..60usize),
     ) {
         let marked = crate::byte_offset(&text, marked.0)..crate::byte_offset(&text, marked.1);
-        for nodes in [rendered(&text, true), rendered(&text, false), passage(&text, marked, &str::to_owned)] {
+        for nodes in [rendered(&text, true), rendered(&text, false), passage(&text, marked.clone(), &str::to_owned), verbatim(&text, marked, &str::to_owned)] {
             prop_assert!(elements(&nodes).iter().all(|element| element.get("href").is_none()));
         }
     }
