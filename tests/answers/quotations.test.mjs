@@ -108,6 +108,28 @@ test('a suggestion is answered from its own section', async () => {
   }
 });
 
+test('suggestions skip the sections that only frame a page, in any language', async () => {
+  const prose = (word) => `${word} keeps the teeth of a gear from wearing as they turn. `.repeat(12);
+  const list = (word) => `- [${word} and the teeth of a gear as they turn](https://example.org)\n`.repeat(12);
+  const page = (title, sections) =>
+    `# ${title}\n\n${prose(title)}\n\n${sections.map(([name, body]) => `## ${name}\n\n${body(name)}`).join('\n\n')}`;
+  const topics = async (pages) => (await open({ index: await buildIndex(pages) })).topics('a.md');
+  const framed = (before, after, body, subject = 'Grease') =>
+    page(`About ${subject}`, [
+      [before, body],
+      [subject, prose],
+      [after, body],
+    ]);
+
+  assert.deepEqual(await topics({ 'a.md': framed('Lernziele', 'Weiterlesen', list) }), ['Grease']);
+  assert.deepEqual(await topics({ 'a.md': framed('Learning Objectives', '1.3 Further Reading', prose) }), ['Grease']);
+  const recurring = {
+    'a.md': `${framed('1.1 Objetivos', '1.3 Resumen', prose)}\n\n### Puntos clave\n\n${prose('Wax')}`,
+    'b.md': framed('2.1 Objetivos', '2.3 Resumen', prose, 'Oil'),
+  };
+  assert.deepEqual(await topics(recurring), ['Grease']);
+});
+
 for (const retrieval of ['keyword', 'hybrid']) {
   const book = await (retrieval === 'keyword' ? openSample() : open({ index: await sampleIndex() }));
   await book.loadEncoder();

@@ -17,7 +17,15 @@ import {
   workspace,
 } from './docusaurus-site.mjs';
 import { editFile, shared } from './project.mjs';
-import { ask, askWithEncoder, openChat, openInBook, questionField, watchErrors } from '../support/reader.mjs';
+import {
+  ask,
+  askWithEncoder,
+  openChat,
+  openInBook,
+  shownNumber,
+  questionField,
+  watchErrors,
+} from '../support/reader.mjs';
 
 /** The site gives the first two, and the package the others. */
 const URDU = { launcher: 'کتاب سے پوچھیں', question: 'آپ کا سوال', source: 'ماخذ', open: 'کتاب میں کھولیں' };
@@ -302,7 +310,7 @@ test('the example site builds, and a citation opens the details that hide it', a
   await page.goto(`${server.url}/robotics/`);
   await openChat(page);
   const turn = await ask(page, 'What does damped least squares do?');
-  await openInBook(page, turn.citations[0].number);
+  await openInBook(page, shownNumber(turn, turn.citations[0]));
   await expect(page).toHaveURL(`${server.url}/robotics/docs/kinematics#jacobian`);
   await expect(page.getByRole('article').getByText('Damped least squares replaces')).toBeVisible();
   expect(errors).toEqual([]);

@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test';
 import { MODEL } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
 import { HIDDEN_WORDS, newSite, startDevServer } from './docusaurus-site.mjs';
-import { ask, askWithEncoder, openChat, openInBook } from '../support/reader.mjs';
+import { ask, askWithEncoder, openChat, openInBook, shownNumber } from '../support/reader.mjs';
 
 const OVEN = 'At what oven temperature are sourdough loaves baked?';
 
@@ -44,7 +44,7 @@ test('webpack: answers on keywords while the model is on its way, then follows e
   );
   const turn = await ask(page, 'When do the margherita pizzas go in?');
   expect(turn.citations[0].url).toContain('/handbook/docs/baking/oven');
-  await openInBook(page, turn.citations[0].number);
+  await openInBook(page, shownNumber(turn, turn.citations[0]));
   await expect(page.getByRole('article').getByText('Margherita pizzas')).toBeInViewport();
 
   // The dev server shows drafts and unlisted pages, but they are searched as little as in a build.

@@ -50,6 +50,10 @@ export async function openInBook(page, number = 1, labels = ENGLISH) {
   await page.getByText(labels.open).click();
 }
 
+/** The number that the reader sees for a source that `turn` cites. */
+export const shownNumber = (turn, source) =>
+  [...new Set(turn.claims.map(({ number }) => number))].indexOf(source.number) + 1;
+
 /** A list that collects the page's uncaught exceptions and console errors. */
 export function watchErrors(page) {
   const errors = [];

@@ -34,7 +34,7 @@ test('signs that only look like markup stay, and maths in any spelling is drawn'
 test('snippets and quotes show no TeX and no fences', async ({ chat, llm }) => {
   const RAW = /[\\$`]/;
   await attach(chat, 'The output torque', 'return');
-  await expect(panel(chat).locator('.quotes')).toContainText('torque is N_2/N_1 times');
+  await expect(panel(chat).locator('.quotes math mfrac')).toBeVisible();
   await expect(panel(chat).locator('.quotes')).not.toContainText(RAW);
   llm.reply({ text: 'It cites nothing.' });
   await ask(chat, 'How is the output torque found?');

@@ -7,6 +7,7 @@ const GREASE = 'Grease keeps the teeth from wearing, and must be renewed every t
 const CODE = '```python\ndef output_torque(torque, ratio):\n\n    return torque * ratio\n```';
 const askButton = (page) => button(page, 'Ask about this');
 const quotes = (page) => page.getByRole('list', { name: 'Selected text' }).getByRole('listitem');
+const quotedWords = (page) => quotes(page).locator('.prose');
 
 test.beforeEach(({ page, site }) => page.goto(`${site.url}/gears`));
 
@@ -28,7 +29,7 @@ test('a drag shows the button just below, and leaves copying alone', async ({ pa
 test('a triple click on the last block quotes it, as a source that links to its place', async ({ page, llm }) => {
   await page.locator('#last').click({ clickCount: 3 });
   await askButton(page).click();
-  await expect(quotes(page)).toHaveText([GREASE]);
+  await expect(quotedWords(page)).toHaveText([GREASE]);
   await expect(questionField(page)).toBeFocused();
   llm.reply({ text: 'Grease keeps the teeth from wearing [1].' });
   const turn = await turnAfter(page, () => button(page, 'Simplify').click());
@@ -45,7 +46,7 @@ test('a selection made by keyboard is asked about by keyboard', async ({ page })
   for (let word = 0; word < 3; word++) await page.keyboard.press('Control+Shift+ArrowRight');
   await expect(askButton(page)).toBeVisible();
   await page.keyboard.press('Control+i');
-  await expect(quotes(page)).toHaveText(['Grease keeps the teeth']);
+  await expect(quotedWords(page)).toHaveText(['Grease keeps the teeth']);
   await page.keyboard.press('Escape');
   await expect(page.locator('#last')).toBeFocused();
 });
@@ -54,7 +55,7 @@ test('a word is widened to its sentence, and stays the focus', async ({ page }) 
   const sentence = 'Backlash is the free play between meshing teeth.';
   await page.locator('#intro b').dblclick();
   await askButton(page).click();
-  await expect(quotes(page)).toHaveText([sentence]);
+  await expect(quotedWords(page)).toHaveText([sentence]);
   await expect(quotes(page).locator('mark')).toHaveText('Backlash');
   const turn = await turnAfter(page, () => button(page, 'Explain').click());
   expect(turn).toMatchObject({ question: 'Explain “Backlash”', selectedText: sentence });
@@ -152,8 +153,8 @@ test('a selection that is too long gets a clear message', async ({ page }) => {
 
 test('only the content can be asked about', async ({ page }) => {
   await attach(page, 'every thousand hours', 'Made for tests');
-  await expect(quotes(page)).toHaveText(['every thousand hours.']);
-  for (const outside of [page.locator('footer'), panel(page).getByText('What would you like to know?')]) {
+  await expect(quotedWords(page)).toHaveText(['every thousand hours.']);
+  for (const outside of [page.locator('footer'), panel(page).getByText('AI answers can be wrong')]) {
     await page.evaluate(selectText, ['A gearbox trades speed']);
     await expect(askButton(page)).toBeVisible();
     await outside.selectText();
@@ -170,6 +171,6 @@ test.describe('on a phone', () => {
     expect((await askButton(page).boundingBox()).y).toBeGreaterThan(bottom + 24);
     await page.evaluate(() => addEventListener('touchstart', () => getSelection().removeAllRanges()));
     await askButton(page).tap();
-    await expect(quotes(page)).toHaveText(['A gearbox trades speed']);
+    await expect(quotedWords(page)).toHaveText(['A gearbox trades speed']);
   });
 });

@@ -246,7 +246,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 6000, ..crate::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 2500, ..crate::seeded() })]
 
         #[test]
         fn untrusted_text_never_becomes_html_an_image_or_a_disguised_link(

@@ -72,7 +72,12 @@ pub fn tokenize(text: &str, markers: &[Marker]) -> String {
 
 /// Rewrites the markers, by their position, and what is between them. One that is not where it says, as in a damaged
 /// import, stays text.
-pub fn replace(text: &str, markers: &[Marker], between: fn(&str) -> String, marker: impl Fn(usize) -> String) -> String {
+pub fn replace(
+    text: &str,
+    markers: &[Marker],
+    between: fn(&str) -> String,
+    marker: impl Fn(usize) -> String,
+) -> String {
     let (mut out, mut done) = (String::new(), 0);
     for (index, Marker { at, number, .. }) in markers.iter().enumerate() {
         if at.start >= done && text.get(at.clone()) == Some(&format!("[{number}]")) {

@@ -55,7 +55,8 @@ impl Numbering {
             shown: self.shown(claim.number),
             ..Marker::default()
         };
-        let markers: Vec<_> = markers::of_claims(&turn.text, &turn.claims).into_iter().zip(&turn.claims).map(marker).collect();
+        let markers: Vec<_> =
+            markers::of_claims(&turn.text, &turn.claims).into_iter().zip(&turn.claims).map(marker).collect();
         markers::replace(&turn.text, &markers, str::to_owned, |index| format!("[{}]", markers[index].shown))
     }
 }
@@ -70,7 +71,8 @@ mod tests {
 
     fn turn() -> Turn {
         let source = |number| Reference { number, score: number as f64, ..Reference::default() };
-        let claim = |(bytes, number)| Claim { number, marker: Span::of(TEXT, bytes), support: Span::default(), weak: false };
+        let claim =
+            |(bytes, number)| Claim { number, marker: Span::of(TEXT, bytes), support: Span::default(), weak: false };
         let claims = markers::provisional(TEXT).into_iter().take(3).map(claim).collect();
         Turn { text: TEXT.into(), references: (1..=4).map(source).collect(), claims, ..Turn::default() }
     }

@@ -220,7 +220,9 @@ mod tests {
 
     #[test]
     fn what_is_not_understood_stays_tex() {
-        for tex in [r"\binom{n}{k}", r"\sqrt[3]{x}", r"\overline{a + b}", r"a \not= b", r"{a \over b}", r"\frac{a", "a}"] {
+        for tex in
+            [r"\binom{n}{k}", r"\sqrt[3]{x}", r"\overline{a + b}", r"a \not= b", r"{a \over b}", r"\frac{a", "a}"]
+        {
             assert_eq!(plain(tex), tex);
         }
         assert_eq!(plain(&"{".repeat(9999)).len(), 9999);

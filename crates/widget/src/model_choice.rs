@@ -12,7 +12,7 @@ pub struct Service {
     provider: Provider,
     pub name: &'static str,
     /// Fixed here and never stored, so that nothing can send a key anywhere else.
-    endpoint: &'static str,
+    pub endpoint: &'static str,
 }
 
 /// The services on offer.

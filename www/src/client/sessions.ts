@@ -35,7 +35,7 @@ export function createSessions(engine: Connection, emit: (event: BookEvent) => P
     async export(options = {}) {
       let file = '';
       const onProgress = (progress: protocol.Progress) => (file += progress.type === 'text' ? progress.piece : '');
-      await engine.call('exportHistory', { options }, { onProgress });
+      await engine.call('exportHistory', { options, pageUrl: globalThis.location?.href }, { onProgress });
       return file;
     },
     import: (json, options = {}) => engine.call('importHistory', { json, options }),

@@ -93,7 +93,7 @@ impl Kind {
                 "has no such address or model. Check the model's name and the endpoint, which usually ends in /v1.",
             ),
             Self::Timeout => ("timeout", "timed out. Try again."),
-            Self::RateLimited => ("rate_limited", "is getting too many requests. Wait a little, then try again."),
+            Self::RateLimited => ("rate_limited", "is getting too many requests. Try again later."),
             Self::BudgetSpent => {
                 ("budget_spent", "has used this site's budget for today. Try again tomorrow, or use a key of your own.")
             }
@@ -261,6 +261,7 @@ impl Failure {
     }
 
     /// What a reader is told about a call to the service at `origin`.
+    /// The widget finds the origin in its message, and the service's own words in the brackets that end it.
     pub fn problem(&self, service: Service, origin: &str, key: Option<&str>) -> Problem {
         let (suffix, advice) = self.kind.describe(service);
         let name = service.name();

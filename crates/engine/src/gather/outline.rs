@@ -10,7 +10,7 @@ use askbook_protocol::{OutlineEntry, OutlineKind, preview};
 use crate::meaning::Meaning;
 
 /// A heading that this many pages have is part of their template, as "Summary" and "Learning objectives" are.
-const BOILERPLATE_PAGES: usize = 4;
+pub(super) const BOILERPLATE_PAGES: usize = 4;
 const OMISSION: &str = "(Some entries are left out.)\n";
 const LABEL_CHARS: usize = 80;
 /// A book is described by the first level of its outline that has this many entries.

@@ -1,7 +1,8 @@
-//! Conversations as Markdown. Whatever a book, a reader or a model wrote stays text: it cannot become HTML,
-//! an image or a link in the program that shows the file.
+//! Conversations as Markdown, for people to read in other programs.
 
-use askbook_protocol::{AnswerKind, Incomplete, Reference, Session, Turn};
+use askbook_protocol::{AnswerKind, Incomplete, Reference, Session, Turn, safe_link};
+use askbook_text::export::{self, fenced, plain};
+use askbook_text::numbering::Numbering;
 
 /// What stands above a conversation's turns.
 pub fn of_session(session: &Session) -> String {
@@ -9,26 +10,28 @@ pub fn of_session(session: &Session) -> String {
     format!("# {title}\n\nStarted on {}.", date(session.started_at))
 }
 
-pub fn of_turn(turn: &Turn) -> String {
+/// Links are resolved against `page_url`, if that is a web address.
+pub fn of_turn(turn: &Turn, page_url: &str) -> String {
+    let numbering = Numbering::of(turn);
     let mut blocks = vec![format!("## {}", plain(&turn.question))];
     if turn.kind == AnswerKind::Quotations {
         blocks.push("*Quotations from the book:*".into());
     }
-    blocks.push(prose(&turn.text));
+    blocks.push(export::answer(&numbering.text(turn), &|link| absolute(link, page_url)));
     if let Some(error) = &turn.error {
         blocks.push(format!("*No full answer:* {}", plain(&error.message)));
     } else if turn.incomplete == Some(Incomplete::Length) {
         blocks.push("*The answer ends at the model's length limit.*".into());
     }
-    for reference in &turn.references {
-        blocks.push(source_line(reference));
+    for (number, reference) in numbering.sources(turn) {
+        blocks.push(source_line(number, reference, page_url));
         blocks.push(fenced("text", &(reference.opening.clone() + &reference.full_text)));
     }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n")
 }
 
-fn source_line(reference: &Reference) -> String {
+fn source_line(number: usize, reference: &Reference, page_url: &str) -> String {
     let mut name = plain(&reference.source_name);
     if !reference.section.is_empty() && reference.section != reference.source_name {
         name = format!("{name}, {}", plain(&reference.section));
@@ -39,88 +42,25 @@ fn source_line(reference: &Reference) -> String {
             [first, last] => format!(", pages {first} to {last}"),
         };
     }
-    if !reference.url.is_empty() {
-        name = format!("[{name}](<{}>)", escape(&reference.url, |c| "<>\\&".contains(c)));
+    if let Some(url) = absolute(&reference.url, page_url) {
+        name = format!("[{name}](<{}>)", export::address(&url).replace('&', "\\&"));
     }
-    format!("**Source {}** ({}): {name}", reference.number, if reference.cited { "cited" } else { "consulted" })
+    format!("**Source {number}** ({}): {name}", if reference.cited { "cited" } else { "consulted" })
 }
 
-fn escape(text: &str, is_special: impl Fn(char) -> bool) -> String {
-    let mut escaped = String::new();
-    for c in text.chars() {
-        if is_special(c) {
-            escaped.push('\\');
-        }
-        escaped.push(if c.is_control() { ' ' } else { c });
-    }
-    escaped
-}
-
-/// Text on one line, with no Markdown in force.
-fn plain(text: &str) -> String {
-    escape(text, |c| "\\`*_[]<>#&~|$".contains(c))
-}
-
-/// A code block whose fence is longer than any run of backticks inside it.
-fn fenced(language: &str, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{code}\n{fence}")
-}
-
-/// An answer, which is Markdown already. Lists, emphasis, tables and code survive.
-///
-/// Code is fenced anew and every other backtick is escaped, so no reader can disagree about where code ends.
-fn prose(text: &str) -> String {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let (mut lines, mut out) = (text.split('\n'), Vec::new());
-    while let Some(line) = lines.next() {
-        let opening = line.trim_start_matches(' ');
-        let info = opening.trim_start_matches('`');
-        let (indent, fence) = (&line[..line.len() - opening.len()], &opening[..opening.len() - info.len()]);
-        if fence.len() < 3 || info.contains('`') {
-            out.push(inline(line));
-            continue;
-        }
-        let closes = |line: &str| line.trim().starts_with(fence) && line.trim().bytes().all(|byte| byte == b'`');
-        let code: Vec<&str> = lines
-            .by_ref()
-            .take_while(|line| !closes(line))
-            .map(|line| line.strip_prefix(indent).unwrap_or(line))
-            .collect();
-        let language = info.trim().split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-        out.push(fenced(language, &code.join("\n")));
-    }
-    out.join("\n")
-}
-
-fn inline(line: &str) -> String {
-    let (mut out, mut rest) = (String::new(), line);
-    while let Some(c) = rest.chars().next() {
-        rest = &rest[c.len_utf8()..];
-        // A table splits its cells before it looks for code, so a span with a bar in it is not safe.
-        if c == '`'
-            && !out.ends_with('`')
-            && let Some((code, after)) = rest.split_once('`')
-            && !(code.is_empty() || code.contains('|') || after.starts_with('`'))
-        {
-            out += &format!("`{code}`");
-            rest = after;
-            continue;
-        }
-        let is_special = match c {
-            '`' | '<' => true,
-            '~' => rest.starts_with('~'),
-            '(' | ':' => out.ends_with(']'),
-            '\\' => rest.starts_with(|next: char| next.is_ascii_punctuation()),
-            _ => false,
-        };
-        if is_special {
-            out.push('\\');
-        }
-        out.push(c);
-    }
-    out
+/// Where `link` leads from the page at `page_url`. With no such page, as in Node, it stays as it is.
+fn absolute(link: &str, page_url: &str) -> Option<String> {
+    let link = Some(safe_link(link)).filter(|link| !link.is_empty())?;
+    let page = page_url.split(['?', '#']).next().unwrap_or_default();
+    let Some((scheme @ ("http" | "https"), place)) = page.split_once("://") else { return Some(link) };
+    let (host, path) = place.split_once('/').unwrap_or((place, ""));
+    Some(match link.as_bytes() {
+        _ if link.split(['/', '?', '#']).next().is_some_and(|head| head.contains(':')) => link,
+        [b'/', b'/', ..] => format!("{scheme}:{link}"),
+        [b'/', ..] => format!("{scheme}://{host}{link}"),
+        [b'?' | b'#', ..] => format!("{page}{link}"),
+        _ => format!("{scheme}://{host}/{}{link}", &path[..path.rfind('/').map_or(0, |slash| slash + 1)]),
+    })
 }
 
 /// The day in UTC, as `2026-03-01`.
@@ -145,11 +85,9 @@ fn date(ms: u64) -> String {
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-    use pulldown_cmark::{Event, Options, Parser, Tag};
+    use askbook_protocol::{Claim, Span};
 
-    use super::{Reference, Turn, date, fenced, of_turn, plain, prose};
+    use super::*;
 
     #[test]
     fn dates_follow_the_calendar() {
@@ -160,42 +98,51 @@ mod tests {
     }
 
     #[test]
-    fn ordinary_answers_are_left_as_they_are() {
-        let answer = "Use **`Rc<T>`** [1][2].\n\n- one\n- $\\frac{a}{b}$\n\n```rust\nlet a: Vec<u8> = b[1](2);\n```";
-        assert_eq!(prose(answer), answer);
+    fn links_lead_where_they_do_from_the_page() {
+        for (link, expected) in [
+            ("/gears#a:b", "https://book.example/gears#a:b"),
+            ("gears.html", "https://book.example/docs/gears.html"),
+            ("../gears", "https://book.example/docs/../gears"),
+            ("#play", "https://book.example/docs/intro#play"),
+            ("//cdn.example/a.pdf", "https://cdn.example/a.pdf"),
+            ("http://other.example/", "http://other.example/"),
+        ] {
+            assert_eq!(absolute(link, "https://book.example/docs/intro?a=b/c#top").unwrap(), expected);
+        }
+        assert_eq!([absolute("/gears", ""), absolute("javascript:x()", "")], [Some("/gears".into()), None]);
     }
 
     #[test]
-    fn a_code_block_that_was_cut_off_is_closed() {
-        assert_eq!(prose("```js\nf(<b>"), "```js\nf(<b>\n```");
+    fn sources_have_the_numbers_that_the_reader_saw() {
+        let source = |number, name: &str, cited| Reference {
+            number,
+            source_name: name.into(),
+            url: format!("/{name}"),
+            cited,
+            ..Reference::default()
+        };
+        let turn = Turn {
+            text: "So [2].".into(),
+            claims: vec![Claim { number: 2, marker: Span { start: 3, end: 6 }, support: Span::default(), weak: false }],
+            references: vec![source(1, "a", false), source(2, "b", true)],
+            ..Turn::default()
+        };
+        let written = of_turn(&turn, "https://book.example");
+        assert_eq!(
+            written.lines().filter(|line| line.contains('[')).collect::<Vec<_>>(),
+            [
+                "So [1].",
+                "**Source 1** (cited): [b](<https://book.example/b>)",
+                "**Source 2** (consulted): [a](<https://book.example/a>)"
+            ]
+        );
     }
 
     #[test]
     fn a_source_that_continues_a_table_has_its_header() {
         let source =
             Reference { opening: "| kg |\n| --- |\n".into(), full_text: "| 7 |".into(), ..Reference::default() };
-        let written = of_turn(&Turn { references: vec![source], ..Turn::default() });
+        let written = of_turn(&Turn { references: vec![source], ..Turn::default() }, "");
         assert!(written.ends_with("\n\n```text\n| kg |\n| --- |\n| 7 |\n```"), "{written}");
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn untrusted_text_never_becomes_html_or_a_link(
-            pieces in prop::collection::vec(prop::sample::select(&[
-                "`", "``", "```", "~~~", "\n", "\n\n", "\r", " ", "    ", "\\", "<b>", "<a:b>", "[x]", "![x]", "(u)",
-                ": u", "|", "\n|-|-|\n", "> ", "- ", "a", "[", "]",
-            ][..]), 0..16)
-        ) {
-            let text = pieces.concat();
-            let file = format!("# {}\n\n{}\n\n{}\n\n# end", plain(&text), prose(&text), fenced("text", &text));
-            let events: Vec<Event> = Parser::new_ext(&file, Options::ENABLE_TABLES).collect();
-            let is_active = |event: &Event| {
-                matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }))
-            };
-            prop_assert!(!events.iter().any(is_active), "{file}");
-            prop_assert_eq!(&events[events.len() - 2], &Event::Text("end".into()), "{}", file);
-        }
     }
 }

@@ -30,10 +30,12 @@ struct Contents {
 
 impl History {
     /// Writes out one session, or all the persistent ones, in pieces. It holds only one conversation at a time.
+    /// Markdown's links are resolved against `page_url`.
     pub async fn export(
         &self,
         format: ExportFormat,
         session_id: Option<&str>,
+        page_url: &str,
         write: &mut dyn FnMut(&str),
     ) -> Result<(), Problem> {
         let sessions = match session_id {
@@ -59,7 +61,7 @@ impl History {
                 ExportFormat::Json => turns.iter().map(to_json).for_each(&mut add),
                 ExportFormat::Markdown => {
                     add(markdown::of_session(session));
-                    turns.iter().map(markdown::of_turn).for_each(&mut add);
+                    turns.iter().map(|turn| markdown::of_turn(turn, page_url)).for_each(&mut add);
                 }
             }
         }

@@ -141,7 +141,7 @@ pub fn turns(history: &History, session_id: &str) -> Vec<Turn> {
 
 pub fn export_as(history: &History, format: ExportFormat, session_id: Option<&str>) -> String {
     let mut file = String::new();
-    run(history.export(format, session_id, &mut |piece| file.push_str(piece))).unwrap();
+    run(history.export(format, session_id, "", &mut |piece| file.push_str(piece))).unwrap();
     file
 }
 

@@ -192,6 +192,6 @@ proptest! {
         let history = World::new().tab();
         let imported = import(&history, &file).map_or(0, |imported| imported.sessions);
         prop_assert_eq!(titles(&history, ListOptions::default()).len(), imported);
-        prop_assert!(run(history.export(ExportFormat::Markdown, None, &mut |_| ())).is_ok());
+        prop_assert!(run(history.export(ExportFormat::Markdown, None, "", &mut |_| ())).is_ok());
     }
 }

@@ -48,7 +48,8 @@ fn take_badges(nodes: &mut Vec<Node>) -> Vec<Node> {
     let is_blank = |node: &Node| matches!(node, Node::Text(text) if text.trim().is_empty());
     let count = nodes.iter().take_while(|node| is_cite(node) || is_blank(node)).count();
     let goes_on = |text: &str| text.trim_start_matches(' ').starts_with(char::is_lowercase);
-    let ends_sentence = |node: &Node| matches!(node, Node::Element(cite) if cite.children.last() == Some(&Node::Text(".".into())));
+    let ends_sentence =
+        |node: &Node| matches!(node, Node::Element(cite) if cite.children.last() == Some(&Node::Text(".".into())));
     if !nodes[..count].iter().any(is_cite)
         || (matches!(nodes.get(count), Some(Node::Text(text)) if goes_on(text)) && !ends_sentence(&nodes[count - 1]))
     {
@@ -63,9 +64,7 @@ fn take_badges(nodes: &mut Vec<Node>) -> Vec<Node> {
 
 /// Sets the badges that follow a displayed formula beside it, where an equation has its number.
 fn set_beside_formulas(paragraph: &mut Element) {
-    let is_formula = |node: &Node| {
-        matches!(node, Node::Element(it) if matches!(it.get("class"), Some("maths display" | "cited-formula")))
-    };
+    let is_formula = |node: &Node| matches!(node, Node::Element(it) if matches!(it.get("class"), Some("maths display" | "cited-formula")));
     let mut after = Vec::new();
     // From the end, so that each formula is looked at with only what stands between it and the next.
     while let Some(at) = paragraph.children.iter().rposition(is_formula) {

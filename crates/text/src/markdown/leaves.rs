@@ -23,7 +23,8 @@ impl Renderer<'_> {
                 .attr("data-claim", &index.to_string());
             // One unbreakable piece, so that neither the badge nor the full stop starts a line.
             let (words, rest) = (before.trim_end_matches(' '), after.trim_start_matches(['.', ',', ';', '۔', '。']));
-            let cite = Element::new("span", "cite").text(&before[words.len()..]).child(badge.text(&marker.shown.to_string()));
+            let cite =
+                Element::new("span", "cite").text(&before[words.len()..]).child(badge.text(&marker.shown.to_string()));
             parent.push_text(words);
             parent.push(cite.text(&after[..after.len() - rest.len()]));
             text = rest;

@@ -5,7 +5,11 @@ use std::ops::Range;
 use askbook_protocol::{AnswerKind, Reference, Span, Turn};
 
 use askbook_text::claim::cited_statements;
-use askbook_text::{byte_offset, excerpt};
+use askbook_text::direction::direction;
+use askbook_text::markdown::LabelLookup;
+use askbook_text::numbering::Numbering;
+use askbook_text::tree::{Element, Node};
+use askbook_text::{byte_offset, excerpt, markers};
 
 /// The bytes of `text` that a span's characters take.
 pub fn bytes_of(span: Span, text: &str) -> Range<usize> {
@@ -16,6 +20,7 @@ pub fn bytes_of(span: Span, text: &str) -> Range<usize> {
 /// A source, with the claim that cites it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Citation {
+    /// On screen, it has the number that the reader sees.
     pub reference: Reference,
     /// The bytes of the passage that support the claim.
     pub support: Range<usize>,
@@ -42,23 +47,28 @@ impl Citation {
         })
     }
 
+    /// The same, with the number that the reader sees.
+    pub fn numbered(mut self, numbering: &Numbering) -> Self {
+        self.reference.number = numbering.shown(self.reference.number);
+        self
+    }
+
     /// The supporting sentence, or else the passage's snippet.
-    pub fn excerpt(&self) -> String {
-        match self.reference.full_text.get(self.support.clone()) {
-            // A table's row is no Markdown without its header.
-            Some(sentence) if sentence.starts_with('|') => sentence.trim_matches(['|', ' ']).replace(" | ", " · "),
-            Some(sentence) if !sentence.is_empty() => sentence.to_owned(),
-            _ => excerpt::snippet(&self.reference),
+    pub fn excerpt(&self, labels: LabelLookup) -> Vec<Node> {
+        let Reference { opening, full_text, .. } = &self.reference;
+        let support = opening.len() + self.support.start..opening.len() + self.support.end;
+        let sentence = excerpt::rendered(&format!("{opening}{full_text}"), support, labels);
+        if !sentence.is_empty() {
+            return sentence;
         }
+        let snippet = excerpt::snippet(&self.reference);
+        vec![Node::Element(Element::new("p", "").attr("dir", direction(&snippet).unwrap_or("auto")).text(&snippet))]
     }
 }
 
 /// What the marker at this position among the turn's claims was checked against.
 fn statement_at(turn: &Turn, position: usize) -> String {
-    let offsets: Vec<usize> = turn.text.char_indices().map(|(offset, _)| offset).collect();
-    let offset = |chars: usize| offsets.get(chars).copied().unwrap_or(turn.text.len());
-    let markers: Vec<_> =
-        turn.claims.iter().map(|claim| offset(claim.marker.start)..offset(claim.marker.end)).collect();
+    let markers = markers::of_claims(&turn.text, &turn.claims);
     let statement = cited_statements(&turn.text, &markers).into_iter().find(|it| it.markers.contains(&position));
     statement.map(|it| it.text.to_owned()).unwrap_or_default()
 }
@@ -93,7 +103,9 @@ mod tests {
     #[track_caller]
     fn check(turn: &Turn, number: usize, first_claim: usize, expected: (&str, &str, bool)) {
         let citation = Citation::new(turn, number, first_claim).unwrap();
-        assert_eq!((&*citation.claim, &*citation.excerpt(), citation.is_weak), expected);
+        let mut excerpt = String::new();
+        Element { children: citation.excerpt(&str::to_owned), ..Element::new("div", "") }.prose(&mut excerpt);
+        assert_eq!((&*citation.claim, excerpt.trim(), citation.is_weak), expected);
     }
 
     #[test]

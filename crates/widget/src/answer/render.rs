@@ -1,33 +1,38 @@
 //! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
 
-use askbook_protocol::{Claim, Reference, Turn};
+use askbook_protocol::{Reference, Turn};
 use askbook_text::fill;
 use askbook_text::markdown::{self, Answer, LabelLookup, LinkCheck};
 use askbook_text::markers::{self, Marker};
+use askbook_text::numbering::Numbering;
 use askbook_text::tree::Node;
 
 use super::sources::SourceName;
 
 /// Renders `text`, which runs ahead of the turn's own while it is streaming.
-pub fn render(turn: &Turn, text: &str, streaming: bool, label: LabelLookup, safe_link: LinkCheck) -> Vec<Node> {
+pub fn render(
+    turn: &Turn,
+    text: &str,
+    streaming: bool,
+    numbering: &Numbering,
+    label: LabelLookup,
+    safe_link: LinkCheck,
+) -> Vec<Node> {
     // The widget has its own words for these.
     if turn.has_fixed_text() && !streaming {
         return Vec::new();
     }
     let marker = |at, number: usize, weak| {
         let source = SourceName::of(turn.references.iter().find(|source| source.number == number)?, label);
-        let name = fill(&label("badge"), &[("number", &number.to_string()), ("title", &source.name)]);
-        Some(Marker { at, number, name, weak })
+        let shown = numbering.shown(number);
+        let name = fill(&label("badge"), &[("number", &shown.to_string()), ("title", &source.name)]);
+        Some(Marker { at, number, shown, name, weak })
     };
     let markers: Vec<Marker> = if streaming {
         markers::provisional(text).into_iter().filter_map(|(at, number)| marker(at, number, false)).collect()
     } else {
-        // Found once, since counting from the start for each claim would be quadratic.
-        let offsets: Vec<usize> = text.char_indices().map(|(at, _)| at).collect();
-        let offset = |character: usize| offsets.get(character).map_or(text.len(), |&at| at);
-        let place =
-            |Claim { marker: at, number, weak, .. }: &Claim| marker(offset(at.start)..offset(at.end), *number, *weak);
-        turn.claims.iter().filter_map(place).collect()
+        let placed = markers::of_claims(text, &turn.claims).into_iter().zip(&turn.claims);
+        placed.filter_map(|(at, claim)| marker(at, claim.number, claim.weak)).collect()
     };
     let link = |address: &str| known_link(&turn.references, address, safe_link);
     // Quotations are Markdown too: the book's own signs are escaped in them.

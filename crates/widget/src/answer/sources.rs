@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use askbook_protocol::{AnswerKind, Reference, ReferenceKind, Turn};
 
-use askbook_text::excerpt;
 use askbook_text::markdown::{LabelLookup, LinkCheck};
+use askbook_text::numbering::Numbering;
+use askbook_text::{excerpt, export};
 
 /// A prompt may hold twenty passages. While none is cited, the rest are folded away.
 const MAX_UNCITED: usize = 5;
@@ -35,13 +36,16 @@ impl SourceName {
 /// One source in a list.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ListedSource {
+    /// As the turn has it.
     pub number: usize,
+    /// As the reader sees it, if it is settled and refers to something.
+    pub shown: Option<usize>,
     pub name: SourceName,
     /// Shown while no answer cites anything.
     pub snippet: Option<String>,
 }
 
-/// The lists under an answer, each with the best match first.
+/// The lists under an answer: what it cites, in that order, and the rest with the best match first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Footer {
     /// The key of its label.
@@ -54,15 +58,17 @@ pub struct Footer {
 impl Footer {
     /// It lists the matching passages as soon as they are found, and sorts them out when the answer ends.
     pub fn of(turn: &Turn, is_unfinished: bool, label: LabelLookup) -> Self {
-        let mut references: Vec<&Reference> = turn.references.iter().collect();
-        references.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let numbering = if is_unfinished { Numbering::so_far(turn, "") } else { Numbering::of(turn) };
+        let mut references = Vec::from_iter(numbering.sources(turn).into_iter().map(|(_, source)| source));
         let is_declined = turn.kind == AnswerKind::NotCovered && !is_unfinished;
+        let is_bare_refusal = is_declined && !references.iter().any(|source| source.cited);
         let mut names = HashSet::new();
-        references.retain(|source| names.insert(SourceName::of(source, label)) || source.cited || !is_declined);
+        references.retain(|source| !is_bare_refusal || names.insert(SourceName::of(source, label)));
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
         let list = |references: &[&Reference]| {
             let row = |reference: &&Reference| ListedSource {
                 number: reference.number,
+                shown: (!is_unfinished && !is_bare_refusal).then(|| numbering.shown(reference.number)),
                 name: SourceName::of(reference, label),
                 snippet: cited.is_empty().then(|| excerpt::snippet(reference)),
             };
@@ -83,18 +89,22 @@ impl Footer {
 
 /// The answer as Markdown, with a line for each source that it cites.
 pub fn with_sources(turn: &Turn, label: LabelLookup, link: LinkCheck) -> String {
-    let line = |source: &Reference| {
+    let line = |(number, source): (usize, &Reference)| {
         let SourceName { name, place } = SourceName::of(source, label);
-        let name = if place.is_empty() { name } else { format!("{place} › {name}") };
-        let link = link(&source.url).map(|url| format!(" {url}")).unwrap_or_default();
-        format!("\n[{}] {name}{link}", source.number)
+        let name = export::plain(&if place.is_empty() { name } else { format!("{place} › {name}") });
+        let link = link(&source.url).map(|url| format!(" {}", export::address(&url))).unwrap_or_default();
+        format!("\n[{number}] {name}{link}")
     };
-    let lines: String = turn.citations().map(line).collect();
-    if lines.is_empty() { turn.text.clone() } else { format!("{}\n\n{}:{lines}", turn.text, label("sources")) }
+    let numbering = Numbering::of(turn);
+    let lines: String = numbering.sources(turn).into_iter().filter(|(_, source)| source.cited).map(line).collect();
+    let text = export::answer(&numbering.text(turn), link);
+    if lines.is_empty() { text } else { format!("{text}\n\n{}:{lines}", label("sources")) }
 }
 
 #[cfg(test)]
 mod tests {
+    use askbook_protocol::{Claim, Span};
+
     use super::*;
 
     fn turn() -> Turn {
@@ -108,7 +118,13 @@ mod tests {
             ..Reference::default()
         };
         let references = vec![source(1, "Gears", 0.5, true), source(2, "", 0.5, false), source(3, "Play", 0.9, true)];
-        Turn { text: "So [1][3].".into(), references, ..Turn::default() }
+        let claim = |number, start| Claim {
+            number,
+            marker: Span { start, end: start + 3 },
+            support: Span::default(),
+            weak: false,
+        };
+        Turn { text: "So [1][3].".into(), references, claims: vec![claim(1, 3), claim(3, 6)], ..Turn::default() }
     }
 
     #[track_caller]
@@ -121,7 +137,9 @@ mod tests {
     #[test]
     fn sources_are_sorted_out_when_the_answer_ends() {
         check(&turn(), true, ("matching", &[3, 1, 2], &[]));
-        check(&turn(), false, ("sources", &[3, 1], &[2]));
+        check(&turn(), false, ("sources", &[1, 3], &[2]));
+        let Footer { listed, consulted, .. } = Footer::of(&turn(), false, &str::to_owned);
+        assert_eq!(Vec::from_iter(listed.iter().chain(&consulted).filter_map(|source| source.shown)), [1, 2, 3]);
         let references = vec![Reference::default()];
         check(&Turn { kind: AnswerKind::NotCovered, references, ..turn() }, false, ("nearest", &[0], &[]));
     }
@@ -130,7 +148,9 @@ mod tests {
     fn a_copy_names_and_links_what_is_cited() {
         let link = |url: &str| (!url.is_empty()).then(|| format!("https://example.org{url}"));
         let copy = |turn: &Turn| with_sources(turn, &str::to_owned, &link);
-        assert_eq!(copy(&turn()), "So [1][3].\n\nsources:\n[1] Gears https://example.org/gears\n[3] Gears › Play");
-        assert_eq!(copy(&Turn { references: Vec::new(), ..turn() }), "So [1][3].");
+        assert_eq!(copy(&turn()), "So [1][2].\n\nsources:\n[1] Gears https://example.org/gears\n[2] Gears › Play");
+        let references = vec![turn().references.swap_remove(1)];
+        let uncited = Turn { text: "<b> [a](/b)".into(), references, ..Turn::default() };
+        assert_eq!(copy(&uncited), "&lt;b> [a] (https://example.org/b)");
     }
 }

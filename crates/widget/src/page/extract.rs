@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use web_sys::{Element, Node, Range, Url};
 
 use super::markup::{BLOCKS, FORMULA, LINES};
-use super::reader::{read, read_whole};
+use super::reader::{CELL_END, Form, fenced, read, read_whole};
 use crate::browser::{address, dom};
 use crate::quote::Quote;
 
@@ -25,25 +25,26 @@ pub fn quote(range: &Range) -> Option<Quote> {
     if let Some(formula) = whole_formula(&end) {
         range.set_end_after(&formula).ok()?;
     }
-    let selected = read(&range, false);
+    let selected = read(&range, Form::Words);
     let words = selected.trim();
     if words.is_empty() {
         return None;
     }
     let mut quote = place_of(&range)?;
-    quote.text = read(&range, true).trim().to_owned();
+    quote.text = read(&range, Form::Whole).trim().to_owned();
 
     let is_formula = words.starts_with('$') && words.ends_with('$');
     let is_short = if is_formula { words.chars().count() < MIN_CHARS } else { selection::is_word_or_two(words) };
-    let wider = row_of(&range).or_else(|| if is_short { widened(&range, &selected) } else { None });
-    if let Some(wider) = wider.filter(|wider| wider.len() > words.len()) {
+    let wider = row_of(&range).or_else(|| if is_short { widened(&range) } else { None });
+    if let Some(wider) = wider.filter(|wider| *wider != quote.text && wider.len() > words.len()) {
         quote.text = wider;
         quote.focuses.extend((words.chars().count() <= MAX_FOCUS_CHARS).then(|| words.to_owned()));
     }
     if quote.text.chars().count() < MIN_CHARS {
         let heading =
             if quote.section == quote.text || quote.section.is_empty() { &quote.title } else { &quote.section };
-        quote.text = format!("{heading}: {}", quote.text);
+        let gap = if quote.text.contains('\n') { '\n' } else { ' ' };
+        quote.text = format!("{heading}:{gap}{}", quote.text);
     }
     Some(quote)
 }
@@ -63,30 +64,37 @@ fn row_of(range: &Range) -> Option<String> {
     let cell = dom::closest(&range.common_ancestor_container().ok()?, "td,th")?;
     let (row, table) = (cell.parent_element()?, dom::closest(&cell, "table")?);
     let header = dom::find(&table, "thead>tr:last-child").or_else(|| dom::find(&table, "tr:first-child:not(:has(td))"));
-    let names = header.filter(|header| *header != row).map(|header| read_whole(&header, range)).unwrap_or_default();
-    let mut names = names.split(" | ").map(str::trim);
+    let names = header
+        .filter(|header| *header != row)
+        .map(|header| read_whole(&header, range, Form::Piece))
+        .unwrap_or_default();
+    let mut names = names.split(CELL_END).map(str::trim);
     let named = |value: &str| match names.next() {
         Some(name) if !name.is_empty() => format!("{name}: {}", value.trim()),
         _ => value.trim().to_owned(),
     };
-    let text = read_whole(&row, range).split(" | ").map(named).collect::<Vec<_>>().join("; ");
+    let text = read_whole(&row, range, Form::Piece).split(CELL_END).map(named).collect::<Vec<_>>().join("; ");
     Some(text).filter(|text| text.chars().count() <= MAX_ROW_CHARS)
 }
 
-fn widened(range: &Range, selected: &str) -> Option<String> {
+fn widened(range: &Range) -> Option<String> {
     let block = block_of(&range.common_ancestor_container().ok()?)?;
     let (before, after) = (range.clone_range(), range.clone_range());
     before.collapse_with_to_start(true);
     before.set_start(&block, 0).ok()?;
     after.collapse_with_to_start(false);
     after.set_end(&block, block.child_nodes().length()).ok()?;
-    let widen = if dom::matches(&block, "pre") { selection::widen_to_line } else { selection::widen };
-    Some(widen(&read(&before, false), selected, &read(&after, false)))
+    let [before, selected, after] =
+        [&before, range, &after].map(|piece| read(piece, Form::Piece).replace(CELL_END, " | "));
+    Some(match dom::matches(&block, "pre") {
+        true => fenced(&block, &selection::widen_to_line(&before, &selected, &after)),
+        false => selection::widen(&before, &selected, &after),
+    })
 }
 
 /// An empty quote that names the page and the heading above the range.
 fn place_of(range: &Range) -> Option<Quote> {
-    let words_of = |heading: &Element| read_whole(heading, range).trim().to_owned();
+    let words_of = |heading: &Element| read_whole(heading, range, Form::Words).trim().to_owned();
     let headings = dom::find_all_in_page("h1,h2,h3,h4");
     let above = headings.iter().rfind(|heading| range.compare_point(heading, 0).is_ok_and(|side| side <= 0));
     let url = Url::new(&address::here()).ok()?;

@@ -1,6 +1,7 @@
 //! Reads a range of the page as the indexer reads the book: each formula once, as TeX, and code with its lines.
 
 use askbook_protocol::markup::{self, Grid, Inline, Slot, is_tick_or_cross, spelled, tick_mark, with_fractions};
+use askbook_text::export;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, Node, Range, Text};
 
@@ -8,22 +9,42 @@ use super::markup::{BLOCKS, FORMULA, LINES, NOT_BOOK_TEXT, NOTE_MARK};
 use super::selection::offsets_in;
 use crate::browser::dom;
 
-/// The text of a range. With `fenced`, code blocks get Markdown fences.
-pub fn read(range: &Range, fenced: bool) -> String {
-    let mut reader = RangeReader { range, fenced, in_code: false, out: String::new() };
+/// What parts the cells of a row in a [`Form::Piece`]. A cell's own text may hold a bar.
+pub const CELL_END: &str = "\u{1f}";
+
+/// How much is said of what the text is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// Only formulas are marked.
+    Words,
+    /// To be joined to the ranges beside it. Inline code gets a backtick at each of its ends that the range crosses.
+    Piece,
+    /// It stands alone, with all code in backticks or fences.
+    Whole,
+}
+
+/// The text of a range.
+pub fn read(range: &Range, form: Form) -> String {
+    let mut reader = RangeReader { range, form, in_code: false, out: String::new() };
     if let Ok(common) = range.common_ancestor_container() {
         // A row's merged cells may start in the rows above it.
         let rows = if common.node_name() == "TR" { common.parent_element() } else { None };
-        reader.node(&dom::closest(&common, "pre").or(rows).map_or(common, Node::from));
+        let code = dom::closest(&common, "pre").or_else(|| dom::closest(&common, "code"));
+        reader.node(&code.or(rows).map_or(common, Node::from));
     }
     with_fractions(&reader.out)
 }
 
 /// The text of all of `element`. Any range of its page will do as `spare`.
-pub fn read_whole(element: &Element, spare: &Range) -> String {
+pub fn read_whole(element: &Element, spare: &Range, form: Form) -> String {
     let inside = spare.clone_range();
     _ = inside.select_node_contents(element);
-    read(&inside, false)
+    read(&inside, form)
+}
+
+/// Code on lines of its own, in the language of the block `pre`.
+pub fn fenced(pre: &Element, code: &str) -> String {
+    export::fenced(&language_of(pre), code.trim_end_matches('\n'))
 }
 
 /// Asks the rules that the indexer shares what `element` means.
@@ -35,7 +56,7 @@ fn meaning<T>(element: &Element, ask: fn(&markup::Element) -> T) -> T {
 
 struct RangeReader<'r> {
     range: &'r Range,
-    fenced: bool,
+    form: Form,
     in_code: bool,
     out: String,
 }
@@ -115,15 +136,16 @@ impl RangeReader<'_> {
             return self.formula(element);
         } else if is("br") {
             return self.out.push('\n');
+        } else if is("code:not(:has(pre))") && !self.in_code && self.form != Form::Words {
+            return self.inline_code(element);
         }
+        let is_whole = self.form == Form::Whole;
         let breaks = if is(BLOCKS) { 2 - usize::from(self.in_code) } else { usize::from(is(LINES)) };
         let opens_code = !self.in_code && is("pre");
-        self.end_line(if opens_code && !self.fenced { 0 } else { breaks });
-        if opens_code && self.fenced {
-            self.out += &format!("```{}\n", language_of(element));
-        }
+        self.end_line(if opens_code && !is_whole { 0 } else { breaks });
+        let start = self.out.len();
         if self.in_code
-            && self.fenced
+            && is_whole
             && let Some(mark) = meaning(element, |it| it.diff_mark())
         {
             self.out.extend([mark, ' ']);
@@ -131,14 +153,30 @@ impl RangeReader<'_> {
         self.in_code |= opens_code;
         dom::children(element).for_each(|child| self.node(&child));
         self.in_code &= !opens_code;
-        if opens_code && self.fenced {
-            self.end_line(1);
-            self.out.push_str("```");
+        if opens_code && is_whole {
+            let code = self.out.split_off(start);
+            self.out += &fenced(element, &code);
         }
         // A block that the range ends in is not over.
-        if self.fenced || !self.range.end_container().is_ok_and(|end| element.contains(Some(&end))) {
+        if is_whole || !self.range.end_container().is_ok_and(|end| element.contains(Some(&end))) {
             self.end_line(breaks);
         }
+    }
+
+    fn inline_code(&mut self, element: &Element) {
+        let all = element.text_content().unwrap_or_default();
+        let ticks = "`".repeat(all.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+        let gap = if ticks.len() > 1 { " " } else { "" };
+        let start = self.out.len();
+        dom::children(element).for_each(|child| self.node(&child));
+        let code = self.out.split_off(start.min(self.out.len()));
+        let is_empty = if self.form == Form::Whole { code.trim().is_empty() } else { all.trim().is_empty() };
+        let has_end = |boundary: Result<Node, _>| {
+            !is_empty && (self.form == Form::Whole || !boundary.is_ok_and(|it| element.contains(Some(&it))))
+        };
+        let opening = if has_end(self.range.start_container()) { [&ticks, gap] } else { [""; 2] };
+        let closing = if has_end(self.range.end_container()) { [gap, &ticks] } else { [""; 2] };
+        self.out.extend(opening.into_iter().chain([&*code]).chain(closing));
     }
 
     /// Writes the selected cells, and each merged cell in all the slots that it covers.
@@ -157,10 +195,13 @@ impl RangeReader<'_> {
                 if matches!(slot, Slot::Own(cell) if !is_selected(cell)) {
                     continue;
                 }
-                self.out += std::mem::replace(&mut separator, " | ");
+                self.out += std::mem::replace(&mut separator, if self.form == Form::Piece { CELL_END } else { " | " });
                 match slot {
                     Slot::Own(cell) => self.element(cell),
-                    Slot::Repeated(cell) => self.out += read_whole(cell, range).trim(),
+                    Slot::Repeated(cell) if self.form == Form::Words => {
+                        self.out += read_whole(cell, range, Form::Words).trim()
+                    }
+                    Slot::Repeated(cell) => self.out += read_whole(cell, range, Form::Piece).trim(),
                     Slot::Empty => {}
                 }
             }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use askbook_protocol::Turn;
+use askbook_text::numbering::Numbering;
 use leptos::html::{Div, Section};
 use leptos::prelude::*;
 use web_sys::Element;
@@ -18,6 +19,8 @@ const LINGER: Duration = Duration::from_millis(160);
 #[derive(Clone)]
 pub struct PickedCitation {
     pub turn: Signal<Turn>,
+    pub numbering: Memo<Numbering>,
+    /// As the turn has it.
     pub number: usize,
     /// Which of the turn's claims it is, or else comes after.
     pub first_claim: usize,
@@ -27,7 +30,8 @@ pub struct PickedCitation {
 impl PickedCitation {
     /// As the turn has it now. It has a claim and a supporting sentence only once the answer has ended.
     pub fn citation(&self) -> Option<Citation> {
-        Citation::new(&*self.turn.try_read()?, self.number, self.first_claim)
+        let citation = Citation::new(&*self.turn.try_read()?, self.number, self.first_claim)?;
+        Some(citation.numbered(&*self.numbering.try_read()?))
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use askbook_protocol::Problem;
+use askbook_protocol::{Problem, code};
+use js_sys::Reflect;
 use leptos::prelude::*;
 
 use super::labels::Labels;
 use super::model::Model;
 use super::site::Site;
-use crate::answer::remedy::remedy;
+use crate::answer::remedy::{self, Models};
 use crate::browser::address;
 use crate::browser::timer::Timer;
 use crate::model_choice::Way;
@@ -20,6 +21,8 @@ const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(3);
 #[derive(Clone, Default, PartialEq)]
 pub struct Notice {
     pub title: String,
+    /// What the reader's own server or provider said.
+    pub reason: String,
     /// What the reader can do.
     pub remedy: String,
     /// The library's account of cause and remedy, in English.
@@ -67,29 +70,40 @@ impl Notices {
         self.shown.set(Some(Notice { title, is_error: true, ..Notice::default() }));
     }
 
-    /// Shows a problem that the library reported.
+    /// Shows why the library did not do what the reader asked.
     pub fn explain(self, problem: &Problem) {
-        self.shown.set(Some(untrack(|| self.word(problem, None))));
+        // The site's options were checked as the book opened, so what is refused now is what the reader entered.
+        let code = if problem.code == code::INVALID_OPTION { "invalid_input" } else { &problem.code };
+        self.shown.set(Some(untrack(|| self.word(&Problem::new(code, &problem.message), None))));
     }
 
     /// Puts a problem in words for the reader. `retry_at` is when it will end.
     pub fn word(self, problem: &Problem, retry_at: Option<u64>) -> Notice {
-        let way = self.model.choice.read_untracked().way;
-        // The browser's model is called as a site's own function is, and is none of the site's.
-        let is_built_in = way == Way::Browser && problem.code == "llm_function_failed";
-        let own_key = format!("error.{}", if is_built_in { "llm_unavailable" } else { &problem.code });
+        let way = untrack(|| self.way_of(problem));
+        let own_key = remedy::title(&problem.code, way);
         let key = if self.labels.get(&own_key).is_empty() { "error" } else { &own_key };
         let wait = retry_at.and_then(|time| self.site.bridge().format_wait(time as f64));
-        let remedy = remedy(&problem.code, way, wait.is_some());
+        let reason = remedy::reason(problem).filter(|_| way != Way::Site);
+        let remedy = remedy::remedy(&problem.code, way, wait.is_some());
         let values = [("origin", &*address::origin()), ("wait", &*wait.unwrap_or_default())];
         Notice {
             title: self.labels.get(key),
+            reason: reason.unwrap_or_default().into(),
             remedy: self.labels.fill(remedy.map_or("", |it| it.label), &values),
             detail: problem.message.clone(),
             folds_detail: remedy.is_some() || self.labels.is_translated(key),
             offers_settings: remedy.is_some_and(|it| it.is_in_settings),
             is_error: true,
         }
+    }
+
+    fn way_of(self, problem: &Problem) -> Way {
+        let (choice, site_llm) = (self.model.choice.get(), self.site.bridge().site_llm());
+        let resolved = |endpoint: Option<String>| endpoint.and_then(|it| address::safe_link(&it)).unwrap_or_default();
+        let chosen = resolved(choice.endpoint().map(|server| server.endpoint));
+        let site = resolved(Reflect::get(&site_llm, &"endpoint".into()).ok().and_then(|it| it.as_string()));
+        Models { way: choice.way, chosen: &chosen, site: &site, is_site_function: site_llm.is_function() }
+            .way_of(problem)
     }
 
     /// Removes the notice.

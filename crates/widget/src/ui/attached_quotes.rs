@@ -1,16 +1,19 @@
 //! The quotes above the question field, with the questions that are offered about them.
 
-use askbook_text::excerpt;
+use leptos::html::Ul;
 use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
-use super::words::dir_of;
+use super::quoted::Quoted;
+use crate::browser::dom;
+use crate::browser::timer::after_render;
 use crate::quote::Quote;
 use crate::stores::asking::Asking;
 use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
+use crate::stores::layout::Layout;
 use crate::stores::model::Model;
 
 /// Hidden while there are none.
@@ -18,8 +21,16 @@ use crate::stores::model::Model;
 pub fn AttachedQuotes() -> impl IntoView {
     let draft = expect_context::<Draft>();
     let model = expect_context::<Model>();
+    let (layout, list) = (expect_context::<Layout>(), NodeRef::new());
+    Effect::new(move |newest: Option<Option<Quote>>| {
+        let now = draft.quotes.read().last().filter(|_| layout.is_open()).cloned();
+        if now != newest.flatten() {
+            after_render(move || _ = scroll_to_newest(list));
+        }
+        now
+    });
     view! {
-        <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes()>
+        <ul class="quotes" aria-label=label("quotes") hidden=move || !draft.has_quotes() node_ref=list>
             <For each=move || draft.quotes.get() key=|quote| quote.text.clone() + &quote.focuses.concat() let:quote>
                 <AttachedQuote quote />
             </For>
@@ -35,24 +46,25 @@ pub fn AttachedQuotes() -> impl IntoView {
     }
 }
 
+fn scroll_to_newest(list: NodeRef<Ul>) -> Option<()> {
+    let list = list.try_get_untracked()??;
+    let top = dom::find(&list, ":scope>:last-child")?.get_bounding_client_rect().top();
+    list.set_scroll_top(list.scroll_top() + (top - list.get_bounding_client_rect().top()).ceil() as i32);
+    Some(())
+}
+
 #[component]
 fn AttachedQuote(quote: Quote) -> impl IntoView {
     let draft = expect_context::<Draft>();
     let focus = expect_context::<Focus>();
-    let dir = dir_of(&quote.text);
-    let piece = |(words, is_focus): (&str, bool)| {
-        if is_focus { view! { <mark>{words.to_owned()}</mark> }.into_any() } else { words.to_owned().into_any() }
-    };
-    let focuses = quote.focuses.iter().map(|focus| excerpt::plain(focus)).filter(|focus| !focus.is_empty()).collect();
-    let shown = Quote { text: excerpt::plain(&quote.text), focuses, ..Quote::default() };
-    let words = shown.pieces().into_iter().map(piece).collect_view();
+    let text = quote.text.clone();
     let remove = move || {
-        draft.detach(&quote.text);
+        draft.detach(&text);
         focus.return_to_chat();
     };
     view! {
         <li class="quoted" part="quote">
-            <span dir=dir>{words}</span>
+            <Quoted quote />
             <IconButton label="removeQuote" icon=icons::CLOSE on_click=remove />
         </li>
     }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::buttons::{IconButton, TextButton};
 use super::icons;
-use super::words::{Isolated, Label};
+use super::words::{Isolated, Label, Phrase};
 use crate::stores::focus::Focus;
 use crate::stores::notices::{Notice, Notices};
 use crate::stores::screens::{Screen, Screens};
@@ -28,13 +28,14 @@ pub fn Note(
 /// A message with its remedy and its details.
 #[component]
 pub fn Message(notice: Notice, #[prop(optional)] is_alert: bool, children: Children) -> impl IntoView {
-    let Notice { title, remedy, detail, folds_detail, offers_settings, is_error } = notice;
+    let Notice { title, reason, remedy, detail, folds_detail, offers_settings, is_error } = notice;
     let title = view! { <Isolated text=title /> };
     let words = if detail.is_empty() {
         title.into_any()
     } else {
+        let reason = (!reason.is_empty()).then(|| view! { <p class="reason"><Phrase text=reason /></p> });
         let remedy = (!remedy.is_empty()).then(|| view! { <p><Isolated text=remedy /></p> });
-        view! { <strong>{title}</strong>{remedy}<Detail detail is_folded=folds_detail /> }.into_any()
+        view! { <strong>{title}</strong>{reason}{remedy}<Detail detail is_folded=folds_detail /> }.into_any()
     };
     view! {
         <div class=if is_error { "message error" } else { "message" } role=is_alert.then_some("alert")>

@@ -20,6 +20,7 @@ mod passage;
 mod patch;
 mod preview;
 mod prose;
+mod quoted;
 mod resize_handle;
 mod selection_button;
 mod settings_screen;

@@ -5,10 +5,11 @@ use leptos::prelude::*;
 use web_sys::Element;
 
 use super::passage::{CitedSource, WeakSupport};
-use super::prose::BookText;
+use super::prose::Prose;
 use crate::answer::citation::Citation;
 use crate::browser::dom;
 use crate::stores::citations::Citations;
+use crate::stores::labels::Labels;
 
 /// The gap between the badge and the card.
 const GAP: f64 = 6.0;
@@ -27,7 +28,8 @@ pub fn Preview(citation: Citation, badge: Element, within: NodeRef<Div>) -> impl
     });
     dom::set_attribute(&badge, "aria-describedby", Some("preview"));
     on_cleanup(move || dom::set_attribute(&badge, "aria-describedby", None));
-    let excerpt = citation.excerpt();
+    let labels = expect_context::<Labels>();
+    let excerpt = untrack(|| citation.excerpt(&|key| labels.get(key)));
 
     view! {
         <div
@@ -38,7 +40,7 @@ pub fn Preview(citation: Citation, badge: Element, within: NodeRef<Div>) -> impl
             on:pointerleave=move |_| citations.release_preview()
         >
             <CitedSource reference=citation.reference />
-            <BookText text=excerpt />
+            <Prose tree=move || excerpt.clone() />
             {citation.is_weak.then(WeakSupport)}
         </div>
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use askbook_protocol::Turn;
 use askbook_text::markdown::{self, Answer};
+use askbook_text::numbering::Numbering;
 use askbook_text::tree::Node;
 use leptos::ev::{Event, FocusEvent, MouseEvent, PointerEvent};
 use leptos::html::Div;
@@ -19,16 +20,24 @@ use crate::stores::site::Site;
 
 /// The text of an answer. A badge previews its source under the pointer or the focus, and opens it when pressed.
 #[component]
-pub fn AnswerText(record: Signal<Turn>, text: Signal<String>, is_unfinished: Memo<bool>) -> impl IntoView {
+pub fn AnswerText(
+    record: Signal<Turn>,
+    text: Signal<String>,
+    is_unfinished: Memo<bool>,
+    numbering: Memo<Numbering>,
+) -> impl IntoView {
     let citations = expect_context::<Citations>();
     let labels = expect_context::<Labels>();
-    let tree =
-        move || render(&record.read(), &text.read(), is_unfinished.get(), &|key| labels.get(key), &address::safe_link);
+    let tree = move || {
+        let label = |key: &str| labels.get(key);
+        render(&record.read(), &text.read(), is_unfinished.get(), &numbering.read(), &label, &address::safe_link)
+    };
     let picked_by = move |event: &Event| {
         let origin = dom::target(event, ".badge")?;
         let number = |name| origin.get_attribute(name)?.parse().ok();
         Some(PickedCitation {
             turn: record,
+            numbering,
             number: number("data-source")?,
             first_claim: number("data-claim")?,
             origin,
@@ -83,7 +92,7 @@ pub fn BookText(text: String, #[prop(optional)] marked: Range<usize>) -> impl In
 
 /// Keeps a tree on screen. Its nodes are not views, so their events are heard here.
 #[component]
-fn Prose(#[prop(into)] tree: Callback<(), Vec<Node>>) -> impl IntoView {
+pub fn Prose(#[prop(into)] tree: Callback<(), Vec<Node>>) -> impl IntoView {
     let bridge = expect_context::<Site>().bridge();
     let root = NodeRef::<Div>::new();
     Effect::new(move |shown: Option<Vec<Node>>| {

@@ -14,8 +14,8 @@ use crate::stores::citations::{Citations, PickedCitation};
 pub fn SourceCards(within: NodeRef<Div>) -> impl IntoView {
     let citations = expect_context::<Citations>();
     let opened = Memo::new(move |_| citations.passage.read().as_ref().and_then(PickedCitation::citation));
-    // The card stays as the answer ends, and with it the focus. Only its claim and its mark change.
-    let source = |citation: &Citation| format!("{} {}", citation.reference.number, citation.reference.full_text);
+    // The card stays as the answer ends, and with it the focus. Only its claim, its mark and its number change.
+    let source = |citation: &Citation| format!("{} {}", citation.reference.chunk_id, citation.reference.full_text);
     let card = move |first: Citation| {
         let citation = Signal::derive(move || {
             opened.get().filter(|now| source(now) == source(&first)).unwrap_or_else(|| first.clone())

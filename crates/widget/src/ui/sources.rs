@@ -1,6 +1,7 @@
 //! The sources under an answer: those that it cites, and those that were only consulted.
 
-use askbook_protocol::{AnswerKind, Turn};
+use askbook_protocol::Turn;
+use askbook_text::numbering::Numbering;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
@@ -12,7 +13,7 @@ use crate::stores::labels::Labels;
 
 /// The lists, once the turn has any sources.
 #[component]
-pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl IntoView {
+pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>, numbering: Memo<Numbering>) -> impl IntoView {
     let labels = expect_context::<Labels>();
     let footer = Memo::new(move |_| Footer::of(&record.read(), is_unfinished.get(), &|key| labels.get(key)));
     let summary = move || labels.fill("consulted", &[("count", &footer.read().consulted.len().to_string())]);
@@ -21,11 +22,11 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl In
             <Show when=move || !footer.read().listed.is_empty()>
                 <div>
                     <h3><Label key=move || footer.read().heading /></h3>
-                    <SourceList record sources=move || footer.read().listed.clone() />
+                    <SourceList record numbering sources=move || footer.read().listed.clone() />
                     <Show when=move || !footer.read().consulted.is_empty()>
                         <details>
                             <summary><Isolated text=summary /></summary>
-                            <SourceList record sources=move || footer.read().consulted.clone() />
+                            <SourceList record numbering sources=move || footer.read().consulted.clone() />
                         </details>
                     </Show>
                 </div>
@@ -35,28 +36,30 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>) -> impl In
 }
 
 #[component]
-fn SourceList(record: Signal<Turn>, #[prop(into)] sources: Signal<Vec<ListedSource>>) -> impl IntoView {
-    let key = |ListedSource { number, name, snippet }: &ListedSource| {
-        (*number, name.name.clone(), name.place.clone(), snippet.clone())
+fn SourceList(
+    record: Signal<Turn>,
+    numbering: Memo<Numbering>,
+    #[prop(into)] sources: Signal<Vec<ListedSource>>,
+) -> impl IntoView {
+    let key = |ListedSource { number, shown, name, snippet }: &ListedSource| {
+        (*number, *shown, name.name.clone(), name.place.clone(), snippet.clone())
     };
-    view! { <ul><For each=move || sources.get() key let:source><SourceRow record source /></For></ul> }
+    view! { <ul><For each=move || sources.get() key let:source><SourceRow record numbering source /></For></ul> }
 }
 
 #[component]
-fn SourceRow(record: Signal<Turn>, source: ListedSource) -> impl IntoView {
+fn SourceRow(record: Signal<Turn>, numbering: Memo<Numbering>, source: ListedSource) -> impl IntoView {
     let citations = expect_context::<Citations>();
-    let ListedSource { number, name, snippet } = source;
+    let ListedSource { number, shown, name, snippet } = source;
     let open = move |event: MouseEvent| {
         if let Some(origin) = dom::target(&event, "button") {
-            citations.open_passage(PickedCitation { turn: record, number, first_claim: 0, origin });
+            citations.open_passage(PickedCitation { turn: record, numbering, number, first_claim: 0, origin });
         }
     };
-    // The numbers of a refusal's sources would refer to nothing.
-    let is_numbered = move || record.with(|it| it.kind != AnswerKind::NotCovered || !it.claims.is_empty());
     view! {
         <li>
             <button type="button" class="source" on:click=open>
-                <Show when=is_numbered><span class="number">{number.to_string()}</span></Show>
+                {shown.map(|shown| view! { <span class="number">{shown.to_string()}</span> })}
                 <SourceHeading name nostrip:snippet=snippet />
             </button>
         </li>
@@ -69,8 +72,7 @@ pub fn SourceHeading(name: SourceName, #[prop(optional)] snippet: Option<String>
     view! {
         <span class="names">
             <Phrase class="name" text=name.name />
-            " "
-            <Phrase class="place" text=name.place />
+            {(!name.place.is_empty()).then(|| view! { <span class="separator">" · "</span><Phrase class="place" text=name.place /> })}
             {snippet.map(|text| view! { <Phrase class="snippet" text /> })}
         </span>
     }

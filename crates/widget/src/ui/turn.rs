@@ -1,16 +1,18 @@
 //! One question with its answer.
 
 use askbook_protocol::{AnswerKind, Caveat, State, Turn};
-use askbook_text::excerpt;
+use askbook_text::numbering::Numbering;
 use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::prose::AnswerText;
+use super::quoted::Quoted;
 use super::sources::SourcesFooter;
 use super::stock_reply::StockAnswer;
 use super::turn_actions::{Actions, Outcome};
-use super::words::{Isolated, Label, Phrase, dir_of};
+use super::words::{Isolated, Label, dir_of};
 use crate::browser::timer::after_render;
+use crate::quote::{self, Quote};
 use crate::stores::chat::Chat;
 use crate::stores::labels::Labels;
 use crate::stores::notices::Notices;
@@ -26,6 +28,10 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     let id = turn.id.clone();
     let turn = StoredValue::new(turn);
     let is_unfinished = Memo::new(move |_| turn.read_value().is_unfinished());
+    let numbering = Memo::new(move |_| match is_unfinished.get() {
+        true => Numbering::so_far(&record.read(), &text.read()),
+        false => Numbering::of(&record.read()),
+    });
     let has_text = Memo::new(move |_| !text.read().is_empty());
 
     let is_stock = move || record.read().stock_reply.is_some();
@@ -44,21 +50,23 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     };
     let (whole, answer) = (NodeRef::new(), NodeRef::new());
     present_when_answered(record, activity, whole, answer);
-    let (question, selected_text) = record.with_untracked(|it| (it.question.clone(), it.selected_text.clone()));
+    let question = record.read_untracked().question.clone();
+    let labels = expect_context::<Labels>();
+    let quotes = Memo::new(move |_| quote::of_turn(&record.read(), &|key| labels.get(key)));
 
     view! {
         <div class="turn" data-turn=id node_ref=whole>
-            <Question question selected_text />
+            <Question question quotes />
             <Steps record />
             <div class="answer" part="answer" node_ref=answer>
                 <Show when=stands_in><Outcome record /></Show>
                 <Show when=move || finished_kind() == Some(AnswerKind::Quotations)><QuotationsHeading record /></Show>
-                <AnswerText record text is_unfinished />
+                <AnswerText record text is_unfinished numbering />
                 <Show when=is_stock><StockAnswer record /></Show>
                 <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
                 <Show when=move || !is_unfinished.get() && !stands_in()><Outcome record /></Show>
             </div>
-            <SourcesFooter record is_unfinished />
+            <SourcesFooter record is_unfinished numbering />
             <Show when=move || finished_kind().is_some() || is_refused()><Actions turn /></Show>
         </div>
     }
@@ -123,7 +131,7 @@ pub fn PendingTurn() -> impl IntoView {
         let question = Some(chat.state(|it| it.pending_question.clone())).filter(|question| !question.is_empty())?;
         Some(view! {
             <div class="turn">
-                <Question question selected_text=None />
+                <Question question />
                 <Progress label="searching" />
             </div>
         })
@@ -131,11 +139,12 @@ pub fn PendingTurn() -> impl IntoView {
 }
 
 #[component]
-fn Question(question: String, selected_text: Option<String>) -> impl IntoView {
+fn Question(question: String, #[prop(into, optional)] quotes: Signal<Vec<Quote>>) -> impl IntoView {
     let dir = dir_of(&question);
+    let quoted = |quote| view! { <blockquote class="quoted"><Quoted quote /></blockquote> };
     view! {
         <div class="asked">
-            {selected_text.map(|text| view! { <blockquote class="quoted"><Phrase text=excerpt::plain(&text) /></blockquote> })}
+            {move || quotes.get().into_iter().map(quoted).collect_view()}
             <p class="question" part="question" dir=dir>{question}</p>
         </div>
     }

@@ -31,11 +31,11 @@ pub fn Welcome() -> impl IntoView {
     let questions = Memo::new(move |_| site.suggestions().unwrap_or_else(from_topics));
 
     view! {
-        <div class="welcome">
+        <div class="welcome" hidden=move || draft.has_quotes()>
             <Icon outline=icons::BOOK />
             <h3><Label key="welcome" /></h3>
             <p><Label key="welcomeNote" /></p>
-            <div class="suggestions" role="group" aria-label=label("suggestions") hidden=move || draft.has_quotes()>
+            <div class="suggestions" role="group" aria-label=label("suggestions")>
                 {move || questions.get().into_iter().map(|question| view! { <Suggestion question /> }).collect_view()}
             </div>
         </div>
