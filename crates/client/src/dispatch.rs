@@ -74,10 +74,11 @@ impl Dispatcher {
                 Reply::ReportTurn(self.history()?.report(&turn_id, &options, error).await?)
             }
             Request::ClearHistory {} => done(self.history()?.clear().await?),
-            Request::ExportHistory { options } => {
+            Request::ExportHistory { options, page_url } => {
                 // The caller joins the pieces, since a wasm's memory never shrinks again.
                 let mut send = |piece: &str| call.report(&Progress::Text { piece, text: "" });
-                done(self.history()?.export(options.format, options.session_id.as_deref(), &mut send).await?)
+                let (session_id, page_url) = (options.session_id.as_deref(), page_url.unwrap_or_default());
+                done(self.history()?.export(options.format, session_id, &page_url, &mut send).await?)
             }
             Request::ImportHistory { json, options } => {
                 Reply::ImportHistory(self.history()?.import(&json, options).await?)

@@ -122,6 +122,7 @@ pub enum Request {
     // The file comes as `Progress::Text`.
     ExportHistory {
         options: ExportOptions,
+        page_url: Option<String>,
     },
     ImportHistory {
         json: String,
