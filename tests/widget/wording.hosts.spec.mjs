@@ -13,7 +13,10 @@ const MORE = `
 test('a quote keeps its formulas and code, names its page, and comes into view', async ({ chat, llm }) => {
   await chat.locator('main h1').evaluate((title, html) => title.insertAdjacentHTML('afterend', html), MORE);
   const waiting = panel(chat).locator('.quotes li');
-  for (const word of ['moves', 'sorted', 'Either', 'renewed']) await attach(chat, word);
+  for (const word of ['moves', 'sorted', 'Either', 'renewed']) {
+    await chat.locator('main').getByText(word).scrollIntoViewIfNeeded();
+    await attach(chat, word);
+  }
   await expect(waiting.last().locator('mark')).toBeInViewport({ ratio: 1 });
   await expect(panel(chat).getByText('What would you like to know?')).toBeHidden();
 
