@@ -84,7 +84,12 @@ test('each block has its own direction, and code and maths run left to right', a
   });
   await attach(chat, 'A gearbox trades speed');
   await ask(chat, 'Backlash کیا ہے اور gearbox میں کیوں ہوتا ہے؟');
-  const directions = { '.question': 'rtl', '.prose p >> nth=0': 'rtl', '.prose p >> nth=1': 'ltr', '.prose li': 'rtl' };
+  const directions = {
+    '.question': 'rtl',
+    '.answer p >> nth=0': 'rtl',
+    '.answer p >> nth=1': 'ltr',
+    '.prose li': 'rtl',
+  };
   for (const [selector, direction] of Object.entries({ ...directions, code: 'ltr', math: 'ltr' })) {
     await expect(log(chat).locator(selector)).toHaveCSS('direction', direction);
   }
