@@ -42,11 +42,13 @@ pub struct ExportOptions {
 
 /// How to import.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct ImportOptions {
     /// Brings the sessions back as temporary ones, so nothing is written to disk.
     pub temporary: bool,
+    /// Holds in memory what does not fit on disk, as with new questions, instead of failing. It suits undoing a deletion.
+    pub overflow_to_memory: bool,
 }
 
 /// What goes with a rating.

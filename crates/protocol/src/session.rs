@@ -63,6 +63,9 @@ pub struct Session {
     #[serde(deserialize_with = "json::present", serialize_with = "json::write_optional")]
     #[schemars(extend("tsType" = "Json"))]
     pub state: Option<Value>,
+    /// Only in the results of a search: the turn that matches best, unless only the title matches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched_turn_id: Option<String>,
 }
 
 /// A session with its turns.

@@ -1,5 +1,7 @@
 //! Finds the sessions that show some words on screen.
 
+use std::cmp::Reverse;
+
 use askbook_core::{parse_json, unaccented};
 use askbook_protocol::markup::is_formula;
 use askbook_protocol::{NOT_COVERED, Problem, Session};
@@ -16,6 +18,12 @@ const PUNCTUATION: [char; 10] = ['.', ',', ';', ':', '?', '!', '"', '“', '”'
 pub(super) struct SearchText {
     /// The session's latest activity and count of questions at the time.
     version: (u64, usize),
+    turns: Vec<TurnText>,
+}
+
+struct TurnText {
+    id: String,
+    asked_at: u64,
     words: String,
 }
 
@@ -23,6 +31,8 @@ pub(super) struct SearchText {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct VisibleFields {
+    id: String,
+    asked_at: u64,
     question: String,
     selected_text: Option<String>,
     text: String,
@@ -34,12 +44,13 @@ impl History {
         let wanted = unaccented(text);
         let bare = |word| Some(str::trim_matches(word, PUNCTUATION)).filter(|bare| !bare.is_empty()).unwrap_or(word);
         let wanted: Vec<&str> = wanted.split_whitespace().map(bare).collect();
-        let mut found = Vec::new();
-        for session in sessions {
+        let (mut found, phrase) = (Vec::new(), wanted.join(" "));
+        for mut session in sessions {
             self.read_words(&session).await?;
             let (title, search_texts) = (unaccented(&session.title), self.search_texts.borrow());
-            let words = search_texts.get(&session.id).map_or("", |search_texts| &search_texts.words);
-            if wanted.iter().all(|word| title.contains(word) || words.contains(word)) {
+            let turns = search_texts.get(&session.id).map_or(&[][..], |search_texts| &search_texts.turns);
+            if wanted.iter().all(|word| title.contains(word) || turns.iter().any(|turn| turn.words.contains(word))) {
+                session.matched_turn_id = best_turn(turns, &wanted, &phrase);
                 found.push(session);
             }
         }
@@ -51,22 +62,25 @@ impl History {
         if self.search_texts.borrow().get(&session.id).is_some_and(|search_texts| search_texts.version == version) {
             return Ok(());
         }
-        let mut words = String::new();
+        let mut turns = Vec::new();
         for row in self.store.read(Table::Turns, &session_key(&session.id)).await? {
-            let Ok(VisibleFields { question, selected_text, text }) = parse_json(&row.json) else { continue };
+            let Ok(VisibleFields { id, asked_at, question, selected_text, text }) = parse_json(&row.json) else {
+                continue;
+            };
             let answer = if text == NOT_COVERED { "" } else { &text };
-            words.extend([
-                &unaccented(&question),
-                "\n",
-                &visible_text(&selected_text.unwrap_or_default()),
-                "\n",
-                &visible_text(answer),
-                "\n",
-            ]);
+            let parts = [unaccented(&question), visible_text(&selected_text.unwrap_or_default()), visible_text(answer)];
+            turns.push(TurnText { id, asked_at, words: parts.join("\n") });
         }
-        self.search_texts.borrow_mut().insert(session.id.clone(), SearchText { version, words });
+        self.search_texts.borrow_mut().insert(session.id.clone(), SearchText { version, turns });
         Ok(())
     }
+}
+
+/// The id of the turn with the most of the words. Having them in a row breaks a tie, and then coming first.
+fn best_turn(turns: &[TurnText], wanted: &[&str], phrase: &str) -> Option<String> {
+    let counted = turns.iter().map(|turn| (wanted.iter().filter(|word| turn.words.contains(*word)).count(), turn));
+    let rank = |&(count, turn): &(usize, &TurnText)| (count, turn.words.contains(phrase), Reverse(turn.asked_at));
+    counted.filter(|&(count, _)| count > 0).max_by_key(rank).map(|(_, turn)| turn.id.clone())
 }
 
 /// The text that Markdown shows, in lower case: no emphasis, escapes, citations, links' addresses or TeX commands.

@@ -51,6 +51,22 @@ impl FallbackStore {
         }
     }
 
+    /// Writes row by row, so that memory gets only the rows for which the persistent store has no room.
+    pub async fn write_what_fits(&self, mut changes: Vec<Change>) {
+        // A turn is out of reach without its session.
+        changes.sort_by_key(|change| matches!(change, Change::Put(Table::Turns, _)));
+        for change in changes {
+            match (self.disk.write(std::slice::from_ref(&change)).await, change) {
+                // An older copy in memory would hide it.
+                (Ok(()), Change::Put(table, row)) => self.memory.apply(vec![Change::Delete(table, row.key)]),
+                (outcome, change) => {
+                    self.memory.apply(vec![change]);
+                    _ = outcome.map_err(|problem| self.report(Some(problem)));
+                }
+            }
+        }
+    }
+
     fn unsaved(&self) -> Vec<Change> {
         let mut unsaved = Vec::new();
         for table in [Table::Sessions, Table::Turns] {

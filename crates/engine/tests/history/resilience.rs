@@ -1,11 +1,11 @@
 //! Damaged records, interrupted answers, and storage that fills up or goes away.
 
 use askbook_engine::store::Table;
-use askbook_protocol::{Incomplete, ListOptions, State};
+use askbook_protocol::{ExportFormat, ImportOptions, Incomplete, ListOptions, State};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{World, ask, run, submit, titles, turns};
+use crate::support::{World, ask, export_as, import, run, submit, titles, turns};
 
 #[test]
 fn a_damaged_turn_is_counted_and_hides_no_other() {
@@ -87,6 +87,22 @@ fn a_full_disk_is_reported_loses_nothing_and_is_used_again_once_there_is_room() 
     assert_eq!(*world.problem.borrow(), None);
     assert_eq!(turns(&world.tab(), &first.session_id), both);
     assert_eq!(titles(&world.tab(), ListOptions::default()), ["First?"]);
+}
+
+#[test]
+fn an_import_that_may_overflow_fills_the_disk_and_holds_the_rest() {
+    let world = World::new();
+    let history = world.tab();
+    let ids = ["A?", "B?", "C?"].map(|question| ask(&history, None, question).session_id);
+    let file = export_as(&history, ExportFormat::Json, None);
+    run(history.clear()).unwrap();
+    world.capacity.set(Some(2));
+    assert_eq!(import(&history, &file).unwrap_err().code, "storage_full");
+
+    run(history.import(&file, ImportOptions { overflow_to_memory: true, ..Default::default() })).unwrap();
+    assert_eq!(export_as(&history, ExportFormat::Json, None), file);
+    assert_eq!(world.problem.borrow().as_deref(), Some("storage_full"));
+    assert_eq!(ids.iter().flat_map(|id| turns(&world.tab(), id)).count(), 2);
 }
 
 #[test]

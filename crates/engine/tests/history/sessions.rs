@@ -34,6 +34,20 @@ fn a_session_has_the_mode_of_its_latest_question() {
 }
 
 #[test]
+fn a_search_names_the_turn_that_matches_best() {
+    let history = World::new().tab();
+    let id = ask(&history, None, "Oil?").session_id;
+    let ids = ["Gear or worm?", "A worm gear?", "Worm?"].map(|question| ask(&history, Some(&id), question).id);
+    run(history.update(&id, &SessionChanges { title: Some("Notes".into()), ..Default::default() })).unwrap();
+    for (text, expected) in
+        [("WORM", Some(0)), ("worm gear", Some(1)), ("oil gear notes worm", Some(0)), ("notes", None)]
+    {
+        let found = run(history.list(&ListOptions { search: Some(text.into()), ..Default::default() })).unwrap();
+        assert_eq!(found[0].matched_turn_id.as_ref(), expected.map(|at: usize| &ids[at]), "{text}");
+    }
+}
+
+#[test]
 fn lists_are_paged_searched_and_newest_first() {
     let history = World::new().tab();
     let ids = ["Ärger", "b", "c", "d"].map(|question| ask(&history, None, question).session_id);
