@@ -75,7 +75,7 @@ test('a long history is listed a page at a time', async ({ chat }) => {
 
 test('a temporary chat leaves nothing behind', async ({ chat }) => {
   await button(chat, 'Temporary chat').click();
-  await expect(panel(chat)).toContainText('nothing here is saved');
+  await expect(panel(chat)).toContainText('not saved to History');
   const turns = [await ask(chat, BACKLASH), await ask(chat, GREASE)];
   expect(turns[1].sessionId).toBe(turns[0].sessionId);
   await chat.reload();

@@ -63,6 +63,122 @@ test('a deletion can be undone, whole', async ({ chat }) => {
   expect(await download(chat, 'Export')).toBe(before);
 });
 
+test('each deletion can be undone, and "Delete all" takes the recent searches with it', async ({ page, site }) => {
+  site.hasSearch = true;
+  await visit(page, `${site.url}/gears`);
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox').fill(BACKLASH);
+  await turnAfter(page, () => page.getByRole('option', { name: /^Ask the book/ }).click());
+  await button(page, 'New chat').click();
+  await ask(page, GREASE);
+  await button(page, 'History').click();
+  const expectRecent = async (count) => {
+    await page.getByRole('heading', { level: 1 }).click();
+    await page.keyboard.press('Control+k');
+    await page.getByRole('combobox').fill('');
+    await expect(page.getByRole('option', { name: BACKLASH })).toHaveCount(count);
+    await page.keyboard.press('Escape');
+  };
+  for (const [control, left] of [
+    [button(chatRow(page, GREASE), 'Delete'), 1],
+    [button(page, 'Delete all'), 0],
+    [button(page, 'Delete all'), 0],
+  ]) {
+    await control.click();
+    await confirm(page);
+    await expect(chatTitles(page)).toHaveCount(left);
+  }
+  await expectRecent(0);
+  await button(page, 'Undo').click();
+  await expect(chatTitles(page)).toHaveText([BACKLASH]);
+  await expectRecent(1);
+  await expect(page.getByText('An earlier deletion can be undone too.')).toBeVisible();
+  await button(page, 'Undo').click();
+  await expect(chatTitles(page)).toHaveText([GREASE, BACKLASH]);
+  await expect(button(page, 'Undo')).toBeHidden();
+});
+
+test('a deletion can be undone when storage is full', async ({ page, site, context }) => {
+  await visit(page, `${site.url}/gears`);
+  const devtools = await context.newCDPSession(page);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin: site.url, quotaSize: 1 });
+  await openChat(page);
+  await twoChats(page);
+  await button(page, 'Delete all').click();
+  await confirm(page);
+  await expect(chatTitles(page)).toHaveCount(0);
+  await button(page, 'Undo').click();
+  await expect(chatTitles(page)).toHaveText([GREASE, BACKLASH]);
+  await expect(panel(page)).toContainText('This browser cannot save your chats');
+});
+
+test('the browser is asked once to keep a saved chat, and History says if it will not', async ({ page, site }) => {
+  let [requests, isGranted] = [0, false];
+  await page.exposeFunction('persist', () => (requests++, isGranted));
+  await page.exposeFunction('persisted', () => isGranted);
+  await page.addInitScript(() =>
+    Object.assign(navigator.storage, { persist: self.persist, persisted: self.persisted }),
+  );
+  await visit(page, `${site.url}/gears`);
+  await openChat(page);
+  await button(page, 'Temporary chat').click();
+  await ask(page, BACKLASH);
+  await button(page, 'New chat').click();
+  await ask(page, 'Hello');
+  expect(requests).toBe(0);
+  await ask(page, BACKLASH);
+  await expect.poll(() => requests).toBe(1);
+  await ask(page, GREASE);
+  await button(page, 'History').click();
+  await expect(panel(page)).toContainText('it may delete them without asking');
+  isGranted = true;
+  await button(page, 'Back to the chat').click();
+  await button(page, 'History').click();
+  await expect(panel(page)).toContainText('Chats are kept in this browser only.');
+  expect(requests).toBe(1);
+});
+
+test('a blank name changes nothing, and a file that cannot be imported says why', async ({ chat }) => {
+  await twoChats(chat);
+  for (const name of ['', ' \u200b']) {
+    await button(chatRow(chat, GREASE), 'Rename').click();
+    await chat.getByRole('textbox', { name: 'Chat title' }).fill(name);
+    await chat.keyboard.press('Enter');
+    await expect(chatTitles(chat)).toHaveText([GREASE, BACKLASH]);
+  }
+  const file = await download(chat, 'Export');
+  await expect(panel(chat).getByRole('alert')).toHaveCount(0);
+  for (const [text, reason] of [
+    [file.slice(0, -99), 'damaged or cut short'],
+    ['', 'Choose a file that was made with Export'],
+    [file.replace('"version":1', '"version":2'), 'from a newer version'],
+  ]) {
+    await upload(chat, text);
+    await expect(panel(chat).getByRole('alert')).toContainText(reason);
+  }
+});
+
+test('a search of history finds an archived chat, and opens it at the match', async ({ chat }) => {
+  await twoChats(chat);
+  const file = JSON.parse(await download(chat, 'Export'));
+  const [session, turn] = [{ ...file.sessions[0], id: 'long', title: 'Long', archived: true }, file.turns[0]];
+  const turns = Array.from({ length: 60 }, (_, at) => ({
+    ...turn,
+    id: `turn-${at}`,
+    sessionId: session.id,
+    askedAt: turn.askedAt + at,
+    text: at === 12 ? `${turn.text}${'\n\nAnd so on.'.repeat(60)} A **Mö**bius strip.` : turn.text,
+  }));
+  await upload(chat, JSON.stringify({ ...file, sessions: [session], turns }));
+  await button(chat, 'Dismiss').click();
+  await chat.getByRole('searchbox').fill('mobius');
+  await expect(chatTitles(chat)).toHaveText(['Long']);
+  await expect(chatRow(chat, 'Long')).toContainText('Archived');
+  await chatTitles(chat).click();
+  await expect(log(chat).getByText('Möbius strip')).toBeInViewport();
+  expect(await chat.evaluate(() => `${[...CSS.highlights.get('askbook-match')]}`)).toBe('Möbius');
+});
+
 test('a temporary chat goes on until the reader ends it', async ({ chat, site }) => {
   const stored = () => chat.evaluate(() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }]));
   await button(chat, 'Temporary chat').click();
@@ -87,7 +203,7 @@ test('a temporary chat goes on until the reader ends it', async ({ chat, site })
   await button(chat, 'Back to the chat').click();
   await expect(log(chat)).toBeEmpty();
   await ask(chat, GREASE);
-  await expect(panel(chat)).toContainText('nothing here is saved');
+  await expect(panel(chat)).toContainText('not saved to History');
   await button(chat, 'History').click();
   await expect(panel(chat)).toContainText('No chats here yet.');
 

@@ -23,6 +23,7 @@ use crate::stores::screens::Screens;
 use crate::stores::scroll::Scroll;
 use crate::stores::settings::Settings;
 use crate::stores::site::Site;
+use crate::stores::temporary::Temporary;
 
 /// The stores that the element drives.
 #[derive(Clone, Copy)]
@@ -52,6 +53,7 @@ impl App {
         provide_context(Focus::new());
         provide_context(Notices::new());
         provide_context(Screens::new());
+        provide_context(Temporary::new());
         provide_context(Draft::new());
         provide_context(Citations::new());
         provide_context(Landing::new());

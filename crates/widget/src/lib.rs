@@ -8,7 +8,7 @@
 //! | `stores` | Signals, and the actions on them |
 //! | `api`, `page` | Askbook's JavaScript API, and the page around the widget |
 //! | `browser` | Conveniences over the DOM, timers and storage |
-//! | `answer`, `model_choice`, `quote` | Pure logic, tested natively |
+//! | `answer`, `model_choice`, `quote`, `seal`, `unsent` | Pure logic, tested natively |
 //!
 //! The loader, `www/src/widget.ts`, drives it all through `Panel`.
 
@@ -20,6 +20,8 @@
 mod answer;
 mod model_choice;
 mod quote;
+mod seal;
+mod unsent;
 
 #[cfg(target_arch = "wasm32")]
 mod api;

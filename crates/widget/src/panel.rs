@@ -12,7 +12,9 @@ use crate::api::bridge::Bridge;
 use crate::api::values::{JsResult, from_js};
 use crate::app::App;
 use crate::quote::Quote;
+use crate::stores::draft::Draft;
 use crate::ui::widget::Widget;
+use crate::unsent::Unsent;
 
 const PANEL_STYLES: &str = concat!(
     include_str!("../styles/palette.css"),
@@ -70,15 +72,19 @@ impl Panel {
     #[wasm_bindgen(js_name = sendEarly)]
     pub fn send_early(&self, question: String, quotes: Vec<Range>) {
         quotes.into_iter().for_each(|range| self.app.dialog.attach(range));
-        self.app.draft.text.set(question);
-        untrack(|| self.app.asking.send_draft());
+        untrack(|| self.app.asking.send_typed(question));
     }
 
     /// Goes on from that stand-in, with what was typed in its `field` and attached to it.
     #[wasm_bindgen(js_name = takeOver)]
     pub fn take_over(&self, field: &HtmlTextAreaElement, quotes: Vec<Range>, opener: Option<Element>) {
         quotes.into_iter().for_each(|range| self.app.dialog.attach(range));
-        self.app.dialog.replace_stand_in(field, opener);
+        let (draft, sealed) = (self.app.draft, Unsent::of(self.app.draft.text.get_untracked()));
+        untrack(|| self.app.dialog.replace_stand_in(field, opener));
+        // The stand-in could not read a temporary chat's draft, so its field lacks that.
+        if self.is_temporary() {
+            draft.set(sealed.and(&draft.get()));
+        }
     }
 
     /// Opens the chat. If `quote` holds text of the book, that is attached to the next question.
@@ -91,10 +97,10 @@ impl Panel {
         self.app.dialog.close();
     }
 
-    /// Puts a question in the field, unsent.
+    /// Puts a question in the field, unsent, below anything that is there.
     #[wasm_bindgen(js_name = setDraft)]
     pub fn set_draft(&self, text: String) {
-        self.app.draft.text.set(text);
+        self.app.draft.set(self.app.draft.get().and(&Unsent::of(text)));
     }
 
     /// Sends a question from the search box.
@@ -105,13 +111,13 @@ impl Panel {
     /// Whether leaving the page would lose an answer or a chat.
     #[wasm_bindgen(js_name = wouldLoseChat)]
     pub fn would_lose_chat(&self) -> bool {
-        self.app.navigation.would_lose_chat()
+        untrack(|| self.app.navigation.would_lose_chat())
     }
 
     /// Whether the chat is a temporary one, during which nothing is reported.
     #[wasm_bindgen(js_name = isTemporary)]
     pub fn is_temporary(&self) -> bool {
-        self.app.chat.is_temporary()
+        self.app.chat.thread().is_temporary()
     }
 
     /// Scrolls to a `Destination` and highlights it, as soon as the page shows it.
@@ -124,6 +130,10 @@ impl Panel {
     pub fn ask(&self, question: String, selected_text: Option<String>) -> js_sys::Promise {
         self.app.dialog.open();
         let quote = selected_text.map(|text| Quote { text, ..Quote::default() });
-        self.app.answering.ask(question, Vec::from_iter(quote))
+        self.app.answering.ask(
+            question.clone(),
+            Unsent { text: question, quotes: Vec::from_iter(quote) },
+            Draft::release,
+        )
     }
 }

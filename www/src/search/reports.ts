@@ -5,6 +5,7 @@ import { namedOptions } from '../widget/attributes.js';
 import { create } from '../widget/dom.js';
 import type { PanelOwner } from '../widget/hooks.js';
 import { hostOf, mayReport, noticeSeen, shares, toggleSharing } from '../widget/sharing.js';
+import { isTemporary } from '../widget/tab.js';
 
 /** Text that the reader changes sooner was a slip of the finger. */
 const MEANT_MS = 1000;
@@ -31,7 +32,7 @@ export class SearchReports {
   }
 
   get #target() {
-    return this.element._panel?.isTemporary() ? undefined : namedOptions(this.element).report;
+    return isTemporary() || this.element._panel?.isTemporary() ? undefined : namedOptions(this.element).report;
   }
 
   draw(): void {

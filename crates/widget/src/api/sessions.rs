@@ -75,6 +75,12 @@ impl Sessions {
         resolved(self.js_list(to_js(options)?)).await
     }
 
+    /// Whether there is no stored session, archived or not.
+    pub async fn is_empty(&self) -> JsResult<bool> {
+        let archived = ListOptions { limit: Some(1), archived: Some(true), ..ListOptions::default() };
+        Ok(self.latest().await?.is_none() && self.list(&archived).await?.is_empty())
+    }
+
     pub async fn get(&self, id: &str) -> JsResult<Option<StoredChat>> {
         resolved(self.js_get(id)).await
     }
@@ -119,7 +125,7 @@ impl Sessions {
         JsFuture::from(self.js_export(to_js(&ExportOptions { format, session_id })?)).await
     }
 
-    pub async fn import(&self, json: &JsValue, temporary: bool) -> JsResult<Imported> {
-        resolved(self.js_import(json, to_js(&ImportOptions { temporary })?)).await
+    pub async fn import(&self, json: &JsValue, options: ImportOptions) -> JsResult<Imported> {
+        resolved(self.js_import(json, to_js(&options)?)).await
     }
 }

@@ -22,6 +22,11 @@ impl Storage {
         }
     }
 
+    /// Whether the browser denies it to this page.
+    pub fn is_blocked(self) -> bool {
+        self.open().is_none()
+    }
+
     /// Whether anything is stored under `key`.
     pub fn has(self, key: &str) -> bool {
         self.open().is_some_and(|storage| matches!(storage.get_item(key), Ok(Some(_))))
@@ -29,14 +34,12 @@ impl Storage {
 
     /// The stored value, if there is one of this type.
     pub fn read<T: DeserializeOwned>(self, key: &str) -> Option<T> {
-        let json = self.open()?.get_item(key).ok()??;
-        serde_wasm_bindgen::from_value(JSON::parse(&json).ok()?).ok()
+        from_json(&self.open()?.get_item(key).ok()??)
     }
 
     /// Stores a value, and says whether that worked.
     pub fn write(self, key: &str, value: &impl Serialize) -> bool {
-        let json = serde_wasm_bindgen::to_value(value).ok().and_then(|value| JSON::stringify(&value).ok()?.as_string());
-        self.open().zip(json).is_some_and(|(storage, json)| storage.set_item(key, &json).is_ok())
+        self.open().zip(to_json(value)).is_some_and(|(storage, json)| storage.set_item(key, &json).is_ok())
     }
 
     /// Removes a value.
@@ -45,4 +48,14 @@ impl Storage {
             _ = storage.remove_item(key);
         }
     }
+}
+
+/// A value as it is stored.
+pub fn to_json(value: &impl Serialize) -> Option<String> {
+    JSON::stringify(&serde_wasm_bindgen::to_value(value).ok()?).ok()?.as_string()
+}
+
+/// Reads that back.
+pub fn from_json<T: DeserializeOwned>(json: &str) -> Option<T> {
+    serde_wasm_bindgen::from_value(JSON::parse(json).ok()?).ok()
 }

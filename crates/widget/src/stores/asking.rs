@@ -1,15 +1,15 @@
 //! The reader's ways to ask: by typing, with a ready-made question, or again. Each declines during an answer.
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::answering::Answering;
 use super::chat::Chat;
 use super::draft::Draft;
 use super::focus::{Focus, focus_when_drawn};
 use super::labels::Labels;
-use crate::api::values::done;
-use crate::quote::{self, Quote};
+use crate::api::values::detach;
+use crate::quote;
+use crate::unsent::Unsent;
 
 /// The actions that send a question.
 #[derive(Clone, Copy)]
@@ -40,18 +40,22 @@ impl Asking {
     /// Sends what the reader has typed and attached.
     pub fn send_draft(self) {
         let typed = self.draft.text.read().trim().to_owned();
-        let focus = quote::focus(&self.draft.quotes.read(), &typed);
         if typed.is_empty() {
-            return focus_when_drawn(self.focus.question_field);
+            focus_when_drawn(self.focus.question_field);
+        } else if self.send_typed(typed) {
+            self.draft.text.set(String::new());
         }
+    }
+
+    /// Asks in the reader's words about the attached quotes, if any, and says whether it did.
+    pub fn send_typed(self, typed: String) -> bool {
+        let focus = quote::focus(&self.draft.quotes.read(), &typed);
         let question = if focus.is_empty() {
-            typed
+            typed.clone()
         } else {
             self.labels.fill("focusQuestion", &[("focus", &focus), ("question", &typed)])
         };
-        if self.send(question) {
-            self.draft.text.set(String::new());
-        }
+        self.send_with_quotes(question, typed)
     }
 
     /// Asks a ready-made question about the quotes: `explain`, `simplify` or `example`.
@@ -61,31 +65,29 @@ impl Asking {
         self.send(self.labels.fill(&key, &[("focus", &focus)]));
     }
 
-    /// Asks about the attached quotes, if any, and says whether it did. If the book refuses, the draft comes back.
+    /// Asks about the attached quotes, if any, and says whether it did.
     pub fn send(self, question: String) -> bool {
-        if self.is_busy() {
-            return false;
-        }
-        let text = self.draft.text.get();
-        let quotes = std::mem::take(&mut *self.draft.quotes.write());
-        self.ask(question, quotes, text);
-        true
+        self.send_with_quotes(question.clone(), question)
     }
 
     /// Asks without the draft's quotes, after any answer under way.
     pub fn send_alone(self, question: String) {
-        self.ask(question.clone(), Vec::new(), question);
+        self.ask(question.clone(), Unsent::of(question));
     }
 
-    /// If the question is not accepted, `text` and the quotes go back into the composer.
-    fn ask(self, question: String, quotes: Vec<Quote>, text: String) {
+    fn send_with_quotes(self, question: String, text: String) -> bool {
+        if self.is_busy() {
+            return false;
+        }
+        let quotes = std::mem::take(&mut *self.draft.quotes.write());
+        self.ask(question, Unsent { text, quotes });
+        true
+    }
+
+    /// If the question is not accepted, `draft` goes back into the composer.
+    fn ask(self, question: String, draft: Unsent) {
         self.focus.return_to_chat();
-        let answered = self.answering.ask(question, quotes.clone());
-        spawn_local(async move {
-            if done(answered).await.is_err() {
-                self.draft.put_back(text, quotes);
-            }
-        });
+        detach(self.answering.ask(question, draft, Draft::put_back));
     }
 
     /// Answers a question again, with `force` even if the book does not seem to cover it.

@@ -1,16 +1,24 @@
 //! Which conversation is on screen, and which others are still being answered.
 
-use askbook_protocol::Rating;
+use std::sync::Arc;
+
+use askbook_protocol::{Rating, Turn};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::Range;
 
 use super::citations::Citations;
-use super::current_book::{BookListener, CurrentBook, Task};
+use super::current_book::{BookListener, BookState, CurrentBook, Task};
+use super::draft::{Draft, Sent};
 use super::refresher::Refresher;
 use super::screens::Screens;
 use super::scroll::Scroll;
+use super::site::Site;
 use super::temporary::Temporary;
 use super::thread::{Thread, ThreadState};
+use super::transcript::Transcript;
 use super::turns::LiveTurn;
 use crate::api::book::Book;
 use crate::api::bridge::HistoryChange;
@@ -29,11 +37,14 @@ const COMPARED_PER_TASK: usize = 50;
 /// The conversation on screen.
 #[derive(Clone, Copy)]
 pub struct Chat {
+    site: Site,
     book: CurrentBook,
     screens: Screens,
     citations: Citations,
     scroll: Scroll,
+    draft: Draft,
     temporary: Temporary,
+    pub transcript: Transcript,
     shown: RwSignal<Thread>,
     reloads: Refresher,
     /// Those with an answer under way, on screen or not.
@@ -43,17 +54,27 @@ pub struct Chat {
 impl Chat {
     pub fn new() -> Self {
         let book = expect_context::<CurrentBook>();
+        let (site, temporary) = (expect_context::<Site>(), expect_context::<Temporary>());
         let chat = Self {
+            site,
             book,
             screens: expect_context(),
             citations: expect_context(),
             scroll: expect_context(),
-            temporary: Temporary::new(),
-            shown: RwSignal::new(Thread::new(Temporary::is_on())),
+            draft: expect_context(),
+            temporary,
+            transcript: Transcript::new(),
+            shown: RwSignal::new(Thread::new(temporary.is_on())),
             reloads: Refresher::default(),
             being_answered: StoredValue::default(),
         };
         book.add_listener(chat);
+        site.listen(&window(), &["pageshow"], move |event| {
+            let is_restored = js_sys::Reflect::get(&event, &"persisted".into()).is_ok_and(|it| it.is_truthy());
+            if is_restored && !Storage::Tab.is_blocked() {
+                chat.follow_tab();
+            }
+        });
         chat
     }
 
@@ -87,7 +108,7 @@ impl Chat {
 
     /// Shows an empty conversation.
     pub fn start_new(self, is_temporary: bool) {
-        self.temporary.begin(is_temporary);
+        self.begin(is_temporary);
         self.show(Thread::new(is_temporary));
         Storage::Tab.write(SESSION_KEY, &"");
         self.screens.show_chat();
@@ -99,7 +120,7 @@ impl Chat {
         if !is_it(&self.thread()) {
             let thread = self.being_answered.get_value().into_iter().find(is_it).unwrap_or_else(|| Thread::new(false));
             thread.turns.mark_heard();
-            self.temporary.begin(false);
+            self.begin(false);
             self.show(thread.clone());
             self.enter_session(&thread, id);
             self.reload();
@@ -113,6 +134,15 @@ impl Chat {
             Storage::Tab.write(SESSION_KEY, &id);
         }
         thread.state.write().session_id = Some(id);
+    }
+
+    /// Lets go of a question that the library has stored.
+    pub fn on_stored(self, sent: Arc<Sent>) {
+        spawn_local(async move {
+            self.transcript.copied().await;
+            self.draft.release(&sent);
+            self.draft.clear_doubt();
+        });
     }
 
     /// Records that the reader closed the chat.
@@ -169,6 +199,35 @@ impl Chat {
         });
     }
 
+    /// Draws the conversation that was just opened as far back as a turn.
+    pub async fn draw_back_to(self, turn_id: &str) {
+        let thread = self.thread();
+        self.reloads.finished().await;
+        while thread.state.read_untracked().is_drawing_earlier {
+            next_task().await;
+        }
+        if untrack(|| thread.turns.get()).iter().any(|turn| turn.id == turn_id) {
+            return;
+        }
+        thread.state.write().is_drawing_earlier = true;
+        for count in 1.. {
+            if thread != self.thread()
+                || !thread.has_earlier()
+                || thread.turns.first_drawn_id().as_deref() == Some(turn_id)
+            {
+                break;
+            }
+            thread.draw_earlier();
+            if count % TURNS_AT_A_TIME == 0 { next_task().await } else { next_microtask().await }
+        }
+        thread.state.write().is_drawing_earlier = false;
+    }
+
+    /// Highlights what a search of the history found, or nothing.
+    pub fn mark_match(self, range: Option<&Range>) {
+        self.site.bridge().highlight("askbook-match", range);
+    }
+
     /// Rates an answer, or takes the same rating back.
     pub fn rate(self, turn: LiveTurn, rating: Rating) {
         let rating = Some(rating).filter(|&rating| turn.record.read_untracked().rating != Some(rating));
@@ -177,6 +236,43 @@ impl Chat {
             turn.record.write().rating = rating;
             Ok(())
         });
+    }
+
+    fn begin(self, is_temporary: bool) {
+        if self.temporary.is_on() && !is_temporary {
+            self.draft.leave_temporary();
+        }
+        self.temporary.begin(is_temporary);
+    }
+
+    /// Catches up with what the tab's other pages did while this one was in the back-forward cache.
+    fn follow_tab(self) {
+        let (key, session_id) = (self.temporary.key(), self.thread().session_id().unwrap_or_default());
+        self.temporary.resume();
+        self.draft.resume();
+        self.being_answered.get_value().iter().for_each(Thread::stop);
+        let is_temporary = self.temporary.is_on();
+        let is_same = key == self.temporary.key()
+            && (is_temporary || Storage::Tab.read::<String>(SESSION_KEY).unwrap_or_default() == session_id);
+        if !is_same {
+            self.show(Thread::new(is_temporary));
+        }
+        // A book that is yet to open restores the chat when it does. Leaving the page may have made that fail.
+        if self.book.status.read_untracked().is_none() {
+            if matches!(self.book.state.get_untracked(), BookState::Failed(_)) {
+                self.book.wake();
+            }
+            return;
+        }
+        let restored = future_to_promise(async move {
+            if is_same && !is_temporary && !session_id.is_empty() {
+                self.reload();
+            } else if let Err(error) = async { self.restore(self.book.open().await?).await }.await {
+                self.book.report(&error);
+            }
+            Ok(JsValue::UNDEFINED)
+        });
+        self.thread().state.write().last_request = Some(restored);
     }
 
     fn show(self, thread: Thread) {
@@ -195,21 +291,45 @@ impl Chat {
         self.show(Thread::new(self.thread().is_temporary()));
     }
 
-    /// Brings back this tab's conversation, or the latest one.
     async fn restore(self, book: Book) -> JsResult<()> {
+        self.load_own(&book).await?;
+        self.resolve_doubt(&book).await
+    }
+
+    /// Takes a question out of the composer if the history proves to have it.
+    async fn resolve_doubt(self, book: &Book) -> JsResult<()> {
+        let (thread, Some((sent, at))) = (self.thread(), self.draft.in_doubt()) else { return Ok(()) };
+        // The library tidies a question's spaces.
+        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+        let is_it = |turn: Turn| turn.asked_at as f64 >= at && letters(&turn.question) == letters(&sent.question);
+        for id in [thread.session_id(), book.sessions().latest().await?].into_iter().flatten() {
+            if book.sessions().get(&id).await?.and_then(|stored| stored.pop()?.ok()).is_some_and(is_it) {
+                self.draft.set(self.draft.get().without(&sent.draft));
+                if thread.session_id().is_none() && !thread.is_temporary() {
+                    self.load(book, &thread, id).await?;
+                }
+                break;
+            }
+        }
+        self.draft.clear_doubt();
+        Ok(())
+    }
+
+    /// Brings back this tab's conversation, or the latest one.
+    async fn load_own(self, book: &Book) -> JsResult<()> {
         let thread = self.thread();
         let own = if thread.is_temporary() {
-            Some(self.temporary.restore(book.sessions()).await?)
+            Some(self.transcript.restore(book.sessions()).await?)
         } else {
             Storage::Tab.read::<String>(SESSION_KEY)
         };
         if let Some(id) = own
-            && (id.is_empty() || self.load(&book, &thread, id).await?)
+            && (id.is_empty() || self.load(book, &thread, id).await?)
         {
             return Ok(());
         }
         if let Some(latest) = book.sessions().latest().await? {
-            self.load(&book, &thread, latest).await?;
+            self.load(book, &thread, latest).await?;
         }
         Ok(())
     }
@@ -254,12 +374,12 @@ impl BookListener for Chat {
 
     fn history_changed(&self, change: &HistoryChange) {
         let thread = self.thread();
-        let Some(id) = thread.session_id().filter(|id| change.session_id.as_ref().is_none_or(|changed| changed == id))
-        else {
+        if thread.session_id().is_none_or(|id| change.session_id.as_ref().is_some_and(|changed| *changed != id)) {
             return;
-        };
+        }
         if thread.is_temporary() {
-            self.book.if_open().inspect(|book| self.temporary.copy(book.sessions(), id));
+            let chat = *self;
+            self.transcript.copy(move || Some((chat.book.if_open()?.sessions(), chat.thread().session_id()?)));
         } else if change.is_from_other_tab {
             self.reload();
         }

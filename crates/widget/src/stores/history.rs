@@ -1,8 +1,12 @@
 //! The list of stored conversations, and what can be done with them.
 
-use askbook_protocol::{ExportFormat, ListOptions, Session};
+use std::cmp::Reverse;
+
+use askbook_protocol::{ExportFormat, ImportOptions, ListOptions, Session};
+use js_sys::JsString;
 use leptos::prelude::*;
-use wasm_bindgen::JsValue;
+use leptos::task::spawn_local;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
@@ -12,13 +16,21 @@ use super::labels::Labels;
 use super::notices::Notices;
 use super::refresher::Refresher;
 use super::screens::{Screen, Screens};
+use super::scroll::Scroll;
+use super::site::Site;
 use crate::api::bridge::HistoryChange;
-use crate::api::values::JsResult;
-use crate::browser::dom;
+use crate::api::sessions::Sessions;
+use crate::api::values::{JsResult, problem_of};
+use crate::browser::timer::next_frame;
+use crate::browser::{dom, find, persistence};
 
 const PAGE: usize = 20;
 /// No chat holds this character, so a search for it reads them all.
 const UNFINDABLE: &str = "\u{ffff}";
+/// What every export begins with.
+const EXPORT_START: &str = r#"{"format":"askbook-history""#;
+/// The gap above a turn that a search has led to.
+const MARGIN: f64 = 16.0;
 
 /// A change to the stored conversations.
 pub enum Edit {
@@ -30,17 +42,21 @@ pub enum Edit {
     Import(File),
 }
 
-/// What the reader last deleted.
+/// Something that the reader deleted.
 #[derive(Clone)]
 pub struct Deletion {
     /// The key of the label that says so.
     pub label: &'static str,
     export: JsValue,
+    /// The search box's recent searches, which go with "Delete all".
+    searches: Vec<String>,
 }
 
 /// What the history screen lists.
 #[derive(Clone, Copy)]
 pub struct History {
+    site: Site,
+    scroll: Scroll,
     book: CurrentBook,
     chat: Chat,
     screens: Screens,
@@ -52,8 +68,10 @@ pub struct History {
     pub sessions: RwSignal<Option<Vec<Session>>>,
     pub has_more: RwSignal<bool>,
     limit: StoredValue<usize>,
-    /// Kept in memory for as long as it can be undone.
-    pub deletion: RwSignal<Option<Deletion>>,
+    /// Oldest first. They are kept in memory for as long as they can be undone.
+    pub deletions: RwSignal<Vec<Deletion>>,
+    /// Whether the browser has made no promise to keep the chats.
+    pub may_be_evicted: RwSignal<bool>,
     refresher: Refresher,
     has_searched: StoredValue<bool>,
 }
@@ -62,6 +80,8 @@ impl History {
     pub fn new() -> Self {
         let book = expect_context::<CurrentBook>();
         let history = Self {
+            site: expect_context(),
+            scroll: expect_context(),
             book,
             chat: expect_context(),
             screens: expect_context(),
@@ -72,7 +92,8 @@ impl History {
             sessions: RwSignal::default(),
             has_more: RwSignal::default(),
             limit: StoredValue::new(PAGE),
-            deletion: RwSignal::default(),
+            deletions: RwSignal::default(),
+            may_be_evicted: RwSignal::default(),
             refresher: Refresher::default(),
             has_searched: StoredValue::default(),
         };
@@ -80,27 +101,39 @@ impl History {
         history
     }
 
-    /// Lists the sessions that the search and the tab select.
+    /// Whether the reader has typed a search.
+    pub fn is_searching(self) -> bool {
+        !self.search.read().trim().is_empty()
+    }
+
+    /// Lists the sessions that the search finds, archived or not, or without a search those of the tab.
     pub fn list(self) {
         self.refresher.run(async move || _ = self.fetch_list().await.map_err(|error| self.book.report(&error)));
     }
 
     async fn fetch_list(self) -> JsResult<()> {
         let (stored, limit) = (self.book.for_history().await?.sessions(), self.limit.get_value());
-        let options = |search: String| ListOptions {
+        let options = |search: &str, archived| ListOptions {
             // The one too many tells whether there are more.
             limit: Some(limit + 1),
             offset: None,
-            archived: Some(self.shows_archived.get_untracked()),
-            search: Some(search),
+            archived: Some(archived),
+            search: Some(search.into()),
         };
-        let mut sessions = stored.list(&options(self.search.get_untracked())).await?;
+        let (search, archived) = (self.search.get_untracked(), self.shows_archived.get_untracked());
+        let mut sessions = stored.list(&options(&search, archived)).await?;
+        if !search.trim().is_empty() {
+            sessions.extend(stored.list(&options(&search, !archived)).await?);
+            sessions.sort_by_key(|session| Reverse(session.last_activity_at));
+        }
         self.has_more.set(sessions.len() > limit);
         sessions.truncate(limit);
         self.sessions.set(Some(sessions));
         // The library keeps what it has read, so the reader's first letter then finds it ready.
         if !std::mem::replace(&mut *self.has_searched.write_value(), true) {
-            _ = stored.list(&options(UNFINDABLE.into())).await;
+            for archived in [false, true] {
+                _ = stored.list(&options(UNFINDABLE, archived)).await;
+            }
         }
         Ok(())
     }
@@ -111,35 +144,63 @@ impl History {
         self.list();
     }
 
+    /// Finds out whether the browser will keep the chats.
+    pub fn check_persistence(self) {
+        spawn_local(async move { self.may_be_evicted.set(!persistence::is_granted().await) });
+    }
+
+    /// Shows a listed chat, at the words that were searched for.
+    pub fn open(self, Session { id, matched_turn_id, .. }: Session) {
+        self.chat.open_session(id);
+        self.chat.mark_match(None);
+        let (Some(turn_id), search) = (matched_turn_id, self.search.get_untracked()) else { return };
+        spawn_local(async move {
+            self.chat.draw_back_to(&turn_id).await;
+            next_frame().await;
+            self.show_match(&turn_id, &search);
+        });
+    }
+
+    /// Shows a turn from its start, unless the match would then be out of sight.
+    fn show_match(self, turn_id: &str, search: &str) -> Option<()> {
+        let scroller = self.scroll.scroller.get_untracked()?;
+        let turns = dom::find_all(&scroller, "[data-turn]");
+        let turn = turns.iter().find(|turn| turn.get_attribute("data-turn").as_deref() == Some(turn_id))?;
+        let distance = turn.get_bounding_client_rect().top() - scroller.get_bounding_client_rect().top() - MARGIN;
+        scroller.set_scroll_top(scroller.scroll_top() + distance as i32);
+        let found = find::words(turn, search).inspect(|found| find::scroll_to(found, &scroller));
+        self.chat.mark_match(found.as_ref());
+        self.scroll.is_following.set(scroller.scroll_height() - scroller.scroll_top() - scroller.client_height() < 2);
+        Some(())
+    }
+
     /// Makes a change, and brings the list and the conversation up to date.
     pub fn edit(self, edit: Edit) {
         self.book.run(async move |book| {
             let sessions = book.sessions();
             match edit {
+                Edit::Rename { title, .. } if is_blank(&title) => {}
                 Edit::Rename { id, title } => sessions.rename(&id, title.trim()).await?,
                 Edit::Archive { id, archived } => sessions.archive(&id, archived).await?,
                 Edit::Delete { id } => {
                     self.chat.stop_answers(Some(&id));
                     let export = sessions.export(ExportFormat::Json, Some(id.clone())).await?;
                     sessions.delete(&id).await?;
-                    self.offer_undo(Deletion { label: "deleted", export });
+                    self.offer_undo(Deletion { label: "deleted", export, searches: Vec::new() });
                 }
                 Edit::DeleteAll => {
                     self.chat.stop_answers(None);
                     let export = sessions.export(ExportFormat::Json, None).await?;
+                    let had_none = sessions.is_empty().await?;
                     sessions.clear().await?;
-                    self.offer_undo(Deletion { label: "deletedAll", export });
-                }
-                Edit::UndoDeletion => {
-                    if let Some(Deletion { export, .. }) = self.deletion.get_untracked() {
-                        sessions.import(&export, false).await?;
-                        self.deletion.set(None);
+                    let searches = self.site.bridge().take_searches();
+                    // An Undo that brings nothing back would hide the one before it.
+                    if !(had_none && searches.is_empty()) {
+                        self.offer_undo(Deletion { label: "deletedAll", export, searches });
                     }
                 }
-                Edit::Import(file) => {
-                    let imported = sessions.import(&JsFuture::from(file.text()).await?, false).await?;
-                    self.notices.tell("imported", &[("count", &imported.sessions.to_string())]);
-                }
+                Edit::UndoDeletion => self.undo(&sessions).await?,
+                Edit::Import(file) => self.import(&sessions, file).await?,
             }
             self.list();
             self.chat.reload();
@@ -148,8 +209,42 @@ impl History {
     }
 
     fn offer_undo(self, deletion: Deletion) {
-        self.notices.announce(self.labels.get(deletion.label));
-        self.deletion.set(Some(deletion));
+        self.notices.announce(untrack(|| self.labels.get(deletion.label)));
+        self.deletions.write().push(deletion);
+    }
+
+    async fn undo(self, sessions: &Sessions) -> JsResult<()> {
+        let Some(deletion) = self.deletions.write().pop() else { return Ok(()) };
+        let options = ImportOptions { overflow_to_memory: true, ..ImportOptions::default() };
+        sessions
+            .import(&deletion.export, options)
+            .await
+            .inspect_err(|_| self.deletions.write().push(deletion.clone()))?;
+        self.site.bridge().restore_searches(deletion.searches);
+        self.deletions.write().iter_mut().for_each(|earlier| earlier.label = "deletedEarlier");
+        Ok(())
+    }
+
+    async fn import(self, sessions: &Sessions, file: File) -> JsResult<()> {
+        let Ok(text) = JsFuture::from(file.text()).await else {
+            self.notices.warn("importUnreadable", &[]);
+            return Ok(());
+        };
+        match sessions.import(&text, ImportOptions::default()).await {
+            Ok(imported) => {
+                self.notices.tell("imported", &[("count", &imported.sessions.to_string())]);
+                spawn_local(async move {
+                    persistence::request().await;
+                    self.check_persistence();
+                });
+            }
+            // The usual advice, to choose an export, is no help to someone who did.
+            Err(error) if problem_of(&error).code == "import_invalid" && is_export(text.unchecked_ref()) => {
+                self.notices.warn("importDamaged", &[]);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     /// Saves all history as a file.
@@ -162,10 +257,20 @@ impl History {
     }
 }
 
+/// Whether a name would show as nothing.
+fn is_blank(title: &str) -> bool {
+    let is_invisible = |c| matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}');
+    title.chars().all(|c| c.is_whitespace() || c.is_control() || is_invisible(c))
+}
+
+fn is_export(text: &JsString) -> bool {
+    String::from(text.slice(0, 100)).replace(char::is_whitespace, "").starts_with(EXPORT_START)
+}
+
 impl BookListener for History {
     fn closed(&self) {
         self.sessions.set(None);
-        self.deletion.set(None);
+        self.deletions.set(Vec::new());
         self.has_searched.set_value(false);
     }
 

@@ -26,6 +26,7 @@ pub mod scroll;
 pub mod settings;
 pub mod site;
 mod stream;
-mod temporary;
+pub mod temporary;
 mod thread;
+mod transcript;
 pub mod turns;

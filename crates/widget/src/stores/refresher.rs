@@ -3,6 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::browser::timer::next_task;
+
 /// Requests that come while one is under way lead to one more, however many they are.
 #[derive(Clone, Copy, Default)]
 pub struct Refresher {
@@ -22,6 +24,13 @@ impl Refresher {
                 }
                 self.is_running.set_value(false);
             });
+        }
+    }
+
+    /// Resolves once none is under way.
+    pub async fn finished(self) {
+        while self.is_running.get_value() {
+            next_task().await;
         }
     }
 }

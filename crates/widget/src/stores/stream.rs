@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use askbook_protocol::Turn;
@@ -9,6 +10,7 @@ use js_sys::JsString;
 use leptos::prelude::*;
 
 use super::chat::Chat;
+use super::draft::Sent;
 use super::thread::Thread;
 use super::turns::{Activity, LiveTurn};
 use crate::api::book::AnswerListener;
@@ -22,13 +24,15 @@ const CHARS_PER_FRAME_MS: u32 = 100;
 pub struct Stream {
     chat: Chat,
     thread: Thread,
+    /// A new question, until it is stored.
+    sent: RefCell<Option<Arc<Sent>>>,
     shown: RefCell<Option<LiveTurn>>,
     undrawn: RefCell<Option<JsString>>,
 }
 
 impl Stream {
-    pub fn new(chat: Chat, thread: Thread) -> Rc<Self> {
-        Rc::new(Self { chat, thread, shown: RefCell::default(), undrawn: RefCell::default() })
+    pub fn new(chat: Chat, thread: Thread, sent: Option<Arc<Sent>>) -> Rc<Self> {
+        Rc::new(Self { chat, thread, sent: sent.into(), shown: RefCell::default(), undrawn: RefCell::default() })
     }
 
     /// Ends the stream, with the final turn if there is one.
@@ -55,6 +59,9 @@ impl AnswerListener for Stream {
         shown.activity.set(Activity::Answering);
         self.shown.replace(Some(shown));
         self.thread.state.write().pending_question.clear();
+        if let Some(sent) = self.sent.take() {
+            self.chat.on_stored(sent);
+        }
     }
 
     fn on_thinking(&self) {

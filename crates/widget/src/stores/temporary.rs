@@ -1,101 +1,159 @@
-//! Keeps a temporary chat going when the page or the book changes, since the library holds it only in memory.
+//! Whether this tab's chat is temporary, and what it keeps for the tab's other pages.
 //!
-//! Its turns touch the tab's storage only between the end of one page and the start of the next.
+//! Browsers write `sessionStorage` to disk. So a temporary chat's text goes there encrypted, and its key is a session
+//! cookie that is removed when the chat ends. Text is written as it changes, since a page that returns from the
+//! back-forward cache may be shown before the one that it replaces is hidden.
 
-use askbook_protocol::ExportFormat;
-use js_sys::{Date, JSON};
+use js_sys::Date;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
 
 use super::handover::NOTE_LIFE_MS;
 use super::site::Site;
-use crate::api::sessions::Sessions;
-use crate::api::values::{JsResult, from_js, to_js};
-use crate::browser::storage::Storage;
+use crate::browser::cookie;
+use crate::browser::storage::{Storage, from_json, to_json};
+use crate::seal::Key;
 
-/// Present for as long as the chat is temporary, with the time at which the last page ended.
-/// The loader looks for it, and loads the panel if it is there.
+/// Present for as long as the chat is temporary. The loader and the search box look for it.
 const MODE_KEY: &str = "askbook:temporary";
-const TRANSCRIPT_KEY: &str = "askbook:transcript";
 
-/// A temporary chat's records.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = crypto, js_name = getRandomValues)]
+    fn fill_randomly(bytes: &mut [u8]);
+}
+
 #[derive(Serialize, Deserialize)]
-struct Transcript {
-    user: String,
-    session: String,
-    export: String,
+#[serde(rename_all = "camelCase")]
+struct Mode {
+    /// The name of the cookie that holds the key.
+    cookie: String,
+    /// When the last page ended, if none has taken over.
+    left_at: Option<f64>,
 }
 
-/// The latest copy of this tab's temporary chat.
+/// Something of a chat that the tab keeps.
 #[derive(Clone, Copy)]
-pub struct Temporary {
-    site: Site,
-    /// As JSON, ready for the page's last moment. Empty if there is none.
-    transcript: StoredValue<String>,
-    beginnings: StoredValue<u32>,
+pub enum Part {
+    Draft,
+    Quotes,
+    Sent,
+    Transcript,
 }
+
+impl Part {
+    const ALL: [Self; 4] = [Self::Draft, Self::Quotes, Self::Sent, Self::Transcript];
+
+    /// The loader's stand-in for the panel uses the first two.
+    fn plain(self) -> &'static str {
+        match self {
+            Self::Draft => "askbook:draft",
+            Self::Quotes => "askbook:quotes",
+            Self::Sent => "askbook:sent",
+            Self::Transcript => "askbook:transcript",
+        }
+    }
+
+    fn sealed(self) -> String {
+        format!("{}:sealed", self.plain())
+    }
+}
+
+/// The key of this tab's chat, if that is temporary. Each such chat has its own.
+#[derive(Clone, Copy)]
+pub struct Temporary(RwSignal<Option<Key>>);
 
 impl Temporary {
-    /// Takes over what the last page left.
     pub fn new() -> Self {
-        let is_fresh = Storage::Tab.read::<f64>(MODE_KEY).is_some_and(|left_at| Date::now() - left_at < NOTE_LIFE_MS);
-        let stored = if is_fresh { Storage::Tab.read(TRANSCRIPT_KEY) } else { None };
-        let transcript = StoredValue::new(stored.unwrap_or_default());
-        Storage::Tab.remove(TRANSCRIPT_KEY);
-        let site = expect_context::<Site>();
-        site.listen(&window(), &["pagehide", "pageshow"], move |event| {
-            // A page that comes back from the browser's cache still has its own copy.
-            Storage::Tab.remove(TRANSCRIPT_KEY);
-            if event.type_() == "pagehide" && Self::is_on() {
-                Storage::Tab.write(MODE_KEY, &Date::now());
-                Storage::Tab.write(TRANSCRIPT_KEY, &transcript.get_value());
+        let temporary = Self(RwSignal::default());
+        temporary.resume();
+        expect_context::<Site>().listen(&window(), &["pagehide"], move |_| {
+            let stored = Storage::Tab.read::<Mode>(MODE_KEY).map(|mode| mode.cookie);
+            if let Some(key) = temporary.key().filter(|key| Some(&key.name) == stored.as_ref()) {
+                // The cookie too, since a copy of this tab may have ended the chat there.
+                record(&key, Some(Date::now()));
             }
         });
-        Self { site, transcript, beginnings: StoredValue::default() }
+        temporary
     }
 
-    /// Whether this tab's chat is temporary.
-    pub fn is_on() -> bool {
-        Storage::Tab.has(MODE_KEY)
+    pub fn key(self) -> Option<Key> {
+        self.0.get_untracked()
     }
 
-    /// Forgets the copy, and notes whether the chat that begins is temporary.
-    pub fn begin(self, is_temporary: bool) {
-        self.transcript.set_value(String::new());
-        *self.beginnings.write_value() += 1;
-        if is_temporary { _ = Storage::Tab.write(MODE_KEY, &Date::now()) } else { Storage::Tab.remove(MODE_KEY) }
+    pub fn is_on(self) -> bool {
+        self.key().is_some()
     }
 
-    /// Brings the copy up to date, unless another chat begins meanwhile.
-    pub fn copy(self, sessions: Sessions, session: String) {
-        let (user, beginnings) = (self.site.bridge().user_id(), self.beginnings.get_value());
-        spawn_local(async move {
-            if let Ok(transcript) = write_transcript(sessions, user, session).await
-                && beginnings == self.beginnings.get_value()
-            {
-                self.transcript.set_value(transcript);
-            }
+    /// Takes over from the tab's last page. A temporary chat that has lapsed gives way to an empty one.
+    pub fn resume(self) {
+        let is_fresh = |mode: &Mode| mode.left_at.is_none_or(|at| Date::now() - at < NOTE_LIFE_MS);
+        let key = Storage::Tab.read(MODE_KEY).filter(is_fresh).and_then(|Mode { cookie, .. }| {
+            self.key().filter(|key| key.name == cookie).or_else(|| Key::parse(&cookie, &cookie::read(&cookie)?))
         });
-    }
-
-    /// Gives the copy to a book that has just opened. It resolves to the session's id, or is empty if there is none.
-    pub async fn restore(self, sessions: Sessions) -> JsResult<String> {
-        let (user, transcript) = (self.site.bridge().user_id(), self.transcript.get_value());
-        if transcript.is_empty() {
-            return Ok(transcript);
+        match key {
+            Some(key) => self.adopt(Some(key)),
+            None => self.begin(Storage::Tab.has(MODE_KEY)),
         }
-        read_transcript(sessions, user, transcript).await
+    }
+
+    /// Destroys any temporary chat, and notes whether the one that begins is temporary.
+    pub fn begin(self, is_temporary: bool) {
+        let stored = Storage::Tab.read::<Mode>(MODE_KEY).map(|mode| mode.cookie);
+        stored.into_iter().chain(self.key().map(|key| key.name)).for_each(|name| cookie::write(&name, None));
+        for part in Part::ALL {
+            Storage::Tab.remove(&part.sealed());
+            if is_temporary {
+                Storage::Tab.remove(part.plain());
+            }
+        }
+        self.adopt(is_temporary.then(|| Key::new(random(), random())));
+    }
+
+    fn adopt(self, key: Option<Key>) {
+        match &key {
+            Some(key) => record(key, None),
+            None => Storage::Tab.remove(MODE_KEY),
+        }
+        self.0.set(key);
+    }
+
+    /// Has the running effect write again whenever another chat begins.
+    pub fn track(self) {
+        self.0.track();
+    }
+
+    pub fn read<T: DeserializeOwned>(self, part: Part) -> Option<T> {
+        match self.key() {
+            Some(key) => from_json(&key.unseal(&Storage::Tab.read::<String>(&part.sealed())?)?),
+            None => Storage::Tab.read(part.plain()),
+        }
+    }
+
+    /// Stores a value, encrypted if the chat is temporary.
+    pub fn write(self, part: Part, value: &impl Serialize) {
+        match self.key() {
+            Some(key) => Storage::Tab.write(&part.sealed(), &to_json(value).map(|json| key.seal(&json, random()))),
+            None => Storage::Tab.write(part.plain(), value),
+        };
+    }
+
+    pub fn remove(self, part: Part) {
+        Storage::Tab.remove(part.plain());
+        Storage::Tab.remove(&part.sealed());
     }
 }
 
-async fn write_transcript(sessions: Sessions, user: String, session: String) -> JsResult<String> {
-    let export = sessions.export(ExportFormat::Json, Some(session.clone())).await?.as_string().unwrap_or_default();
-    Ok(JSON::stringify(&to_js(&Transcript { user, session, export })?)?.into())
+fn record(key: &Key, left_at: Option<f64>) {
+    if Storage::Tab.write(MODE_KEY, &Mode { cookie: key.name.clone(), left_at }) {
+        cookie::write(&key.name, Some(&key.secret()));
+    }
 }
 
-async fn read_transcript(sessions: Sessions, reader: String, json: String) -> JsResult<String> {
-    let transcript = JSON::parse(&json).and_then(from_js::<Transcript>).ok().filter(|it| it.user == reader);
-    let Some(Transcript { session, export, .. }) = transcript else { return Ok(String::new()) };
-    sessions.import(&export.into(), true).await.and(Ok(session))
+fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    fill_randomly(&mut bytes);
+    bytes
 }

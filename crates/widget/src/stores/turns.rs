@@ -81,6 +81,11 @@ impl Turns {
         self.0.read_untracked().all.first().map(|turn| turn.id.clone())
     }
 
+    pub fn first_drawn_id(&self) -> Option<String> {
+        let list = self.0.read_untracked();
+        list.all.get(list.put_away).map(|turn| turn.id.clone())
+    }
+
     pub fn has_put_away(&self) -> bool {
         self.0.read_untracked().put_away > 0
     }

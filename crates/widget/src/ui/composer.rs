@@ -67,6 +67,8 @@ fn QuestionField() -> impl IntoView {
             part="field"
             rows="1"
             enterkeyhint="send"
+            // Browsers otherwise write a field's text to disk, to restore the session.
+            autocomplete="off"
             aria-label=label("question")
             placeholder=move || labels.get(if draft.has_quotes() { "placeholderQuote" } else { "placeholder" })
             dir=move || direction(&draft.text.read()).or(direction(&labels.get("placeholder")))

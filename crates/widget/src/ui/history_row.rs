@@ -86,7 +86,7 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
     let time = move || site.bridge().format_time(session.read().last_activity_at as f64);
     let is_current = Signal::derive(move || chat.state(|it| it.session_id.clone()) == Some(id.get_value()));
     let open = move |_| {
-        chat.open_session(id.get_value());
+        history.open(session.get_untracked());
         focus.return_to_chat();
     };
     let archive = move || {
@@ -101,7 +101,12 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
         <div class="session-row" role="group" aria-label=title>
             <button type="button" class="session" aria-current=aria_state(is_current) on:click=open>
                 <span class="name" dir=move || dir_of(&title())>{title}</span>
-                <span class="place">{time}</span>
+                <span class="place">
+                    <Show when=move || archived && history.is_searching()>
+                        <span class="archived"><Label key="archivedChat" /></span>
+                    </Show>
+                    {time}
+                </span>
             </button>
             <IconButton class="icon rename" label="rename" icon=icons::RENAME node_ref=rename_button on_click=rename />
             <IconButton label=if archived { "unarchive" } else { "archive" } icon=icons::ARCHIVE on_click=archive />
@@ -120,7 +125,7 @@ fn Rename(
     let confirm = move || on_confirm.run(field.get().map(|field| field.value()).unwrap_or_default());
     view! {
         <EditForm action="save" action_class="button primary" on_cancel on_confirm=confirm>
-            <input value=title required dir="auto" aria-label=label("chatTitle") node_ref=field />
+            <input value=title dir="auto" aria-label=label("chatTitle") node_ref=field />
         </EditForm>
     }
 }

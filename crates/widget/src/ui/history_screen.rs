@@ -20,6 +20,7 @@ use crate::stores::labels::label;
 pub fn HistoryScreen() -> impl IntoView {
     let history = expect_context::<History>();
     history.list();
+    history.check_persistence();
     let search_field = NodeRef::<Input>::new();
     expect_context::<Focus>().start_screen_at(move || search_field.get().map(Into::into));
     let search = move |event: Event| {
@@ -31,13 +32,14 @@ pub fn HistoryScreen() -> impl IntoView {
             <div class="screen-top">
                 <input
                     type="search"
+                    autocomplete="off"
                     value=history.search.get_untracked()
                     placeholder=label("searchHistory")
                     aria-label=label("searchHistory")
                     node_ref=search_field
                     on:input=search
                 />
-                <div class="tabs">
+                <div class="tabs" hidden=move || history.is_searching()>
                     <Tab label="recent" archived=false />
                     <Tab label="archived" archived=true />
                 </div>
@@ -66,7 +68,7 @@ fn ChatList() -> impl IntoView {
     let list = NodeRef::<Ul>::new();
     let key = |chat: &Session| format!("{} {}", chat.id, chat.archived);
     let is_empty = move || history.sessions.read().as_ref().is_some_and(Vec::is_empty);
-    let why_empty = move || if history.search.read().is_empty() { "noChats" } else { "noMatches" };
+    let why_empty = move || if history.is_searching() { "noMatches" } else { "noChats" };
     let show_more = move || {
         // The button goes with the last page, so the focus moves to where the new items will follow.
         list.get().and_then(|list| dom::find(&list, "li:last-child button")).inspect(dom::focus);
@@ -94,7 +96,7 @@ fn Undo() -> impl IntoView {
         focus.return_to_screen();
     };
     move || {
-        let label = history.deletion.get()?.label;
+        let label = history.deletions.read().last()?.label;
         Some(view! { <div class="undo"><Note label><TextButton label="undo" on_click=undo /></Note></div> })
     }
 }
@@ -124,6 +126,7 @@ fn Transfer() -> impl IntoView {
         };
         view! { <ConfirmDeletion question="confirmDeleteAll" on_cancel=cancel on_confirm=delete /> }
     };
+    let note = move || if history.may_be_evicted.get() { "historyAtRisk" } else { "historyNote" };
 
     view! {
         <div class="screen-bottom">
@@ -139,7 +142,7 @@ fn Transfer() -> impl IntoView {
                         node_ref=delete_button
                         on_click=move || is_confirming.set(true)
                     />
-                    <p class="footnote"><Label key="historyNote" /></p>
+                    <p class="footnote"><Label key=note /></p>
                 </div>
             </Show>
         </div>
