@@ -230,7 +230,7 @@ test('the draft and its quotes outlast a reload and another page, until they are
     await visit(chat, site.url + path);
     await openChat(chat);
     await expect(questionField(chat)).toHaveValue('Why is that?');
-    await expect(panel(chat).locator('.quotes li')).toHaveText(['Grease keeps the teeth']);
+    await expect(panel(chat).locator('.quotes .prose')).toHaveText(['Grease keeps the teeth']);
   }
   expect((await turnAfter(chat, () => questionField(chat).press('Enter'))).selectedText).toBe('Grease keeps the teeth');
   await chat.reload();

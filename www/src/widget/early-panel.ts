@@ -2,9 +2,8 @@
 import { CLOSE_ICON, create, icon } from './dom.js';
 import type { EarlyLabel } from './locales/english.js';
 import { keepPlace } from './place.js';
+import { addQuotes, readDraft, writeDraft } from './tab.js';
 
-/** The panel keeps its draft under this key too, so that a reload loses nothing. */
-const DRAFT_KEY = 'askbook:draft';
 const [SEND_ICON, STOP_ICON] = ['M12 19V5m-6 6 6-6 6 6', 'M7 7h10v10H7z'];
 
 /** Its parts stand where the panel's will, so that little moves when that comes. */
@@ -44,7 +43,7 @@ function makeRoom(width: string, subject?: Range): void {
 }
 
 export class EarlyPanel {
-  readonly field = create('textarea', { rows: 1, dir: 'auto', enterKeyHint: 'send' });
+  readonly field = create('textarea', { rows: 1, dir: 'auto', enterKeyHint: 'send', autocomplete: 'off' });
   readonly dialog = create('dialog', { className: 'early', part: 'panel' });
   /** The questions that wait to be asked. */
   sent: Question[] = [];
@@ -112,11 +111,17 @@ export class EarlyPanel {
       event.preventDefault();
       if (this.sent.length === 0) this.#sendTyped();
     };
-    try {
-      field.value = JSON.parse(sessionStorage[DRAFT_KEY]);
-    } catch {
-      // There is no draft.
-    }
+    field.value = readDraft();
+    // Until then the panel may come, which reads the ranges better.
+    addEventListener('pagehide', () => {
+      if (!dialog.isConnected) return;
+      addQuotes([...this.sent.splice(0).flatMap(({ quotes }) => quotes), ...this.quotes.splice(0)]);
+    });
+    addEventListener('pageshow', ({ persisted }) => {
+      if (!persisted || !dialog.isConnected) return;
+      field.value = readDraft();
+      this.#draw(this.#failure.textContent!);
+    });
   }
 
   /** Opens it, about a part of the page if one is given. */
@@ -139,8 +144,10 @@ export class EarlyPanel {
     this.dialog.close();
   }
 
+  /** Adds a question to the field, below anything else that is there. */
   setDraft(text: string): void {
-    this.field.value = text;
+    const { field } = this;
+    if (!`\n${field.value}\n`.includes(`\n${text}\n`)) field.value = [field.value, text].filter(Boolean).join('\n');
     this.#store();
   }
 
@@ -178,11 +185,7 @@ export class EarlyPanel {
   }
 
   #store(): void {
-    try {
-      sessionStorage[DRAFT_KEY] = JSON.stringify(this.#draft());
-    } catch {
-      // It then lasts as long as the page.
-    }
+    writeDraft(this.#draft());
   }
 
   #draw(failure: string): void {

@@ -2,6 +2,7 @@
 import { retriable } from '../code.js';
 import { openBook, preload } from '../index.js';
 import type { Destination } from '../protocol/types.js';
+import { forgetSearches, restoreSearches } from '../search/recent.js';
 import type { Book, BookStatus } from '../types/book.js';
 import type { CheckedProxy, Llm, LlmEndpoint, Provider } from '../types/llm.js';
 import type { QdrantRetriever } from '../types/qdrant.js';
@@ -104,6 +105,14 @@ class Bridge {
 
   toggleSharing(): void {
     toggleSharing(this.element);
+  }
+
+  takeSearches(): string[] {
+    return forgetSearches(this.element);
+  }
+
+  restoreSearches(searches: string[]): void {
+    restoreSearches(this.element, searches);
   }
 
   navigate(destination: Destination, keepsTab: boolean): Destination | undefined {

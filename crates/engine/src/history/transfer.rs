@@ -72,7 +72,8 @@ impl History {
     /// Adds an exported file to this user's history: all of it, or none if any of it is not valid or does not fit.
     ///
     /// Where both hold the same session or turn, the later edits are kept, so importing twice changes nothing.
-    pub async fn import(&self, json: &str, ImportOptions { temporary }: ImportOptions) -> Result<Imported, Problem> {
+    pub async fn import(&self, json: &str, options: ImportOptions) -> Result<Imported, Problem> {
+        let ImportOptions { temporary, overflow_to_memory } = options;
         let conversations = read(json)?;
         let turns = conversations.iter().map(|(_, turns)| turns.len()).sum();
         let imported = Imported { sessions: conversations.len(), turns };
@@ -84,7 +85,10 @@ impl History {
         if temporary {
             self.temporary.apply(changes);
         } else {
-            self.store.write_persistent(&changes).await?;
+            match self.store.write_persistent(&changes).await {
+                Err(_) if overflow_to_memory => self.store.write_what_fits(changes).await,
+                written => written?,
+            }
             // A temporary chat that was exported becomes a persistent one by being imported.
             self.temporary.apply(promoted);
         }
@@ -110,6 +114,7 @@ impl History {
         }
         session.query_count = session.query_count.max(turns.len());
         session.user_id.clone_from(&self.user_id);
+        session.matched_turn_id = None;
         changes.push(put_session(&session));
         Ok(())
     }

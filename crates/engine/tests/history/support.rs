@@ -21,6 +21,8 @@ pub struct Browser {
     pub disk: MemoryStore,
     pub now: Cell<u64>,
     pub is_full: Cell<bool>,
+    /// How many turns the disk has room for.
+    pub capacity: Cell<Option<usize>>,
     pub is_blocked: Cell<bool>,
     pub lacks_locks: Cell<bool>,
     pub live_turns: RefCell<Vec<String>>,
@@ -83,7 +85,9 @@ impl Store for World {
     fn transact<'a>(&'a self, table: Table, key: &'a str, transaction: Transaction<'a>) -> Pending<'a, ()> {
         self.unless_blocked(|| {
             let changes = transaction(self.disk.rows(table, key).first().map(|row| row.json.as_str()));
-            if self.is_full.get() && changes.iter().any(|change| matches!(change, Change::Put(..))) {
+            let added = changes.iter().filter(|change| matches!(change, Change::Put(Table::Turns, _))).count();
+            let overflows = self.capacity.get().is_some_and(|it| self.disk.rows(Table::Turns, "").len() + added > it);
+            if overflows || (self.is_full.get() && changes.iter().any(|change| matches!(change, Change::Put(..)))) {
                 return Box::pin(ready(Err(Problem::new("storage_full", ""))));
             }
             self.disk.apply(changes);

@@ -79,6 +79,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = toggleSharing)]
     pub fn toggle_sharing(this: &Bridge);
 
+    /// Clears the search box's recent searches, and gives them.
+    #[wasm_bindgen(method, js_name = takeSearches)]
+    pub fn take_searches(this: &Bridge) -> Vec<String>;
+
+    #[wasm_bindgen(method, js_name = restoreSearches)]
+    pub fn restore_searches(this: &Bridge, searches: Vec<String>);
+
     #[wasm_bindgen(method, js_name = navigate)]
     fn js_navigate(this: &Bridge, destination: JsValue, keeps_tab: bool) -> JsValue;
 
