@@ -9,7 +9,7 @@ const QUOTE = 'Grease keeps the teeth';
 const BANNER = 'Temporary chat:';
 const questions = (page) => log(page).locator('.question');
 const quotes = (page) => panel(page).locator('.quotes li');
-const toggleTemporary = (page) => button(page, 'Temporary chat').click();
+const toggleTemporary = (page) => choose(page, 'Temporary chat');
 
 // Chromium drops a cached page when one of its finalizers comes due, which is a matter of chance.
 test.beforeEach(({ page }) => page.addInitScript(() => delete self.FinalizationRegistry));

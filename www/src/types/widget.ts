@@ -29,8 +29,8 @@ export interface AskBookEventMap {
   'askbook:answer': CustomEvent<{ turn: Turn }>;
   /** The reader gave a rating, took it back, or sent a comment with it. */
   'askbook:rating': CustomEvent<{ turn: Turn; comment?: string }>;
-  /** The reader chose "Open in book" or a search result. Cancel it to go to `url` through a router. */
-  'askbook:navigate': CustomEvent<{ url: string }>;
+  /** The reader chose "Open in book" or a search result. Cancel it to go to `url` through a router, with `replace` in place of the history's current entry. */
+  'askbook:navigate': CustomEvent<{ url: string; replace: boolean }>;
   /** The reader wanted the chat, and its code or its book could not be loaded. */
   'askbook:error': CustomEvent<{ error: Error }>;
 }

@@ -11,6 +11,11 @@ export function releaseEntry(): boolean {
   return was;
 }
 
+/** Takes it back, since the navigation went to another tab. */
+export function claimEntry(): void {
+  history.replaceState({ ...history.state, [MARK]: true }, '');
+}
+
 /** Keeps the entry in step with the modal dialogs of `root`, until `signal` aborts. */
 export function closeOnBack(root: ShadowRoot, signal: AbortSignal): void {
   /** The address at which a dialog has the entry. */

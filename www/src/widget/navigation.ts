@@ -1,5 +1,6 @@
 /** The way from a citation or a search result into the book. */
 import type { Destination } from '../protocol/types.js';
+import { claimEntry, releaseEntry } from './back.js';
 
 /** The loader looks for this note, and loads the panel, which lands. Its shape is `Note` in crates/widget. */
 const NOTE_KEY = 'askbook:resume';
@@ -58,17 +59,29 @@ export function navigate(element: Element, given: Destination, keepsTab: boolean
   if (!url) return undefined;
   const landing = { ...given, url: url.href };
   const wasHere = isHere(url);
-  const options = { bubbles: true, composed: true, cancelable: true, detail: { url: url.href } };
+  // The history's entry for a sheet or a search box gives way, so that one Back returns.
+  const replace = releaseEntry();
+  const options = { bubbles: true, composed: true, cancelable: true, detail: { url: url.href, replace } };
   const isRouted = !element.dispatchEvent(new CustomEvent('askbook:navigate', options));
   if (isRouted || wasHere) {
-    if (!isRouted && url.hash) location.hash = url.hash;
-    else if (!isRouted && !given.passage && location.hash) history.pushState(null, '', url);
+    if (!isRouted) changeHash(url.hash, replace);
     if (wasHere && !url.hash && !given.passage) scrollToTop();
     return given.passage ? landing : undefined;
   }
-  if (keepsTab || url.origin !== location.origin) return void openInNewTab(element, given);
+  if (keepsTab || url.origin !== location.origin) {
+    if (replace) claimEntry();
+    return void openInNewTab(element, given);
+  }
   leaveNote(element, landing);
-  return void location.assign(url);
+  return void location[replace ? 'replace' : 'assign'](url);
+}
+
+function changeHash(hash: string, replace: boolean): void {
+  const url = Object.assign(new URL(location.href), { hash });
+  if (hash === location.hash) return;
+  // Given to `location`, an address with no hash would load the page again.
+  if (hash) location[replace ? 'replace' : 'assign'](url);
+  else history[replace ? 'replaceState' : 'pushState'](null, '', url);
 }
 
 function scrollToTop(): void {

@@ -1,4 +1,4 @@
-//! Cookies that last for the browser's session. They may be blocked.
+//! Cookies. They may be blocked.
 
 use js_sys::Reflect;
 use leptos::prelude::document;
@@ -11,9 +11,15 @@ pub fn read(name: &str) -> Option<String> {
     all.split("; ").find_map(|cookie| Some(cookie.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
 }
 
-/// Sets a cookie for every page of this host, or removes it.
-pub fn write(name: &str, value: Option<&str>) {
+/// Sets a cookie for every page of this host. It lasts for `seconds`, or else for the browser's session.
+pub fn write(name: &str, value: &str, seconds: Option<f64>) {
     let secure = if address::origin().starts_with("https:") { ";Secure" } else { "" };
-    let cookie = format!("{name}={};Path=/;SameSite=Lax{secure}", value.unwrap_or(";Max-Age=0"));
+    let life = seconds.map(|seconds| format!(";Max-Age={seconds}")).unwrap_or_default();
+    let cookie = format!("{name}={value};Path=/;SameSite=Lax{secure}{life}");
     _ = Reflect::set(&document(), &"cookie".into(), &cookie.into());
+}
+
+/// Removes one.
+pub fn remove(name: &str) {
+    write(name, "", Some(0.0));
 }

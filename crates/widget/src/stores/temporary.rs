@@ -1,7 +1,7 @@
 //! Whether this tab's chat is temporary, and what it keeps for the tab's other pages.
 //!
-//! Browsers write `sessionStorage` to disk. So a temporary chat's text goes there encrypted, and its key is a session
-//! cookie that is removed when the chat ends. Text is written as it changes, since a page that returns from the
+//! Browsers write `sessionStorage` to disk. So a temporary chat's text goes there encrypted, and its key is a
+//! cookie that ends with the chat. Text is written as it changes, since a page that returns from the
 //! back-forward cache may be shown before the one that it replaces is hidden.
 
 use js_sys::Date;
@@ -102,7 +102,7 @@ impl Temporary {
     /// Destroys any temporary chat, and notes whether the one that begins is temporary.
     pub fn begin(self, is_temporary: bool) {
         let stored = Storage::Tab.read::<Mode>(MODE_KEY).map(|mode| mode.cookie);
-        stored.into_iter().chain(self.key().map(|key| key.name)).for_each(|name| cookie::write(&name, None));
+        stored.into_iter().chain(self.key().map(|key| key.name)).for_each(|name| cookie::remove(&name));
         for part in Part::ALL {
             Storage::Tab.remove(&part.sealed());
             if is_temporary {
@@ -148,7 +148,8 @@ impl Temporary {
 
 fn record(key: &Key, left_at: Option<f64>) {
     if Storage::Tab.write(MODE_KEY, &Mode { cookie: key.name.clone(), left_at }) {
-        cookie::write(&key.name, Some(&key.secret()));
+        // The page that ends may be the tab's last, and then nothing else would remove the key.
+        cookie::write(&key.name, &key.secret(), left_at.map(|_| NOTE_LIFE_MS / 1000.0));
     }
 }
 

@@ -1,16 +1,17 @@
 //! Which conversation is on screen, and which others are still being answered.
 
+mod drawing;
+mod restoring;
+
 use std::sync::Arc;
 
-use askbook_protocol::{Rating, Turn};
+use askbook_protocol::Rating;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsValue;
-use wasm_bindgen_futures::future_to_promise;
 use web_sys::Range;
 
 use super::citations::Citations;
-use super::current_book::{BookListener, BookState, CurrentBook, Task};
+use super::current_book::{BookListener, CurrentBook, Task};
 use super::draft::{Draft, Sent};
 use super::refresher::Refresher;
 use super::screens::Screens;
@@ -22,17 +23,10 @@ use super::transcript::Transcript;
 use super::turns::LiveTurn;
 use crate::api::book::Book;
 use crate::api::bridge::HistoryChange;
-use crate::api::values::JsResult;
 use crate::browser::storage::Storage;
-use crate::browser::timer::{next_microtask, next_task};
 
 /// Holds the id of this tab's session, or an empty string after "New chat".
 const SESSION_KEY: &str = "askbook:session";
-/// A long conversation is drawn from its end, this many turns at a time, as the reader scrolls up.
-const TURNS_AT_A_TIME: usize = 20;
-const TURNS_PER_FRAME: usize = 4;
-/// How many turns that are on screen already are compared with the stored ones in one task.
-const COMPARED_PER_TASK: usize = 50;
 
 /// The conversation on screen.
 #[derive(Clone, Copy)]
@@ -177,52 +171,6 @@ impl Chat {
         });
     }
 
-    /// Draws more of a long conversation, if the reader is near the top of what is drawn.
-    pub fn show_earlier(self) {
-        let thread = self.thread();
-        if !thread.has_earlier() || thread.state.read_untracked().is_drawing_earlier || !self.scroll.is_near_start() {
-            return;
-        }
-        thread.state.write().is_drawing_earlier = true;
-        spawn_local(async move {
-            for _ in (0..TURNS_AT_A_TIME / TURNS_PER_FRAME).take_while(|_| thread == self.thread()) {
-                let drawn = self.scroll.keep_place();
-                for _ in 0..TURNS_PER_FRAME {
-                    thread.draw_earlier();
-                    // Given several new rows at the top at once, Leptos would move every other row.
-                    next_microtask().await;
-                }
-                drawn.await;
-            }
-            thread.state.write().is_drawing_earlier = false;
-            self.show_earlier();
-        });
-    }
-
-    /// Draws the conversation that was just opened as far back as a turn.
-    pub async fn draw_back_to(self, turn_id: &str) {
-        let thread = self.thread();
-        self.reloads.finished().await;
-        while thread.state.read_untracked().is_drawing_earlier {
-            next_task().await;
-        }
-        if untrack(|| thread.turns.get()).iter().any(|turn| turn.id == turn_id) {
-            return;
-        }
-        thread.state.write().is_drawing_earlier = true;
-        for count in 1.. {
-            if thread != self.thread()
-                || !thread.has_earlier()
-                || thread.turns.first_drawn_id().as_deref() == Some(turn_id)
-            {
-                break;
-            }
-            thread.draw_earlier();
-            if count % TURNS_AT_A_TIME == 0 { next_task().await } else { next_microtask().await }
-        }
-        thread.state.write().is_drawing_earlier = false;
-    }
-
     /// Highlights what a search of the history found, or nothing.
     pub fn mark_match(self, range: Option<&Range>) {
         self.site.bridge().highlight("askbook-match", range);
@@ -245,36 +193,6 @@ impl Chat {
         self.temporary.begin(is_temporary);
     }
 
-    /// Catches up with what the tab's other pages did while this one was in the back-forward cache.
-    fn follow_tab(self) {
-        let (key, session_id) = (self.temporary.key(), self.thread().session_id().unwrap_or_default());
-        self.temporary.resume();
-        self.draft.resume();
-        self.being_answered.get_value().iter().for_each(Thread::stop);
-        let is_temporary = self.temporary.is_on();
-        let is_same = key == self.temporary.key()
-            && (is_temporary || Storage::Tab.read::<String>(SESSION_KEY).unwrap_or_default() == session_id);
-        if !is_same {
-            self.show(Thread::new(is_temporary));
-        }
-        // A book that is yet to open restores the chat when it does. Leaving the page may have made that fail.
-        if self.book.status.read_untracked().is_none() {
-            if matches!(self.book.state.get_untracked(), BookState::Failed(_)) {
-                self.book.wake();
-            }
-            return;
-        }
-        let restored = future_to_promise(async move {
-            if is_same && !is_temporary && !session_id.is_empty() {
-                self.reload();
-            } else if let Err(error) = async { self.restore(self.book.open().await?).await }.await {
-                self.book.report(&error);
-            }
-            Ok(JsValue::UNDEFINED)
-        });
-        self.thread().state.write().last_request = Some(restored);
-    }
-
     fn show(self, thread: Thread) {
         // Nothing leads back to a temporary chat, so nobody would see the rest of its answer.
         if self.thread().is_temporary() {
@@ -289,75 +207,6 @@ impl Chat {
     fn leave(self) {
         self.thread().end();
         self.show(Thread::new(self.thread().is_temporary()));
-    }
-
-    async fn restore(self, book: Book) -> JsResult<()> {
-        self.load_own(&book).await?;
-        self.resolve_doubt(&book).await
-    }
-
-    /// Takes a question out of the composer if the history proves to have it.
-    async fn resolve_doubt(self, book: &Book) -> JsResult<()> {
-        let (thread, Some((sent, at))) = (self.thread(), self.draft.in_doubt()) else { return Ok(()) };
-        // The library tidies a question's spaces.
-        let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-        let is_it = |turn: Turn| turn.asked_at as f64 >= at && letters(&turn.question) == letters(&sent.question);
-        for id in [thread.session_id(), book.sessions().latest().await?].into_iter().flatten() {
-            if book.sessions().get(&id).await?.and_then(|stored| stored.pop()?.ok()).is_some_and(is_it) {
-                self.draft.set(self.draft.get().without(&sent.draft));
-                if thread.session_id().is_none() && !thread.is_temporary() {
-                    self.load(book, &thread, id).await?;
-                }
-                break;
-            }
-        }
-        self.draft.clear_doubt();
-        Ok(())
-    }
-
-    /// Brings back this tab's conversation, or the latest one.
-    async fn load_own(self, book: &Book) -> JsResult<()> {
-        let thread = self.thread();
-        let own = if thread.is_temporary() {
-            Some(self.transcript.restore(book.sessions()).await?)
-        } else {
-            Storage::Tab.read::<String>(SESSION_KEY)
-        };
-        if let Some(id) = own
-            && (id.is_empty() || self.load(book, &thread, id).await?)
-        {
-            return Ok(());
-        }
-        if let Some(latest) = book.sessions().latest().await? {
-            self.load(book, &thread, latest).await?;
-        }
-        Ok(())
-    }
-
-    /// Gives `thread` a session's latest turns, and renews any that it has. The result is false if there is no such session.
-    async fn load(self, book: &Book, thread: &Thread, id: String) -> JsResult<bool> {
-        let Some(stored) = book.sessions().get(&id).await? else { return Ok(false) };
-        self.enter_session(thread, id);
-        thread.state.write().has_damaged_turns = stored.damaged_turns > 0;
-        thread.state.write().earlier = None;
-
-        // Newest first and one new turn to a task, so that the page is never held up.
-        let (mut later_id, mut oldest_shown, mut count) = (None, thread.turns.oldest_id(), 0);
-        while (count < TURNS_AT_A_TIME || oldest_shown.is_some())
-            && *thread == self.thread()
-            && let Some(turn) = stored.pop()
-        {
-            let turn = turn?;
-            count += 1;
-            oldest_shown.take_if(|id| *id == turn.id);
-            let later_id = later_id.replace(turn.id.clone());
-            if thread.turns.merge_stored(turn, later_id.as_deref()) || count % COMPARED_PER_TASK == 0 {
-                next_task().await;
-            }
-        }
-        thread.state.write().earlier = Some(stored);
-        self.show_earlier();
-        Ok(true)
     }
 }
 
