@@ -12,13 +12,14 @@ use askbook_fetch::time::unless_aborted;
 use askbook_fetch::{Permit, SEARCH_MAX_AGE_MS, js};
 use askbook_protocol::{
     AnswerOptions, AskOptions, BookOptions, BookPart, CitedText, Filter, FoundReference, Llm, LookupOptions,
-    LookupResult, Opening, OutlineEntry, Planner, Problem, Progress, RankingOptions, ReferenceStatus, SearchOptions,
-    SearchResult, State, Storage, Turn, code, safe_link,
+    LookupResult, Opening, OutlineEntry, Planner, Problem, Progress, RankingOptions, SearchOptions, SearchResult,
+    State, Storage, Turn, code,
 };
 use askbook_text::results::groups;
 
 use crate::application::{Application, Call};
 use crate::clock::BrowserClock;
+use crate::freshness::{find_reference, is_named_after};
 use crate::indexed_db::IndexedDbStore;
 use crate::loader::Loader;
 use crate::model::BookModel;
@@ -53,7 +54,10 @@ impl OpenBook {
         let consent = Consent::of(loading, saves_data, is_slow_link && plans);
         let policy = EncoderPolicy { loading, consent, service: options.embeddings };
         let loader = match &options.index {
-            Some(url) => Some(Loader::open(url, manifest, policy, qdrant, status, application.clone()).await?),
+            Some(url) => {
+                let shares_history = options.book_id.as_ref().is_some_and(|id| !is_named_after(id, url));
+                Some(Loader::open(url, shares_history, manifest, policy, qdrant, status, application.clone()).await?)
+            }
             None => None,
         };
         history.check_storage().await;
@@ -146,21 +150,8 @@ impl OpenBook {
 
     /// Says whether a stored reference's passage is still in the book, and where.
     pub async fn find(&self, reference: &CitedText) -> FoundReference {
-        let found = async {
-            // Selections and a retriever's hits come from no index, so they have no version.
-            if reference.index_version.as_deref() == Some("") {
-                return None;
-            }
-            let loader = self.loader.as_ref()?;
-            let (edition, section) = (loader.served_edition().await.ok()?, reference.section.as_deref());
-            edition
-                .index
-                .find_passage(&reference.chunk_id, &reference.full_text, section.unwrap_or_default())
-                .await
-                .ok()
-        };
-        let (status, url) = found.await.unwrap_or((ReferenceStatus::Unknown, None));
-        FoundReference { status, url: url.as_deref().map(safe_link).filter(|url| !url.is_empty()) }
+        let Some(loader) = &self.loader else { return FoundReference::default() };
+        find_reference(loader, reference).await.unwrap_or_default()
     }
 
     /// Looks for a newer deploy, and keeps the encoder's files off the link until the result is dropped.

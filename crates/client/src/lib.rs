@@ -13,6 +13,7 @@ mod clock;
 mod dispatch;
 mod embedder;
 mod extras;
+mod freshness;
 mod indexed_db;
 mod loader;
 mod memory_index;

@@ -36,6 +36,10 @@ impl Edition {
 }
 
 pub struct Loader {
+    /// The address of the index's folder.
+    pub url: String,
+    /// Whether the history is named apart from that address, so that other indexes may share it.
+    pub shares_history: bool,
     served: ServedIndex,
     /// The one that the application was last told of.
     edition: RefCell<Rc<Edition>>,
@@ -48,13 +52,14 @@ pub struct Loader {
     loading: RefCell<Option<Promise>>,
     retry_at: Cell<f64>,
     status: Rc<StatusBoard>,
-    application: Application,
+    pub application: Application,
 }
 
 impl Loader {
     /// Reads the `manifest`, unless that is given, and the catalog, after which keywords work.
     pub async fn open(
         url: &str,
+        shares_history: bool,
         manifest: Option<String>,
         policy: EncoderPolicy,
         qdrant: Option<QdrantCollection>,
@@ -71,6 +76,8 @@ impl Loader {
             Consent::Always => true,
         };
         let loader = Rc::new(Self {
+            url: url.into(),
+            shares_history,
             served,
             edition: RefCell::new(edition),
             policy,

@@ -8,7 +8,9 @@ use askbook_core::WeightedQuery;
 use askbook_engine::{Pages, Pending, Retriever, Searcher, external_result, merge};
 use askbook_fetch::js;
 use askbook_fetch::time::timeout;
-use askbook_protocol::{Callback, Filter, OutlineEntry, Passage, Problem, RankingOptions, SearchResult};
+use askbook_protocol::{
+    Callback, Filter, Hit, OutlineEntry, Passage, Problem, RankingOptions, Reference, SearchResult,
+};
 
 use crate::application::Call;
 use crate::loader::{Edition, Loader};
@@ -90,6 +92,14 @@ impl Searcher for BookRetriever<'_> {
 impl Retriever for BookRetriever<'_> {
     fn index_version(&self) -> String {
         self.own_index().map(|(_, edition)| edition.index.manifest().version.clone()).unwrap_or_default()
+    }
+
+    fn reference(&self, number: usize, hit: &Hit) -> Reference {
+        let reference = Reference::from_hit(number, hit, &self.index_version());
+        let Some((loader, edition)) = self.own_index() else { return reference };
+        let version = edition.index.manifest().version_at(&reference.source_id, &reference.url);
+        let index = if loader.shares_history { loader.url.clone() } else { String::new() };
+        Reference { index, version: version.map(|it| it.version.clone()), ..reference }
     }
 
     fn embed_sentence(&self, text: &str) -> Option<Vec<f32>> {

@@ -72,6 +72,7 @@ impl MemoryIndex {
                 given => given.to_owned(),
             },
             indexed_at: None,
+            versions: Vec::new(),
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
         };
         build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, false)

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use askbook_chat::{Answer, Event, Prompt, Transport};
 use askbook_core::WeightedQuery;
-use askbook_protocol::{Filter, LlmEndpoint, OutlineEntry, Passage, Problem, RankingOptions, Sampling, SearchResult};
+use askbook_protocol::{
+    Filter, Hit, LlmEndpoint, OutlineEntry, Passage, Problem, RankingOptions, Reference, Sampling, SearchResult,
+};
 use futures_util::future::LocalBoxFuture;
 
 /// Work that a trait object has begun.
@@ -44,6 +46,11 @@ pub trait Searcher {
 pub trait Retriever: Searcher + Pages {
     /// The version of the index that it searches. It is "" if there is none.
     fn index_version(&self) -> String;
+
+    /// What a turn keeps of one of its hits, as source `number`.
+    fn reference(&self, number: usize, hit: &Hit) -> Reference {
+        Reference::from_hit(number, hit, &self.index_version())
+    }
 
     /// The unit vector of one of the book's sentences, if that costs no request.
     fn embed_sentence(&self, text: &str) -> Option<Vec<f32>>;

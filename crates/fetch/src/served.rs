@@ -52,6 +52,11 @@ impl ServedIndex {
         Ok(Self { folder, current: RefCell::new(index), checked_at, has_been_called: Cell::new(false) })
     }
 
+    /// The index that `folder` holds at this moment, and never that of the last visit.
+    pub async fn open_as_served(folder: Rc<Folder>) -> Result<Rc<Index<IndexFiles>>, Problem> {
+        Ok(open_index(&folder, served_manifest(&folder, RequestCache::NoCache).await?).await?)
+    }
+
     /// The index, as last seen.
     pub fn current(&self) -> Rc<Index<IndexFiles>> {
         self.current.borrow().clone()
@@ -117,15 +122,19 @@ impl ServedIndex {
     }
 }
 
+async fn served_manifest(folder: &Folder, cache: RequestCache) -> Result<Vec<u8>, IndexError> {
+    let file = format!("{}{MANIFEST_NAME}", folder.url());
+    folder.manifest(cache).await.map_err(|error| match error {
+        ReadError::NotFound => IndexError::Missing { file },
+        ReadError::Failed(reason) => IndexError::Unreachable { file, reason },
+    })
+}
+
 /// The server's manifest or, if the server is out of reach, that of the last visit.
 async fn latest_manifest(folder: &Folder, cache: RequestCache) -> Result<Vec<u8>, IndexError> {
-    let file = format!("{}{MANIFEST_NAME}", folder.url());
-    match folder.manifest(cache).await {
-        Ok(manifest) => Ok(manifest),
-        Err(ReadError::NotFound) => Err(IndexError::Missing { file }),
-        Err(ReadError::Failed(reason)) => {
-            folder.cached_manifest().await.ok_or(IndexError::Unreachable { file, reason })
-        }
+    match served_manifest(folder, cache).await {
+        Err(error @ IndexError::Unreachable { .. }) => folder.cached_manifest().await.ok_or(error),
+        outcome => outcome,
     }
 }
 

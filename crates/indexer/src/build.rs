@@ -32,7 +32,7 @@ pub async fn index(
         corpus.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
-    let build = BuildOptions { language, indexed_at: recorded_time, embeddings };
+    let build = BuildOptions { language, indexed_at: recorded_time, embeddings, versions: options.versions.clone() };
     output.write(&build_index(&documents, &corpus.contents, &build)?).await?;
 
     for passage in documents.iter().flat_map(|document| &document.passages) {

@@ -31,6 +31,7 @@ pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progr
         format: job.format,
         maintain_case: job.maintain_case == Some(true),
         contents: job.contents.unwrap_or_default(),
+        versions: job.versions.unwrap_or_default(),
         rendered: job.rendered.unwrap_or_default(),
         inherited_no_index: job.inherited_no_index.unwrap_or_default(),
         language,

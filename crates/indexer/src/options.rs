@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_protocol::indexing::{MarkdownFormat, Page, Remote};
-use askbook_protocol::{ChunkOptions, ContentsEntry};
+use askbook_protocol::{ChunkOptions, ContentsEntry, IndexedVersion};
 
 use crate::model::DEFAULT_MODEL;
 
@@ -30,6 +30,8 @@ pub struct IndexOptions {
     pub maintain_case: bool,
     /// The site's sidebar.
     pub contents: Vec<ContentsEntry>,
+    /// Every version of the site's docs.
+    pub versions: Vec<IndexedVersion>,
     /// The built HTML file of a page, by the page's path.
     pub rendered: BTreeMap<String, String>,
     /// The paths of the pages that have `noindex` because their whole site or version does.

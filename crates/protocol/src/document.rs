@@ -164,6 +164,9 @@ pub struct Passage {
     /// Sections too short to stand alone are joined. These are the headings inside `text`, with offsets into it.
     #[serde(skip)]
     pub inner_headings: Vec<Heading>,
+    /// A fingerprint of the sections that it stands in. Only a built index has one, from format 3 on.
+    #[serde(skip)]
+    pub section_hash: Option<u32>,
 }
 
 impl Passage {

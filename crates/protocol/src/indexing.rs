@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::chunking::ChunkOptions;
 use crate::document::Metadata;
 use crate::outline::ContentsEntry;
+use crate::reference::IndexedVersion;
 
 /// An index to build from a list of pages.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -51,6 +52,8 @@ pub struct IndexJob {
     pub extras: Option<Extras>,
     /// Present in a locale that may be in another language than `language`.
     pub translation: Option<Translation>,
+    /// Every version of the site's docs, so that a citation can be compared with its own.
+    pub versions: Option<Vec<IndexedVersion>>,
 }
 
 /// What a site holds besides its docs, and how much of it the author wants. Paths are from the site's folder.

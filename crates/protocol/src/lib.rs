@@ -61,7 +61,10 @@ pub use problem::{Problem, code};
 pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, PromptSource};
 pub use provider::{DIALECTS, Dialect, Provider};
 pub use qdrant::QdrantCollection;
-pub use reference::{CitedText, FoundReference, Reference, ReferenceKind, ReferenceStatus, selection_id};
+pub use reference::{
+    BookVersion, CitedText, FoundReference, IndexedVersion, OwnIndex, Reference, ReferenceKind, ReferenceStatus,
+    SameText, selection_id,
+};
 pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportOutcome, ReportedPassage};
 pub use results::{Destination, MarkedText, ResultGroup, ResultRow};
 pub use search::{

@@ -1,12 +1,15 @@
 //! The copy of a source that a turn keeps. It is a lasting format: a new field must be optional.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::document::PageRange;
 use crate::link::safe_link;
+use crate::results::Destination;
 use crate::search::Hit;
-use crate::text::{letters, preview};
+use crate::text::{Span, letters, preview};
 
 const SNIPPET_CHARS: usize = 200;
 /// How much of a selection's start must be in a passage for that to count as its place.
@@ -66,43 +69,115 @@ pub struct Reference {
     pub opening: String,
     /// The index that it came from. Empty for a selection or a retriever's hit.
     pub index_version: String,
+    /// The address of that index, if the history has a `bookId` of its own and so may hold the sources of several.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub index: String,
+    /// The version of the docs that it came from, if they have several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<BookVersion>,
+    /// A fingerprint of its whole section, by which an edit beside it is noticed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = u32::MAX))]
+    pub section_hash: Option<u32>,
     /// False if the source was only consulted.
     pub cited: bool,
 }
 
+/// One version of a site's docs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct BookVersion {
+    /// Which docs it is a version of: the folder with which the paths of their pages start.
+    pub docs: String,
+    /// What the site's generator calls it, such as `current`.
+    pub name: String,
+    /// What readers call it.
+    pub label: String,
+    /// How the links to its pages start. It ends with `/`.
+    pub route: String,
+}
+
+/// A version, and where it is searched.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct IndexedVersion {
+    /// The version.
+    pub version: BookVersion,
+    /// The name of its index's folder. The folders of all versions lie side by side.
+    pub index: String,
+}
+
 /// As much of a reference as it takes to look for it in the book.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(extend("required" = ["chunkId", "fullText"]))]
 #[allow(missing_docs, reason = "they are the fields of `Reference`")]
 pub struct CitedText {
     pub index_version: Option<String>,
     pub chunk_id: String,
     pub full_text: String,
-    pub section: Option<String>,
+    pub opening: String,
+    pub section: String,
+    pub url: String,
+    pub index: String,
+    pub version: Option<BookVersion>,
+    #[schemars(range(max = u32::MAX))]
+    pub section_hash: Option<u32>,
 }
 
 /// What has become of a stored reference.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct FoundReference {
     /// How it compares with the book.
     pub status: ReferenceStatus,
     /// Where it stands now. Absent if it is gone, or if that is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// How much is known to be the same, word for word. Absent unless the passage is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same: Option<SameText>,
+    /// Whether it now stands on another page, or under another heading.
+    pub moved: bool,
+    /// The label of the version of the docs that it belongs to, and was looked for in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// Present if it came from an index that is neither the open one nor that of one of the site's versions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_index: Option<OwnIndex>,
 }
 
 /// How a stored reference compares with the book as it is now.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReferenceStatus {
-    /// The book still has that text, though perhaps on another page.
+    /// The book still has that text, though perhaps on another page, and its section is not known to differ.
     Unchanged,
     /// The book has something like it, or its section with other words.
     Changed,
     /// The book has neither.
     Gone,
     /// It came from no index, or the index is out of reach.
+    #[default]
     Unknown,
+}
+
+/// What the book still has word for word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SameText {
+    /// The passage. Its section differs if the status is `changed`, and could not be compared if it is `unchanged`.
+    Passage,
+    /// The passage and all of its section.
+    Section,
+}
+
+/// What has become of the index that a reference came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum OwnIndex {
+    /// It is still served, and the reference was compared with it.
+    Other,
+    /// The site no longer has that version of its docs.
+    Withdrawn,
 }
 
 /// What stands for a passage's id in the selection that is source `number`.
@@ -134,7 +209,8 @@ impl Reference {
             full_text: passage.text,
             opening: labels + passage.blocks.first().map_or("", |block| &block.opening),
             index_version: index_version.into(),
-            cited: false,
+            section_hash: passage.section_hash,
+            ..Self::default()
         }
     }
 
@@ -154,6 +230,13 @@ impl Reference {
             full_text: text.into(),
             ..Self::default()
         }
+    }
+
+    /// The way to the bytes `target` of its text at `url`. Its opening goes along, since that names its tab.
+    pub fn destination(&self, url: String, target: Range<usize>) -> Destination {
+        let passage = format!("{}{}", self.opening, self.full_text);
+        let target = Span::of(&passage, self.opening.len() + target.start..self.opening.len() + target.end);
+        Destination { url, passage, target }
     }
 
     /// The first of `hits` that holds the start of a selection.

@@ -17,7 +17,7 @@ export function clientModulePath({ generatedFilesDir }: Context): string {
 
 /** Longest route first. The latest edition's routes are listed only where they lie within another's. */
 function routeTable(editions: Edition[]): PageSettings['indexes'] {
-  const all = editions.flatMap(({ name, routes }) => routes.map((route): [string, string] => [route, name]));
+  const all = editions.flatMap(({ name, versions }) => versions.map(({ route }): [string, string] => [route, name]));
   const older = all.filter(([, name]) => name !== LATEST);
   const needed = all.filter(([route]) => older.some(([olderRoute]) => route.startsWith(olderRoute)));
   return [...needed.sort(([a], [b]) => b.length - a.length), ['', LATEST]];
@@ -53,8 +53,9 @@ function pageSettings(site: Site, suffix: string): PageSettings {
 /** `suffix` ends the name of each index folder. */
 export function writeClientModule(site: Site, suffix = ''): void {
   const path = clientModulePath(site.context);
-  const source = `import { followRoutes } from ${JSON.stringify(CLIENT)};
-export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))});
+  const source = `import routes from '@generated/routes';
+import { followRoutes } from ${JSON.stringify(CLIENT)};
+export const onRouteDidUpdate = followRoutes(${JSON.stringify(pageSettings(site, suffix))}, routes);
 `;
   writeIfChanged(path, source);
 }

@@ -15,13 +15,23 @@ export interface PageSettings {
 /** The widget reopens the chat when it finds this note, and then removes it. */
 const RESUME = 'askbook:resume';
 
-const FILE = /\.(pdf|ipynb|te?xt|x?html?|mdx?|markdown)$/i;
+/** An entry of Docusaurus's table of routes. */
+interface Route {
+  path: string;
+  routes?: Route[];
+}
+
+const pageOf = (path: string) => new URL(path, location.href).pathname.replace(/\/$/, '');
+
+function hasPage(routes: Route[], page: string): boolean {
+  return routes.some((route) => (route.routes ? hasPage(route.routes, page) : pageOf(route.path) === page));
+}
 
 /** Does as the Back button does, since nothing outside React can reach Docusaurus's history object. */
-function navigate(event: AskBookEventMap['askbook:navigate']): void {
+function navigate(event: AskBookEventMap['askbook:navigate'], routes: Route[]): void {
   const url = new URL(event.detail.url);
-  // The router knows neither static files nor other sites, so the widget is left to open those.
-  if (url.origin !== location.origin || FILE.test(url.pathname)) return;
+  // The router knows no other site, no static file and no page of a later deploy, so the widget is left to load those.
+  if (url.origin !== location.origin || !hasPage(routes, pageOf(url.href))) return;
   event.preventDefault();
   history.pushState(null, '', url);
   dispatchEvent(new PopStateEvent('popstate'));
@@ -42,10 +52,10 @@ function reloadIfStale(loader: string): void {
     .catch(() => {});
 }
 
-function mount({ base, loader, attributes, properties }: PageSettings): AskBookElement {
+function mount({ base, loader, attributes, properties }: PageSettings, routes: Route[]): AskBookElement {
   const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
   for (const name in attributes) element.setAttribute(name, attributes[name] as string);
-  element.addEventListener('askbook:navigate', navigate);
+  element.addEventListener('askbook:navigate', (event) => navigate(event, routes));
   element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
   addEventListener('click', (event) => {
     const button = (event.target as Element).closest?.('[data-askbook-open]');
@@ -57,9 +67,12 @@ function mount({ base, loader, attributes, properties }: PageSettings): AskBookE
 }
 
 /** Docusaurus calls the result after each navigation, the first page included, and never while rendering on the server. */
-export function followRoutes(settings: PageSettings): (update: { location: { pathname: string } }) => void {
+export function followRoutes(
+  settings: PageSettings,
+  routes: Route[],
+): (update: { location: { pathname: string } }) => void {
   return ({ location: { pathname } }) => {
-    const element = document.querySelector('ask-book') ?? mount(settings);
+    const element = document.querySelector('ask-book') ?? mount(settings, routes);
     const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;
     if (element.getAttribute('index') !== index) element.setAttribute('index', index);
     // Outside React's root, it outlives every page.

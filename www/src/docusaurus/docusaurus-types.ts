@@ -74,6 +74,8 @@ export interface SidebarItem {
 
 export interface Version {
   versionName: string;
+  /** What readers see, in this locale. */
+  label: string;
   /** The route under which its pages are. */
   path: string;
   isLast: boolean;

@@ -1,6 +1,7 @@
 /** Turns Docusaurus's loaded docs into the sets of pages that readers search. */
 import { join, posix, sep } from 'node:path';
 import type { ContentsEntry } from '../indexer/types.js';
+import type { BookVersion } from '../protocol/types.js';
 import type { AllContent, Context, Doc, Version } from './docusaurus-types.js';
 import type { PluginOptions } from './options.js';
 import { type SitePage, entryOf, isPublic, pageOf, withSlash } from './pages.js';
@@ -11,8 +12,8 @@ import { chaptersOf, readSidebars } from './sidebars.js';
 export interface Edition {
   /** The name of its index folder. */
   name: string;
-  /** The routes on which it is searched. Each ends with `/`. */
-  routes: string[];
+  /** The versions on whose routes it is searched. */
+  versions: BookVersion[];
   pages: SitePage[];
   /** Those of `pages` that belong to the version itself. */
   ownPages: SitePage[];
@@ -60,7 +61,7 @@ export function findEditions(content: AllContent, context: Context, { include = 
   const instances = content['docusaurus-plugin-content-docs'] ?? {};
   const versions = Object.entries(instances).flatMap(([instance, { loadedVersions }]) => {
     const folder = instance === 'default' && !('docs' in instances) ? 'docs' : instance;
-    return loadedVersions.map((version) => ({ instance, version, ...readVersion(version, folder, context) }));
+    return loadedVersions.map((version) => ({ instance, folder, version, ...readVersion(version, folder, context) }));
   });
   if (versions.length === 0 && include.length === 0) {
     throw pluginError(
@@ -74,7 +75,12 @@ export function findEditions(content: AllContent, context: Context, { include = 
     const members = versions.filter((member) => own.includes(member) || (member.version.isLast && isOther(member)));
     return {
       name,
-      routes: own.map(({ version }) => withSlash(version.path)),
+      versions: own.map(({ folder, version: { versionName, label, path } }) => ({
+        docs: folder,
+        name: versionName,
+        label,
+        route: withSlash(path),
+      })),
       pages: members.flatMap(({ pages }) => pages),
       ownPages: own.flatMap(({ pages }) => pages),
       hidden: members.flatMap(({ hidden }) => hidden),

@@ -1,6 +1,6 @@
 /** Runs the indexer on an edition, with the plugin's options, and tells the author how it went. */
 import { existsSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { basename, relative, resolve, sep } from 'node:path';
 import { buildIndex } from '../indexer/index.js';
 import type { IndexJob, IndexProgress, IndexReport } from '../indexer/types.js';
 import { builtPages } from './built-pages.js';
@@ -43,6 +43,7 @@ function modelOf({ model }: PluginOptions, siteDir: string): string | undefined 
 }
 
 interface Target {
+  /** Its name is the edition's, with an ending that the folders of all editions share. */
   outDir: string;
   /** The folder of encoder files that the edition shares with the others. */
   encoderDir: string;
@@ -59,6 +60,7 @@ export async function indexEdition(
   const { options, context, extras } = site;
   const { siteDir, siteConfig } = context;
   const candidates = [...pages, ...extras.posts, ...extras.pages];
+  const suffix = basename(outDir).slice(name.length);
   const job: IndexJob = {
     pages: pages.map(({ page }) => page),
     extras: extrasJob(site.extras, site.options, site.context),
@@ -74,6 +76,9 @@ export async function indexEdition(
     exclude: options.exclude?.flatMap((glob) => expandGlob(glob, extras.folders)),
     metadata: options.metadata,
     hidden,
+    versions: site.editions.flatMap((edition) =>
+      edition.versions.map((version) => ({ version, index: edition.name + suffix })),
+    ),
     chunking: options.chunking,
     format: siteConfig.markdown?.format ?? 'mdx',
     maintainCase: siteConfig.markdown?.anchors?.maintainCase,

@@ -9,12 +9,13 @@ use crate::format::container::{IndexFile, write_frame};
 use crate::format::manifest::FORMAT_NAME;
 use crate::format::outline::{self, OUTLINE_STEM};
 use crate::format::{FIRST_VERSION, FORMAT_VERSION, SECOND_VERSION, pieces, texts, vectors};
+use crate::freshness::section_hashes;
 use crate::passage::{SharedLabels, block_flags, passage_id};
 use crate::{
     Analyzer, ChunkedDocument, EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, QuantizedVector,
     RemoteEncoder, content_hash, primary_language,
 };
-use askbook_protocol::{ContentsEntry, IndexError, Passage};
+use askbook_protocol::{ContentsEntry, IndexError, IndexedVersion, Passage};
 use inverter::Inverter;
 
 const TOPICS: usize = 8;
@@ -52,6 +53,8 @@ pub struct BuildOptions {
     pub indexed_at: Option<u64>,
     /// Absent for an index of keywords only.
     pub embeddings: Option<Embeddings>,
+    /// Every version of the site's docs.
+    pub versions: Vec<IndexedVersion>,
 }
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
@@ -101,7 +104,8 @@ pub(crate) fn build(
     for (first_term, payload) in inverter.posting_shards() {
         catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, SECOND_VERSION, &payload)));
     }
-    for (first_passage, payload) in texts::write(&passages) {
+    let hashes: Vec<u32> = documents.iter().flat_map(|document| section_hashes(&document.passages)).collect();
+    for (first_passage, payload) in texts::write(&passages, &hashes) {
         catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, FORMAT_VERSION, &payload)));
     }
     let entries = crate::outline::entries(&documents, contents);
@@ -123,6 +127,7 @@ pub(crate) fn build(
         passages: passages.len() as u32,
         indexed_at: options.indexed_at,
         topics: topics(&documents),
+        versions: options.versions.clone(),
         catalog,
         encoder,
         pieces: if is_for_host { pieces::split(&mut output.files) } else { Vec::new() },

@@ -63,6 +63,7 @@ pub fn chunk(document: &Document, options: &ChunkOptions) -> Vec<Passage> {
             metadata: labels.metadata_with(block_flags(content, raw_blocks, &range)),
             trail: trail.headings.iter().filter(|h| !layout.is_title(h.offset)).map(|h| h.title.clone()).collect(),
             inner_headings: inner_headings(&layout.headings, body_start, &range),
+            section_hash: None,
         });
     }
     for (byte, figure) in &document.annotations.figures {

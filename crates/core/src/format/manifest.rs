@@ -3,7 +3,7 @@
 use super::FORMAT_VERSION;
 use super::container::{is_index_file_name, is_web_page};
 use crate::parse_json;
-use askbook_protocol::IndexError;
+use askbook_protocol::{IndexError, IndexedVersion};
 use serde::{Deserialize, Serialize};
 
 /// The name of the file that a reader fetches first.
@@ -79,6 +79,9 @@ pub struct Manifest {
     pub indexed_at: Option<u64>,
     /// A few titles from across the book, for suggesting first questions.
     pub topics: Vec<String>,
+    /// Every version of the site's docs, if its generator has such.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<IndexedVersion>,
     pub(crate) catalog: FileEntry,
     /// Absent if the index has keywords only.
     #[serde(default, skip_serializing_if = "Option::is_none")]

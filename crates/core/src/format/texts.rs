@@ -7,8 +7,8 @@ use askbook_protocol::{Figure, Heading, PageRange, Passage};
 /// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
 const SHARD_BYTES: usize = 16_000;
 
-/// The payloads for the index's passages, each with the number of its first.
-pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
+/// The payloads for the index's passages, each with the number of its first. The hashes follow the passages.
+pub(crate) fn write(passages: &[&Passage], section_hashes: &[u32]) -> Vec<(usize, Vec<u8>)> {
     let mut shards = Vec::new();
     let (mut first, mut size) = (0, 0);
     for (at, passage) in passages.iter().enumerate() {
@@ -17,6 +17,9 @@ pub(crate) fn write(passages: &[&Passage]) -> Vec<(usize, Vec<u8>)> {
             let mut writer = ByteWriter::default();
             writer.count(at + 1 - first);
             passages[first..=at].iter().for_each(|passage| write_passage(passage, &mut writer));
+            for &hash in &section_hashes[first..=at] {
+                writer.number(hash);
+            }
             shards.push((first, writer.0));
             (first, size) = (at + 1, 0);
         }
@@ -50,7 +53,11 @@ pub(super) fn write_headings(headings: &[Heading], writer: &mut ByteWriter) {
 
 /// The passages of a shard, less what the catalog says of their documents.
 pub(crate) fn read(payload: &[u8], version: u32) -> Option<Vec<Passage>> {
-    ByteReader(payload).list(|reader| read_passage(reader, version))
+    let mut reader = ByteReader(payload);
+    let mut passages = reader.list(|reader| read_passage(reader, version))?;
+    // A shard may end without them.
+    passages.iter_mut().for_each(|passage| passage.section_hash = reader.number());
+    Some(passages)
 }
 
 pub(super) fn read_passage(reader: &mut ByteReader, version: u32) -> Option<Passage> {

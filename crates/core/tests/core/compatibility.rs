@@ -31,6 +31,7 @@ pub fn open_built(version: u32) -> Index<MemoryFiles> {
 fn check_is_the_robot_book(version: u32, index: &Index<MemoryFiles>) {
     let mut passages = pollster::block_on(index.all_passages()).unwrap();
     let inner_headings: Vec<_> = passages.iter_mut().flat_map(|passage| passage.inner_headings.drain(..)).collect();
+    passages.iter_mut().for_each(|passage| passage.section_hash = None);
     let (offset, anchor) = if version == 1 { (24, "tyres") } else { (43, "wheels") };
     assert_eq!(inner_headings, [Heading { offset, level: 2, title: "Wheels".into(), anchor: anchor.into() }]);
     assert_eq!(passages, expected::<Vec<Passage>>(version, "passages.json"));

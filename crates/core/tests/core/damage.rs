@@ -35,7 +35,9 @@ fn use_whole(files: Vec<IndexFile>) -> Result<(), IndexError> {
         let index = Index::open(MemoryFiles(files)).await?;
         index.load_vectors().await?;
         index.search(&["lidra battery price".into()], &RankingOptions::default(), Some(&Thesaurus)).await?;
-        index.find_passage("power.md:0000", "Store it.", "").await?;
+        let cited =
+            CitedText { chunk_id: "power.md:0000".into(), full_text: "Store it.".into(), ..CitedText::default() };
+        index.find_passage(&cited).await?;
         index.encoder_part("weights").await?;
         index.outline().await?;
         index.all_passages().await.map(drop)

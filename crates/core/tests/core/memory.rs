@@ -17,7 +17,9 @@ fn passages_come_back_as_they_went_in() {
     documents.sort_by(|a, b| a.id.cmp(&b.id));
     let passages = documents.iter().flat_map(|document| chunk(document, &ChunkOptions::default()));
     let expected: Vec<_> = passages.map(|passage| Passage { trail: Vec::new(), ..passage }).collect();
-    assert_eq!(pollster::block_on(open(documents).all_passages()).unwrap(), expected);
+    let mut stored = pollster::block_on(open(documents).all_passages()).unwrap();
+    assert!(stored.iter_mut().all(|passage| passage.section_hash.take().is_some()));
+    assert_eq!(stored, expected);
 }
 
 #[test]

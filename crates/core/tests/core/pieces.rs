@@ -38,7 +38,7 @@ static FILES: LazyLock<Vec<IndexFile>> = LazyLock::new(|| {
     };
     let parts = vec![EncoderPart { name: "layer-0".into(), bytes: noise(0, HOST_LIMIT), eager: true }];
     let embeddings = Some(Embeddings { parts, folder: "../model".into(), ..Embeddings::default() });
-    let options = BuildOptions { language: "en".into(), indexed_at: None, embeddings };
+    let options = BuildOptions { language: "en".into(), embeddings, ..BuildOptions::default() };
     build_index(&Vec::from_iter((0..PAGES).map(document)), &[], &options).unwrap()
 });
 

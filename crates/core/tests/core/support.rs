@@ -76,6 +76,7 @@ pub fn files_of(documents: Vec<Document>) -> Vec<IndexFile> {
     let options = BuildOptions {
         language: detect_language(&documents),
         indexed_at: None,
+        versions: Vec::new(),
         embeddings: Some(Embeddings { model: "thesaurus".into(), parts: vec![part], ..Embeddings::default() }),
     };
     build_index(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &[], &options).unwrap()

@@ -98,9 +98,8 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
 
     /// Copies of those that a prompt or a quotation has `taken` of the selections and `hits`, under its numbers.
     pub fn references(&self, taken: &[Source], hits: &[Hit]) -> Vec<Reference> {
-        let version = self.pipeline.retriever.index_version();
         let reference = |source: &Source| match source.hit {
-            Some(hit) => Some(Reference::from_hit(source.number, hits.get(hit)?, &version)),
+            Some(hit) => Some(self.pipeline.retriever.reference(source.number, hits.get(hit)?)),
             None => self.sources.selections.get(source.number - 1).cloned(),
         };
         taken.iter().filter_map(reference).collect()

@@ -172,7 +172,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         (turn.retrieval, turn.notice) = (*retrieval, notice.clone());
         turn.topic = Some(topic.clone()).filter(|topic| !topic.is_empty() && *topic != turn.question);
         let best = hits.iter().take(PromptOptions::DEFAULT_CHUNKS).zip(1 + selections.len()..);
-        let passages = best.map(|(hit, number)| Reference::from_hit(number, hit, &self.retriever.index_version()));
+        let passages = best.map(|(hit, number)| self.retriever.reference(number, hit));
         turn.references = selections.iter().cloned().chain(passages).collect();
     }
 
