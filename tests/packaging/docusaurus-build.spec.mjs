@@ -141,6 +141,7 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     const errors = watchErrors(page);
     await page.goto(`${server.url}/handbook/community/`);
     await openChat(page);
+    llm.reply({ text: 'Volcanic basalt stones make steam for much longer [1].' });
     await ask(page, 'Which stones turn water into steam for longer?');
     llm.reply({ pieces: ['Still writing'], hold: true });
     const running = ask(page, OVEN);

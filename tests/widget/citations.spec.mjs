@@ -31,20 +31,16 @@ test('a badge previews on hover and on focus', async ({ chat }) => {
   await expect(panel(chat)).toBeVisible();
 });
 
-test('the footer is ordered by relevance, with the merely consulted apart', async ({ chat, llm }) => {
+test('the footer counts up from what is cited, with the merely consulted apart', async ({ chat, llm }) => {
   llm.reply({ text: 'So [3], and so [1].' });
   const turn = await ask(chat, 'Do torque, teeth and a lidar pulse matter to a gearbox?');
-  const numbers = (cited) =>
-    turn.references
-      .filter((source) => source.cited === cited)
-      .sort((a, b) => b.score - a.score)
-      .map((source) => `${source.number}`);
+  const numbers = turn.references.map((_, at) => `${at + 1}`);
   const shown = log(chat).locator('.source:visible .number');
-  await expect(shown).toHaveText(numbers(true));
+  await expect(shown).toHaveText(['1', '2']);
   await log(chat)
-    .getByText(`Also consulted (${numbers(false).length})`)
+    .getByText(`Also consulted (${numbers.length - 2})`)
     .click();
-  await expect(shown).toHaveText([...numbers(true), ...numbers(false)]);
+  await expect(shown).toHaveText(numbers);
 });
 
 test('a badge opens the whole passage beside its claim, and flags a weak one', async ({ chat, llm }) => {
@@ -169,8 +165,9 @@ test('a temporary chat stays put, and the book opens in a new tab', async ({ cha
   await expect(log(chat)).toContainText('How does a lidar');
 });
 
-test('a passage that the page no longer has is reported', async ({ chat }) => {
+test('a passage that the page no longer has is reported', async ({ chat, site }) => {
   await ask(chat, BACKLASH);
+  site.route('/gears', 'Rewritten.');
   await chat.locator('main').evaluate((main) => (main.textContent = 'Rewritten.'));
   await openInBook(chat);
   await expect(chat.locator('.notice')).toContainText('The passage was not found on this page.');

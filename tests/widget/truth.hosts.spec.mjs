@@ -28,6 +28,12 @@ test('a citation is compared with the book as it is served now', async ({ page, 
 
   await deploy(site, { '02-gears.md': GEARS, '01-sensors.mdx': SENSORS });
   await expectVerdict(page, 'Unchanged in the book');
+  await withGears(GEARS.replace('wearing, and', 'wearing,\nand'));
+  await expectVerdict(page, 'Unchanged in the book');
+  await withGears(`${GEARS}\nThat advice was wrong.`);
+  await expectVerdict(page, 'The passage is the same, but its section has changed');
+  await withGears(GEARS.replace('## Lubrication', '## Care'));
+  await expectVerdict(page, 'Moved to another page or heading');
   await withGears(GEARS.replace('thousand', 'hundred'));
   await expectVerdict(page, 'The book has changed here since this answer');
   await withGears(
@@ -51,7 +57,7 @@ test('“Open in book” follows a passage to the page that it has moved to', as
   await ask(page, LIDAR);
   await deploy(site, { 'gears.md': GEARS, 'sensors.mdx': SENSORS });
   await badge(page).click();
-  await expect(passage(page)).toContainText('Unchanged in the book');
+  await expect(passage(page)).toContainText('Moved to another page or heading');
   await button(page, 'Open in book').click();
   await expect(page).toHaveURL(/\/sensors#ranging$/);
 });

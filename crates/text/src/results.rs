@@ -17,13 +17,17 @@ pub fn groups(LookupResult { found, trails, marks, title_hits, .. }: &LookupResu
         let (source, title) = (Reference::from_hit(0, hit, ""), &hit.passage.title);
         let (to_page, sections) = trail.split_at(trail.iter().rposition(|name| name == title).map_or(0, |at| at + 1));
         let shown = excerpt::place_of(&source.snippet, &source.full_text).unwrap_or_default();
+        let url = safe_link(&source.url);
         // A title leads to the top of its page, where there is nothing to highlight.
-        let passage = if title_hits.contains(&at) { String::new() } else { source.full_text.clone() };
-        let target = Span::of(&passage, best_match(&passage, shown, marks).unwrap_or_default());
+        let destination = if title_hits.contains(&at) {
+            Destination { url, passage: String::new(), target: Span::default() }
+        } else {
+            source.destination(url, best_match(&source.full_text, shown, marks).unwrap_or_default())
+        };
         let row = ResultRow {
             name: joined(if sections.is_empty() { slice::from_ref(title) } else { sections }),
             snippet: marked(&excerpt::snippet(&source), marks),
-            destination: Destination { url: safe_link(&source.url), passage, target },
+            destination,
         };
         match groups.iter_mut().find(|(document, _)| *document == hit.passage.document_id) {
             Some((_, group)) if group.rows.iter().any(|known| known.destination.url == row.destination.url) => {}

@@ -122,7 +122,7 @@ impl Panel {
 
     /// Scrolls to a `Destination` and highlights it, as soon as the page shows it.
     pub fn land(&self, destination: JsValue) -> JsResult<()> {
-        self.app.landing.begin(from_js(destination)?);
+        self.app.navigation.land(from_js(destination)?);
         Ok(())
     }
 

@@ -25,6 +25,9 @@ const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs
 /** What a hosted model is sent, unless the site says otherwise. */
 const HOSTED_CONTEXT_CHARS = 12_000;
 
+/** A page that takes longer to come would be reloaded under a reader who has gone on reading. */
+const SERVED_PAGE_MS = 2500;
+
 const importMaths = retriable(() => import('./maths.js'));
 
 let started: Promise<unknown> | undefined;
@@ -210,9 +213,18 @@ class Bridge {
       .catch(() => {});
   }
 
-  highlight(name: string, range?: Range): void {
-    if (range) CSS.highlights?.set(name, new Highlight(range));
+  highlight(name: string, ranges: Range[]): void {
+    if (ranges.length > 0) CSS.highlights?.set(name, new Highlight(...ranges));
     else CSS.highlights?.delete(name);
+  }
+
+  async servedText(): Promise<string> {
+    try {
+      const response = await fetch(location.href, { cache: 'no-cache', signal: AbortSignal.timeout(SERVED_PAGE_MS) });
+      return response.ok ? (await response.text()).replace(/<[^<>]*>|&#?\w+;/g, ' ') : '';
+    } catch {
+      return '';
+    }
   }
 
   /** Formats in the page's language, unless its tag is malformed. */

@@ -3,159 +3,134 @@
 //! The two differ: the passage is Markdown with TeX, and the page may have been edited. So the passage is cut into
 //! phrases, both sides are reduced to their letters and digits, and phrases that the page lacks are passed over.
 
+mod page;
+mod phrases;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::iter::successors;
 use std::ops::Range;
 
-use super::is_word_char;
+use page::Choice;
+pub use page::{PageText, fold};
+use phrases::{Phrase, phrases};
 
 /// A phrase this long, in bytes, does not match by chance.
 const DISTINCT: usize = 20;
-/// How much text the page may hold between phrases that follow each other: captions, tab labels, new sentences.
-const GAP: usize = 400;
+/// How many bytes of other text, such as captions and new sentences, a byte that matches makes up for.
+const DISTINCT_WORTH: usize = 20;
+const SHORT_WORTH: usize = 6;
 /// Bounds the work on pages that repeat a phrase.
-const MAX_TRIES: usize = 40;
+const MAX_PLACES: usize = 1000;
 
 /// Where a passage stands, in bytes of the folded page.
 #[derive(Debug, PartialEq)]
 pub struct Location {
-    pub passage: Range<usize>,
-    pub sentence: Option<Range<usize>>,
+    /// The stretches that are the passage's own text.
+    pub passage: Vec<Range<usize>>,
+    /// Those of the sentence that was asked for. Empty if the page lacks it.
+    pub sentence: Vec<Range<usize>>,
+    /// What to show: the sentence, or else what is nearest to it.
+    pub focus: Range<usize>,
 }
 
-struct Phrase {
-    source: Range<usize>,
-    folded: String,
+/// What a search of a page gives.
+#[derive(Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub location: Option<Location>,
+    /// The number of a tab that should hold the sentence, and whose text the page gets only once it is pressed.
+    pub tab_to_press: Option<usize>,
 }
 
-/// The letters and digits of `text`.
-pub fn fold(text: &str) -> String {
-    text.chars().filter(|&c| is_word_char(c)).collect()
+/// A phrase at one place in the page, as the end of the best chain that leads there.
+struct Match {
+    phrase: usize,
+    at: Range<usize>,
+    worth: usize,
+    previous: Option<usize>,
 }
 
-/// Looks for `passage`, and for its bytes `sentence`, in a folded `page`.
-/// Of equal matches it takes the first after `anchor`, where the passage's heading stands.
-pub fn locate(page: &str, passage: &str, sentence: Range<usize>, anchor: usize) -> Option<Location> {
+/// Looks for `passage`, and for its bytes `sentence`. Of equal matches it takes the first after the page's anchor.
+pub fn locate(page: &PageText, passage: &str, sentence: Range<usize>) -> Outcome {
     let phrases = phrases(passage);
+    let chain = best_chain(page, &phrases);
+    let Some(last) = phrases.len().checked_sub(1) else { return Outcome::default() };
+    let first = phrases.partition_point(|phrase| phrase.source.end <= sentence.start).min(last);
+    let wanted = first..phrases.partition_point(|phrase| phrase.source.start < sentence.end).max(first + 1);
+    let own: Vec<_> = chain.iter().filter(|(phrase, _)| wanted.contains(phrase)).map(|(_, at)| at.clone()).collect();
+
+    let mut choice = Choice::new(page);
+    let follows_label =
+        phrases[..=first].iter().map(|phrase| choice.follow(phrase)).fold([false; 2], |[_, a], b| [a, b]);
+    let start = own.first().map(|at| at.start);
+    let is_in_its_tab = start.is_some_and(|at| choice.is_in_chosen_tab(at) && !choice.is_in_other_tab(at));
+    let is_astray =
+        start.is_none_or(|at| choice.is_in_other_tab(at) || (follows_label.contains(&true) && !is_in_its_tab));
+
     let total: usize = phrases.iter().map(|phrase| phrase.folded.len()).sum();
-    let present = (0..phrases.len()).filter(|&index| page.contains(&phrases[index].folded));
-    let seed = present.max_by_key(|&index| phrases[index].folded.len())?;
+    let matched: usize = chain.iter().map(|(_, at)| at.len()).sum();
+    let is_found = is_in_its_tab || matched >= (total / 2).min(2 * DISTINCT);
+    let nearest = chain.iter().find(|(phrase, _)| *phrase >= first).or(chain.last()).map(|(_, at)| at.clone());
+    let near = nearest.as_ref().map(|at| at.start).filter(|&at| is_found || at >= page.anchor);
+    let tab_to_press = if is_astray { choice.undrawn_tab_near(near.unwrap_or(page.anchor)) } else { None };
 
-    let needle = phrases[seed].folded.as_bytes();
-    let starts = (anchor..page.len()).chain(0..anchor).filter(|&at| page.as_bytes()[at..].starts_with(needle));
-    let (mut best, mut best_length) = (Vec::new(), 0);
-    for start in starts.take(MAX_TRIES) {
-        let found = grow(page, &phrases, seed, start);
-        let length = found.iter().map(|(_, at)| at.len()).sum();
-        if length > best_length {
-            (best, best_length) = (found, length);
-        }
-    }
-    if best_length < (total / 2).min(2 * DISTINCT) {
-        return None;
-    }
-    let passage = cover(best.iter())?;
-    let in_sentence = |source: &Range<usize>| source.start < sentence.end && sentence.start < source.end;
-    Some(Location { passage, sentence: cover(best.iter().filter(|(index, _)| in_sentence(&phrases[*index].source))) })
+    // What another tab says in the same words is not the passage.
+    let is_false = tab_to_press.is_some() && start.is_some();
+    let location = nearest.filter(|_| is_found && !is_false).map(|nearest| {
+        let sentence = if sentence.is_empty() { Vec::new() } else { joined(own) };
+        let focus = sentence.iter().rev().max_by_key(|at| at.len()).cloned().unwrap_or(nearest);
+        // A few letters by themselves may well be other text.
+        let touch =
+            |left: usize| chain.get(left + 1).is_some_and(|(_, next)| page.is_blank(chain[left].1.end..next.start));
+        let is_sure = |&(link, (phrase, at)): &(usize, &(usize, Range<usize>))| {
+            at.len() >= DISTINCT || wanted.contains(phrase) || touch(link) || link.checked_sub(1).is_some_and(touch)
+        };
+        let passage = joined(chain.iter().enumerate().filter(is_sure).map(|(_, (_, at))| at.clone()).collect());
+        Location { passage, sentence, focus }
+    });
+    Outcome { location, tab_to_press }
 }
 
-type Match = (usize, Range<usize>);
-
-fn cover<'m>(mut matches: impl Iterator<Item = &'m Match>) -> Option<Range<usize>> {
-    let first = matches.next()?;
-    Some(first.1.start..matches.last().unwrap_or(first).1.end)
+fn joined(mut stretches: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    stretches.dedup_by(|next, stretch| {
+        let touches = stretch.end == next.start;
+        if touches {
+            stretch.end = next.end;
+        }
+        touches
+    });
+    stretches
 }
 
-/// Matches phrases outwards from `seed`, which stands at `start`. The result is in the page's order.
-///
-/// Distinct phrases go first and short ones only fill the gaps. Otherwise a short one that the page lacks,
-/// such as a tab's label, could match inside a sentence and take its place.
-fn grow(page: &str, phrases: &[Phrase], seed: usize, start: usize) -> Vec<Match> {
-    let mut found = vec![(seed, start..start + phrases[seed].folded.len())];
-    for distinct in [true, false] {
-        let outwards = (0..seed).rev().chain(seed + 1..phrases.len());
-        for index in outwards.filter(|&index| (phrases[index].folded.len() >= DISTINCT) == distinct) {
-            let Phrase { source, folded } = &phrases[index];
-            let slot = found.partition_point(|(other, _)| *other < index);
-            let low = found[..slot].last().map_or(0, |(_, at)| at.end);
-            let high = found.get(slot).map_or(page.len(), |(_, at)| at.start);
-            let neighbour = &phrases[found[if index < seed { slot } else { slot - 1 }].0].source;
-            let reach = if distinct { GAP + source.start.abs_diff(neighbour.start) } else { folded.len() * 3 };
-            let fits = |&at: &usize| page.as_bytes()[at..high].starts_with(folded.as_bytes());
-            let at = match index < seed {
-                true => (low.max(high.saturating_sub(reach))..high).rfind(fits),
-                false => (low..high.min(low + reach)).find(fits),
-            };
-            if let Some(at) = at {
-                found.insert(slot, (index, at..at + folded.len()));
-            }
+/// The phrases, by number and in order, whose places cover the most with the least other text between them.
+fn best_chain(page: &PageText, phrases: &[Phrase]) -> Vec<(usize, Range<usize>)> {
+    let mut matches: Vec<Match> = Vec::new();
+    // The matches that a later phrase may follow. Each ends later than the one before, and carries further.
+    let mut ends: Vec<usize> = Vec::new();
+    let reach = |it: &Match| it.at.end + it.worth;
+    let mut choice = Choice::new(page);
+    for (number, phrase) in phrases.iter().enumerate() {
+        choice.follow(phrase);
+        let (known, length) = (matches.len(), phrase.folded.len());
+        // A selection may start or end inside a word.
+        let may_cut_words = length >= DISTINCT || number == 0 || number + 1 == phrases.len();
+        let places = page.places_of(&phrase.folded).filter(|at| may_cut_words || page.is_whole_words(at));
+        for at in places.take(MAX_PLACES) {
+            let doubts = u32::from(!page.is_whole_words(&at)) + u32::from(choice.is_in_other_tab(at.start));
+            let worth = (length * if length >= DISTINCT { DISTINCT_WORTH } else { SHORT_WORTH }) >> doubts;
+            let before = &ends[..ends.partition_point(|&end| matches[end].at.end <= at.start)];
+            let previous = before.last().copied().filter(|&end| reach(&matches[end]) > at.start);
+            let carried = previous.map_or(0, |end| reach(&matches[end]) - at.start);
+            matches.push(Match { phrase: number, at, worth: worth + carried, previous });
         }
+        ends.extend(known..matches.len());
+        ends.sort_by_key(|&end| matches[end].at.end);
+        ends.dedup_by(|later, earlier| reach(&matches[*later]) <= reach(&matches[*earlier]));
     }
-    found
-}
-
-fn phrases(passage: &str) -> Vec<Phrase> {
-    let (mut phrases, mut offset) = (Vec::new(), 0);
-    let breaks = ['\n', '$', '|', ']', '.', ':', '!', '?', '。', '۔', '؟', '।'];
-    for piece in passage.split_inclusive(breaks) {
-        let source = offset..offset + piece.len();
-        offset = source.end;
-        let folded = fold(piece);
-        if !folded.is_empty() && !piece.trim_start().starts_with("```") {
-            phrases.push(Phrase { source, folded });
-        }
-    }
-    phrases
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    fn found(page: &str, passage: &str, sentence: &str) -> Option<(String, String)> {
-        let (page, start) = (fold(page), passage.find(sentence).unwrap());
-        let place = locate(&page, passage, start..start + sentence.len(), 0)?;
-        Some((page[place.passage].to_owned(), page[place.sentence.unwrap_or_default()].to_owned()))
-    }
-
-    #[test]
-    fn looks_past_markup_and_formulas() {
-        let passage = "## Gains\n\n1. The error $e_k$ is “scaled”.\n2. Then it is summed.\n\n```python\nrun(x)\n```";
-        let page = "Intro. Gains# The error is \"scaled\". Then it is summed. run(x) Copy Next";
-        let expected = ("GainsTheerrorisscaledThenitissummedrunx".into(), "Thenitissummed".into());
-        assert_eq!(found(page, passage, "Then it is summed."), Some(expected));
-    }
-
-    #[test]
-    fn survives_an_edit_but_not_a_rewrite() {
-        let passage = "A lidar measures range by light. It is costly. Its returns form a cloud of points.";
-        let edited = "A lidar measures range by light. It is now cheap. Its returns form a cloud of points.";
-        assert_eq!(found(edited, passage, "It is costly."), Some((fold(edited), String::new())));
-        assert_eq!(found("Radar is different. It is costly.", passage, "It is costly."), None);
-    }
-
-    #[test]
-    fn a_tab_label_does_not_hide_a_sentence_that_repeats_it() {
-        let (long, short) = ("Raise the gain by hand until the response is quick.", "The relay method uses a relay.");
-        for (first, second) in [(long, short), (short, long)] {
-            let passage = format!("{first}\n\nrelay\n\n{second}");
-            assert_eq!(found(&format!("{first} {second}"), &passage, short).unwrap().1, fold(short));
-        }
-    }
-
-    #[test]
-    fn a_repeated_passage_is_taken_under_its_heading() {
-        let page = fold("One: run the setup script. Two: run the setup script.");
-        let anchor = page.find("Two").unwrap();
-        assert_eq!(locate(&page, "run the setup script.", 0..0, anchor).unwrap().passage.start, anchor + 3);
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-        #[test]
-        fn finds_any_passage_that_is_there(before in "[x-z .]{0,40}", passage in "[a-hé語][a-hé語 .$\n]{0,120}") {
-            let page = fold(&format!("{before}{passage} zzz"));
-            let place = locate(&page, &passage, 0..1, 0).unwrap();
-            prop_assert_eq!(&page[place.passage], fold(&passage));
-        }
-    }
+    let best = matches.iter().min_by_key(|it| (Reverse(it.worth), it.at.start < page.anchor, it.at.start));
+    let backwards = successors(best, |it| matches.get(it.previous?));
+    let mut chain: Vec<_> = backwards.map(|it| (it.phrase, it.at.clone())).collect();
+    chain.reverse();
+    chain
 }

@@ -100,9 +100,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = keepPlace)]
     pub fn keep_place(this: &Bridge, subject: Option<Range>, change: &mut dyn FnMut());
 
-    /// Sets a CSS custom highlight, or clears it.
+    /// Sets a CSS custom highlight, or with no ranges clears it.
     #[wasm_bindgen(method)]
-    pub fn highlight(this: &Bridge, name: &str, range: Option<&Range>);
+    pub fn highlight(this: &Bridge, name: &str, ranges: Vec<Range>);
+
+    /// Resolves to the text of this page as the server has it now, without its tags. It is empty if that is out of reach.
+    #[wasm_bindgen(method, js_name = servedText)]
+    pub fn served_text(this: &Bridge) -> Promise;
 
     /// What the page's language calls the language with this code.
     #[wasm_bindgen(method, js_name = languageName)]

@@ -60,7 +60,7 @@ fn whole_formula(node: &Node) -> Option<Element> {
 }
 
 /// For a range inside one cell, its row with the name of each column: "Kind: Sonar; Range: 4 m".
-fn row_of(range: &Range) -> Option<String> {
+pub(super) fn row_of(range: &Range) -> Option<String> {
     let cell = dom::closest(&range.common_ancestor_container().ok()?, "td,th")?;
     let (row, table) = (cell.parent_element()?, dom::closest(&cell, "table")?);
     let header = dom::find(&table, "thead>tr:last-child").or_else(|| dom::find(&table, "tr:first-child:not(:has(td))"));

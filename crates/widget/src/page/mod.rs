@@ -10,3 +10,4 @@ mod reader;
 pub mod reveal;
 pub mod room;
 pub mod selection;
+mod tabs;

@@ -2,9 +2,10 @@
 
 use std::iter::successors;
 
-use leptos::prelude::{document, window};
+use leptos::prelude::window;
 use web_sys::{Element, Range, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition, ScrollToOptions};
 
+use super::tabs::{PANEL, RADIO_LABEL, tabs_of};
 use crate::browser::dom;
 
 /// Opens what hides a range, and scrolls to it.
@@ -13,7 +14,7 @@ pub fn reveal(range: &Range) {
     scroll_to(range);
 }
 
-/// Opens each closed `<details>` and hidden tab around the ends of a range.
+/// Opens each closed `<details>` and hidden tab around the ends of a range, and the tab whose label it is.
 fn unfold(range: &Range) {
     for end in [range.end_container(), range.start_container()] {
         let ancestors = successors(end.ok().and_then(|node| dom::element_of(&node)), |at| at.parent_element());
@@ -22,8 +23,12 @@ fn unfold(range: &Range) {
                 // A framework that animates the element listens for the click, and ignores the attribute.
                 dom::find(element, "summary").inspect(dom::click);
                 dom::set_attribute(element, "open", Some(""));
-            } else if dom::matches(element, "[role=tabpanel],.tabbed-block,.sd-tab-content") && is_hidden(element) {
-                tab_of(element).inspect(dom::click);
+            } else if dom::matches(element, PANEL) && is_hidden(element) {
+                tabs_of(element).inspect(|(tabs, position)| dom::click(&tabs[*position]));
+            } else if dom::matches(element, "[role=tab]:not([aria-selected=true])")
+                || dom::matches(element, RADIO_LABEL)
+            {
+                dom::click(element);
             }
         }
     }
@@ -31,21 +36,6 @@ fn unfold(range: &Range) {
 
 fn is_hidden(element: &Element) -> bool {
     element.get_client_rects().length() == 0
-}
-
-/// The control that shows a tab's panel: the one that ARIA names, else the one in the same position.
-fn tab_of(panel: &Element) -> Option<Element> {
-    let named = panel.get_attribute("aria-labelledby").and_then(|id| document().get_element_by_id(&id));
-    let controlling = || document().query_selector(&format!("[role=tab][aria-controls=\"{}\"]", panel.id())).ok()?;
-    let by_position = || {
-        let siblings =
-            dom::find_all(&panel.parent_element()?, ":scope>:is([role=tabpanel],.tabbed-block,.sd-tab-content)");
-        let position = siblings.iter().position(|sibling| sibling == panel)?;
-        let tabs = ":scope>[role=tablist] [role=tab],:scope>input[type=radio]";
-        let mut groups = successors(panel.parent_element(), |at| at.parent_element()).take(3);
-        groups.find_map(|group| dom::find_all(&group, tabs).into_iter().nth(position))
-    };
-    named.or_else(controlling).or_else(by_position)
 }
 
 fn scroll_to(range: &Range) {

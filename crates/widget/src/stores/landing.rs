@@ -5,18 +5,21 @@
 use std::time::Duration;
 
 use askbook_protocol::Destination;
+use askbook_text::locate::{PageText, locate};
 use js_sys::Array;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{MutationObserver, MutationObserverInit};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{MutationObserver, MutationObserverInit, Url};
 
+use super::handover::{self, Note};
 use super::layout::Layout;
 use super::notices::Notices;
 use super::site::Site;
 use crate::answer::citation::bytes_of;
-use crate::browser::address;
 use crate::browser::timer::Timer;
-use crate::page::passage::{self, PassageRanges};
+use crate::browser::{address, dom};
+use crate::page::passage::{self, Found, PassageRanges};
 use crate::page::reveal::reveal;
 
 /// Changes to the page within this time lead to one search.
@@ -26,7 +29,7 @@ const SEARCH_TIMEOUT: Duration = Duration::from_secs(4);
 /// Routers scroll to the anchor, and tabs and details take a moment to open. So the scroll is made again after this.
 const SETTLE: Duration = Duration::from_millis(350);
 /// A page may hide the passage again by redrawing it. One that insists is left alone.
-const MAX_REVEALS: u32 = 6;
+const MAX_REVEALS: u32 = 8;
 
 /// How far a landing has got.
 #[derive(Clone, Default)]
@@ -36,6 +39,8 @@ enum Stage {
     Travelling,
     /// The page is the right one, and does not show the passage.
     Missing,
+    /// The reader has been told so.
+    Reported,
     Landed(PassageRanges),
 }
 
@@ -57,7 +62,7 @@ pub struct Landing {
 
 impl Landing {
     pub fn new() -> Self {
-        Self {
+        let landing = Self {
             site: expect_context(),
             layout: expect_context(),
             notices: expect_context(),
@@ -68,7 +73,14 @@ impl Landing {
             reveals_left: StoredValue::default(),
             timeout: Timer::default(),
             second_scroll: Timer::default(),
-        }
+        };
+        // A router that finds its page's code gone after a deploy loads the page in full.
+        landing.site.listen(&window(), &["pagehide"], move |_| {
+            if matches!(landing.stage.get_value(), Stage::Travelling | Stage::Missing) {
+                landing.hand_over();
+            }
+        });
+        landing
     }
 
     /// Lands on a passage as soon as the page shows it, and highlights it anew whenever the page redraws it.
@@ -98,6 +110,44 @@ impl Landing {
         self.reveals_left.set_value(0);
     }
 
+    /// Whether the server's copy of this page has what the one on screen lacks, as in a tab that a deploy has left behind.
+    pub async fn is_page_stale(self) -> bool {
+        let Some(destination) = self.here().map(|(destination, _)| destination).filter(|_| self.is_incomplete()) else {
+            return false;
+        };
+        let mut served = PageText::default();
+        let text = JsFuture::from(self.site.bridge().served_text()).await;
+        served.push(&text.ok().and_then(|text| text.as_string()).unwrap_or_default());
+        let target = bytes_of(destination.target, &destination.passage);
+        let found = locate(&served, &destination.passage, target.clone()).location;
+        let is_still_wanted = self.here().is_some_and(|(now, _)| now == destination) && self.is_incomplete();
+        is_still_wanted && found.is_some_and(|found| target.is_empty() || !found.sentence.is_empty())
+    }
+
+    /// Leaves the landing to the next page load, unless that has something else to do.
+    pub fn hand_over(self) {
+        if let Some((destination, _)) = self.here() {
+            let note = Note { landing: Some(destination), stays_closed: !self.layout.is_open(), ..Note::default() };
+            handover::leave(handover::take().unwrap_or(note));
+        }
+    }
+
+    /// The destination and its address, if that is the page's.
+    fn here(self) -> Option<(Destination, Url)> {
+        let destination = self.destination.get_value()?;
+        let url = address::safe_url(&destination.url).filter(|url| self.site.bridge().is_here(url))?;
+        Some((destination, url))
+    }
+
+    /// Whether the passage, or its sentence, has yet to be found.
+    fn is_incomplete(self) -> bool {
+        let has_target = self.destination.read_value().as_ref().is_some_and(|it| it.target.start < it.target.end);
+        match &*self.stage.read_value() {
+            Stage::Landed(found) => has_target && found.sentence.is_empty(),
+            _ => true,
+        }
+    }
+
     fn plan_search(self) {
         if !self.is_search_planned.get_value() {
             self.is_search_planned.set_value(true);
@@ -107,37 +157,72 @@ impl Landing {
 
     fn search(self) {
         self.is_search_planned.set_value(false);
-        let Some(Destination { url, passage, target }) = self.destination.get_value() else { return };
         let stage = self.stage.get_value();
-        let url = match (address::safe_url(&url).filter(|url| self.site.bridge().is_here(url)), &stage) {
-            (Some(_), Stage::Landed(found)) if found.is_intact() => {
-                if found.is_folded_away() {
-                    self.reveal_again();
-                }
-                return;
+        let Some((Destination { passage, target, .. }, url)) = self.here() else {
+            if matches!(stage, Stage::Landed(_)) {
+                // The reader has moved on.
+                self.clear();
             }
-            (Some(url), _) => url,
-            // The reader has moved on.
-            (None, Stage::Landed(_)) => return self.clear(),
-            (None, _) => return,
+            return;
         };
-        match (passage::find(&self.site.content_selector(), &passage, bytes_of(target, &passage), &url), stage) {
+        if let Stage::Landed(found) = &stage
+            && found.is_intact()
+            && !self.is_incomplete()
+        {
+            return self.keep_in_view(found);
+        }
+        let Found { ranges, tab_to_press } =
+            passage::find(&self.site.content_selector(), &passage, bytes_of(target, &passage), &url);
+        if let Some(tab) = tab_to_press
+            && self.may_disturb_page()
+        {
+            dom::click(&tab);
+            return self.plan_search();
+        }
+        match (ranges, stage) {
+            (Some(found), Stage::Landed(known)) if known.is_intact() && found.sentence.is_empty() => {
+                self.keep_in_view(&known)
+            }
             (Some(found), stage) => {
                 self.highlight(Some(&found));
                 self.stage.set_value(Stage::Landed(found));
                 self.timeout.cancel();
-                if matches!(stage, Stage::Landed(_)) { self.reveal_again() } else { self.reveal() }
+                if !matches!(stage, Stage::Landed(_)) || self.may_disturb_page() {
+                    self.reveal();
+                }
             }
-            (None, Stage::Travelling) => {
-                self.stage.set_value(Stage::Missing);
-                self.timeout.restart(SEARCH_TIMEOUT, move || {
-                    if self.layout.is_open() {
-                        self.notices.tell("passageNotFound", &[]);
-                    }
-                });
-            }
+            // A router may show the last page for a while, and that may have had the same words.
+            (None, Stage::Travelling | Stage::Landed(_)) => self.miss(),
             (None, _) => {}
         }
+    }
+
+    fn miss(self) {
+        self.highlight(None);
+        if self.reveals_left.get_value() == 0 && matches!(self.stage.get_value(), Stage::Landed(_)) {
+            // The reader has closed its tab.
+            return;
+        }
+        self.stage.set_value(Stage::Missing);
+        self.timeout.restart(SEARCH_TIMEOUT, move || {
+            self.stage.set_value(Stage::Reported);
+            if self.layout.is_open() && self.here().is_some() {
+                self.notices.tell("passageNotFound", &[]);
+            }
+        });
+    }
+
+    fn keep_in_view(self, found: &PassageRanges) {
+        if found.is_folded_away() && self.may_disturb_page() {
+            self.reveal();
+        }
+    }
+
+    /// Uses up one of the times that the page may be opened or scrolled.
+    fn may_disturb_page(self) -> bool {
+        let left = self.reveals_left.get_value().checked_sub(1);
+        self.reveals_left.set_value(left.unwrap_or(0));
+        left.is_some()
     }
 
     fn reveal(self) {
@@ -145,24 +230,17 @@ impl Landing {
         self.second_scroll.restart(SETTLE, move || self.scroll());
     }
 
-    fn reveal_again(self) {
-        if let Some(left) = self.reveals_left.get_value().checked_sub(1) {
-            self.reveals_left.set_value(left);
-            self.reveal();
-        }
-    }
-
     fn scroll(self) {
         if let Stage::Landed(found) = self.stage.get_value() {
-            reveal(found.target());
-            self.layout.uncover(Some(&found.target().get_bounding_client_rect()));
+            reveal(&found.focus);
+            self.layout.uncover(Some(&found.focus.get_bounding_client_rect()));
         }
     }
 
     fn highlight(self, found: Option<&PassageRanges>) {
         let bridge = self.site.bridge();
-        bridge.highlight("askbook-passage", found.map(|found| &found.passage));
-        bridge.highlight("askbook-sentence", found.and_then(|found| found.sentence.as_ref()));
+        bridge.highlight("askbook-passage", found.map(|found| found.passage.clone()).unwrap_or_default());
+        bridge.highlight("askbook-sentence", found.map(|found| found.sentence.clone()).unwrap_or_default());
     }
 }
 

@@ -1,6 +1,8 @@
 //! A stored passage in full, with its supporting sentence marked and the facts about it.
 
-use askbook_protocol::{Destination, FoundReference, PageRange, Reference, ReferenceKind, ReferenceStatus, Span};
+use std::time::Duration;
+
+use askbook_protocol::{FoundReference, OwnIndex, PageRange, Reference, ReferenceKind, ReferenceStatus, SameText};
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -11,12 +13,15 @@ use super::sources::SourceHeading;
 use super::words::{Label, dir_of};
 use crate::answer::citation::Citation;
 use crate::answer::sources::SourceName;
-use crate::browser::timer::after_render;
+use crate::browser::timer::{Timer, after_render};
 use crate::browser::{address, dom};
 use crate::stores::citations::Citations;
 use crate::stores::current_book::CurrentBook;
 use crate::stores::labels::{Labels, label};
 use crate::stores::navigation::Navigation;
+
+/// How long "Open in book" waits to learn where a passage stands now.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 /// The card beneath the conversation.
 #[component]
@@ -24,8 +29,8 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
     let citations = expect_context::<Citations>();
     let labels = expect_context::<Labels>();
     let reference = citation.get_untracked().reference;
-    let number = reference.number;
-    let name = move || labels.fill("source", &[("number", &number.to_string())]);
+    let number = move || citation.read().reference.number.to_string();
+    let name = move || labels.fill("source", &[("number", &number())]);
     let claim = move || {
         let Citation { claim, is_weak, .. } = citation.get();
         let claim = (!claim.is_empty()).then(|| view! { <h3><Label key="claim" /></h3><ClaimText text=claim /> });
@@ -38,12 +43,17 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
         after_render(move || _ = scroll_to_mark(frame));
         view! { <BookText text=opening + &full_text marked /> }
     };
-    let found = look_for(reference.clone());
+    let check = Check::begin(reference.clone());
+    let stored_version = reference.version.as_ref().map(|version| version.label.clone());
+    let version = move || {
+        let value = check.found.get().and_then(|found| found.version).or_else(|| stored_version.clone())?;
+        Some(view! { <Fact label="version" value /> })
+    };
 
     view! {
         <section class="passage" part="passage" tabindex="-1" aria-label=name node_ref=citations.passage_card>
             <div class="passage-top">
-                <span class="number">{number.to_string()}</span>
+                <span class="number">{number}</span>
                 <CitedSource reference=reference.clone() />
                 <IconButton label="closePassage" icon=icons::CLOSE on_click=move || citations.close_passage() />
             </div>
@@ -52,11 +62,12 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
                 {text}
             </div>
             <dl class="facts">
+                {version}
                 {facts(&reference).map(|(label, value)| view! { <Fact label value /> }).collect_view()}
             </dl>
             <div class="passage-bottom">
-                <Freshness found />
-                <OpenInBook citation found />
+                <Freshness check />
+                <OpenInBook citation check />
             </div>
         </section>
     }
@@ -109,53 +120,92 @@ fn Fact(label: &'static str, value: String) -> impl IntoView {
     }
 }
 
-/// What has become of a passage, once that is known.
-type CheckedReference = RwSignal<Option<FoundReference>>;
+/// The comparison of a passage with the book as it is served.
+#[derive(Clone, Copy)]
+struct Check {
+    book: CurrentBook,
+    /// A selection is not compared.
+    reference: StoredValue<Option<Reference>>,
+    found: RwSignal<Option<FoundReference>>,
+}
 
-fn look_for(reference: Reference) -> CheckedReference {
-    let found = CheckedReference::default();
-    if reference.kind == ReferenceKind::Passage {
-        expect_context::<CurrentBook>().run(async move |book| {
-            let unknown = FoundReference { status: ReferenceStatus::Unknown, url: None };
-            // The reader may have closed the passage meanwhile.
-            found.try_set(Some(book.find_reference(&reference).await.unwrap_or(unknown)));
+impl Check {
+    fn begin(reference: Reference) -> Self {
+        let reference = StoredValue::new((reference.kind == ReferenceKind::Passage).then_some(reference));
+        let check = Self { book: expect_context(), reference, found: RwSignal::default() };
+        check.run(|| ());
+        check
+    }
+
+    fn run(self, then: impl FnOnce() + 'static) {
+        let Some(reference) = self.reference.get_value() else { return then() };
+        self.book.run(async move |book| {
+            let latest = book.find_reference(&reference).await.unwrap_or_default();
+            // The reader may have closed the passage meanwhile, and a check that fails does not undo one that did not.
+            if latest.status != ReferenceStatus::Unknown || self.found.try_get_untracked().flatten().is_none() {
+                self.found.try_set(Some(latest));
+            }
+            then();
             Ok(())
         });
     }
-    found
+}
+
+/// What to say of a passage: each label, with the state that colours it.
+fn verdicts(found: &FoundReference) -> Vec<(&'static str, &'static str)> {
+    let words = match (found.status, found.same) {
+        _ if found.own_index == Some(OwnIndex::Withdrawn) => Some(("gone", "book.versionGone")),
+        (ReferenceStatus::Unchanged, _) if found.moved => None,
+        (ReferenceStatus::Unchanged, Some(SameText::Section)) => Some(("unchanged", "book.unchanged")),
+        (ReferenceStatus::Unchanged, _) => Some(("present", "book.present")),
+        (ReferenceStatus::Changed, Some(_)) => Some(("changed", "book.sectionChanged")),
+        (ReferenceStatus::Changed, None) => Some(("changed", "book.changed")),
+        (ReferenceStatus::Gone, _) => Some(("gone", "book.gone")),
+        (ReferenceStatus::Unknown, _) => Some(("unknown", "book.unknown")),
+    };
+    let other = (found.own_index == Some(OwnIndex::Other)).then_some(("other", "book.otherVersion"));
+    [other, found.moved.then_some(("moved", "book.moved")), words].into_iter().flatten().collect()
 }
 
 /// Whether the book still says what it said when the answer was given.
 #[component]
-fn Freshness(found: CheckedReference) -> impl IntoView {
-    let verdict = move || {
-        let (state, label) = match found.get()?.status {
-            ReferenceStatus::Unchanged => ("unchanged", "book.unchanged"),
-            ReferenceStatus::Changed => ("changed", "book.changed"),
-            ReferenceStatus::Gone => ("gone", "book.gone"),
-            ReferenceStatus::Unknown => ("unknown", "book.unknown"),
-        };
-        Some(view! { <span data-state=state><Label key=label /></span> })
-    };
-    view! { <div class="freshness">{verdict}</div> }
+fn Freshness(check: Check) -> impl IntoView {
+    let line = |(state, label)| view! { <div data-state=state><Label key=label /></div> };
+    let lines = move || check.found.get().map(|found| verdicts(&found).into_iter().map(line).collect_view());
+    view! { <div class="freshness">{lines}</div> }
 }
 
 /// Leads to where the passage stands now, if it has such a place.
 #[component]
-fn OpenInBook(citation: Signal<Citation>, found: CheckedReference) -> impl IntoView {
+fn OpenInBook(citation: Signal<Citation>, check: Check) -> impl IntoView {
     let navigation = Navigation::new();
-    let url = move || match found.get() {
+    let url = move || match check.found.get() {
         Some(FoundReference { status: ReferenceStatus::Gone, .. }) => String::new(),
+        Some(FoundReference { own_index: Some(OwnIndex::Withdrawn), .. }) => String::new(),
         found => found.and_then(|found| found.url).unwrap_or_else(|| citation.get().reference.url),
     };
+    let (is_waiting, patience) = (RwSignal::new(false), Timer::default());
+    let go = move || {
+        if is_waiting.try_update(std::mem::take) == Some(true) {
+            let Citation { reference, support, .. } = citation.get_untracked();
+            navigation.open_in_book(reference.destination(untrack(url), support));
+        }
+    };
+    // The site may have been deployed since the card was opened.
     let open = move |_| {
-        let Citation { reference, support, .. } = citation.get();
-        let target = Span::of(&reference.full_text, support);
-        navigation.open_in_book(Destination { url: url(), passage: reference.full_text, target });
+        is_waiting.set(true);
+        let is_known = check.found.read().is_some();
+        let is_elsewhere = address::safe_url(&url()).is_some_and(|url| url.origin() != address::origin());
+        if is_known && (is_elsewhere || navigation.would_lose_chat()) {
+            // A browser may refuse a new tab that does not come at once.
+            return go();
+        }
+        patience.restart(PATIENCE, go);
+        check.run(go);
     };
     view! {
         <Show when=move || address::safe_url(&url()).is_some()>
-            <button type="button" class="button primary" on:click=open>
+            <button type="button" class="button primary" aria-busy=move || is_waiting.get().to_string() on:click=open>
                 <Label key="openInBook" />
                 <Icon outline=icons::ONWARD />
             </button>
