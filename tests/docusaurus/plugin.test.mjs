@@ -275,7 +275,7 @@ test('the route table puts each nested route before the one that holds it', asyn
       api: [versionOf('/site/api')],
     },
   );
-  const [, settings] = /followRoutes\((.*)\);/.exec(readFileSync(plugin.getClientModules()[0], 'utf8'));
+  const [, settings] = /followRoutes\((.*), routes\);/.exec(readFileSync(plugin.getClientModules()[0], 'utf8'));
   assert.deepEqual(JSON.parse(settings).indexes, [
     ['/site/next/', 'default-_4eext_20_3b2'],
     ['/site/2.0/', 'latest'],

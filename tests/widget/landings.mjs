@@ -114,7 +114,7 @@ export async function checkLandings(page, llm) {
   await expectLanding(page, 'Windows', 'Last of all, unplug the dongle.');
 
   await button(page, 'New chat').click();
-  await page.getByRole('cell', { name: 'Radar' }).scrollIntoViewIfNeeded();
+  await page.getByRole('cell', { name: 'Radar' }).click();
   await attach(page, 'Radar');
   llm.reply({ text: 'Its price is high [1].' });
   expect((await ask(page, 'Is it cheap?')).selectedText).toBe('Kind: Radar; Range: 4 m; Price: High');

@@ -155,7 +155,7 @@ pub enum ReferenceStatus {
     Changed,
     /// The book has neither.
     Gone,
-    /// It came from no index, or the index is out of reach.
+    /// It came from no index, its index is out of reach, or too little was stored with it to tell.
     #[default]
     Unknown,
 }

@@ -75,7 +75,7 @@ export interface SidebarItem {
 export interface Version {
   versionName: string;
   /** What readers see, in this locale. */
-  label: string;
+  label?: string;
   /** The route under which its pages are. */
   path: string;
   isLast: boolean;

@@ -75,7 +75,7 @@ export function findEditions(content: AllContent, context: Context, { include = 
     const members = versions.filter((member) => own.includes(member) || (member.version.isLast && isOther(member)));
     return {
       name,
-      versions: own.map(({ folder, version: { versionName, label, path } }) => ({
+      versions: own.map(({ folder, version: { versionName, label = versionName, path } }) => ({
         docs: folder,
         name: versionName,
         label,

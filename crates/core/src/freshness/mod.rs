@@ -124,28 +124,34 @@ impl<S: FileSource> Index<S> {
     fn same_words(&self, cited: &CitedText, passages: &[Passage]) -> Option<Location> {
         let page = Page::new(passages);
         let is_same_index = cited.index_version.as_ref() == Some(&self.manifest().version);
-        let has_same_hash = |place: &Range<usize>| cited.section_hash == Some(page.hash_around(place));
-        let location = |place: &Range<usize>, passage: &Passage| {
-            let (status, same) = match cited.section_hash {
-                _ if is_same_index || has_same_hash(place) => (ReferenceStatus::Unchanged, SameText::Section),
-                Some(_) => (ReferenceStatus::Changed, SameText::Passage),
-                None => (ReferenceStatus::Unchanged, SameText::Passage),
+        let is_heading_bare = page.has_bare_heading(&cited.section);
+        let location = |place: &Range<usize>, passage: &Passage, goes_on: bool| {
+            let is_same_section = cited.section_hash.map(|hash| hash == page.hash_around(place));
+            let (status, same) = match (is_same_section, goes_on) {
+                _ if is_same_index => (ReferenceStatus::Unchanged, Some(SameText::Section)),
+                (Some(true), _) => (ReferenceStatus::Unchanged, Some(SameText::Section)),
+                (Some(false), false) => (ReferenceStatus::Changed, Some(SameText::Passage)),
+                (Some(false), true) => (ReferenceStatus::Changed, None),
+                (None, false) => (ReferenceStatus::Unchanged, Some(SameText::Passage)),
+                // Either its last sentence has been lengthened, or the passage was cut there.
+                (None, true) => (ReferenceStatus::Unknown, None),
             };
-            Location { status, same: Some(same), ..Location::changed(passage) }
+            // A hit is named after the one of its short sections that matched.
+            let words = page.words.get(place.clone()).unwrap_or_default();
+            let named = words.iter().find(|word| word.heading() == cited.section).or(words.first());
+            let (heading, url) = named.map_or((&*passage.section, passage.url.clone()), |it| (it.heading(), it.link()));
+            let spans_sections = words.iter().any(|word| word.heading() != heading);
+            let heading = if spans_sections && is_heading_bare { &cited.section } else { heading };
+            Location { heading: heading.into(), url, status, same, document_id: passage.document_id.clone() }
         };
         let whole = passages.iter().filter(|passage| passage.text == cited.full_text);
-        let mut locations: Vec<_> = whole.map(|passage| location(&page.place_of(passage), passage)).collect();
-        for place in page.places_with(&cited.opening, &cited.full_text) {
-            if has_same_hash(&place) || !page.goes_on_after(&place) {
-                let first = &page.words[place.start];
-                locations.push(Location {
-                    heading: first.heading().into(),
-                    url: first.link(),
-                    ..location(&place, &passages[0])
-                });
-            }
+        let mut locations: Vec<_> = whole.map(|passage| location(&page.place_of(passage), passage, false)).collect();
+        for place in page.places_with(cited) {
+            locations.push(location(&place, &passages[0], page.goes_on_after(&place)));
         }
-        locations.into_iter().min_by_key(|it| (!it.is_under_cited_heading(cited), it.same != Some(SameText::Section)))
+        locations
+            .into_iter()
+            .min_by_key(|it| (!it.is_under_cited_heading(cited), it.same != Some(SameText::Section), it.same.is_none()))
     }
 
     async fn pages_like(&self, text: &str) -> Result<Vec<Vec<Passage>>, IndexError> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use askbook_protocol::{BlockKind, Heading, Passage, letters};
+use askbook_protocol::{BlockKind, CitedText, Heading, Passage, letters};
 
 use crate::blocks::hash_heading;
 use crate::{blocks_of, bullet_length, content_hash, is_unspaced};
@@ -114,26 +114,24 @@ impl<'a> Page<'a> {
         before(passage.start)..before(passage.end)
     }
 
-    /// A fingerprint of the sections that these words stand in, less the first one's heading.
+    /// A fingerprint of the sections that these words stand in, less their headings.
     /// Stored references hold it, so the way that it is made must never change.
     pub fn hash_around(&self, place: &Range<usize>) -> u32 {
         let sections = self.words.get(place.clone()).unwrap_or_default().chunk_by(|a, b| a.section == b.section);
-        let mut bytes = Vec::new();
-        for words in sections {
-            if !bytes.is_empty() {
-                bytes.extend(words[0].heading().as_bytes());
-            }
-            bytes.extend(self.section_hashes[words[0].section].to_le_bytes());
-        }
+        let bytes: Vec<u8> = sections.flat_map(|words| self.section_hashes[words[0].section].to_le_bytes()).collect();
         content_hash(&bytes) as u32
     }
 
-    /// Each place that has the words of a stored passage, which its `opening` makes whole Markdown.
-    pub fn places_with(&self, opening: &str, text: &str) -> Vec<Range<usize>> {
+    /// Each place that has the words of a stored passage.
+    pub fn places_with(&self, CitedText { opening, full_text: text, section, .. }: &CitedText) -> Vec<Range<usize>> {
         let whole = format!("{opening}{text}");
         let mut headings = blocks_of(&whole, &[]);
+        // Its own, and those before its first words, only say where it stood. Another that the page lacks is an edit.
+        let mut is_leading = true;
         headings.retain(|(range, block)| {
-            block.kind == BlockKind::Heading && self.headings.contains(&heading_letters(&whole[range.clone()]))
+            let title = (block.kind == BlockKind::Heading).then(|| heading_letters(&whole[range.clone()]));
+            is_leading &= title.is_some();
+            is_leading || title.is_some_and(|title| title == letters(section) || self.headings.contains(&title))
         });
         let is_heading = |byte: usize| headings.iter().any(|(range, _)| range.contains(&(opening.len() + byte)));
         let cited: Vec<_> = words_of(text).filter(|(bytes, _)| !is_heading(bytes.start)).collect();
@@ -146,6 +144,11 @@ impl<'a> Page<'a> {
         }
         let runs = self.words.windows(cited.len()).enumerate();
         runs.filter(|(_, run)| run.iter().zip(&cited).all(is_same)).map(|(at, run)| at..at + run.len()).collect()
+    }
+
+    /// Whether the page has this heading only above other headings, with no words of its own.
+    pub fn has_bare_heading(&self, title: &str) -> bool {
+        self.headings.contains(&letters(title)) && self.words.iter().all(|word| word.heading() != title)
     }
 
     /// Whether the sentence or the line of code that ends these words goes on after them.

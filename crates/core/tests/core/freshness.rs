@@ -51,13 +51,16 @@ fn check(words: &str, (old, new): (&str, &str), expected: &str) {
     let (cited, edited) = (cite(guide(GUIDE), words), open(guide(&GUIDE.replace(old, new))));
     assert_eq!(verdict(&edited, &cited), expected);
     // Without a fingerprint, nothing is known of the rest of the section.
-    let expected = expected.replace("same section", "same passage").replace("changed, same", "unchanged, same");
-    assert_eq!(verdict(&edited, &CitedText { section_hash: None, ..cited }), expected.replace("unun", "un"));
+    let expected = match expected.split_once(", same ") {
+        Some((_, rest)) => format!("unchanged, same {}", rest.replace("section", "passage")),
+        None => expected.into(),
+    };
+    assert_eq!(verdict(&edited, &CitedText { section_hash: None, ..cited }), expected);
 }
 
 #[test]
 fn any_edit_to_the_words_is_a_change() {
-    for new in ["is 1000", "is 100.5", "is 100 000", "is 100 unless it is cold", "is -100"] {
+    for new in ["is 1000", "is 100.5", "is -100"] {
         check("is 100", ("is 100", new), "changed");
     }
     check("is 100", ("Keep the", "Upkeep the"), "changed");
@@ -69,6 +72,34 @@ fn any_edit_to_the_words_is_a_change() {
     check("motor.stop", (")\n    motor.stop", ")    motor.stop"), "changed");
     check("Its fuse", ("  - Its fuse", "- Its fuse"), "changed");
     check("保险丝", ("不可以", "可以"), "changed");
+}
+
+#[test]
+fn a_sentence_that_now_goes_on_is_not_unchanged() {
+    for new in ["is 100 000", "is 100 unless it is cold"] {
+        let (cited, edited) = (cite(guide(GUIDE), "is 100"), open(guide(&GUIDE.replace("is 100", new))));
+        assert_eq!(verdict(&edited, &cited), "changed");
+        assert_eq!(verdict(&edited, &CitedText { section_hash: None, ..cited }), "unknown");
+    }
+}
+
+#[test]
+fn a_passage_may_be_cited_by_any_of_its_headings() {
+    let book = || guide("# Motors\n\nThey turn.\n\n## Care\n\nOil them.");
+    let cited = CitedText { section: "Care".into(), ..cite(book(), "They turn") };
+    assert_eq!(verdict(&open(book()), &cited), "unchanged, same section");
+    let renamed = open(guide("# Motors\n\nThey turn.\n\n## Upkeep\n\nOil them."));
+    assert_eq!(verdict(&renamed, &cited), "unchanged, same section, moved to /docs/motors");
+    let edited = |text| verdict(&open(guide(text)), &cite(book(), "They turn"));
+    assert_eq!(
+        edited("# Drives\n\nThey turn.\n\n## Care\n\nOil them."),
+        "unchanged, same section, moved to /docs/motors"
+    );
+    assert_eq!(edited("# Motors\n\nThey turn.\n\n## Never\n\nOil them."), "changed");
+
+    let nested = || guide("# Motors\n\nThey turn.\n\n## Care\n\n### Oil\n\nOil them.");
+    let cited = CitedText { section: "Care".into(), ..cite(nested(), "They turn") };
+    assert_eq!(verdict(&open(nested()), &cited), "unchanged, same section");
 }
 
 #[test]

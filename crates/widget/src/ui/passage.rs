@@ -44,6 +44,11 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
         view! { <BookText text=opening + &full_text marked /> }
     };
     let check = Check::begin(reference.clone());
+    // What is said of it takes room from the text.
+    Effect::new(move || {
+        check.found.track();
+        after_render(move || _ = scroll_to_mark(frame));
+    });
     let stored_version = reference.version.as_ref().map(|version| version.label.clone());
     let version = move || {
         let value = check.found.get().and_then(|found| found.version).or_else(|| stored_version.clone())?;
@@ -90,7 +95,7 @@ fn scroll_to_mark(frame: NodeRef<Div>) -> Option<()> {
     let frame = frame.try_get_untracked()??;
     let (room, mark) = (frame.get_bounding_client_rect(), dom::find(&frame, "mark")?.get_bounding_client_rect());
     (mark.bottom() > room.bottom())
-        .then(|| frame.set_scroll_top((mark.top() - room.top() - room.height() / 4.0) as i32))
+        .then(|| frame.set_scroll_top(frame.scroll_top() + (mark.top() - room.top() - room.height() / 4.0) as i32))
 }
 
 /// The keys of the facts that a source has, with their values.
