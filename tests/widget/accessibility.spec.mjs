@@ -146,6 +146,8 @@ for (const [name, html, device] of [
       await press('Rename');
       await press('Delete all');
       await check('editing history', page.getByRole('alert'));
+      await press('More');
+      await check('menu', button(page, 'Settings'));
       await press('Settings');
       await page.getByRole('radio', { name: 'My own API key' }).check();
       await press('Save');
@@ -153,6 +155,7 @@ for (const [name, html, device] of [
       await page.getByRole('radio', { name: 'A local server' }).check();
       await check('local server', page.getByLabel('Server URL'));
 
+      await press('More');
       await press('Temporary chat');
       await ask(page, 'Which pastry recipes suit almond flour?');
       await page.context().setOffline(true);

@@ -115,7 +115,9 @@ test('scrolling follows the stream only while the reader is at the end', async (
   await turnAfter(chat, () => llm.release(lines('Late'), 'The end [1].'));
   await expect(button(chat, 'Regenerate')).toBeVisible();
   await expect(log(chat).getByText(BACKLASH)).toBeInViewport();
-  await button(chat, 'Scroll to the end').click();
+  const [jump, turns] = [button(chat, 'Scroll to the end'), await chat.locator('.scroller').boundingBox()];
+  expect((await jump.boundingBox()).y).toBeGreaterThanOrEqual(turns.y + turns.height);
+  await jump.click();
   await expect(button(chat, 'Regenerate')).toBeInViewport();
 });
 

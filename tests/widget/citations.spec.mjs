@@ -1,7 +1,7 @@
 /** Badges, the sources footer, the open passage, and landing in the book. */
 import { readFileSync } from 'node:fs';
 import { buildIndex } from '../support/books.mjs';
-import { BACKLASH, PHONE, ask, badge, button, expect, log, openChat, openInBook, panel } from './harness.mjs';
+import { BACKLASH, PHONE, ask, badge, button, choose, expect, log, openChat, openInBook, panel } from './harness.mjs';
 import { passage, questionField, test } from './harness.mjs';
 import { BOOK, highlightedSentence } from './site.mjs';
 
@@ -157,7 +157,7 @@ test('through a router, a highlight in code waits for the page and survives a re
 });
 
 test('a temporary chat stays put, and the book opens in a new tab', async ({ chat, llm, context }) => {
-  await button(chat, 'Temporary chat').click();
+  await choose(chat, 'Temporary chat');
   await cite(chat, llm, 'How does a lidar measure distance?', LIDAR);
   const [tab] = await Promise.all([context.waitForEvent('page'), openInBook(chat)]);
   await expect(tab).toHaveURL(/\/sensors/);

@@ -5,6 +5,7 @@ import {
   ask,
   badge,
   button,
+  choose,
   expect,
   launcher,
   log,
@@ -177,6 +178,6 @@ test('offline, a stored citation, History and Settings all open', async ({ chat 
   await expect(passage(chat)).toContainText('free play');
   await button(chat, 'History').click();
   await expect(panel(chat).getByRole('listitem').filter({ hasText: BACKLASH })).toBeVisible();
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await expect(button(chat, 'Save')).toBeVisible();
 });

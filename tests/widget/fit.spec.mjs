@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../support/books.mjs';
-import { BACKLASH, PHONE, ask, attach, button, expect, launcher, log, openChat, panel } from './harness.mjs';
+import { BACKLASH, PHONE, ask, attach, button, choose, expect, launcher, log, openChat, panel } from './harness.mjs';
 import { overlap, questionField, test } from './harness.mjs';
 
 const width = async (page) => Math.round((await panel(page).boundingBox()).width);
@@ -63,9 +63,9 @@ test('the panel is resized by dragging, keys or a button, and remembers', async 
   await chat.reload();
   await openChat(chat);
   expect(await width(chat)).toBe(572);
-  await button(chat, 'Wide panel').click();
+  await choose(chat, 'Wide panel');
   expect(await width(chat)).toBe(720);
-  await button(chat, 'Wide panel').click();
+  await choose(chat, 'Wide panel');
   expect(await width(chat)).toBe(420);
 });
 
@@ -119,7 +119,7 @@ test('every string can be translated, errors too', async ({ page, site, llm }) =
   for (let count = 0; count < 2; count++) await ask(page, BACKLASH, { question: key('question') });
   await expect(log(page)).toContainText(key('error.llm_unauthorized'));
   await expect(log(page).locator('[lang=en]')).toBeHidden();
-  for (const name of ['badge', 'history', 'settings']) {
+  for (const name of ['badge', 'history', 'more', 'settings']) {
     await button(page, key(name)).last().click();
     expect(await untranslated()).toEqual([]);
   }

@@ -49,7 +49,10 @@ export const test = base.extend({
     async ({ page }, use) => {
       const problems = [];
       page.on('pageerror', (error) => problems.push(error.stack ?? error.message));
-      page.on('console', (message) => /Content Security Policy|reactive_graph/.test(message.text()) && problems.push(message.text()));
+      page.on(
+        'console',
+        (message) => /Content Security Policy|reactive_graph/.test(message.text()) && problems.push(message.text()),
+      );
       await use(problems);
       expect(problems).toEqual([]);
     },

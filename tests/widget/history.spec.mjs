@@ -1,6 +1,19 @@
 /** Saved chats, new and temporary ones, and the states that the panel owns up to. */
 import { sharedIndex } from '../support/books.mjs';
-import { BACKLASH, ask, badge, button, expect, log, openChat, panel, questionField, send, test } from './harness.mjs';
+import {
+  BACKLASH,
+  ask,
+  badge,
+  button,
+  choose,
+  expect,
+  log,
+  openChat,
+  panel,
+  questionField,
+  send,
+  test,
+} from './harness.mjs';
 import { GREASE, chatRow, chatTitles, download, twoChats, upload } from './harness.mjs';
 import { BOOK } from './site.mjs';
 
@@ -74,7 +87,7 @@ test('a long history is listed a page at a time', async ({ chat }) => {
 });
 
 test('a temporary chat leaves nothing behind', async ({ chat }) => {
-  await button(chat, 'Temporary chat').click();
+  await choose(chat, 'Temporary chat');
   await expect(panel(chat)).toContainText('not saved to History');
   const turns = [await ask(chat, BACKLASH), await ask(chat, GREASE)];
   expect(turns[1].sessionId).toBe(turns[0].sessionId);

@@ -10,6 +10,7 @@ import {
   chatRow,
   chatTitles,
   download,
+  choose,
   expect,
   holdAnswer,
   log,
@@ -121,7 +122,7 @@ test('the browser is asked once to keep a saved chat, and History says if it wil
   );
   await visit(page, `${site.url}/gears`);
   await openChat(page);
-  await button(page, 'Temporary chat').click();
+  await choose(page, 'Temporary chat');
   await ask(page, BACKLASH);
   await button(page, 'New chat').click();
   await ask(page, 'Hello');
@@ -181,7 +182,7 @@ test('a search of history finds an archived chat, and opens it at the match', as
 
 test('a temporary chat goes on until the reader ends it', async ({ chat, site }) => {
   const stored = () => chat.evaluate(() => JSON.stringify([{ ...sessionStorage }, { ...localStorage }]));
-  await button(chat, 'Temporary chat').click();
+  await choose(chat, 'Temporary chat');
   await ask(chat, BACKLASH);
   await button(chat, 'Helpful').click();
   await expect(button(chat, 'Helpful')).toHaveAttribute('aria-pressed', 'true');
@@ -207,15 +208,15 @@ test('a temporary chat goes on until the reader ends it', async ({ chat, site })
   await button(chat, 'History').click();
   await expect(panel(chat)).toContainText('No chats here yet.');
 
-  await button(chat, 'Temporary chat').click();
+  await choose(chat, 'Temporary chat');
   await chat.reload();
   await openChat(chat);
-  await expect(button(chat, 'Temporary chat')).toHaveAttribute('aria-pressed', 'false');
+  await expect(panel(chat)).not.toContainText('Temporary chat:');
   await expect(log(chat)).toBeEmpty();
 });
 
 test('a temporary chat is not shown to the next user', async ({ chat }) => {
-  await button(chat, 'Temporary chat').click();
+  await choose(chat, 'Temporary chat');
   await ask(chat, BACKLASH);
   await chat.locator('ask-book').evaluate((element) => element.setAttribute('user-id', 'next'));
   await ask(chat, GREASE);

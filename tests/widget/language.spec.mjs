@@ -51,3 +51,29 @@ test('the site’s own labels win, and a change of language is followed', async 
   await expect(button(page, locale('hi').history)).toBeVisible();
   await expect(panel(page)).toContainText('Servus!');
 });
+
+test('Nastaliq fits its lines, wherever they are cut off or highlighted', async ({ page, site, llm }) => {
+  const [urdu, words] = [locale('ur'), 'گیئر کی چکنائی کب تبدیل کی جائے'];
+  site.html = { lang: 'ur', dir: 'rtl' };
+  site.route('/site.css', `ask-book { --askbook-font: 'Noto Nastaliq Urdu' }`);
+  await page.goto(`${site.url}/gears`);
+  await openChat(page, urdu);
+  llm.reply({ text: `${words} [1]۔` });
+  await ask(page, `${words} backlash`, urdu);
+  await button(page, urdu.history).click();
+  await expect(panel(page).locator('.session .name')).toContainText(words);
+  const fits = await panel(page)
+    .locator('h2, .question, .answer p, textarea, .session .name')
+    .evaluateAll(
+      (elements, words) =>
+        elements.map((element) => {
+          const { fontSize, fontFamily, lineHeight } = getComputedStyle(element);
+          const pen = Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), { font: `${fontSize} ${fontFamily}` });
+          const ink = pen.measureText(words);
+          const height = ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent;
+          return height > 1.55 * parseFloat(fontSize) && height <= parseFloat(lineHeight);
+        }),
+      words,
+    );
+  expect(fits).toEqual([true, true, true, true, true]);
+});

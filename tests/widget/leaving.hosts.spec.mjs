@@ -1,7 +1,19 @@
 /** What becomes of a question, and of a temporary chat, when the page is reloaded, left or returned to. */
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { BACKLASH, GREASE, LIDAR, ask, attach, button, chatTitles, expect, holdAnswer, log } from './harness.mjs';
+import {
+  BACKLASH,
+  GREASE,
+  LIDAR,
+  ask,
+  attach,
+  button,
+  chatTitles,
+  choose,
+  expect,
+  holdAnswer,
+  log,
+} from './harness.mjs';
 import { launcher, openChat, panel, questionField, send, test, visit } from './harness.mjs';
 import { selectText } from './site.mjs';
 
@@ -210,6 +222,12 @@ test('no text of a temporary chat reaches the profile, and its key ends with it'
   await toggleTemporary(page);
   await expect(questionField(page)).toHaveValue(`${waiting}\n${typed}`);
   expect(await browser.cookies()).toEqual([]);
+  const closed = await browser.newPage();
+  await arrive(closed, page.url());
+  await toggleTemporary(closed);
+  await closed.goto('about:blank');
+  const minutesLeft = async () => Math.round(((await browser.cookies())[0].expires - Date.now() / 1000) / 60);
+  await expect.poll(minutesLeft).toBe(15);
   await browser.close();
   const files = readdirSync(profile, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const contents = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name)));

@@ -1,7 +1,7 @@
 /** What a reader gets when the site's models cannot answer, through the real proxy, and from the browser's own model. */
 import AxeBuilder from '@axe-core/playwright';
 import { runProxyCommand } from '../proxy/run.mjs';
-import { BACKLASH, GREASE, PHONE, ask, badge, button, expect, log, openChat, panel } from './harness.mjs';
+import { BACKLASH, GREASE, PHONE, ask, badge, button, choose, expect, log, openChat, panel } from './harness.mjs';
 import { test as base, turnAfter } from './harness.mjs';
 
 const test = base.extend({
@@ -131,11 +131,11 @@ test("the browser's own model is offered only when it is ready, and then no ques
     page.getByText(`Questions are sent to ${new URL(llm.origin).host}. A free AI service may train`),
   ).toBeVisible();
   await page.evaluate(() => (window.modelState = 'downloadable'));
-  await button(page, 'Settings').click();
+  await choose(page, 'Settings');
   await expect(page.getByRole('radio')).toHaveCount(3);
   await page.keyboard.press('Escape');
   await page.evaluate(() => (window.modelState = 'available'));
-  await button(page, 'Settings').click();
+  await choose(page, 'Settings');
   await builtIn(page).check();
   await button(page, 'Save').click();
 

@@ -1,5 +1,5 @@
 /** The widget does no harm to the page around it. */
-import { BACKLASH, LIDAR, PHONE, ask, button, expect, launcher, openInBook, overlap } from './harness.mjs';
+import { BACKLASH, LIDAR, PHONE, ask, button, choose, expect, launcher, openInBook, overlap } from './harness.mjs';
 import { panel, passage, questionField, test, visit } from './harness.mjs';
 
 const oneLineBlock = (page) => page.locator('pre').last();
@@ -53,7 +53,7 @@ test('the article stays readable at every width, beside the wide panel too', asy
   const text = chat.locator('main p').first();
   for (const isWide of [false, true]) {
     await chat.setViewportSize({ width: 1920, height: 800 });
-    if (isWide) await button(chat, 'Wide panel').click();
+    if (isWide) await choose(chat, 'Wide panel');
     for (const width of [1920, 1600, 1440, 1280, 1100, 1024, 900, 820]) {
       await chat.setViewportSize({ width, height: 800 });
       await expect(async () => {

@@ -1,5 +1,17 @@
 /** What the panel keeps, drops and hands to the page as things change around it. */
-import { BACKLASH, ask, badge, button, expect, log, openChat, passage, questionField, test } from './harness.mjs';
+import {
+  BACKLASH,
+  ask,
+  badge,
+  button,
+  choose,
+  expect,
+  log,
+  openChat,
+  passage,
+  questionField,
+  test,
+} from './harness.mjs';
 
 test('the page gets the library’s own turn, whole', async ({ chat }) => {
   const seen = await chat.locator('ask-book').evaluate(async (element, question) => {
@@ -13,7 +25,7 @@ test('the page gets the library’s own turn, whole', async ({ chat }) => {
 });
 
 test('new labels leave a form and the focus as they are', async ({ chat }) => {
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await chat.getByRole('radio', { name: 'A local server' }).check();
   await chat.getByLabel('Server URL').fill('http://localhost:1234');
   await chat.locator('ask-book').evaluate((element) => (element.labels = { serverUrl: 'Adresse', save: 7 }));
@@ -65,7 +77,23 @@ test('every screen works where the page requires Trusted Types', async ({ page, 
   await button(page, 'History').click();
   await button(page, 'Rename').click();
   await button(page, 'Delete all').click();
-  await button(page, 'Settings').click();
+  await choose(page, 'Settings');
   for (const name of ['My own API key', 'A local server']) await page.getByRole('radio', { name }).check();
   await expect(page.getByLabel('Server URL')).toBeVisible();
+});
+
+test('the header has four buttons, and a menu that the keyboard can use and leave', async ({ chat }) => {
+  await expect(panel(chat).locator('.header button:visible')).toHaveCount(4);
+  await button(chat, 'More').press('Enter');
+  await chat.keyboard.press('Tab');
+  await expect(button(chat, 'Temporary chat')).toBeFocused();
+  await chat.keyboard.press('Escape');
+  await expect(button(chat, 'More')).toBeFocused();
+  await expect(button(chat, 'Settings')).toBeHidden();
+  await button(chat, 'More').click();
+  await chat.getByRole('heading', { level: 1 }).click();
+  await expect(button(chat, 'Settings')).toBeHidden();
+  await choose(chat, 'Temporary chat');
+  await button(chat, 'More').click();
+  await expect(button(chat, 'Temporary chat')).toHaveAttribute('aria-pressed', 'true');
 });

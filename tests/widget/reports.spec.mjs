@@ -1,7 +1,7 @@
 /** What the widget tells the author, and what it tells the reader about that. */
 import { json as readJson } from 'node:stream/consumers';
 import AxeBuilder from '@axe-core/playwright';
-import { BACKLASH, GREASE, LIDAR, ask, button, expect, holdAnswer, log, openChat, panel } from './harness.mjs';
+import { BACKLASH, GREASE, LIDAR, ask, button, choose, expect, holdAnswer, log, openChat, panel } from './harness.mjs';
 import { test as base } from './harness.mjs';
 
 const NOTICE = 'Questions and ratings go to the author';
@@ -216,7 +216,7 @@ test('a reader can turn reports off, for every tab and for later visits', async 
 
 test('nothing of a temporary chat is reported', async ({ page, site, reports }) => {
   await open(page, site);
-  await button(page, 'Temporary chat').click();
+  await choose(page, 'Temporary chat');
   await expect(page.getByText(NOTICE)).toBeHidden();
   await ask(page, BACKLASH);
   await button(page, 'Not helpful').click();

@@ -1,7 +1,18 @@
 /** The reader's own key, local server and sign-in. A scripted server stands in for each provider. */
 import { readFileSync } from 'node:fs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { BACKLASH, ask, attach, button, expect, openChat, panel, questionField, test as base } from './harness.mjs';
+import {
+  BACKLASH,
+  ask,
+  attach,
+  button,
+  choose,
+  expect,
+  openChat,
+  panel,
+  questionField,
+  test as base,
+} from './harness.mjs';
 import { STRICT } from './site.mjs';
 
 const KEY = 'reader-key';
@@ -25,7 +36,7 @@ const test = base.extend({
 });
 
 async function chooseOwnKey(page) {
-  await button(page, 'Settings').click();
+  await choose(page, 'Settings');
   await page.getByRole('radio', { name: 'My own API key' }).check();
 }
 
@@ -43,7 +54,7 @@ test('a key goes only to its provider, and is kept for the tab', async ({ chat, 
   expect(provider.requests.map(({ headers }) => headers.authorization)).toEqual([`Bearer ${KEY}`, `Bearer ${KEY}`]);
   expect(await storage(chat, 'localStorage')).not.toContain(KEY);
 
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await chat.getByRole('radio', { name: 'This site’s choice' }).check();
   await button(chat, 'Save').click();
   await ask(chat, BACKLASH);
@@ -82,7 +93,7 @@ for (const [way, host] of Object.entries({ key: 'api.openai.com', local: 'localh
 }
 
 test('a local server takes over from the site’s', async ({ chat, provider, llm }) => {
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await chat.getByRole('radio', { name: 'A local server' }).check();
   await expect(panel(chat)).toContainText(`OLLAMA_ORIGINS=${new URL(chat.url()).origin}`);
   await chat.getByLabel('Server URL').fill('localhost:11434');

@@ -2,7 +2,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildIndex } from '../support/books.mjs';
-import { BACKLASH, GREASE, LIDAR, ask, badge, button, expect, log, openChat, openInBook, panel } from './harness.mjs';
+import {
+  BACKLASH,
+  GREASE,
+  LIDAR,
+  ask,
+  badge,
+  button,
+  choose,
+  expect,
+  log,
+  openChat,
+  openInBook,
+  panel,
+} from './harness.mjs';
 import { holdAnswer, passage, test, turnAfter, upload, visit } from './harness.mjs';
 import { BOOK, STRICT, highlightedSentence } from './site.mjs';
 
@@ -104,7 +117,7 @@ for (const remembers of [true, false]) {
     await context.route('https://openrouter.ai/**', (route) => sent.push(route.request().url()) && route.abort());
     await visit(page, `${site.url}/gears`);
     await openChat(page);
-    await button(page, 'Settings').click();
+    await choose(page, 'Settings');
     await page.getByRole('radio', { name: 'My own API key' }).check();
     await page.getByLabel('API key', { exact: true }).fill('reader-key');
     await page.getByRole('checkbox').setChecked(remembers);
@@ -112,11 +125,11 @@ for (const remembers of [true, false]) {
     // A tab that is opened from another starts with a copy of its storage.
     const [other] = await Promise.all([context.waitForEvent('page'), page.evaluate(() => void open(location.href))]);
     await openChat(other);
-    await button(other, 'Settings').click();
+    await choose(other, 'Settings');
     await expect(other.getByLabel('API key', { exact: true })).toHaveValue('reader-key');
     await button(other, 'Back to the chat').click();
 
-    await button(page, 'Settings').click();
+    await choose(page, 'Settings');
     await page.getByRole('radio', { name: 'This site’s choice' }).check();
     await button(page, 'Save').click();
     await expect(panel(page)).toContainText('Settings saved.');
@@ -127,7 +140,7 @@ for (const remembers of [true, false]) {
 }
 
 test('an address that is saved works, and one with a password is not saved', async ({ chat, llm }) => {
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await chat.getByRole('radio', { name: 'A local server' }).check();
   await expect(panel(chat)).toContainText('Safari');
   await chat.getByLabel('Server URL').fill(llm.endpoint.replace('//', '//me:secret@'));

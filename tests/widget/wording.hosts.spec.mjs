@@ -1,6 +1,6 @@
 /** What the widget repeats, numbers, hands on or reports says what its source says. */
 import { marked } from 'marked';
-import { BACKLASH, ask, attach, badge, button, clipboard, download, expect, log } from './harness.mjs';
+import { BACKLASH, ask, attach, badge, button, clipboard, download, choose, expect, log } from './harness.mjs';
 import { panel, passage, send, test, turnAfter, upload } from './harness.mjs';
 
 const VELOCITY = String.raw`\dot{x} = J(\theta)\dot{\theta}`;
@@ -74,7 +74,7 @@ test('sources count from 1 wherever they are shown, and what is handed on stays 
 });
 
 test('a failure is told in words that fit who is at fault', async ({ chat, llm }) => {
-  await button(chat, 'Settings').click();
+  await choose(chat, 'Settings');
   await chat.getByRole('radio', { name: 'A local server' }).check();
   await chat.getByLabel('Server URL').fill(llm.endpoint);
   await button(chat, 'Save').click();

@@ -33,7 +33,7 @@ function navigate(event: AskBookEventMap['askbook:navigate'], routes: Route[]): 
   // The router knows no other site, no static file and no page of a later deploy, so the widget is left to load those.
   if (url.origin !== location.origin || !hasPage(routes, pageOf(url.href))) return;
   event.preventDefault();
-  history.pushState(null, '', url);
+  history[event.detail.replace ? 'replaceState' : 'pushState'](null, '', url);
   dispatchEvent(new PopStateEvent('popstate'));
 }
 

@@ -173,7 +173,7 @@ impl Chat {
 
     /// Highlights what a search of the history found, or nothing.
     pub fn mark_match(self, range: Option<&Range>) {
-        self.site.bridge().highlight("askbook-match", range);
+        self.site.bridge().highlight("askbook-match", range.into_iter().cloned().collect());
     }
 
     /// Rates an answer, or takes the same rating back.
