@@ -32,9 +32,13 @@ test('the whole flow works by keyboard, and the focus returns where it came from
   await page.keyboard.press('Escape');
   await expect(badge(page)).toBeFocused();
 
-  for (const [name, role] of Object.entries({ Settings: 'radio', History: 'searchbox' })) {
+  for (const [name, role] of Object.entries({ More: 'radio', History: 'searchbox' })) {
     await tabTo(page, button(page, name), 'Shift+Tab');
     await page.keyboard.press('Space');
+    if (name === 'More') {
+      await tabTo(page, button(page, 'Settings'));
+      await page.keyboard.press('Space');
+    }
     await expect(page.getByRole(role).first()).toBeFocused();
     await page.keyboard.press('Escape');
     await expect(button(page, name)).toBeFocused();

@@ -87,6 +87,23 @@ test('after a deploy, a card that is open leads to the page as it is now', async
   }
 });
 
+test('a passage that was corrected is shown as corrected, even in a tab from before', async ({ page, site, llm }) => {
+  const deploy = async (text) => {
+    servePage(site, '/care', tag('p', text));
+    site.mounts['/askbook/'] = await buildIndex({ 'care.md': `# Care\n\n${text}` });
+  };
+  await deploy(OIL);
+  await visit(page, `${site.url}/care`);
+  await openChat(page);
+  llm.reply({ text: `${OIL} [1]` });
+  await ask(page, QUESTION);
+  await deploy(OIL.replace('every', 'no'));
+  await badge(page).click();
+  await button(page, 'Open in book').click();
+  await expect(page.locator('main')).toContainText('after no ride');
+  await expect(log(page)).toContainText(QUESTION);
+});
+
 test('under one book-id, a citation is compared with the index that it came from', async ({ page, site, llm }) => {
   for (const [version, text] of Object.entries({ v1: OIL, v2: 'Wax the chain once a month.' })) {
     servePage(site, `/${version}/care`, tag('p', text), `index="/${version}/index/" book-id="bikes"`);

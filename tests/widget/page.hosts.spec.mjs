@@ -114,7 +114,7 @@ test.describe('on a phone', () => {
     expect(box.x).toBeGreaterThan(PHONE.viewport.width - 60);
     if (host === 'docusaurus') await page.getByRole('button', { name: 'Toggle navigation bar' }).tap();
     else await page.locator('nav').evaluate((menu) => (menu.style.cssText = 'position: fixed; inset: 0; z-index: 100'));
-    const onTop = () => page.evaluate(({ x, y }) => document.elementFromPoint(x + 20, y + 20).localName, box);
+    const onTop = () => page.evaluate(({ x, y }) => document.elementFromPoint(x + 8, y + 20).localName, box);
     await expect.poll(onTop).not.toBe('ask-book');
   });
 

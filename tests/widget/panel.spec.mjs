@@ -6,6 +6,7 @@ import {
   button,
   choose,
   expect,
+  panel,
   log,
   openChat,
   passage,

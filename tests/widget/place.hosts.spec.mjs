@@ -50,8 +50,29 @@ test('the text stays where it was as the panel opens, widens and closes', async 
   await expectAt(selected, y);
 });
 
+test('Reload and Back return to the place, whether or not the panel is open by then', async ({ page, site }) => {
+  // Styles make the page long, so that it is so after each load and each redraw.
+  const long = `main :is(p, pre)::after { content: '${'Gears wear where they slide. '.repeat(300)}'; white-space: normal }`;
+  site.route(/\.css$/, ({ file }) => `${file}${long}`);
+  await page.setViewportSize({ width: 900, height: 700 });
+  await visit(page, `${site.url}/gears`);
+  const heading = page.getByRole('heading', { name: 'Lubrication' });
+  await heading.evaluate((it) => scrollBy(0, it.getBoundingClientRect().top - 110));
+  await openChat(page);
+  await page.reload();
+  await expectAt(heading, 110);
+
+  await openChat(page);
+  await ask(page, LIDAR);
+  await openInBook(page);
+  await expect(page).toHaveURL(/sensors/);
+  await button(panel(page), 'Close').click();
+  await page.goBack({ waitUntil: 'commit' });
+  await expectAt(heading, 110);
+});
+
 test('the site’s own navigation stays within reach at every width', async ({ chat, host }) => {
-  const links = chat.locator(host === 'plain' ? 'nav input' : '.navbar__inner :is(a, button, ask-book-search):visible');
+  const links = chat.locator(host === 'plain' ? 'nav input' : '.navbar__inner :is(a, button):visible');
   for (const width of [1366, 1240, 1100, 1024, 820]) {
     await chat.setViewportSize({ width, height: 800 });
     await expect(async () => {
@@ -116,6 +137,10 @@ test.describe('on a phone', () => {
         await expectAt(text, 110);
       }
     }
+    await openChat(page);
+    await held();
+    await page.reload();
+    await settled();
     await back();
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Sensors');
   });

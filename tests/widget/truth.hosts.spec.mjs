@@ -170,7 +170,7 @@ test('errors are worded for the reader, and the author’s details are folded aw
   await expect(chat.getByRole('radio', { name: 'This site’s choice' })).toBeFocused();
 
   await button(chat, 'History').click();
-  await upload(chat, '{"format":"askbook-history","version":"1"}');
+  await upload(chat, '{"format":"shopping-list"}');
   const alert = panel(chat).getByRole('alert');
   await expect(alert).toContainText('Choose a file that was made with Export.');
   await alert.getByText('Details').click();

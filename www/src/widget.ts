@@ -12,6 +12,7 @@ import { BOOK_ICON, create, icon, styleSheet } from './widget/dom.js';
 import { EARLY_STYLES, EarlyPanel } from './widget/early-panel.js';
 import type { PanelOwner } from './widget/hooks.js';
 import { EARLY_LABELS, type EarlyLabel } from './widget/locales/english.js';
+import { returnToPlaces } from './widget/place.js';
 
 export type { AskBookElement, AskBookEventMap } from './types/widget.js';
 
@@ -125,6 +126,7 @@ function define(): void {
       on('keydown', this.#onKey);
       this.#code.listen(options);
       closeOnBack(this.#root, options.signal);
+      returnToPlaces(options.signal);
       on('transitionend', ({ target }) => (target as Node).contains(this) && this.#paint());
       matchMedia('(prefers-color-scheme:dark)').addEventListener('change', () => this.#paint(), options);
       for (const element of [document.documentElement, document.body]) {

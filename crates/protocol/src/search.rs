@@ -196,7 +196,7 @@ pub struct LookupResult {
     pub trails: Vec<Vec<String>>,
     /// The words to mark in titles and snippets, in lower case. The closest matches come first.
     pub marks: Vec<String>,
-    /// The text with its last word finished and its slips mended, if the first hit bears that out. Ask this in its place.
+    /// The text with its last word finished, if the first hit bears that out. Ask this in its place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub completed: Option<String>,
     /// The words that the book lacks, and that the hits were found without.

@@ -85,6 +85,12 @@ pub fn answer(text: &str, link: LinkCheck) -> String {
     out.join("\n")
 }
 
+/// Whether a line ends as `some words [1]` does. A colon after that defines no link.
+fn ends_with_citation(line: &str) -> bool {
+    let before = line.trim_end_matches(|c: char| c.is_ascii_digit() || "[]".contains(c));
+    line[before.len()..].starts_with('[') && before.ends_with(' ') && before.contains(char::is_alphabetic)
+}
+
 fn is_ruler(line: &str) -> bool {
     line.contains('-') && line.chars().all(|c| c.is_whitespace() || "|-:>".contains(c))
 }
@@ -146,7 +152,7 @@ impl Block {
                     after = &rest[dollars.len()..];
                 }
                 '~' if after.starts_with("~~") => out += "\\~",
-                ':' if out.ends_with(']') => out += "\\:",
+                ':' if out.ends_with(']') && !ends_with_citation(&out) => out += "\\:",
                 '(' if out.ends_with(']') => {
                     out += " (";
                     let target = &after[..after.find([')', ' ', '(']).unwrap_or(0)];

@@ -18,8 +18,8 @@ export function claimEntry(): void {
 
 /** Keeps the entry in step with the modal dialogs of `root`, until `signal` aborts. */
 export function closeOnBack(root: ShadowRoot, signal: AbortSignal): void {
-  /** The address at which a dialog has the entry. */
-  let heldAt: string | undefined;
+  /** The address at which a dialog has the entry, or had it before a reload. */
+  let heldAt = isOnEntry() ? location.href : undefined;
   /** The page's scroll position, while an entry that is no longer needed is being left. */
   let leavingAt: number | undefined;
   // The search box lies over the sheet.
@@ -58,4 +58,5 @@ export function closeOnBack(root: ShadowRoot, signal: AbortSignal): void {
   signal.addEventListener('abort', () => observer.disconnect());
   addEventListener('popstate', onPop, { signal, capture: true });
   addEventListener('pageshow', updateSoon, { signal });
+  if (document.readyState === 'complete') updateSoon();
 }

@@ -13,7 +13,7 @@ export const EARLY_STYLES =
   'margin:0;padding:0;border:0;box-shadow:0 0 0 1px #8883,0 0 28px #0001;overflow-wrap:anywhere;' +
   'background:var(--askbook-background,var(--bg));color:var(--askbook-text,var(--fg));' +
   'font:15px/24px var(--askbook-font,var(--ifm-font-family-base,system-ui))}' +
-  '.early:lang(ur){line-height:2.3}' +
+  '.early:lang(ur){line-height:2.5}' +
   '.early>.header{display:flex;align-items:center;justify-content:space-between;padding:0 10px;padding-inline-start:16px;' +
   'height:var(--ifm-navbar-height,56px);font-weight:600;box-shadow:0 1px #8883}' +
   '.early p{flex:none;margin:16px 16px 0}' +

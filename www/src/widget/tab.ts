@@ -5,7 +5,7 @@ export function isTemporary(): boolean {
   return read('temporary') !== undefined;
 }
 
-function read(name: string): unknown {
+export function read(name: string): unknown {
   try {
     return JSON.parse(sessionStorage[`askbook:${name}`]);
   } catch {
@@ -13,10 +13,11 @@ function read(name: string): unknown {
   }
 }
 
-/** Only the panel can encrypt a temporary chat's text. */
-function write(name: string, value: unknown): void {
+/** Stores a value, or removes it. Nothing is stored during a temporary chat, since only the panel can encrypt. */
+export function write(name: string, value: unknown): void {
   try {
-    if (!isTemporary()) sessionStorage[`askbook:${name}`] = JSON.stringify(value);
+    if (value === undefined) sessionStorage.removeItem(`askbook:${name}`);
+    else if (!isTemporary()) sessionStorage[`askbook:${name}`] = JSON.stringify(value);
   } catch {
     // It then lasts as long as the page.
   }

@@ -17,10 +17,10 @@ pub(super) struct Unfinished {
     pub is_whole: bool,
 }
 
-/// `typed` with its slips mended and its last word finished, spelt as in `best`, the first hit.
+/// `typed` with its last word finished, spelt as in `best`, the first hit.
 ///
-/// `None` if that hit lacks a word, since the guesses then have no support. A sentence keeps its spelling: the chat
-/// mends that with more to go by.
+/// `None` if that hit lacks a word, since the guess then has no support. What looks like a slip stays: it may be a
+/// word that the book lacks, and the chat mends slips for itself.
 pub(super) fn completed(
     typed: &str,
     query: &Query,
@@ -37,9 +37,9 @@ pub(super) fn completed(
         book.iter().any(|(word, _)| may_have(word) && analyzer.stem(word) == stem)
     };
     let is_small = |word: &str| analyzer.is_stop_word(&fold(word));
-    let finished = if unfinished.start.is_empty() { typed } else { typed.trim_end_matches(|c| !is_between_words(c)) };
+    let finished = typed.trim_end_matches(|c| !is_between_words(c));
     let is_sentence = finished.split_whitespace().any(is_small) || finished.contains(['?', '؟']);
-    if is_sentence && (!query.corrections.is_empty() || unfinished.correction.is_some()) {
+    if unfinished.start.is_empty() || unfinished.correction.is_some() {
         return None;
     }
     let mut wanted = query.terms.iter().filter(|term| term.kind == TermKind::Word && term.surface != unfinished.start);
@@ -47,30 +47,17 @@ pub(super) fn completed(
         return None;
     }
 
-    let mut text = String::new();
-    for piece in finished.split_inclusive(is_between_words) {
-        let word = piece.trim_end_matches(is_between_words);
-        let correction = query.corrections.iter().find(|correction| correction.typed == fold(word));
-        let meant = correction.map_or(word, |Correction { searched, .. }| {
-            book.iter().find(|(known, _)| known == searched).map_or(searched, |&(_, written)| written)
-        });
-        text.extend([&in_case_of(word, meant), &piece[word.len()..]]);
-    }
-
     let (last, start) = (&typed[finished.len()..], unfinished.start.as_str());
-    if start.is_empty() {
-        return Some(text);
-    }
     let stem = analyzer.stem(start);
     // In `ray.ini`, only what follows `ray.` in the book will do.
     let owner = finished.strip_suffix(is_between_words).filter(|_| !finished.ends_with(char::is_whitespace));
     let owner = owner.filter(|before| !before.ends_with(char::is_whitespace)).and_then(|it| words(it).last()).map(fold);
     let is_owned = |at: usize| owner.is_none() || at.checked_sub(1).map(|at| &book[at].0) == owner.as_ref();
     let begun = book.iter().enumerate().filter(|&(at, (word, _))| word.starts_with(start) && is_owned(at));
-    let Some((at, (first, _))) = begun.clone().next() else { return Some(text + last) };
+    let (at, (first, _)) = begun.clone().next()?;
     // The first may be a heading's plural, and "what is a lifetimes" is no question.
-    let first_stem = analyzer.stem(first);
-    let forms = begun.map(|(_, word)| word).filter(|(word, _)| word == start || analyzer.stem(word) == first_stem);
+    let is_singular = |word: &str| matches!(first.strip_prefix(word), Some("" | "s" | "es"));
+    let forms = begun.map(|(_, word)| word).filter(|(word, _)| word == start || is_singular(word));
     let (word, written) = forms.min_by_key(|(word, _)| word.len())?;
 
     // "gear" and "calibrate" are words, though the book has only "gears" and "calibrated". "lifetim" is not.
@@ -80,8 +67,8 @@ pub(super) fn completed(
     // A question may well end with a short word that the book lacks, as "car", and that begins one that it has.
     let is_in_heading = at < headings.iter().flat_map(|heading| words(heading)).count();
     let is_doubtful = is_sentence && start.chars().count() < 4 && !is_in_heading && owner.is_none();
-    let is_kept = unfinished.correction.is_none() && (word == start || is_form || is_word || is_doubtful);
-    Some(if is_kept { text + last } else { text + &in_case_of(last, written) })
+    let is_kept = word == start || is_form || is_word || is_doubtful;
+    (!is_kept).then(|| format!("{finished}{}", in_case_of(last, written)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

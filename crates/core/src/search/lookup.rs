@@ -80,7 +80,6 @@ impl<S: FileSource> Index<S> {
         let marks = marks(shown, &query, &unfinished.start, self.analyzer());
         let best = found.hits.first().filter(|_| typed.chars().nth(MAX_CHARS).is_none());
         let completed = best.and_then(|hit| completed(typed, &query, &unfinished, &hit.passage, self.analyzer()));
-        let completed = completed.filter(|it| it != typed).map(|it| it.trim_end().to_owned());
         // A name matches only by all the words, if only as the starts of its own.
         let ignored = if is_named { Vec::new() } else { ignored(typed, &query) };
         found.corrections = query.corrections.into_iter().chain(unfinished.correction).collect();

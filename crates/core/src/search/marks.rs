@@ -2,7 +2,7 @@
 
 use super::query::Query;
 use crate::Analyzer;
-use crate::text::{TermKind, TextKind};
+use crate::text::{TermKind, TextKind, fold, is_between_words, lowercase};
 
 /// The words of the `shown` texts that match `query`, or begin with the unfinished `start`, as they are spelt there.
 /// Whole names come first, then the words that were typed, and then their completions.
@@ -28,6 +28,14 @@ pub(super) fn marks<'a>(
                 marks.push((rank, term.surface.to_owned()));
             }
         });
+        // Terms have one letter for each family of variants, as of the Arabic and the Urdu kaf.
+        for written in text.split(is_between_words).filter(|word| !word.is_ascii()) {
+            let (folded, written) = (fold(written), lowercase(written));
+            let rank = marks.iter().find(|(_, mark)| *mark == folded).map(|&(rank, _)| rank);
+            if marks.iter().all(|(_, mark)| *mark != written) {
+                marks.extend(rank.map(|rank| (rank, written)));
+            }
+        }
     }
     (0..3).flat_map(|rank| marks.iter().filter(move |mark| mark.0 == rank)).map(|(_, mark)| mark.clone()).collect()
 }

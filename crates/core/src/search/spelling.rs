@@ -42,12 +42,13 @@ pub(super) fn correct<'a>(word: &str, lexicon: &'a [LexiconEntry]) -> Option<&'a
 /// For a word that is both unfinished and misspelt: the start of the commonest word that begins nearly so.
 pub(super) fn correct_prefix<'a>(start: &str, lexicon: &'a [LexiconEntry]) -> Option<&'a str> {
     let typed: Vec<char> = start.chars().collect();
+    let allowed = if typed.len() == SHORTEST_FOR_ONE_EDIT { SWAP } else { WRONG };
     let mut best: Option<(usize, u8, &str)> = None;
     for entry in starting_with(lexicon, &start[..typed.first()?.len_utf8()]) {
         let meant: Vec<char> = entry.word.chars().collect();
         for length in typed.len() - 1..=meant.len().min(typed.len() + 1) {
             let cost = edit_cost(&typed, &meant[..length]);
-            if cost <= WRONG
+            if cost <= allowed
                 && best.is_none_or(|(least, log_frequency, _)| (cost, log_frequency) < (least, entry.log_frequency))
             {
                 best = Some((
@@ -90,7 +91,7 @@ mod tests {
             ["gyorscpe", "sensr", "motro", "snesor", "boil", "censor", "guitar"].map(|word| correct(word, &lexicon));
         assert_eq!(corrected, [Some("gyroscope"), Some("sensor"), Some("motor"), Some("sensor"), None, None, None]);
         assert_eq!(
-            ["gyors", "snes", "guit"].map(|start| correct_prefix(start, &lexicon)),
+            ["gyors", "snes", "moth"].map(|start| correct_prefix(start, &lexicon)),
             [Some("gyros"), Some("sens"), None]
         );
         assert!(!may_be_misspelt("e0383") && !may_be_misspelt("imu"));

@@ -16,9 +16,13 @@ fn expected<T: serde::de::DeserializeOwned>(version: u32, name: &str) -> T {
 }
 
 pub fn open_built(version: u32) -> Index<MemoryFiles> {
+    open_folder(&fixture(version, "built"))
+}
+
+fn open_folder(folder: &Path) -> Index<MemoryFiles> {
     let mut files = Vec::new();
     for prefix in ["", "model/"] {
-        for entry in std::fs::read_dir(fixture(version, "built").join(prefix)).unwrap().map(Result::unwrap) {
+        for entry in std::fs::read_dir(folder.join(prefix)).into_iter().flatten().map(Result::unwrap) {
             if entry.path().is_file() {
                 let path = format!("{prefix}{}", entry.file_name().display());
                 files.push(IndexFile { path, bytes: std::fs::read(entry.path()).unwrap() });
@@ -83,5 +87,15 @@ fn the_analyzer_gives_the_terms_that_it_gave() {
         for [language, text, terms] in samples {
             assert_eq!(Analyzer::of_format(&language, version).terms_and_variants(&text).join(" "), terms);
         }
+    }
+}
+
+/// Stored references hold them, so they must also be worked out as they were.
+#[test]
+fn the_hashes_of_sections_stay_the_same() {
+    let frozen = [4165493366, 1187608854, 759701956, 2912678134, 4165321805, 535223202, 3125383310];
+    for index in [open_folder(&fixture(3, "with-section-hashes")), open_memory(&memory_index(3))] {
+        let passages = pollster::block_on(index.all_passages()).unwrap();
+        assert_eq!(passages.iter().filter_map(|passage| passage.section_hash).collect::<Vec<_>>(), frozen);
     }
 }

@@ -46,8 +46,7 @@ fn the_text_is_completed_as_the_first_hit_spells_it() {
         ("hashm", "HashMap"),
         ("e03", "E0382"),
         ("robot.ini", "robot.init"),
-        ("Intgeral windup ", "Integral windup"),
-        ("lfiet", "lifetime"),
+        ("Intgeral wind", "Intgeral windup"),
         ("سینسر کیلیب", "سینسر کیلیبریشن"),
     ] {
         assert_eq!(lookup(typed, 5).completed.as_deref().unwrap_or(typed), expected);
@@ -57,7 +56,10 @@ fn the_text_is_completed_as_the_first_hit_spells_it() {
 #[test]
 fn a_finished_word_or_a_real_question_is_left_as_it_is() {
     let questions = ["What is a lifet?", "what is pasta", "how do gears mesh", "can I stop a car", "Who sells lifet"];
-    for typed in ["pub", "gear", "lifet ", "Lifetimes", "zebra", "an"].into_iter().chain(questions) {
+    for typed in ["pub", "gear", "lifet ", "Lifetimes", "zebra", "an", "pasta", "lfiet", "Intgeral windup "]
+        .into_iter()
+        .chain(questions)
+    {
         assert_eq!(lookup(typed, 5).completed, None, "{typed}");
     }
 }
@@ -68,6 +70,11 @@ fn it_tells_of_ignored_words_further_hits_and_titles() {
     assert!(["the gears", "gears mes", "integ wind"].iter().all(|text| lookup(text, 5).ignored.is_empty()));
     assert_eq!([1, 2].map(|top_k| lookup("lifetime", top_k).more), [Some(true), Some(false)]);
     assert_eq!(["lifetime", "reference"].map(|text| lookup(text, 5).title_hits), [vec![0], vec![]]);
+}
+
+#[test]
+fn a_word_is_marked_as_the_book_spells_it() {
+    assert!(lookup("کیلیب", 5).marks.contains(&"کیلیبریشن".into()));
 }
 
 proptest! {

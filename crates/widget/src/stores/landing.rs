@@ -124,12 +124,12 @@ impl Landing {
         is_still_wanted && found.is_some_and(|found| target.is_empty() || !found.sentence.is_empty())
     }
 
-    /// Leaves the landing to the next page load, unless that has something else to do.
-    pub fn hand_over(self) {
-        if let Some((destination, _)) = self.here() {
+    /// Leaves the landing to the next page load, unless that has something else to do. Says whether it could.
+    pub fn hand_over(self) -> bool {
+        self.here().is_some_and(|(destination, _)| {
             let note = Note { landing: Some(destination), stays_closed: !self.layout.is_open(), ..Note::default() };
-            handover::leave(handover::take().unwrap_or(note));
-        }
+            handover::leave(handover::take().unwrap_or(note))
+        })
     }
 
     /// The destination and its address, if that is the page's.

@@ -37,9 +37,14 @@ impl Navigation {
     }
 
     /// Goes to a passage. An open chat stays open.
-    pub fn open_in_book(self, destination: Destination) {
+    ///
+    /// If the book `has_changed` there, the page is loaded afresh, since this tab may hold it as it was.
+    pub fn open_in_book(self, destination: Destination, has_changed: bool) {
         if let Some(here) = self.site.bridge().navigate(&destination, self.would_lose_chat()) {
             self.land(here);
+            if has_changed {
+                self.reload();
+            }
         }
     }
 
@@ -47,17 +52,22 @@ impl Navigation {
     pub fn land(self, destination: Destination) {
         self.landing.begin(destination);
         let reload_if_stale = async move {
-            if self.landing.is_page_stale().await && !self.would_lose_chat() {
-                self.landing.hand_over();
-                _ = location().reload();
+            if self.landing.is_page_stale().await {
+                self.reload();
             }
         };
         set_timeout(|| spawn_local(reload_if_stale), ROUTER_PATIENCE);
     }
 
+    fn reload(self) {
+        if !self.would_lose_chat() && self.landing.hand_over() {
+            _ = location().reload();
+        }
+    }
+
     /// Leaving the page would lose an answer under way, and put at risk a chat that is held only in memory.
     pub fn would_lose_chat(self) -> bool {
-        let is_in_memory = self.book.status.read().as_ref().is_some_and(|status| status.storage == Storage::Memory);
-        self.answering.is_busy() || ((is_in_memory || self.chat.is_temporary()) && !self.chat.is_empty())
+        let is_in_memory = || self.book.status.read().as_ref().is_some_and(|status| status.storage == Storage::Memory);
+        self.answering.is_busy() || untrack(|| (is_in_memory() || self.chat.is_temporary()) && !self.chat.is_empty())
     }
 }

@@ -11,6 +11,7 @@ use super::history_row::{ConfirmDeletion, HistoryRow};
 use super::messages::Note;
 use super::words::Label;
 use crate::browser::dom;
+use crate::stores::chat::Chat;
 use crate::stores::focus::{Focus, focus_when_drawn};
 use crate::stores::history::{Edit, History};
 use crate::stores::labels::label;
@@ -105,6 +106,7 @@ fn Undo() -> impl IntoView {
 #[component]
 fn Transfer() -> impl IntoView {
     let history = expect_context::<History>();
+    let chat = expect_context::<Chat>();
     let is_confirming = RwSignal::new(false);
     let (picker, delete_button) = (NodeRef::<Input>::new(), NodeRef::new());
     let import = move |event: Event| {
@@ -124,7 +126,9 @@ fn Transfer() -> impl IntoView {
             is_confirming.set(false);
             history.edit(Edit::DeleteAll);
         };
-        view! { <ConfirmDeletion question="confirmDeleteAll" on_cancel=cancel on_confirm=delete /> }
+        let ends_temporary = untrack(|| chat.is_temporary() && !chat.is_empty());
+        let question = if ends_temporary { "confirmDeleteTemporary" } else { "confirmDeleteAll" };
+        view! { <ConfirmDeletion question on_cancel=cancel on_confirm=delete /> }
     };
     let note = move || if history.may_be_evicted.get() { "historyAtRisk" } else { "historyNote" };
 

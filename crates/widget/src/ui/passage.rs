@@ -193,7 +193,8 @@ fn OpenInBook(citation: Signal<Citation>, check: Check) -> impl IntoView {
     let go = move || {
         if is_waiting.try_update(std::mem::take) == Some(true) {
             let Citation { reference, support, .. } = citation.get_untracked();
-            navigation.open_in_book(reference.destination(untrack(url), support));
+            let has_changed = check.found.get_untracked().is_some_and(|it| it.status == ReferenceStatus::Changed);
+            navigation.open_in_book(reference.destination(untrack(url), support), has_changed);
         }
     };
     // The site may have been deployed since the card was opened.

@@ -48,7 +48,7 @@ fn topics_of_open_page() -> RwSignal<Vec<String>> {
     let path = || location_pathname().unwrap_or_default();
     let (page, topics) = (RwSignal::new(path()), RwSignal::default());
     let follow = move || {
-        if path() != *page.read_untracked() {
+        if page.try_get_untracked().is_some_and(|page| page != path()) {
             page.set(path());
         }
     };
