@@ -7,9 +7,10 @@ const LLAMA = '**/*.llama.spec.mjs';
 const EVAL = '**/*.eval.spec.mjs';
 const INTEGRATION = '**/*.integration.spec.mjs';
 const BUDGETS = '**/*.budgets.spec.mjs';
+const SLOW = '**/*.slow.spec.mjs';
 const ON_EVERY_HOST = '**/*.hosts.spec.mjs';
 /** Those of them that have most to do with the page around the widget. */
-const ON_THE_PAGE = '**/{page,place,search}.hosts.spec.mjs';
+const ON_THE_PAGE = '**/{place,search}.hosts.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';
 const PACKAGE = '**/packaging/package.spec.mjs';
 const DOCUSAURUS = '**/packaging/docusaurus-*.spec.mjs';
@@ -24,7 +25,8 @@ export default defineConfig({
   reporter: 'list',
   use: { launchOptions: chromiumOptions(), actionTimeout: 120_000 },
   projects: [
-    { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, INTEGRATION, BUDGETS, PACKAGING] },
+    { name: 'browser', testMatch: '**/*.spec.mjs', testIgnore: [LLAMA, EVAL, INTEGRATION, BUDGETS, SLOW, PACKAGING] },
+    { name: 'slow', testMatch: SLOW },
     // The projects of one suite run side by side. Each has one worker, whose tests share an installation.
     { name: 'package-docusaurus', testMatch: ON_THE_PAGE, use: { host: 'docusaurus' }, timeout: 900_000, workers: 1 },
     { name: 'package', testMatch: PACKAGE, timeout: 900_000, workers: 1 },

@@ -165,6 +165,7 @@ const SUITES = {
     runs: [indexEvalBooks, nodeTests, playwright],
     command: OPTIMISED_COMMAND,
   },
+  slow: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
   arm: { needs: ['arm'], runs: [armTests] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },

@@ -200,6 +200,7 @@ test('a temporary chat goes on until the reader ends it', async ({ chat, site })
 
   await button(chat, 'History').click();
   await button(chat, 'Delete all').click();
+  await expect(panel(chat).getByRole('alert')).toContainText('Undo will not bring back the temporary chat');
   await confirm(chat);
   await button(chat, 'Back to the chat').click();
   await expect(log(chat)).toBeEmpty();

@@ -79,7 +79,7 @@ test('the chat is asked what the results took the text for, and a corrected or i
   for (const [typed, asked, said] of [
     ['How is grease renewed?', 'How is grease renewed?', /^Results/],
     ['Zebra grease', 'Zebra grease', /^“Zebra” is not in the book, and was ignored/],
-    ['gyors', 'gyors', /^Searched for “gyroscope” instead of “gyors”/],
+    ['gyors', 'gyors', /^Searched for “gyroscopes” instead of “gyors”/],
     ['What is backl', 'What is backlash', /^Results/],
   ]) {
     await field(box).fill(typed);

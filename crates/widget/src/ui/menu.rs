@@ -52,7 +52,8 @@ pub fn Menu(button: NodeRef<Button>, children: Children) -> impl IntoView {
             >
                 <Icon outline=icons::MORE />
             </button>
-            <div class="menu-items" hidden=move || !is_open.get() on:click=move |_| close()>{children()}</div>
+            // It closes first, so that an item may send the focus elsewhere.
+            <div class="menu-items" hidden=move || !is_open.get() on:click:capture=move |_| close()>{children()}</div>
         </div>
     }
 }
