@@ -41,7 +41,7 @@ pub struct ListedSource {
     /// As the reader sees it, if it is settled and refers to something.
     pub shown: Option<usize>,
     pub name: SourceName,
-    /// Shown while no answer cites anything.
+    /// Shown while no answer cites anything, and where two cited sources have one name.
     pub snippet: Option<String>,
 }
 
@@ -65,12 +65,16 @@ impl Footer {
         let mut names = HashSet::new();
         references.retain(|source| !is_bare_refusal || names.insert(SourceName::of(source, label)));
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
+        let has_namesake = |source: &Reference| {
+            let is_namesake = |other: &&&Reference| SourceName::of(other, label) == SourceName::of(source, label);
+            source.cited && cited.iter().filter(is_namesake).count() > 1
+        };
         let list = |references: &[&Reference]| {
             let row = |reference: &&Reference| ListedSource {
                 number: reference.number,
                 shown: (!is_unfinished && !is_bare_refusal).then(|| numbering.shown(reference.number)),
                 name: SourceName::of(reference, label),
-                snippet: cited.is_empty().then(|| excerpt::snippet(reference)),
+                snippet: (cited.is_empty() || has_namesake(reference)).then(|| excerpt::snippet(reference)),
             };
             references.iter().map(row).collect()
         };
@@ -132,6 +136,17 @@ mod tests {
         let footer = Footer::of(turn, is_unfinished, &str::to_owned);
         let numbers = |list: &[ListedSource]| list.iter().map(|source| source.number).collect::<Vec<_>>();
         assert_eq!((footer.heading, &*numbers(&footer.listed), &*numbers(&footer.consulted)), expected);
+    }
+
+    #[test]
+    fn cited_sources_of_one_section_are_told_apart() {
+        let has_snippets = |turn: &Turn| {
+            Vec::from_iter(Footer::of(turn, false, &str::to_owned).listed.iter().map(|row| row.snippet.is_some()))
+        };
+        let mut turn = turn();
+        assert!(!has_snippets(&turn).contains(&true));
+        turn.references.iter_mut().for_each(|source| source.section = "Play".into());
+        assert!(!has_snippets(&turn).contains(&false));
     }
 
     #[test]

@@ -12,7 +12,7 @@ pub fn read(name: &str) -> Option<String> {
 }
 
 /// Sets a cookie for every page of this host. It lasts for `seconds`, or else for the browser's session.
-pub fn write(name: &str, value: &str, seconds: Option<f64>) {
+pub fn write(name: &str, value: &str, seconds: Option<u32>) {
     let secure = if address::origin().starts_with("https:") { ";Secure" } else { "" };
     let life = seconds.map(|seconds| format!(";Max-Age={seconds}")).unwrap_or_default();
     let cookie = format!("{name}={value};Path=/;SameSite=Lax{secure}{life}");
@@ -21,5 +21,5 @@ pub fn write(name: &str, value: &str, seconds: Option<f64>) {
 
 /// Removes one.
 pub fn remove(name: &str) {
-    write(name, "", Some(0.0));
+    write(name, "", Some(0));
 }

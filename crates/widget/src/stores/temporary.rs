@@ -149,7 +149,7 @@ impl Temporary {
 fn record(key: &Key, left_at: Option<f64>) {
     if Storage::Tab.write(MODE_KEY, &Mode { cookie: key.name.clone(), left_at }) {
         // The page that ends may be the tab's last, and then nothing else would remove the key.
-        cookie::write(&key.name, &key.secret(), left_at.map(|_| NOTE_LIFE_MS / 1000.0));
+        cookie::write(&key.name, &key.secret(), left_at.map(|_| NOTE_LIFE_MS as u32 / 1000));
     }
 }
 
