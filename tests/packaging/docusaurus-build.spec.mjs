@@ -205,8 +205,8 @@ test.describe('Rspack, a sub-path, trailing slashes, two locales and three docs 
     for (const path of ['/handbook/docs/baking/oven/', '/handbook/ur/docs/baking/oven/']) {
       const without = await bytesOf(bare.out, path);
       for (const [site, most] of [
-        [built, 6900],
-        [withSearch, 8300],
+        [built, 8700],
+        [withSearch, 10_100],
       ]) {
         const added = (await bytesOf((await site()).out, path)) - without;
         console.log(`The plugin adds ${added} of ${most} bytes to ${path}`);

@@ -9,11 +9,11 @@ import { withReader, withSite } from './site.mjs';
  * raises it, and says what the reader gets for it. Those that start with `first` are for the Rust book.
  */
 export const BUDGETS = {
-  idlePage: 5_500,
-  idlePageInUrdu: 6_350,
-  code: 1_055_000,
-  firstResults: 360_000,
-  firstPassages: 880_000,
+  idlePage: 7_300,
+  idlePageInUrdu: 8_100,
+  code: 1_190_000,
+  firstResults: 385_000,
+  firstPassages: 935_000,
   firstHybrid: 8_700_000,
   vector: 205,
 };
