@@ -41,10 +41,14 @@ pub fn address(url: &str) -> String {
     out
 }
 
+/// The length of the longest run of backticks, which the marks around `code` must exceed.
+pub fn longest_backticks(code: &str) -> usize {
+    code.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
 /// A code block whose fence is longer than any run of backticks inside it.
 pub fn fenced(language: &str, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
+    let fence = "`".repeat(longest_backticks(code).max(2) + 1);
     format!("{fence}{language}\n{code}\n{fence}")
 }
 

@@ -111,7 +111,7 @@ impl Panel {
     /// Whether leaving the page would lose an answer or a chat.
     #[wasm_bindgen(js_name = wouldLoseChat)]
     pub fn would_lose_chat(&self) -> bool {
-        untrack(|| self.app.navigation.would_lose_chat())
+        self.app.navigation.would_lose_chat()
     }
 
     /// Whether the chat is a temporary one, during which nothing is reported.

@@ -243,27 +243,22 @@ export class SearchBox {
 
   /** Says what was searched for, if not what was typed. The count is for screen readers only, since others see the rows. */
   #drawStatus(): void {
-    const { text, groups, problem, corrections = [], ignored = [], marks = [], completed = '' } = this.#outcome;
+    const { text, groups, problem, corrections = [], ignored = [], marks = [] } = this.#outcome;
     const count = rowCount(groups);
     const say = (key: string, values: Record<string, string | number>) => [...filled(this.#label(key), values), ' '];
     // A slip in an unfinished word is mended to the start of a word.
-    const words = [...completed.toLowerCase().split(' '), ...marks];
     const whole = (start: string) =>
-      words.includes(start) ? start : (words.find((it) => it.startsWith(start)) ?? start);
+      marks.includes(start) ? start : (marks.find((it) => it.startsWith(start)) ?? start);
     const changes = [
       ...corrections.flatMap(({ typed, searched }) => say('correctedWord', { typed, searched: whole(searched) })),
       ...ignored.flatMap((word) => say('ignoredWord', { word })),
     ];
     const counted = create('span', { className: 'unseen' }, this.#label('resultCount', { count }));
     const parts = count ? [...changes, counted] : filled(this.#label('noResults'), { text: text.trim() });
-    const status = create('p', {}, ...(text && this.#text && !problem ? parts : []));
-    this.#status.className = !status.firstChild
-      ? 'unseen'
-      : !count
-        ? 'nothing'
-        : changes.length > 0
-          ? 'changes'
-          : 'unseen';
+    const isShown = text && this.#text && !problem;
+    const status = create('p', {}, ...(isShown ? parts : []));
+    const isVisible = isShown && (!count || changes.length > 0);
+    this.#status.className = isVisible ? (count ? 'changes' : 'nothing') : 'unseen';
     if (this.#status.textContent !== status.textContent) this.#status.replaceChildren(...status.childNodes);
   }
 

@@ -2,6 +2,7 @@
 
 use askbook_core::bullet_length;
 use askbook_protocol::{BlockKind, letters, one_line, shorten};
+use askbook_text::export::fenced;
 
 use super::blocks::QuotableBlock;
 use super::excerpt::{Part, WHOLE_BLOCK_CHARS};
@@ -81,9 +82,7 @@ fn markdown(text: &str, part: &Part, seen: &str) -> String {
 
 fn code(info: &str, code: &str) -> String {
     let language = info.split(|c: char| !c.is_ascii_alphanumeric() && !"+#-".contains(c)).next().unwrap_or_default();
-    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", code.replace('\r', ""))
+    fenced(language, &code.replace('\r', ""))
 }
 
 /// One line of prose, which must not start a heading, quote or list of its own.

@@ -28,6 +28,9 @@ pub(super) fn completed(
     best: &Passage,
     analyzer: &Analyzer,
 ) -> Option<String> {
+    if unfinished.start.is_empty() || unfinished.correction.is_some() {
+        return None;
+    }
     let headings: Vec<_> = [&best.section, &best.title].into_iter().chain(&best.trail).collect();
     let texts = headings.iter().copied().chain([&best.text]);
     let book: Vec<(String, &str)> = texts.flat_map(|text| words(text)).map(|word| (fold(word), word)).collect();
@@ -39,9 +42,6 @@ pub(super) fn completed(
     let is_small = |word: &str| analyzer.is_stop_word(&fold(word));
     let finished = typed.trim_end_matches(|c| !is_between_words(c));
     let is_sentence = finished.split_whitespace().any(is_small) || finished.contains(['?', '؟']);
-    if unfinished.start.is_empty() || unfinished.correction.is_some() {
-        return None;
-    }
     let mut wanted = query.terms.iter().filter(|term| term.kind == TermKind::Word && term.surface != unfinished.start);
     if !wanted.all(|term| has_stem(&term.text)) {
         return None;

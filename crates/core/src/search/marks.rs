@@ -30,10 +30,11 @@ pub(super) fn marks<'a>(
         });
         // Terms have one letter for each family of variants, as of the Arabic and the Urdu kaf.
         for written in text.split(is_between_words).filter(|word| !word.is_ascii()) {
-            let (folded, written) = (fold(written), lowercase(written));
-            let rank = marks.iter().find(|(_, mark)| *mark == folded).map(|&(rank, _)| rank);
+            let folded = fold(written);
+            let Some(&(rank, _)) = marks.iter().find(|(_, mark)| *mark == folded) else { continue };
+            let written = lowercase(written);
             if marks.iter().all(|(_, mark)| *mark != written) {
-                marks.extend(rank.map(|rank| (rank, written)));
+                marks.push((rank, written));
             }
         }
     }

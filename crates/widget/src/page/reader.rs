@@ -165,7 +165,7 @@ impl RangeReader<'_> {
 
     fn inline_code(&mut self, element: &Element) {
         let all = element.text_content().unwrap_or_default();
-        let ticks = "`".repeat(all.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1);
+        let ticks = "`".repeat(export::longest_backticks(&all) + 1);
         let gap = if ticks.len() > 1 { " " } else { "" };
         let start = self.out.len();
         dom::children(element).for_each(|child| self.node(&child));
