@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use askbook_core::{blocks_of, is_among};
-use askbook_protocol::{Block, BlockKind, Caveat, EarlierTurn, Hit, selection_id};
+use askbook_protocol::{Block, BlockKind, Caveat, EarlierTurn, Hit, Reader, selection_id};
 use serde_json::Value;
 
 use crate::Tools;
@@ -48,6 +48,8 @@ pub struct Ask<'a> {
     pub history: &'a [EarlierTurn],
     /// The book's language tag, or "" if it is unknown.
     pub language: &'a str,
+    /// Who is reading.
+    pub reader: Reader,
     /// Leaves the passages out, so that the model answers from what it knows.
     pub no_retrieval: bool,
     /// Asks for an answer without citations.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::llm::Sampling;
 use crate::search::RankingOptions;
+use crate::study::Reader;
 use crate::turn::Turn;
 
 /// The options that are stored with a turn, so that `regenerate` asks in the same way.
@@ -15,6 +16,10 @@ pub struct TurnOptions {
     /// Answer from the selection alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection_only: Option<bool>,
+    /// True starts a quiz: on the selection, on what the question names, or else on the open page. False says that the
+    /// question neither starts one nor answers one. By default its words and the conversation decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quiz: Option<bool>,
     /// False asks the model with no passages. Default true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retrieval: Option<bool>,
@@ -58,6 +63,9 @@ pub struct AnswerOptions {
     /// Overrides the endpoint's own.
     #[serde(flatten)]
     pub sampling: Sampling,
+    /// Who is reading. What is blank here is taken from the book's own `reader`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reader: Option<Reader>,
 }
 
 /// Where a new question belongs, and how to answer it.

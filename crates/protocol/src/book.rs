@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::problem::Problem;
 use crate::prompt::PromptOptions;
 use crate::search::{RankingOptions, SearchResult};
+use crate::study::Reader;
 use crate::turn::Turn;
 
 /// What a book is opened with, beside its model.
@@ -31,6 +32,8 @@ pub struct BookOptions {
     pub quote_on_failure: Option<bool>,
     /// The defaults for the `search` option of every question.
     pub search: Option<RankingOptions>,
+    /// Who is reading, so that answers suit them.
+    pub reader: Option<Reader>,
     /// What prompts call the book.
     pub title: Option<String>,
     /// Keeps one user's history from another's.

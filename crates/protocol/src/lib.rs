@@ -36,6 +36,7 @@ mod report;
 mod results;
 mod search;
 mod session;
+mod study;
 mod text;
 mod turn;
 
@@ -72,5 +73,6 @@ pub use search::{
     RetrieverReply, SearchOptions, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
+pub use study::{Choice, Quiz, Reader, Verdict};
 pub use text::{Span, letters, one_line, preview, shorten};
 pub use turn::{AnswerKind, Caveat, Claim, Incomplete, Mode, NOT_COVERED, Rating, State, StockReply, Turn};

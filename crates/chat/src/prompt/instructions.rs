@@ -8,6 +8,7 @@ use crate::text::fill;
 use crate::tools::{DECLINE, READ, SEARCH};
 use crate::{Ask, BookContext, Extent, Purpose, Source, Tools};
 use askbook_core::{is_in_other_language, to_json};
+use askbook_protocol::Reader;
 
 const ROLE: &str = "You answer a reader's questions about a book.";
 const GROUNDING: &str = "Use only the sources that you are given, which are excerpts. If they answer part of the \
@@ -170,4 +171,13 @@ pub(super) fn describe(BookContext { book, page }: BookContext) -> String {
     let known = names.iter().filter(|(_, title)| !title.trim().is_empty());
     let sentences: Vec<_> = known.map(|(lead, title)| format!("{lead} {}.", quoted(title))).collect();
     if sentences.is_empty() { String::new() } else { sentences.join(" ") + "\n" }
+}
+
+/// What the reader says of themselves. It is their text, so it is quoted, and stays out of the system message.
+pub(super) fn describe_reader(Reader { background, language }: &Reader) -> String {
+    let facts = [
+        ("The reader's background, to suit your level and examples to", label(background, Reader::BACKGROUND_CHARS)),
+        ("The reader's language", label(language, Reader::LANGUAGE_CHARS)),
+    ];
+    facts.iter().filter(|(_, text)| !text.is_empty()).map(|(lead, text)| format!("{lead}: \"{text}\"\n")).collect()
 }

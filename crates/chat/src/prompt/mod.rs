@@ -85,7 +85,7 @@ pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Proble
 
     let system = instructions::system(ask, &prompt, options, &CitationFormat::new(options.citation_format.as_deref())?);
     let book = ask.book.map(instructions::describe).unwrap_or_default();
-    let mut request = instructions::request(ask, &prompt, &packed);
+    let mut request = instructions::describe_reader(&ask.reader) + &instructions::request(ask, &prompt, &packed);
     if !prompt.sources.is_empty() || ask.tools != Tools::Off {
         request = [outline, packed.text, book, request].concat();
     }

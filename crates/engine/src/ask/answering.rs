@@ -43,6 +43,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
             is_forced: options.force == Some(true),
             history: &history,
             language: &language,
+            reader: attempt.reader.clone(),
             no_retrieval: options.retrieval == Some(false) && selections.is_empty(),
             no_citations: options.citations == Some(false),
             json: options.json.as_ref(),

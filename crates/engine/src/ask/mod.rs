@@ -15,8 +15,8 @@ mod tools;
 use askbook_chat::{Answer, Purpose};
 use askbook_core::{parse_json, to_json};
 use askbook_protocol::{
-    AnswerKind, AnswerOptions, AskOptions, Problem, Progress, PromptOptions, RankingOptions, Reference, SearchResult,
-    State, Turn, TurnOptions,
+    AnswerKind, AnswerOptions, AskOptions, Problem, Progress, PromptOptions, RankingOptions, Reader, Reference,
+    SearchResult, State, Turn, TurnOptions,
 };
 
 use crate::history::History;
@@ -56,6 +56,8 @@ struct Attempt<'a> {
     previous: Option<Turn>,
     /// The question's search options, with the book's for what they leave out.
     ranking: RankingOptions,
+    /// The same for who is reading.
+    reader: Reader,
 }
 
 impl Attempt<'_> {
@@ -108,7 +110,8 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
 
     fn attempt<'a>(&self, options: &'a AnswerOptions, earlier: Vec<Turn>, selections: Vec<Reference>) -> Attempt<'a> {
         let ranking = options.turn.search.clone().unwrap_or_default().or(&self.settings.search);
-        Attempt { options, earlier, selections, previous: None, ranking }
+        let reader = options.reader.clone().unwrap_or_default().or(&self.settings.reader);
+        Attempt { options, earlier, selections, previous: None, ranking, reader }
     }
 
     fn unanswered(&self, question: &str, Attempt { options, selections, .. }: &Attempt) -> Result<Turn, Problem> {

@@ -1,7 +1,7 @@
 //! What holds for every question of a book, and how many passages that allows.
 
 use askbook_chat::check_prompt_options;
-use askbook_protocol::{BookOptions, Problem, PromptOptions, RankingOptions};
+use askbook_protocol::{BookOptions, Problem, PromptOptions, RankingOptions, Reader};
 
 use crate::question::QuestionLimits;
 
@@ -21,6 +21,8 @@ pub struct Settings {
     pub search: RankingOptions,
     /// What prompts call the book, or "".
     pub title: String,
+    /// Who is reading, unless a question says.
+    pub reader: Reader,
     /// How long a question may be.
     pub limits: QuestionLimits,
     /// Whether an answer is stored while it streams, so that a reload loses little of it.
@@ -39,6 +41,7 @@ impl Settings {
             prompt,
             search: options.search.clone().unwrap_or_default(),
             title: options.title.clone().unwrap_or_default(),
+            reader: options.reader.clone().unwrap_or_default(),
             limits: QuestionLimits::new(chars.min, chars.max)?,
             saves_drafts: true,
             quotes_on_failure: options.quote_on_failure == Some(true),
