@@ -32,8 +32,10 @@ pub struct Prompt {
     pub sources: Vec<Source>,
     pub(crate) format: Format,
     pub(crate) citations: bool,
-    pub(crate) language: String,
-    pub(crate) tools: Tools,
+    /// The book's language tag, or "".
+    pub language: String,
+    /// What the model may do beside answering.
+    pub tools: Tools,
 }
 
 impl Prompt {

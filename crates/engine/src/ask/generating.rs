@@ -1,19 +1,13 @@
 //! The loop: calls the model, runs what it asks for and calls it again, until it answers or declines.
 
-use std::cell::RefCell;
-use std::pin::pin;
-
-use askbook_chat::{
-    Answer, Ask, BookContext, Decision, Event, Prompt, Purpose, ToolCall, Tools, build_prompt, find_claims,
-};
+use askbook_chat::{Answer, Ask, BookContext, Decision, Purpose, ToolCall, Tools, build_prompt};
 use askbook_protocol::{
-    AnswerKind, Caveat, Incomplete, Match, NOT_COVERED, Problem, Progress, Retrieval, State, StockReply, Turn, code,
+    AnswerKind, Caveat, Incomplete, Match, NOT_COVERED, Problem, Retrieval, StockReply, Turn, code,
 };
-use futures_util::future::{Either, select, try_join};
+use futures_util::future::try_join;
 
 use super::Pipeline;
 use super::answering::Answering;
-use super::drafts::Drafts;
 use super::research::{LEADING_HITS, unless_stopped};
 use crate::gather::outline_text;
 use crate::hits::in_turn;
@@ -44,7 +38,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         let (mut room, mut found) = (options.budget(), vec![ask.hits.to_vec()]);
         let (mut tokens, mut has_shrunk) = (None, false);
         loop {
-            let mut answer = self.stream(model, &prompt, &ask, turn).await;
+            let mut answer = self.pipeline.stream(model, &prompt, attempt, turn).await;
             tokens = [tokens, answer.token_count].into_iter().flatten().reduce(u32::saturating_add);
             answer.token_count = tokens;
             let overflows = answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
@@ -100,37 +94,6 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
                 (turn.retrieval, turn.notice) = (Retrieval::Keyword, step.found.notice);
             }
             found.push(step.found.hits);
-        }
-    }
-
-    /// One call. While the model may still look further, the sources are settled only by its first text.
-    async fn stream(&self, model: &M, prompt: &Prompt, ask: &Ask<'_>, turn: &Turn) -> Answer {
-        let Pipeline { history, clock, settings, on_progress, .. } = *self.pipeline;
-        let draft = Turn { state: State::Processing, ..turn.clone() };
-        let mut is_settled = ask.tools != Tools::All;
-        self.pipeline.report(if is_settled { &draft } else { turn });
-        let text_so_far = RefCell::new(String::new());
-        let mut on_event = |event: Event| match event {
-            Event::Thinking => on_progress(Progress::Thinking),
-            Event::Text { piece, text } => {
-                if !std::mem::replace(&mut is_settled, true) {
-                    self.pipeline.report(&draft);
-                }
-                let mut copy = text_so_far.borrow_mut();
-                copy.truncate(text.len() - piece.len());
-                copy.push_str(piece);
-                on_progress(Progress::Text { piece, text });
-            }
-        };
-        let answer = pin!(model.generate(prompt, &self.attempt.options.sampling, &mut on_event));
-        if !settings.saves_drafts {
-            return answer.await;
-        }
-        let drafts = Drafts { history, clock, previous: self.attempt.previous.as_ref() };
-        let claims_of = |text: &str| find_claims(text, &prompt.sources, ask.language);
-        match select(answer, pin!(drafts.keep(draft.clone(), &text_so_far, &claims_of))).await {
-            Either::Left((answer, _)) => answer,
-            Either::Right((never, _)) => match never {},
         }
     }
 

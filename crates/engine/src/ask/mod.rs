@@ -10,6 +10,7 @@ mod research;
 mod searching;
 mod selections;
 mod settings;
+mod streaming;
 mod tools;
 
 use askbook_chat::{Answer, Purpose};
