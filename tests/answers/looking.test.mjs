@@ -4,19 +4,9 @@ import { cpSync } from 'node:fs';
 import { test } from 'node:test';
 import { buildIndex, tempFolder } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { LIDAR, converse, distinct, filler, on, open, openSample, recordingModel } from './support.mjs';
+import { LIDAR, converse, distinct, filler, on, open, openSample, recordingModel, scripted } from './support.mjs';
 
 const VAGUE = 'my gizmo wobbles whenever I flip it around';
-
-/** An `llm` that gives `replies` in turn, a letter at a time, and then repeats the last. It keeps each call's messages. */
-function scripted(...replies) {
-  const calls = [];
-  async function* llm({ messages }) {
-    const reply = replies[Math.min(calls.push(messages), replies.length) - 1];
-    yield* typeof reply === 'function' ? reply(messages) : reply;
-  }
-  return Object.assign(llm, { calls, last: (call) => calls[call].at(-1).content });
-}
 
 async function ask(llm, question, options, bookOptions) {
   const book = await (bookOptions?.index ? open : openSample)({ llm, planner: true, ...bookOptions });

@@ -27,6 +27,16 @@ export function recordingModel(text = 'So it is [1].') {
   return Object.assign(llm, { calls: 0 });
 }
 
+/** An `llm` that gives `replies` in turn, a letter at a time, and then repeats the last. It keeps each call's messages. */
+export function scripted(...replies) {
+  const calls = [];
+  async function* llm({ messages }) {
+    const reply = replies[Math.min(calls.push(messages), replies.length) - 1];
+    yield* typeof reply === 'function' ? reply(messages) : reply;
+  }
+  return Object.assign(llm, { calls, last: (call) => calls[call].at(-1).content });
+}
+
 /** Asks the questions in one session, and resolves to their turns. */
 export async function converse(book, questions, options) {
   const turns = [];

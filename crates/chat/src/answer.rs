@@ -1,10 +1,11 @@
 //! An answer, and the writer that makes one from a model's raw text.
 
 use askbook_core::parse_json;
-use askbook_protocol::{Caveat, Claim, Incomplete, Problem, StockReply};
+use askbook_protocol::{Caveat, Choice, Claim, Incomplete, Problem, StockReply};
 use serde_json::Value;
 
-use crate::citations::{Citable, Placed, Scanner, Segment, claims_at};
+use crate::choices;
+use crate::citations::{Citable, OwnWork, Placed, Scanner, Segment, claims_at};
 use crate::prompt::{Format, Prompt};
 use crate::stock::stock_text;
 use crate::tools::{Decision, read_opening};
@@ -19,6 +20,8 @@ pub struct Answer {
     pub text: String,
     /// The citations, in order. A number in `text` without a claim is only text.
     pub claims: Vec<Claim>,
+    /// What the reader may say next.
+    pub choices: Vec<Choice>,
     /// Why `text` stops early, if it does.
     pub incomplete: Option<Incomplete>,
     /// What went wrong.
@@ -45,6 +48,11 @@ impl Answer {
     /// A fixed reply, for a book in `language`.
     pub fn stock(reply: StockReply, language: &str) -> Self {
         Self { text: stock_text(reply, language), stock_reply: Some(reply), ..Self::default() }
+    }
+
+    /// Whether it failed, or was stopped or cut short.
+    pub fn is_broken_off(&self) -> bool {
+        self.error.is_some() || self.incomplete.is_some()
     }
 }
 
@@ -83,6 +91,9 @@ pub struct AnswerWriter<'a> {
     placed: Vec<Placed>,
     /// What the start of `text` says, and where the reader's part begins. Nothing is shown until that is known.
     opening: Option<(Decision, usize)>,
+    /// How many bytes of that part the reader has been shown. Its end is held back while it may be choices.
+    shown: usize,
+    own_work: OwnWork,
     thinking: bool,
     /// How many more characters are taken.
     room: usize,
@@ -93,19 +104,29 @@ impl<'a> AnswerWriter<'a> {
     pub fn new(prompt: &'a Prompt) -> Self {
         let sources = if prompt.citations { prompt.sources.as_slice() } else { &[] };
         let scanner = Scanner::for_model(Citable::Sources(sources), prompt.format != Format::Text);
-        let (text, placed) = Default::default();
-        Self { prompt, scanner, text, placed, opening: None, thinking: false, room: MAX_ANSWER_CHARS }
+        let (text, placed, own_work) = Default::default();
+        Self {
+            prompt,
+            scanner,
+            text,
+            placed,
+            opening: None,
+            shown: 0,
+            own_work,
+            thinking: false,
+            room: MAX_ANSWER_CHARS,
+        }
     }
 
     /// Whether the reader has been shown any of the answer.
     pub(crate) fn has_text(&self) -> bool {
-        !self.visible().is_empty()
+        self.shown > 0
     }
 
-    fn visible(&self) -> &str {
+    fn after_opening(&self) -> &str {
         match &self.opening {
-            Some((Decision::Answer | Decision::Decline, start)) => &self.text[*start..],
-            _ => "",
+            None | Some((Decision::Look(_), _)) => "",
+            Some((_, start)) => &self.text[*start..],
         }
     }
 
@@ -127,6 +148,7 @@ impl<'a> AnswerWriter<'a> {
         // An empty piece counts too, so that no stream is endless.
         self.room = self.room.saturating_sub(piece.chars().count().max(1));
         self.write(&piece[..end], false, on_event);
+        self.show(true, on_event);
     }
 
     /// Whether the model has written all that can be used, and should be stopped with [`Ending::Length`].
@@ -135,11 +157,11 @@ impl<'a> AnswerWriter<'a> {
     }
 
     fn write(&mut self, piece: &str, last: bool, on_event: &mut dyn FnMut(Event)) {
-        let mut shown = self.visible().len();
-        let Self { scanner, text, placed, opening, .. } = self;
+        let Self { scanner, text, placed, opening, shown, own_work, .. } = self;
         let (mut reasoned, mut retracted) = (false, false);
         scanner.push(piece, last, &mut |segment| match segment {
             Segment::Text(plain) => text.push_str(if text.is_empty() { plain.trim_start() } else { plain }),
+            Segment::Citation { .. } if own_work.holds_end_of(text) => {}
             Segment::Citation { numbers, like_subscript, .. } => {
                 if like_subscript {
                     text.push(' ');
@@ -148,7 +170,8 @@ impl<'a> AnswerWriter<'a> {
             }
             Segment::Reasoning => reasoned = true,
             Segment::AllWasReasoning => {
-                (reasoned, retracted, shown, *opening) = (true, shown > 0, 0, None);
+                (reasoned, retracted) = (true, retracted || *shown > 0);
+                (*shown, *opening, *own_work) = Default::default();
                 text.clear();
                 placed.clear();
             }
@@ -162,10 +185,17 @@ impl<'a> AnswerWriter<'a> {
         if reasoned {
             self.think(on_event);
         }
-        let text = self.visible();
-        if text.len() > shown {
-            on_event(Event::Text { piece: &text[shown..], text });
+    }
+
+    /// Shows what has been written since, as far as it cannot be choices of a reply that `goes_on`.
+    fn show(&mut self, goes_on: bool, on_event: &mut dyn FnMut(Event)) {
+        let (text, shown) = (self.after_opening(), self.shown);
+        let end =
+            if self.prompt.has_choices { shown + choices::text_length(&text[shown..], goes_on) } else { text.len() };
+        if end > shown {
+            on_event(Event::Text { piece: &text[shown..end], text: &text[..end] });
         }
+        self.shown = end;
     }
 
     /// Releases what was held back, and finds the support of each citation.
@@ -173,14 +203,19 @@ impl<'a> AnswerWriter<'a> {
         // What breaks off before its opening is clear may be half a marker.
         if self.opening.is_some() || matches!(ending, Ending::Complete | Ending::Length) {
             self.write("", true, on_event);
+            self.show(ending != Ending::Complete, on_event);
         }
-        let text = self.visible().to_owned();
+        let (text, rest) = self.after_opening().split_at(self.shown);
+        let hidden = self.text.len() - text.len() - rest.len();
+        let choices = if ending == Ending::Complete { choices::read(rest) } else { Vec::new() };
+        let text = text.to_owned();
         let Self { prompt, mut placed, .. } = self;
-        let hidden = self.text.len() - text.len();
-        placed.retain(|it| it.bytes.start >= hidden && prompt.sources.iter().any(|source| source.number == it.number));
+        let is_shown = |it: &Placed| it.bytes.start >= hidden && it.bytes.end <= hidden + text.len();
+        placed.retain(|it| is_shown(it) && prompt.sources.iter().any(|source| source.number == it.number));
         placed.iter_mut().for_each(|it| it.bytes = it.bytes.start - hidden..it.bytes.end - hidden);
         let claims = claims_at(&text, &placed, &prompt.sources, &prompt.language);
-        let mut answer = Answer { text, claims, decision: self.opening.unwrap_or_default().0, ..Answer::default() };
+        let mut answer =
+            Answer { text, claims, choices, decision: self.opening.unwrap_or_default().0, ..Answer::default() };
         let empty = answer.text.is_empty();
         match ending {
             Ending::Stopped => answer.incomplete = Some(Incomplete::Stopped),
@@ -188,7 +223,7 @@ impl<'a> AnswerWriter<'a> {
                 answer.incomplete = (!empty).then_some(Incomplete::Failed);
                 answer.error = Some(problem);
             }
-            _ if empty && answer.decision != Decision::Answer => {}
+            _ if empty && matches!(answer.decision, Decision::Decline | Decision::Look(_) | Decision::Judge(_)) => {}
             _ if empty => answer.error = Some(empty_answer(ending == Ending::Length, self.thinking)),
             _ => {
                 answer.incomplete = (ending == Ending::Length).then_some(Incomplete::Length);

@@ -42,6 +42,10 @@ pub struct Ask<'a> {
     pub is_out_of_reach: bool,
     /// What the model may do beside answering.
     pub tools: Tools,
+    /// Whether the model may start a quiz, with [`Tools::All`].
+    pub may_quiz: bool,
+    /// Whether the model may end with things for the reader to say next.
+    pub offers_choices: bool,
     /// Whether the reader wants an answer even if the book has none.
     pub is_forced: bool,
     /// The earlier turns, oldest first.

@@ -9,6 +9,7 @@
 
 mod answer;
 mod ask;
+mod choices;
 mod citations;
 mod embeddings;
 mod llm;
@@ -25,10 +26,11 @@ mod tools;
 
 pub use answer::{Answer, AnswerWriter, Ending, Event};
 pub use ask::{Ask, BookContext, Extent, Purpose, Selection, Source, Wanted};
-pub use citations::find_claims;
+pub use choices::with_choices;
+pub use citations::{find_claims, remove_citations};
 pub use embeddings::{Embedded, RemoteEmbeddings};
 pub use llm::{check_endpoint, generate, is_local_server};
-pub use prompt::{Prompt, build_prompt, check_prompt_options, completes};
+pub use prompt::{Prompt, QuizStep, build_prompt, build_quiz_prompt, check_prompt_options, completes};
 pub use quote::{dedication, quote};
 pub use service::{Address, Fault, HttpRequest, HttpResponse, Transport, likely_causes};
 pub use sign_in::{OPENROUTER_ENDPOINT, SignIn};

@@ -9,7 +9,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-use crate::{Ask, Fault, HttpRequest, HttpResponse, Prompt, Transport, build_prompt};
+use crate::{
+    Answer, AnswerWriter, Ask, Ending, Event, Fault, HttpRequest, HttpResponse, Prompt, Transport, build_prompt,
+};
 
 pub const PASSAGES: [&str; 3] = [
     "Robots need sensors. A lidar measures distance by timing pulses of light. Its range is 120 metres.",
@@ -63,6 +65,19 @@ pub fn numbered_lines(line: &str) -> String {
 pub fn prompt_with(ask: Ask, options: &PromptOptions) -> Prompt {
     build_prompt(&Ask { question: "How does it work?", hits: &hits(&PASSAGES), language: "en", ..ask }, options)
         .unwrap()
+}
+
+/// The answer to a reply that comes in these pieces, and each text that the reader saw.
+pub fn stream<'a>(prompt: &Prompt, pieces: impl IntoIterator<Item = &'a str>, ending: Ending) -> (Answer, Vec<String>) {
+    let (mut writer, mut seen) = (AnswerWriter::new(prompt), Vec::new());
+    let mut on_event =
+        |event: Event| seen.extend(if let Event::Text { text, .. } = event { Some(text.to_owned()) } else { None });
+    pieces.into_iter().for_each(|piece| writer.push(piece, &mut on_event));
+    (writer.finish(ending, &mut on_event), seen)
+}
+
+pub fn letters(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(|_| true)
 }
 
 pub fn prompt() -> Prompt {

@@ -1,12 +1,20 @@
-//! The lines with which a model asks for more sources, or says that the book does not answer.
+//! The lines with which a model starts a reply: to ask for more sources, to hand over to a task, to say that the book
+//! does not answer, or to judge an answer in a quiz.
 //!
 //! They are plain text, since small models lack tool calls and an application's function has only text.
 
-use askbook_protocol::preview;
+use askbook_protocol::{Verdict, preview};
 
 pub(crate) const SEARCH: &str = "SEARCH";
 pub(crate) const READ: &str = "READ";
+pub(crate) const QUIZ: &str = "QUIZ";
+pub(crate) const TRANSLATE: &str = "TRANSLATE";
+pub(crate) const ADAPT: &str = "ADAPT";
 pub(crate) const DECLINE: &str = "NOT IN THE BOOK";
+pub(crate) const DECLINE_SELECTION: &str = "NOT IN THE SELECTION";
+pub(crate) const VERDICT: &str = "VERDICT";
+const CALLS: [&str; 5] = [SEARCH, READ, QUIZ, TRANSLATE, ADAPT];
+const DECLINES: [&str; 2] = [DECLINE, DECLINE_SELECTION];
 /// What models put around a line: emphasis, code marks, bullets and quotation marks.
 const DECORATION: &str = "*_`#>-\"'";
 const MAX_CALLS: usize = 3;
@@ -24,22 +32,45 @@ pub enum Tools {
     All,
     /// Only decline, since this is the last call.
     Spent,
+    /// Only decline, since the answer is to come from the selection alone.
+    Selection,
+    /// Only give a verdict on the reader's answer.
+    Verdict,
 }
 
-/// A request for more sources.
+/// A request for more sources, or for a task that has prompts of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ToolCall {
     /// Search for these words.
     Search(String),
     /// Read the page or section of this name.
     Read(String),
+    /// Start a quiz on this page, section or subject.
+    Quiz(String),
+    /// Translate the open page into this language.
+    Translate(String),
+    /// Adapt the open page in this way.
+    Adapt(String),
 }
 
 impl ToolCall {
+    fn new(name: &str, argument: String) -> Self {
+        match name {
+            SEARCH => Self::Search(argument),
+            READ => Self::Read(argument),
+            QUIZ => Self::Quiz(argument),
+            TRANSLATE => Self::Translate(argument),
+            _ => Self::Adapt(argument),
+        }
+    }
+
     pub(crate) fn line(&self) -> String {
         match self {
             Self::Search(words) => format!("{SEARCH}: {words}"),
             Self::Read(name) => format!("{READ}: {name}"),
+            Self::Quiz(subject) => format!("{QUIZ}: {subject}"),
+            Self::Translate(language) => format!("{TRANSLATE}: {language}"),
+            Self::Adapt(way) => format!("{ADAPT}: {way}"),
         }
     }
 }
@@ -52,6 +83,10 @@ pub enum Decision {
     Answer,
     /// Its text, if any, says why the book does not answer.
     Decline,
+    /// Its text explains this verdict, and may go on to the next question.
+    Judge(Verdict),
+    /// Its text helps with a question that stays open.
+    Hint,
     /// It wrote no answer. There are no calls if it garbled them all, or was not to make any.
     Look(Vec<ToolCall>),
 }
@@ -63,36 +98,64 @@ pub(crate) fn read_opening(reply: &str, tools: Tools, is_complete: bool) -> Opti
         return Some((Decision::Answer, 0));
     }
     let is_complete = is_complete || reply.len() > MAX_OPENING_BYTES;
+    if tools == Tools::Verdict {
+        return read_verdict(reply, is_complete);
+    }
     let (mut calls, mut rest) = (Vec::new(), reply);
-    while let Some((name, after)) = [SEARCH, READ].iter().find_map(|&it| Some((it, after_name(rest, it)?))) {
+    while let Some((name, after)) = CALLS.iter().find_map(|&it| Some((it, after_name(rest, it)?))) {
         let (line, later) = after.split_once('\n').or(is_complete.then_some((after, "")))?;
-        let argument = clean(bare(line).trim_end_matches(is_decoration));
-        let call = argument.map(if name == SEARCH { ToolCall::Search } else { ToolCall::Read });
+        let call = clean(bare(line).trim_end_matches(is_decoration)).map(|argument| ToolCall::new(name, argument));
         calls.extend(call.filter(|call| tools == Tools::All && calls.len() < MAX_CALLS && !calls.contains(call)));
         rest = later;
     }
     let next = bare(rest);
-    let may_become = |name: &&str| name.starts_with(next.trim_end_matches(is_decoration));
-    if !is_complete && [SEARCH, READ, DECLINE].iter().any(may_become) {
+    if !is_complete && CALLS.iter().chain(&DECLINES).any(|name| may_become(next, name)) {
         return None;
     }
     if !calls.is_empty() || (rest.len() < reply.len() && next.is_empty()) {
         return Some((Decision::Look(calls), reply.len()));
     }
-    let Some(after) = next.strip_prefix(DECLINE).filter(|after| !after.starts_with(char::is_alphanumeric)) else {
-        return Some((Decision::Answer, reply.len() - rest.trim_start().len()));
+    let declined = DECLINES.iter().find_map(|line| next.strip_prefix(line));
+    match declined.filter(|after| !after.starts_with(char::is_alphanumeric)) {
+        Some(after) => Some((Decision::Decline, reply.len() - explanation(after, is_complete)?.len())),
+        None => Some((Decision::Answer, reply.len() - rest.trim_start().len())),
+    }
+}
+
+fn read_verdict(reply: &str, is_complete: bool) -> Option<(Decision, usize)> {
+    let Some(after) = after_name(reply, VERDICT).map(bare) else {
+        return (is_complete || !may_become(reply, VERDICT)).then_some((Decision::Answer, 0));
     };
-    // Marks that touch the line close it. After a space they may open the explanation.
+    let (word, after) = after.split_at(after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len()));
+    let start = reply.len() - explanation(after, is_complete)?.len();
+    Some(match word.to_ascii_lowercase().as_str() {
+        "right" | "correct" => (Decision::Judge(Verdict::Right), start),
+        "partly" | "partial" | "partially" => (Decision::Judge(Verdict::Partly), start),
+        "wrong" | "incorrect" => (Decision::Judge(Verdict::Wrong), start),
+        "hint" => (Decision::Hint, start),
+        "other" => (Decision::Look(Vec::new()), reply.len()),
+        _ => (Decision::Answer, reply.len() - word.len() - after.len()),
+    })
+}
+
+/// What stands `after` a marker, once it has begun.
+fn explanation(after: &str, is_complete: bool) -> Option<&str> {
+    // Marks that touch the marker close it. After a space they may open the explanation.
     let is_mark = |c: char| ".,:;!-–—".contains(c);
     let explanation = after
         .trim_start_matches(|c| is_mark(c) || DECORATION.contains(c))
         .trim_start_matches(|c: char| is_mark(c) || c.is_whitespace());
-    (is_complete || !explanation.is_empty()).then(|| (Decision::Decline, reply.len() - explanation.len()))
+    (is_complete || !explanation.is_empty()).then_some(explanation)
 }
 
 /// What follows `name:` at the start of `text`.
-fn after_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+pub(crate) fn after_name<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     bare(text).strip_prefix(name)?.trim_start_matches(is_decoration).strip_prefix(':')
+}
+
+/// Whether more letters could make `text` start with `name`.
+pub(crate) fn may_become(text: &str, name: &str) -> bool {
+    name.starts_with(text.trim_matches(is_decoration))
 }
 
 fn is_decoration(c: char) -> bool {
@@ -124,21 +187,15 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{prompt_with, seeded, text_of};
-    use crate::{Answer, AnswerWriter, Ask, Ending, Event};
+    use crate::testing::{self, letters, prompt_with, seeded, text_of};
+    use crate::{Answer, AnswerWriter, Ask, Ending};
 
-    /// The answer to a reply that comes in these pieces, and each text that the reader saw.
     fn stream<'a>(tools: Tools, pieces: impl IntoIterator<Item = &'a str>) -> (Answer, Vec<String>) {
-        let prompt = prompt_with(Ask { tools, ..Ask::default() }, &PromptOptions::default());
-        let (mut writer, mut seen) = (AnswerWriter::new(&prompt), Vec::new());
-        let mut on_event =
-            |event: Event| seen.extend(if let Event::Text { text, .. } = event { Some(text.to_owned()) } else { None });
-        pieces.into_iter().for_each(|piece| writer.push(piece, &mut on_event));
-        (writer.finish(Ending::Complete, &mut on_event), seen)
-    }
-
-    fn letters(text: &str) -> impl Iterator<Item = &str> {
-        text.split_inclusive(|_| true)
+        testing::stream(
+            &prompt_with(Ask { tools, ..Ask::default() }, &PromptOptions::default()),
+            pieces,
+            Ending::Complete,
+        )
     }
 
     #[track_caller]
@@ -178,6 +235,17 @@ mod tests {
     }
 
     #[test]
+    fn a_verdict_shows_only_its_explanation() {
+        for line in ["VERDICT: wrong\n", "**VERDICT: Wrong**\n\n", "VERDICT: `incorrect` — "] {
+            check(Tools::Verdict, &format!("{line}*It* is [1]."), Decision::Judge(Verdict::Wrong), "*It* is [1].");
+        }
+        check(Tools::Verdict, "VERDICT: hint\nThink.", Decision::Hint, "Think.");
+        check(Tools::Verdict, "VERDICT: other\nBye.", Decision::Look(Vec::new()), "");
+        check(Tools::Verdict, "VERDICT: Good try.", Decision::Answer, "Good try.");
+        check(Tools::Verdict, "Right! SEARCH: is one.", Decision::Answer, "Right! SEARCH: is one.");
+    }
+
+    #[test]
     fn anything_else_is_the_answer_and_is_not_held_back() {
         for reply in
             ["Search: use the box.", "README files help.", "- NOTE this", "Yes.\nSEARCH: is a keyword.", "READ"]
@@ -209,8 +277,8 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn how_a_reply_is_split_changes_nothing(reply in text_of("SEARCH|READ|NOT IN THE BOOK|:|*|-| |\n|é|word|[1]|.", 10), is_last: bool) {
-            let tools = if is_last { Tools::Spent } else { Tools::All };
+        fn how_a_reply_is_split_changes_nothing(reply in text_of("SEARCH|READ|NOT IN THE BOOK|VERDICT:|right|:|*|-| |\n|é|word|[1]|.", 10), kind in 0..3usize) {
+            let tools = [Tools::All, Tools::Spent, Tools::Verdict][kind];
             let (split, seen) = stream(tools, letters(&reply));
             prop_assert!(seen.iter().all(|seen| split.text.starts_with(seen)));
             prop_assert_eq!(split, stream(tools, [&*reply]).0);

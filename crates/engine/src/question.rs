@@ -14,9 +14,9 @@ pub struct QuestionLimits {
 }
 
 impl QuestionLimits {
-    /// From `min` to `max` characters: by default, 1 to 500.
+    /// From `min` to `max` characters: by default, 1 to 4,000.
     pub fn new(min: Option<usize>, max: Option<usize>) -> Result<Self, Problem> {
-        let max = max.unwrap_or(500);
+        let max = max.unwrap_or(4000);
         let min = min.unwrap_or(1);
         if min > max {
             let message = format!("options.questionChars.min ({min}) must not be above its max ({max}).");
@@ -74,8 +74,8 @@ mod tests {
         check("  What?\n", false, Ok("What?"));
         check("Why?", false, Err("question_too_short"));
         check("کیوں", false, Err("question_too_short"));
-        check(&"🤖".repeat(500), false, Ok(&"🤖".repeat(500)));
-        check(&"a".repeat(501), true, Err("question_too_long"));
+        check(&"🤖".repeat(4000), false, Ok(&"🤖".repeat(4000)));
+        check(&"a".repeat(4001), true, Err("question_too_long"));
     }
 
     #[test]
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn limits_must_leave_room_for_a_question() {
-        assert_eq!(QuestionLimits::new(Some(501), None).unwrap_err().code, "invalid_option");
+        assert_eq!(QuestionLimits::new(Some(4001), None).unwrap_err().code, "invalid_option");
         assert_eq!(QuestionLimits::new(None, Some(3)).unwrap().accept("π", false), Ok("π"));
     }
 

@@ -16,8 +16,8 @@ pub struct TurnOptions {
     /// Answer from the selection alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection_only: Option<bool>,
-    /// True starts a quiz: on the selection, on what the question names, or else on the open page. False says that the
-    /// question neither starts one nor answers one. By default its words and the conversation decide.
+    /// True starts a quiz: on the selection, on the part of the book that the question names, or else on the open page.
+    /// False says that the question neither starts one nor answers one. By default its words and the conversation decide.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quiz: Option<bool>,
     /// False asks the model with no passages. Default true.

@@ -103,7 +103,7 @@ pub struct QuestionChars {
     /// Default 1.
     #[schemars(range(min = 1))]
     pub min: Option<usize>,
-    /// Default 500.
+    /// Default 4,000, which leaves room for code.
     #[schemars(range(min = 1))]
     pub max: Option<usize>,
 }

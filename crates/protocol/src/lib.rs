@@ -73,6 +73,8 @@ pub use search::{
     RetrieverReply, SearchOptions, SearchResult,
 };
 pub use session::{Conversation, NewSession, Session, SessionChanges, SessionData, Status};
-pub use study::{Choice, Quiz, Reader, Verdict};
+pub use study::{Choice, NOT_FROM_THE_BOOK, Quiz, Reader, Verdict};
 pub use text::{Span, letters, one_line, preview, shorten};
-pub use turn::{AnswerKind, Caveat, Claim, Incomplete, Mode, NOT_COVERED, Rating, State, StockReply, Turn};
+pub use turn::{
+    AnswerKind, Caveat, Claim, Incomplete, Mode, NOT_COVERED, NOT_IN_SELECTION, Rating, State, StockReply, Turn,
+};

@@ -18,6 +18,12 @@ pub struct PromptOptions {
     pub max_chunks: Option<usize>,
     /// The system message. The built-in rules go at `{rules}`, or else after it.
     pub system_template: Option<String>,
+    /// Replaces the built-in rules on language, length, manner and exercises. Those on sources and citations stay.
+    pub style: Option<String>,
+    /// Tells the model never to give the solution of an exercise. By default it gives a hint, and then the solution on request.
+    pub hints_only: Option<bool>,
+    /// False leaves out a turn's `choices`, other than those of a quiz. `buildPrompt` never asks for any.
+    pub choices: Option<bool>,
     /// Asks the model to end with a list of its sources.
     pub sources_section: Option<bool>,
     /// `[n]` by default, or a template such as `[doc:{title}#{chunkId}]`.

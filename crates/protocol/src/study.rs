@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::reference::Reference;
 
+/// The first line of a block quote that holds a model's own work, in bold. An interface may show its own translation.
+pub const NOT_FROM_THE_BOOK: &str = "Not from the book";
+
 /// Who is reading, in their own words. It goes into prompts, and is never stored with a turn or reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -60,12 +63,16 @@ pub enum Verdict {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Quiz {
+    /// The id of the turn that started it.
+    pub id: String,
     /// How many questions it has.
     pub total: usize,
     /// How many of them the reader has answered.
     pub answered: usize,
     /// How many of those were right.
     pub right: usize,
+    /// How many were wrong, or partly so. A small model may give no verdict, and the answer then counts as neither.
+    pub missed: usize,
     /// That on the answer which this turn judges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
@@ -74,4 +81,11 @@ pub struct Quiz {
     pub remaining: Vec<Vec<Reference>>,
     /// Once it is over, the numbers of the turn's references that are worth reading again.
     pub review: Vec<usize>,
+}
+
+impl Quiz {
+    /// Whether a question waits for the reader's answer.
+    pub fn is_open(&self) -> bool {
+        !self.remaining.is_empty()
+    }
 }

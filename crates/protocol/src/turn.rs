@@ -11,10 +11,14 @@ use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::reference::Reference;
 use crate::search::{Match, Retrieval};
+use crate::study::{Choice, Quiz};
 use crate::text::Span;
 
 /// The text of a turn that is refused with no explanation from a model.
 pub const NOT_COVERED: &str = "The book does not seem to answer this. The nearest sections are listed as sources.";
+
+/// The same for a question that was asked of the selection alone.
+pub const NOT_IN_SELECTION: &str = "The selection does not seem to answer this. The rest of the book may.";
 
 /// What a question is about.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -168,6 +172,12 @@ pub struct Turn {
     /// Where else a model or a planner had the book searched, if anywhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
+    /// What the reader may say next: follow-up questions, or the options of a question in `text`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<Choice>,
+    /// Present if the turn starts, continues or ends a quiz.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quiz: Option<Quiz>,
     /// Why `text` stops early, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,
@@ -228,7 +238,17 @@ impl Turn {
 
     /// Whether `text` is one of Askbook's own sentences, and neither a model's nor the book's.
     pub fn has_fixed_text(&self) -> bool {
-        self.stock_reply.is_some() || self.text == NOT_COVERED
+        self.stock_reply.is_some() || self.text == NOT_COVERED || self.text == NOT_IN_SELECTION
+    }
+
+    /// Whether it was asked of the selection alone.
+    pub fn is_selection_only(&self) -> bool {
+        self.options.as_ref().is_some_and(|options| options["selectionOnly"] == true)
+    }
+
+    /// The quiz, if it waits for the reader's answer.
+    pub fn open_quiz(&self) -> Option<&Quiz> {
+        self.quiz.as_ref().filter(|quiz| quiz.is_open())
     }
 
     /// Whether the turn has neither completed nor failed.

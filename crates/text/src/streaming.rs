@@ -30,9 +30,9 @@ pub fn settle(text: &str) -> String {
     let (mut block, mut in_fence, mut offset) = (0, false, 0);
     for line in text.split_inclusive('\n') {
         offset += line.len();
-        let is_fence = line.trim_start().starts_with("```");
+        let is_fence = unquoted(line).starts_with("```");
         in_fence ^= is_fence;
-        if is_fence || (line.ends_with('\n') && line.trim().is_empty()) {
+        if is_fence || (line.ends_with('\n') && unquoted(line).is_empty()) {
             block = offset;
         }
     }
@@ -42,12 +42,16 @@ pub fn settle(text: &str) -> String {
     text[..block].to_owned() + &close_inline(without_unfinished_lines(&text[block..]))
 }
 
+fn unquoted(line: &str) -> &str {
+    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace())
+}
+
 fn without_unfinished_lines(block: &str) -> &str {
     let line_start = block.rfind('\n').map_or(0, |at| at + 1);
     // A lone `-` would turn the line above into a heading, and a lone `2` would join it.
     let is_bare = block[line_start..].bytes().all(|b| b" -=*+#>.|:0123456789".contains(&b));
     let block = if is_bare { &block[..line_start] } else { block };
-    let mut rows = block.split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('|'));
+    let mut rows = block.split_inclusive('\n').rev().take_while(|line| unquoted(line).starts_with('|'));
     match (rows.next(), rows.next()) {
         (Some(header), None) => &block[..block.len() - header.len()],
         _ => block,

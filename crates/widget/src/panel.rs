@@ -24,6 +24,7 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../styles/chat.css"),
     include_str!("../styles/prose.css"),
     include_str!("../styles/sources.css"),
+    include_str!("../styles/study.css"),
     include_str!("../styles/comment.css"),
     include_str!("../styles/passage.css"),
     include_str!("../styles/quotes.css"),

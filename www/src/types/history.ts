@@ -3,14 +3,18 @@ import type * as protocol from '../protocol/types.js';
 import type { ListOptions, Rating, Reference, Session } from '../protocol/types.js';
 
 export type {
+  Choice,
   Claim,
   Json,
   ListOptions,
   Mode,
+  Quiz,
   Rating,
+  Reader,
   Reference,
   Session,
   Summary as HistorySummary,
+  Verdict,
 } from '../protocol/types.js';
 
 /** A question, its answer and the answer's sources. */

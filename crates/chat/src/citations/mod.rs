@@ -4,6 +4,7 @@ mod figures;
 mod lookahead;
 mod marker;
 mod markup;
+mod own_work;
 mod reasoning;
 mod scanner;
 mod subscript;
@@ -15,6 +16,7 @@ use std::ops::Range;
 
 pub(crate) use lookahead::{code_span, inline_maths};
 pub(crate) use marker::Citable;
+pub(crate) use own_work::OwnWork;
 pub(crate) use scanner::{Scanner, Segment};
 pub(crate) use support::claims_at;
 
@@ -54,7 +56,7 @@ pub fn find_claims(text: &str, sources: &[Source], language: &str) -> Vec<Claim>
 }
 
 /// Drops the citations of an earlier turn, whose numbers mean other passages now.
-pub(crate) fn remove_citations(text: &str) -> String {
+pub fn remove_citations(text: &str) -> String {
     rewrite(text, &|kept, _, _| kept.truncate(kept.trim_end_matches(' ').len()))
 }
 

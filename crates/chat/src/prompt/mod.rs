@@ -3,6 +3,7 @@
 mod history;
 mod instructions;
 mod packing;
+mod quiz;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,9 @@ use serde_json::Value;
 
 use crate::text::chars;
 use crate::{Ask, Purpose, Source, ToolCall, Tools};
+use history::MAX_OLDER_ANSWER_CHARS;
 pub use packing::completes;
+pub use quiz::{QuizStep, build_quiz_prompt};
 use sources::{CitationFormat, escape_tags, tag};
 
 /// The form of answer that a prompt asks for.
@@ -32,6 +35,7 @@ pub struct Prompt {
     pub sources: Vec<Source>,
     pub(crate) format: Format,
     pub(crate) citations: bool,
+    pub(crate) has_choices: bool,
     /// The book's language tag, or "".
     pub language: String,
     /// What the model may do beside answering.
@@ -73,7 +77,8 @@ pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Proble
     let outline = shorten(&escape_tags(ask.outline.trim_end()), options.budget() / 3);
     let outline = if outline.is_empty() { outline } else { tag(" kind=\"outline\"", &outline) };
     let budget = options.budget().saturating_sub(if ask.purpose == Purpose::Contents { chars(&outline) } else { 0 });
-    let reserved: usize = history::fit(ask.history, budget / 3).iter().map(|it| chars(&it.content)).sum();
+    let earlier = |room: usize| history::fit(ask.history, room, MAX_OLDER_ANSWER_CHARS);
+    let reserved: usize = earlier(budget / 3).iter().map(|it| chars(&it.content)).sum();
     let packed =
         packing::pack(ask, options, &[], budget - reserved).or_else(|_| packing::pack(ask, options, &[], budget))?;
 
@@ -83,7 +88,9 @@ pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Proble
     };
     let citations = !ask.no_citations && !packed.sources.is_empty();
     let (sources, language) = (packed.sources.clone(), ask.language.into());
-    let mut prompt = Prompt { messages: Vec::new(), sources, format, citations, language, tools: ask.tools };
+    let has_choices = ask.offers_choices && format == Format::Text;
+    let mut prompt =
+        Prompt { messages: Vec::new(), sources, format, citations, has_choices, language, tools: ask.tools };
 
     let system = instructions::system(ask, &prompt, options, &CitationFormat::new(options.citation_format.as_deref())?);
     let book = ask.book.map(instructions::describe).unwrap_or_default();
@@ -92,7 +99,7 @@ pub fn build_prompt(ask: &Ask, options: &PromptOptions) -> Result<Prompt, Proble
         request = [outline, packed.text, book, request].concat();
     }
     prompt.messages.push(ChatMessage { role: Role::System, content: system });
-    prompt.messages.extend(history::fit(ask.history, budget - packed.counted));
+    prompt.messages.extend(earlier(budget - packed.counted));
     prompt.messages.push(ChatMessage { role: Role::User, content: request });
     Ok(prompt)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use askbook_protocol::{Block, Problem, Scope, ScopeKind, one_line, shorten};
+use askbook_protocol::{Block, Problem, Reference, Scope, ScopeKind, one_line, shorten};
 
 use crate::citations::escape_citations;
 use crate::text::{chars, fill, starts_like};
@@ -109,6 +109,14 @@ fn source_text(text: &str, blocks: &[(Range<usize>, Block)], mut opening: &str) 
         (open, opening) = (scopes, "");
     }
     parts.join("\n")
+}
+
+/// A stored passage, with one attribute before its labels.
+pub(super) fn stored(reference: &Reference, (name, value): (&str, &str)) -> String {
+    let Reference { source_name, section, opening, full_text, .. } = reference;
+    let labels = [("title", source_name), ("section", section)]
+        .map(|(name, text)| attribute(name, &label(text, MAX_LABEL_CHARS)));
+    tag(&(attribute(name, value) + &labels.concat()), &escape_tags(&escape_citations(&format!("{opening}{full_text}"))))
 }
 
 pub(super) fn tag(attributes: &str, text: &str) -> String {

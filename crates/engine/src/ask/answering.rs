@@ -1,13 +1,15 @@
 //! Decides who answers: a model, the book in its own words, or nobody.
 
+use std::rc::Rc;
+
 use askbook_chat::{Answer, Ask, Purpose, Selection, Source, Tools, quote};
 use askbook_core::is_in_other_language;
-use askbook_protocol::{
-    AnswerKind, Caveat, Correction, Hit, Match, NOT_COVERED, Problem, Progress, Reference, State, Turn,
-};
+use askbook_protocol::{AnswerKind, Caveat, Correction, Hit, Match, Problem, Progress, Reference, State, Turn};
 
+use super::outcome::refusal_of;
 use super::research::{Research, Sources};
 use super::{Attempt, Pipeline, Planning};
+use crate::gather::neighbours;
 use crate::ports::{Clock, Model, Retriever};
 
 /// A question whose first sources have been found.
@@ -26,7 +28,10 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         let selections: Vec<_> = (sources.selections.iter())
             .map(|it| Selection { text: &it.full_text, title: &it.source_name, section: &it.section })
             .collect();
-        let (history, language) = (conversation.exchanges(), self.language(&sources.found.hits));
+        let (mut history, language) = (conversation.exchanges(), self.language(&sources.found.hits));
+        let is_alone = options.selection_only == Some(true);
+        // Other answers would bring in the rest of the book.
+        history.retain(|earlier| !is_alone || earlier.selected_text == turn.selected_text);
         let may_look = matches!(pipeline.planning, Planning::Model) && attempt.uses_book() && !attempt.wants_json();
         let ask = Ask {
             question: research.question,
@@ -39,7 +44,13 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
             focus: &sources.focus,
             extents: &sources.extents,
             missing_words: &sources.found.missing_words,
-            tools: if may_look { Tools::All } else { Tools::Off },
+            tools: match (may_look, is_alone && !attempt.wants_json()) {
+                (true, _) => Tools::All,
+                (_, true) => Tools::Selection,
+                _ => Tools::Off,
+            },
+            may_quiz: attempt.may_quiz(),
+            offers_choices: pipeline.settings.prompt.choices != Some(false),
             is_forced: options.force == Some(true),
             history: &history,
             language: &language,
@@ -63,15 +74,20 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
                 turn.set_match(Match::Good);
                 self.quote(Ask { hits: &[], caveat: Some(Caveat::NeedsModel), ..ask }, turn)
             }
-            _ if quality == Match::None && (!ask.is_forced || ask.hits.is_empty()) => {
+            _ if quality == Match::None && (!ask.is_forced || (ask.hits.is_empty() && !is_alone)) => {
                 turn.kind = AnswerKind::NotCovered;
-                let refusal = Answer { text: NOT_COVERED.into(), ..Answer::default() };
+                let refusal = Answer { text: refusal_of(turn).into(), ..Answer::default() };
                 sources.stock_reply.map_or(refusal, |reply| Answer::stock(reply, &language))
             }
             (_, Some(reply)) if ask.purpose == Purpose::Talk => Answer::stock(reply, &language),
             _ => {
                 let weak = (quality != Match::Good).then_some(Caveat::WeakMatch);
-                self.quote(Ask { caveat: needs_model.then_some(Caveat::NeedsModel).or(weak), ..ask }, turn)
+                let offers_choices = ask.offers_choices && attempt.uses_book();
+                let quoted =
+                    self.quote(Ask { caveat: needs_model.then_some(Caveat::NeedsModel).or(weak), ..ask }, turn);
+                let quoted = self.say_at_once(turn, quoted);
+                let outline = if offers_choices { research.outline().await.unwrap_or_default() } else { Rc::default() };
+                return Ok(Answer { choices: neighbours(&outline, &turn.references), ..quoted });
             }
         };
         Ok(self.say_at_once(turn, answer))

@@ -1,6 +1,7 @@
 //! What the earlier turns of a session mean for a new question.
 
-use askbook_protocol::{EarlierTurn, Reference, ReferenceKind, Turn, preview};
+use askbook_chat::with_choices;
+use askbook_protocol::{EarlierTurn, Quiz, Reference, ReferenceKind, State, Turn, preview};
 
 /// What a planner is told of the conversation.
 const PLANNED_TURNS: usize = 3;
@@ -35,7 +36,17 @@ impl<'a> Conversation<'a> {
     /// The turns that said something, for a prompt.
     pub fn exchanges(self) -> Vec<EarlierTurn> {
         let answered = self.0.iter().filter(|turn| !turn.text.is_empty() && (turn.covered || !turn.has_fixed_text()));
-        answered.map(|turn| earlier(turn, str::to_owned)).collect()
+        let with_its_choices =
+            |turn: &Turn| EarlierTurn { text: with_choices(&turn.text, &turn.choices), ..earlier(turn, str::to_owned) };
+        answered.map(with_its_choices).collect()
+    }
+
+    /// The quiz that waits for an answer, with its turns. One that failed has left it as it was.
+    pub fn open_quiz(self) -> Option<(&'a Quiz, Self)> {
+        let last = self.0.iter().rposition(|turn| turn.state == State::Completed)?;
+        let quiz = self.0[last].open_quiz()?;
+        let start = self.0[..last].iter().position(|turn| turn.quiz.as_ref().is_some_and(|it| it.id == quiz.id));
+        Some((quiz, Self(&self.0[start.unwrap_or(last)..=last])))
     }
 
     /// The latest turns in short, for a planner.

@@ -1,13 +1,13 @@
 //! The loop: calls the model, runs what it asks for and calls it again, until it answers or declines.
 
 use askbook_chat::{Answer, Ask, BookContext, Decision, Purpose, ToolCall, Tools, build_prompt};
-use askbook_protocol::{
-    AnswerKind, Caveat, Incomplete, Match, NOT_COVERED, Problem, Retrieval, StockReply, Turn, code,
-};
+use askbook_protocol::{AnswerKind, Caveat, Incomplete, Match, Problem, Retrieval, StockReply, Turn, code};
 use futures_util::future::try_join;
 
 use super::Pipeline;
 use super::answering::Answering;
+use super::outcome::{count_tokens, refusal_of};
+use super::quiz::QuizSubject;
 use super::research::{LEADING_HITS, unless_stopped};
 use crate::gather::outline_text;
 use crate::hits::in_turn;
@@ -36,18 +36,17 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
 
         // All later steps together may add as much as the first had.
         let (mut room, mut found) = (options.budget(), vec![ask.hits.to_vec()]);
-        let (mut tokens, mut has_shrunk) = (None, false);
+        let mut has_shrunk = false;
         loop {
             let mut answer = self.pipeline.stream(model, &prompt, attempt, turn).await;
-            tokens = [tokens, answer.token_count].into_iter().flatten().reduce(u32::saturating_add);
-            answer.token_count = tokens;
+            count_tokens(turn, &mut answer);
             let overflows = answer.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW);
             let calls = match answer.decision.clone() {
                 // It gets the best of all that was found, in half the length, and must answer from that.
                 _ if overflows && answer.text.is_empty() && !std::mem::replace(&mut has_shrunk, true) => {
                     let sent: usize = prompt.messages[1..].iter().map(|message| message.content.chars().count()).sum();
                     options.max_context_chars = Some(sent.min(options.budget()) / 2);
-                    ask.tools = if ask.tools == Tools::Off { Tools::Off } else { Tools::Spent };
+                    ask.tools = if ask.tools == Tools::All { Tools::Spent } else { ask.tools };
                     let hits = in_turn(found.clone());
                     match build_prompt(&Ask { hits: &hits, ..ask.clone() }, &options) {
                         Ok(shorter) if shorter.messages != prompt.messages => prompt = shorter,
@@ -56,16 +55,19 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
                     turn.references = self.references(&prompt.sources, &hits);
                     continue;
                 }
-                Decision::Look(calls) if answer.error.is_none() && answer.incomplete.is_none() => calls,
+                Decision::Look(calls) if !answer.is_broken_off() => calls,
                 _ if settings.quotes_on_failure && answer.error.is_some() && answer.text.is_empty() => {
                     return Ok(self.quote_instead(turn, answer, Ask { hits: &in_turn(found), ..ask }));
                 }
                 _ => return Ok(self.settle(turn, answer, &ask)),
             };
-            if ask.tools == Tools::Spent {
+            if ask.tools != Tools::All {
                 // The model will not answer, so the book does.
                 let quoted = self.quote(Ask { hits: &in_turn(found), caveat: Some(Caveat::WeakMatch), ..ask }, turn);
-                return Ok(self.say_at_once(turn, Answer { token_count: tokens, ..quoted }));
+                return Ok(self.say_at_once(turn, quoted));
+            }
+            if let Some(answer) = self.hand_over(model, &calls, turn).await? {
+                return Ok(answer);
             }
 
             record(&calls, turn);
@@ -97,6 +99,16 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         }
     }
 
+    /// The answer, if `calls` ask for a task that has prompts of its own, and the book has what that needs.
+    async fn hand_over(&self, model: &M, calls: &[ToolCall], turn: &mut Turn) -> Result<Option<Answer>, Problem> {
+        let Self { pipeline, attempt, research, .. } = *self;
+        let quiz = calls.iter().find_map(|call| if let ToolCall::Quiz(name) = call { Some(name) } else { None });
+        match quiz.filter(|_| attempt.may_quiz()) {
+            Some(name) => pipeline.start_quiz(model, research, QuizSubject::named(name), attempt, turn).await,
+            None => Ok(None),
+        }
+    }
+
     /// The fixed reply, if the question is small talk. One about a selection never is.
     fn small_talk(&self) -> Option<StockReply> {
         if self.sources.selections.is_empty() { self.research.meaning.small_talk } else { None }
@@ -124,7 +136,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
             turn.set_match(Match::None);
             turn.kind = if ask.is_forced { AnswerKind::Generated } else { AnswerKind::NotCovered };
             if answer.text.is_empty() {
-                answer.text = NOT_COVERED.into();
+                answer.text = refusal_of(turn).into();
             }
         } else if !answer.claims.is_empty() && !turn.covered {
             turn.set_match(Match::Weak);
@@ -138,10 +150,10 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
 /// Adds what the model asked for to the turn's plan, and to the conversation's topic.
 fn record(calls: &[ToolCall], turn: &mut Turn) {
     for call in calls {
-        let plan = turn.plan.get_or_insert_default();
         let (list, words) = match call {
-            ToolCall::Search(words) => (&mut plan.queries, words),
-            ToolCall::Read(name) => (&mut plan.pages, name),
+            ToolCall::Search(words) => (&mut turn.plan.get_or_insert_default().queries, words),
+            ToolCall::Read(name) => (&mut turn.plan.get_or_insert_default().pages, name),
+            _ => continue,
         };
         if !list.contains(words) {
             list.push(words.clone());

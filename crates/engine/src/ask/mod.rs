@@ -6,6 +6,7 @@ mod drafts;
 mod generating;
 mod outcome;
 mod planning;
+mod quiz;
 mod research;
 mod searching;
 mod selections;
@@ -13,7 +14,7 @@ mod settings;
 mod streaming;
 mod tools;
 
-use askbook_chat::{Answer, Purpose};
+use askbook_chat::Answer;
 use askbook_core::{parse_json, to_json};
 use askbook_protocol::{
     AnswerKind, AnswerOptions, AskOptions, Problem, Progress, PromptOptions, RankingOptions, Reader, Reference,
@@ -64,6 +65,10 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn uses_book(&self) -> bool {
         self.options.turn.retrieval != Some(false) && self.options.turn.selection_only != Some(true)
+    }
+
+    fn may_quiz(&self) -> bool {
+        self.options.turn.quiz != Some(false) && self.options.turn.retrieval != Some(false) && !self.wants_json()
     }
 
     fn wants_json(&self) -> bool {
@@ -134,6 +139,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let answer = self.find_and_write(&mut turn, &attempt).await;
         let ended = self.clock.now_ms();
         outcome::conclude(&mut turn, answer, ended);
+        quiz::add_review(&mut turn, Conversation(&attempt.earlier));
         turn.processing_ms = Some(ended.saturating_sub(started));
         turn.answered_at = Some(turn.asked_at.max(ended));
         self.store(turn, attempt.previous).await
@@ -145,6 +151,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         if attempt.options.turn.force == Some(true) {
             meaning.small_talk = None;
         }
+        meaning.needs_model |= attempt.options.turn.quiz == Some(true);
         let research = Research {
             retriever: self.retriever,
             question: &question,
@@ -155,8 +162,10 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             page_limit: attempt.ranking.max_chunks_per_document,
             has_model: self.model.is_some(),
         };
-        let mut sources =
-            Sources { selections: attempt.selections.clone(), ..Sources::given(Vec::new(), Purpose::Answer) };
+        if let Some(answer) = self.quiz_if_asked(&research, attempt, turn).await? {
+            return Ok(answer);
+        }
+        let mut sources = research.selections_alone();
         if attempt.uses_book() {
             sources = on_one_edition(self.retriever, async || research.first_sources().await).await?;
             if let Planning::Own(planner) = self.planning {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use askbook_chat::{Extent, Purpose, Wanted};
-use askbook_core::matches_filter;
+use askbook_core::{Analyzer, is_in_other_language, matches_filter, primary_language};
 use askbook_protocol::{
     Hit, Match, OutlineEntry, Passage, Problem, RankingOptions, Reference, Retrieval, SearchResult, StockReply, code,
     preview,
@@ -90,6 +90,27 @@ impl<R: Retriever> Research<'_, R> {
             _ => {}
         }
         self.searched(&[]).await
+    }
+
+    /// The selections, if any, and nothing of the book. A model judges whether they answer. Without one, their words do.
+    pub fn selections_alone(&self) -> Sources {
+        let mut sources =
+            Sources { selections: self.selections.to_vec(), ..Sources::given(Vec::new(), Purpose::Answer) };
+        if self.has_model || self.selections.is_empty() {
+            return sources;
+        }
+        let (language, Meaning { subject, refers_back, .. }) = (self.retriever.language(), self.meaning);
+        let analyzer = Analyzer::new(&language);
+        let terms = Vec::from_iter(self.selections.iter().flat_map(|it| analyzer.terms_and_variants(&it.full_text)));
+        let held = subject.iter().filter(|term| terms.contains(term)).count();
+        // Only in English are the words known that merely ask for an explanation.
+        let is_surely_absent = held == 0 && !refers_back && !is_in_other_language(self.question, "en");
+        if 2 * held < subject.len() {
+            let quality =
+                if is_surely_absent && primary_language(&language) == "en" { Match::None } else { Match::Weak };
+            (sources.found.quality, sources.found.covered) = (quality, quality != Match::None);
+        }
+        sources
     }
 
     fn current_page(&self) -> &str {

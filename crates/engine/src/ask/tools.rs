@@ -45,6 +45,7 @@ impl<R: Retriever> Research<'_, R> {
                     let passages = passages.into_iter().map(unscored).collect();
                     self.search_within(sought, passages).await?.with_match(Match::Good)
                 }
+                _ => continue,
             };
             result.hits.retain(|hit| !seen.contains(&hit.passage.id.as_str()));
             sources.found.quality = sources.found.quality.max(result.quality);

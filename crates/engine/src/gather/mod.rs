@@ -1,6 +1,7 @@
 //! Reads the book around what a search found, or at a location that a question or a model names.
 
 mod location;
+mod neighbours;
 mod outline;
 mod procedure;
 mod reading;
@@ -9,6 +10,7 @@ mod topics;
 
 use askbook_protocol::Passage;
 pub(crate) use location::{Located, Whereabouts, locate};
+pub(crate) use neighbours::neighbours;
 pub(crate) use outline::{boilerplate, named_sections, outline_text};
 pub(crate) use procedure::procedure;
 pub use reading::read;

@@ -2,6 +2,7 @@
 //! follows up (`search.rs`), and a model may look anywhere else. The lists are fullest for English.
 
 mod location;
+mod quiz;
 mod small_talk;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use askbook_chat::Wanted;
 use askbook_core::{Analyzer, is_among, is_unspaced, plain_words};
 use askbook_protocol::StockReply;
 pub(crate) use location::{Location, Scope};
+use quiz::QuizRequest;
 use words::*;
 
 /// Nothing after this many characters changes what a question means.
@@ -25,6 +27,8 @@ pub(crate) struct Meaning {
     pub small_talk: Option<StockReply>,
     /// The part of the book that it names.
     pub location: Option<Location>,
+    /// Present if it asks for a quiz.
+    pub quiz: Option<QuizRequest>,
     /// Whether it sets a task that quotations cannot do.
     pub needs_model: bool,
     pub wanted: Wanted,
@@ -47,7 +51,6 @@ impl Meaning {
         let words: Vec<&str> = plain.split_whitespace().collect();
         let mut meaning = Self::of_words(&question, named_term(&words), language, &analyzer);
         meaning.small_talk = small_talk::reply_to(&question);
-        meaning.needs_model = sets_task(&words);
         meaning.wanted = wanted(&plain, &words, &meaning, is_in_conversation, &analyzer);
         meaning.may_want_steps =
             meaning.wanted == Wanted::Method || words.contains(&"steps") || words.len() <= meaning.subject.len() + 1;
@@ -56,6 +59,8 @@ impl Meaning {
             subject.is_empty() && aspects.is_empty()
         };
         meaning.location = Location::of(&question, is_in_conversation, &analyzer, &is_vague);
+        meaning.quiz = QuizRequest::of(&words, &is_vague);
+        meaning.needs_model = meaning.quiz.is_some() || sets_task(&words);
         meaning
     }
 
@@ -114,7 +119,6 @@ fn named_term<'a>(words: &[&'a str]) -> Option<&'a str> {
 /// "Translate this" sets a task, and "How do I translate a page?" does not.
 fn sets_task(words: &[&str]) -> bool {
     words.iter().find(|word| !is_among(POLITE, word)).is_some_and(|verb| is_among(TASKS, verb))
-        || words.windows(2).any(|pair| matches!(pair, ["test" | "quiz", "me"] | ["a", "quiz"]))
 }
 
 fn wanted(plain: &str, words: &[&str], meaning: &Meaning, is_in_conversation: bool, analyzer: &Analyzer) -> Wanted {

@@ -1,11 +1,11 @@
 //! An answer's text as a tree, with a badge for each citation and only the links that its sources vouch for.
 
-use askbook_protocol::{Reference, Turn};
+use askbook_protocol::{AnswerKind, NOT_FROM_THE_BOOK, Reference, Turn};
 use askbook_text::fill;
 use askbook_text::markdown::{self, Answer, LabelLookup, LinkCheck};
 use askbook_text::markers::{self, Marker};
 use askbook_text::numbering::Numbering;
-use askbook_text::tree::Node;
+use askbook_text::tree::{Element, Node};
 
 use super::sources::SourceName;
 
@@ -42,7 +42,42 @@ pub fn render(
     if turn.caveat.is_some() && !blocks.is_empty() {
         blocks.remove(0);
     }
+    if turn.kind != AnswerKind::Quotations {
+        set_own_work_apart(&mut blocks, label);
+    }
     blocks
+}
+
+/// Marks each block quote that holds the model's own work, and names it in the site's language.
+fn set_own_work_apart(nodes: &mut [Node], label: LabelLookup) {
+    for node in nodes {
+        let Node::Element(element) = node else { continue };
+        if element.tag == "blockquote" && take_heading(element) {
+            let heading = Element::new("p", "kind").attr("dir", "auto").text(&label("notFromBook"));
+            element.children.insert(0, Node::Element(heading));
+            element.attributes.extend([("class", "own".into()), ("part", "own".into())]);
+        } else {
+            set_own_work_apart(&mut element.children, label);
+        }
+    }
+}
+
+/// Removes the words with which such a quote opens, and says whether it had them.
+fn take_heading(quote: &mut Element) -> bool {
+    let Some(Node::Element(first)) = quote.children.first_mut() else { return false };
+    let Some(Node::Element(bold)) = first.children.first() else { return false };
+    let [Node::Text(words)] = &bold.children[..] else { return false };
+    if !words.trim_end_matches([':', '.']).eq_ignore_ascii_case(NOT_FROM_THE_BOOK) {
+        return false;
+    }
+    first.children.remove(0);
+    if first.children.first().is_some_and(|it| matches!(it, Node::Element(it) if it.tag == "br")) {
+        first.children.remove(0);
+    }
+    if first.children.is_empty() {
+        quote.children.remove(0);
+    }
+    true
 }
 
 /// A model may invent an address, or be told by a poisoned page to write one. Only the sources' own become links.

@@ -54,6 +54,8 @@ fn Conversation() -> impl IntoView {
     let scroll = expect_context::<Scroll>();
     let pages = NodeRef::<Div>::new();
 
+    let last_id = Memo::new(move |_| chat.turns().last().filter(|_| !chat.is_busy()).map(|turn| turn.id.clone()));
+
     // The welcome is read from its top.
     let keep_up = move || {
         if !untrack(|| chat.is_empty()) {
@@ -79,7 +81,7 @@ fn Conversation() -> impl IntoView {
             <div class="pages" node_ref=pages>
                 <Show when=move || chat.is_empty()><Welcome /></Show>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
-                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn><TurnView turn /></For>
+                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn><TurnView turn last_id /></For>
                     <PendingTurn />
                 </div>
             </div>

@@ -83,6 +83,16 @@ pub fn ClaimText(text: String) -> impl IntoView {
     view! { <Prose tree /> }
 }
 
+/// What the reader says or may say. Only its code and formulas are markup.
+#[component]
+pub fn Said(text: String) -> impl IntoView {
+    let labels = expect_context::<Labels>();
+    if !text.contains(['`', '$']) {
+        return text.into_any();
+    }
+    view! { <Prose tree=move || markdown::verbatim(&text, 0..0, &|key| labels.get(key)) /> }.into_any()
+}
+
 /// Text from the book, with some of its bytes marked.
 #[component]
 pub fn BookText(text: String, #[prop(optional)] marked: Range<usize>) -> impl IntoView {

@@ -35,8 +35,9 @@ pub fn SourcesFooter(record: Signal<Turn>, is_unfinished: Memo<bool>, numbering:
     }
 }
 
+/// Rows that open their passages.
 #[component]
-fn SourceList(
+pub fn SourceList(
     record: Signal<Turn>,
     numbering: Memo<Numbering>,
     #[prop(into)] sources: Signal<Vec<ListedSource>>,

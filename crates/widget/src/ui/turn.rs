@@ -5,7 +5,9 @@ use askbook_text::numbering::Numbering;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use super::prose::AnswerText;
+use super::choices::Choices;
+use super::prose::{AnswerText, Said};
+use super::quiz::{QuizPrompt, QuizResult, QuizVerdict};
 use super::quoted::Quoted;
 use super::sources::SourcesFooter;
 use super::stock_reply::StockAnswer;
@@ -21,11 +23,12 @@ use crate::stores::turns::{Activity, LiveTurn};
 
 /// A turn of the conversation.
 #[component]
-pub fn TurnView(turn: LiveTurn) -> impl IntoView {
+pub fn TurnView(turn: LiveTurn, last_id: Memo<Option<String>>) -> impl IntoView {
     let record = Signal::<Turn>::from(turn.record.clone());
     let text = Signal::<String>::from(turn.text.clone());
     let activity = Signal::<Activity>::from(turn.activity.clone());
     let id = turn.id.clone();
+    let is_last = Memo::new(move |_| last_id.read().as_ref() == Some(&record.read().id));
     let turn = StoredValue::new(turn);
     let is_unfinished = Memo::new(move |_| turn.read_value().is_unfinished());
     let numbering = Memo::new(move |_| match is_unfinished.get() {
@@ -52,21 +55,35 @@ pub fn TurnView(turn: LiveTurn) -> impl IntoView {
     present_when_answered(record, activity, whole, answer);
     let question = record.read_untracked().question.clone();
     let labels = expect_context::<Labels>();
-    let quotes = Memo::new(move |_| quote::of_turn(&record.read(), &|key| labels.get(key)));
+    // Sources and quotes would give away the answer to an open question. A verdict's badge still opens its own.
+    let is_quizzing = Memo::new(move |_| record.read().open_quiz().is_some());
+    let quotes = Memo::new(move |_| match is_quizzing.get() {
+        true => Vec::new(),
+        false => quote::of_turn(&record.read(), &|key| labels.get(key)),
+    });
+    let scope = move || if record.read().is_selection_only() { "scope.selection" } else { "scope.book" };
+    let ends_quiz = move || record.read().quiz.as_ref().is_some_and(|quiz| quiz.verdict.is_some());
 
     view! {
         <div class="turn" data-turn=id node_ref=whole>
             <Question question quotes />
+            <Show when=move || !quotes.read().is_empty()><p class="aside scope"><Label key=scope /></p></Show>
             <Steps record />
             <div class="answer" part="answer" node_ref=answer>
                 <Show when=stands_in><Outcome record /></Show>
                 <Show when=move || finished_kind() == Some(AnswerKind::Quotations)><QuotationsHeading record /></Show>
+                <QuizVerdict record />
                 <AnswerText record text is_unfinished numbering />
                 <Show when=is_stock><StockAnswer record /></Show>
                 <Show when=move || is_unfinished.get() && !has_text.get()><Progress label=waiting_for /></Show>
                 <Show when=move || !is_unfinished.get() && !stands_in()><Outcome record /></Show>
+                <QuizResult record numbering />
             </div>
-            <SourcesFooter record is_unfinished numbering />
+            <Show when=move || !is_unfinished.get() && is_last.get()>
+                <QuizPrompt record />
+                <Choices record />
+            </Show>
+            <Show when=move || !is_quizzing.get() && !ends_quiz()><SourcesFooter record is_unfinished numbering /></Show>
             <Show when=move || finished_kind().is_some() || is_refused()><Actions turn /></Show>
         </div>
     }
@@ -100,7 +117,7 @@ fn QuotationsHeading(record: Signal<Turn>) -> impl IntoView {
     view! { <p class=move || if record.read().caveat.is_some() { "caveat" } else { "kind" }><Label key=label /></p> }
 }
 
-/// Reads an answer out when it ends. One that arrived whole is shown from its start.
+/// Reads an answer out when it ends. One that arrived whole is shown from its start, as is a verdict.
 fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole: NodeRef<Div>, answer: NodeRef<Div>) {
     let notices = expect_context::<Notices>();
     let scroll = expect_context::<Scroll>();
@@ -108,7 +125,7 @@ fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole
         if activity.get() != Activity::Answered {
             return;
         }
-        let arrived_whole = record.read_untracked().kind != AnswerKind::Generated;
+        let starts_at_top = record.with_untracked(|turn| turn.kind != AnswerKind::Generated || turn.quiz.is_some());
         after_render(move || {
             // The reader may have left the conversation meanwhile.
             let (Some(Some(whole)), Some(Some(answer))) = (whole.try_get_untracked(), answer.try_get_untracked())
@@ -116,7 +133,7 @@ fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole
                 return;
             };
             notices.announce(answer.inner_text());
-            if arrived_whole {
+            if starts_at_top {
                 scroll.show_start_of(&whole);
             }
         });
@@ -145,7 +162,7 @@ fn Question(question: String, #[prop(into, optional)] quotes: Signal<Vec<Quote>>
     view! {
         <div class="asked">
             {move || quotes.get().into_iter().map(quoted).collect_view()}
-            <p class="question" part="question" dir=dir>{question}</p>
+            <div class="question" part="question" dir=dir><Said text=question /></div>
         </div>
     }
 }

@@ -33,6 +33,10 @@ pub fn Outcome(record: Signal<Turn>) -> impl IntoView {
             }
             .into_any(),
             Shortfall::CutShort(label) => view! { <Note label><AgainButton label="retry" record /></Note> }.into_any(),
+            Shortfall::NotCovered if record.read().is_selection_only() => {
+                view! { <Note label="notInSelection"><AgainButton label="askWholeBook" record force=true /></Note> }
+                    .into_any()
+            }
             Shortfall::NotCovered => {
                 view! { <Note label="notCovered"><AgainButton label="answerAnyway" record force=true /></Note> }
                     .into_any()
