@@ -52,8 +52,8 @@ test('a hint, a failure and a move to another browser all leave the question ope
 test('a reader who asks something else gets an answer, and the result so far', async () => {
   const llm = scripted(QUESTION, judged('wrong', 'Iron'), 'VERDICT: other', 'In its furnace [1].');
   const questions = ['Quiz me', 'Yes', 'Where does osmium melt?', 'And gold?'];
-  const [, , { text, citations, quiz, references }, later] = await converse(await openWith(llm), questions, HERE);
-  assert.deepEqual([text, citations[0].section, quiz.remaining], ['In its furnace [1].', 'Osmium', []]);
+  const [, , { text, quiz, references }, later] = await converse(await openWith(llm), questions, HERE);
+  assert.deepEqual([text, metalsIn(llm.last(3)).at(-1), quiz.remaining], ['In its furnace [1].', 'Osmium', []]);
   assert.deepEqual([references[quiz.review[0] - 1].section, later.quiz, llm.calls.length], ['Iron', undefined, 5]);
 });
 

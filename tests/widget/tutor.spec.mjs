@@ -71,7 +71,6 @@ test('with no model, the neighbouring sections are offered', async ({ page, site
   await visit(page, `${site.url}/gears`);
   await openChat(page);
   await ask(page, BACKLASH);
-  const name = await choices(page).first().innerText();
-  const { citations } = await press(page, name);
-  expect(name).toBe(`Tell me about “${citations[0].section}”`);
+  await press(page, 'Tell me about “Lubrication”');
+  await expect(log(page).locator('[part=answer]').last()).toContainText(/Lubrication[^]*grease/i);
 });
