@@ -120,8 +120,8 @@ fn own_work_rule() -> String {
     format!(
         "Where it helps the reader to understand or apply the sources, you may add work of your own: a calculation, \
          an analogy, a new example, a hint or a solution, or an explanation of the reader's code or error. Put all of \
-         it, code too, in a block quote that starts with the line \"> **{NOT_FROM_THE_BOOK}**\", in English, and cite \
-         nothing inside that. Never use it to answer what the book does not cover."
+         it, code too, in a block quote, and cite nothing there. Its first line is \"> **{NOT_FROM_THE_BOOK}**\" in any \
+         language, untranslated. Never use it to answer what the book does not cover."
     )
 }
 

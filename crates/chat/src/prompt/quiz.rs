@@ -88,11 +88,12 @@ fn judging_rules(marker: &str) -> String {
          {VERDICT}: right\n\
          {VERDICT}: partly\n\
          {VERDICT}: wrong (also if they give up or skip)\n\
-         {VERDICT}: hint (if they ask for help with the question. Give it, without the answer or a citation, and stop)\n\
+         {VERDICT}: hint (if they want help with it, or ask about an earlier question. Reply to that, with no citation \
+         and without giving the open answer away, and stop)\n\
          {VERDICT}: other (if they want to end the quiz, or ask for something else. Write nothing more)\n\
          After right, partly or wrong, give the right answer and the reason in a sentence or two, without repeating the \
          verdict. Then quote the sentence of the source that settles it, word for word and untranslated, with its cite \
-         value after it, such as {marker}."
+         value after it, such as {marker}. If you write in another language, add its translation."
     )
 }
 
