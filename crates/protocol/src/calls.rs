@@ -18,6 +18,7 @@ use crate::prompt::{BuildPromptOptions, BuiltPrompt};
 use crate::qdrant::QdrantCollection;
 use crate::reference::{CitedText, FoundReference};
 use crate::report::QuestionReport;
+use crate::rewrite::{RewriteOptions, RewritePartOptions, RewritePlan};
 use crate::search::{ExternalHit, LookupOptions, LookupResult, RankingOptions, SearchOptions, SearchResult};
 use crate::session::{Conversation, NewSession, Session, SessionData};
 use crate::turn::{Rating, Turn};
@@ -54,6 +55,18 @@ pub enum Request {
     Regenerate {
         turn_id: String,
         options: AnswerOptions,
+        llm: Option<Llm>,
+    },
+    PlanRewrite {
+        #[schemars(length(min = 1))]
+        page: String,
+        options: RewriteOptions,
+    },
+    RewritePart {
+        #[schemars(length(min = 1))]
+        page: String,
+        index: usize,
+        options: RewritePartOptions,
         llm: Option<Llm>,
     },
     FindReference {
@@ -197,6 +210,8 @@ pub enum Reply {
     Read(BookPart),
     Ask(Turn),
     Regenerate(Turn),
+    PlanRewrite(RewritePlan),
+    RewritePart(Turn),
     FindReference(FoundReference),
     StartSignIn(PendingSignIn),
     FinishSignIn(LlmEndpoint),

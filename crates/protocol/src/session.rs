@@ -54,6 +54,9 @@ pub struct Session {
     pub updated_at: Option<u64>,
     /// How many questions it has.
     pub query_count: usize,
+    /// The `key` of each translation or adaptation that it holds parts of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewrites: Vec<String>,
     /// The application's own labels.
     #[serde(serialize_with = "json::write")]
     #[schemars(extend("tsType" = "JsonObject"))]

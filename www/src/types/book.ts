@@ -5,7 +5,7 @@ import type * as protocol from '../protocol/types.js';
 import type { BookInfo, BookStatus } from '../protocol/types.js';
 import type { BookDocument, LookupOptions, LookupResult, Retriever, SearchOptions, SearchResult } from './search.js';
 
-export type { BookInfo, BookStatus, QuestionReport } from '../protocol/types.js';
+export type { BookInfo, BookStatus, QuestionReport, RewrittenPart } from '../protocol/types.js';
 
 /** The wasm's address (or its path, in Node), its bytes, or the compiled module. */
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
@@ -39,7 +39,8 @@ export interface BookOptions extends protocol.BookOptions, RuntimeOptions {
   historyOnly?: boolean;
 }
 
-export interface AskOptions extends protocol.AskOptions {
+/** How a caller follows and stops what a model writes. */
+export interface StreamOptions {
   /** Stops the answer. What was written so far is kept. */
   signal?: AbortSignal;
   /** Called with each new piece of the answer, and with all of it so far. */
@@ -48,6 +49,22 @@ export interface AskOptions extends protocol.AskOptions {
   onTurn?: (turn: Turn) => void;
   /** Called when the model starts to reason before it answers. */
   onThinking?: () => void;
+}
+
+export interface AskOptions extends protocol.AskOptions, StreamOptions {}
+
+export interface RewriteOptions extends protocol.RewriteOptions {
+  signal?: AbortSignal;
+}
+
+export interface RewritePartOptions extends protocol.RewritePartOptions, StreamOptions {}
+
+export interface PlannedPart extends protocol.PlannedPart {
+  turn?: Turn;
+}
+
+export interface RewritePlan extends protocol.RewritePlan {
+  parts: PlannedPart[];
 }
 
 type WithCitations<Event> = Event extends { turn: protocol.Turn } ? Omit<Event, 'turn'> & { turn: Turn } : Event;
@@ -81,6 +98,16 @@ export interface Book {
     turnId: string,
     options?: Omit<AskOptions, 'sessionId' | 'selectedText' | 'selectionSource' | 'selections'>,
   ): Promise<Turn>;
+  /**
+   * The parts in which a page, named as for `read`, would be translated or adapted, each with what is stored of it.
+   * It never calls the model.
+   */
+  planRewrite(page: string, options?: RewriteOptions): Promise<RewritePlan>;
+  /**
+   * Has the model write the part at `index` of that plan, and resolves to its stored turn as `ask` does.
+   * A part that is `done` comes at once, with no call.
+   */
+  rewritePart(page: string, index: number, options?: RewritePartOptions): Promise<Turn>;
   /** Compares a stored reference with the book as it is now. */
   checkReference(reference: Reference): Promise<protocol.ReferenceStatus>;
   /** As `checkReference`, with the link to where the passage now stands. */
