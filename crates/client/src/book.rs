@@ -7,13 +7,13 @@ use askbook_chat::is_local_server;
 use askbook_core::to_json;
 use askbook_engine::history::History;
 use askbook_engine::store::{FallbackStore, MemoryStore, Store};
-use askbook_engine::{Pages, Pipeline, Planning, Settings, on_one_edition, sanitize_hit};
+use askbook_engine::{Pages, Pipeline, Planning, Settings, on_one_edition, plan_rewrite, sanitize_hit};
 use askbook_fetch::time::unless_aborted;
 use askbook_fetch::{Permit, SEARCH_MAX_AGE_MS, js};
 use askbook_protocol::{
     AnswerOptions, AskOptions, BookOptions, BookPart, CitedText, Filter, FoundReference, Llm, LookupOptions,
-    LookupResult, Opening, OutlineEntry, Planner, Problem, Progress, RankingOptions, SearchOptions, SearchResult,
-    State, Storage, Turn, code,
+    LookupResult, Opening, OutlineEntry, Planner, Problem, Progress, RankingOptions, RewriteOptions,
+    RewritePartOptions, RewritePlan, SearchOptions, SearchResult, State, Storage, Turn, code,
 };
 use askbook_text::results::groups;
 
@@ -139,6 +139,30 @@ impl OpenBook {
         call: &Call,
     ) -> Result<Turn, Problem> {
         self.with_pipeline(llm, call, async |pipeline| pipeline.regenerate(turn_id, options).await).await
+    }
+
+    pub async fn plan_rewrite(
+        &self,
+        page: &str,
+        options: &RewriteOptions,
+        call: &Call,
+    ) -> Result<RewritePlan, Problem> {
+        let _priority = self.make_ready(0.0, call).await;
+        plan_rewrite(&self.index_reader(call)?, &self.history, &self.settings.reader, page, options).await
+    }
+
+    pub async fn rewrite_part(
+        &self,
+        page: &str,
+        index: usize,
+        options: &RewritePartOptions,
+        llm: Option<Llm>,
+        call: &Call,
+    ) -> Result<Turn, Problem> {
+        self.with_pipeline(llm, call, async |pipeline| {
+            Pipeline { retriever: &self.index_reader(call)?, ..pipeline }.rewrite_part(page, index, options).await
+        })
+        .await
     }
 
     pub async fn load_encoder(&self, force: bool) -> Result<(), Problem> {

@@ -40,6 +40,12 @@ impl Dispatcher {
             Request::Regenerate { turn_id, options, llm } => {
                 Reply::Regenerate(self.book()?.regenerate(&turn_id, &options, llm, call).await?)
             }
+            Request::PlanRewrite { page, options } => {
+                Reply::PlanRewrite(self.book()?.plan_rewrite(&page, &options, call).await?)
+            }
+            Request::RewritePart { page, index, options, llm } => {
+                Reply::RewritePart(self.book()?.rewrite_part(&page, index, &options, llm, call).await?)
+            }
             Request::FindReference { reference } => Reply::FindReference(self.book()?.find(&reference).await),
             Request::LoadEncoder { options } => {
                 done(call.unless_stopped(self.book()?.load_encoder(options.force)).await?)

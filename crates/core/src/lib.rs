@@ -40,7 +40,7 @@ mod slug;
 mod text;
 mod titles;
 
-pub use blocks::{block_ranges, blocks_of, bullet_length};
+pub use blocks::{block_ranges, blocks_of, bullet_length, scan_blocks};
 pub use builder::{BuildOptions, Embeddings, EncoderPart, build_index};
 pub use chunk::chunk;
 pub use chunked::ChunkedDocument;

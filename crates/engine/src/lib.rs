@@ -18,7 +18,7 @@ pub mod question;
 mod search;
 pub mod store;
 
-pub use ask::{OwnPlanner, Pipeline, Planning, Settings};
+pub use ask::{OwnPlanner, Pipeline, Planning, Settings, plan_rewrite};
 pub use encoder::{Encoder, LocalModel, ServiceAccess};
 pub use gather::{read, topics};
 pub use hits::{external_result, merge, sanitize_hit};

@@ -1,7 +1,7 @@
 /** `openBook`: keeps what only JavaScript can hold, such as callbacks and signals, and sends the rest to the engine. */
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
-import type { AskOptions, Book, BookEvent, BookInfo, BookOptions, BookStatus } from '../types/book.js';
+import type { Book, BookEvent, BookInfo, BookOptions, BookStatus, StreamOptions } from '../types/book.js';
 import type { Turn } from '../types/history.js';
 import type { CheckedProxy, Llm } from '../types/llm.js';
 import type { QdrantRetriever } from '../types/qdrant.js';
@@ -44,7 +44,7 @@ async function refuseSearch(): Promise<never> {
   throw new Error('the book was opened with historyOnly');
 }
 
-function follow({ onText, onTurn, onThinking }: AskOptions): (progress: protocol.Progress) => void {
+function follow({ onText, onTurn, onThinking }: StreamOptions): (progress: protocol.Progress) => void {
   let text = '';
   return (progress) => {
     if (progress.type === 'text') {
@@ -125,6 +125,7 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
   let info: BookInfo | undefined;
   let status!: BookStatus;
   let isOpen = false;
+  let lastPartStored: Promise<unknown> = Promise.resolve();
 
   const options = await forThisPage(settings);
   if (historyOnly) options.index = undefined;
@@ -169,19 +170,21 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     return proxy;
   }
 
-  async function answer(
-    target: { question: string } | { turnId: string },
-    { signal, onText, onTurn, onThinking, ...options }: AskOptions,
+  /** Has the model write a turn. */
+  async function write<M extends 'ask' | 'regenerate' | 'rewritePart'>(
+    method: M,
+    target: Omit<protocol.Requests[M], 'options' | 'llm'>,
+    { signal, onText, onTurn, onThinking, ...options }: StreamOptions,
   ): Promise<Turn> {
     const checked = await passCheck(true, signal);
-    const args = { ...target, options, llm: llmForEngine(llm) };
+    const args = { ...target, options, llm: llmForEngine(llm) } as protocol.Requests[M];
     const listeners = {
       onProgress: follow({ onText, onTurn, onThinking }),
       onCallback: answerCallbacks({ retriever, planner, llm }),
     };
-    const turn = withCitations(await engine.send('turnId' in args ? 'regenerate' : 'ask', args, signal, listeners));
+    const turn = withCitations((await engine.send(method, args, signal, listeners)) as protocol.Turn);
     dropPass(checked, turn.error, turn.notice);
-    emit({ type: 'answer', turn });
+    if (method !== 'rewritePart') emit({ type: 'answer', turn });
     return turn;
   }
 
@@ -213,13 +216,33 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
     read: (page) => engine.call('read', { page }),
     async ask(question, given = {}) {
       const { options, ...target } = checkRequest('ask', { question, options: given }, WATCHING);
-      return answer(target, options);
+      return write('ask', target, options);
     },
     async regenerate(turnId, given = {}) {
       const { options } = checkRequest('regenerate', { turnId, options: given }, WATCHING);
       const turn = await engine.send('getTurn', { turnId });
       // Stored options may have come from an imported file, so they are checked like any others.
-      return answer({ turnId }, { ...check(ruleFor('TurnOptions'), turn.options ?? {}, 'turn.options'), ...options });
+      return write(
+        'regenerate',
+        { turnId },
+        { ...check(ruleFor('TurnOptions'), turn.options ?? {}, 'turn.options'), ...options },
+      );
+    },
+    async planRewrite(page, given = {}) {
+      const { signal, ...options } = checkRequest('planRewrite', { page, options: given }, STOPPABLE).options;
+      const plan = await engine.send('planRewrite', { page, options }, signal);
+      const parts = plan.parts.map(({ turn, ...part }) => (turn ? { ...part, turn: withCitations(turn) } : part));
+      return { ...plan, parts };
+    },
+    async rewritePart(page, index, given = {}) {
+      const { options, ...target } = checkRequest('rewritePart', { page, index, options: given }, WATCHING);
+      // Parts that are asked for together must find each other's session, so each waits until the last is stored.
+      const earlier = lastPartStored;
+      let release!: (value?: unknown) => void;
+      lastPartStored = new Promise((resolve) => (release = resolve));
+      await earlier;
+      const onTurn = (turn: Turn): void => (release(), options.onTurn?.(turn));
+      return write('rewritePart', target, { ...options, onTurn }).finally(release);
     },
     findReference: (reference) => engine.call('findReference', { reference }),
     checkReference: async (reference) => (await engine.call('findReference', { reference })).status,

@@ -9,7 +9,7 @@ import { loadWasm } from './wasm.js';
 
 /** How long `close` lets running calls store what they have. */
 const CLOSE_GRACE_MS = 3000;
-const USES_HISTORY = /Session|History|Turn|ask|regenerate|openBook/;
+const USES_HISTORY = /Session|History|Turn|ask|regenerate|[Rr]ewrite|openBook/;
 
 export type Method = keyof Requests;
 export type ReplyTo<M extends Method> = M extends keyof Replies ? Replies[M] : undefined;

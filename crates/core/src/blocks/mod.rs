@@ -7,7 +7,7 @@ pub(crate) use record::{overlapping, record};
 pub use scan::bullet_length;
 pub(crate) use scan::{RawBlock, hash_heading, join_lists, scan};
 
-use askbook_protocol::Block;
+use askbook_protocol::{Block, BlockKind};
 use scan::code_fence;
 use std::ops::Range;
 
@@ -37,9 +37,19 @@ pub fn blocks_of(text: &str, recorded: &[Block]) -> Vec<(Range<usize>, Block)> {
     block_ranges(text, &blocks).unwrap_or_default().into_iter().zip(blocks).collect()
 }
 
+/// The kind and the bytes of each block of a text that starts outside code. A block has its first line's indentation.
+pub fn scan_blocks(text: &str) -> Vec<(Range<usize>, BlockKind)> {
+    let indented = |range: Range<usize>| text[..range.start].trim_end_matches([' ', '\t']).len()..range.end;
+    scan_markdown(text).into_iter().map(|block| (indented(block.range), block.kind)).collect()
+}
+
+fn scan_markdown(text: &str) -> Vec<RawBlock> {
+    scan(text, &mut |line, is_fenced| !is_fenced && hash_heading(&text[line]).is_some())
+}
+
 fn recognise(text: &str) -> Vec<Block> {
     let content = unopened_fence(text).map_or_else(|| text.to_owned(), |mark| format!("{mark}\n{text}"));
-    let mut raw_blocks = scan(&content, &mut |line, is_fenced| !is_fenced && hash_heading(&content[line]).is_some());
+    let mut raw_blocks = scan_markdown(&content);
     join_lists(&mut raw_blocks, &|_, _| true);
     record(&content, &raw_blocks, &(content.len() - text.len()..content.len()))
 }

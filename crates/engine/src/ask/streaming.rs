@@ -13,7 +13,13 @@ use crate::ports::{Clock, Model, Retriever};
 
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     /// While the model may still look further, the sources are settled only by its first text.
-    pub(super) async fn stream(&self, model: &M, prompt: &Prompt, attempt: &Attempt<'_>, turn: &Turn) -> Answer {
+    pub(super) async fn stream(
+        &self,
+        model: &impl Model,
+        prompt: &Prompt,
+        attempt: &Attempt<'_>,
+        turn: &Turn,
+    ) -> Answer {
         let Pipeline { history, clock, settings, on_progress, .. } = *self;
         let draft = Turn { state: State::Processing, ..turn.clone() };
         let mut is_settled = prompt.tools != Tools::All;

@@ -3,6 +3,7 @@
 mod location;
 mod neighbours;
 mod outline;
+mod page;
 mod procedure;
 mod reading;
 mod surroundings;
@@ -12,6 +13,7 @@ use askbook_protocol::Passage;
 pub(crate) use location::{Located, Whereabouts, locate};
 pub(crate) use neighbours::neighbours;
 pub(crate) use outline::{boilerplate, named_sections, outline_text};
+pub(crate) use page::{Page, name_in_full, name_of, read_page};
 pub(crate) use procedure::procedure;
 pub use reading::read;
 pub(crate) use reading::{find_entry, read_entry};

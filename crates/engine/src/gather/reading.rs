@@ -17,16 +17,20 @@ const MAX_PAGES: usize = 30;
 /// The page, section or group that has `name` as its label, path or URL.
 pub async fn read(book: &dyn Pages, name: &str) -> Result<BookPart, Problem> {
     let outline = book.outline(&Filter::default()).await?;
-    let Some(at) = find_entry(book, &outline, name, &[]).await? else {
-        let message =
-            format!("The book has no page or section \"{name}\". Give a label, path or URL from its outline.");
-        return Err(Problem::new("page_not_found", message));
-    };
+    let at = find_entry(book, &outline, name, &[]).await?.ok_or_else(|| not_found(name))?;
+    read_at(book, &outline, at).await
+}
+
+pub(super) fn not_found(name: &str) -> Problem {
+    let message = format!("The book has no page or section \"{name}\". Give a label, path or URL from its outline.");
+    Problem::new("page_not_found", message)
+}
+
+pub(super) async fn read_at(book: &dyn Pages, outline: &[OutlineEntry], at: usize) -> Result<BookPart, Problem> {
     let entry = outline[at].clone();
-    let parts = if entry.kind == OutlineKind::Group { pages_under(&outline, at).collect() } else { vec![&entry] };
+    let parts = if entry.kind == OutlineKind::Group { pages_under(outline, at).collect() } else { vec![&entry] };
     let passages = try_join_all(parts.iter().map(|it| passages_of(book, it, u32::MAX))).await?;
-    let texts: Vec<_> =
-        parts.iter().zip(&passages).map(|(part, passages)| markdown(&outline, part, passages)).collect();
+    let texts: Vec<_> = parts.iter().zip(&passages).map(|(part, passages)| markdown(outline, part, passages)).collect();
     let passages = passages.into_iter().flatten().map(|passage| unscored(passage).passage).collect();
     Ok(BookPart { markdown: texts.join("\n\n"), passages, entry })
 }
@@ -101,7 +105,7 @@ pub(crate) async fn find_entry(
             (!is_under, outline[at].kind == OutlineKind::Section, !near.contains(&outline[at].document_id.as_str()))
         })
     };
-    let is_address = |entry: &OutlineEntry| entry.url == name || entry.path == name;
+    let is_address = |entry: &OutlineEntry| entry.url == name || entry.path == name || entry.document_id == name;
     let nested =
         || name.rsplit_once(['›', '>']).and_then(|(outer, inner)| best(inner, outer.rsplit(['›', '>']).next()?));
     if let Some(at) = outline.iter().position(is_address).or_else(|| best(name, "")).or_else(nested) {

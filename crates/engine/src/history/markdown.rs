@@ -1,8 +1,12 @@
 //! Conversations as Markdown, for people to read in other programs.
 
-use askbook_protocol::{AnswerKind, Incomplete, Reference, Session, Turn, safe_link};
+use std::cmp::Reverse;
+
+use askbook_protocol::{AnswerKind, Incomplete, Reference, Rewrite, RewrittenPart, Session, State, Turn, safe_link};
 use askbook_text::export::{self, fenced, plain};
 use askbook_text::numbering::Numbering;
+
+use super::written_at;
 
 /// What stands above a conversation's turns.
 pub fn of_session(session: &Session) -> String {
@@ -10,8 +14,49 @@ pub fn of_session(session: &Session) -> String {
     format!("# {title}\n\nStarted on {}.", date(session.started_at))
 }
 
-/// Links are resolved against `page_url`, if that is a web address.
-pub fn of_turn(turn: &Turn, page_url: &str) -> String {
+/// Links are resolved against `page_url`, if that is a web address. The parts of a rewritten page come together, where
+/// the first of them was written.
+pub fn of_turns(turns: &[Turn], page_url: &str) -> impl Iterator<Item = String> {
+    let mut keys = Vec::new();
+    turns.iter().filter_map(move |turn| {
+        let Some(RewrittenPart { whole: Rewrite { key, .. }, .. }) = &turn.rewrite else {
+            return Some(of_turn(turn, page_url));
+        };
+        if keys.contains(&key) {
+            return None;
+        }
+        keys.push(key);
+        let parts =
+            turns.iter().filter_map(|turn| Some((turn, turn.rewrite.as_ref().filter(|it| it.whole.key == *key)?)));
+        of_rewrite(parts.collect(), page_url)
+    })
+}
+
+fn of_rewrite(mut parts: Vec<(&Turn, &RewrittenPart)>, page_url: &str) -> Option<String> {
+    let (_, RewrittenPart { whole, count, .. }) = *parts.iter().max_by_key(|(turn, _)| written_at(turn))?;
+    // Writing a part renumbers those that the page still has. One of a section that is gone makes way for them.
+    let is_gone = |part: &RewrittenPart| part.whole.version != whole.version;
+    parts.retain(|(turn, part)| !turn.text.is_empty() && part.index < *count);
+    parts.sort_by_key(|(turn, part)| {
+        (part.index, is_gone(part), turn.state != State::Completed, Reverse(written_at(turn)))
+    });
+    parts.dedup_by_key(|(_, part)| part.index);
+
+    let made =
+        if whole.adapt.is_some() { "adapted".into() } else { format!("translated into {}", plain(&whole.language)) };
+    let mut blocks = vec![format!("*“{}”, {made} by a model. It may have mistakes.*", plain(&whole.title))];
+    if parts.len() < *count {
+        blocks.push(format!("*Parts written: {} of {count}.*", parts.len()));
+    }
+    for (turn, part) in parts {
+        blocks.push(export::answer(&turn.text, &|link| absolute(link, page_url)));
+        blocks.extend((turn.state != State::Completed).then(|| "*This part is unfinished.*".into()));
+        blocks.push(format!("*Original:* {}", linked(plain(&part.heading), &part.url, page_url)));
+    }
+    Some(blocks.join("\n\n"))
+}
+
+fn of_turn(turn: &Turn, page_url: &str) -> String {
     let numbering = Numbering::of(turn);
     let mut blocks = vec![format!("## {}", plain(&turn.question))];
     if turn.kind == AnswerKind::Quotations {
@@ -42,10 +87,15 @@ fn source_line(number: usize, reference: &Reference, page_url: &str) -> String {
             [first, last] => format!(", pages {first} to {last}"),
         };
     }
-    if let Some(url) = absolute(&reference.url, page_url) {
-        name = format!("[{name}](<{}>)", export::address(&url).replace('&', "\\&"));
-    }
+    let name = linked(name, &reference.url, page_url);
     format!("**Source {number}** ({}): {name}", if reference.cited { "cited" } else { "consulted" })
+}
+
+fn linked(name: String, link: &str, page_url: &str) -> String {
+    match absolute(link, page_url) {
+        Some(url) => format!("[{name}](<{}>)", export::address(&url).replace('&', "\\&")),
+        None => name,
+    }
 }
 
 /// Where `link` leads from the page at `page_url`. With no such page, as in Node, it stays as it is.

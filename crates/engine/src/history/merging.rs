@@ -2,6 +2,7 @@
 
 use askbook_protocol::{Session, Turn};
 
+use super::rewrites::record_rewrite;
 use super::sessions::first_title;
 
 /// A session and its turns.
@@ -25,7 +26,7 @@ pub(super) fn merge((stored, mut turns): Records, (imported, imported_turns): Re
     let named = later(&|session| (session.renamed_at, session.title != unnamed && !session.title.is_empty()));
     let archived = later(&|session| (session.archived_at, session.archived));
     let updated = later(&|session| (session.updated_at, false));
-    let session = Session {
+    let mut session = Session {
         title: named.title.clone(),
         renamed_at: named.renamed_at,
         archived: archived.archived,
@@ -35,6 +36,7 @@ pub(super) fn merge((stored, mut turns): Records, (imported, imported_turns): Re
         updated_at: updated.updated_at,
         ..later(&|_| (None, false)).clone()
     };
+    turns.iter().for_each(|turn| record_rewrite(&mut session, turn));
     (session, turns)
 }
 

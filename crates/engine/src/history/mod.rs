@@ -4,6 +4,7 @@ mod answering;
 mod markdown;
 mod merging;
 mod recent;
+mod rewrites;
 mod rows;
 mod search;
 mod sessions;
@@ -21,6 +22,7 @@ use askbook_protocol::{Problem, Turn};
 use futures_util::future::LocalBoxFuture;
 
 use crate::store::{FallbackStore, MemoryStore, Store, Table};
+pub(crate) use rewrites::written_at;
 
 /// What history needs from the program around it.
 pub trait Environment {

@@ -1,4 +1,4 @@
-//! The turns that a new question follows.
+//! The turns that a new question follows. The parts of a rewritten page are not among them.
 //!
 //! Keys say nothing of time, so finding a session's latest turns means reading all of it. That is done once, and their
 //! keys are kept. The turns themselves are read for each question, since another tab may have changed them.
@@ -36,20 +36,20 @@ impl History {
         let Some(keys) = keys else {
             let turns = self.stored_turns(session_id).await?;
             self.remember_recent(&session, &turns);
-            return Ok(latest(turns));
+            return Ok(latest(questions(turns)));
         };
         let mut turns = Vec::new();
         for key in keys {
             turns.extend(read_turn(self.store_of(session_id), &key).await?);
         }
-        Ok(turns)
+        Ok(questions(turns))
     }
 
     /// The latest of the turns that came before `turn`, oldest first.
     pub async fn turns_before(&self, turn: &Turn) -> Result<Vec<Turn>, Problem> {
         let mut turns = self.stored_turns(&turn.session_id).await?;
         turns.retain(|other| other.asked_at < turn.asked_at);
-        Ok(latest(turns))
+        Ok(latest(questions(turns)))
     }
 
     fn recent_keys(&self, session: &Session) -> Option<Vec<String>> {
@@ -59,7 +59,7 @@ impl History {
 
     /// Takes note of all of a session's `turns`.
     pub(super) fn remember_recent(&self, session: &Session, turns: &[Turn]) {
-        let keys = latest(turns.iter().map(turn_key).collect());
+        let keys = latest(turns.iter().filter(|turn| turn.rewrite.is_none()).map(turn_key).collect());
         self.recent.replace(Recent { session_id: session.id.clone(), query_count: session.query_count, keys });
     }
 
@@ -70,9 +70,14 @@ impl History {
             *recent = Recent { session_id: turn.session_id.clone(), ..Recent::default() };
         }
         recent.query_count += 1;
-        recent.keys.push(turn_key(turn));
+        recent.keys.extend(turn.rewrite.is_none().then(|| turn_key(turn)));
         recent.keys = latest(std::mem::take(&mut recent.keys));
     }
+}
+
+fn questions(mut turns: Vec<Turn>) -> Vec<Turn> {
+    turns.retain(|turn| turn.rewrite.is_none());
+    turns
 }
 
 fn latest<T>(mut all: Vec<T>) -> Vec<T> {

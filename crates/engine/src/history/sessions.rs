@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
 use serde_json::{Map, Value};
 
+use super::rewrites::record_rewrite;
 use super::rows::{self, parse_session, put_session, session_key};
 use super::validation::is_id;
 use super::{History, session_not_found};
@@ -66,6 +67,7 @@ pub(super) fn record_question(session: &mut Session, turn: &Turn) {
         session.title = first_title(turn);
     }
     set_archived(session, false, turn.asked_at);
+    record_rewrite(session, turn);
     session.mode = turn.mode;
     session.query_count = session.query_count.saturating_add(1);
     record_activity(session, turn.asked_at);

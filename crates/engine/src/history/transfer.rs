@@ -61,7 +61,7 @@ impl History {
                 ExportFormat::Json => turns.iter().map(to_json).for_each(&mut add),
                 ExportFormat::Markdown => {
                     add(markdown::of_session(session));
-                    turns.iter().map(|turn| markdown::of_turn(turn, page_url)).for_each(&mut add);
+                    markdown::of_turns(&turns, page_url).for_each(&mut add);
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use askbook_protocol::{AnswerKind, Conversation, Problem, QuestionReport, RateOptions, Rating, Turn};
 
+use super::rewrites::record_rewrite;
 use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::{edit_time, record_question};
 use super::{History, session_not_found};
@@ -54,6 +55,7 @@ impl History {
         let transaction = |json: Option<&str>| match json.map(|json| parse_session(&key, json)) {
             Some(Some(mut session)) => {
                 session.last_activity_at = session.last_activity_at.max(now);
+                record_rewrite(&mut session, turn);
                 vec![put_session(&session), put_turn(turn)]
             }
             Some(None) => vec![put_turn(turn)],
@@ -133,8 +135,8 @@ impl History {
         Ok(Turn { rating, rated_at, ..turn })
     }
 
-    /// What the author may be told of a turn, which is nothing if its session is temporary. If the model has
-    /// just failed with `error` and the earlier answer was kept, it is of that try.
+    /// What the author may be told of a turn, which is nothing if its session is temporary or it is a part of a
+    /// rewritten page. If the model has just failed with `error` and the earlier answer was kept, it is of that try.
     pub async fn report(
         &self,
         id: &str,
@@ -142,6 +144,9 @@ impl History {
         error: Option<Problem>,
     ) -> Result<Option<QuestionReport>, Problem> {
         let mut turn = self.turn(id).await?;
+        if turn.rewrite.is_some() {
+            return Ok(None);
+        }
         if turn.error.is_none() && error.as_ref().is_some_and(|it| it.code.starts_with("llm_")) {
             let (answered_at, kind) = (Some(self.environment.now()), AnswerKind::Generated);
             turn = Turn { error, answered_at, kind, rating: None, references: Vec::new(), ..turn };
