@@ -134,7 +134,7 @@ test('a part streams with its code in place, and one that was stopped is replace
   assert.equal((await book.sessions.get(turn.sessionId)).turns.length, 1);
 });
 
-test('a part that reaches the output limit fails, and is tried again in pieces', async () => {
+test('a reply that is cut short or has no words fails, and the first is tried again in pieces', async () => {
   const book = await open({ index, llm: scripted });
   server.reply({ text: 'Half of it', finish: 'length' }, { text: 'One.' }, { text: 'Two.' });
   const cut = await book.rewritePart('Gears', 1, URDU);
@@ -142,6 +142,9 @@ test('a part that reaches the output limit fails, and is tried again in pieces',
   assert.equal((await book.planRewrite('Gears', URDU)).parts[1].done, false);
   const whole = await book.rewritePart('Gears', 1, URDU);
   assert.deepEqual([whole.state, whole.text, server.requests.length], ['completed', 'One.\n\nTwo.', 3]);
+
+  server.reply({ text: '@@1@@' });
+  assert.equal((await book.rewritePart('Gears', 0, URDU)).error.code, 'llm_empty_answer');
 });
 
 test('after the page has changed, only what changed is written, and the export reads as the page', async () => {

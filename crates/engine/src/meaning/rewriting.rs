@@ -10,10 +10,12 @@ const ADAPTING: &str = "adapt rewrite simplify personalise personalize tailor re
 /// These ask for a translation only if a language follows, as in "Show me this page in Urdu".
 const SHOWING: &str = "i i'd want need like to read show give get put write convert a an translation of";
 const PAGES: &str = "page chapter section lesson article tutorial lecture";
-const WHOLE: &str = "the this current whole entire full all of me";
+const WHOLE: &str = "the this current whole entire full all of me i i'm am reading";
 /// What ends the name of the page, and starts what is to become of it.
 const LINKS: &str = "into to in for so as with using like at and without assuming";
 const SIMPLE: &str = "simple simpler plain easy easier everyday basic layman's laymans something words terms";
+/// After a translation, these ask for what it does anyway.
+const FAITHFUL: &str = "keep keeping preserve preserving leave leaving except section fully completely accurately now";
 /// To translate a page into one of these is to rewrite its code, which stays as it is here.
 const PROGRAMMING: &str = "python java javascript js typescript ts c c++ c# go golang rust ruby php kotlin swift scala \
     haskell matlab r julia sql bash code pseudocode latex json html";
@@ -52,9 +54,10 @@ impl RewriteRequest {
         remove_pair(&mut words, |first, second| first == "for" && second == "me");
         remove_pair(&mut words, |first, second| first == "from" && Language::named(second).is_some());
         remove_pair(&mut words, |first, second| first == "in" && second == "full");
-        let mut language = take_language(&mut words);
+        let (mut language, language_at) = take_language(&mut words).unzip();
 
-        let mut rest = words.split_off(words.iter().position(|(_, it)| is_among(LINKS, it)).unwrap_or(words.len()));
+        let ends_name = |at: usize| is_among(LINKS, &words[at].1) || (at > 0 && Some(at) == language_at);
+        let mut rest = words.split_off((0..words.len()).find(|&at| ends_name(at)).unwrap_or(words.len()));
         let is_bare = words.iter().all(|(_, word)| is_among(WHOLE, word));
         let is_other_text =
             (is_bare && (is_in_conversation || !translates)) || (has_selection && (is_bare || has(&words, "section")));
@@ -71,6 +74,9 @@ impl RewriteRequest {
             }
             // "My language" is the reader's own.
             language = (!has(&name, "my")).then(|| written(&name));
+        }
+        if translates && has(&rest, FAITHFUL) && !has(&rest, SIMPLE) {
+            rest.clear();
         }
         let is_shown_translated = language.is_some() && rest.is_empty() && !matches!(scope, Scope::Titled(_));
         let adapt = (adapts || !rest.is_empty()).then(|| written(&rest));
@@ -111,8 +117,8 @@ fn scope(words: &[Word]) -> Option<Scope> {
     Some(Scope::Titled(written(title)))
 }
 
-/// Removes "into Urdu", and gives the language. "In simple Urdu" stays, since it also says how to write.
-fn take_language(words: &mut Vec<Word>) -> Option<String> {
+/// Removes "into Urdu", and gives the language and its place. "In simple Urdu" stays, since it also says how to write.
+fn take_language(words: &mut Vec<Word>) -> Option<(String, usize)> {
     for at in 0..words.len() {
         let is_simple = words.get(at + 1).is_some_and(|(_, word)| is_among(SIMPLE, word));
         let start = at + 1 + usize::from(is_simple);
@@ -124,7 +130,7 @@ fn take_language(words: &mut Vec<Word>) -> Option<String> {
                 let says_language = words.get(start + length).is_some_and(|(_, word)| word == "language");
                 words.drain(at..start + length + usize::from(says_language));
             }
-            return Some(language.name.into());
+            return Some((language.name.into(), at));
         }
     }
     None
@@ -165,7 +171,8 @@ mod tests {
         let urdu = "Translate this chapter into Urdu|can you translate the whole page to urdu, please?|\
                     Please translate into اردو this lesson|translate this page from English to Urdu for me|\
                     This chapter in Urdu|I'd like to read this page in Urdu|Rewrite this page in Urdu language|\
-                    give me a translation of the chapter in Urdu";
+                    give me a translation of the chapter in Urdu|translate the page I'm reading to Urdu|\
+                    Translate this chapter into Urdu, keeping the code as it is";
         check(urdu, Scope::OpenPage, Some("Urdu"), None);
         check("translate this page into Saraiki", Scope::OpenPage, Some("Saraiki"), None);
         check("translate this page into traditional Chinese", Scope::OpenPage, Some("Traditional Chinese"), None);

@@ -86,6 +86,7 @@ pub struct Restorer {
     /// The end of the current line, which cannot be shown yet.
     held: String,
     is_mid_line: bool,
+    has_words: bool,
     /// The line breaks that are due before any further text.
     breaks: usize,
     fence: Fence,
@@ -98,12 +99,27 @@ impl Restorer {
     pub(super) fn new(masked: Masked) -> Self {
         let escapes = ESCAPES.into_iter().filter(|(escape, _)| !masked.text.contains(escape)).collect();
         let (held, text) = Default::default();
-        Self { masked, restored: 0, held, is_mid_line: false, breaks: 0, fence: Fence::Outside, escapes, text }
+        Self {
+            masked,
+            restored: 0,
+            held,
+            is_mid_line: false,
+            has_words: false,
+            breaks: 0,
+            fence: Fence::Outside,
+            escapes,
+            text,
+        }
     }
 
     /// All that can be shown so far. It only grows.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Whether the model has written any words of its own.
+    pub fn has_words(&self) -> bool {
+        self.has_words
     }
 
     /// Takes the next piece of the reply.
@@ -215,6 +231,7 @@ impl Restorer {
         let words = self.escapes.iter().fold(words.to_owned(), |words, (escape, plain)| words.replace(escape, plain));
         self.append(&words);
         self.is_mid_line = true;
+        self.has_words |= words.contains(char::is_alphabetic);
     }
 
     fn append(&mut self, text: &str) {

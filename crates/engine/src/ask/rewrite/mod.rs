@@ -8,8 +8,8 @@ mod writer;
 
 use askbook_chat::{Answer, Prompt, Rewriting};
 use askbook_protocol::{
-    Adapt, AnswerKind, AnswerOptions, Match, Problem, Progress, Rewrite, RewriteOptions, RewritePartOptions,
-    RewrittenPart, State, StockReply, Turn, code,
+    Adapt, AnswerKind, AnswerOptions, Incomplete, Match, Problem, Progress, Rewrite, RewriteOptions,
+    RewritePartOptions, RewrittenPart, State, StockReply, Turn, code,
 };
 
 use super::{Attempt, Pipeline};
@@ -19,7 +19,7 @@ use crate::ports::{Clock, Model, Retriever, on_one_edition};
 use parts::{Divided, MAX_PART_BYTES};
 use plan::Planned;
 pub use plan::plan_rewrite;
-use writer::{OUTPUT_LIMIT, PartWriter};
+use writer::PartWriter;
 
 /// A part that was too much for the model is tried again in pieces of this size.
 const RETRY_BYTES: usize = MAX_PART_BYTES / 3;
@@ -177,8 +177,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let model = self.rewriting_model()?;
         self.renumber(planned, turn).await?;
         let (parts, part) = (&planned.plan.parts, &planned.plan.parts[index]);
-        let error = part.turn.as_ref().and_then(|turn| turn.error.as_ref());
-        let pieces = if error.is_some_and(|it| [OUTPUT_LIMIT, code::LLM_CONTEXT_OVERFLOW].contains(&&*it.code)) {
+        let pieces = if part.turn.as_ref().is_some_and(was_too_long) {
             let divided = Divided::new(&part.markdown, RETRY_BYTES);
             divided.parts(&[]).iter().map(|piece| divided.text(piece)).collect()
         } else {
@@ -213,6 +212,11 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         (self.on_progress)(Progress::Text { piece: &answer.text, text: &answer.text });
         answer
     }
+}
+
+fn was_too_long(turn: &Turn) -> bool {
+    turn.incomplete == Some(Incomplete::Length)
+        || turn.error.as_ref().is_some_and(|it| it.code == code::LLM_CONTEXT_OVERFLOW)
 }
 
 /// The question of a part that nobody typed, and so the title of its session.

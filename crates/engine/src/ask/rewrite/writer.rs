@@ -1,11 +1,9 @@
 //! Has a model write one part, with its code and formulas put back as the text comes.
 
-use askbook_chat::{Answer, Event, Prompt, Rewriting};
+use askbook_chat::{Answer, Event, Prompt, Restorer, Rewriting};
 use askbook_protocol::{Incomplete, Problem, Sampling};
 
 use crate::ports::Model;
-
-pub(super) const OUTPUT_LIMIT: &str = "llm_output_limit";
 
 /// Stands in for the model of a pipeline, so that what is reported and stored is always the restored text.
 pub(super) struct PartWriter<'a, M> {
@@ -21,46 +19,52 @@ impl<M: Model> Model for PartWriter<'_, M> {
     async fn generate(&self, _: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
         let mut whole = Answer::default();
         for piece in &self.pieces {
-            let preceding = if whole.text.is_empty() { self.preceding } else { &whole.text };
-            let prompt = self.task.prompt(piece, preceding);
+            let prompt = self.task.prompt(piece, if whole.text.is_empty() { self.preceding } else { &whole.text });
             let mut shown = Shown { start: whole.text.len(), length: 0, text: whole.text, on_event };
-            let answer = match prompt {
-                None => {
-                    shown.extend_to(piece);
-                    Answer { model: whole.model, ..Answer::default() }
-                }
-                Some((prompt, fresh)) => {
-                    let mut restorer = fresh.clone();
-                    let mut on_reply = |event: Event| match event {
-                        Event::Text { piece: "", .. } => {
-                            restorer = fresh.clone();
-                            shown.retract();
-                        }
-                        Event::Text { piece, .. } => {
-                            restorer.push(piece);
-                            shown.extend_to(restorer.text());
-                        }
-                        Event::Thinking => (shown.on_event)(event),
-                    };
-                    let answer = self.model.generate(&prompt, sampling, &mut on_reply).await;
-                    restorer.finish(answer.error.is_none() && answer.incomplete.is_none());
-                    shown.extend_to(restorer.text());
-                    answer
-                }
+            let answer = if let Some((prompt, restorer)) = prompt {
+                self.call(&prompt, &restorer, sampling, &mut shown).await
+            } else {
+                shown.extend_to(piece);
+                Answer { model: whole.model, ..Answer::default() }
             };
             let token_count = [whole.token_count, answer.token_count].into_iter().flatten().reduce(u32::saturating_add);
             whole = Answer { text: shown.text, token_count, ..answer };
-            if whole.incomplete == Some(Incomplete::Length) {
-                let message = "The model reached its output limit in this part. Try again to have it written in \
-                               smaller pieces, or raise maxTokens.";
-                whole.error = Some(Problem::new(OUTPUT_LIMIT, message));
-            }
             if whole.error.is_some() || whole.incomplete.is_some() {
                 whole.incomplete = whole.incomplete.or((!whole.text.is_empty()).then_some(Incomplete::Failed));
                 break;
             }
         }
         whole
+    }
+}
+
+impl<M: Model> PartWriter<'_, M> {
+    /// One call, whose text goes to `shown`. A reply that is cut short or has no words fails, lest it pass as the part.
+    async fn call(&self, prompt: &Prompt, fresh: &Restorer, sampling: &Sampling, shown: &mut Shown<'_>) -> Answer {
+        let mut restorer = fresh.clone();
+        let mut on_event = |event: Event| match event {
+            Event::Text { piece: "", .. } => {
+                restorer = fresh.clone();
+                shown.retract();
+            }
+            Event::Text { piece, .. } => {
+                restorer.push(piece);
+                shown.extend_to(restorer.text());
+            }
+            Event::Thinking => (shown.on_event)(event),
+        };
+        let mut answer = self.model.generate(prompt, sampling, &mut on_event).await;
+        let is_complete = answer.error.is_none() && answer.incomplete.is_none();
+        restorer.finish(is_complete);
+        shown.extend_to(restorer.text());
+        if answer.incomplete == Some(Incomplete::Length) {
+            let message = "The model reached its output limit in this part. Try again to have it written in smaller \
+                           pieces, or raise maxTokens.";
+            answer.error = Some(Problem::new("llm_output_limit", message));
+        } else if is_complete && !restorer.has_words() {
+            answer.error = Some(Problem::new("llm_empty_answer", "The model wrote no words for this part. Try again."));
+        }
+        answer
     }
 }
 
