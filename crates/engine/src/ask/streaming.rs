@@ -48,4 +48,12 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
             Either::Right((never, _)) => match never {},
         }
     }
+
+    /// Reports an answer that needs no model in the same steps as one that streams.
+    pub(super) fn say_at_once(&self, turn: &mut Turn, answer: Answer) -> Answer {
+        (turn.state, turn.caveat) = (State::Processing, answer.caveat);
+        self.report(turn);
+        (self.on_progress)(Progress::Text { piece: &answer.text, text: &answer.text });
+        answer
+    }
 }

@@ -135,8 +135,8 @@ impl History {
         Ok(Turn { rating, rated_at, ..turn })
     }
 
-    /// What the author may be told of a turn, which is nothing if its session is temporary or it is a part of a
-    /// rewritten page. If the model has just failed with `error` and the earlier answer was kept, it is of that try.
+    /// What the author may be told of a turn: nothing if its session is temporary, or if it is a part of a page. If the
+    /// model has just failed with `error` and the earlier answer was kept, it is of that try.
     pub async fn report(
         &self,
         id: &str,

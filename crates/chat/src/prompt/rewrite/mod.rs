@@ -35,7 +35,15 @@ impl Prompt {
     /// One whose reply is only text: it cites nothing, and none of its lines is a tool's.
     pub fn plain(messages: Vec<ChatMessage>) -> Self {
         let (sources, language) = Default::default();
-        Self { messages, sources, format: Format::Text, citations: false, language, tools: Tools::Off }
+        Self {
+            messages,
+            sources,
+            format: Format::Text,
+            citations: false,
+            has_choices: false,
+            language,
+            tools: Tools::Off,
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl Masked {
         for (bytes, kind) in scan_blocks(markdown) {
             if matches!(kind, BlockKind::Code | BlockKind::Formula) {
                 masked.blocks.push(markdown[bytes.clone()].into());
-                masked.text = masked.text + &markdown[end..bytes.start];
+                masked.text += &markdown[end..bytes.start];
                 masked.text += &masked.placeholder(masked.blocks.len());
                 end = bytes.end;
             }

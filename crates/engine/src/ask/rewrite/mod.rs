@@ -8,8 +8,8 @@ mod writer;
 
 use askbook_chat::{Answer, Prompt, Rewriting};
 use askbook_protocol::{
-    Adapt, AnswerKind, AnswerOptions, Incomplete, Match, Problem, Progress, Rewrite, RewriteOptions,
-    RewritePartOptions, RewrittenPart, State, StockReply, Turn, code,
+    Adapt, AnswerKind, AnswerOptions, Incomplete, Match, Problem, Rewrite, RewriteOptions, RewritePartOptions,
+    RewrittenPart, StockReply, Turn, code,
 };
 
 use super::{Attempt, Pipeline};
@@ -64,7 +64,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let (started, attempt) = (self.clock.now_ms(), Attempt { previous, ..attempt });
         self.report(&turn);
         let answer = self.write_part(&turn, &attempt, &planned, index).await;
-        self.finish(turn, answer, started, attempt.previous).await
+        self.finish(turn, answer, started, attempt).await
     }
 
     /// Makes `turn` a part of a page, if it was one before or its question asks for that.
@@ -120,7 +120,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     ) -> Result<Answer, Problem> {
         let Some(page) = page else {
             (turn.kind, turn.references) = (AnswerKind::Quotations, Vec::new());
-            return Ok(self.say(turn, Answer::stock(StockReply::UnknownPage, "")));
+            return Ok(self.say_at_once(turn, Answer::stock(StockReply::UnknownPage, "")));
         };
         let options = RewriteOptions {
             language: language.map(str::to_owned),
@@ -134,7 +134,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         match &first.turn {
             Some(Turn { text, model, .. }) if first.done => {
                 self.renumber(&planned, turn).await?;
-                Ok(self.say(turn, Answer { text: text.clone(), model: model.clone(), ..Answer::default() }))
+                Ok(self.say_at_once(turn, Answer { text: text.clone(), model: model.clone(), ..Answer::default() }))
             }
             _ => self.write_part(turn, attempt, &planned, 0).await,
         }
@@ -203,14 +203,6 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
 
     fn rewriting_model(&self) -> Result<&M, Problem> {
         self.model.ok_or_else(|| Problem::new("llm_required", "Only a model can translate or adapt a page. Set one."))
-    }
-
-    /// Reports an answer that needs no model in the same steps as one that streams.
-    fn say(&self, turn: &mut Turn, answer: Answer) -> Answer {
-        turn.state = State::Processing;
-        self.report(turn);
-        (self.on_progress)(Progress::Text { piece: &answer.text, text: &answer.text });
-        answer
     }
 }
 

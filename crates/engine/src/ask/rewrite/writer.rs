@@ -29,7 +29,7 @@ impl<M: Model> Model for PartWriter<'_, M> {
             };
             let token_count = [whole.token_count, answer.token_count].into_iter().flatten().reduce(u32::saturating_add);
             whole = Answer { text: shown.text, token_count, ..answer };
-            if whole.error.is_some() || whole.incomplete.is_some() {
+            if whole.is_broken_off() {
                 whole.incomplete = whole.incomplete.or((!whole.text.is_empty()).then_some(Incomplete::Failed));
                 break;
             }
@@ -54,7 +54,7 @@ impl<M: Model> PartWriter<'_, M> {
             Event::Thinking => (shown.on_event)(event),
         };
         let mut answer = self.model.generate(prompt, sampling, &mut on_event).await;
-        let is_complete = answer.error.is_none() && answer.incomplete.is_none();
+        let is_complete = !answer.is_broken_off();
         restorer.finish(is_complete);
         shown.extend_to(restorer.text());
         if answer.incomplete == Some(Incomplete::Length) {
