@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { after, beforeEach, test } from 'node:test';
 import { buildIndex } from '../support/books.mjs';
 import { startLlmServer } from '../support/llm-server.mjs';
-import { filler, on, open } from './support.mjs';
+import { filler, on, open, scripted as scriptedModel } from './support.mjs';
 
 const CODE = '```python\n# Turns.\nratio = teeth[1] / teeth[0]\n```';
 const section = (name) => `## ${name}\n\n${filler(name).trim()}\n\n${filler(`${name} again`).trim()}`;
@@ -223,4 +223,12 @@ test('a typed request is the first part, and is paid for once', async () => {
   ]) {
     assert.equal((await book.ask(question, { ...on('/gears'), ...options })).rewrite, undefined, question);
   }
+});
+
+test('a model knows such a request in any words, and may name another page', async () => {
+  const llm = scriptedModel('TRANSLATE: Spanish\nREAD: Belts', '# Correas\n\nUna correa patina.');
+  const book = await open({ index, llm, planner: true });
+  const { text, rewrite } = await book.ask('Quiero leer el capítulo de las correas en español', on('1-gears.md'));
+  assert.deepEqual([text, rewrite.title, rewrite.languageTag], ['# Correas\n\nUna correa patina.', 'Belts', 'es']);
+  assert.match(llm.last(1), /A belt slips under load/);
 });

@@ -59,7 +59,7 @@ test('a question that is not accepted is rejected, and nothing is stored', async
   const fresh = await openBook({ index });
   const cases = [
     [' ', {}, 'question_too_short'],
-    ['🤖'.repeat(501), {}, 'question_too_long'],
+    ['🤖'.repeat(4001), {}, 'question_too_long'],
     [LIDAR, { selectedText: 'too short' }, 'selection_too_short'],
     [LIDAR, { selectedText: 'x'.repeat(5001) }, 'selection_too_long'],
     [LIDAR, { selectionOnly: true }, 'selection_required'],
@@ -68,7 +68,7 @@ test('a question that is not accepted is rejected, and nothing is stored', async
   ];
   for (const [question, options, code] of cases) await assert.rejects(fresh.ask(question, options), { code });
   assert.deepEqual(await fresh.sessions.list(), []);
-  assert.equal((await fresh.ask('🤖'.repeat(500))).state, 'completed');
+  assert.equal((await fresh.ask('🤖'.repeat(4000))).state, 'completed');
 });
 
 test('a question that the book does not cover costs no request, unless the reader insists', async () => {

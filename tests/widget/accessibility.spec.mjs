@@ -129,7 +129,7 @@ for (const [name, html, device] of [
       await page.evaluate(selectText, ['Backlash']);
       await check('selection', button(page, 'Ask about this'));
       await press('Ask about this');
-      await send(page, 'x'.repeat(600));
+      await send(page, 'x'.repeat(4100));
       await check('quote and refusal', page.getByRole('alert'));
       await press('Remove quote');
 

@@ -75,7 +75,7 @@ test('open, ask and close work from the page, and fire their events', async ({ p
     await element.open();
     const selectedText = 'Backlash is the free play.';
     const turns = await Promise.all([element.ask(question), element.ask('Explain this', { selectedText })]);
-    const refusal = await element.ask('x'.repeat(600)).catch((error) => error.code);
+    const refusal = await element.ask('x'.repeat(4100)).catch((error) => error.code);
     element.close();
     await new Promise((resolve) => addEventListener('askbook:close', resolve));
     return { events, turns: turns.map((turn) => [turn.text, turn.mode]), refusal };

@@ -34,6 +34,7 @@ mod qdrant;
 mod reference;
 mod report;
 mod results;
+mod rewrite;
 mod search;
 mod session;
 mod study;
@@ -68,6 +69,9 @@ pub use reference::{
 };
 pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportOutcome, ReportedPassage};
 pub use results::{Destination, MarkedText, ResultGroup, ResultRow};
+pub use rewrite::{
+    Adapt, Direction, NextPage, PlannedPart, Rewrite, RewriteOptions, RewritePartOptions, RewritePlan, RewrittenPart,
+};
 pub use search::{
     Correction, ExternalHit, Filter, Hit, LookupOptions, LookupResult, Match, RankingOptions, Retrieval,
     RetrieverReply, SearchOptions, SearchResult,

@@ -10,6 +10,7 @@ use crate::json;
 use crate::plan::Plan;
 use crate::problem::Problem;
 use crate::reference::Reference;
+use crate::rewrite::RewrittenPart;
 use crate::search::{Match, Retrieval};
 use crate::study::{Choice, Quiz};
 use crate::text::Span;
@@ -178,6 +179,9 @@ pub struct Turn {
     /// Present if the turn starts, continues or ends a quiz.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quiz: Option<Quiz>,
+    /// Present if `text` is a part of a page that a model has translated or adapted. `references` are the original.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<RewrittenPart>,
     /// Why `text` stops early, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,

@@ -4,10 +4,9 @@ use super::packing::Packed;
 use super::sources::{CitationFormat, escape_tags, label};
 use super::{Format, Prompt, PromptOptions};
 use crate::choices::CHOICE;
-use crate::stock::language_name;
 use crate::text::fill;
 use crate::tools::{ADAPT, DECLINE, DECLINE_SELECTION, QUIZ, READ, SEARCH, TRANSLATE};
-use crate::{Ask, BookContext, Extent, Purpose, Source, Tools};
+use crate::{Ask, BookContext, Extent, Language, Purpose, Source, Tools};
 use askbook_core::{is_in_other_language, to_json};
 use askbook_protocol::{NOT_FROM_THE_BOOK, Reader};
 
@@ -146,7 +145,7 @@ fn decline_rule(text: &str, line: &str) -> String {
 }
 
 fn tool_rules(ask: &Ask) -> String {
-    let language = language_name(ask.language).unwrap_or("the book's language");
+    let language = Language::tagged(ask.language).map_or("the book's language", |it| it.name);
     let mut rules = format!(
         "\nThe first sources come from one simple search. If they hold the answer, or the question has nothing to do \
          with the book, reply at once. Otherwise look further, at most twice: reply with up to three of these lines, \
@@ -164,7 +163,8 @@ fn tool_rules(ask: &Ask) -> String {
     }
     if ask.book.is_some_and(|book| !book.page.is_empty()) && ask.selections.is_empty() {
         rules += &format!(
-            "\nIf they ask to have their whole page or chapter translated or rewritten, reply with only these, as needed:\n\
+            "\nIf the reader asks to have a whole page or chapter translated or rewritten, reply with only one or both of \
+             these lines, and a {READ} line if it is not the page that they are on:\n\
              {TRANSLATE}: the language\n{ADAPT}: how, or for whom"
         );
     }

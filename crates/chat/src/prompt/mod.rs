@@ -4,6 +4,7 @@ mod history;
 mod instructions;
 mod packing;
 mod quiz;
+pub(crate) mod rewrite;
 mod sources;
 #[cfg(test)]
 mod tests;

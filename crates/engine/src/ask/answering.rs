@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use askbook_chat::{Answer, Ask, Purpose, Selection, Source, Tools, quote};
 use askbook_core::is_in_other_language;
-use askbook_protocol::{AnswerKind, Caveat, Correction, Hit, Match, Problem, Progress, Reference, State, Turn};
+use askbook_protocol::{AnswerKind, Caveat, Correction, Hit, Match, Problem, Reference, Turn};
 
 use super::outcome::refusal_of;
 use super::research::{Research, Sources};
@@ -85,12 +85,12 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
                 let offers_choices = ask.offers_choices && attempt.uses_book();
                 let quoted =
                     self.quote(Ask { caveat: needs_model.then_some(Caveat::NeedsModel).or(weak), ..ask }, turn);
-                let quoted = self.say_at_once(turn, quoted);
+                let quoted = pipeline.say_at_once(turn, quoted);
                 let outline = if offers_choices { research.outline().await.unwrap_or_default() } else { Rc::default() };
                 return Ok(Answer { choices: neighbours(&outline, &turn.references), ..quoted });
             }
         };
-        Ok(self.say_at_once(turn, answer))
+        Ok(pipeline.say_at_once(turn, answer))
     }
 
     /// An application's retriever names no language, so its hits are taken for English unless they plainly are not.
@@ -120,13 +120,5 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
             None => self.sources.selections.get(source.number - 1).cloned(),
         };
         taken.iter().filter_map(reference).collect()
-    }
-
-    /// Reports an answer that needs no model in the same steps as one that streams.
-    pub fn say_at_once(&self, turn: &mut Turn, answer: Answer) -> Answer {
-        (turn.state, turn.caveat) = (State::Processing, answer.caveat);
-        self.pipeline.report(turn);
-        (self.pipeline.on_progress)(Progress::Text { piece: &answer.text, text: &answer.text });
-        answer
     }
 }

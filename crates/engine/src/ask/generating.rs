@@ -64,7 +64,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
             if ask.tools != Tools::All {
                 // The model will not answer, so the book does.
                 let quoted = self.quote(Ask { hits: &in_turn(found), caveat: Some(Caveat::WeakMatch), ..ask }, turn);
-                return Ok(self.say_at_once(turn, quoted));
+                return Ok(self.pipeline.say_at_once(turn, quoted));
             }
             if let Some(answer) = self.hand_over(model, &calls, turn).await? {
                 return Ok(answer);
@@ -105,7 +105,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         let quiz = calls.iter().find_map(|call| if let ToolCall::Quiz(name) = call { Some(name) } else { None });
         match quiz.filter(|_| attempt.may_quiz()) {
             Some(name) => pipeline.start_quiz(model, research, QuizSubject::named(name), attempt, turn).await,
-            None => Ok(None),
+            None => Box::pin(pipeline.rewrite_if_called(turn, attempt, calls)).await,
         }
     }
 
@@ -119,7 +119,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
     fn quote_instead(&self, turn: &mut Turn, failed: Answer, ask: Ask<'_>) -> Answer {
         if let Some(reply) = self.small_talk() {
             (turn.kind, turn.references) = (AnswerKind::Quotations, Vec::new());
-            return self.say_at_once(turn, Answer::stock(reply, ask.language));
+            return self.pipeline.say_at_once(turn, Answer::stock(reply, ask.language));
         }
         let is_task = self.research.meaning.needs_model || ask.purpose == Purpose::Talk || self.attempt.wants_json();
         if is_task || !turn.covered || ask.hits.is_empty() || failed.incomplete == Some(Incomplete::Interrupted) {
@@ -127,7 +127,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
         }
         let caveat = (turn.quality != Some(Match::Good)).then_some(Caveat::WeakMatch);
         let Answer { text, claims, caveat, .. } = self.quote(Ask { caveat, ..ask }, turn);
-        self.say_at_once(turn, Answer { text, claims, caveat, model: None, incomplete: None, ..failed })
+        self.pipeline.say_at_once(turn, Answer { text, claims, caveat, model: None, incomplete: None, ..failed })
     }
 
     /// Records the model's own verdict on the sources, which outranks their scores.

@@ -8,6 +8,7 @@ mod outcome;
 mod planning;
 mod quiz;
 mod research;
+mod rewrite;
 mod searching;
 mod selections;
 mod settings;
@@ -28,6 +29,7 @@ use answering::Answering;
 use conversation::Conversation;
 pub use planning::{OwnPlanner, Planning};
 use research::{Research, Sources};
+pub use rewrite::plan_rewrite;
 pub use settings::Settings;
 
 /// Answers questions, and keeps them in a history.
@@ -137,6 +139,16 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let started = self.clock.now_ms();
         self.report(&turn);
         let answer = self.find_and_write(&mut turn, &attempt).await;
+        self.finish(turn, answer, started, attempt).await
+    }
+
+    async fn finish(
+        &self,
+        mut turn: Turn,
+        answer: Result<Answer, Problem>,
+        started: u64,
+        attempt: Attempt<'_>,
+    ) -> Result<Turn, Problem> {
         let ended = self.clock.now_ms();
         outcome::conclude(&mut turn, answer, ended);
         quiz::add_review(&mut turn, Conversation(&attempt.earlier));
@@ -146,6 +158,9 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     }
 
     async fn find_and_write(&self, turn: &mut Turn, attempt: &Attempt<'_>) -> Result<Answer, Problem> {
+        if let Some(answer) = Box::pin(self.rewrite_if_asked(turn, attempt)).await? {
+            return Ok(answer);
+        }
         let (question, conversation) = (turn.question.clone(), Conversation(&attempt.earlier));
         let mut meaning = Meaning::of(&question, !conversation.topic().is_empty(), &self.retriever.language());
         if attempt.options.turn.force == Some(true) {

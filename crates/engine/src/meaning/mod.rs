@@ -3,6 +3,7 @@
 
 mod location;
 mod quiz;
+mod rewriting;
 mod small_talk;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use askbook_core::{Analyzer, is_among, is_unspaced, plain_words};
 use askbook_protocol::StockReply;
 pub(crate) use location::{Location, Scope};
 use quiz::QuizRequest;
+pub(crate) use rewriting::RewriteRequest;
 use words::*;
 
 /// Nothing after this many characters changes what a question means.

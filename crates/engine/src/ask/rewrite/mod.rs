@@ -6,7 +6,7 @@ mod plan;
 mod tests;
 mod writer;
 
-use askbook_chat::{Answer, Prompt, Rewriting};
+use askbook_chat::{Answer, Prompt, Rewriting, ToolCall};
 use askbook_protocol::{
     Adapt, AnswerKind, AnswerOptions, Incomplete, Match, Problem, Rewrite, RewriteOptions, RewritePartOptions,
     RewrittenPart, StockReply, Turn, code,
@@ -89,18 +89,27 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         }
     }
 
-    /// Makes `turn` the first part of the open page: translated, or with `adapt` adapted as that asks. Blank words
-    /// leave the language or the adaptation to the reader's own.
-    #[expect(dead_code)]
-    pub(super) async fn rewrite_open_page(
+    /// Makes `turn` the first part of a page, if a model's `calls` ask for that. It is the open one unless they name another.
+    pub(super) async fn rewrite_if_called(
         &self,
         turn: &mut Turn,
         attempt: &Attempt<'_>,
-        language: Option<&str>,
-        adapt: Option<&str>,
-    ) -> Result<Answer, Problem> {
-        let page = self.page_at(&Scope::OpenPage, attempt).await?;
-        self.start_rewrite(turn, attempt, page, language, adapt).await
+        calls: &[ToolCall],
+    ) -> Result<Option<Answer>, Problem> {
+        let (mut scope, mut language, mut adapt) = (Scope::OpenPage, None, None);
+        for call in calls {
+            match call {
+                ToolCall::Read(name) => scope = Scope::Titled(name.clone()),
+                ToolCall::Translate(words) => language = Some(words.as_str()),
+                ToolCall::Adapt(words) => adapt = Some(words.as_str()),
+                ToolCall::Search(_) | ToolCall::Quiz(_) => {}
+            }
+        }
+        if language.or(adapt).is_none() || self.retriever.is_external() {
+            return Ok(None);
+        }
+        let page = self.page_at(&scope, attempt).await?;
+        self.start_rewrite(turn, attempt, page, language, adapt).await.map(Some)
     }
 
     async fn page_at(&self, scope: &Scope, Attempt { ranking, .. }: &Attempt<'_>) -> Result<Option<String>, Problem> {
