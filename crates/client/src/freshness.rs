@@ -1,14 +1,35 @@
 //! Compares a stored reference with the index that it came from, which need not be the open one.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use askbook_core::Index;
+use askbook_core::{Index, figure_urls};
 use askbook_fetch::{Folder, IndexFiles, ServedIndex};
-use askbook_protocol::{CitedText, FoundReference, IndexedVersion, OwnIndex, Problem};
+use askbook_protocol::{CitedText, FoundReference, IndexedVersion, OwnIndex, Passage, Problem};
 
 use crate::application::Application;
 use crate::extras::Extras;
 use crate::loader::Loader;
+
+/// The passages with figures that the application's retriever has given. No index can vouch for their images.
+#[derive(Default)]
+pub struct RetrievedFigures(RefCell<BTreeMap<String, Passage>>);
+
+impl RetrievedFigures {
+    pub fn remember(&self, passage: &Passage) {
+        if !passage.figures.is_empty() {
+            self.0.borrow_mut().insert(passage.id.clone(), passage.clone());
+        }
+    }
+
+    /// The addresses of a reference's figures, if it is one of those passages.
+    pub fn find(&self, cited: &CitedText) -> Option<FoundReference> {
+        let passage = self.0.borrow().get(&cited.chunk_id)?.clone();
+        let url = Some(passage.url.clone()).filter(|url| !url.is_empty());
+        Some(FoundReference { url, figure_urls: figure_urls(cited, &[passage]), ..FoundReference::default() })
+    }
+}
 
 /// `None` if what has become of it cannot be known.
 pub async fn find_reference(loader: &Rc<Loader>, cited: &CitedText) -> Option<FoundReference> {
@@ -34,7 +55,8 @@ pub async fn find_reference(loader: &Rc<Loader>, cited: &CitedText) -> Option<Fo
             match open_index(&cited.index, &loader.application).await {
                 Ok(own) => {
                     let found = own.find_passage(cited).await.ok()?;
-                    return Some(FoundReference { own_index: Some(OwnIndex::Other), ..found });
+                    // Only the reference says that this index is the book's, so its images are not loaded.
+                    return Some(FoundReference { own_index: Some(OwnIndex::Other), figure_urls: Vec::new(), ..found });
                 }
                 Err(problem) if matches!(&*problem.code, "index_missing" | "index_is_html") => {}
                 Err(_) => return None,

@@ -13,6 +13,7 @@ use askbook_protocol::{
 };
 
 use crate::application::Call;
+use crate::freshness::RetrievedFigures;
 use crate::loader::{Edition, Loader};
 
 const EXTERNAL_TIMEOUT_MS: u32 = 60_000;
@@ -21,19 +22,20 @@ const EXTERNAL_TIMEOUT_MS: u32 = 60_000;
 pub struct BookRetriever<'a> {
     /// Beside an application's retriever, an index still says what language the book is in.
     index: Option<(&'a Rc<Loader>, RefCell<Rc<Edition>>)>,
-    is_external: bool,
+    /// Present if the application searches in the index's place.
+    external: Option<&'a RetrievedFigures>,
     call: &'a Call,
 }
 
 impl<'a> BookRetriever<'a> {
-    pub fn new(loader: Option<&'a Rc<Loader>>, is_external: bool, call: &'a Call) -> Self {
-        Self { index: loader.map(|loader| (loader, RefCell::new(loader.edition()))), is_external, call }
+    pub fn new(loader: Option<&'a Rc<Loader>>, external: Option<&'a RetrievedFigures>, call: &'a Call) -> Self {
+        Self { index: loader.map(|loader| (loader, RefCell::new(loader.edition()))), external, call }
     }
 
     /// The index, unless the application searches in its place.
     fn own_index(&self) -> Option<(&Rc<Loader>, Rc<Edition>)> {
         let (loader, edition) = self.index.as_ref()?;
-        (!self.is_external).then(|| (*loader, edition.borrow().clone()))
+        self.external.is_none().then(|| (*loader, edition.borrow().clone()))
     }
 
     fn read<'w, T: Default>(&'w self, work: impl AsyncFn(&Edition) -> Result<T, Problem> + 'w) -> Pending<'w, T> {
@@ -85,7 +87,7 @@ impl Searcher for BookRetriever<'_> {
     }
 
     fn is_external(&self) -> bool {
-        self.is_external
+        self.external.is_some()
     }
 }
 
@@ -96,6 +98,7 @@ impl Retriever for BookRetriever<'_> {
 
     fn reference(&self, number: usize, hit: &Hit) -> Reference {
         let reference = Reference::from_hit(number, hit, &self.index_version());
+        self.external.inspect(|figures| figures.remember(&hit.passage));
         let Some((loader, edition)) = self.own_index() else { return reference };
         let version = edition.index.manifest().version_at(&reference.source_id, &reference.url);
         let index = if loader.shares_history { loader.url.clone() } else { String::new() };

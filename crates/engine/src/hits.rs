@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use askbook_core::block_ranges;
 use askbook_protocol::{
-    ExternalHit, Hit, Match, Passage, RankingOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_link,
+    ExternalHit, Hit, Match, Passage, RankingOptions, Retrieval, RetrieverReply, SearchResult, preview, safe_image,
+    safe_link,
 };
 
-/// Makes a hit's link safe to follow, and rounds its score so that it comes back from JSON exactly.
+/// Makes a hit's link and images safe to use, and rounds its score so that it comes back from JSON exactly.
 pub fn sanitize_hit(hit: &mut Hit) {
     hit.passage.url = safe_link(&hit.passage.url);
+    hit.passage.figures.iter_mut().for_each(|figure| figure.url = safe_image(&figure.url));
     hit.score = (hit.score.clamp(0.0, 1.0) * 1e6).round() / 1e6;
 }
 

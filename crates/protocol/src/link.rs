@@ -14,6 +14,11 @@ pub fn safe_link(url: &str) -> String {
     }
 }
 
+/// As [`safe_link`], for the address of an image, which may also hold the image itself.
+pub fn safe_image(url: &str) -> String {
+    if url.starts_with("data:image/") { url.into() } else { safe_link(url) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::safe_link;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::document::PageRange;
+use crate::document::{Figure, PageRange};
 use crate::link::safe_link;
 use crate::results::Destination;
 use crate::search::Hit;
@@ -67,6 +67,9 @@ pub struct Reference {
     /// that it continues.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub opening: String,
+    /// The pictures that stand in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figures: Vec<ReferenceFigure>,
     /// The index that it came from. Empty for a selection or a retriever's hit.
     pub index_version: String,
     /// The address of that index, if the history has a `bookId` of its own and so may hold the sources of several.
@@ -81,6 +84,31 @@ pub struct Reference {
     pub section_hash: Option<u32>,
     /// False if the source was only consulted.
     pub cited: bool,
+}
+
+/// A picture of a stored source.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReferenceFigure {
+    /// Its address at the time, or empty if it had none or a `data:` one. An imported turn may name any address, so
+    /// load the one that `findReference` gives.
+    #[serde(default)]
+    pub url: String,
+    /// What it shows, in words.
+    #[serde(default)]
+    pub alt: String,
+    /// What stands beneath it.
+    #[serde(default)]
+    pub caption: String,
+    /// Whether the answer speaks of it, so that it belongs beside the answer.
+    #[serde(default)]
+    pub in_answer: bool,
+}
+
+impl From<Figure> for ReferenceFigure {
+    fn from(Figure { url, alt, caption }: Figure) -> Self {
+        Self { url: safe_link(&url), alt, caption, in_answer: false }
+    }
 }
 
 /// One version of a site's docs.
@@ -115,6 +143,7 @@ pub struct CitedText {
     pub chunk_id: String,
     pub full_text: String,
     pub opening: String,
+    pub figures: Vec<ReferenceFigure>,
     pub section: String,
     pub url: String,
     pub index: String,
@@ -143,6 +172,10 @@ pub struct FoundReference {
     /// Present if it came from an index that is neither the open one nor that of one of the site's versions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_index: Option<OwnIndex>,
+    /// For each of its figures, the address that the book gives it now, which is relative to `url`, or "" if there is
+    /// none. Absent if that is unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub figure_urls: Vec<String>,
 }
 
 /// How a stored reference compares with the book as it is now.
@@ -208,6 +241,7 @@ impl Reference {
             snippet: preview(if hit.snippet.is_empty() { &passage.text } else { &hit.snippet }, SNIPPET_CHARS),
             full_text: passage.text,
             opening: labels + passage.blocks.first().map_or("", |block| &block.opening),
+            figures: passage.figures.into_iter().map(Into::into).collect(),
             index_version: index_version.into(),
             section_hash: passage.section_hash,
             ..Self::default()

@@ -1,5 +1,6 @@
 //! Says what has become of a passage that was cited from an earlier index.
 
+mod figures;
 mod page;
 mod versions;
 
@@ -11,6 +12,7 @@ use askbook_protocol::{
 
 use crate::passage::split_passage_id;
 use crate::{FileSource, Index, NoEmbedder};
+pub use figures::figure_urls;
 use page::Page;
 
 /// A text that has left its page is looked for on this many others.
@@ -60,7 +62,10 @@ impl<S: FileSource> Index<S> {
         let Some(location) = self.locate(cited).await? else {
             return Ok(FoundReference { status: ReferenceStatus::Gone, ..FoundReference::default() });
         };
+        let page =
+            if cited.figures.is_empty() { Vec::new() } else { self.document_passages(&location.document_id).await? };
         Ok(FoundReference {
+            figure_urls: figure_urls(cited, &page),
             status: location.status,
             same: location.same,
             moved: !location.is_on_cited_page(cited) || !location.is_under_cited_heading(cited),

@@ -25,6 +25,7 @@ pub fn is_valid_turn(turn: &Turn) -> bool {
 pub fn sanitize(turn: &mut Turn) {
     for reference in &mut turn.references {
         reference.url = safe_link(&reference.url);
+        reference.figures.iter_mut().for_each(|figure| figure.url = safe_link(&figure.url));
         reference.score = reference.score.clamp(0.0, 1.0);
     }
     turn.confidence = turn.confidence.map(|confidence| confidence.clamp(0.0, 1.0));

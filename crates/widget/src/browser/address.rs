@@ -24,6 +24,15 @@ pub fn safe_link(link: &str) -> Option<String> {
     safe_url(link).map(|url| url.href())
 }
 
+/// Resolves the address of an image as the page at `link` does, which need not be this one.
+pub fn image(url: &str, link: &str) -> Option<String> {
+    if url.starts_with("data:image/") {
+        return Some(url.into());
+    }
+    let resolved = Url::new_with_base(url, &safe_link(link).unwrap_or_else(here)).ok()?;
+    if url.is_empty() { None } else { safe_link(&resolved.href()) }
+}
+
 /// Removes a query parameter from the address bar, and returns its value.
 pub fn take_parameter(name: &str) -> Option<String> {
     let url = Url::new(&here()).ok()?;
