@@ -1,7 +1,7 @@
 //! Chooses the figures that stand beside an answer: those of its sources that it speaks of.
 
 use askbook_core::{Analyzer, is_among, is_unspaced, lowercase};
-use askbook_protocol::{Reference, ReferenceFigure, Turn, letters};
+use askbook_protocol::{Claim, Reference, ReferenceFigure, Turn, letters};
 use askbook_text::byte_offset;
 use askbook_text::sentence::sentences;
 
@@ -19,6 +19,8 @@ const PICTURE_WORDS: &str = "figure diagram picture image illustration drawing p
     上圖 下圖 插圖 示意圖 張圖 の図 下図 上図 図解 図では 図のよう 画像 写真";
 /// These mean one only before a number.
 const NUMBERED_WORDS: &str = "fig abb şekil hình рис شکل شكل الشكل आकृति 图 圖 図";
+/// The first digit of each script that has its own.
+const ZEROS: [char; 6] = ['٠', '۰', '०', '০', '๐', '０'];
 
 /// Sets `in_answer` on the figures that a finished turn speaks of. `language` is the book's.
 pub(super) fn choose(turn: &mut Turn, language: &str) {
@@ -34,24 +36,24 @@ pub(super) fn choose(turn: &mut Turn, language: &str) {
 type Position = (usize, usize);
 
 fn chosen(turn: &Turn, analyzer: &Analyzer) -> Vec<Position> {
-    let cited: Vec<_> = turn.references.iter().filter(|it| it.cited).collect();
     let said = format!("{}\n\n{}", turn.question, turn.text);
     let said_terms: Vec<_> = sentences(&said).into_iter().map(|it| analyzer.terms(&said[it])).collect();
     let said_mentions = mentions(&said);
+    let supports = supports(turn);
 
     let (mut named, mut hinted) = (Vec::new(), Vec::new());
-    // A caption often falls into the passage after the one that explains it.
-    let is_on_cited_page = |(_, it): &(usize, &Reference)| cited.iter().any(|cited| cited.source_id == it.source_id);
-    for (source, reference) in turn.references.iter().enumerate().filter(is_on_cited_page) {
-        let supports = supports(turn, reference);
-        let in_supports = cited.iter().filter(|it| it.source_id == reference.source_id);
-        let in_supports = in_supports.flat_map(|it| self::supports(turn, it)).flat_map(|(it, _)| mentions(it));
-        let mentioned: Vec<_> = in_supports.chain(said_mentions.iter().cloned()).collect();
+    for (source, reference) in turn.references.iter().enumerate().filter(|(_, it)| !it.figures.is_empty()) {
+        // A figure often falls into the passage after the one that explains it, so its number counts for the page.
+        let on_page: Vec<_> = supports.iter().filter(|it| it.source.source_id == reference.source_id).collect();
+        if on_page.is_empty() {
+            continue;
+        }
+        let mentioned: Vec<_> = on_page.iter().flat_map(|it| &it.mentions).chain(&said_mentions).collect();
         for (at, figure) in reference.figures.iter().enumerate() {
             let number = mentions(&figure.caption).into_iter().chain(mentions(&figure.alt)).flatten().next();
             let (shared, is_described) = overlap(figure, &said_terms, analyzer);
-            let is_supporting = supports.iter().any(|(sentence, after)| leads_to(sentence, after, figure));
-            if (number.is_some() && mentioned.contains(&number)) || (reference.cited && (is_described || is_supporting))
+            let is_supporting = on_page.iter().any(|it| it.source.number == reference.number && it.leads_to(figure));
+            if (number.is_some() && mentioned.contains(&&number)) || is_supporting || (reference.cited && is_described)
             {
                 named.push((source, at));
             } else if reference.cited && mentioned.iter().any(|it| it.is_none() || number.is_none()) {
@@ -74,25 +76,39 @@ fn chosen(turn: &Turn, analyzer: &Analyzer) -> Vec<Position> {
     shown
 }
 
-/// Each sentence of a source that supports a citation, with the text after it.
-fn supports<'a>(turn: &Turn, reference: &'a Reference) -> Vec<(&'a str, &'a str)> {
-    let text = &reference.full_text;
-    let claims = turn.claims.iter().filter(|claim| claim.number == reference.number && !claim.weak);
-    let split = |start, end| Some((text.get(start..end)?, &text[end..]));
-    claims.filter_map(|it| split(byte_offset(text, it.support.start), byte_offset(text, it.support.end))).collect()
+/// The sentence of a source that supports a citation.
+struct Support<'a> {
+    source: &'a Reference,
+    sentence: &'a str,
+    /// The rest of the source.
+    after: &'a str,
+    mentions: Vec<Option<String>>,
 }
 
-/// Whether a sentence is a figure's own text, or the last one before it.
-fn leads_to(sentence: &str, after: &str, figure: &ReferenceFigure) -> bool {
-    let after = after.trim_start();
-    let words = [&figure.alt, &figure.caption].map(|text| letters(text));
-    if figure.alt.is_empty() && sentence.ends_with([':', '：']) {
-        // A picture with no alt text leaves nothing in the passage, so its colon announces no list, code or table.
-        return after.chars().next().is_none_or(char::is_alphabetic);
+fn supports(turn: &Turn) -> Vec<Support<'_>> {
+    let support = |claim: &Claim| {
+        let source = turn.references.iter().find(|it| it.number == claim.number)?;
+        let [start, end] = [claim.support.start, claim.support.end].map(|at| byte_offset(&source.full_text, at));
+        // The best sentence for a weak claim says little about it.
+        let sentence = if claim.weak { "" } else { source.full_text.get(start..end)? };
+        Some(Support { source, sentence, after: source.full_text[end..].trim_start(), mentions: mentions(sentence) })
+    };
+    turn.claims.iter().filter_map(support).collect()
+}
+
+impl Support<'_> {
+    /// Whether it is a figure's own text, or the last sentence before it.
+    fn leads_to(&self, figure: &ReferenceFigure) -> bool {
+        let Self { sentence, after, .. } = *self;
+        let text = letters(&figure.alt) + &letters(&figure.caption);
+        if text.is_empty() {
+            // Such a picture leaves nothing in the passage but a colon that announces no list, code or table.
+            return sentence.ends_with([':', '：']) && after.chars().next().is_none_or(char::is_alphabetic);
+        }
+        let (sentence, next) = (letters(sentence), letters(after.lines().next().unwrap_or_default()));
+        let is_next = !next.is_empty() && (text.starts_with(&next) || next == letters(&figure.caption));
+        !sentence.is_empty() && (text.contains(&sentence) || is_next)
     }
-    let (sentence, next) = (letters(sentence), letters(after.split("\n\n").next().unwrap_or(after)));
-    let is_text = |it: &String| !it.is_empty() && words.iter().any(|words| words.contains(it.as_str()));
-    is_text(&sentence) || words.contains(&next) && !next.is_empty()
 }
 
 /// The most terms that one sentence shares with a figure's caption or alt text, and whether those describe it.
@@ -147,13 +163,8 @@ fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
 /// A number such as `4-1` or `b.2` at the start of `text`, in ASCII digits and with dots.
 fn leading_number(text: &str) -> Option<String> {
     let plain = |c: char| {
-        let zero = ['٠', '۰', '०', '০', '๐', '０']
-            .map(u32::from)
-            .into_iter()
-            .find(|zero| (*zero..zero + 10).contains(&c.into()));
-        zero.map_or(if matches!(c, '-' | '–' | '‑') { '.' } else { c }, |zero| {
-            (b'0' + (u32::from(c) - zero) as u8).into()
-        })
+        let digit = ZEROS.iter().find_map(|&zero| char::from_digit(u32::from(c).wrapping_sub(zero.into()), 10));
+        digit.unwrap_or(if matches!(c, '-' | '–' | '‑') { '.' } else { c })
     };
     let mut rest = text.trim_start_matches(['.', ' ', '\u{a0}', '*']).chars().map(plain).peekable();
     let mut number: String = rest.next_if(char::is_ascii_lowercase).into_iter().collect();
@@ -163,7 +174,7 @@ fn leading_number(text: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use askbook_protocol::{Claim, Span};
+    use askbook_protocol::Span;
     use proptest::prelude::*;
 
     use super::*;

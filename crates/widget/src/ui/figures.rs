@@ -1,6 +1,6 @@
 //! The book's pictures, with their captions.
 
-use askbook_protocol::{Figure, FoundReference, Reference, ReferenceFigure, Turn};
+use askbook_protocol::{FoundReference, Reference, ReferenceFigure, Turn};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -15,25 +15,22 @@ pub fn AnswerFigures(record: Signal<Turn>) -> impl IntoView {
         let has_one = |reference: &&Reference| reference.figures.iter().any(|figure| figure.in_answer);
         record.read().references.iter().filter(has_one).cloned().collect::<Vec<_>>()
     });
-    let book = expect_context::<CurrentBook>();
-    let of_source = move |reference: Reference| {
-        let (found, asked) = (RwSignal::new(None), reference.clone());
-        spawn_local(async move {
-            let latest = async { book.for_history().await?.find_reference(&asked).await }.await;
-            found.try_set(Some(latest.unwrap_or_default()));
-        });
-        view! { <SourceFigures figures=reference.figures found only_in_answer=true /> }
-    };
-    move || sources.get().into_iter().map(of_source).collect_view()
+    move || {
+        sources.get().into_iter().map(|reference| view! { <Figures reference only_in_answer=true /> }).collect_view()
+    }
 }
 
-/// The figures of a stored source. It may have been imported, so their addresses are only those that were `found`.
+/// The figures of a stored source. It may have been imported, so the book is asked for their addresses.
 #[component]
-pub fn SourceFigures(
-    figures: Vec<ReferenceFigure>,
-    found: RwSignal<Option<FoundReference>>,
+pub fn Figures(
+    reference: Reference,
     #[prop(optional)] only_in_answer: bool,
+    /// The book's reply, if it is being asked anyway.
+    #[prop(optional)]
+    found: Option<RwSignal<Option<FoundReference>>>,
 ) -> impl IntoView {
+    let figures = reference.figures.clone().into_iter().enumerate();
+    let found = found.unwrap_or_else(|| find(reference));
     let frame = |(at, ReferenceFigure { alt, caption, .. }): (usize, ReferenceFigure)| {
         let url = Memo::new(move |_| {
             let FoundReference { figure_urls, url: link, .. } = found.get()?;
@@ -41,19 +38,23 @@ pub fn SourceFigures(
         });
         view! { <Frame alt caption url /> }
     };
-    figures.into_iter().enumerate().filter(|(_, it)| it.in_answer || !only_in_answer).map(frame).collect_view()
+    figures.filter(|(_, figure)| figure.in_answer || !only_in_answer).map(frame).collect_view()
 }
 
-/// A figure that has just come from the index, on the page that `link` leads to.
-#[component]
-pub fn BookFigure(figure: Figure, link: String) -> impl IntoView {
-    let Figure { url, alt, caption } = figure;
-    view! { <Frame alt caption url=Some(address::image(&url, &link).unwrap_or_default()) /> }
+fn find(reference: Reference) -> RwSignal<Option<FoundReference>> {
+    let (book, found) = (expect_context::<CurrentBook>(), RwSignal::new(None));
+    if !reference.figures.is_empty() {
+        spawn_local(async move {
+            let latest = async { book.for_history().await?.find_reference(&reference).await }.await;
+            found.try_set(Some(latest.unwrap_or_default()));
+        });
+    }
+    found
 }
 
 /// The picture has its room before it loads. `url` is `None` while it is looked for, and empty if there is none.
 #[component]
-fn Frame(alt: String, caption: String, #[prop(into)] url: Signal<Option<String>>) -> impl IntoView {
+fn Frame(alt: String, caption: String, url: Memo<Option<String>>) -> impl IntoView {
     let broken = RwSignal::new(String::new());
     let is_missing = Memo::new(move |_| url.get().is_some_and(|url| url.is_empty() || url == *broken.read()));
     let words = if caption.is_empty() { alt.clone() } else { caption };
@@ -64,10 +65,11 @@ fn Frame(alt: String, caption: String, #[prop(into)] url: Signal<Option<String>>
             let link = (!url.starts_with("data:")).then(|| url.clone());
             let hint = link.is_some().then(|| view! { <span class="unseen"><Label key="openFigure" /></span> });
             let (alt, source) = (alt.clone(), url.clone());
+            let give_up = move |_| broken.set(url.clone());
             view! {
                 <a href=link target="_blank" rel="noopener noreferrer">
                     // The address comes last, since setting it may start the download.
-                    <img alt=alt loading="lazy" referrerpolicy="no-referrer" src=source on:error=move |_| broken.set(url.clone()) />
+                    <img alt=alt loading="lazy" referrerpolicy="no-referrer" src=source on:error=give_up />
                     {hint}
                 </a>
             }

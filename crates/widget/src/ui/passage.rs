@@ -7,7 +7,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::buttons::IconButton;
-use super::figures::SourceFigures;
+use super::figures::Figures;
 use super::icons::{self, Icon};
 use super::prose::{BookText, ClaimText};
 use super::sources::SourceHeading;
@@ -65,7 +65,7 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
             </div>
             <div class="claim">{claim}</div>
             <div class="passage-text" tabindex="0" role="group" aria-label=label("passage") node_ref=frame>
-                <div class="figures"><SourceFigures figures=reference.figures.clone() found=check.found /></div>
+                <div class="figures"><Figures reference=reference.clone() found=check.found /></div>
                 {text}
             </div>
             <dl class="facts">
