@@ -63,8 +63,8 @@ const PREPARATIONS = {
   trunk: ensureTrunk,
   llama: () => runScript('llama'),
   optimisedCommand() {
-    // The time goes into our own crates. The others stay as the tests have compiled them.
-    const crates = ['askbook', 'askbook-core', 'askbook-chat', 'askbook-engine', 'askbook-text'];
+    // An evaluation's time goes into these. Optimising the command's own crate would take longer than it saves.
+    const crates = ['askbook-core', 'askbook-chat', 'askbook-engine', 'askbook-text'];
     const settings = crates.flatMap((crate) =>
       ['opt-level=2', 'debug-assertions=false', 'incremental=false'].map(
         (setting) => `profile.dev.package.${crate}.${setting}`,
@@ -84,7 +84,9 @@ const PREPARATIONS = {
 function nodeTestFiles(suite) {
   return listFiles(join(ROOT, 'tests'))
     .filter((path) => path.endsWith('.test.mjs'))
-    .filter((path) => (/\.(llama|firefox|webkit|integration|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite)
+    .filter(
+      (path) => (/\.(slow|llama|firefox|webkit|integration|eval)\.test\.mjs$/.exec(path)?.[1] ?? 'node') === suite,
+    )
     .map((path) => join('tests', path));
 }
 
@@ -165,7 +167,7 @@ const SUITES = {
     runs: [indexEvalBooks, nodeTests, playwright],
     command: OPTIMISED_COMMAND,
   },
-  slow: { needs: [...PRODUCT, 'chromium'], runs: [playwright] },
+  slow: { needs: [...PRODUCT, 'chromium'], runs: [nodeTests, playwright] },
   arm: { needs: ['arm'], runs: [armTests] },
   llama: { needs: [...PRODUCT, 'chromium', 'llama'], runs: [nodeTests, playwright] },
   firefox: { needs: [...PRODUCT, 'firefox'], runs: [nodeTests] },

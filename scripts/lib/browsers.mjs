@@ -12,6 +12,15 @@ export const CHROMIUM_FLAGS = [
   '--no-first-run',
 ];
 
+/** Chromium reads only the last list of features to disable, so ours must repeat Playwright's. */
+const DISABLED_BY_PLAYWRIGHT = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
+  DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
+  NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView
+  TcpPortRandomizationWin ThirdPartyStoragePartitioning`.split(/\s+/);
+
+/** Each test has a window of its own, for which these would start two processes that it never uses. */
+const UNUSED_FEATURES = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'SpareRendererForSitePerProcess'];
+
 export function findChromium() {
   return (
     process.env.CHROMIUM_BIN ||
@@ -47,5 +56,6 @@ export function findWebKit() {
 
 /** Options for Playwright's `launch` and `launchPersistentContext`. */
 export function chromiumOptions() {
-  return { executablePath: findChromium(), args: CHROMIUM_FLAGS };
+  const disabled = `--disable-features=${[...DISABLED_BY_PLAYWRIGHT, ...UNUSED_FEATURES].join(',')}`;
+  return { executablePath: findChromium(), args: [...CHROMIUM_FLAGS, disabled] };
 }

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
@@ -12,26 +12,15 @@ import { test } from 'node:test';
 import { MODEL, tempFolder } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
 import { BOOK, forBoth, native, snapshot } from './commands.mjs';
+import { DEFAULT, OTHER, REMEDIES, indexArgs, startHub } from './hub.mjs';
 
-const DEFAULT = '/sentence-transformers/all-MiniLM-L6-v2/resolve/main/';
-const OTHER = '/acme/small/resolve/v2/';
-const REMEDIES = [/--model FOLDER/, /--model none/];
 const GERMAN = { 'a.md': 'Der Roboter fährt in die Halle, und er hält nicht an, wenn die Tür zu ist.' };
-
-/** A hub, and the environment that points an empty cache at it. */
-async function startHub(t) {
-  const hub = await serve({ [DEFAULT]: MODEL, [OTHER]: MODEL });
-  t.after(() => hub.close());
-  return { hub, env: { HF_ENDPOINT: hub.url, ASKBOOK_CACHE_DIR: tempFolder() } };
-}
 
 async function listen(t, server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close().closeAllConnections());
   return server.address().port;
 }
-
-const indexArgs = () => ['index', tempFolder(BOOK), '--out', tempFolder()];
 
 forBoth((askbook) => {
   test('it downloads once, survives a cut connection, and keeps the token from other hosts', async (t) => {
@@ -87,57 +76,10 @@ forBoth((askbook) => {
     assert.equal(hub.requests.filter(({ path }) => path === `${DEFAULT}config.json`).length, 2);
   });
 
-  test("other weights on a mirror's main are refused, and taken only as @main", async (t) => {
-    const { hub, env } = await startHub(t);
-    const body = readFileSync(join(MODEL, 'model.safetensors')).fill(0, 60e6, 60e6 + 4096);
-    hub.route(`${DEFAULT}model.safetensors`, { body });
-    await askbook.index(BOOK, ['--model', 'all-MiniLM-L6-v2@main'], { env });
-    await askbook.fails(indexArgs(), 'model_invalid', [/another checksum.*@main/, ...REMEDIES], { env });
-  });
-
-  test('the default model comes from its pinned revision where the hub has it', async (t) => {
-    const { hub, env } = await startHub(t);
-    hub.route(/resolve\/[0-9a-f]{40}\/model.safetensors$/, { body: readFileSync(join(MODEL, 'model.safetensors')) });
-    await askbook.index(BOOK, [], { env });
-    assert.ok(!hub.requests.some(({ path }) => path === `${DEFAULT}model.safetensors`));
-  });
-
-  test('zeroed bytes in the cache are noticed, with or without a stored checksum', async (t) => {
-    const { env } = await startHub(t);
-    const sound = snapshot((await askbook.index(BOOK, [], { env })).out);
-    const weights = join(
-      env.ASKBOOK_CACHE_DIR,
-      'models/sentence-transformers--all-MiniLM-L6-v2--main/model.safetensors',
-    );
-    for (const forgetChecksum of [false, true]) {
-      writeFileSync(weights, readFileSync(weights).fill(0, 60e6, 60e6 + 4096));
-      if (forgetChecksum) rmSync(`${weights}.xxh3`);
-      const { out, stderr } = await askbook.index(BOOK, [], { env });
-      assert.match(stderr, /model.safetensors .* was damaged, and was downloaded again/);
-      assert.deepEqual(snapshot(out), sound);
-    }
-    rmSync(`${weights}.xxh3`);
-    await askbook.index(BOOK, [], { env: { ...env, HF_ENDPOINT: 'no hub' } });
-  });
-
   test("a download with another checksum than the hub's is refused", async (t) => {
     const { hub, env } = await startHub(t);
     hub.route(/safetensors$/, { headers: { 'x-linked-etag': `"${'0'.repeat(64)}"` }, body: 'weights' });
     await askbook.fails(indexArgs(), 'model_unreachable', [/arrived damaged/], { env });
-  });
-
-  test('a rate limit is waited out, unless it is long', async (t) => {
-    const { hub, env } = await startHub(t);
-    const limited = (seconds) => ({ ratelimit: `"resolvers";r=0;t=${seconds}` });
-    const lift = hub.route(/./, { status: 429, headers: limited(3600) });
-    await askbook.fails(indexArgs(), 'model_unreachable', [/HTTP 429.*in 3600 s.*HF_TOKEN/], { env });
-    lift();
-    let reopens;
-    const open = hub.route(/./, ({ response }) => {
-      reopens ??= setTimeout(open, 1500);
-      response.writeHead(429, limited(2)).end();
-    });
-    assert.match((await askbook.index(BOOK, [], { env })).stderr, /waiting 2 s/);
   });
 
   test('an English model is neither downloaded nor used for another language', async (t) => {
