@@ -48,7 +48,7 @@ const STYLES =
   '[hidden],.base>:empty,.early>[role]:empty,:host(:is([open],[launcher=none])) .launcher{display:none!important}' +
   '@media print{div{display:none}}';
 
-const PROPERTIES = ['options', 'labels', 'suggestions'] as const;
+const PROPERTIES = ['options', 'labels', 'suggestions', 'reader'] as const;
 
 type Action = (panel: Panel) => void;
 
@@ -77,6 +77,7 @@ function define(): void {
     declare options?: AskBookElement['options'];
     declare labels?: AskBookElement['labels'];
     declare suggestions?: AskBookElement['suggestions'];
+    declare reader?: AskBookElement['reader'];
 
     _panel?: Panel;
 

@@ -1,4 +1,5 @@
 /** The `<ask-book>` element. */
+import type { Reader } from '../protocol/types.js';
 import type { BookOptions } from './book.js';
 import type { Turn } from './history.js';
 
@@ -15,6 +16,8 @@ export interface AskBookElement extends HTMLElement {
   labels?: Record<string, string>;
   /** First questions to offer. */
   suggestions?: string[];
+  /** Who is signed in. It wins over `options.reader`, and what the reader writes in Settings wins over both. */
+  reader?: Reader;
   /** Rejects if the chat's code cannot be loaded. */
   open(): Promise<void>;
   close(): void;

@@ -1,9 +1,11 @@
 /** Starts the panel's wasm, and gives it what only JavaScript can: the library, lazy imports and `Intl`. */
+import { check } from '../client/check.js';
 import { retriable } from '../code.js';
 import { openBook, preload } from '../index.js';
-import type { Destination } from '../protocol/types.js';
+import { ruleFor } from '../options/index.js';
+import type { Destination, Reader } from '../protocol/types.js';
 import { forgetSearches, restoreSearches } from '../search/recent.js';
-import type { Book, BookStatus } from '../types/book.js';
+import type { Book, BookOptions, BookStatus } from '../types/book.js';
 import type { CheckedProxy, Llm, LlmEndpoint, Provider } from '../types/llm.js';
 import type { QdrantRetriever } from '../types/qdrant.js';
 import type { AskBookElement } from '../types/widget.js';
@@ -17,9 +19,10 @@ import { isHere, navigate } from './navigation.js';
 import { keepPlace } from './place.js';
 import { SHARING_KEY, hostOf, mayReport, noticeSeen, shares, toggleSharing } from './sharing.js';
 
-const ATTRIBUTES = 'index endpoint model provider planner encoder report user-id book-id labels-url overlay lang'.split(
-  ' ',
-);
+const ATTRIBUTES =
+  'index endpoint model provider planner encoder report user-id book-id labels-url overlay selection-only lang'.split(
+    ' ',
+  );
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
 
 /** What a hosted model is sent, unless the site says otherwise. */
@@ -67,6 +70,7 @@ function siteTitle(): string | undefined {
 /** The counterpart of `Bridge` in crates/widget/src/api/bridge.rs. */
 class Bridge {
   #opened?: unknown[];
+  readonly #refusals = new Set<string>();
   readonly #labels: LabelSource;
 
   constructor(
@@ -100,6 +104,20 @@ class Bridge {
 
   userId(): string {
     return namedOptions(this.element).userId ?? '';
+  }
+
+  /** One that is malformed is left out, so that the reader can still ask, and the site's author is told once. */
+  readers(): Reader[] {
+    const { reader, options } = this.element;
+    return Object.entries({ reader, 'options.reader': options?.reader }).map(([path, given]) => {
+      try {
+        return check(ruleFor('Reader'), given ?? {}, path);
+      } catch (error) {
+        if (!this.#refusals.has(`${error}`)) console.error(error);
+        this.#refusals.add(`${error}`);
+        return {};
+      }
+    });
   }
 
   shares(): boolean | undefined {
@@ -159,13 +177,18 @@ class Bridge {
     return endpoint && botToken ? { endpoint, botToken } : undefined;
   }
 
+  /** `reader` goes with each question instead, so that it may change while the book stays open. */
+  #bookOptions(): BookOptions {
+    return { ...this.element.options, reader: undefined };
+  }
+
   /** Frameworks pass a new, equal object on every render, so options are compared by what they hold. */
   #identity(): unknown[] {
     const parts: unknown[] = [];
     const isData = (value: unknown): boolean =>
       Object(value) !== value || Array.isArray(value) || value!.constructor === Object;
     const setAside = (_: string, value: unknown): unknown => (isData(value) ? value : parts.push(value));
-    return [JSON.stringify([namedOptions(this.element), this.element.options], setAside), ...parts];
+    return [JSON.stringify([namedOptions(this.element), this.#bookOptions()], setAside), ...parts];
   }
 
   namesAnotherBook(): boolean {
@@ -179,7 +202,7 @@ class Bridge {
     onHistory: (sessionId: string | undefined, otherTab: boolean) => void,
     onBotCheck: (isRunning: boolean) => void,
   ): Promise<Book> {
-    const { options } = this.element;
+    const options = this.#bookOptions();
     const opened = (this.#opened = this.#identity());
     return openBook({
       title: siteTitle(),
@@ -201,7 +224,7 @@ class Bridge {
           const detail = { turn: event.turn, comment: event.comment };
           this.element.dispatchEvent(new CustomEvent('askbook:rating', { bubbles: true, composed: true, detail }));
         }
-        options?.onEvent?.(event);
+        options.onEvent?.(event);
       },
     });
   }

@@ -72,6 +72,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = userId)]
     pub fn user_id(this: &Bridge) -> String;
 
+    /// The element's `reader`, and that of its `options`.
+    #[wasm_bindgen(method)]
+    pub fn readers(this: &Bridge) -> JsValue;
+
     /// Whether the reader lets reports go out. It is `None` on a site that asks for none.
     #[wasm_bindgen(method)]
     pub fn shares(this: &Bridge) -> Option<bool>;

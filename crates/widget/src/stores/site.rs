@@ -1,11 +1,13 @@
 //! The `<ask-book>` element, through which the site configures the widget and hears from it.
 
+use askbook_protocol::Reader;
 use js_sys::{Object, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlElement, ShadowRoot};
 
 use crate::api::bridge::Bridge;
+use crate::api::values::from_js;
 use crate::browser::dom;
 
 /// What the element tells the page.
@@ -66,6 +68,25 @@ impl Site {
     pub fn suggestions(self) -> Option<Vec<String>> {
         self.changed.track();
         self.bridge().suggestions()
+    }
+
+    /// The site's id for its reader, or an empty string.
+    pub fn user_id(self) -> String {
+        self.changed.track();
+        self.bridge().user_id()
+    }
+
+    /// What the site says of its reader.
+    pub fn reader(self) -> Reader {
+        self.changed.track();
+        let [own, of_options] = from_js::<[Reader; 2]>(self.bridge().readers()).unwrap_or_default();
+        own.or(&of_options)
+    }
+
+    /// Whether a question about a quote is answered from that alone, until the reader says otherwise.
+    pub fn is_selection_only(self) -> bool {
+        self.changed.track();
+        self.element().get_attribute("selection-only").is_some_and(|value| value != "false")
     }
 
     /// Whether the site provides a model.
