@@ -36,6 +36,9 @@ for (const major of [18, 19]) {
         await expect(page.getByLabel('Answered')).toHaveText(`${count}: Written at render ${count} [1].`);
       }
       expect(started).toBe(2);
+      await expect(page.locator('ask-book[selection-only]')).toHaveJSProperty('reader', {
+        background: 'Seen 3 renders',
+      });
 
       await press('Break');
       await expect(page.getByLabel('Found')).toHaveText('index_missing');

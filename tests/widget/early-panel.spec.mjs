@@ -7,6 +7,7 @@ import {
   button,
   choose,
   expect,
+  hold,
   launcher,
   log,
   panel,
@@ -19,14 +20,6 @@ import {
 import { selectText } from './site.mjs';
 
 const [WIDGET, CLIENT] = ['/dist/wasm/widget_bg.wasm', '/dist/wasm/client_bg.wasm'];
-
-/** Holds a file back until the result is called. */
-function hold(site, path) {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  site.route(path, ({ file }) => held.then(() => file));
-  return release;
-}
 
 async function openEarly(page, site) {
   const release = hold(site, WIDGET);

@@ -92,6 +92,14 @@ export async function holdAnswer(page, llm, question) {
   await expect(log(page)).toContainText('Partly said');
 }
 
+/** Holds a file back until the result is called. */
+export function hold(site, path) {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  site.route(path, ({ file }) => held.then(() => file));
+  return release;
+}
+
 /** Selects text in the page and attaches it to the next question. */
 export async function attach(page, first, last) {
   await page.evaluate(selectText, [first, last]);

@@ -4,7 +4,7 @@
  */
 import { fetchWasm, retriable } from './code.js';
 import type { Turn } from './types/history.js';
-import type { AskBookElement } from './types/widget.js';
+import type { AskBookElement, ElementAskOptions, StudyAction, StudyOptions } from './types/widget.js';
 import type { Panel } from './wasm/widget.js';
 import { closeOnBack } from './widget/back.js';
 import { CodeButton, contentsOf } from './widget/code-button.js';
@@ -14,7 +14,7 @@ import type { PanelOwner } from './widget/hooks.js';
 import { EARLY_LABELS, type EarlyLabel } from './widget/locales/english.js';
 import { returnToPlaces } from './widget/place.js';
 
-export type { AskBookElement, AskBookEventMap } from './types/widget.js';
+export type { AskBookElement, AskBookEventMap, ElementAskOptions, StudyAction, StudyOptions } from './types/widget.js';
 
 // The corner belongs to the page's back-to-top button, so the launcher stands beside it. On a narrow page text fills
 // the width, so it is a tab as thin as the margin, with a wider target for a finger. Its layer is under those of menus.
@@ -125,6 +125,7 @@ function define(): void {
         document.addEventListener(type, handle, options);
       on('selectionchange', () => getSelection()?.isCollapsed || this.#prefetch());
       on('keydown', this.#onKey);
+      on('click', this.#onClick);
       this.#code.listen(options);
       closeOnBack(this.#root, options.signal);
       returnToPlaces(options.signal);
@@ -169,9 +170,14 @@ function define(): void {
       this.#ifLoaded((panel) => panel.close());
     }
 
-    async ask(question: string, options?: { selectedText?: string }): Promise<Turn> {
+    async ask(question: string, options?: ElementAskOptions): Promise<Turn> {
       this.#open();
-      return (await this._load()).ask(`${question ?? ''}`, options?.selectedText?.toString());
+      return (await this._load()).ask(`${question ?? ''}`, options);
+    }
+
+    async study(action: StudyAction, options?: StudyOptions): Promise<void> {
+      this.#open();
+      (await this._load()).study(action, options);
     }
 
     _send(question: string): void {
@@ -273,6 +279,15 @@ function define(): void {
       if (!this.#early?.dialog.open) this.#failure.textContent = message;
       this.dispatchEvent(new CustomEvent('askbook:error', { bubbles: true, composed: true, detail: { error } }));
     }
+
+    /** A button of the page may open the chat, or start an action. The second click of a pair would start it twice. */
+    #onClick = ({ target, detail }: MouseEvent): void => {
+      const data = (target as Element).closest?.<HTMLElement>('[data-askbook-open],[data-askbook-study]')?.dataset;
+      if (!data || detail > 1) return;
+      const { askbookStudy: action, askbookPage: page, askbookLanguage: language } = data;
+      if (action) this.study(action as StudyAction, { page, language }).catch(console.error);
+      else this.#open();
+    };
 
     #onKey = (event: KeyboardEvent): void => {
       if (event.key === 'Escape') this.#failure.textContent = '';

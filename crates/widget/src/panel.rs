@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use askbook_protocol::AskOptions;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlTextAreaElement, Range};
@@ -11,7 +12,7 @@ use web_sys::{Element, HtmlTextAreaElement, Range};
 use crate::api::bridge::Bridge;
 use crate::api::values::{JsResult, from_js};
 use crate::app::App;
-use crate::quote::Quote;
+use crate::quote;
 use crate::stores::draft::Draft;
 use crate::ui::widget::Widget;
 use crate::unsent::Unsent;
@@ -128,13 +129,20 @@ impl Panel {
     }
 
     /// Opens the chat and asks. It resolves to the turn.
-    pub fn ask(&self, question: String, selected_text: Option<String>) -> js_sys::Promise {
+    pub fn ask(&self, question: String, options: JsValue) -> JsResult<js_sys::Promise> {
+        let options: AskOptions = from_js(self.app.site.bridge().check_ask(&options)?)?;
         self.app.dialog.open();
-        let quote = selected_text.map(|text| Quote { text, ..Quote::default() });
-        self.app.answering.ask(
-            question.clone(),
-            Unsent { text: question, quotes: Vec::from_iter(quote) },
-            Draft::release,
-        )
+        let draft = Unsent { text: question.clone(), quotes: quote::of_options(&options) };
+        Ok(self.app.answering.ask(question, draft, options.answer, Draft::release))
+    }
+
+    /// Starts to study a page, unless the reader closed the loader's stand-in while they waited for that.
+    pub fn study(&self, action: JsValue, options: JsValue) -> JsResult<()> {
+        let request = from_js(self.app.site.bridge().check_study(&action, &options)?)?;
+        let action = from_js(action)?;
+        if untrack(|| self.app.layout.is_open()) {
+            untrack(|| self.app.study.start(action, request));
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use askbook_protocol::{Reference, ReferenceKind, Turn};
+use askbook_protocol::{AskOptions, Reference, ReferenceKind, SelectedPart, SelectionPlace, Turn};
 use askbook_text::markdown::{self, LabelLookup};
 use askbook_text::tree::{Element, Node};
 use serde::{Deserialize, Serialize};
@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 /// The most characters that the library accepts as a selection.
 pub const MAX_CHARS: usize = 5000;
 /// The labels of the questions that name what is in focus.
-const FOCUS_LABELS: [&str; 4] = ["focusQuestion", "explainFocus", "simplifyFocus", "exampleFocus"];
+const FOCUS_LABELS: [&str; 5] = ["focusQuestion", "explainFocus", "simplifyFocus", "exampleFocus", "study.quizFocus"];
 
 /// One selection, and where it stands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Quote {
     pub text: String,
     /// Each word or two that the reader selected, if `text` was widened from them.
@@ -22,6 +22,9 @@ pub struct Quote {
     pub url: String,
     pub title: String,
     pub section: String,
+    /// Whether to answer from the quotes alone. Until the reader chooses, the site's default holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection_only: Option<bool>,
 }
 
 impl Quote {
@@ -110,9 +113,42 @@ pub fn of_turn(turn: &Turn, labels: LabelLookup) -> Vec<Quote> {
         url: source.url.clone(),
         title: source.source_name.clone(),
         section: source.section.clone(),
+        selection_only: None,
     };
     let quotes = Vec::from_iter(turn.references.iter().filter(|it| it.kind == ReferenceKind::Selection).map(quote));
     if quotes.is_empty() { vec![Quote { text: text.clone(), focuses, ..Quote::default() }] } else { quotes }
+}
+
+/// Whether a turn was to be answered from its quotes alone.
+pub fn is_selection_only(turn: &Turn) -> bool {
+    turn.options.as_ref().is_some_and(|options| options["selectionOnly"] == true)
+}
+
+/// The quotes that a follow-up to `turn` is still about: those that it was answered from alone. A quiz has its own.
+pub fn kept_after(turn: &Turn) -> Vec<Quote> {
+    let is_quiz = turn.options.as_ref().is_some_and(|options| options["quiz"] == true);
+    if is_quiz || !is_selection_only(turn) {
+        return Vec::new();
+    }
+    let kept = |quote| Quote { focuses: Vec::new(), selection_only: Some(true), ..quote };
+    of_turn(turn, &str::to_owned).into_iter().map(kept).collect()
+}
+
+/// The selections in a site's options. The library skips a blank one, so it is no quote.
+pub fn of_options(options: &AskOptions) -> Vec<Quote> {
+    let first =
+        options.selected_text.clone().map(|text| SelectedPart { text, source: options.selection_source.clone() });
+    let quote = |SelectedPart { text, source }| {
+        let SelectionPlace { url, title, section } = source.unwrap_or_default();
+        Quote { text, url, title, section, focuses: Vec::new(), selection_only: options.answer.turn.selection_only }
+    };
+    let parts = first.into_iter().chain(options.selections.iter().flatten().cloned());
+    parts.filter(|part| !part.text.trim().is_empty()).map(quote).collect()
+}
+
+/// What the reader chose for `selection_only`. One switch serves all the quotes of a question.
+pub fn chosen_mode(quotes: &[Quote]) -> Option<bool> {
+    quotes.iter().find_map(|quote| quote.selection_only)
 }
 
 /// What stands for `{focus}` in a question, if it was made from this label.
@@ -146,6 +182,7 @@ pub fn focus(quotes: &[Quote], question: &str) -> String {
 
 /// The quotes with one more at the end, or their count of characters if that is too high.
 pub fn with_added(mut quotes: Vec<Quote>, mut added: Quote) -> Result<Vec<Quote>, usize> {
+    added.selection_only = chosen_mode(&quotes);
     if let Some(at) = quotes.iter().position(|quote| quote.text == added.text) {
         let mut focuses = quotes.remove(at).focuses;
         focuses.retain(|focus| !added.focuses.contains(focus));
@@ -158,6 +195,8 @@ pub fn with_added(mut quotes: Vec<Quote>, mut added: Quote) -> Result<Vec<Quote>
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     fn quote(text: &str, focus: &str) -> Quote {
@@ -169,6 +208,39 @@ mod tests {
         let quotes = with_added(vec![quote("x y", "y"), quote("b", "")], quote("x y", "x")).unwrap();
         assert_eq!(quotes, [quote("b", ""), quote("x y", "y,x")]);
         assert_eq!(shown(&quotes[1]), "«x» «y»");
+    }
+
+    #[test]
+    fn the_switch_stays_as_it_was_set_while_quotes_come_and_go() {
+        let first = Quote { selection_only: Some(false), ..quote("a", "") };
+        for added in ["a", "b"] {
+            let quotes = with_added(vec![first.clone()], quote(added, "")).unwrap();
+            assert_eq!(chosen_mode(&quotes[quotes.len() - 1..]), Some(false));
+        }
+        assert_eq!(chosen_mode(&with_added(Vec::new(), quote("a", "")).unwrap()), None);
+    }
+
+    #[test]
+    fn a_follow_up_keeps_only_a_selection_that_was_used_alone() {
+        let kept =
+            |options| kept_after(&Turn { options: Some(options), ..Turn::new("Why?".into(), Some("a b".into())) });
+        assert_eq!(kept(json!({ "selectionOnly": true })), [Quote { selection_only: Some(true), ..quote("a b", "") }]);
+        for options in [json!({ "selectionOnly": false }), json!({ "selectionOnly": true, "quiz": true }), json!([1])] {
+            assert_eq!(kept(options), []);
+        }
+    }
+
+    #[test]
+    fn each_selection_of_a_site_is_a_quote() {
+        let options = json!({
+            "selectedText": "a",
+            "selectionSource": { "title": "Gears" },
+            "selections": [{ "text": " " }, { "text": "b" }],
+            "selectionOnly": true,
+        });
+        let quotes = of_options(&serde_json::from_value(options).unwrap());
+        assert_eq!(Vec::from_iter(quotes.iter().map(|it| (&*it.text, &*it.title))), [("a", "Gears"), ("b", "")]);
+        assert_eq!(chosen_mode(&quotes), Some(true));
     }
 
     /// With marks in guillemets, and code in angle brackets.

@@ -7,13 +7,14 @@ import { useStable } from './use-stable.js';
 
 export interface AskBookProps
   extends
-    Omit<AskBookAttributes, 'user-id' | 'book-id' | 'labels-url' | 'planner' | 'overlay'>,
-    Pick<AskBookElement, 'options' | 'labels' | 'suggestions'> {
+    Omit<AskBookAttributes, 'user-id' | 'book-id' | 'labels-url' | 'planner' | 'overlay' | 'selection-only'>,
+    Pick<AskBookElement, 'options' | 'labels' | 'suggestions' | 'reader'> {
   userId?: string;
   bookId?: string;
   labelsUrl?: string;
   planner?: boolean;
   overlay?: boolean;
+  selectionOnly?: boolean;
   id?: string;
   lang?: string;
   className?: string;
@@ -27,14 +28,15 @@ export interface AskBookProps
   onError?: (event: AskBookEventMap['askbook:error']) => void;
 }
 
-/** Its `ref` is the element, with `open`, `close` and `ask`. */
+/** Its `ref` is the element, with `open`, `close`, `ask` and `study`. */
 export const AskBook = forwardRef<AskBookElement, AskBookProps>(function AskBook(props, ref) {
-  const { options, labels, suggestions, onOpen, onClose, onAnswer, onRating, onNavigate, onError, ...rest } = props;
+  const { options, labels, suggestions, reader, onOpen, onClose, onAnswer, onRating, onNavigate, onError, ...rest } =
+    props;
   const element = useRef<AskBookElement>(null);
   useImperativeHandle(ref, () => element.current!, []);
 
   // The options are kept apart, so that new labels do not open the book again.
-  const properties = useStable({ labels, suggestions });
+  const properties = useStable({ labels, suggestions, reader });
   const bookOptions = useStable(options);
   useEffect(() => void (element.current!.options = bookOptions), [bookOptions]);
   useEffect(() => void Object.assign(element.current!, properties), [properties]);
@@ -56,7 +58,7 @@ export const AskBook = forwardRef<AskBookElement, AskBookProps>(function AskBook
     return () => listening.abort();
   }, [onOpen, onClose, onAnswer, onRating, onNavigate, onError]);
 
-  const { userId, bookId, labelsUrl, planner, overlay, className, ...attributes } = rest;
+  const { userId, bookId, labelsUrl, planner, overlay, selectionOnly, className, ...attributes } = rest;
   return createElement('ask-book', {
     ...attributes,
     ref: element,
@@ -66,5 +68,6 @@ export const AskBook = forwardRef<AskBookElement, AskBookProps>(function AskBook
     'labels-url': labelsUrl,
     planner: planner === false ? 'false' : undefined,
     overlay: overlay ? '' : undefined,
+    'selection-only': selectionOnly ? '' : undefined,
   });
 });

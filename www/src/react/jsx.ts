@@ -17,6 +17,7 @@ export interface AskBookAttributes {
   theme?: 'light' | 'dark';
   content?: string;
   overlay?: boolean | '';
+  'selection-only'?: boolean | '';
   shortcut?: string;
 }
 
@@ -28,7 +29,7 @@ declare module 'react' {
     interface IntrinsicElements {
       'ask-book': Props<AskBookElement> &
         AskBookAttributes &
-        Pick<AskBookElement, 'options' | 'labels' | 'suggestions'>;
+        Pick<AskBookElement, 'options' | 'labels' | 'suggestions' | 'reader'>;
       'ask-book-search': Props<HTMLElement>;
     }
   }

@@ -1,12 +1,26 @@
 /** The `<ask-book>` element. */
-import type { Reader } from '../protocol/types.js';
+import type { AskOptions, Reader } from '../protocol/types.js';
 import type { BookOptions } from './book.js';
 import type { Turn } from './history.js';
+
+/** The data options of `book.ask`, less those that the widget decides. */
+export type ElementAskOptions = Omit<AskOptions, 'sessionId' | 'reader' | 'json'>;
+
+/** A quiz on a page, its translation, or a version of it for the reader's background. */
+export type StudyAction = 'quiz' | 'translate' | 'adapt';
+
+export interface StudyOptions {
+  /** The page's path or URL. By default, the open page. */
+  page?: string;
+  /** The language to translate or adapt into, such as "Urdu" or "ur". By default, the reader's. */
+  language?: string;
+}
 
 /**
  * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `encoder`, `report`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
  * it), `theme` (`light` or `dark`; the page's by default), `content` (a selector for the text that can be asked
- * about), `overlay` (the panel lies over the page and does not make room) and `shortcut` (`mod+i` by default).
+ * about), `overlay` (the panel lies over the page and does not make room), `selection-only` (a question about a quote is
+ * answered from that alone, until the reader switches it off) and `shortcut` (`mod+i` by default).
  * Changing `index` moves an open chat to that index.
  */
 export interface AskBookElement extends HTMLElement {
@@ -22,7 +36,9 @@ export interface AskBookElement extends HTMLElement {
   open(): Promise<void>;
   close(): void;
   /** Opens the chat and asks, after any answer under way. Rejects if the question is not accepted. */
-  ask(question: string, options?: { selectedText?: string }): Promise<Turn>;
+  ask(question: string, options?: ElementAskOptions): Promise<Turn>;
+  /** Opens the chat and starts an action. It resolves once that has begun, or the reader has been told why it cannot. */
+  study(action: StudyAction, options?: StudyOptions): Promise<void>;
 }
 
 /** Each bubbles from the element. */

@@ -1,9 +1,7 @@
 /** Starts the panel's wasm, and gives it what only JavaScript can: the library, lazy imports and `Intl`. */
-import { check } from '../client/check.js';
 import { retriable } from '../code.js';
-import { openBook, preload } from '../index.js';
-import { ruleFor } from '../options/index.js';
-import type { Destination, Reader } from '../protocol/types.js';
+import { _elementChecks, openBook, preload } from '../index.js';
+import type { Destination } from '../protocol/types.js';
 import { forgetSearches, restoreSearches } from '../search/recent.js';
 import type { Book, BookOptions, BookStatus } from '../types/book.js';
 import type { CheckedProxy, Llm, LlmEndpoint, Provider } from '../types/llm.js';
@@ -107,11 +105,11 @@ class Bridge {
   }
 
   /** One that is malformed is left out, so that the reader can still ask, and the site's author is told once. */
-  readers(): Reader[] {
+  readers(): unknown[] {
     const { reader, options } = this.element;
     return Object.entries({ reader, 'options.reader': options?.reader }).map(([path, given]) => {
       try {
-        return check(ruleFor('Reader'), given ?? {}, path);
+        return _elementChecks.reader(given, path);
       } catch (error) {
         if (!this.#refusals.has(`${error}`)) console.error(error);
         this.#refusals.add(`${error}`);
@@ -119,6 +117,9 @@ class Bridge {
       }
     });
   }
+
+  checkAsk = _elementChecks.ask;
+  checkStudy = _elementChecks.study;
 
   shares(): boolean | undefined {
     return namedOptions(this.element).report ? shares(this.element) : undefined;

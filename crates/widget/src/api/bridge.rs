@@ -76,6 +76,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn readers(this: &Bridge) -> JsValue;
 
+    /// A plain copy of the options of the element's `ask`. It fails as the library does.
+    #[wasm_bindgen(method, catch, js_name = checkAsk)]
+    pub fn check_ask(this: &Bridge, options: &JsValue) -> JsResult<JsValue>;
+
+    /// The same for its `study`.
+    #[wasm_bindgen(method, catch, js_name = checkStudy)]
+    pub fn check_study(this: &Bridge, action: &JsValue, options: &JsValue) -> JsResult<JsValue>;
+
     /// Whether the reader lets reports go out. It is `None` on a site that asks for none.
     #[wasm_bindgen(method)]
     pub fn shares(this: &Bridge) -> Option<bool>;

@@ -20,6 +20,7 @@ use super::current_book::CurrentBook;
 use super::draft::{Draft, Sent};
 use super::model::Model;
 use super::notices::Notices;
+use super::profile::Profile;
 use super::scroll::Scroll;
 use super::site::{Site, SiteEvent};
 use super::stream::Stream;
@@ -30,9 +31,15 @@ use crate::browser::persistence;
 use crate::quote::Quote;
 use crate::unsent::Unsent;
 
-enum Request {
-    Ask(Arc<Sent>),
-    Regenerate { turn_id: String, force: bool },
+struct Request {
+    target: Target,
+    options: AnswerOptions,
+}
+
+enum Target {
+    Question(Arc<Sent>),
+    /// The id of a turn to answer again.
+    Turn(String),
 }
 
 /// The queue of requests.
@@ -46,6 +53,7 @@ pub struct Answering {
     scroll: Scroll,
     notices: Notices,
     model: Model,
+    profile: Profile,
 }
 
 impl Answering {
@@ -59,19 +67,30 @@ impl Answering {
             scroll: expect_context(),
             notices: expect_context(),
             model: expect_context(),
+            profile: expect_context(),
         }
     }
 
     /// Asks, after any answer under way. It resolves to the turn, or calls `on_failure` and rejects.
-    pub fn ask(self, question: String, draft: Unsent, on_failure: fn(Draft, &Arc<Sent>)) -> Promise {
+    pub fn ask(
+        self,
+        question: String,
+        draft: Unsent,
+        mut options: AnswerOptions,
+        on_failure: fn(Draft, &Arc<Sent>),
+    ) -> Promise {
+        if untrack(|| self.draft.is_selection_only(&draft.quotes)) {
+            options.turn.selection_only = Some(true);
+        }
         let sent = self.draft.hold(question, draft);
-        let answered = JsFuture::from(self.enqueue(Request::Ask(sent.clone())));
+        let answered = JsFuture::from(self.enqueue(Request { target: Target::Question(sent.clone()), options }));
         future_to_promise(async move { answered.await.inspect_err(|_| on_failure(self.draft, &sent)) })
     }
 
-    /// Answers a question again, with `force` even if the book does not seem to cover it.
-    pub fn regenerate(self, turn_id: String, force: bool) {
-        detach(self.enqueue(Request::Regenerate { turn_id, force }));
+    /// Answers a question again. What `turn` leaves out stays as it was, so "this page" is the one that was open then.
+    pub fn regenerate(self, turn_id: String, turn: TurnOptions) {
+        let options = AnswerOptions { turn, ..AnswerOptions::default() };
+        detach(self.enqueue(Request { target: Target::Turn(turn_id), options }));
     }
 
     /// Whether an answer is under way in any conversation.
@@ -101,14 +120,14 @@ impl Answering {
         self.notices.clear();
         self.citations.passage.set(None);
         self.chat.mark_match(None);
-        match &request {
-            Request::Ask(sent) if self.draft.holds(sent) => {
+        match &request.target {
+            Target::Question(sent) if self.draft.holds(sent) => {
                 thread.state.write().pending_question.clone_from(&sent.question);
                 self.scroll.follow();
             }
             // It was given up while it waited.
-            Request::Ask(_) => thread.stop(),
-            Request::Regenerate { .. } => {}
+            Target::Question(_) => thread.stop(),
+            Target::Turn(_) => {}
         }
 
         let result = self.answer(request, thread, &signal).await;
@@ -132,7 +151,7 @@ impl Answering {
         self.model.reload_choice();
         let book = self.book.open_unless_stopped(signal).await?;
         self.book.apply_model();
-        let sent = if let Request::Ask(sent) = &request { Some(sent.clone()) } else { None };
+        let sent = if let Target::Question(sent) = &request.target { Some(sent.clone()) } else { None };
         let stream = Stream::new(self.chat, thread.clone(), sent);
         let answered = self.send(&book, request, thread, signal, stream.clone()).await;
         let Answered { turn, original } = answered.inspect_err(|_| stream.finish(None))?;
@@ -148,29 +167,27 @@ impl Answering {
     async fn send(
         self,
         book: &Book,
-        request: Request,
+        Request { target, options: mut answer }: Request,
         thread: &Thread,
         signal: &AbortSignal,
         stream: Rc<Stream>,
     ) -> JsResult<Answered> {
-        match request {
-            Request::Regenerate { turn_id, force } => {
-                // What is left out stays as it was, so "this page" is still the one that was open then.
-                let turn = TurnOptions { force: force.then_some(true), ..TurnOptions::default() };
-                book.regenerate(&turn_id, &AnswerOptions { turn, ..AnswerOptions::default() }, signal, stream).await
-            }
-            Request::Ask(sent) => {
+        answer.reader = Some(untrack(|| self.profile.get()));
+        match target {
+            Target::Turn(id) => book.regenerate(&id, &answer, signal, stream).await,
+            Target::Question(sent) => {
                 // The library makes a session when given none, but never a temporary one.
                 if thread.is_temporary() && thread.session_id().is_none() {
                     self.chat.enter_session(thread, book.sessions().create_temporary().await?);
                 }
-                let mut options = AskOptions {
+                let here = RankingOptions { current_page: location_pathname(), ..RankingOptions::default() };
+                answer.turn.search = Some(answer.turn.search.unwrap_or_default().or(&here));
+                let options = AskOptions {
                     session_id: thread.session_id(),
                     selections: Some(sent.draft.quotes.iter().cloned().map(selected_part).collect()),
+                    answer,
                     ..AskOptions::default()
                 };
-                options.answer.turn.search =
-                    Some(RankingOptions { current_page: location_pathname(), ..Default::default() });
                 if self.draft.holds(&sent) {
                     self.draft.mark_in_doubt(&sent);
                 }

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::notices::Notices;
+use super::site::Site;
 use super::temporary::{Part, Temporary};
 use crate::quote::{self, Quote};
 use crate::unsent::Unsent;
@@ -25,6 +26,7 @@ pub struct Sent {
 /// The contents of the composer.
 #[derive(Clone, Copy)]
 pub struct Draft {
+    site: Site,
     notices: Notices,
     temporary: Temporary,
     pub text: RwSignal<String>,
@@ -37,7 +39,8 @@ pub struct Draft {
 impl Draft {
     pub fn new() -> Self {
         let (text, quotes, waiting, private) = Default::default();
-        let draft = Self { notices: expect_context(), temporary: expect_context(), text, quotes, waiting, private };
+        let (site, notices, temporary) = (expect_context(), expect_context(), expect_context());
+        let draft = Self { site, notices, temporary, text, quotes, waiting, private };
         draft.resume();
         Effect::new(move || draft.store());
         draft
@@ -81,6 +84,16 @@ impl Draft {
     /// Whether any quote is attached.
     pub fn has_quotes(self) -> bool {
         !self.quotes.read().is_empty()
+    }
+
+    /// Whether a question is to be answered from `quotes` alone.
+    pub fn is_selection_only(self, quotes: &[Quote]) -> bool {
+        !quotes.is_empty() && quote::chosen_mode(quotes).unwrap_or_else(|| self.site.is_selection_only())
+    }
+
+    /// Says so, or not, for the attached quotes.
+    pub fn set_selection_only(self, is_on: bool) {
+        self.quotes.write().iter_mut().for_each(|quote| quote.selection_only = Some(is_on));
     }
 
     /// Attaches a quote, unless that would make the selection too long.

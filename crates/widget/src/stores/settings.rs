@@ -1,5 +1,6 @@
 //! Saving the reader's settings, and signing in for a key.
 
+use askbook_protocol::Reader;
 use leptos::prelude::*;
 use web_sys::Url;
 
@@ -8,6 +9,7 @@ use super::focus::Focus;
 use super::handover::{self, Note, SignIn};
 use super::model::{Model, fault_of};
 use super::notices::Notices;
+use super::profile::Profile;
 use super::screens::Screens;
 use crate::browser::address;
 use crate::model_choice::{Fault, ModelChoice};
@@ -16,6 +18,7 @@ use crate::model_choice::{Fault, ModelChoice};
 #[derive(Clone, Copy)]
 pub struct Settings {
     model: Model,
+    profile: Profile,
     book: CurrentBook,
     screens: Screens,
     focus: Focus,
@@ -26,6 +29,7 @@ impl Settings {
     pub fn new() -> Self {
         Self {
             model: expect_context(),
+            profile: expect_context(),
             book: expect_context(),
             screens: expect_context(),
             focus: expect_context(),
@@ -39,13 +43,18 @@ impl Settings {
         self.model.choice.get_untracked()
     }
 
-    /// Stores and applies a choice, or tells the reader what is wrong with it.
-    pub fn save(self, choice: ModelChoice) -> Result<(), Fault> {
-        self.apply(choice, "settingsSaved")
+    /// Stores and applies a choice and the reader's words, or tells them what is wrong with the choice.
+    pub fn save(self, choice: ModelChoice, reader: Reader) -> Result<(), Fault> {
+        self.apply(choice, "settingsSaved")?;
+        if !self.profile.save(reader) {
+            self.notices.warn("settingsUnsaved", &[]);
+        }
+        Ok(())
     }
 
-    /// Sends the reader to OpenRouter, to come back here with a key of their own.
-    pub fn start_sign_in(self, choice: ModelChoice) {
+    /// Sends the reader to OpenRouter, to come back here with a key of their own. Their words are saved first.
+    pub fn start_sign_in(self, choice: ModelChoice, reader: Reader) {
+        self.profile.save(reader);
         self.book.run(async move |book| {
             let return_url = Url::new(&address::here())?;
             return_url.set_hash("");

@@ -6,10 +6,11 @@ use leptos::prelude::*;
 use super::buttons::{IconButton, TextButton};
 use super::icons;
 use super::quoted::Quoted;
+use super::words::Label;
 use crate::browser::dom;
 use crate::browser::timer::after_render;
 use crate::quote::Quote;
-use crate::stores::asking::Asking;
+use crate::stores::asking::{Asking, QUIZ};
 use crate::stores::draft::Draft;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
@@ -35,12 +36,14 @@ pub fn AttachedQuotes() -> impl IntoView {
                 <AttachedQuote quote />
             </For>
         </ul>
+        <SelectionOnly />
         <div class="ready-made" hidden=move || !draft.has_quotes()>
             <ReadyMade action="explain" />
-            // Quotations can neither reword a text nor make up an example.
+            // Quotations cannot reword a text, make up an example or set a quiz.
             <Show when=move || model.is_present()>
                 <ReadyMade action="simplify" />
                 <ReadyMade action="example" />
+                <ReadyMade action=QUIZ />
             </Show>
         </div>
     }
@@ -67,6 +70,22 @@ fn AttachedQuote(quote: Quote) -> impl IntoView {
             <Quoted quote />
             <IconButton label="removeQuote" icon=icons::CLOSE on_click=remove />
         </li>
+    }
+}
+
+#[component]
+fn SelectionOnly() -> impl IntoView {
+    let draft = expect_context::<Draft>();
+    view! {
+        <label class="switch" part="selection-only" hidden=move || !draft.has_quotes()>
+            <input
+                type="checkbox"
+                role="switch"
+                prop:checked=move || draft.is_selection_only(&draft.quotes.read())
+                on:change=move |event| draft.set_selection_only(event_target_checked(&event))
+            />
+            <Label key="selectionOnlySwitch" />
+        </label>
     }
 }
 

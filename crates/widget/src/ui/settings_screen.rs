@@ -1,5 +1,6 @@
-//! The settings screen: the site's model, the reader's own key, a local server or the browser's model.
+//! The settings screen: the site's model, the reader's own key, a local server or the browser's model, and who is reading.
 
+use askbook_protocol::Reader;
 use leptos::ev::{Event, SubmitEvent};
 use leptos::html::{Fieldset, Input};
 use leptos::prelude::*;
@@ -7,6 +8,7 @@ use leptos::task::spawn_local;
 use web_sys::HtmlSelectElement;
 
 use super::buttons::TextButton;
+use super::profile_fields::ProfileFields;
 use super::words::{Isolated, Label};
 use crate::api::values::resolved;
 use crate::browser::{address, dom};
@@ -32,6 +34,7 @@ struct Form {
     server_url: Field,
     model: Field,
     remember: RwSignal<bool>,
+    reader: RwSignal<Reader>,
 }
 
 impl Form {
@@ -85,7 +88,7 @@ pub fn SettingsScreen() -> impl IntoView {
     });
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        if let Err(fault) = settings.save(form.choice()) {
+        if let Err(fault) = settings.save(form.choice(), form.reader.get()) {
             focus_when_drawn(form.field_with(fault).input);
         }
     };
@@ -104,6 +107,7 @@ pub fn SettingsScreen() -> impl IntoView {
                 </fieldset>
                 <Show when=move || form.way.get() == Way::Key><OwnKey form /></Show>
                 <Show when=move || form.way.get() == Way::Local><LocalServer form /></Show>
+                <ProfileFields typed=form.reader />
             </div>
             <div class="screen-bottom">
                 <button class="button primary save"><Label key="save" /></button>
@@ -149,7 +153,7 @@ fn OwnKey(form: Form) -> impl IntoView {
             </label>
             <div class="fields">
                 <Show when=is_open_router>
-                    <TextButton label="signIn" on_click=move || settings.start_sign_in(form.choice()) />
+                    <TextButton label="signIn" on_click=move || settings.start_sign_in(form.choice(), form.reader.get()) />
                 </Show>
                 <TextField name="apiKey" kind="password" field=form.api_key />
                 <TextField name="model" example=model_example field=form.model />

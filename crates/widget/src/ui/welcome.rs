@@ -6,17 +6,27 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::icons::{self, Icon};
+use super::study_actions::StudyButtons;
 use super::words::{Label, Phrase};
+use crate::browser::address;
 use crate::stores::asking::Asking;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::draft::Draft;
 use crate::stores::labels::{Labels, label};
 use crate::stores::layout::Layout;
+use crate::stores::model::Model;
 use crate::stores::site::Site;
 
 const MAX_TOPICS: usize = 4;
 /// Routers change the address without any event, so it is watched.
 const PAGE_CHECK: Duration = Duration::from_millis(400);
+
+/// What the book has for the page on screen.
+#[derive(Default)]
+struct OpenPage {
+    topics: Vec<String>,
+    is_in_book: bool,
+}
 
 /// A greeting, with the site's own first questions or else some made from the titles on the open page.
 #[component]
@@ -24,9 +34,10 @@ pub fn Welcome() -> impl IntoView {
     let draft = expect_context::<Draft>();
     let labels = expect_context::<Labels>();
     let site = expect_context::<Site>();
-    let topics = topics_of_open_page();
+    let model = expect_context::<Model>();
+    let page = open_page();
     let from_topics = move || {
-        topics.read().iter().take(MAX_TOPICS).map(|topic| labels.fill("suggestion", &[("topic", topic)])).collect()
+        page.read().topics.iter().take(MAX_TOPICS).map(|topic| labels.fill("suggestion", &[("topic", topic)])).collect()
     };
     let questions = Memo::new(move |_| site.suggestions().unwrap_or_else(from_topics));
 
@@ -38,15 +49,16 @@ pub fn Welcome() -> impl IntoView {
             <div class="suggestions" role="group" aria-label=label("suggestions")>
                 {move || questions.get().into_iter().map(|question| view! { <Suggestion question /> }).collect_view()}
             </div>
+            <Show when=move || model.is_present() && page.read().is_in_book><StudyButtons /></Show>
         </div>
     }
 }
 
-/// They follow the reader from page to page, for as long as the calling component is shown.
-fn topics_of_open_page() -> RwSignal<Vec<String>> {
+/// It follows the reader from page to page, for as long as the calling component is shown.
+fn open_page() -> RwSignal<OpenPage> {
     let (book, layout) = (expect_context::<CurrentBook>(), expect_context::<Layout>());
     let path = || location_pathname().unwrap_or_default();
-    let (page, topics) = (RwSignal::new(path()), RwSignal::default());
+    let (page, known) = (RwSignal::new(path()), RwSignal::default());
     let follow = move || {
         if page.try_get_untracked().is_some_and(|page| page != path()) {
             page.set(path());
@@ -58,13 +70,15 @@ fn topics_of_open_page() -> RwSignal<Vec<String>> {
         let (BookState::Open(book), true) = (book.state.get(), layout.is_open()) else { return };
         let asked = page.get();
         spawn_local(async move {
-            let found = book.topics(&asked).await.unwrap_or_default();
+            let topics = book.topics(&asked).await.unwrap_or_default();
+            // A bare path such as `/blog` would also find a section of that name.
+            let is_in_book = book.has_page(&(address::origin() + &asked)).await;
             if asked == path() {
-                topics.try_set(found);
+                known.try_set(OpenPage { topics, is_in_book });
             }
         });
     });
-    topics
+    known
 }
 
 #[component]
