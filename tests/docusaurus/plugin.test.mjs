@@ -40,7 +40,7 @@ async function load(context, options, instances = { default: [versionOf(`${conte
   const plugin = await askbook(context, { id: 'default', ...options });
   const docs = Object.fromEntries(Object.entries(instances).map(([id, loadedVersions]) => [id, { loadedVersions }]));
   const allContent = { askbook: { default: plugin.loadContent() }, 'docusaurus-plugin-content-docs': docs };
-  plugin.allContentLoaded({ allContent });
+  await plugin.allContentLoaded({ allContent });
   return plugin;
 }
 
@@ -86,6 +86,8 @@ describe('options', () => {
     [{ search: { box: 'yes' } }, /"search.box" must be true or false/],
     [{ launcher: 'left' }, /one of floating, navbar, none/],
     [{ model: 'none', embeddings: { endpoint: 'https://example.org/v1', model: 'm' } }, /alternatives/],
+    [{ study: ['quiz', 'copy'] }, /"study" must be true, false or a list of any of quiz, translate, adapt/],
+    [{ selectionOnly: 'yes' }, /"selectionOnly" must be true or false/],
     [{ id: 'second' }, /one instance/],
   ]) {
     test(`${message.source}`, () => assert.rejects(load(contextOf(), options), { code: 'invalid_option', message }));

@@ -26,7 +26,17 @@ function routeTable(editions: Edition[]): PageSettings['indexes'] {
 function pageSettings(site: Site, suffix: string): PageSettings {
   const { context, options, translations, editions } = site;
   const base = `${context.baseUrl}${FOLDER}/`;
-  const { llm, planner, encoder, prompt, questionChars, report, launcher = 'floating', shortcut } = options;
+  const {
+    llm,
+    planner,
+    encoder,
+    prompt,
+    questionChars,
+    report,
+    launcher = 'floating',
+    shortcut,
+    selectionOnly,
+  } = options;
   const search = rankingOf(options);
   const forBook = { llm, planner, encoder, prompt, search, questionChars, title: llm && context.siteConfig.title };
   const isTranslated = Object.keys(translations.labels).length > 0;
@@ -40,6 +50,7 @@ function pageSettings(site: Site, suffix: string): PageSettings {
       ...(launcher !== 'floating' && { launcher: 'none' }),
       ...(report && { report }),
       ...(shortcut && { shortcut }),
+      ...(selectionOnly && { 'selection-only': '' }),
       ...(isTranslated && { 'labels-url': base + LABELS_FILE }),
     },
     properties: {

@@ -52,17 +52,20 @@ function reloadIfStale(loader: string): void {
     .catch(() => {});
 }
 
+/** The loader hears these buttons next. The phone's menu must close first, and a press that came before the loader is repeated. */
+function prepareForLoader({ target }: Event): void {
+  const button = (target as Element).closest?.<HTMLElement>('[data-askbook-open],[data-askbook-study]');
+  if (!button) return;
+  button.closest('.navbar-sidebar')?.querySelector<HTMLElement>('.navbar-sidebar__close')?.click();
+  if (!customElements.get('ask-book')) customElements.whenDefined('ask-book').then(() => button.click());
+}
+
 function mount({ base, loader, attributes, properties }: PageSettings, routes: Route[]): AskBookElement {
   const element = Object.assign(document.createElement('ask-book') as AskBookElement, properties);
   for (const name in attributes) element.setAttribute(name, attributes[name] as string);
   element.addEventListener('askbook:navigate', (event) => navigate(event, routes));
   element.addEventListener('askbook:error', () => reloadIfStale(base + loader));
-  addEventListener('click', (event) => {
-    const button = (event.target as Element).closest?.('[data-askbook-open]');
-    if (!button) return;
-    button.closest('.navbar-sidebar')?.querySelector<HTMLElement>('.navbar-sidebar__close')?.click();
-    customElements.whenDefined('ask-book').then(() => element.open().catch(() => {}));
-  });
+  addEventListener('click', prepareForLoader, true);
   return element;
 }
 

@@ -99,6 +99,11 @@ export interface TranslationFile {
   content: Record<string, { message: string; description?: string }>;
 }
 
+/** The bundler's configuration, as Docusaurus and earlier plugins have made it. */
+export interface WebpackConfig {
+  resolve?: { alias?: Record<string, unknown> };
+}
+
 /** webpack's compiler or Rspack's. */
 export interface Compiler {
   options: { resolve: { alias?: Record<string, unknown> } };

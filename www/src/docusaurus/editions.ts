@@ -19,6 +19,8 @@ export interface Edition {
   ownPages: SitePage[];
   /** The paths of the docs that are unlisted or opt out. */
   hidden: string[];
+  /** The routes of those of them that belong to the version itself. */
+  hiddenRoutes: string[];
   contents: ContentsEntry[];
 }
 
@@ -30,7 +32,7 @@ function readVersion(
   version: Version,
   folder: string,
   context: Context,
-): Pick<Edition, 'pages' | 'hidden' | 'contents'> {
+): Pick<Edition, 'pages' | 'hidden' | 'hiddenRoutes' | 'contents'> {
   const { contentPath = '', contentPathLocalized, noIndex } = version;
   const nameOf = (doc: Doc) => posix.join(doc.sourceDirName, posix.basename(doc.source));
   const pathOf = (doc: Doc) => posix.join(folder, nameOf(doc));
@@ -46,8 +48,13 @@ function readVersion(
     };
   });
   const strays = version.docs.filter((doc) => isPublic(doc) && doc.sidebar === undefined);
-  const hidden = version.docs.filter((doc) => !isPublic(doc)).map(pathOf);
-  return { pages, hidden, contents: [...sidebars.values()].flat().concat(strays.map((doc) => entryOf(pathOf(doc)))) };
+  const hidden = version.docs.filter((doc) => !isPublic(doc));
+  return {
+    pages,
+    hidden: hidden.map(pathOf),
+    hiddenRoutes: hidden.map(({ permalink }) => permalink),
+    contents: [...sidebars.values()].flat().concat(strays.map((doc) => entryOf(pathOf(doc)))),
+  };
 }
 
 /** A folder name that needs no escaping in a URL, and differs for different versions. */
@@ -84,6 +91,7 @@ export function findEditions(content: AllContent, context: Context, { include = 
       pages: members.flatMap(({ pages }) => pages),
       ownPages: own.flatMap(({ pages }) => pages),
       hidden: members.flatMap(({ hidden }) => hidden),
+      hiddenRoutes: own.flatMap(({ hiddenRoutes }) => hiddenRoutes),
       contents: members.flatMap(({ contents }) => contents),
     };
   };

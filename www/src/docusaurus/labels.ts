@@ -14,7 +14,7 @@ export interface Translations {
 /** What a locale's labels are made from. */
 export interface SiteLabels {
   translations: Translations;
-  /** The early labels that the package has for the locale's language. */
+  /** The labels that the package has for the locale's language. */
   shipped: Record<string, string>;
 }
 

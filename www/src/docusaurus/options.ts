@@ -3,9 +3,11 @@ import { AskbookError, openBook } from '../index.js';
 import type { RemoteEmbeddings } from '../indexer/types.js';
 import { ruleFor } from '../options/index.js';
 import * as is from '../options/rules.js';
+import { STUDY_ACTIONS } from '../options/study.js';
 import type { EncoderLoading, QuestionChars, RankingOptions } from '../protocol/types.js';
 import type { LlmEndpoint } from '../types/llm.js';
 import type { ChunkOptions, PromptOptions } from '../types/search.js';
+import type { StudyAction } from '../types/widget.js';
 import { pluginError } from './report.js';
 
 /** Docusaurus publishes these with the site, so none of them can hold a key. */
@@ -43,6 +45,10 @@ export interface PluginOptions {
   shortcut?: string;
   /** First questions to offer. */
   suggestions?: string[];
+  /** True answers a question about selected text from that alone, until the reader switches it off. */
+  selectionOnly?: boolean;
+  /** True puts "Quiz me", "Translate" and "Adapt for me" at the top of each doc. A list says which, and in what order. */
+  study?: boolean | StudyAction[];
 }
 
 /** Stands in for the site, against which a browser resolves a path. */
@@ -85,6 +91,11 @@ const RULES = {
   launcher: is.oneOf(['floating', 'navbar', 'none']),
   shortcut: is.name,
   suggestions: texts,
+  selectionOnly: is.flag,
+  study: is.when(
+    `true, false or a list of any of ${STUDY_ACTIONS.join(', ')}`,
+    (value) => typeof value === 'boolean' || (Array.isArray(value) && value.every((it) => STUDY_ACTIONS.includes(it))),
+  ),
   // Docusaurus adds this one.
   id: is.when('left out, since one instance serves all the docs', (value) => value === 'default'),
 } satisfies Record<keyof PluginOptions | 'id', is.Rule>;

@@ -5,7 +5,7 @@ import { addToBuild } from './build.js';
 import { clientModulePath } from './client-module.js';
 import { devIndexOf } from './dev-index.js';
 import { findEditions } from './editions.js';
-import type { AllContent, Compiler, Context, TranslationFile } from './docusaurus-types.js';
+import type { AllContent, Compiler, Context, TranslationFile, WebpackConfig } from './docusaurus-types.js';
 import { findExtras, pathsToWatch } from './extras.js';
 import { type Translations, labelOf, translate, translationFile } from './labels.js';
 import { addNavbarButton } from './navbar.js';
@@ -13,6 +13,7 @@ import { checkOptions } from './options.js';
 import { pluginError } from './report.js';
 import { checkSearchBar, hasSearchBox, themePath, writeSearchBar } from './search-bar.js';
 import type { Site } from './site.js';
+import { findOmitted, studyActions, studyAliases, writeStudyRow } from './study-row.js';
 
 const NAME = 'askbook';
 
@@ -27,9 +28,12 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
   const devIndex = devIndexOf(context);
   const base = `${context.baseUrl}${FOLDER}/`;
   const { currentLocale, localeConfigs } = context.i18n;
-  const shipped = await shippedLabels(localeConfigs[currentLocale]?.htmlLang ?? currentLocale);
+  const shipped = await shippedLabels(localeConfigs[currentLocale]?.htmlLang ?? currentLocale, true);
   const src = base + (hasSearchBox(options) ? LOADER_WITH_SEARCH : LOADER);
+  const hasStudyRow = studyActions(options).length > 0;
   let site: Site | undefined;
+  // Found once, so that the dev server does not wait for the indexer after each edit.
+  let omitted: Promise<string[]> | undefined;
 
   return {
     name: NAME,
@@ -41,7 +45,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
     translateContent: ({ content, translationFiles }: { content: Translations; translationFiles: TranslationFile[] }) =>
       translate(content, translationFiles[0]),
 
-    allContentLoaded({ allContent }: { allContent: AllContent }): void {
+    async allContentLoaded({ allContent }: { allContent: AllContent }): Promise<void> {
       const translations = allContent[NAME]?.default as Translations;
       site = {
         context,
@@ -54,6 +58,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
       if (options.launcher === 'navbar') addNavbarButton(context, labelOf('launcher', site));
       if (hasSearchBox(options)) writeSearchBar(site);
       devIndex.update(site);
+      if (hasStudyRow) writeStudyRow(site, await (omitted ??= findOmitted(site)));
     },
 
     getPathsToWatch: () => pathsToWatch(context, options),
@@ -65,7 +70,8 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
     injectHtmlTags: () => ({ headTags: [{ tagName: 'script', attributes: { type: 'module', src } }] }),
 
     // Lists are merged with those of Docusaurus and of other plugins, where a middleware hook would replace theirs.
-    configureWebpack: () => ({
+    configureWebpack: (config: WebpackConfig) => ({
+      ...(hasStudyRow && { resolve: { alias: studyAliases(config, context) } }),
       devServer: { static: [{ directory: devIndex.folder, publicPath: base, watch: false, serveIndex: false }] },
       plugins: [
         {
