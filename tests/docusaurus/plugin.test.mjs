@@ -108,6 +108,11 @@ describe('options', () => {
     });
   }
 
+  test('a theme that cannot show the study actions is warned of', async () => {
+    await build(contextOf(), { study: true });
+    assert.match(warned(), /"study" is on, but no built doc shows its buttons/);
+  });
+
   test("an endpoint that only a page can resolve is the reader's browser's to resolve", async () => {
     const plugin = await load(contextOf(), { llm: { endpoint: '//example.org/v1', maxRetries: 10 } });
     assert.match(readFileSync(plugin.getClientModules()[0], 'utf8'), /"endpoint":"\/\/example.org\/v1"/);

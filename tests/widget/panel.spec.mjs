@@ -87,7 +87,7 @@ test('the header has four buttons, and a menu that the keyboard can use and leav
   await expect(panel(chat).locator('.header button:visible')).toHaveCount(4);
   await button(chat, 'More').press('Enter');
   await chat.keyboard.press('Tab');
-  await expect(button(chat, 'Temporary chat')).toBeFocused();
+  await expect(button(chat.locator('.menu'), 'Quiz me')).toBeFocused();
   await chat.keyboard.press('Escape');
   await expect(button(chat, 'More')).toBeFocused();
   await expect(button(chat, 'Settings')).toBeHidden();

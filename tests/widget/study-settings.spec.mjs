@@ -95,7 +95,7 @@ test('the switch on a quote starts as the author says, and keeps what the reader
   expect((await turnAfter(page, release)).options.selectionOnly).toBe(true);
   expect(lastPrompt(llm)).not.toContain('free play');
 
-  const widened = await turnAfter(page, () => log(page).locator('.outcome').getByRole('button').click());
+  const widened = await turnAfter(page, () => button(log(page), 'Ask the whole book').click());
   expect(widened.options).toEqual({ selectionOnly: false, search: { currentPage: '/gears' } });
   expect(lastPrompt(llm)).toContain('free play');
   expect((await ask(page, GREASE)).options.selectionOnly).toBeUndefined();
@@ -111,6 +111,12 @@ test('the switch on a quote starts as the author says, and keeps what the reader
   await openChat(page);
   await expect(alone).not.toBeChecked();
   expect((await ask(page, 'Why is that?')).options.selectionOnly).toBeUndefined();
+
+  await attach(page, QUOTE);
+  llm.reply({ text: 'It keeps the teeth [1].\n\nCHOICE: From what?' });
+  await turnAfter(page, () => button(page, 'Explain').click());
+  const followUp = await turnAfter(page, () => button(log(page), 'From what?').click());
+  expect(followUp).toMatchObject({ selectedText: QUOTE, options: { selectionOnly: true } });
 
   await attach(page, QUOTE);
   const quiz = await turnAfter(page, () => button(page.locator('.ready-made'), 'Quiz me').click());
@@ -133,7 +139,10 @@ test.describe('on a phone', () => {
     await page.evaluate(() =>
       document
         .querySelector('main')
-        .insertAdjacentHTML('afterbegin', '<button data-askbook-study="quiz">Test me</button>'),
+        .insertAdjacentHTML(
+          'afterbegin',
+          '<button data-askbook-study="quiz">Test me</button><button data-askbook-open>Help</button>',
+        ),
     );
     await button(page, 'Test me').tap();
     await expect(panel(page)).toContainText('Opening the book');
@@ -142,6 +151,8 @@ test.describe('on a phone', () => {
     expect(await turnAfter(page, () => choose(page, 'Quiz me'))).toMatchObject(quiz);
 
     const actions = page.getByRole('group', { name: 'Study this page' }).getByRole('button');
+    await button(page, 'Close').click();
+    await button(page, 'Help').tap();
     await button(page, 'New chat').click();
     await expect(actions).toHaveText(['Quiz me', 'Translate', 'Adapt for me']);
     // The book has a section of this name, but no such page.

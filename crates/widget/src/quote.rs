@@ -119,15 +119,9 @@ pub fn of_turn(turn: &Turn, labels: LabelLookup) -> Vec<Quote> {
     if quotes.is_empty() { vec![Quote { text: text.clone(), focuses, ..Quote::default() }] } else { quotes }
 }
 
-/// Whether a turn was to be answered from its quotes alone.
-pub fn is_selection_only(turn: &Turn) -> bool {
-    turn.options.as_ref().is_some_and(|options| options["selectionOnly"] == true)
-}
-
 /// The quotes that a follow-up to `turn` is still about: those that it was answered from alone. A quiz has its own.
 pub fn kept_after(turn: &Turn) -> Vec<Quote> {
-    let is_quiz = turn.options.as_ref().is_some_and(|options| options["quiz"] == true);
-    if is_quiz || !is_selection_only(turn) {
+    if turn.quiz.is_some() || !turn.is_selection_only() {
         return Vec::new();
     }
     let kept = |quote| Quote { focuses: Vec::new(), selection_only: Some(true), ..quote };
@@ -222,12 +216,12 @@ mod tests {
 
     #[test]
     fn a_follow_up_keeps_only_a_selection_that_was_used_alone() {
-        let kept =
-            |options| kept_after(&Turn { options: Some(options), ..Turn::new("Why?".into(), Some("a b".into())) });
-        assert_eq!(kept(json!({ "selectionOnly": true })), [Quote { selection_only: Some(true), ..quote("a b", "") }]);
-        for options in [json!({ "selectionOnly": false }), json!({ "selectionOnly": true, "quiz": true }), json!([1])] {
-            assert_eq!(kept(options), []);
-        }
+        let kept = |is_alone: bool, quiz| {
+            let options = Some(json!({ "selectionOnly": is_alone }));
+            kept_after(&Turn { options, quiz, ..Turn::new("Why?".into(), Some("a b".into())) })
+        };
+        assert_eq!(kept(true, None), [Quote { selection_only: Some(true), ..quote("a b", "") }]);
+        assert_eq!([kept(false, None), kept(true, Some(Default::default()))], [[], []]);
     }
 
     #[test]

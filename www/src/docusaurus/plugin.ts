@@ -13,7 +13,7 @@ import { checkOptions } from './options.js';
 import { pluginError } from './report.js';
 import { checkSearchBar, hasSearchBox, themePath, writeSearchBar } from './search-bar.js';
 import type { Site } from './site.js';
-import { findOmitted, studyActions, studyAliases, writeStudyRow } from './study-row.js';
+import { checkStudyRow, findOmitted, studyActions, studyAliases, writeStudyRow } from './study-row.js';
 
 const NAME = 'askbook';
 
@@ -86,6 +86,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
     async postBuild(): Promise<void> {
       if (!site) throw pluginError('unsupported_docusaurus', 'The plugin needs Docusaurus 3.2 or later. Upgrade it.');
       await addToBuild(site);
+      if (hasStudyRow) checkStudyRow(site);
     },
   };
 }

@@ -1,13 +1,15 @@
 /** Puts a row of actions, such as "Quiz me", at the top of each doc that is indexed. */
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { STUDY_ACTIONS } from '../options/study.js';
 import type { StudyAction } from '../types/widget.js';
 import { FOLDER, writeIfChanged } from './assets.js';
+import { builtFile } from './built-pages.js';
 import type { Context, WebpackConfig } from './docusaurus-types.js';
 import { indexEdition } from './indexing.js';
 import { labelOf } from './labels.js';
 import type { PluginOptions } from './options.js';
+import { warn } from './report.js';
 import type { Site } from './site.js';
 
 const CONTENT = '@theme/DocItem/Content';
@@ -16,7 +18,7 @@ const WRAPPED = '@askbook/DocItemContent';
 
 // The buttons' rules have two classes' weight, since the bundler may put Infima's rules after these.
 const STYLES = `.askbook-actions { display: flex; flex-wrap: wrap; gap: 0.5rem; margin-bottom: 1rem; -webkit-user-select: none; user-select: none }
-.askbook-actions .button { padding: 0.4rem 0.8rem; border-color: var(--ifm-color-emphasis-300); font-weight: var(--ifm-font-weight-semibold); white-space: normal }
+.askbook-actions .button { padding: 0.3rem 0.7rem; border-color: var(--ifm-color-emphasis-300); font-family: inherit; font-size: 0.875rem; font-weight: var(--ifm-font-weight-semibold); white-space: normal }
 @media (pointer: coarse) { .askbook-actions .button { min-height: 40px } }
 @media print { .askbook-actions { display: none } }
 `;
@@ -57,7 +59,7 @@ export function writeStudyRow(site: Site, omitted: string[]): void {
   };
   const buttons = studyActions(site.options).map((action) => ({
     type: 'button',
-    className: 'button button--sm button--outline button--secondary',
+    className: 'button button--outline button--secondary',
     'aria-haspopup': 'dialog',
     'data-askbook-study': action,
     children: labelOf(`study.${action}`, site),
@@ -84,4 +86,14 @@ export default function ContentWithActions(props) {
 export function studyAliases(config: WebpackConfig, context: Context): Record<string, unknown> {
   const winner = config.resolve?.alias?.[CONTENT];
   return winner ? { [CONTENT]: componentPath(context), [WRAPPED]: winner } : {};
+}
+
+/** A theme, or a layout that the site has ejected, may draw its docs without that component. */
+export function checkStudyRow({ editions, context }: Site): void {
+  const files = editions.flatMap(({ ownPages }) => ownPages.flatMap(({ page }) => builtFile(page.url, context) ?? []));
+  if (files.some((file) => readFileSync(file, 'utf8').includes('data-askbook-study'))) return;
+  warn(
+    `The option "study" is on, but no built doc shows its buttons. Have the docs' layout render ${CONTENT}, ` +
+      'or add buttons of your own with the attribute data-askbook-study.',
+  );
 }

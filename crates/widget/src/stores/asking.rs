@@ -69,8 +69,7 @@ impl Asking {
         let key = format!("{action}{}", if focus.is_empty() { "Question" } else { "Focus" });
         let question = self.labels.fill(&key, &[("focus", &focus)]);
         let mut options = AnswerOptions::default();
-        // Nor is any of the others an answer to a quiz that is under way.
-        options.turn.quiz = Some(action == QUIZ);
+        options.turn.quiz = (action == QUIZ).then_some(true);
         self.send_with_quotes(question.clone(), question, options);
     }
 
@@ -117,7 +116,7 @@ impl Asking {
         }
         let mut options = TurnOptions::default();
         if force {
-            let is_it = |turn: &LiveTurn| turn.id == turn_id && quote::is_selection_only(&turn.record.read());
+            let is_it = |turn: &LiveTurn| turn.id == turn_id && turn.record.read().is_selection_only();
             if self.chat.turns().iter().any(is_it) {
                 options.selection_only = Some(false);
             } else {

@@ -84,7 +84,7 @@ fn SelectionOnly() -> impl IntoView {
                 prop:checked=move || draft.is_selection_only(&draft.quotes.read())
                 on:change=move |event| draft.set_selection_only(event_target_checked(&event))
             />
-            <Label key="selectionOnlySwitch" />
+            <Label key="scope.selection" />
         </label>
     }
 }

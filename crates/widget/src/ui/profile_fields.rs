@@ -1,6 +1,7 @@
 //! The part of the settings screen in which readers describe themselves.
 
 use askbook_protocol::Reader;
+use askbook_text::direction::direction;
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
 
@@ -34,7 +35,7 @@ pub fn ProfileFields(typed: RwSignal<Reader>) -> impl IntoView {
                 <span><Label key="readerBackground" /></span>
                 <textarea
                     rows="3"
-                    dir="auto"
+                    dir=move || direction(&typed.read().background)
                     autocomplete="off"
                     maxlength=Reader::BACKGROUND_CHARS
                     placeholder=label("readerBackgroundExample")
@@ -48,7 +49,7 @@ pub fn ProfileFields(typed: RwSignal<Reader>) -> impl IntoView {
                 <span><Label key="readerLanguage" /></span>
                 <input
                     type="text"
-                    dir="auto"
+                    dir=move || direction(&typed.read().language)
                     autocomplete="off"
                     maxlength=Reader::LANGUAGE_CHARS
                     aria-describedby="site-language"

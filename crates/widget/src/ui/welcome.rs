@@ -46,10 +46,10 @@ pub fn Welcome() -> impl IntoView {
             <Icon outline=icons::BOOK />
             <h3><Label key="welcome" /></h3>
             <p><Label key="welcomeNote" /></p>
+            <Show when=move || model.is_present() && page.read().is_in_book><StudyButtons /></Show>
             <div class="suggestions" role="group" aria-label=label("suggestions")>
                 {move || questions.get().into_iter().map(|question| view! { <Suggestion question /> }).collect_view()}
             </div>
-            <Show when=move || model.is_present() && page.read().is_in_book><StudyButtons /></Show>
         </div>
     }
 }
