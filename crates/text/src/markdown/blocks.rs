@@ -10,7 +10,8 @@ use crate::{byte_offset, code_span, formula, run};
 enum Opener<'t> {
     Blank,
     Fence(&'t str),
-    Heading(&'t str),
+    /// With its level, from 1.
+    Heading(usize, &'t str),
     Rule,
     Quote,
     /// `sign` is the bullet, or what follows the number. The item's text starts `width` bytes into the line.
@@ -37,7 +38,7 @@ fn opener(line: &str) -> Opener<'_> {
     let is_rule = text.bytes().all(|b| b == first || b == b' ') && text.bytes().filter(|&b| b == first).count() >= 3;
     match first {
         b'`' | b'~' if signs.len() >= 3 && !after.contains('`') => Opener::Fence(signs),
-        b'#' if signs.len() <= 6 && after.starts_with(' ') => Opener::Heading(after.trim()),
+        b'#' if signs.len() <= 6 && after.starts_with(' ') => Opener::Heading(signs.len(), after.trim()),
         b'-' | b'*' | b'_' if is_rule => Opener::Rule,
         b'>' => Opener::Quote,
         _ => item(line, text).unwrap_or(Opener::Text),
@@ -120,7 +121,7 @@ impl Renderer<'_> {
                 }
                 Opener::Text if depth == 0 && indent(line) >= 4 && !self.answer.quoted => self.indented_code(lines),
                 Opener::Fence(fence) => self.fenced_code(lines, fence),
-                Opener::Heading(title) => (self.text_block("h3", "", title), 1),
+                Opener::Heading(level, title) => (self.text_block(self.heading(level), "", title), 1),
                 Opener::Rule => (Element::new("hr", ""), 1),
                 Opener::Quote if depth < MAX_DEPTH => self.quote(lines, depth),
                 Opener::Item { sign, number, .. } if depth < MAX_DEPTH => self.list(lines, sign, number, depth),
@@ -164,6 +165,11 @@ impl Renderer<'_> {
         self.source[self.offset(lines[0])..self.offset(last) + last.len()].trim()
     }
 
+    /// The tag of a heading. Above them all stands the panel's title, an `h2`.
+    fn heading(&self, level: usize) -> &'static str {
+        if self.keeps_levels { ["h3", "h4", "h5", "h6"][level.min(4) - 1] } else { "h3" }
+    }
+
     fn text_block(&self, tag: &'static str, class: &str, text: &str) -> Element {
         directed(self.inline(Element::new(tag, class), text, 0))
     }
@@ -192,7 +198,7 @@ impl Renderer<'_> {
         }
         let text = self.slice_of(&lines[..count]);
         let is_heading = lines.get(count).is_some_and(|next| is_underline(next));
-        (self.text_block(if is_heading { "h3" } else { "p" }, "", text), count + usize::from(is_heading))
+        (self.text_block(if is_heading { self.heading(2) } else { "p" }, "", text), count + usize::from(is_heading))
     }
 
     fn indented_code(&self, lines: &[&str]) -> (Element, usize) {

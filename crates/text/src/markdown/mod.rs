@@ -22,12 +22,22 @@ use renderer::Renderer;
 
 /// Renders an answer.
 pub fn answer(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
+    written(answer, false, labels)
+}
+
+/// Renders a part of a chapter: as an answer, but with headings from `h3` to `h6`.
+pub fn chapter(answer: &Answer, labels: LabelLookup) -> Vec<Node> {
+    written(answer, true, labels)
+}
+
+fn written(answer: &Answer, keeps_levels: bool, labels: LabelLookup) -> Vec<Node> {
     let mut source = streaming::dollar_maths(&markers::tokenize(answer.text, answer.markers));
     if answer.streaming {
         source = streaming::settle(&source);
     }
     let mut root = Element::new("div", "");
-    Renderer::new(&source, answer, 0..0, labels).blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
+    let renderer = Renderer { keeps_levels, ..Renderer::new(&source, answer, 0..0, labels) };
+    renderer.blocks(&mut root, &source.lines().collect::<Vec<_>>(), 0);
     badges::attach(&mut root);
     root.children
 }

@@ -36,11 +36,13 @@ pub struct Renderer<'a> {
     pub quotes: usize,
     /// In a table, every bar is escaped.
     pub is_in_table: bool,
+    /// Whether headings differ by level, which only a long text needs.
+    pub keeps_levels: bool,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(source: &'a str, answer: &'a Answer<'a>, marked: Range<usize>, labels: LabelLookup<'a>) -> Self {
-        Self { source, answer, marked, labels, quotes: 0, is_in_table: false }
+        Self { source, answer, marked, labels, quotes: 0, is_in_table: false, keeps_levels: false }
     }
 
     /// A further line of a block, less what belongs to the quotes or the list around it.

@@ -41,6 +41,14 @@ fn check(text: &str, expected: &str) {
 }
 
 #[test]
+fn only_a_chapter_keeps_the_levels_of_its_headings() {
+    let text = "# A\n## B\n### C\n###### D";
+    let answer = Answer { text, markers: &[], streaming: false, quoted: false, link: &|_| None };
+    assert_eq!(spell(&chapter(&answer, &str::to_owned)), "<h3 A><h4 B><h5 C><h6 D>");
+    assert_eq!(spell(&rendered(text, false)), "<h3 A><h3 B><h3 C><h3 D>");
+}
+
+#[test]
 fn markers_become_badges_outside_code() {
     check("**So.**[1] And `x [1]`", "<p <strong So.><span.cite <button.badge 1>> And <code x [1]>>");
     check("[1]: a note", "<p <span.cite <button.badge 1>>: a note>");
