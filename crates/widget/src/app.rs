@@ -19,6 +19,8 @@ use crate::stores::layout::Layout;
 use crate::stores::model::Model;
 use crate::stores::navigation::Navigation;
 use crate::stores::notices::Notices;
+use crate::stores::profile::Profile;
+use crate::stores::reading::Reading;
 use crate::stores::screens::Screens;
 use crate::stores::scroll::Scroll;
 use crate::stores::settings::Settings;
@@ -35,6 +37,7 @@ pub struct App {
     pub landing: Landing,
     pub navigation: Navigation,
     pub chat: Chat,
+    pub reading: Reading,
     site: Site,
     layout: Layout,
     pub draft: Draft,
@@ -49,6 +52,7 @@ impl App {
         provide_context(Labels::new());
         provide_context(Layout::new());
         provide_context(Model::new());
+        provide_context(Profile::new());
         provide_context(Scroll::default());
         provide_context(Focus::new());
         provide_context(Notices::new());
@@ -62,6 +66,7 @@ impl App {
         provide_context(Answering::new());
         provide_context(Asking::new());
         provide_context(Dialog::new());
+        provide_context(Reading::new());
         Self {
             dialog: expect_context(),
             answering: expect_context(),
@@ -73,6 +78,7 @@ impl App {
             asking: expect_context(),
             navigation: Navigation::new(),
             chat: expect_context(),
+            reading: expect_context(),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }
@@ -95,12 +101,17 @@ impl App {
         }
     }
 
-    /// Acts on the note that the last page left.
+    /// Acts on the note that the last page left, and reopens a chapter that was being read.
     fn resume(self) {
-        if let Some(Note { landing, sign_in, stays_closed, .. }) = handover::take() {
-            if !stays_closed {
-                self.dialog.open();
-            }
+        let note = handover::take();
+        let reopens = note.as_ref().is_some_and(|note| !note.stays_closed);
+        match self.reading.left_open(reopens) {
+            // An open panel shows something that the reader has asked for since.
+            Some(bookmark) if !self.layout.is_open() => self.reading.resume(bookmark),
+            _ if reopens => self.dialog.open(),
+            _ => {}
+        }
+        if let Some(Note { landing, sign_in, .. }) = note {
             if let Some(destination) = landing {
                 self.landing.begin(destination);
             }

@@ -4,4 +4,5 @@ pub mod citation;
 pub mod outcome;
 pub mod remedy;
 pub mod render;
+pub mod rewriting;
 pub mod sources;

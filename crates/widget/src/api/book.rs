@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use askbook_protocol::{
     AnswerOptions, AskOptions, BookInfo, BookStatus, FoundReference, LoadEncoderOptions, PendingSignIn, Reference,
-    SignInOptions, Turn,
+    RewriteOptions, RewritePlan, SignInOptions, Turn,
 };
 use js_sys::{JsString, Promise, Reflect};
 use serde::Deserialize;
@@ -36,6 +36,10 @@ extern "C" {
     fn js_ask(this: &Book, question: &str, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = regenerate)]
     fn js_regenerate(this: &Book, turn_id: &str, options: &JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = planRewrite)]
+    fn js_plan_rewrite(this: &Book, page: &str, options: &JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = rewritePart)]
+    fn js_rewrite_part(this: &Book, page: &str, index: usize, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = findReference)]
     fn js_find_reference(this: &Book, reference: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = loadEncoder)]
@@ -98,6 +102,21 @@ impl Book {
         listener: Rc<dyn AnswerListener>,
     ) -> JsResult<Answered> {
         answered(self.js_regenerate(turn_id, &with_hooks(to_js(options)?, signal, listener)?)).await
+    }
+
+    pub async fn plan_rewrite(&self, page: &str, options: &RewriteOptions) -> JsResult<RewritePlan> {
+        resolved(self.js_plan_rewrite(page, &to_js(options)?)).await
+    }
+
+    pub async fn rewrite_part(
+        &self,
+        page: &str,
+        index: usize,
+        options: &RewriteOptions,
+        signal: &AbortSignal,
+        listener: Rc<dyn AnswerListener>,
+    ) -> JsResult<Turn> {
+        resolved(self.js_rewrite_part(page, index, &with_hooks(to_js(options)?, signal, listener)?)).await
     }
 
     pub async fn find_reference(&self, reference: &Reference) -> JsResult<FoundReference> {

@@ -80,6 +80,11 @@ pub fn key(event: &Event) -> String {
     if event.is_composing() || event.key_code() == 229 { String::new() } else { event.key() }
 }
 
+/// Whether a `pageshow` event is for a page that returns from the back-forward cache.
+pub fn is_restored(event: &Event) -> bool {
+    js_sys::Reflect::get(event, &"persisted".into()).is_ok_and(|it| it.is_truthy())
+}
+
 /// Moves the focus without scrolling.
 pub fn focus(element: &Element) {
     let options = FocusOptions::new();

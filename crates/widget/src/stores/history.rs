@@ -12,14 +12,16 @@ use web_sys::File;
 
 use super::chat::Chat;
 use super::current_book::{BookListener, CurrentBook};
+use super::focus::Focus;
 use super::labels::Labels;
 use super::notices::Notices;
+use super::reading::{Bookmark, Place, Reading};
 use super::refresher::Refresher;
 use super::screens::{Screen, Screens};
 use super::scroll::Scroll;
 use super::site::Site;
 use crate::api::bridge::HistoryChange;
-use crate::api::sessions::Sessions;
+use crate::api::sessions::{Sessions, StoredChat};
 use crate::api::values::{JsResult, problem_of};
 use crate::browser::timer::next_frame;
 use crate::browser::{dom, find, persistence};
@@ -59,6 +61,8 @@ pub struct History {
     scroll: Scroll,
     book: CurrentBook,
     chat: Chat,
+    focus: Focus,
+    reading: Reading,
     screens: Screens,
     notices: Notices,
     labels: Labels,
@@ -84,6 +88,8 @@ impl History {
             scroll: expect_context(),
             book,
             chat: expect_context(),
+            focus: expect_context(),
+            reading: expect_context(),
             screens: expect_context(),
             notices: expect_context(),
             labels: expect_context(),
@@ -149,9 +155,23 @@ impl History {
         spawn_local(async move { self.may_be_evicted.set(!persistence::is_granted().await) });
     }
 
-    /// Shows a listed chat, at the words that were searched for.
-    pub fn open(self, Session { id, matched_turn_id, .. }: Session) {
+    /// Shows a listed chat or chapter, at what was searched for.
+    pub fn open(self, session: Session) {
+        if session.rewrites.len() != 1 {
+            return self.open_chat(session);
+        }
+        self.book.run(async move |book| {
+            match book.sessions().get(&session.id).await?.and_then(|stored| chapter_of(&session, &stored)) {
+                Some(bookmark) => self.reading.open_at(bookmark),
+                None => self.open_chat(session),
+            }
+            Ok(())
+        });
+    }
+
+    fn open_chat(self, Session { id, matched_turn_id, .. }: Session) {
         self.chat.open_session(id);
+        self.focus.return_to_chat();
         self.chat.mark_match(None);
         let (Some(turn_id), search) = (matched_turn_id, self.search.get_untracked()) else { return };
         spawn_local(async move {
@@ -184,12 +204,14 @@ impl History {
                 Edit::Archive { id, archived } => sessions.archive(&id, archived).await?,
                 Edit::Delete { id } => {
                     self.chat.stop_answers(Some(&id));
+                    self.reading.forget(Some(&id));
                     let export = sessions.export(ExportFormat::Json, Some(id.clone())).await?;
                     sessions.delete(&id).await?;
                     self.offer_undo(Deletion { label: "deleted", export, searches: Vec::new() });
                 }
                 Edit::DeleteAll => {
                     self.chat.stop_answers(None);
+                    self.reading.forget(None);
                     let export = sessions.export(ExportFormat::Json, None).await?;
                     let had_none = sessions.is_empty().await?;
                     sessions.clear().await?;
@@ -255,6 +277,20 @@ impl History {
         };
         self.book.run(async move |book| dom::download(name, &book.sessions().export(format, None).await?));
     }
+}
+
+/// The chapter that a session holds, if it holds nothing else.
+fn chapter_of(session: &Session, stored: &StoredChat) -> Option<Bookmark> {
+    let mut bookmark = None;
+    while let Some(turn) = stored.pop() {
+        let turn = turn.ok()?;
+        let part = turn.rewrite?;
+        let place = (session.matched_turn_id == Some(turn.id)).then_some(Place { part: part.index, offset: 0 });
+        if bookmark.is_none() || place.is_some() {
+            bookmark = Some(Bookmark { place, ..Bookmark::of_part(part, turn.session_id) });
+        }
+    }
+    bookmark
 }
 
 /// Whether a name would show as nothing.

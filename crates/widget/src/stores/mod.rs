@@ -20,6 +20,8 @@ pub mod layout;
 pub mod model;
 pub mod navigation;
 pub mod notices;
+pub mod profile;
+pub mod reading;
 mod refresher;
 pub mod screens;
 pub mod scroll;

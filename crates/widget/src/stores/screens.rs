@@ -3,7 +3,7 @@
 use leptos::html::Button;
 use leptos::prelude::*;
 
-use super::focus::focus_when_drawn;
+use super::focus::{Focus, focus_when_drawn};
 use super::notices::Notices;
 
 /// What can fill the panel.
@@ -11,6 +11,7 @@ use super::notices::Notices;
 pub enum Screen {
     #[default]
     Chat,
+    Reading,
     History,
     Settings,
 }
@@ -20,6 +21,7 @@ impl Screen {
     pub fn title(self) -> &'static str {
         match self {
             Self::Chat => "title",
+            Self::Reading => "reading",
             Self::History => "history",
             Self::Settings => "settings",
         }
@@ -29,14 +31,23 @@ impl Screen {
 /// The screen on show, and the way back from it.
 #[derive(Clone, Copy)]
 pub struct Screens {
+    focus: Focus,
     notices: Notices,
     pub current: RwSignal<Screen>,
+    /// The chat or the chapter, whichever History and Settings lie over.
+    pub base: RwSignal<Screen>,
     opener: StoredValue<Option<NodeRef<Button>>>,
 }
 
 impl Screens {
     pub fn new() -> Self {
-        Self { notices: expect_context(), current: RwSignal::default(), opener: StoredValue::default() }
+        Self {
+            focus: expect_context(),
+            notices: expect_context(),
+            current: RwSignal::default(),
+            base: RwSignal::default(),
+            opener: StoredValue::default(),
+        }
     }
 
     /// Whether `screen` is on show.
@@ -44,17 +55,21 @@ impl Screens {
         self.current.get() == screen
     }
 
-    /// Leaves the chat for another screen, at the press of `opener`.
+    /// Shows History or Settings, at the press of `opener`.
     pub fn open(self, screen: Screen, opener: NodeRef<Button>) {
         self.current.set(screen);
         self.opener.set_value(Some(opener));
         self.notices.clear();
     }
 
-    /// Goes back to the chat, with the focus on the button that left it.
+    /// Goes back one screen, with the focus on the button that left it.
     pub fn go_back(self) {
-        self.show_chat();
         self.notices.clear();
+        if self.current.get_untracked() == Screen::Reading {
+            self.show_chat();
+            return self.focus.return_to_chat();
+        }
+        self.show_base();
         if let Some(opener) = self.opener.get_value() {
             focus_when_drawn(opener);
         }
@@ -62,6 +77,27 @@ impl Screens {
 
     /// Shows the chat, and leaves the focus to the caller.
     pub fn show_chat(self) {
-        self.current.set(Screen::Chat);
+        self.base.set(Screen::Chat);
+        self.show_base();
+    }
+
+    /// Leaves History or Settings, and leaves the focus to the caller.
+    pub fn show_base(self) {
+        self.current.set(self.base.get_untracked());
+    }
+
+    /// Shows the chapter.
+    pub fn start_reading(self) {
+        self.base.set(Screen::Reading);
+        self.show_base();
+        self.notices.clear();
+    }
+
+    /// Puts the chat in the chapter's place, whether that is on show or under another screen.
+    pub fn end_reading(self) {
+        self.base.set(Screen::Chat);
+        if self.current.get_untracked() == Screen::Reading {
+            self.show_base();
+        }
     }
 }

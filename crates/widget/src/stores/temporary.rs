@@ -41,10 +41,11 @@ pub enum Part {
     Quotes,
     Sent,
     Transcript,
+    Bookmark,
 }
 
 impl Part {
-    const ALL: [Self; 4] = [Self::Draft, Self::Quotes, Self::Sent, Self::Transcript];
+    const ALL: [Self; 5] = [Self::Draft, Self::Quotes, Self::Sent, Self::Transcript, Self::Bookmark];
 
     /// The loader's stand-in for the panel uses the first two.
     fn plain(self) -> &'static str {
@@ -53,6 +54,7 @@ impl Part {
             Self::Quotes => "askbook:quotes",
             Self::Sent => "askbook:sent",
             Self::Transcript => "askbook:transcript",
+            Self::Bookmark => "askbook:bookmark",
         }
     }
 

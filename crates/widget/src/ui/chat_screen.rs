@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::ResizeObserver;
 
+use super::chapter_card::ChapterCard;
 use super::icons::{self, Icon};
 use super::source_cards::SourceCards;
 use super::turn::{PendingTurn, TurnView};
@@ -17,6 +18,7 @@ use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::screens::{Screen, Screens};
 use crate::stores::scroll::Scroll;
+use crate::stores::turns::LiveTurn;
 
 /// The screen, less the composer, which stands below any notice.
 #[component]
@@ -81,7 +83,7 @@ fn Conversation() -> impl IntoView {
             <div class="pages" node_ref=pages>
                 <Show when=move || chat.is_empty()><Welcome /></Show>
                 <div class="log" part="log" role="log" aria-live="off" aria-label=label("conversation")>
-                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn><TurnView turn last_id /></For>
+                    <For each=move || chat.turns() key=|turn| turn.id.clone() let:turn><TurnOrChapter turn last_id /></For>
                     <PendingTurn />
                 </div>
             </div>
@@ -89,8 +91,19 @@ fn Conversation() -> impl IntoView {
     }
 }
 
+/// A question may turn out to ask for a chapter, which has a screen of its own.
+#[component]
+fn TurnOrChapter(turn: LiveTurn) -> impl IntoView {
+    let record = turn.record.clone();
+    let is_chapter = Memo::new(move |_| record.read().rewrite.is_some());
+    move || match is_chapter.get() {
+        true => view! { <ChapterCard turn=turn.clone() /> }.into_any(),
+        false => view! { <TurnView turn=turn.clone() /> }.into_any(),
+    }
+}
+
 /// Calls `on_resize` whenever one of the elements changes size, until the caller's scope ends.
-fn observe_sizes(elements: &[NodeRef<Div>], on_resize: impl Fn() + 'static) {
+pub fn observe_sizes(elements: &[NodeRef<Div>], on_resize: impl Fn() + 'static) {
     let on_resize = Closure::<dyn Fn()>::new(on_resize).into_js_value();
     if let Ok(observer) = ResizeObserver::new(on_resize.unchecked_ref()) {
         elements.iter().filter_map(NodeRef::get).for_each(|element| observer.observe(&element));

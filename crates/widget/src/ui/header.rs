@@ -11,6 +11,7 @@ use crate::stores::dialog::Dialog;
 use crate::stores::focus::Focus;
 use crate::stores::layout::Layout;
 use crate::stores::notices::Notices;
+use crate::stores::reading::Reading;
 use crate::stores::screens::{Screen, Screens};
 
 /// The width that "Wide panel" gives, in pixels.
@@ -26,6 +27,7 @@ pub fn Header() -> impl IntoView {
     let focus = expect_context::<Focus>();
     let layout = expect_context::<Layout>();
     let notices = expect_context::<Notices>();
+    let reading = expect_context::<Reading>();
     let screens = expect_context::<Screens>();
 
     let start_chat = move |is_temporary| {
@@ -40,11 +42,17 @@ pub fn Header() -> impl IntoView {
         if screens.is(Screen::History) { screens.go_back() } else { screens.open(Screen::History, history_button) }
     };
 
+    let is_reading = move || screens.base.get() == Screen::Reading;
+    let back = move || {
+        let label = if is_reading() && !screens.is(Screen::Reading) { "reading.back" } else { "back" };
+        view! { <IconButton label icon=icons::BACK on_click=move || screens.go_back() /> }
+    };
+
     view! {
         <div class="header" part="header">
             <div class="title">
                 <Show when=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
-                    <IconButton label="back" icon=icons::BACK on_click=move || screens.go_back() />
+                    {back}
                 </Show>
                 <h2><Label key=move || screens.current.get().title() /></h2>
             </div>
@@ -57,6 +65,12 @@ pub fn Header() -> impl IntoView {
                 on_click=toggle_history
             />
             <Menu button=menu_button>
+                <MenuItem
+                    label="reading.back"
+                    icon=icons::BOOK
+                    hidden=move || is_reading() || reading.writing.plan.read().is_none()
+                    on_click=move || reading.reopen()
+                />
                 <MenuItem
                     label="temporaryChat"
                     icon=icons::TEMPORARY
@@ -78,7 +92,7 @@ pub fn Header() -> impl IntoView {
             </Menu>
             <button type="button" class="peek" node_ref=layout.peek_button on:click=move |_| dialog.return_from_book()>
                 <Icon outline=icons::UP />
-                <Label key="back" />
+                <Label key=move || if is_reading() { "reading.back" } else { "back" } />
             </button>
             <IconButton class="icon close" label="close" icon=icons::CLOSE on_click=move || dialog.close() />
         </div>

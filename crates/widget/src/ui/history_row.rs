@@ -85,10 +85,7 @@ fn Summary(session: Memo<Session>, row: RowState) -> impl IntoView {
     let (title, archived) = (move || session.get().title, session.get_untracked().archived);
     let time = move || site.bridge().format_time(session.read().last_activity_at as f64);
     let is_current = Signal::derive(move || chat.state(|it| it.session_id.clone()) == Some(id.get_value()));
-    let open = move |_| {
-        history.open(session.get_untracked());
-        focus.return_to_chat();
-    };
+    let open = move |_| history.open(session.get_untracked());
     let archive = move || {
         history.edit(Edit::Archive { id: id.get_value(), archived: !archived });
         focus.return_to_screen();

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::history_screen::HistoryScreen;
+use super::reading_screen::ReadingScreen;
 use super::settings_screen::SettingsScreen;
 use crate::stores::history::History;
 use crate::stores::screens::{Screen, Screens};
@@ -12,9 +13,11 @@ use crate::stores::screens::{Screen, Screens};
 pub fn OtherScreens() -> impl IntoView {
     let screens = expect_context::<Screens>();
     provide_context(History::new());
-    move || match screens.current.get() {
+    let current = Memo::new(move |_| screens.current.get());
+    move || match current.get() {
         Screen::Chat => None,
         Screen::History => Some(view! { <HistoryScreen /> }.into_any()),
+        Screen::Reading => Some(view! { <ReadingScreen /> }.into_any()),
         Screen::Settings => Some(view! { <SettingsScreen /> }.into_any()),
     }
 }

@@ -23,6 +23,8 @@ use super::transcript::Transcript;
 use super::turns::LiveTurn;
 use crate::api::book::Book;
 use crate::api::bridge::HistoryChange;
+use crate::api::values::JsResult;
+use crate::browser::dom;
 use crate::browser::storage::Storage;
 
 /// Holds the id of this tab's session, or an empty string after "New chat".
@@ -64,8 +66,7 @@ impl Chat {
         };
         book.add_listener(chat);
         site.listen(&window(), &["pageshow"], move |event| {
-            let is_restored = js_sys::Reflect::get(&event, &"persisted".into()).is_ok_and(|it| it.is_truthy());
-            if is_restored && !Storage::Tab.is_blocked() {
+            if dom::is_restored(&event) && !Storage::Tab.is_blocked() {
                 chat.follow_tab();
             }
         });
@@ -128,6 +129,17 @@ impl Chat {
             Storage::Tab.write(SESSION_KEY, &id);
         }
         thread.state.write().session_id = Some(id);
+    }
+
+    /// A temporary conversation's session, made if need be. The library makes one when given none, but never of that kind.
+    pub async fn temporary_session(self, thread: &Thread, book: &Book) -> JsResult<Option<String>> {
+        if !thread.is_temporary() {
+            return Ok(None);
+        }
+        if thread.session_id().is_none() {
+            self.enter_session(thread, book.sessions().create_temporary().await?);
+        }
+        Ok(thread.session_id())
     }
 
     /// Lets go of a question that the library has stored.

@@ -1,0 +1,96 @@
+//! Which chapter the tab is reading, and where, for its next page.
+
+use askbook_protocol::{Adapt, RewrittenPart};
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Reading;
+use crate::browser::storage::Storage;
+use crate::stores::screens::Screen;
+use crate::stores::temporary::Part;
+
+/// The path of the page on which the chapter is on show. On that page the loader loads the panel.
+const SHOWN_KEY: &str = "askbook:reading";
+
+/// A place in a chapter.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// The part at the top of the screen.
+    pub part: usize,
+    /// How many of its pixels are above that.
+    pub offset: i32,
+}
+
+/// A page, what is made of it, and how far the reader has come.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub page: String,
+    /// By default the reader's.
+    pub language: Option<String>,
+    pub adapt: Option<Adapt>,
+    /// The library's name for the result, once that is known.
+    pub key: Option<String>,
+    /// A session that has it, should the book have lost the page.
+    pub session_id: Option<String>,
+    /// By default, where the reader left that same chapter.
+    pub place: Option<Place>,
+}
+
+impl Bookmark {
+    /// The chapter that a turn of this session is a part of.
+    pub fn of_part(part: RewrittenPart, session_id: String) -> Self {
+        Self {
+            page: part.whole.page,
+            language: Some(part.whole.language),
+            adapt: part.whole.adapt,
+            key: Some(part.whole.key),
+            session_id: Some(session_id),
+            place: None,
+        }
+    }
+}
+
+impl Reading {
+    /// Notes where the reader is.
+    pub fn set_place(self, place: Place) {
+        self.bookmark.write_value().place = Some(place);
+        self.save_bookmark();
+    }
+
+    pub fn place(self) -> Place {
+        self.bookmark.read_value().place.unwrap_or_default()
+    }
+
+    pub(super) fn save_bookmark(self) {
+        self.temporary.write(Part::Bookmark, &(self.site.bridge().user_id(), self.bookmark.get_value()));
+    }
+
+    pub(super) fn saved_bookmark(self) -> Option<Bookmark> {
+        let (user, bookmark) = self.temporary.read::<(String, Bookmark)>(Part::Bookmark)?;
+        (user == self.site.bridge().user_id()).then_some(bookmark)
+    }
+
+    /// The chapter that was on show when this page was left or, if `by_widget`, when the widget led here from another.
+    pub fn left_open(self, by_widget: bool) -> Option<Bookmark> {
+        let path = Storage::Tab.read::<String>(SHOWN_KEY)?;
+        if by_widget || Some(path) == location_pathname() { self.saved_bookmark() } else { None }
+    }
+
+    /// Keeps the tab's note of whether a chapter is on show.
+    pub(super) fn note_when_shown(self) {
+        let is_open = move || self.layout.width.get() > 0;
+        let note = move || {
+            let is_shown = is_open() && self.screens.base.get() == Screen::Reading;
+            is_shown && Storage::Tab.write(SHOWN_KEY, &location_pathname())
+        };
+        Effect::new(move |was_open: Option<bool>| {
+            // A panel that has never opened here leaves the note to the page that it is for.
+            if !note() && (is_open() || was_open == Some(true)) {
+                Storage::Tab.remove(SHOWN_KEY);
+            }
+            is_open()
+        });
+        // A router may have changed the path.
+        self.site.listen(&window(), &["pagehide"], move |_| _ = untrack(note));
+    }
+}
