@@ -1,6 +1,6 @@
 //! One part of a chapter, with the way to its original.
 
-use askbook_protocol::{Destination, PlannedPart, Span};
+use askbook_protocol::{Destination, PlannedPart};
 use askbook_text::markdown::{self, Answer};
 use leptos::ev::MouseEvent;
 use leptos::html::Section;
@@ -13,7 +13,7 @@ use super::messages::Note;
 use super::prose::{BookText, Prose};
 use super::words::{Label, Phrase};
 use crate::answer::render::known_link;
-use crate::answer::rewriting::{Status, is_written};
+use crate::answer::rewriting::{Status, is_written, originals, with_figures};
 use crate::browser::{address, dom};
 use crate::stores::focus::Focus;
 use crate::stores::labels::Labels;
@@ -35,7 +35,7 @@ pub fn ChapterPart(index: usize) -> impl IntoView {
     let is_streaming =
         Memo::new(move |_| is_next.get() && matches!(*writing.status.read(), Status::Writing | Status::Following));
     let is_skipped = Memo::new(move |_| writing.skipped.read().contains(&index) && !holds(is_written));
-    let turn = Memo::new(move |_| part.read().as_ref()?.turn.clone());
+    let turn = Memo::new(move |_| with_figures(&writing.plan.read().as_ref()?.parts, index));
     // What was there stays until the first new words come.
     let text = Memo::new(move |_| match is_streaming.get().then(|| writing.draft.get()) {
         Some(draft) if !draft.is_empty() => draft,
@@ -69,6 +69,8 @@ pub fn ChapterPart(index: usize) -> impl IntoView {
         focus.return_to_screen();
     };
     let original = move || view! { <BookText text=part.get().map(|part| part.markdown).unwrap_or_default() /> };
+    let link = |(heading, destination)| view! { <OriginalLink heading destination /> };
+    let links = move || part.read().iter().flat_map(originals).map(link).collect_view();
 
     view! {
         <section class="chapter-part" node_ref=section>
@@ -102,7 +104,7 @@ pub fn ChapterPart(index: usize) -> impl IntoView {
             <Show when=move || holds(is_written) || is_skipped.get()>
                 <p class="aside credit">
                     <Show when=move || !is_skipped.get()><Label key="reading.byModel" /></Show>
-                    {move || part.get().map(|part| view! { <OriginalLink part /> })}
+                    {links}
                 </p>
             </Show>
         </section>
@@ -111,11 +113,9 @@ pub fn ChapterPart(index: usize) -> impl IntoView {
 
 /// Lands on the original, as "Open in book" does.
 #[component]
-fn OriginalLink(part: PlannedPart) -> impl IntoView {
+fn OriginalLink(heading: String, destination: Destination) -> impl IntoView {
     let navigation = Navigation::new();
-    let PlannedPart { heading, url, markdown, .. } = part;
-    let href = address::safe_link(&url)?;
-    let destination = Destination { url, passage: markdown, target: Span::default() };
+    let href = address::safe_link(&destination.url)?;
     let open = move |event: MouseEvent| {
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
             event.prevent_default();

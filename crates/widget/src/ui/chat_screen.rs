@@ -7,8 +7,9 @@ use web_sys::ResizeObserver;
 
 use super::chapter_card::ChapterCard;
 use super::icons::{self, Icon};
+use super::reading_form::LanguageForm;
 use super::source_cards::SourceCards;
-use super::turn::{PendingTurn, TurnView};
+use super::turn::{PendingTurn, Question, TurnView};
 use super::welcome::Welcome;
 use super::words::Label;
 use crate::browser::dom;
@@ -95,10 +96,19 @@ fn Conversation() -> impl IntoView {
 #[component]
 fn TurnOrChapter(turn: LiveTurn) -> impl IntoView {
     let record = turn.record.clone();
-    let is_chapter = Memo::new(move |_| record.read().rewrite.is_some());
-    move || match is_chapter.get() {
-        true => view! { <ChapterCard turn=turn.clone() /> }.into_any(),
-        false => view! { <TurnView turn=turn.clone() /> }.into_any(),
+    let kind = Memo::new(move |_| {
+        record.with(|it| (it.rewrite.is_some(), it.error.as_ref().is_some_and(|it| it.code == "language_required")))
+    });
+    move || match kind.get() {
+        (true, _) => view! { <ChapterCard turn=turn.clone() /> }.into_any(),
+        (_, true) => view! {
+            <div class="turn" data-turn=turn.id.clone()>
+                <Question question=turn.record.read_untracked().question.clone() />
+                <LanguageForm turn_id=turn.id.clone() />
+            </div>
+        }
+        .into_any(),
+        _ => view! { <TurnView turn=turn.clone() /> }.into_any(),
     }
 }
 

@@ -8,8 +8,10 @@ use leptos::prelude::*;
 use super::buttons::TextButton;
 use super::words::Label;
 use crate::browser::dom;
+use crate::stores::asking::Asking;
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
+use crate::stores::profile::Profile;
 use crate::stores::reading::{Reading, Stage};
 use crate::stores::site::Site;
 
@@ -20,7 +22,6 @@ const LANGUAGES: &str = "ar:العربية,bn:বাংলা,de:Deutsch,en:Engl
 /// The form. Only a translation's language must be given.
 #[component]
 pub fn ReadingForm() -> impl IntoView {
-    let bridge = expect_context::<Site>().bridge();
     let reading = expect_context::<Reading>();
     let (reader, is_adapting) = (reading.reader(), reading.is_adapting());
     let (background, language) = (RwSignal::new(reader.background), RwSignal::new(reader.language));
@@ -40,8 +41,6 @@ pub fn ReadingForm() -> impl IntoView {
             cancel();
         }
     };
-    let suggestion = |(tag, name)| view! { <option value=name label=bridge.language_name(tag) /> };
-    let suggestions = LANGUAGES.split(',').filter_map(|it| it.split_once(':')).map(suggestion).collect_view();
     let background_field = is_adapting.then(|| {
         view! {
             <label class="labelled">
@@ -51,7 +50,8 @@ pub fn ReadingForm() -> impl IntoView {
                     dir="auto"
                     maxlength=Reader::BACKGROUND_CHARS
                     placeholder=label("readerBackgroundExample")
-                    bind:value=background
+                    prop:value=background.get_untracked()
+                    on:input=move |event| background.set(event_target_value(&event))
                 ></textarea>
             </label>
         }
@@ -62,18 +62,7 @@ pub fn ReadingForm() -> impl IntoView {
             <div class="fields profile">
                 <p><Label key=if is_adapting { "reading.askBackground" } else { "reading.askLanguage" } /></p>
                 {background_field}
-                <label class="labelled">
-                    <span><Label key="readerLanguage" /></span>
-                    <input
-                        dir="auto"
-                        list="reading-languages"
-                        maxlength=Reader::LANGUAGE_CHARS
-                        required=!is_adapting
-                        pattern=r".*\S.*"
-                        bind:value=language
-                    />
-                </label>
-                <datalist id="reading-languages">{suggestions}</datalist>
+                <LanguageField language is_required=!is_adapting />
                 <p class="hint"><Label key="readerNote" /></p>
                 <button class="button primary">
                     <Label key=if is_adapting { "study.adapt" } else { "study.translate" } />
@@ -81,5 +70,47 @@ pub fn ReadingForm() -> impl IntoView {
                 {has_chapter.then(|| view! { <TextButton label="cancel" on_click=cancel /> })}
             </div>
         </form>
+    }
+}
+
+/// In the chat, for a translation that was typed with no language. Its turn is then answered again.
+#[component]
+pub fn LanguageForm(turn_id: String) -> impl IntoView {
+    let asking = expect_context::<Asking>();
+    let profile = expect_context::<Profile>();
+    let language = RwSignal::new(untrack(|| profile.get()).language);
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        profile.save(Reader { language: language.read().trim().into(), ..profile.own() });
+        asking.again(turn_id.clone(), false);
+    };
+    view! {
+        <form class="screen fields" on:submit=submit>
+            <p role="status"><Label key="reading.askLanguage" /></p>
+            <LanguageField language is_required=true />
+            <button class="button primary"><Label key="study.translate" /></button>
+        </form>
+    }
+}
+
+#[component]
+fn LanguageField(language: RwSignal<String>, is_required: bool) -> impl IntoView {
+    let bridge = expect_context::<Site>().bridge();
+    let suggestion = |(tag, name)| view! { <option value=name label=bridge.language_name(tag) /> };
+    let suggestions = LANGUAGES.split(',').filter_map(|it| it.split_once(':')).map(suggestion).collect_view();
+    view! {
+        <label class="labelled">
+            <span><Label key="readerLanguage" /></span>
+            <input
+                dir="auto"
+                list="reading-languages"
+                maxlength=Reader::LANGUAGE_CHARS
+                required=is_required
+                pattern=r".*\S.*"
+                prop:value=language.get_untracked()
+                on:input=move |event| language.set(event_target_value(&event))
+            />
+        </label>
+        <datalist id="reading-languages">{suggestions}</datalist>
     }
 }

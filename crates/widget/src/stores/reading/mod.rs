@@ -3,7 +3,7 @@
 mod bookmark;
 mod writing;
 
-use askbook_protocol::{Adapt, NextPage, Problem, Reader, RewriteOptions, RewritePlan, code};
+use askbook_protocol::{Adapt, NextPage, Problem, Reader, Rewrite, RewriteOptions, RewritePlan, code};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
@@ -227,8 +227,7 @@ impl Reading {
             return self.stage.set(problem.map_or(Stage::Asking, Stage::Failed));
         };
         let is_new = plan.parts.iter().all(|part| part.turn.is_none());
-        let lacks_background = plan.whole.adapt == Some(Adapt::ToReader(true)) && self.reader().background.is_empty();
-        if is_new && lacks_background && start == Start::Asked {
+        if is_new && start == Start::Asked && self.needs_introduction(&plan.whole) {
             self.writing.reset();
             return self.stage.set(Stage::Asking);
         }
@@ -246,6 +245,17 @@ impl Reading {
             self.writing.status.set(Status::Failed { problem, retry_at: None });
         }
         self.stage.set(Stage::Open);
+    }
+
+    /// Whether there is no background to adapt to, or the book is in that language already.
+    fn needs_introduction(self, whole: &Rewrite) -> bool {
+        match &whole.adapt {
+            Some(adapt) => *adapt == Adapt::ToReader(true) && self.reader().background.is_empty(),
+            None => {
+                let info = self.book.if_open().and_then(|book| book.info());
+                info.is_some_and(|info| Some(info.language) == whole.language_tag)
+            }
+        }
     }
 
     async fn plan(self) -> JsResult<RewritePlan> {

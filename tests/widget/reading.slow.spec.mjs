@@ -1,0 +1,132 @@
+/** The reading screen's less usual ways. */
+import { button, chatTitles, choose, expect, log, openChat, panel, send, test, visit } from './harness.mjs';
+import {
+  chapter,
+  heading,
+  inUrdu,
+  isWriting,
+  originals,
+  publish,
+  scrollToEnd,
+  scrollTop,
+  study,
+} from './reading-book.mjs';
+
+const URDU = { language: 'ur' };
+
+test.beforeEach(async ({ page, site }) => {
+  await publish(site);
+  await visit(page, `${site.url}/motors`);
+});
+
+test('with no model or no such page the reader is told what to do', async ({ page, site, llm }) => {
+  site.attributes = { index: '/askbook/' };
+  await visit(page, `${site.url}/about`);
+  await study(page, 'translate', URDU);
+  await expect(panel(page).getByRole('alert')).toContainText('This page is not in the book.');
+  await study(page, 'translate', { page: '/motors' });
+  await expect(panel(page).getByRole('alert')).toContainText('needs an AI model');
+  await study(page, 'translate', { page: '/motors', ...URDU });
+  await button(chapter(page), 'Open Settings').click();
+  llm.reply(inUrdu(0));
+  await page.getByRole('radio', { name: 'A local server' }).check();
+  await page.getByLabel('Server URL').fill(llm.endpoint);
+  await page.getByLabel('Model', { exact: true }).fill('scripted');
+  await button(page, 'Save').click();
+  await expect(originals(page)).toHaveCount(1);
+  await expect(chapter(page)).toBeFocused();
+});
+
+test('a typed request with no language asks for one, which can be changed', async ({ page, llm }) => {
+  llm.reply(inUrdu(0), { text: '# Moteurs' }, { silent: true });
+  await openChat(page);
+  await send(page, 'Translate this chapter');
+  await log(page).getByLabel('Your language').fill('اردو');
+  await page.keyboard.press('Enter');
+  await expect(originals(page)).toHaveCount(1);
+  expect(llm.requests).toHaveLength(1);
+  await button(panel(page), 'Language').click();
+  await page.keyboard.press('Escape');
+  await expect(chapter(page)).toBeFocused();
+  await button(panel(page), 'Language').click();
+  await panel(page).getByLabel('Your language').fill('Français');
+  await page.keyboard.press('Enter');
+  await expect(chapter(page).locator('[lang=fr] h3')).toHaveText('Moteurs');
+  await study(page, 'translate', { language: 'English' });
+  await expect(panel(page).getByLabel('Your language')).toBeFocused();
+});
+
+test('a part that was cut off by a reload goes on, and one that is refused can be skipped', async ({ page, llm }) => {
+  llm.reply({ ...inUrdu(0), hold: true }, inUrdu(0), { status: 400 }, inUrdu(2));
+  await study(page, 'translate', URDU);
+  await expect(heading(page, 0)).toBeVisible();
+  await page.reload();
+  await expect(originals(page)).toHaveCount(1);
+  await scrollToEnd(page);
+  await button(chapter(page), 'Skip this part').click();
+  await expect(chapter(page)).toContainText('Fact 1 of Windings');
+  await expect(originals(page)).toHaveCount(3);
+  expect(llm.requests).toHaveLength(4);
+});
+
+test('a rate limit that never ends is not asked for ever', async ({ page, llm }) => {
+  await page.clock.install();
+  llm.always({ status: 429, headers: { 'retry-after': '50' } });
+  await study(page, 'translate', URDU);
+  for (const count of [1, 2, 3]) {
+    await llm.request(count - 1);
+    await expect(chapter(page)).toContainText('It goes on by itself');
+    await page.clock.fastForward(60_000);
+  }
+  await expect(button(chapter(page), 'Try again')).toBeVisible();
+  await page.clock.fastForward(600_000);
+  expect([await isWriting(page), llm.requests.length]).toEqual([false, 4]);
+});
+
+test('the chapter follows its link to another page, and comes back with Back', async ({ page, site, llm }) => {
+  llm.reply(inUrdu(0), inUrdu(1));
+  await visit(page, `${site.url}/wheels`);
+  await study(page, 'translate', { page: '/motors', ...URDU });
+  await expect(originals(page)).toHaveCount(1);
+  await scrollToEnd(page);
+  await expect(originals(page)).toHaveCount(2);
+  const top = await scrollTop(page);
+  await originals(page).first().click();
+  await expect(page).toHaveURL(/motors/);
+  await expect.poll(() => scrollTop(page)).toBe(top);
+
+  await visit(page, `${site.url}/about`);
+  await expect(panel(page)).toBeHidden();
+  await page.goBack({ waitUntil: 'commit' });
+  await expect
+    .poll(() =>
+      page.evaluate(() => document.querySelector('ask-book')?.shadowRoot?.querySelector('[role=article]')?.scrollTop),
+    )
+    .toBe(top);
+  expect(llm.requests).toHaveLength(2);
+});
+
+test('a chapter outlasts its page, and is not written again once deleted', async ({ page, site, llm }) => {
+  llm.reply(inUrdu(0));
+  await study(page, 'translate', URDU);
+  await expect(originals(page)).toHaveCount(1);
+  await page.keyboard.press('Escape');
+  await choose(page, 'Back to the chapter');
+  await expect(heading(page, 0)).toBeVisible();
+
+  await publish(site, () => '');
+  await visit(page, `${site.url}/wheels`);
+  await openChat(page);
+  await expect(log(page).getByRole('button', { name: 'Read the translation' })).toHaveCount(1);
+  await button(page, 'History').click();
+  await chatTitles(page).click();
+  await expect(heading(page, 0)).toBeVisible();
+  await expect(chapter(page)).toContainText('The book no longer has this page');
+
+  await button(page, 'History').click();
+  await button(page, 'Delete').click();
+  await button(page, 'Delete').click();
+  await button(page, 'Back to the chat').click();
+  await expect(chapter(page)).toHaveCount(0);
+  expect(llm.requests).toHaveLength(1);
+});
