@@ -13,6 +13,7 @@ use super::chapter_status::ChapterEnd;
 use super::chat_screen::observe_sizes;
 use super::messages::Note;
 use super::words::{Isolated, Label};
+use crate::answer::rewriting::Status;
 use crate::browser::dom;
 use crate::browser::timer::next_frame;
 use crate::stores::focus::Focus;
@@ -33,7 +34,7 @@ pub fn Chapter() -> impl IntoView {
 
     let (scroller, text) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
     expect_context::<Focus>().start_screen_at(move || Some(scroller.get()?.into()));
-    let viewport = Viewport { reading, scroller, is_visible: StoredValue::new(false), part: RwSignal::new(0) };
+    let viewport = Viewport { reading, scroller, position: StoredValue::default(), part: RwSignal::new(0) };
     Effect::new(move || observe_sizes(&[scroller, text], move || viewport.update()));
     Effect::new(move || {
         if writing.is_ready() {
@@ -81,7 +82,8 @@ fn ChapterBar(part: RwSignal<usize>, count: Memo<usize>) -> impl IntoView {
         (false, Some(index)) => writing.ask_for(index),
         _ => writing.stop(),
     };
-    let (button, has_work) = (NodeRef::<Button>::new(), Memo::new(move |_| writing.next().is_some()));
+    let has_work = Memo::new(move |_| is_under_way() || *writing.status.read() == Status::Stopped);
+    let button = NodeRef::<Button>::new();
     Effect::new(move || {
         if !has_work.get() && button.get_untracked().is_some_and(|button| dom::matches(&button, ":focus")) {
             focus.return_to_screen();
@@ -102,48 +104,59 @@ fn ChapterBar(part: RwSignal<usize>, count: Memo<usize>) -> impl IntoView {
     }
 }
 
+/// Who decides how far the chapter is scrolled.
+#[derive(Clone, Copy, Default)]
+enum Position {
+    #[default]
+    Hidden,
+    /// It was put at the reader's place, this far down. Until they scroll it is kept there, as formulas are typeset.
+    Restored(i32),
+    Free,
+}
+
 /// What the reader sees of the chapter.
 #[derive(Clone, Copy)]
 struct Viewport {
     reading: Reading,
     scroller: NodeRef<Div>,
-    is_visible: StoredValue<bool>,
+    position: StoredValue<Position>,
     /// The part that they are reading.
     part: RwSignal<usize>,
 }
 
 impl Viewport {
-    /// Keeps the reader's place, and has the next part written if less than a screen of text is left.
+    /// Keeps the reader's place, and has the next part written if it is less than a screen away.
     fn update(self) {
         let Some(scroller) = self.scroller.try_get_untracked().flatten() else { return };
         let height = scroller.client_height();
-        let was_visible = std::mem::replace(&mut *self.is_visible.write_value(), height > 0);
         if height == 0 {
-            return;
+            return self.position.set_value(Position::Hidden);
         }
         let parts: Vec<HtmlElement> =
             dom::find_all(&scroller, ".chapter-part").into_iter().map(JsCast::unchecked_into).collect();
         let Some(last) = parts.last() else { return };
-        let place = self.reading.place();
-        if !was_visible {
+        let part_at = |y| parts.iter().rposition(|part| part.offset_top() <= y).unwrap_or(0);
+        let (place, writing) = (self.reading.place(), self.reading.writing);
+
+        let restores = match self.position.get_value() {
+            Position::Hidden => true,
+            Position::Restored(top) => top == scroller.scroll_top() && !writing.status.read_untracked().is_under_way(),
+            Position::Free => false,
+        };
+        if restores && place != Place::default() {
             let part = parts.get(place.part).unwrap_or(last);
-            let is_start = place == Place::default();
-            scroller.set_scroll_top(if is_start {
-                0
-            } else {
-                part.offset_top() + place.offset.min(part.offset_height())
-            });
+            scroller.set_scroll_top(part.offset_top() + place.offset.min(part.offset_height()));
         }
         let top = scroller.scroll_top();
-        let part_at = |y| parts.iter().rposition(|part| part.offset_top() <= y).unwrap_or(0);
+        self.position.set_value(if restores { Position::Restored(top) } else { Position::Free });
+        dom::set_attribute(&scroller, "data-restored", restores.then_some(""));
         let now = Place { part: part_at(top), offset: top - parts[part_at(top)].offset_top() };
-        if now != place {
+        if !restores && now != place {
             self.reading.set_place(now);
         }
         let is_at_end = top > 0 && scroller.scroll_height() - top - height < 2;
         self.part.set(if is_at_end { parts.len() - 1 } else { part_at(top + top.min(height / 2)) });
 
-        let writing = self.reading.writing;
         // The last part on show is the one to be written, so what counts is where it starts.
         if writing.wanted.read_untracked().is_some() || last.offset_top() - top < 2 * height {
             writing.write_next();

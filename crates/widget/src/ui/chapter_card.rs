@@ -38,12 +38,13 @@ pub fn ChapterCard(turn: LiveTurn) -> impl IntoView {
             |turn: &LiveTurn| turn.record.read_untracked().rewrite.as_ref().is_some_and(|it| it.whole.key == key);
         chat.turns().into_iter().find(is_part).is_some_and(|first| first.id == id)
     };
+    let open = move |_| reading.open_at(bookmark.get_value());
     let kind = if adapt.is_some() { "reading.openAdaptation" } else { "reading.openTranslation" };
     Some(view! {
         <Show when=move || asked || is_first()>
             <div class="turn" data-turn=turn.id.clone()>
                 {asked.then(|| view! { <Question question=record.question.clone() /> })}
-                <button type="button" class="suggestion chapter-card" on:click=move |_| reading.open_at(bookmark.get_value())>
+                <button type="button" class="suggestion chapter-card" on:click=open>
                     <span>
                         <Phrase class="name" text=title.clone() />
                         <span class="aside"><Label key=kind /></span>

@@ -24,13 +24,15 @@ pub fn ChapterEnd() -> impl IntoView {
     let notices = expect_context::<Notices>();
     let reading = expect_context::<Reading>();
     let writing = reading.writing;
-    let is_whole = Memo::new(move |_| writing.gap().is_none());
+    let is_whole = Memo::new(move |_| writing.plan.read().is_some() && writing.gap().is_none());
     // Of all that streams in, a screen reader hears only this.
     let announce_end = move |is_whole: &bool, _: Option<&bool>, _| {
-        is_whole.then(|| notices.announce(labels.get("reading.allWritten")));
+        is_whole.then(|| notices.announce(untrack(|| labels.get("reading.allWritten"))));
     };
     Effect::watch(move || is_whole.get(), announce_end, false);
     let has_failed = move || matches!(*writing.status.read(), Status::Failed { .. });
+    // The status of a part that is written again stands at that part.
+    let has_status = move || writing.next() == writing.gap() && (!is_whole.get() || has_failed());
     let next = Memo::new(move |_| writing.plan.read().as_ref()?.next.clone());
     let next_page = move || {
         let next = next.get()?;
@@ -44,7 +46,7 @@ pub fn ChapterEnd() -> impl IntoView {
     };
     view! {
         <div class="chapter-end">
-            <Show when=move || writing.next() == writing.gap() && (!is_whole.get() || has_failed())><PartStatus /></Show>
+            <Show when=has_status><PartStatus /></Show>
             <Show when=move || is_whole.get() && !has_failed()>
                 <p class="aside finis"><Label key="reading.end" /></p>
                 {next_page}
@@ -71,9 +73,9 @@ pub fn PartStatus() -> impl IntoView {
         _ if !has_model.get() => view! { <NeedsModel><Skip /></NeedsModel> }.into_any(),
         Status::Waiting(until) => view! { <Wait until /> }.into_any(),
         Status::Stopped => view! { <Note label="reading.stopped"><GoOn label="reading.continue" /></Note> }.into_any(),
-        Status::Idle | Status::Writing | Status::Following => {
-            view! { <p class="progress"><Isolated text=progress /></p> }.into_any()
-        }
+        // A screen reader may get here without scrolling.
+        Status::Idle => view! { <GoOn label="reading.continue" /> }.into_any(),
+        Status::Writing | Status::Following => view! { <p class="progress"><Isolated text=progress /></p> }.into_any(),
     }
 }
 

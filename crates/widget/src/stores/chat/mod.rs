@@ -131,7 +131,7 @@ impl Chat {
         thread.state.write().session_id = Some(id);
     }
 
-    /// A temporary conversation's session, made if need be. The library makes one when given none, but never of that kind.
+    /// A temporary conversation's session, made if need be. The library itself makes only saved ones.
     pub async fn temporary_session(self, thread: &Thread, book: &Book) -> JsResult<Option<String>> {
         if !thread.is_temporary() {
             return Ok(None);

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{AbortController, AbortSignal};
 
-use crate::answer::rewriting::{Status, first_gap};
+use crate::answer::rewriting::{Status, first_gap, is_written};
 use crate::api::book::AnswerListener;
 use crate::api::values::{JsResult, problem_of};
 use crate::browser::persistence;
@@ -204,20 +204,18 @@ impl Writing {
     fn finish(self, index: usize, whole: &Rewrite, written: Result<Turn, Problem>) {
         let is_current = |turn: &Turn| turn.rewrite.as_ref().is_some_and(|it| it.whole.version == whole.version);
         let status = match written {
-            Ok(turn) if turn.error.is_none() && turn.state == State::Completed && is_current(&turn) => {
-                self.store(index, turn, false);
+            // The page was deployed anew, so the parts may be others.
+            Ok(turn) if turn.error.is_none() && !is_current(&turn) => return self.follow(),
+            Ok(turn) if turn.error.is_none() && turn.state == State::Completed => {
+                self.store(index, turn);
                 self.wanted.set(None);
                 self.waits.set_value(0);
                 Status::Idle
             }
-            // The page was deployed anew, so the parts may be others.
-            Ok(turn) if turn.error.is_none() && turn.state == State::Completed => return self.follow(),
             Ok(turn) => {
                 let status = Status::after(&turn, Date::now() as u64, self.waits.get_value());
                 *self.waits.write_value() += 1;
-                // A whole text that comes with an error is the earlier one, so it is still out of date.
-                let is_outdated = turn.state == State::Completed;
-                self.store(index, turn, is_outdated);
+                self.store(index, turn);
                 // Nothing is tried again at once.
                 if status == Status::Idle { Status::Stopped } else { status }
             }
@@ -233,11 +231,14 @@ impl Writing {
         self.outdated.notify();
     }
 
-    fn store(self, index: usize, turn: Turn, changed: bool) {
+    /// A part that can be read to its end is replaced only by a try that went well.
+    fn store(self, index: usize, turn: Turn) {
         if let Some(plan) = &mut *self.plan.write() {
             plan.session_id = Some(turn.session_id.clone());
-            if let Some(part) = plan.parts.get_mut(index) {
-                part.set_turn(turn, changed);
+            if let Some(part) = plan.parts.get_mut(index)
+                && (turn.error.is_none() || !is_written(part))
+            {
+                part.set_turn(turn, false);
             }
         }
     }
