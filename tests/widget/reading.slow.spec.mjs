@@ -1,4 +1,5 @@
 /** The reading screen's less usual ways. */
+import AxeBuilder from '@axe-core/playwright';
 import { button, chatTitles, choose, expect, log, openChat, panel, send, test, visit } from './harness.mjs';
 import {
   chapter,
@@ -128,5 +129,57 @@ test('a chapter outlasts its page, and is not written again once deleted', async
   await button(page, 'Delete').click();
   await button(page, 'Back to the chat').click();
   await expect(chapter(page)).toHaveCount(0);
+  expect(llm.requests).toHaveLength(1);
+});
+
+test('a chapter that is adapted in a temporary chat is kept from the disk', async ({ page, llm }) => {
+  llm.reply(inUrdu(0));
+  await openChat(page);
+  await choose(page, 'Temporary chat');
+  await study(page, 'adapt');
+  await page.getByLabel('Your background').fill('I repair bicycles.');
+  await button(panel(page), 'Adapt for me').click();
+  await expect(originals(page)).toHaveCount(1);
+  expect(JSON.stringify(llm.requests[0].body)).toContain('I repair bicycles.');
+
+  await page.reload();
+  await expect(originals(page)).toHaveCount(1);
+  expect(llm.requests).toHaveLength(1);
+  const stored = await page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const all = [{ ...sessionStorage, 'askbook:reading': '' }, { ...localStorage }];
+    for (const { name } of await indexedDB.databases()) {
+      const database = await result(indexedDB.open(name));
+      for (const store of database.objectStoreNames)
+        all.push(await result(database.transaction(store).objectStore(store).getAll()));
+    }
+    return JSON.stringify(all);
+  });
+  expect(stored).not.toMatch(/motor|موٹر/i);
+});
+
+test('a part shows its figures, and links to each of its sections', async ({ page, site, llm }) => {
+  site.route('/rotor.svg', '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="100"/>');
+  await publish(site, (text) =>
+    text.replace('## Windings', '![A rotor](/rotor.svg)\n\n## Brushes\n\nBrushes wear.\n\n## Windings'),
+  );
+  await page.reload();
+  llm.reply(inUrdu(0));
+  await study(page, 'translate', URDU);
+  await expect(originals(page)).toHaveText(['Original: Motors', 'Original: Brushes']);
+  await expect(chapter(page).getByRole('img', { name: 'A rotor' })).toHaveAttribute('src', /rotor\.svg$/);
+  expect((await new AxeBuilder({ page }).include('ask-book').analyze()).violations).toEqual([]);
+});
+
+test('a second tab follows the part that the first is writing', async ({ page, site, llm, context }) => {
+  llm.reply({ ...inUrdu(0), hold: true });
+  await study(page, 'translate', URDU);
+  await expect(heading(page, 0)).toBeVisible();
+  const other = await context.newPage();
+  await visit(other, `${site.url}/motors`);
+  await study(other, 'translate', URDU);
+  await expect(heading(other, 0)).toBeVisible();
+  llm.release();
+  await expect(originals(other)).toHaveCount(1);
   expect(llm.requests).toHaveLength(1);
 });

@@ -3,7 +3,6 @@ import {
   PHONE,
   button,
   chatTitles,
-  choose,
   expect,
   log,
   openChat,
@@ -54,6 +53,7 @@ test.describe('on a phone', () => {
     expect(await chapter(page).evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
     expect([await isWriting(page), await scrollTop(page), llm.requests.length]).toEqual([false, 0, 1]);
 
+    await expect(chapter(page).locator('.maths:not(:has(math))')).toHaveCount(0);
     await scrollToEnd(page);
     const top = await scrollTop(page);
     await expect(heading(page, 1)).toBeAttached();
@@ -65,8 +65,10 @@ test.describe('on a phone', () => {
     await expect(chapter(page)).toContainText('You stopped here.');
     await expect.poll(() => scrollTop(page)).toBe(top);
     expect([await isWriting(page), llm.requests.length]).toEqual([false, 2]);
-    llm.reply(inUrdu(1));
+    llm.reply(inUrdu(1), inUrdu(2));
     await button(panel(page), 'Continue').first().click();
+    await originals(page).nth(1).scrollIntoViewIfNeeded();
+    await expect(originals(page)).toHaveCount(3);
     await originals(page).nth(1).click();
     await expect(page.locator('#windings')).toBeInViewport();
     await expect(chapter(page)).toBeHidden();
@@ -125,30 +127,4 @@ test('a typed request leads to the chapter, which waits out a limit and is rerea
   await expect(chapter(page).getByRole('heading', { name: 'نئی حرارت' })).toBeVisible();
   await expect(button(chapter(page), 'Write it again')).toHaveCount(0);
   expect(llm.requests).toHaveLength(7);
-});
-
-test('a chapter that is adapted in a temporary chat is kept from the disk', async ({ page, llm }) => {
-  llm.reply(inUrdu(0));
-  await openChat(page);
-  await choose(page, 'Temporary chat');
-  await study(page, 'adapt');
-  await page.getByLabel('Your background').fill('I repair bicycles.');
-  await button(panel(page), 'Adapt for me').click();
-  await expect(originals(page)).toHaveCount(1);
-  expect(JSON.stringify(llm.requests[0].body)).toContain('I repair bicycles.');
-
-  await page.reload();
-  await expect(originals(page)).toHaveCount(1);
-  expect(llm.requests).toHaveLength(1);
-  const stored = await page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const all = [{ ...sessionStorage, 'askbook:reading': '' }, { ...localStorage }];
-    for (const { name } of await indexedDB.databases()) {
-      const database = await result(indexedDB.open(name));
-      for (const store of database.objectStoreNames)
-        all.push(await result(database.transaction(store).objectStore(store).getAll()));
-    }
-    return JSON.stringify(all);
-  });
-  expect(stored).not.toMatch(/motor|موٹر/i);
 });
