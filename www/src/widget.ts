@@ -137,8 +137,9 @@ function define(): void {
       this.attributeChangedCallback();
       this.#takeLinkedQuestion();
       try {
-        // The panel picks up the note that was left before a page load, and a temporary chat.
-        if (sessionStorage['askbook:resume'] || sessionStorage['askbook:temporary']) {
+        // The panel picks up the note left before a page load, a temporary chat, and a chapter that was open here.
+        const wasReading = sessionStorage['askbook:reading'] === JSON.stringify(location.pathname);
+        if (sessionStorage['askbook:resume'] || sessionStorage['askbook:temporary'] || wasReading) {
           this._load().catch((error) => this.#fail(error));
         }
       } catch {

@@ -19,7 +19,7 @@ use askbook_text::results::groups;
 
 use crate::application::{Application, Call};
 use crate::clock::BrowserClock;
-use crate::freshness::{find_reference, is_named_after};
+use crate::freshness::{RetrievedFigures, find_reference, is_named_after};
 use crate::indexed_db::IndexedDbStore;
 use crate::loader::Loader;
 use crate::model::BookModel;
@@ -36,6 +36,7 @@ pub struct OpenBook {
     pub history: History,
     loader: Option<Rc<Loader>>,
     has_retriever: bool,
+    retrieved_figures: RetrievedFigures,
     planner: Planner,
     settings: Settings,
     hosted_context_chars: Option<usize>,
@@ -69,6 +70,7 @@ impl OpenBook {
             history,
             loader,
             has_retriever,
+            retrieved_figures: RetrievedFigures::default(),
             planner,
             settings,
             hosted_context_chars: options.hosted_context_chars,
@@ -174,8 +176,8 @@ impl OpenBook {
 
     /// Says whether a stored reference's passage is still in the book, and where.
     pub async fn find(&self, reference: &CitedText) -> FoundReference {
-        let Some(loader) = &self.loader else { return FoundReference::default() };
-        find_reference(loader, reference).await.unwrap_or_default()
+        let in_index = async { find_reference(self.loader.as_ref()?, reference).await };
+        in_index.await.or_else(|| self.retrieved_figures.find(reference)).unwrap_or_default()
     }
 
     /// Looks for a newer deploy, and keeps the encoder's files off the link until the result is dropped.
@@ -192,14 +194,14 @@ impl OpenBook {
     }
 
     fn retriever<'a>(&'a self, call: &'a Call) -> BookRetriever<'a> {
-        BookRetriever::new(self.loader.as_ref(), self.has_retriever, call)
+        BookRetriever::new(self.loader.as_ref(), self.has_retriever.then_some(&self.retrieved_figures), call)
     }
 
     /// Reads the index, even if the application searches in its place.
     fn index_reader<'a>(&'a self, call: &'a Call) -> Result<BookRetriever<'a>, Problem> {
         let missing =
             || Problem::new(code::INVALID_OPTION, "Only an index has pages to read. Open the book with options.index.");
-        Ok(BookRetriever::new(Some(self.loader.as_ref().ok_or_else(missing)?), false, call))
+        Ok(BookRetriever::new(Some(self.loader.as_ref().ok_or_else(missing)?), None, call))
     }
 
     /// Lends `work` a pipeline whose every part reports to `call`, and stops with it.

@@ -49,6 +49,7 @@ pub use filter::matches_filter;
 pub use format::container::{IndexFile, check_file, content_hash, is_index_file_name};
 pub use format::manifest::{EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, RemoteEncoder};
 pub use format::vectors::QuantizedVector;
+pub use freshness::figure_urls;
 pub use index::{FileRole, FileSource, Index, ReadError};
 pub use join::try_join_all;
 pub use json::{parse_json, to_json};

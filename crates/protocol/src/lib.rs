@@ -55,7 +55,7 @@ pub use history::{
     UncoveredQuestion,
 };
 pub use index_error::IndexError;
-pub use link::safe_link;
+pub use link::{safe_image, safe_link};
 pub use llm::{ChatMessage, Llm, LlmEndpoint, LlmRequest, PendingSignIn, Role, Sampling, SignInOptions};
 pub use outline::{BookPart, ContentsEntry, OutlineEntry, OutlineKind};
 pub use plan::{Intent, OpenPage, Plan, PlanRequest, Planner};
@@ -64,8 +64,8 @@ pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, Pr
 pub use provider::{DIALECTS, Dialect, Provider};
 pub use qdrant::QdrantCollection;
 pub use reference::{
-    BookVersion, CitedText, FoundReference, IndexedVersion, OwnIndex, Reference, ReferenceKind, ReferenceStatus,
-    SameText, selection_id,
+    BookVersion, CitedText, FoundReference, IndexedVersion, OwnIndex, Reference, ReferenceFigure, ReferenceKind,
+    ReferenceStatus, SameText, selection_id,
 };
 pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportOutcome, ReportedPassage};
 pub use results::{Destination, MarkedText, ResultGroup, ResultRow};

@@ -60,8 +60,7 @@ impl ReportOutcome {
         let cites_nothing = should_cite && turn.structured.is_none() && turn.claims.is_empty();
         let has_good_quotations = turn.kind == AnswerKind::Quotations && turn.quality == Some(Match::Good);
         // An answer in a quiz is no question, and says nothing of what the book lacks.
-        let is_in_quiz =
-            turn.error.is_none() && turn.quiz.as_ref().is_some_and(|it| it.verdict.is_some() || it.is_open());
+        let is_in_quiz = turn.error.is_none() && turn.is_quiz_step();
         if turn.is_unfinished() || matches!(turn.incomplete, Some(Incomplete::Stopped | Incomplete::Interrupted)) {
             Self::Stopped
         } else if is_in_quiz || turn.stock_reply.is_some_and(|reply| reply != StockReply::OtherLanguage) {

@@ -113,7 +113,7 @@ fn link<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
 }
 
 /// A page as it is now, in parts, with what has been written of it.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RewritePlan {
     /// What is being made.
@@ -134,7 +134,7 @@ pub struct RewritePlan {
 }
 
 /// As much of a page as one call to the model rewrites.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlannedPart {
     /// The original's heading, or the one that it goes on under.
     pub heading: String,
@@ -160,7 +160,7 @@ impl PlannedPart {
 }
 
 /// Where a reader can go on.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct NextPage {
     /// What to call it in `planRewrite`.
     pub page: String,

@@ -250,9 +250,9 @@ impl Turn {
         self.options.as_ref().is_some_and(|options| options["selectionOnly"] == true)
     }
 
-    /// The quiz, if it waits for the reader's answer.
-    pub fn open_quiz(&self) -> Option<&Quiz> {
-        self.quiz.as_ref().filter(|quiz| quiz.is_open())
+    /// Whether it asks or judges a question of a quiz, and is not a question of the reader's own that ended one.
+    pub fn is_quiz_step(&self) -> bool {
+        self.quiz.as_ref().is_some_and(|quiz| quiz.is_open() || quiz.answered == quiz.total)
     }
 
     /// Whether the turn has neither completed nor failed.

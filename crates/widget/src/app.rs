@@ -25,6 +25,7 @@ use crate::stores::screens::Screens;
 use crate::stores::scroll::Scroll;
 use crate::stores::settings::Settings;
 use crate::stores::site::Site;
+use crate::stores::study::Study;
 use crate::stores::temporary::Temporary;
 
 /// The stores that the element drives.
@@ -37,9 +38,10 @@ pub struct App {
     pub landing: Landing,
     pub navigation: Navigation,
     pub chat: Chat,
-    pub reading: Reading,
-    site: Site,
-    layout: Layout,
+    reading: Reading,
+    pub site: Site,
+    pub layout: Layout,
+    pub study: Study,
     pub draft: Draft,
     /// Holds the stores.
     owner: StoredValue<Owner>,
@@ -67,6 +69,7 @@ impl App {
         provide_context(Asking::new());
         provide_context(Dialog::new());
         provide_context(Reading::new());
+        provide_context(Study::new());
         Self {
             dialog: expect_context(),
             answering: expect_context(),
@@ -79,6 +82,7 @@ impl App {
             navigation: Navigation::new(),
             chat: expect_context(),
             reading: expect_context(),
+            study: expect_context(),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         }
     }

@@ -30,6 +30,7 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../styles/passage.css"),
     include_str!("../styles/quotes.css"),
     include_str!("../styles/screens.css"),
+    include_str!("../styles/reading.css"),
 );
 const PAGE_STYLES: &str = include_str!("../styles/page.css");
 

@@ -12,6 +12,7 @@ export type {
   Rating,
   Reader,
   Reference,
+  ReferenceFigure,
   Session,
   Summary as HistorySummary,
   Verdict,

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use askbook_protocol::{Block, Problem, Reference, Scope, ScopeKind, one_line, shorten};
+use askbook_protocol::{Block, Figure, Problem, Reference, Scope, ScopeKind, one_line, shorten};
 
 use crate::citations::escape_citations;
 use crate::text::{chars, fill, starts_like};
 use crate::{Ask, Source};
 
 const MAX_LABEL_CHARS: usize = 80;
+const MAX_PICTURES: usize = 3;
+const MAX_PICTURE_CHARS: usize = 40;
 /// Our own tag, and those with which chat templates start a turn or a thought.
 const RESERVED_TAGS: &str =
     "source start_of_turn end_of_turn think thought reasoning seed: mm:think channel| im_ <sys>";
@@ -134,6 +136,17 @@ fn labels(ask: &Ask, source: &Source) -> String {
         + &attribute("chapter", &unless_title(chapter))
         + &attribute("title", &label(&source.title, MAX_LABEL_CHARS))
         + &attribute("section", &unless_title(&source.section))
+        + &attribute("pictures", &pictures(source.hit.map_or(&[], |at| &ask.hits[at].passage.figures)))
+}
+
+/// A caption alone does not tell the model that there is a picture, or that it need not describe it.
+fn pictures(figures: &[Figure]) -> String {
+    let names = figures.iter().map(|it| if it.caption.is_empty() { &it.alt } else { &it.caption });
+    let names: Vec<_> = names
+        .map(|name| if name.is_empty() { "unnamed".into() } else { label(name, MAX_PICTURE_CHARS) })
+        .take(MAX_PICTURES)
+        .collect();
+    if names.is_empty() { String::new() } else { names.join("; ") + " (the reader is shown one that you mention)" }
 }
 
 /// Makes a title fit for an attribute or a marker, neither of which it can then end.

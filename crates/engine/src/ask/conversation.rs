@@ -44,7 +44,7 @@ impl<'a> Conversation<'a> {
     /// The quiz that waits for an answer, with its turns. One that failed has left it as it was.
     pub fn open_quiz(self) -> Option<(&'a Quiz, Self)> {
         let last = self.0.iter().rposition(|turn| turn.state == State::Completed)?;
-        let quiz = self.0[last].open_quiz()?;
+        let quiz = self.0[last].quiz.as_ref().filter(|quiz| quiz.is_open())?;
         let start = self.0[..last].iter().position(|turn| turn.quiz.as_ref().is_some_and(|it| it.id == quiz.id));
         Some((quiz, Self(&self.0[start.unwrap_or(last)..=last])))
     }

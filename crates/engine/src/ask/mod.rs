@@ -3,6 +3,7 @@
 mod answering;
 mod conversation;
 mod drafts;
+mod figures;
 mod generating;
 mod outcome;
 mod planning;
@@ -151,6 +152,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     ) -> Result<Turn, Problem> {
         let ended = self.clock.now_ms();
         outcome::conclude(&mut turn, answer, ended);
+        figures::choose(&mut turn, &self.retriever.language());
         quiz::add_review(&mut turn, Conversation(&attempt.earlier));
         turn.processing_ms = Some(ended.saturating_sub(started));
         turn.answered_at = Some(turn.asked_at.max(ended));

@@ -1,11 +1,12 @@
 //! Checks records that come from outside: from an imported file, or from a store that any script can write to.
 
-use askbook_protocol::{Mode, Session, Span, Turn, safe_link};
+use askbook_protocol::{Mode, Quiz, Session, Span, Turn, safe_link};
 use serde_json::Value;
 
 /// The latest time that a JavaScript `Date` can hold.
 const LAST_TIME: u64 = 8_640_000_000_000_000;
 const MAX_ID_BYTES: usize = 128;
+const MAX_QUIZ_QUESTIONS: usize = 1000;
 
 /// Whether a session can be stored and shown.
 pub fn is_valid_session(session: &Session) -> bool {
@@ -18,12 +19,18 @@ pub fn is_valid_turn(turn: &Turn) -> bool {
         && is_id(&turn.session_id)
         && [Some(turn.asked_at), turn.answered_at, turn.processing_ms].into_iter().flatten().all(|ms| ms <= LAST_TIME)
         && (turn.mode == Mode::SelectedText) == turn.selected_text.is_some()
+        && turn.quiz.as_ref().is_none_or(is_valid_quiz)
         && turn.options.as_ref().is_none_or(Value::is_object)
+}
+
+fn is_valid_quiz(Quiz { total, answered, right, missed, remaining, .. }: &Quiz) -> bool {
+    *total <= MAX_QUIZ_QUESTIONS && answered.saturating_add(remaining.len()) <= *total && right.max(missed) <= answered
 }
 
 /// Removes what a page must not act on: unsafe links, scores out of range, and claims that point nowhere.
 pub fn sanitize(turn: &mut Turn) {
-    for reference in &mut turn.references {
+    let ahead = turn.quiz.iter_mut().flat_map(|quiz| quiz.remaining.iter_mut().flatten());
+    for reference in turn.references.iter_mut().chain(ahead) {
         reference.url = safe_link(&reference.url);
         reference.figures.iter_mut().for_each(|figure| figure.url = safe_link(&figure.url));
         reference.score = reference.score.clamp(0.0, 1.0);

@@ -81,7 +81,7 @@ fn take_heading(quote: &mut Element) -> bool {
 }
 
 /// A model may invent an address, or be told by a poisoned page to write one. Only the sources' own become links.
-fn known_link(sources: &[Reference], address: &str, safe_link: LinkCheck) -> Option<String> {
+pub fn known_link(sources: &[Reference], address: &str, safe_link: LinkCheck) -> Option<String> {
     let url = safe_link(address)?;
     let vouches = |source: &Reference| safe_link(&source.url).as_ref() == Some(&url) || mentions(source, address);
     sources.iter().any(vouches).then_some(url)

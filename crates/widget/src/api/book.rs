@@ -32,6 +32,8 @@ extern "C" {
     fn js_status(this: &Book) -> JsValue;
     #[wasm_bindgen(method, js_name = topics)]
     fn js_topics(this: &Book, page: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = read)]
+    fn js_read(this: &Book, page: &str) -> Promise;
     #[wasm_bindgen(method, js_name = ask)]
     fn js_ask(this: &Book, question: &str, options: &JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = regenerate)]
@@ -82,6 +84,11 @@ impl Book {
     /// Titles to suggest to a reader on `page`.
     pub async fn topics(&self, page: &str) -> JsResult<Vec<String>> {
         resolved(self.js_topics(page)).await
+    }
+
+    /// Whether the book has a page at this URL.
+    pub async fn has_page(&self, page: &str) -> bool {
+        JsFuture::from(self.js_read(page)).await.is_ok()
     }
 
     pub async fn ask(

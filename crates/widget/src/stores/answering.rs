@@ -176,10 +176,7 @@ impl Answering {
         match target {
             Target::Turn(id) => book.regenerate(&id, &answer, signal, stream).await,
             Target::Question(sent) => {
-                // The library makes a session when given none, but never a temporary one.
-                if thread.is_temporary() && thread.session_id().is_none() {
-                    self.chat.enter_session(thread, book.sessions().create_temporary().await?);
-                }
+                self.chat.temporary_session(thread, book).await?;
                 let here = RankingOptions { current_page: location_pathname(), ..RankingOptions::default() };
                 answer.turn.search = Some(answer.turn.search.unwrap_or_default().or(&here));
                 let options = AskOptions {

@@ -28,6 +28,7 @@ pub mod scroll;
 pub mod settings;
 pub mod site;
 mod stream;
+pub mod study;
 pub mod temporary;
 mod thread;
 mod transcript;

@@ -93,7 +93,7 @@ impl Settings {
         } else {
             self.notices.warn("settingsUnsaved", &[]);
         }
-        self.screens.show_chat();
+        self.screens.show_base();
         self.focus.return_to_chat();
         self.book.apply_model();
         // The last choice may be why it did not open.

@@ -94,7 +94,7 @@ fn Conversation() -> impl IntoView {
 
 /// A question may turn out to ask for a chapter, which has a screen of its own.
 #[component]
-fn TurnOrChapter(turn: LiveTurn) -> impl IntoView {
+fn TurnOrChapter(turn: LiveTurn, last_id: Memo<Option<String>>) -> impl IntoView {
     let record = turn.record.clone();
     let kind = Memo::new(move |_| {
         record.with(|it| (it.rewrite.is_some(), it.error.as_ref().is_some_and(|it| it.code == "language_required")))
@@ -108,7 +108,7 @@ fn TurnOrChapter(turn: LiveTurn) -> impl IntoView {
             </div>
         }
         .into_any(),
-        _ => view! { <TurnView turn=turn.clone() /> }.into_any(),
+        _ => view! { <TurnView turn=turn.clone() last_id /> }.into_any(),
     }
 }
 

@@ -19,8 +19,8 @@ pub fn Choices(record: Signal<Turn>) -> impl IntoView {
     let texts = Memo::new(move |_| record.read().choices.iter().map(worded).collect::<Vec<_>>());
     let button = move |text: String| {
         let (said, dir) = (text.clone(), dir_of(&text));
-        let send = move |_| asking.send_alone(said.clone());
-        view! { <button type="button" class="choice" part="choice" dir=dir on:click=send><Said text /></button> }
+        let send = move |_| asking.follow_up(said.clone(), &record.get());
+        view! { <button type="button" class="offer" part="choice" dir=dir on:click=send><Said text /></button> }
     };
     view! {
         <Show when=move || !texts.read().is_empty()>

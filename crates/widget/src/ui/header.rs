@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::buttons::IconButton;
 use super::icons::{self, Icon};
 use super::menu::{Menu, MenuItem};
+use super::study_actions::StudyItems;
 use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
@@ -71,6 +72,7 @@ pub fn Header() -> impl IntoView {
                     hidden=move || is_reading() || reading.writing.plan.read().is_none()
                     on_click=move || reading.reopen()
                 />
+                <StudyItems />
                 <MenuItem
                     label="temporaryChat"
                     icon=icons::TEMPORARY

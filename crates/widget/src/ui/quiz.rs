@@ -35,7 +35,7 @@ pub fn QuizPrompt(record: Signal<Turn>) -> impl IntoView {
     let (labels, quiz) = (expect_context::<Labels>(), quiz_of(record));
     move || {
         let Quiz { answered, total, .. } = quiz.get().filter(Quiz::is_open)?;
-        let (number, total) = (answered.saturating_add(1).to_string(), total.to_string());
+        let (number, total) = ((answered + 1).to_string(), total.to_string());
         let text = labels.fill("quiz.question", &[("number", &number), ("total", &total)]);
         Some(view! { <p class="aside quiz-step"><Isolated text /></p> })
     }
@@ -47,7 +47,7 @@ pub fn QuizResult(record: Signal<Turn>, numbering: Memo<Numbering>) -> impl Into
     let (labels, quiz) = (expect_context::<Labels>(), quiz_of(record));
     move || {
         let Quiz { right, missed, review, .. } = quiz.get().filter(|quiz| !quiz.is_open())?;
-        let judged = Some(right.saturating_add(missed)).filter(|&judged| judged > 0)?;
+        let judged = Some(right + missed).filter(|&judged| judged > 0)?;
         let text = labels.fill("quiz.score", &[("right", &right.to_string()), ("total", &judged.to_string())]);
         let row = |&number: &usize| {
             let turn = record.read();

@@ -6,6 +6,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::choices::Choices;
+use super::figures::AnswerFigures;
 use super::prose::{AnswerText, Said};
 use super::quiz::{QuizPrompt, QuizResult, QuizVerdict};
 use super::quoted::Quoted;
@@ -56,13 +57,12 @@ pub fn TurnView(turn: LiveTurn, last_id: Memo<Option<String>>) -> impl IntoView 
     let question = record.read_untracked().question.clone();
     let labels = expect_context::<Labels>();
     // Sources and quotes would give away the answer to an open question. A verdict's badge still opens its own.
-    let is_quizzing = Memo::new(move |_| record.read().open_quiz().is_some());
-    let quotes = Memo::new(move |_| match is_quizzing.get() {
+    let is_quiz_step = move || record.read().is_quiz_step();
+    let quotes = Memo::new(move |_| match is_quiz_step() {
         true => Vec::new(),
         false => quote::of_turn(&record.read(), &|key| labels.get(key)),
     });
     let scope = move || if record.read().is_selection_only() { "scope.selection" } else { "scope.book" };
-    let ends_quiz = move || record.read().quiz.as_ref().is_some_and(|quiz| quiz.verdict.is_some());
 
     view! {
         <div class="turn" data-turn=id node_ref=whole>
@@ -79,11 +79,12 @@ pub fn TurnView(turn: LiveTurn, last_id: Memo<Option<String>>) -> impl IntoView 
                 <Show when=move || !is_unfinished.get() && !stands_in()><Outcome record /></Show>
                 <QuizResult record numbering />
             </div>
+            <Show when=move || !is_quiz_step()><AnswerFigures record /></Show>
             <Show when=move || !is_unfinished.get() && is_last.get()>
                 <QuizPrompt record />
                 <Choices record />
             </Show>
-            <Show when=move || !is_quizzing.get() && !ends_quiz()><SourcesFooter record is_unfinished numbering /></Show>
+            <Show when=move || !is_quiz_step()><SourcesFooter record is_unfinished numbering /></Show>
             <Show when=move || finished_kind().is_some() || is_refused()><Actions turn /></Show>
         </div>
     }
@@ -156,7 +157,7 @@ pub fn PendingTurn() -> impl IntoView {
 }
 
 #[component]
-fn Question(question: String, #[prop(into, optional)] quotes: Signal<Vec<Quote>>) -> impl IntoView {
+pub fn Question(question: String, #[prop(into, optional)] quotes: Signal<Vec<Quote>>) -> impl IntoView {
     let dir = dir_of(&question);
     let quoted = |quote| view! { <blockquote class="quoted"><Quoted quote /></blockquote> };
     view! {
