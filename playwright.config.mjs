@@ -8,7 +8,7 @@ const EVAL = '**/*.eval.spec.mjs';
 const INTEGRATION = '**/*.integration.spec.mjs';
 const BUDGETS = '**/*.budgets.spec.mjs';
 const SLOW = '**/*.slow.spec.mjs';
-const ON_EVERY_HOST = '**/*.hosts.spec.mjs';
+const ON_EVERY_HOST = '**/*.hosts{,.slow}.spec.mjs';
 /** Those of them that have most to do with the page around the widget. */
 const ON_THE_PAGE = '**/{place,search}.hosts.spec.mjs';
 const PACKAGING = '**/packaging/*.spec.mjs';

@@ -16,7 +16,7 @@ import {
   openInBook,
   panel,
 } from './harness.mjs';
-import { holdAnswer, passage, test, turnAfter, upload, visit } from './harness.mjs';
+import { passage, test, upload, visit } from './harness.mjs';
 import { BOOK, STRICT, highlightedSentence } from './site.mjs';
 
 const [GEARS, SENSORS] = ['gears.md', 'sensors.mdx'].map((name) => readFileSync(join(BOOK, name), 'utf8'));
@@ -175,22 +175,4 @@ test('errors are worded for the reader, and the author’s details are folded aw
   await expect(alert).toContainText('Choose a file that was made with Export.');
   await alert.getByText('Details').click();
   await expect(alert).toContainText('another kind of file');
-});
-
-test('an answer whose tab is gone reads as interrupted, although its lock is still held', async ({
-  chat,
-  llm,
-  context,
-}) => {
-  await holdAnswer(chat, llm, BACKLASH);
-  const keeper = await context.newPage();
-  await keeper.goto(chat.url());
-  await keeper.evaluate(async () => {
-    const { name } = (await navigator.locks.query()).held.find(({ name }) => name.startsWith('askbook:'));
-    void navigator.locks.request(name, () => new Promise(() => {}));
-  });
-  await chat.reload();
-  await openChat(chat);
-  await expect(log(chat)).toContainText('This answer was interrupted.', { timeout: 40_000 });
-  expect((await turnAfter(chat, () => button(chat, 'Try again').click())).state).toBe('completed');
 });
