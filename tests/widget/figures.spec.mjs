@@ -50,6 +50,8 @@ test("a figure stands beside an answer that speaks of it, and only the book's ow
 
   await badge(page).first().click();
   await expect(passage(page).locator('figcaption')).toHaveText([CAPTION, 'A ball valve']);
+  await expect(passage(page)).toContainText(/outwards\.[^.]*vane pump\s*It needs little care/);
+  await passage(page).getByRole('figure').last().scrollIntoViewIfNeeded();
   await expectLoaded(passage(page).getByRole('img', { name: 'A ball valve' }));
 
   // The file comes back with other addresses, after a deploy that renamed the image.

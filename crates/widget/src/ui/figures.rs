@@ -15,46 +15,30 @@ pub fn AnswerFigures(record: Signal<Turn>) -> impl IntoView {
         let has_one = |reference: &&Reference| reference.figures.iter().any(|figure| figure.in_answer);
         record.read().references.iter().filter(has_one).cloned().collect::<Vec<_>>()
     });
-    move || {
-        sources.get().into_iter().map(|reference| view! { <Figures reference only_in_answer=true /> }).collect_view()
-    }
-}
-
-/// The figures of a stored source. It may have been imported, so the book is asked for their addresses.
-#[component]
-pub fn Figures(
-    reference: Reference,
-    #[prop(optional)] only_in_answer: bool,
-    /// The book's reply, if it is being asked anyway.
-    #[prop(optional)]
-    found: Option<RwSignal<Option<FoundReference>>>,
-) -> impl IntoView {
-    let figures = reference.figures.clone().into_iter().enumerate();
-    let found = found.unwrap_or_else(|| find(reference));
-    let frame = |(at, ReferenceFigure { alt, caption, .. }): (usize, ReferenceFigure)| {
-        let url = Memo::new(move |_| {
-            let FoundReference { figure_urls, url: link, .. } = found.get()?;
-            Some(figure_urls.get(at).and_then(|url| address::image(url, &link.unwrap_or_default())).unwrap_or_default())
-        });
-        view! { <Frame alt caption url /> }
-    };
-    figures.filter(|(_, figure)| figure.in_answer || !only_in_answer).map(frame).collect_view()
-}
-
-fn find(reference: Reference) -> RwSignal<Option<FoundReference>> {
-    let (book, found) = (expect_context::<CurrentBook>(), RwSignal::new(None));
-    if !reference.figures.is_empty() {
+    let book = expect_context::<CurrentBook>();
+    let of_source = move |reference: Reference| {
+        let (found, figures) = (RwSignal::new(None), reference.figures.clone());
         spawn_local(async move {
             let latest = async { book.for_history().await?.find_reference(&reference).await }.await;
             found.try_set(Some(latest.unwrap_or_default()));
         });
-    }
-    found
+        let shown = figures.into_iter().enumerate().filter(|(_, figure)| figure.in_answer);
+        shown.map(|(position, figure)| view! { <Figure figure position found /> }).collect_view()
+    };
+    move || sources.get().into_iter().map(of_source).collect_view()
 }
 
-/// The picture has its room before it loads. `url` is `None` while it is looked for, and empty if there is none.
+/// The figure at `position` of a stored source. That may have been imported, so the only address loaded is the one
+/// that is `found` in the book.
 #[component]
-fn Frame(alt: String, caption: String, url: Memo<Option<String>>) -> impl IntoView {
+pub fn Figure(figure: ReferenceFigure, position: usize, found: RwSignal<Option<FoundReference>>) -> impl IntoView {
+    let ReferenceFigure { alt, caption, .. } = figure;
+    // `None` while it is looked for, and empty if there is none.
+    let url = Memo::new(move |_| {
+        let FoundReference { figure_urls, url: link, .. } = found.get()?;
+        let link = link.unwrap_or_default();
+        Some(figure_urls.get(position).and_then(|url| address::image(url, &link)).unwrap_or_default())
+    });
     let broken = RwSignal::new(String::new());
     let is_missing = Memo::new(move |_| url.get().is_some_and(|url| url.is_empty() || url == *broken.read()));
     let words = if caption.is_empty() { alt.clone() } else { caption };

@@ -7,12 +7,13 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use super::buttons::IconButton;
-use super::figures::Figures;
+use super::figures::Figure;
 use super::icons::{self, Icon};
 use super::prose::{BookText, ClaimText};
 use super::sources::SourceHeading;
 use super::words::{Label, dir_of};
 use crate::answer::citation::Citation;
+use crate::answer::figures::{Piece, pieces};
 use crate::answer::sources::SourceName;
 use crate::browser::timer::{Timer, after_render};
 use crate::browser::{address, dom};
@@ -38,13 +39,23 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
         view! { {claim}{is_weak.then(WeakSupport)} }
     };
     let frame = NodeRef::new();
+    let check = Check::begin(reference.clone());
     let text = move || {
-        let Citation { reference: Reference { opening, full_text, .. }, support, .. } = citation.get();
+        let Citation { reference: Reference { opening, full_text, figures, .. }, support, .. } = citation.get();
         let marked = support.start + opening.len()..support.end + opening.len();
         after_render(move || _ = scroll_to_mark(frame));
-        view! { <BookText text=opening + &full_text marked /> }
+        let text = opening + &full_text;
+        let draw = |piece| match piece {
+            Piece::Text(bytes) => {
+                let [start, end] = [marked.start, marked.end].map(|at| at.clamp(bytes.start, bytes.end) - bytes.start);
+                view! { <BookText text=text[bytes].to_owned() marked=start..end /> }.into_any()
+            }
+            Piece::Figure(position) => {
+                view! { <Figure figure=figures[position].clone() position found=check.found /> }.into_any()
+            }
+        };
+        pieces(&text, &marked, &figures).into_iter().map(draw).collect_view()
     };
-    let check = Check::begin(reference.clone());
     // What is said of it takes room from the text.
     Effect::new(move || {
         check.found.track();
@@ -65,7 +76,6 @@ pub fn Passage(citation: Signal<Citation>) -> impl IntoView {
             </div>
             <div class="claim">{claim}</div>
             <div class="passage-text" tabindex="0" role="group" aria-label=label("passage") node_ref=frame>
-                <div class="figures"><Figures reference=reference.clone() found=check.found /></div>
                 {text}
             </div>
             <dl class="facts">
