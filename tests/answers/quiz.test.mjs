@@ -16,7 +16,7 @@ const metalsIn = (text) => [...METALS, 'Osmium'].filter((metal) => text.includes
 const HERE = on('metals.md');
 
 test('it goes through a page in one call a step, hides each source until it is answered, and says what to reread', async () => {
-  const verdicts = ['right', 'wrong', 'right', 'partly', 'right'];
+  const verdicts = ['right', 'wrong', 'right', 'skipped', 'right'];
   const llm = scripted(QUESTION, ...METALS.map((metal, at) => judged(verdicts[at], metal)));
   const turns = await converse(await openWith(llm), ['Quiz me', 'Yes', 'no idea', 'ok', 'hello', 'No'], HERE);
   assert.deepEqual([turns[0].references, turns[0].choices], [[], [{ text: 'No' }, { text: 'Yes' }]]);
@@ -61,6 +61,7 @@ test('a model that gives no verdict still gets through, and nothing is scored', 
   const turns = await converse(await openWith(scripted('Good. Next?')), ['Quiz me with 2 questions', 'a', 'b'], HERE);
   assert.deepEqual(turns[2].quiz, {
     id: turns[0].id,
+    title: 'Metals',
     total: 2,
     answered: 2,
     right: 0,
@@ -77,6 +78,7 @@ test('it is on the selection, the subject or the page, however it is asked for',
     ['Quiz me', { ...HERE, selectedText }, [], 'Tin', 2],
     ['Test me on osmium', HERE, [], 'Osmium', 1],
     ['Hazme preguntas', HERE, ['QUIZ: Rare'], 'Osmium', 1],
+    ['Hazme 3 preguntas', HERE, ['QUIZ: osmium; 3'], 'Osmium', 3],
   ]) {
     const llm = scripted(...replies, QUESTION);
     const { quiz, text } = await (await openWith(llm, { planner: true })).ask(question, options);
@@ -91,4 +93,29 @@ test('there is none without a model, on what the book lacks, or with quiz: false
   const plain = await book.ask('Quiz me', { ...HERE, quiz: false });
   assert.deepEqual([unable.caveat, absent.kind], ['needs_model', 'not_covered']);
   assert.deepEqual([unable.quiz, absent.quiz, plain.quiz], [undefined, undefined, undefined]);
+});
+
+test('a reader who stops gets the result so far, in one call', async () => {
+  const llm = scripted(QUESTION, judged('partly', 'Iron'), 'VERDICT: stop');
+  const [, , { state, quiz }] = await converse(await openWith(llm), ['Quiz me', 'Yes', 'Enough'], HERE);
+  assert.deepEqual([state, llm.calls.length, quiz.total, quiz.missed, quiz.review.length], ['completed', 3, 1, 1, 1]);
+});
+
+test("a numbered chapter is that of the reader's volume, and a model can name several", async () => {
+  const chapter = (number, metal) => `# Chapter ${number}: ${metal}\n\n${page([metal])}`;
+  const volumes = await buildIndex({
+    'a/ch1.md': chapter(1, 'Iron'),
+    'a/ch2.md': chapter(2, 'Zinc'),
+    'b/ch1.md': chapter(1, 'Gold'),
+    'b/ch2.md': chapter(2, 'Lead'),
+  });
+  const quizOn = async (question, ...replies) => {
+    const book = await open({ index: volumes, llm: scripted(...replies, QUESTION), planner: true });
+    const { quiz } = await book.ask(question, on('b/ch2.md'));
+    return quiz && [quiz.title, metalsIn(JSON.stringify(quiz.remaining))];
+  };
+  assert.deepEqual(await quizOn('Quiz me on chapter 1'), ['Chapter 1: Gold', ['Gold']]);
+  const both = await quizOn('Quiz me on chapters 1 and 2', 'QUIZ: Gold\nQUIZ: Lead');
+  assert.deepEqual(both[1], ['Gold', 'Lead']);
+  assert.equal(await quizOn('Quiz me on chapter 30'), undefined);
 });

@@ -31,6 +31,7 @@ test("a model's own work is set apart with no citation, and its choices are butt
   await expect(badge(chat)).toHaveCount(1);
   await expect(choices(chat)).toHaveText(['Show the solution', 'Why gap? <img src=x>']);
   await expect(log(chat)).not.toContainText('CHOICE');
+  await expect(apart).toBeInViewport();
   expect(llm.requests).toHaveLength(1);
 
   expect((await press(chat, 'Show the solution')).question).toBe('Show the solution');
@@ -43,7 +44,7 @@ test('a quiz hides its sources until the reader answers, outlasts a reload, and 
 }) => {
   llm.reply({ text: 'What is backlash?\nCHOICE: Play\nCHOICE: Heat' });
   const { quiz } = await ask(chat, 'Quiz me with 2 questions');
-  await expect(log(chat)).toContainText('Question 1 of 2.');
+  await expect(log(chat)).toContainText('Question 1 of 2 · Gears');
   await expect(log(chat).locator('[part=sources]')).toHaveCount(0);
 
   const sentence = quiz.remaining[0][0].fullText.match(/(?<=\. )[A-Z][\w ,]+\./)[0];
@@ -55,7 +56,8 @@ test('a quiz hides its sources until the reader answers, outlasts a reload, and 
   await expect(passage(chat).locator('mark')).toHaveText(sentence);
 
   await chat.reload();
-  await openChat(chat);
+  llm.reply({ text: 'VERDICT: hint\nThink of a calendar.' });
+  await press(chat, 'Hint');
   await expect(choices(chat)).toHaveText(['Never', 'Yearly']);
   llm.reply({ text: 'VERDICT: right\nSo it is [1].' });
   await ask(chat, 'about once a year');
@@ -63,7 +65,7 @@ test('a quiz hides its sources until the reader answers, outlasts a reload, and 
   await expect(result).toContainText(/Your score: 1 of 2\s*Read again/);
   await result.getByRole('button').click();
   await expect(passage(chat)).toContainText(sentence);
-  expect(llm.requests).toHaveLength(3);
+  expect(llm.requests).toHaveLength(4);
 });
 
 test('with no model, the neighbouring sections are offered', async ({ page, site }) => {

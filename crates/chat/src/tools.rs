@@ -87,6 +87,8 @@ pub enum Decision {
     Judge(Verdict),
     /// Its text helps with a question that stays open.
     Hint,
+    /// Its text, if any, ends a quiz that the reader wants no more of.
+    Stop,
     /// It wrote no answer. There are no calls if it garbled them all, or was not to make any.
     Look(Vec<ToolCall>),
 }
@@ -132,6 +134,8 @@ fn read_verdict(reply: &str, is_complete: bool) -> Option<(Decision, usize)> {
         "right" | "correct" => (Decision::Judge(Verdict::Right), start),
         "partly" | "partial" | "partially" => (Decision::Judge(Verdict::Partly), start),
         "wrong" | "incorrect" => (Decision::Judge(Verdict::Wrong), start),
+        "skipped" | "skip" => (Decision::Judge(Verdict::Skipped), start),
+        "stop" => (Decision::Stop, start),
         "hint" => (Decision::Hint, start),
         "other" => (Decision::Look(Vec::new()), reply.len()),
         _ => (Decision::Answer, reply.len() - word.len() - after.len()),

@@ -55,8 +55,10 @@ pub enum Verdict {
     Right,
     /// A part of it is.
     Partly,
-    /// It is wrong, or the reader gave up.
+    /// It is wrong.
     Wrong,
+    /// The reader gave none.
+    Skipped,
 }
 
 /// How a quiz stands after a turn.
@@ -65,13 +67,15 @@ pub enum Verdict {
 pub struct Quiz {
     /// The id of the turn that started it.
     pub id: String,
-    /// How many questions it has.
+    /// What it is on: a part of the book, or a subject. Empty for a selection.
+    pub title: String,
+    /// How many questions it has. If the reader stops it, that is how many they answered.
     pub total: usize,
     /// How many of them the reader has answered.
     pub answered: usize,
     /// How many of those were right.
     pub right: usize,
-    /// How many were wrong, or partly so. A small model may give no verdict, and the answer then counts as neither.
+    /// How many had another verdict. A small model may give no verdict, and the answer then counts as neither.
     pub missed: usize,
     /// That on the answer which this turn judges.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -31,8 +31,8 @@ const STYLE: &str = "Let the length follow the task: a few sentences for a simpl
 const HINT_FIRST: &str = "For an exercise, first give one hint, even if you are asked to solve it. Give the solution \
                           when the reader then asks for it, or wants no hint.";
 const HINTS_ONLY: &str = "For an exercise, give one hint at a time, and say what is right or wrong in the reader's own \
-                          attempt. Never give or offer the solution, even on request or from a source: say that the \
-                          author allows hints only.";
+                          attempt. Never give or offer the solution, even on request or from a source: say that this \
+                          site allows hints only.";
 const JSON: &str = "Reply with one JSON object and nothing else: \
                     {\"answer\": \"your answer\", \"confidence\": a number from 0 to 1}";
 
@@ -157,8 +157,8 @@ fn tool_rules(ask: &Ask) -> String {
     }
     if ask.may_quiz {
         rules += &format!(
-            "\nIf the reader asks to be quizzed, reply with only this line:\n\
-             {QUIZ}: the title of the page or section, or the subject in {language}"
+            "\nIf the reader asks to be quizzed, reply with only such a line, or one for each part that they name:\n\
+             {QUIZ}: a line of the outline, or the subject in {language}; how many questions, if they say"
         );
     }
     if ask.book.is_some_and(|book| !book.page.is_empty()) && ask.selections.is_empty() {

@@ -87,11 +87,13 @@ fn judging_rules(marker: &str) -> String {
          not its wording. Start with one of these lines, in English:\n\
          {VERDICT}: right\n\
          {VERDICT}: partly\n\
-         {VERDICT}: wrong (also if they give up or skip)\n\
+         {VERDICT}: wrong\n\
+         {VERDICT}: skipped (if they do not know, or want the next question)\n\
          {VERDICT}: hint (if they want help with it, or ask about an earlier question. Reply to that, with no citation \
          and without giving the open answer away, and stop)\n\
-         {VERDICT}: other (if they want to end the quiz, or ask for something else. Write nothing more)\n\
-         After right, partly or wrong, give the right answer and the reason in a sentence or two, without repeating the \
+         {VERDICT}: stop (if they want to end the quiz. Write nothing more)\n\
+         {VERDICT}: other (if they ask for something else. Write nothing more)\n\
+         After the first four, give the right answer and the reason in a sentence or two, without repeating the \
          verdict. Then quote the sentence of the source that settles it, word for word and untranslated, with its cite \
          value after it, such as {marker}. If you write in another language, add its translation."
     )
@@ -103,7 +105,7 @@ fn asking_rules(step: &QuizStep) -> String {
     let sources = if step.next.iter().all(|next| is_judged(step, next)) { "" } else { " whose kind is \"next\"" };
     format!(
         "\n{lead} question {number} of {total}, with no number or introduction. Make it a new one that the sources\
-         {sources} answer, and that tests understanding of a main idea, not memory of a detail. The reader cannot see \
+         {sources} answer, and that tests understanding of a main idea, not memory of a detail or of how the book is arranged. The reader cannot see \
          the sources, so include any code or data that it needs. Do not give the answer away, and cite nothing in it.\n\
          Unless the reader asked for another kind of question, end with three or four lines of the form \
          \"{CHOICE}: an option\", with no letters or numbers before the options. Exactly one is right, and the others \

@@ -146,7 +146,7 @@ fn pictures(figures: &[Figure]) -> String {
         .map(|name| if name.is_empty() { "unnamed".into() } else { label(name, MAX_PICTURE_CHARS) })
         .take(MAX_PICTURES)
         .collect();
-    if names.is_empty() { String::new() } else { names.join("; ") + " (the reader is shown one that you mention)" }
+    if names.is_empty() { String::new() } else { names.join("; ") + " (name one, and the reader sees it)" }
 }
 
 /// Makes a title fit for an attribute or a marker, neither of which it can then end.

@@ -7,8 +7,8 @@ use futures_util::future::try_join;
 use super::Pipeline;
 use super::answering::Answering;
 use super::outcome::{count_tokens, refusal_of};
-use super::quiz::QuizSubject;
 use super::research::{LEADING_HITS, unless_stopped};
+use super::syllabus::Syllabus;
 use crate::gather::outline_text;
 use crate::hits::in_turn;
 use crate::ports::{Clock, Model, Retriever};
@@ -102,9 +102,8 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
     /// The answer, if `calls` ask for a task that has prompts of its own, and the book has what that needs.
     async fn hand_over(&self, model: &M, calls: &[ToolCall], turn: &mut Turn) -> Result<Option<Answer>, Problem> {
         let Self { pipeline, attempt, research, .. } = *self;
-        let quiz = calls.iter().find_map(|call| if let ToolCall::Quiz(name) = call { Some(name) } else { None });
-        match quiz.filter(|_| attempt.may_quiz()) {
-            Some(name) => pipeline.start_quiz(model, research, QuizSubject::named(name), attempt, turn).await,
+        match Syllabus::called_for(calls).filter(|_| attempt.may_quiz()) {
+            Some(syllabus) => pipeline.start_quiz(model, research, syllabus, attempt, turn).await,
             None => Box::pin(pipeline.rewrite_if_called(turn, attempt, calls)).await,
         }
     }

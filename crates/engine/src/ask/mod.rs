@@ -14,6 +14,7 @@ mod searching;
 mod selections;
 mod settings;
 mod streaming;
+mod syllabus;
 mod tools;
 
 use askbook_chat::Answer;

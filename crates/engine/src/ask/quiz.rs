@@ -3,15 +3,14 @@
 //! All of its passages are chosen at the start, and go from turn to turn. So it covers the whole of a page, and a
 //! deploy cannot change what an answer is judged by.
 
-use askbook_chat::{Answer, Decision, Purpose, QuizStep, build_quiz_prompt, remove_citations};
-use askbook_protocol::{BlockKind, Hit, Match, Problem, Quiz, Reference, Turn, Verdict};
+use askbook_chat::{Answer, Decision, QuizStep, build_quiz_prompt, remove_citations};
+use askbook_protocol::{Match, Problem, Quiz, Reference, Turn, Verdict};
 
 use super::conversation::Conversation;
 use super::outcome::count_tokens;
-use super::research::{Research, Sources, unless_stopped};
+use super::research::Research;
+use super::syllabus::Syllabus;
 use super::{Attempt, Pipeline};
-use crate::gather::boilerplate;
-use crate::meaning::{Location, Scope};
 use crate::ports::{Clock, Model, Retriever, on_one_edition};
 
 const USUAL_QUESTIONS: usize = 5;
@@ -21,13 +20,6 @@ const CHARS_PER_QUESTION: usize = 400;
 /// A prompt holds the passages of two questions, so each may have one more passage for this much budget.
 const BUDGET_PER_PASSAGE: usize = 4000;
 const MAX_PASSAGES_PER_QUESTION: usize = 2;
-
-/// What a quiz is to be on, unless the reader has selected text.
-pub(super) struct QuizSubject<'a> {
-    location: Option<Location>,
-    /// What to search for if the book has no such location.
-    words: &'a str,
-}
 
 impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     /// The answer, if the question starts a quiz or answers one.
@@ -39,8 +31,8 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     ) -> Result<Option<Answer>, Problem> {
         let Some(model) = self.model.filter(|_| attempt.may_quiz()) else { return Ok(None) };
         let options = &attempt.options.turn;
-        if let Some(subject) = QuizSubject::asked_for(research, options.quiz) {
-            return self.start_quiz(model, research, subject, attempt, turn).await;
+        if let Some(syllabus) = Syllabus::asked_for(research, options.quiz) {
+            return self.start_quiz(model, research, syllabus, attempt, turn).await;
         }
         match research.conversation.open_quiz() {
             Some(open) if attempt.selections.is_empty() && options.force != Some(true) => {
@@ -55,22 +47,23 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         &self,
         model: &M,
         research: &Research<'_, R>,
-        subject: QuizSubject<'_>,
+        syllabus: Syllabus,
         attempt: &Attempt<'_>,
         turn: &mut Turn,
     ) -> Result<Option<Answer>, Problem> {
-        let material = on_one_edition(self.retriever, async || material(research, &subject, attempt).await).await?;
+        let find = async || syllabus.material(research, attempt).await;
+        let (title, material) = on_one_edition(self.retriever, find).await?;
         if material.is_empty() {
             return Ok(None);
         }
         let length: usize = material.iter().map(|it| it.full_text.chars().count()).sum();
-        let wanted = research.meaning.quiz.as_ref().and_then(|quiz| quiz.questions);
-        let total = wanted.unwrap_or((length / CHARS_PER_QUESTION).min(USUAL_QUESTIONS)).clamp(1, MAX_QUESTIONS);
+        let usual = (length / CHARS_PER_QUESTION).min(USUAL_QUESTIONS);
+        let total = syllabus.questions.unwrap_or(usual).clamp(1, MAX_QUESTIONS);
         let each = (self.settings.prompt.budget() / BUDGET_PER_PASSAGE).clamp(1, MAX_PASSAGES_PER_QUESTION);
         let remaining = spread(&material, total, each, turn.asked_at as usize);
         turn.references = material.into_iter().filter(|_| !attempt.selections.is_empty()).collect();
         turn.set_match(Match::Good);
-        turn.quiz = Some(Quiz { id: turn.id.clone(), total, remaining, ..Quiz::default() });
+        turn.quiz = Some(Quiz { id: turn.id.clone(), title, total, remaining, ..Quiz::default() });
         self.quiz_step(model, Conversation(&[]), attempt, turn).await.map(Some)
     }
 
@@ -95,6 +88,9 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
                 (answer.text, answer.claims) = (remove_citations(&answer.text), Vec::new());
                 answer.choices = so_far.0.last().map_or(Vec::new(), |it| it.choices.clone());
                 turn.references.clear();
+            }
+            Decision::Stop => {
+                (quiz.total, quiz.remaining, answer.choices) = (quiz.answered, Vec::new(), Vec::new());
             }
             Decision::Look(_) => {
                 quiz.remaining.clear();
@@ -137,45 +133,6 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
     }
 }
 
-/// The passages that the questions may be on, in the order in which they are to come.
-async fn material<R: Retriever>(
-    research: &Research<'_, R>,
-    QuizSubject { location, words }: &QuizSubject<'_>,
-    attempt: &Attempt<'_>,
-) -> Result<Vec<Reference>, Problem> {
-    if !attempt.uses_book() {
-        return Ok(attempt.selections.clone());
-    } else if !attempt.selections.is_empty() {
-        return Ok(research.around_selections(&[]).await?.selections);
-    }
-    let located = match location {
-        Some(location) if !research.retriever.is_external() => {
-            research.at(&Location { question: None, ..location.clone() }).await?
-        }
-        _ => None,
-    };
-    let (mut hits, count) = match located {
-        Some(Sources { found, purpose: Purpose::Section(_, count), .. }) => (found.hits, count),
-        Some(sources) => (sources.found.hits, usize::MAX),
-        None if words.is_empty() => return Ok(Vec::new()),
-        None => {
-            let found = research.search(words, &research.ranking).await?;
-            (found.hits, if found.covered { USUAL_QUESTIONS } else { 0 })
-        }
-    };
-    hits.truncate(count);
-    let outline = unless_stopped(research.outline().await)?;
-    let boilerplate = boilerplate(&outline);
-    // Aims, exercises and further reading state nothing to ask about.
-    let teaches = |Hit { passage, .. }: &Hit| {
-        !boilerplate.contains(passage.section.as_str()) && passage.blocks.iter().any(|it| it.kind == BlockKind::Prose)
-    };
-    if hits.iter().any(teaches) {
-        hits.retain(teaches);
-    }
-    Ok(hits.iter().map(|hit| research.retriever.reference(0, hit)).collect())
-}
-
 /// Cuts `material` into a run for each question, and takes up to `each` neighbours from each. Which ones depends on
 /// `seed`, so that a second quiz on a long page differs.
 fn spread(material: &[Reference], questions: usize, each: usize, seed: usize) -> Vec<Vec<Reference>> {
@@ -189,7 +146,7 @@ fn spread(material: &[Reference], questions: usize, each: usize, seed: usize) ->
 }
 
 fn is_miss(quiz: &Quiz) -> bool {
-    matches!(quiz.verdict, Some(Verdict::Partly | Verdict::Wrong))
+    quiz.verdict.is_some_and(|verdict| verdict != Verdict::Right)
 }
 
 /// If `turn` ends a quiz, adds to its references the passage behind each answer that was missed.
@@ -207,25 +164,6 @@ pub(super) fn add_review(turn: &mut Turn, conversation: Conversation) {
         if !quiz.review.contains(&number) {
             quiz.review.push(number);
         }
-    }
-}
-
-impl<'a> QuizSubject<'a> {
-    /// What the question asks to be quizzed on, if it or its `option` asks for a quiz.
-    fn asked_for<R>(research: &'a Research<'_, R>, option: Option<bool>) -> Option<Self> {
-        let (location, request) = (research.meaning.location.clone(), research.meaning.quiz.as_ref());
-        let words = match request {
-            Some(request) if request.subject.is_empty() => research.conversation.topic(),
-            Some(request) => &request.subject,
-            None => research.question,
-        };
-        let open_page = (option == Some(true) || words.is_empty()).then(|| Location::whole(Scope::OpenPage));
-        option.unwrap_or(request.is_some()).then(|| Self { location: location.or(open_page), words })
-    }
-
-    /// What a model has named: a page, a section or a subject.
-    pub fn named(name: &'a str) -> Self {
-        Self { location: Some(Location::whole(Scope::Titled(name.into()))), words: name }
     }
 }
 

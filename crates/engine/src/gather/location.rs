@@ -59,7 +59,7 @@ pub(crate) async fn locate(location: &Location, at: &Whereabouts<'_>) -> Result<
             if entry.is_none_or(|at| outline[at].kind != OutlineKind::Section) {
                 let (pages, label) = match entry {
                     Some(at) => (pages_of_division(outline, at, word), outline[at].label.clone()),
-                    None => (filed_under(outline, word, number), format!("{word} {number}")),
+                    None => (filed_under(outline, word, number, open_page), format!("{word} {number}")),
                 };
                 return Ok(narrow(read_parts(book, pages, &label, filter).await?, item));
             }

@@ -94,7 +94,7 @@ pub(super) fn pages_under(outline: &[OutlineEntry], at: usize) -> impl Iterator<
 /// else follow its short opening page up to the next such division.
 pub(super) fn pages_of_division<'a>(outline: &'a [OutlineEntry], at: usize, word: &str) -> Vec<&'a OutlineEntry> {
     let (own, nested) = (&outline[at], Vec::from_iter(pages_under(outline, at)));
-    let filed = filed_under(outline, word, &own.number);
+    let filed = filed_under(outline, word, &own.number, &own.document_id);
     if nested.len() != 1 || own.kind != OutlineKind::Page {
         return nested;
     } else if filed.len() > 1 && filed.contains(&own) {
@@ -158,8 +158,14 @@ pub(super) fn numbered(outline: &[OutlineEntry], word: &str, number: &str, open_
     candidates.filter_map(|at| Some((fit(at)?, at))).max_by_key(|&(fit, _)| fit).map(|(_, at)| at)
 }
 
-/// The pages whose file or folder bears the number, as `03-sensors.md` and `ch03/intro.md` do.
-pub(super) fn filed_under<'a>(outline: &'a [OutlineEntry], word: &str, number: &str) -> Vec<&'a OutlineEntry> {
+/// The pages whose file or folder bears the number, as `03-sensors.md` and `ch03/intro.md` do. Where several volumes
+/// have such pages, they are those of the volume with the page `near`, or else of the first.
+pub(super) fn filed_under<'a>(
+    outline: &'a [OutlineEntry],
+    word: &str,
+    number: &str,
+    near: &str,
+) -> Vec<&'a OutlineEntry> {
     let bears_it = |name: &str| {
         let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         let digits = rest.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
@@ -167,7 +173,15 @@ pub(super) fn filed_under<'a>(outline: &'a [OutlineEntry], word: &str, number: &
             && !digits.is_empty()
             && figures(digits) == figures(number)
     };
-    let numbered_name = |path: &'a str| path.split('/').find(|name| name.contains(|c: char| c.is_ascii_digit()));
+    let volume_of = |page: &'a OutlineEntry| {
+        let start = page.path[..page.path.find(|c: char| c.is_ascii_digit())?].rfind('/').map_or(0, |at| at + 1);
+        let (volume, rest) = page.path.split_at(start);
+        bears_it(rest.split('/').next()?).then_some((volume, page))
+    };
     let pages = outline.iter().filter(|entry| entry.kind == OutlineKind::Page);
-    pages.filter(|page| numbered_name(&page.path).is_some_and(bears_it)).collect()
+    let near = pages.clone().find(|page| page.document_id == near).map_or("", |page| &page.path);
+    let filed = Vec::from_iter(pages.filter_map(volume_of));
+    let volume =
+        filed.iter().map(|&(volume, _)| volume).rev().max_by_key(|it| near.starts_with(it).then_some(it.len()));
+    filed.into_iter().filter(|&(own, _)| Some(own) == volume).map(|(_, page)| page).collect()
 }

@@ -64,7 +64,7 @@ pub(crate) fn name_in_full(entry: &OutlineEntry) -> String {
 
 fn with_number(outline: &[OutlineEntry], word: &str, number: &str, open_page: &str) -> Option<usize> {
     numbered(outline, word, number, open_page).or_else(|| {
-        let first = *filed_under(outline, word, number).first()?;
+        let first = *filed_under(outline, word, number, open_page).first()?;
         outline.iter().position(|entry| entry == first)
     })
 }

@@ -32,7 +32,9 @@ impl QuizRequest {
         let count = request.windows(2).find(|pair| is_among("question questions", pair[1])).map(|pair| pair[0]);
         let own = request.iter().copied().filter(|&word| !is_among(FRAME, word) && Some(word) != count);
         let subject = Some(Vec::from_iter(own).join(" ")).filter(|subject| !is_vague(subject)).unwrap_or_default();
-        is_request.then(|| Self { subject, questions: count.and_then(|count| count.parse().ok()) })
+        // A model can tell which parts "chapters 1 and 2" are, and a search cannot.
+        let names_several = request.iter().any(|word| is_among("chapters sections pages lessons parts", word));
+        (is_request && !names_several).then(|| Self { subject, questions: count.and_then(|count| count.parse().ok()) })
     }
 }
 
@@ -53,6 +55,9 @@ mod tests {
         check("Quiz me|quiz|Can you test me on that?|give me another quiz|Test my understanding", Some(("", None)));
         check("Please quiz me on gear ratios|quiz about gear ratios", Some(("gear ratios", None)));
         check("quiz me on gears with 3 questions|Give me a 3 question quiz on gears", Some(("gears", Some(3))));
-        check("How do I add a quiz?|test my code|quiz component props|Is there a quiz?", None);
+        check(
+            "How do I add a quiz?|test my code|quiz component props|Is there a quiz?|quiz me on chapters 1 and 2",
+            None,
+        );
     }
 }

@@ -63,7 +63,10 @@ impl Footer {
         let is_declined = turn.kind == AnswerKind::NotCovered && !is_unfinished;
         let is_bare_refusal = is_declined && !references.iter().any(|source| source.cited);
         let mut names = HashSet::new();
-        references.retain(|source| !is_bare_refusal || names.insert(SourceName::of(source, label)));
+        // The reader's own selection is no section to turn to.
+        let is_passage = |source: &Reference| source.kind == ReferenceKind::Passage;
+        references
+            .retain(|source| !is_bare_refusal || (is_passage(source) && names.insert(SourceName::of(source, label))));
         let (cited, others): (Vec<_>, Vec<_>) = references.iter().partition(|source| source.cited && !is_unfinished);
         let has_namesake = |source: &Reference| {
             let is_namesake = |other: &&&Reference| SourceName::of(other, label) == SourceName::of(source, label);

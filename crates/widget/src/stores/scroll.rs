@@ -35,8 +35,20 @@ impl Scroll {
 
     /// Shows a turn from its start if it does not fit, unless the reader has scrolled up.
     pub fn show_start_of(self, turn: &HtmlElement) {
+        self.stop_at(turn.offset_top() - MARGIN);
+    }
+
+    /// On a small screen, what follows the `answer` of a `turn` must not push it out of view.
+    pub fn keep_in_view(self, turn: &HtmlElement, answer: &HtmlElement) {
         let Some(scroller) = self.followed() else { return };
-        let top = turn.offset_top() - MARGIN;
+        let end = (answer.get_bounding_client_rect().bottom() - turn.get_bounding_client_rect().top()) as i32;
+        if 3 * (turn.offset_height() - end) > 2 * scroller.client_height() {
+            self.stop_at(turn.offset_top() + (end - scroller.client_height() * 3 / 4).max(-MARGIN));
+        }
+    }
+
+    fn stop_at(self, top: i32) {
+        let Some(scroller) = self.followed() else { return };
         if top < scroller.scroll_height() - scroller.client_height() {
             self.is_following.set(false);
             scroller.set_scroll_top(top);

@@ -1,15 +1,19 @@
 //! What a reader can do with a whole page: take a quiz on it, or have it translated or adapted.
 
-use askbook_protocol::{AnswerOptions, RankingOptions};
+use askbook_protocol::{AnswerOptions, Quiz, RankingOptions};
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use super::asking::Asking;
+use super::chat::Chat;
+use super::handover;
 use super::labels::Labels;
+use super::layout::Layout;
 use super::model::Model;
 use super::notices::{Notice, Notices};
 use super::reading::{Reading, Request};
 use super::screens::Screens;
+use super::site::Site;
 
 /// One of them.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -24,6 +28,7 @@ pub enum Action {
 #[derive(Clone, Copy)]
 pub struct Study {
     asking: Asking,
+    chat: Chat,
     labels: Labels,
     model: Model,
     notices: Notices,
@@ -33,14 +38,28 @@ pub struct Study {
 
 impl Study {
     pub fn new() -> Self {
-        Self {
+        let study = Self {
             asking: expect_context(),
+            chat: expect_context(),
             labels: expect_context(),
             model: expect_context(),
             notices: expect_context(),
             reading: expect_context(),
             screens: expect_context(),
-        }
+        };
+        // A reader who reloads during a quiz would take it for lost.
+        let layout = expect_context::<Layout>();
+        expect_context::<Site>().listen(&window(), &["pagehide"], move |_| {
+            if untrack(|| layout.is_open() && study.is_quizzing()) {
+                handover::leave(handover::take().unwrap_or_default());
+            }
+        });
+        study
+    }
+
+    /// Whether the chat ends in a question of a quiz.
+    pub fn is_quizzing(self) -> bool {
+        self.chat.turns().last().is_some_and(|turn| turn.record.read().quiz.as_ref().is_some_and(Quiz::is_open))
     }
 
     /// Starts an action. By default it is for the open page, in the reader's language.

@@ -16,6 +16,7 @@ use crate::stores::focus::Focus;
 use crate::stores::labels::{Labels, label};
 use crate::stores::layout::Layout;
 use crate::stores::screens::{Screen, Screens};
+use crate::stores::study::Study;
 
 /// The foot of the chat screen.
 #[component]
@@ -41,6 +42,12 @@ fn QuestionField() -> impl IntoView {
     let labels = expect_context::<Labels>();
     let layout = expect_context::<Layout>();
     let field = expect_context::<Focus>().question_field;
+    let study = expect_context::<Study>();
+    let placeholder = move || match draft.has_quotes() {
+        true => "placeholderQuote",
+        false if study.is_quizzing() => "quiz.placeholder",
+        false => "placeholder",
+    };
 
     Effect::new(move || {
         let Some(field) = field.get() else { return };
@@ -70,7 +77,7 @@ fn QuestionField() -> impl IntoView {
             // Browsers otherwise write a field's text to disk, to restore the session.
             autocomplete="off"
             aria-label=label("question")
-            placeholder=move || labels.get(if draft.has_quotes() { "placeholderQuote" } else { "placeholder" })
+            placeholder=move || labels.get(placeholder())
             dir=move || direction(&draft.text.read()).or(direction(&labels.get("placeholder")))
             node_ref=field
             on:input=move |event| draft.text.set(event_target_value(&event))

@@ -5,9 +5,11 @@ use askbook_text::excerpt;
 use askbook_text::numbering::Numbering;
 use leptos::prelude::*;
 
+use super::buttons::TextButton;
 use super::sources::SourceList;
-use super::words::{Isolated, Label};
+use super::words::{Isolated, Label, Phrase};
 use crate::answer::sources::{ListedSource, SourceName};
+use crate::stores::asking::Asking;
 use crate::stores::labels::Labels;
 
 /// How the quiz stands, once the turn is complete.
@@ -24,20 +26,30 @@ pub fn QuizVerdict(record: Signal<Turn>) -> impl IntoView {
             Verdict::Right => ("verdict right", "quiz.right"),
             Verdict::Partly => ("verdict partly", "quiz.partly"),
             Verdict::Wrong => ("verdict wrong", "quiz.wrong"),
+            Verdict::Skipped => ("verdict", "quiz.skipped"),
         };
         Some(view! { <p class=class part="verdict"><Label key /></p> })
     }
 }
 
-/// Which question is open, and how to answer it.
+/// The ways to answer the open question, around its `children`, the options.
 #[component]
-pub fn QuizPrompt(record: Signal<Turn>) -> impl IntoView {
-    let (labels, quiz) = (expect_context::<Labels>(), quiz_of(record));
-    move || {
-        let Quiz { answered, total, .. } = quiz.get().filter(Quiz::is_open)?;
+pub fn QuizControls(record: Signal<Turn>, children: Children) -> impl IntoView {
+    let (asking, labels, quiz) = (expect_context::<Asking>(), expect_context::<Labels>(), quiz_of(record));
+    let step = move || {
+        let Quiz { answered, total, title, .. } = quiz.get().filter(Quiz::is_open)?;
         let (number, total) = ((answered + 1).to_string(), total.to_string());
         let text = labels.fill("quiz.question", &[("number", &number), ("total", &total)]);
-        Some(view! { <p class="aside quiz-step"><Isolated text /></p> })
+        let title = (!title.is_empty()).then(|| view! { " · "<Phrase text=title /> });
+        Some(view! { <p class="aside quiz-step"><Isolated text />{title}</p> })
+    };
+    let say = move |label| view! { <TextButton label on_click=move || asking.send_alone(labels.get(label)) /> };
+    view! {
+        {step}
+        {children()}
+        <Show when=move || quiz.read().as_ref().is_some_and(Quiz::is_open)>
+            <div class="quiz-controls">{["quiz.hint", "quiz.skip", "quiz.end"].map(say)}</div>
+        </Show>
     }
 }
 
@@ -47,8 +59,10 @@ pub fn QuizResult(record: Signal<Turn>, numbering: Memo<Numbering>) -> impl Into
     let (labels, quiz) = (expect_context::<Labels>(), quiz_of(record));
     move || {
         let Quiz { right, missed, review, .. } = quiz.get().filter(|quiz| !quiz.is_open())?;
-        let judged = Some(right + missed).filter(|&judged| judged > 0)?;
-        let text = labels.fill("quiz.score", &[("right", &right.to_string()), ("total", &judged.to_string())]);
+        let text = match right + missed {
+            0 => labels.get("quiz.over"),
+            judged => labels.fill("quiz.score", &[("right", &right.to_string()), ("total", &judged.to_string())]),
+        };
         let row = |&number: &usize| {
             let turn = record.read();
             let source = turn.references.iter().find(|source| source.number == number)?;

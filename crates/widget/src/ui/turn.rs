@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::choices::Choices;
 use super::figures::AnswerFigures;
 use super::prose::{AnswerText, Said};
-use super::quiz::{QuizPrompt, QuizResult, QuizVerdict};
+use super::quiz::{QuizControls, QuizResult, QuizVerdict};
 use super::quoted::Quoted;
 use super::sources::SourcesFooter;
 use super::stock_reply::StockAnswer;
@@ -81,8 +81,7 @@ pub fn TurnView(turn: LiveTurn, last_id: Memo<Option<String>>) -> impl IntoView 
             </div>
             <Show when=move || !is_quiz_step()><AnswerFigures record /></Show>
             <Show when=move || !is_unfinished.get() && is_last.get()>
-                <QuizPrompt record />
-                <Choices record />
+                <QuizControls record><Choices record /></QuizControls>
             </Show>
             <Show when=move || !is_quiz_step()><SourcesFooter record is_unfinished numbering /></Show>
             <Show when=move || finished_kind().is_some() || is_refused()><Actions turn /></Show>
@@ -136,6 +135,8 @@ fn present_when_answered(record: Signal<Turn>, activity: Signal<Activity>, whole
             notices.announce(answer.inner_text());
             if starts_at_top {
                 scroll.show_start_of(&whole);
+            } else {
+                scroll.keep_in_view(&whole, &answer);
             }
         });
     });
