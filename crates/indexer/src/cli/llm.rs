@@ -44,8 +44,6 @@ impl LlmArguments {
     }
 
     pub fn settings(&self, prompt: PromptOptions) -> Result<Settings, Problem> {
-        // A command has no next turn.
-        let prompt = PromptOptions { choices: Some(false), ..prompt };
         let options = BookOptions { prompt: Some(prompt), title: self.title.clone(), ..BookOptions::default() };
         let usual = Settings::new(&options)?;
         Ok(Settings {

@@ -65,7 +65,6 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let ranking = arguments.index.ranking(arguments.top_k.map(usize::from));
     let mut options = AskOptions::default();
     options.answer.turn.force = Some(arguments.insist);
-    options.answer.turn.quiz = Some(false);
     options.answer.turn.search = Some(RankingOptions { current_page: arguments.page.clone(), ..ranking });
     let turn = pipeline.ask(&arguments.question, &options).await?;
     printer.finish(turn, &retriever.given.take())

@@ -72,6 +72,7 @@ impl<'a, H: Host> Printer<'a, H> {
         let summary = json!({
             "kind": turn.kind, "match": turn.quality, "covered": turn.covered, "retrieval": turn.retrieval, "text": text,
             "citations": citations, "incomplete": turn.incomplete, "error": turn.error, "plan": turn.plan,
+            "choices": turn.choices,
         });
         show::json(self.host, &summary);
     }
@@ -81,6 +82,10 @@ impl<'a, H: Host> Printer<'a, H> {
             self.host.print("Quotations from the book:\n\n");
         }
         self.print_rest(text);
+        // Those of a model may be the options of its question.
+        for choice in turn.choices.iter().filter(|choice| choice.topic.is_none()) {
+            show::text(self.host, &format!("\n  > {}", choice.text));
+        }
         self.host.print(if citations.is_empty() { "\n" } else { "\n\nSources:\n" });
         for (Reference { number, .. }, passage) in citations {
             show::text(self.host, &format!("[{number}] {}\n    {}\n", show::place(passage), show::link(passage)));
