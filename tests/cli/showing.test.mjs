@@ -95,6 +95,7 @@ test("a figure has its image's address on the site", async () => {
   const { passages } = await read(
     {
       'a/one.md': '# One\n\n![A pump](../img/a%20b.png "Inside")\n\n![x](javascript:alert(1))',
+      'd/01-e/f.md': '# F\n\n<img src="g.png" alt="&quot;G&quot;"> <img src="{{ site.url }}/h.png" alt="H">',
       'c.html': '<base href="/art/"><img srcset="d.png 1x, e.png 2x" alt="A belt">',
       'b/index.html': '<h1>Two</h1><figure><img src="c.svg" alt="A cog"><figcaption>Its teeth</figcaption></figure>',
     },
@@ -107,6 +108,8 @@ test("a figure has its image's address on the site", async () => {
       { url: '', alt: 'x', caption: '' },
       { url: '/book/b/c.svg', alt: 'A cog', caption: 'Its teeth' },
       { url: '/art/d.png', alt: 'A belt', caption: '' },
+      { url: '/book/d/e/g.png', alt: '"G"', caption: '' },
+      { url: '', alt: 'H', caption: '' },
     ],
   );
 });

@@ -11,6 +11,7 @@ use crate::read::site::{Additions, is_translated, resolve_includes};
 pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progress)) -> Result<Report, Problem> {
     let exclude = job.exclude.unwrap_or_default();
     let site_folder = job.site_dir.as_deref().unwrap_or(".");
+    let static_url = job.extras.as_ref().map(|extras| extras.base_url.clone());
     let Additions { pages, files, warnings, notes } =
         resolve_includes(host, site_folder, &job.extras.unwrap_or_default(), &exclude)?;
     let pages = [job.pages, pages].concat();
@@ -28,6 +29,7 @@ pub async fn run(host: &impl Host, job: IndexJob, progress: &mut dyn FnMut(Progr
         metadata: job.metadata.unwrap_or_default(),
         hidden: job.hidden.unwrap_or_default(),
         site_folder: job.site_dir,
+        static_url,
         format: job.format,
         maintain_case: job.maintain_case == Some(true),
         contents: job.contents.unwrap_or_default(),

@@ -24,6 +24,8 @@ pub struct IndexOptions {
     pub hidden: Vec<String>,
     /// What `@site/` stands for in imports. For a folder of pages, it is looked for by default.
     pub site_folder: Option<String>,
+    /// Where the site serves its static folder, with a slash at the end.
+    pub static_url: Option<String>,
     /// How the site reads its Markdown.
     pub format: Option<MarkdownFormat>,
     /// Anchors keep the case of their headings, as under Docusaurus's `markdown.anchors.maintainCase`.

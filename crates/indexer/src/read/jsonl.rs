@@ -5,7 +5,6 @@ use askbook_protocol::Document;
 use serde_json::{Map, Value};
 
 use super::decode::normalize;
-use super::figures;
 use super::front_matter::FrontMatter;
 use super::json::{self, NumberedRecord};
 use super::markdown::{self, NoSite};
@@ -86,7 +85,6 @@ fn document(record: &Map<String, Value>, default_id: String) -> Result<(Document
     if [&id, &url, &text("path").unwrap_or_default()].iter().any(|name| name.len() > MAX_NAME_BYTES) {
         return Err(format!("its id, path or url is longer than {MAX_NAME_BYTES} bytes"));
     }
-    figures::locate(&mut content.annotations, &url);
     let title = text("title").or_else(|| content.title()).unwrap_or_else(|| id.clone());
     let document = Document {
         path: text("path").unwrap_or_else(|| id.clone()),

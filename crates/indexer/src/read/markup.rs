@@ -10,9 +10,8 @@ use super::html::{HtmlFacts, HtmlPage};
 use super::markdown::{Dialect, IncludeBase};
 use super::omitted::Reason;
 use super::reader::BookReader;
-use super::{figures, html, markdown, route};
+use super::{html, markdown};
 use crate::host::Files;
-use crate::options::Input;
 use crate::paths;
 
 impl<F: Files> BookReader<'_, F> {
@@ -34,7 +33,6 @@ impl<F: Files> BookReader<'_, F> {
         let title = front_matter.get("title").map(Into::into).or_else(|| content.title());
         let content = self.as_rendered(path, title.as_deref().unwrap_or_default(), content)?;
         let mut document = content.into_document(path, title);
-        figures::locate(&mut document.annotations, &self.file_url(path));
         document.chapter = front_matter.get("chapter").unwrap_or_default().into();
         document.tags = front_matter.tags();
         document.metadata = front_matter.metadata(&self.options.metadata).collect();
@@ -83,18 +81,9 @@ impl<F: Files> BookReader<'_, F> {
         let heading = page.content.headings.iter().find(|heading| heading.level == 1);
         let title = heading.map(|heading| heading.title.clone()).or_else(|| page.content.title());
         let mut document = page.content.into_document(path, title.or(Some(page.title).filter(|it| !it.is_empty())));
-        figures::locate(&mut document.annotations, &self.file_url(path));
         document.metadata.extend(page.metadata);
         document.tags = page.tags;
         Some((document, page.facts))
-    }
-
-    /// Where the site serves the files beside `path`. A generator that lists its pages moves them.
-    fn file_url(&self, path: &str) -> String {
-        match &self.options.input {
-            Input::Tree(tree) => route::link(&tree.base_url, path),
-            Input::Pages(_) => String::new(),
-        }
     }
 }
 

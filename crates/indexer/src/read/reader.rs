@@ -9,7 +9,7 @@ use super::content::Content;
 use super::decode;
 use super::markdown::Dialect;
 use super::omitted::{Omitted, Reason};
-use super::{globs, html};
+use super::{figures, globs, html};
 use crate::host::{Entry, Files};
 use crate::options::IndexOptions;
 use crate::paths;
@@ -110,6 +110,7 @@ impl<'a, F: Files> BookReader<'a, F> {
     pub fn add_from(&mut self, location: &str, mut document: Document) {
         document.title = one_line(&document.title);
         document.chapter = one_line(&document.chapter);
+        figures::locate(&mut document.annotations, &document.url, self.options.static_url.as_deref());
         if document.content.trim().is_empty() {
             self.skip(location, "it has no text");
         } else if !self.ids.insert(document.id.clone()) {

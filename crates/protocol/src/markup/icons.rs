@@ -9,13 +9,18 @@ const CROSSES: &[&str] = &["x", "xmark", "times", "close", "cross", "no", "ban",
 
 /// An image that is no wider or taller than this is an icon.
 const ICON_PIXELS: i64 = 32;
+/// How an address ends if its image is shown only in a dark theme.
+const DARK_FRAGMENTS: &[&str] = &["#gh-dark-mode-only", "#only-dark"];
 
 impl Element<'_> {
-    /// Whether it is an image, and more than an icon.
+    /// Whether it is an image, and more than an icon. Of a pair for two themes, only the light one counts.
     pub fn is_figure(&self) -> bool {
         let is_small = |size| self.integer(size).is_some_and(|pixels| pixels <= ICON_PIXELS);
         let is_icon = || self.mentions("class", "icon") || self.mentions("class", "emoji") || self.sign().is_some();
-        matches!(self.name, "img" | "Image") && !is_icon() && !is_small("width") && !is_small("height")
+        let is_dark =
+            || self.has_class(&["only-dark"]) || DARK_FRAGMENTS.iter().any(|fragment| self.mentions("src", fragment));
+        let is_image = matches!(self.name, "img" | "Image" | "ThemedImage");
+        is_image && !is_icon() && !is_small("width") && !is_small("height") && !is_dark()
     }
 
     pub(super) fn is_icon(&self) -> bool {

@@ -13,6 +13,7 @@ pub fn is_boilerplate(element: ElementRef) -> bool {
          .breadcrumbs, .theme-doc-toc-mobile, .theme-doc-footer, .md-content__button, .md-source-file, .md-feedback, \
          .MathJax_Preview, .MathJax, .MathJax_Display, .footnote-backref, [role=doc-backlink], [data-footnote-backref], [data-footnote-ref], \
          .footnote-reference, .footnote-ref, .footnote > .label, .footnote-definition a[href^='#fr-'], \
+         [class*=themedComponent--dark], [class*=themedImage--dark], \
          .navheader, .navfooter, footer:not(blockquote *, figure *, section > *, [class*=footnote])"
     );
     let is_permalink = || {

@@ -16,6 +16,7 @@ use super::scopes::{Tabs, aside_title};
 use super::select::{selector, with_element};
 use super::style_sheets::StyleSheets;
 use crate::read::decode::normalize;
+use crate::read::figures;
 use crate::read::writer::{ContentWriter, Region};
 
 /// Writes the text of `roots`, in order, and gives the warnings.
@@ -89,11 +90,9 @@ impl<'a> Converter<'a, '_> {
             return;
         }
         if span != Some(Inline::Hidden) && formula.is_none() && with_element(element, |it| it.is_figure()) {
-            // A lazy image keeps its address apart until it is in view.
-            let first_of_set = || element.attr("srcset")?.split_whitespace().next();
-            let url = element.attr("data-src").or(element.attr("src")).or_else(first_of_set);
+            let url = figures::source(|key| element.attr(key).map(Into::into));
             let text = |key: &str| normalize(&with_element(element, |it| (it.attribute)(key)).unwrap_or_default());
-            self.writer.image(url.unwrap_or_default(), &text("alt"), &text("title"));
+            self.writer.image(&url.unwrap_or_default(), &text("alt"), &text("title"));
         }
         // Themes opt their own labels out of search, which is no news to the author.
         let is_undisplayed = span == Some(Inline::Hidden) && !with_element(element, |it| it.opts_out());

@@ -109,7 +109,7 @@ pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<Html
     let mut content = Content { no_index, warnings, ..writer.finish() };
     if let Some(base) = document.select(selector!("base[href^='/'], base[href*='://']")).find_map(|it| it.attr("href"))
     {
-        figures::locate(&mut content.annotations, base);
+        figures::locate(&mut content.annotations, base, None);
     }
     Ok(HtmlPage {
         content,

@@ -7,6 +7,7 @@ mod conditions;
 mod directives;
 mod elements;
 mod files;
+mod images;
 mod includes;
 mod lines;
 mod openapi;

@@ -6,6 +6,7 @@ use askbook_protocol::{Figure, ScopeKind};
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::anchor::{RUN_END, without_directives};
+use super::images::docusaurus_url;
 use super::lines::dedent;
 use super::page::{PageReader, Site};
 use super::preprocess::Preprocessed;
@@ -170,9 +171,14 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
     fn end_image(&mut self) {
         let Some(Figure { url, alt, caption }) = self.image.take() else { return };
         let source = |key: &str| (key == "src").then(|| url.clone());
-        match (Element { name: "img", attribute: &source }).span() {
+        let element = Element { name: "img", attribute: &source };
+        match element.span() {
             Some(Inline::Picture(sign)) if !sign.is_empty() => {
                 self.page.writer.text(if alt.is_empty() { &sign } else { "" })
+            }
+            _ if !element.is_figure() => {}
+            _ if self.page.site.dialect().format.is_some() => {
+                self.page.writer.image(&docusaurus_url(&url), &alt, &caption);
             }
             _ => self.page.writer.image(&url, &alt, &caption),
         }

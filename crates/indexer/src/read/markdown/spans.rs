@@ -41,8 +41,8 @@ impl Preprocessor {
         let span = self.with_element(name, tag, |element| element.span());
         self.out.has_hidden_text |= span == Some(Inline::Hidden) && !tag.self_closing;
         if span != Some(Inline::Hidden) && self.with_element(name, tag, |element| element.is_figure()) {
-            let [url, alt, caption] = ["src", "alt", "title"].map(|key| self.text_of(tag, key).unwrap_or_default());
-            self.emit(Token::Image { url, alt, caption });
+            let [alt, caption] = ["alt", "title"].map(|key| self.html_attribute(tag, key).unwrap_or_default());
+            self.emit(Token::Image { url: self.image_url(tag), alt, caption });
         }
         let region = match name {
             _ if tag.self_closing => None,

@@ -110,17 +110,26 @@ impl<F: Files> BookReader<'_, F> {
     }
 }
 
-/// Only the built page knows its pictures' addresses. Each goes where the source has its alt text, or else its section.
+/// Only the built page knows its pictures' addresses. Each goes where its section of the source has its alt text, or
+/// else to the start of that section.
 fn take_figures(source: &mut Content, built: &Content) {
-    let mut places: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    let anchors = source.headings.iter().filter(|it| !it.anchor.is_empty());
+    let starts: BTreeMap<_, _> = anchors.map(|it| (&it.anchor, it.offset)).collect();
+    // Where each section that both have starts, in the built page and in the source.
+    let in_built: Vec<_> = built.headings.iter().filter_map(|it| Some((it.offset, *starts.get(&it.anchor)?))).collect();
+    let mut in_source: Vec<_> = in_built.iter().map(|&(_, start)| (start, start)).collect();
+    in_source.sort_unstable();
+    let section = |sections: &[(usize, usize)], byte: usize| {
+        sections[..sections.partition_point(|&(offset, _)| offset <= byte)].last().map_or(0, |&(_, start)| start)
+    };
+
+    let mut places: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (byte, figure) in source.annotations.figures.drain(..).rev() {
-        places.entry(figure.alt).or_default().push(byte);
+        places.entry((section(&in_source, byte), figure.alt)).or_default().push(byte);
     }
-    let sections: BTreeMap<_, _> = source.headings.iter().map(|it| (&it.anchor, it.offset)).collect();
     for (byte, figure) in &built.annotations.figures {
-        let heading = built.headings[..built.headings.partition_point(|it| it.offset <= *byte)].last();
-        let section = || heading.and_then(|it| sections.get(&it.anchor)).copied();
-        let place = places.get_mut(&figure.alt).and_then(Vec::pop).or_else(section);
-        source.annotations.figures.push((place.unwrap_or(0), figure.clone()));
+        let start = section(&in_built, *byte);
+        let place = places.get_mut(&(start, figure.alt.clone())).and_then(Vec::pop);
+        source.annotations.figures.push((place.unwrap_or(start), figure.clone()));
     }
 }
