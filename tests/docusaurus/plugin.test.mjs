@@ -6,7 +6,7 @@ import { beforeEach, describe, mock, test } from 'node:test';
 import askbook from '../../dist/docusaurus/index.js';
 import { openBook } from '../../dist/index.js';
 import { writeAtomically } from '../../scripts/lib/files.mjs';
-import { MODEL, tempFolder } from '../support/books.mjs';
+import { MODEL, askbook as command, tempFolder } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
 
 const PAGE = '# Bread\n\n## Rye & spelt\n\nRye bread is dense, and it keeps for a week in a cloth bag.\n';
@@ -84,9 +84,11 @@ describe('options', () => {
     [{ planner: () => ({}) }, /"planner" must be true or false/],
     [{ search: { currentPage: '/a' } }, /no option "search.currentPage"/],
     [{ search: { box: 'yes' } }, /"search.box" must be true or false/],
-    [{ launcher: 'left' }, /one of floating, navbar, none/],
+    [{ launcher: 'left' }, /one of floating, navbar, none, but is "left"/],
+    [{ launcher: 'sk-1234' }, /navbar, none\.$/],
     [{ model: 'none', embeddings: { endpoint: 'https://example.org/v1', model: 'm' } }, /alternatives/],
-    [{ study: ['quiz', 'copy'] }, /"study" must be true, false or a list of any of quiz, translate, adapt/],
+    [{ study: ['quiz', 'copy'] }, /"study\[1]" must be one of quiz, translate, adapt, but is "copy"/],
+    [{ study: 'quiz' }, /"study" must be true, false or a list of any of quiz, translate, adapt/],
     [{ selectionOnly: 'yes' }, /"selectionOnly" must be true or false/],
     [{ id: 'second' }, /one instance/],
   ]) {
@@ -187,6 +189,86 @@ test('front matter is published only if the option names it, and the build names
   await book.close();
   const said = notes.calls.map((call) => call.arguments[0]).join('\n');
   assert.match(said, /opted out of search: docs\/own.md[^]*front matter: reviewer;.* the option metadata/);
+});
+
+describe('figures', () => {
+  async function figuresIn(index) {
+    const { stdout } = await command(['inspect', index, '--passages']);
+    const passages = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    return passages.flatMap(({ url, figures = [] }) => figures.map((it) => [url.split('#')[1], it.url]));
+  }
+
+  async function builtFigures(markdown, body, config) {
+    const context = contextOf({ markdown, ...config });
+    await build(context, {}, { html: `<article>${body}</article>` });
+    return figuresIn(join(context.outDir, 'askbook/latest'));
+  }
+
+  for (const [trailingSlash, folder] of [
+    [undefined, '/site/docs/'],
+    [false, '/site/docs/'],
+    [true, '/site/docs/bread/'],
+  ]) {
+    test(`a relative address starts at the page, when trailingSlash is ${trailingSlash}`, async () => {
+      const images = '<figure><img src="images/a b.png" alt="A loaf" /></figure><img src="/img/b.png" />';
+      const figures = await builtFigures(`${PAGE}\n${images}`, `${BUILT}<p>${PAGE.split('\n')[4]}</p>${images}`, {
+        trailingSlash,
+      });
+      assert.deepEqual(
+        figures.map(([, url]) => url),
+        [`${folder}images/a%20b.png`, '/img/b.png'],
+      );
+    });
+  }
+
+  test('images with no alt text stay in their sections, and a themed pair counts once', async () => {
+    const text = (name) => `The ${name} loaf is baked for an hour. `.repeat(12);
+    const source = (name, image) => `## ${name}\n\n${text(name)}\n\n${image}\n\n`;
+    const built = (name, image) => `<h2 id="${name}">${name}</h2><p>${text(name)}</p>${image}`;
+    const themed = (theme) => `<img src="/${theme}.png" class="themedComponent_a themedComponent--${theme}_b">`;
+    const figures = await builtFigures(
+      `# Bread\n\n${source('rye', '<Chart />')}${source('oat', '![](./b.png)')}${source('corn', '![](./c.png)')}`,
+      built('rye', themed('light') + themed('dark')) +
+        built('oat', '<img src="/b-1.png">') +
+        built('corn', '<img src="/c-1.png">'),
+    );
+    assert.deepEqual(figures, [
+      ['rye', '/light.png'],
+      ['oat', '/b-1.png'],
+      ['corn', '/c-1.png'],
+    ]);
+  });
+
+  test('without a built page, they have the addresses that the source tells', async () => {
+    const cases = [
+      ['<img src="images/a.png" />', '/site/docs/images/a.png'],
+      ['<img src="/a.png?v=1&amp;w=2" />', '/a.png?v=1&w=2'],
+      ['<picture><source srcSet="b.webp" /><img srcSet="a.png, b.png 2x" /></picture>', '/site/docs/a.png'],
+      ["<img src={useBaseUrl('/img/a.png')} />", '/site/img/a.png'],
+      ["<img src={useBaseUrl('https://example.org/a.png')} />", 'https://example.org/a.png'],
+      ["<img src={require('@site/static/img/a.png').default} />", '/site/img/a.png'],
+      ['<img src={loaf} />', '/site/img/loaf.png'],
+      ["<ThemedImage sources={{ dark: useBaseUrl('d.png'), light: useBaseUrl('l.png') }} />", '/site/l.png'],
+      ['![](/img/a.png#gh-light-mode-only) ![](/img/b.png#gh-dark-mode-only)', '/site/img/a.png#gh-light-mode-only'],
+      ['![](../static/img/a.png)', '/site/img/a.png'],
+      ['![](pathname:///a.png)', '/a.png'],
+      ['![](static/a.png)', ''],
+      ["<img src={require('./a.png').default} />", ''],
+      ['<img src={`/img/${name}.png`} />', ''],
+    ];
+    const images = cases.map(([source]) => source).join('\n\n');
+    const markdown = `import loaf from '@site/static/img/loaf.png';\n\n${PAGE}\n${images}`;
+    const context = contextOf({ markdown, onBrokenLinks: 'ignore', onBrokenAnchors: 'ignore' });
+    await build(context, {}, { html: '' });
+    const figures = await figuresIn(join(context.outDir, 'askbook/latest'));
+    assert.deepEqual(
+      figures.map(([, url]) => url),
+      cases.map(([, url]) => url),
+    );
+  });
 });
 
 describe('the link check', () => {

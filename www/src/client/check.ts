@@ -30,10 +30,10 @@ export function checkRequest<Args>(method: keyof Requests, args: Args, ownOption
 
 function explain({ path, fault }: is.Refusal): string {
   if ('known' in fault) return `${path} is not an option. The options are ${fault.known.join(', ')}.`;
-  return `${path} must be ${fault.wanted}, but is ${show(fault.value)}.`;
+  return `${path} must be ${fault.wanted}, but is ${fault.word ? `"${fault.word}"` : show(fault.value)}.`;
 }
 
-/** Text is never echoed, since a misplaced key would end up in a log. */
+/** Other text is never echoed, since a misplaced key would end up in a log. */
 function show(value: unknown): string {
   if (value == null || typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (value === '') return 'empty';

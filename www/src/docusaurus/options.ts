@@ -69,6 +69,12 @@ const functionName = is.when(
   (value) => isText(value) && /^[A-Za-z_$][\w$]*$/.test(value),
 );
 
+const studyList = is.listOf(is.oneOf(STUDY_ACTIONS));
+const studyFlag = is.when(
+  `true, false or a list of any of ${STUDY_ACTIONS.join(', ')}`,
+  (value) => typeof value === 'boolean',
+);
+
 const ranking = ruleFor('RankingOptions', { currentPage: undefined, box: is.flag });
 
 /** What the plugin passes on is checked by the rules of whatever receives it. */
@@ -92,10 +98,7 @@ const RULES = {
   shortcut: is.name,
   suggestions: texts,
   selectionOnly: is.flag,
-  study: is.when(
-    `true, false or a list of any of ${STUDY_ACTIONS.join(', ')}`,
-    (value) => typeof value === 'boolean' || (Array.isArray(value) && value.every((it) => STUDY_ACTIONS.includes(it))),
-  ),
+  study: (value, path) => (Array.isArray(value) ? studyList : studyFlag)(value, path),
   // Docusaurus adds this one.
   id: is.when('left out, since one instance serves all the docs', (value) => value === 'default'),
 } satisfies Record<keyof PluginOptions | 'id', is.Rule>;
@@ -123,13 +126,14 @@ function refuseSecrets(value: unknown, path: string): void {
   for (const [name, inner] of Object.entries(value)) refuseSecrets(inner, path ? `${path}.${name}` : name);
 }
 
-/** Messages never repeat a value, in case it is a key of a kind that we do not know. */
+/** Messages repeat no value but a mistyped choice, in case it is a key of a kind that we do not know. */
 function explain({ path, fault }: is.Refusal): string {
   if ('known' in fault) {
     return `There is no option "${path}". Choose from ${fault.known.filter((name) => name !== 'id').join(', ')}.`;
   }
   const subject = path ? `The option "${path}"` : 'The options';
-  return fault.value === undefined ? `${subject} is required.` : `${subject} must be ${fault.wanted}.`;
+  if (fault.value === undefined) return `${subject} is required.`;
+  return `${subject} must be ${fault.wanted}${fault.word ? `, but is "${fault.word}"` : ''}.`;
 }
 
 /** Opens a book as each reader's widget will, so that whatever the engine refuses fails the build, and not the site. */

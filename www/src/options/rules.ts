@@ -7,8 +7,8 @@
 export class Refusal {
   constructor(
     readonly path: string,
-    /** What it should have been or, if there is no such option, which there are. */
-    readonly fault: { wanted: string; value: unknown } | { known: string[] },
+    /** What it should have been or, if there is no such option, which there are. Only `word` may be shown as text. */
+    readonly fault: { wanted: string; value: unknown; word?: string } | { known: string[] },
   ) {}
 }
 
@@ -44,9 +44,16 @@ export const bytes: Rule = (value, path) =>
     ? new Uint8Array(value as Uint8Array)
     : refuse(path, 'a Uint8Array', value);
 
+/** A mistyped choice is a short word or two, where a misplaced key is long or has digits. */
+const WORD = /^[\p{L}\p{M} _-]{1,20}$/u;
+
 export function oneOf(choices: string[]): Rule {
   const wanted = choices.length > 2 ? `one of ${choices.join(', ')}` : `"${choices.join('" or "')}"`;
-  return when(wanted, (value) => choices.includes(value as string));
+  return (value, path) => {
+    if (choices.includes(value as string)) return value;
+    const word = typeof value === 'string' && WORD.test(value) ? value : undefined;
+    throw new Refusal(path, { wanted, value, word });
+  };
 }
 
 export function listOf(rule: Rule): Rule {
