@@ -96,7 +96,7 @@ test('each part takes one call, keeps its code, and is reread with none', async 
   assert.ok(references.length > 0 && references.every(({ fullText }) => RATIO.includes(fullText)));
 
   const [session, ...others] = await book.sessions.list();
-  assert.deepEqual([session.title, session.rewrites, others], ['Gears (Urdu)', [rewrite.key], []]);
+  assert.deepEqual([session.title, session.rewrites, others], ['Urdu: Gears', [rewrite.key], []]);
   assert.equal(await (await book.sessions.rate(turns[0].id, 'down')).reported, false);
   assert.deepEqual([reports, await book.sessions.summary()], [[], { mostCited: [], uncovered: [] }]);
 

@@ -56,10 +56,16 @@ export const originals = (page) => chapter(page).getByRole('link', { name: /^Ori
 export const scrollTop = (page) => chapter(page).evaluate((scroller) => scroller.scrollTop);
 export const scrollToEnd = (page) => chapter(page).evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
 
+/** Scrolls to a block of the chapter, and selects it. */
+export async function select(block) {
+  await block.scrollIntoViewIfNeeded();
+  await block.evaluate((it) => getSelection().setBaseAndExtent(it, 0, it, it.childNodes.length));
+}
+
 /** Resolves once the screen has had its chance to start a part, and to whether it has. */
 export async function isWriting(page) {
   await page.evaluate(async () => {
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
   });
-  return (await page.locator('.written[aria-busy]').count()) > 0;
+  return (await page.locator('.chapter-part [aria-busy]').count()) > 0;
 }

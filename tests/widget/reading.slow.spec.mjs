@@ -1,6 +1,6 @@
 /** The reading screen's less usual ways. */
 import AxeBuilder from '@axe-core/playwright';
-import { button, chatTitles, choose, expect, log, openChat, panel, send, test, visit } from './harness.mjs';
+import { PHONE, button, chatTitles, choose, expect, log, openChat, panel, send, test, visit } from './harness.mjs';
 import {
   chapter,
   heading,
@@ -68,6 +68,11 @@ test('a part that was cut off by a reload goes on, and one that is refused can b
   await expect(chapter(page)).toContainText('Fact 1 of Windings');
   await expect(originals(page)).toHaveCount(3);
   expect(llm.requests).toHaveLength(4);
+
+  llm.reply(inUrdu(1));
+  await page.reload();
+  await expect(heading(page, 1)).toBeAttached();
+  await expect(chapter(page).getByRole('alert')).toHaveCount(0);
 });
 
 test('a rate limit that never ends is not asked for ever', async ({ page, llm }) => {
@@ -112,7 +117,7 @@ test('a chapter outlasts its page, and is not written again once deleted', async
   await study(page, 'translate', URDU);
   await expect(originals(page)).toHaveCount(1);
   await page.keyboard.press('Escape');
-  await choose(page, 'Back to the chapter');
+  await button(page, 'Back to the chapter').click();
   await expect(heading(page, 0)).toBeVisible();
 
   await publish(site, () => '');
@@ -158,17 +163,49 @@ test('a chapter that is adapted in a temporary chat is kept from the disk', asyn
   expect(stored).not.toMatch(/motor|موٹر/i);
 });
 
-test('a part shows its figures, and links to each of its sections', async ({ page, site, llm }) => {
-  site.route('/rotor.svg', '<svg xmlns="http://www.w3.org/2000/svg" width="200" height="100"/>');
-  await publish(site, (text) =>
-    text.replace('## Windings', '![A rotor](/rotor.svg)\n\n## Brushes\n\nBrushes wear.\n\n## Windings'),
-  );
-  await page.reload();
-  llm.reply(inUrdu(0));
-  await study(page, 'translate', URDU);
-  await expect(originals(page)).toHaveText(['Original: Motors', 'Original: Brushes']);
-  await expect(chapter(page).getByRole('img', { name: 'A rotor' })).toHaveAttribute('src', /rotor\.svg$/);
-  expect((await new AxeBuilder({ page }).include('ask-book').analyze()).violations).toEqual([]);
+test.describe('on a phone', () => {
+  test.use(PHONE);
+
+  test('figures and links to originals stand in their places', async ({ page, site, llm }) => {
+    site.route(
+      '/rotor.svg',
+      '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="900"><circle cx="300" cy="450" r="280"/></svg>',
+    );
+    const figure = '![A rotor](/rotor.svg)\n\nFigure 1: A rotor from above';
+    await publish(site, (text) =>
+      text.replace('## Windings', `${figure}\n\n## Brushes\n\nBrushes wear.\n\n## Windings`),
+    );
+    await page.reload();
+    const text =
+      '# موٹریں\n\n@@1@@\n\n@@2@@\n\n![روٹر](/rotor.svg)\nشکل 1: اوپر سے\n\n![دوسرا](/other.png)\n\n## برش\n\nبرش گھستے ہیں۔';
+    llm.reply({ pieces: [text, ' بس۔'], hold: true }, { silent: true });
+    await study(page, 'translate', URDU);
+    const image = chapter(page).getByRole('img');
+    await expect(image).toHaveAttribute('src', /rotor\.svg$/);
+    llm.release();
+    await expect(originals(page)).toHaveText(['Original: Motors', 'Original: Brushes']);
+    await expect(originals(page).last()).toHaveAttribute('href', /#brushes$/);
+    expect(JSON.stringify(llm.requests[0].body)).toContain('![A rotor](/rotor.svg)\\nFigure 1: A rotor from above');
+    await expect(image).toHaveAttribute('alt', 'روٹر');
+    await expect(chapter(page).locator('figcaption')).toHaveText('شکل 1: اوپر سے');
+    await expect(chapter(page)).toContainText(/اوپر سے\s*دوسرا\s*Written by AI\s*Original: Motors\s*برش/);
+    await image.scrollIntoViewIfNeeded();
+    await expect.poll(async () => (await image.boundingBox()).width).toBeGreaterThan(300);
+    expect((await new AxeBuilder({ page }).include('ask-book').analyze()).violations).toEqual([]);
+  });
+
+  test('Back returns to the chapter from its original on another page', async ({ page, site, llm }) => {
+    llm.reply(inUrdu(0), inUrdu(1));
+    await visit(page, `${site.url}/wheels`);
+    await study(page, 'translate', { page: '/motors', ...URDU });
+    await originals(page).scrollIntoViewIfNeeded();
+    await expect(originals(page)).toHaveCount(2);
+    await originals(page).first().click();
+    await expect(button(page, 'Back to the chapter')).toBeVisible();
+    await page.goBack({ waitUntil: 'commit' });
+    await expect(page).toHaveURL(/wheels/);
+    await expect(originals(page).first()).toBeInViewport();
+  });
 });
 
 test('a second tab follows the part that the first is writing', async ({ page, site, llm, context }) => {

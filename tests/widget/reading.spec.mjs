@@ -22,6 +22,7 @@ import {
   publish,
   scrollToEnd,
   scrollTop,
+  select,
   study,
 } from './reading-book.mjs';
 
@@ -44,6 +45,7 @@ test.describe('on a phone', () => {
 
     await expect(originals(page)).toHaveText(['Original: Motors']);
     await expect(chapter(page)).toBeFocused();
+    await expect(panel(page).getByRole('heading', { level: 2 })).toHaveText('Motors');
     await expect(chapter(page)).toContainText('Translated by an AI model');
     await expect(questionField(page)).toBeHidden();
     await expect(chapter(page).locator('[lang=ur] h3')).toHaveCSS('direction', 'rtl');
@@ -74,6 +76,25 @@ test.describe('on a phone', () => {
     await expect(chapter(page)).toBeHidden();
     await button(page, 'Back to the chapter').click();
     await expect(originals(page).nth(1)).toBeInViewport();
+    await originals(page).first().scrollIntoViewIfNeeded();
+    expect(await isWriting(page)).toBe(false);
+    await originals(page).first().click();
+    await expect(chapter(page)).toBeHidden();
+    await page.goBack();
+    await expect(originals(page).first()).toBeInViewport();
+
+    await select(chapter(page).locator('.written p').nth(20));
+    const place = await scrollTop(page);
+    await button(page, 'Ask about this').click();
+    const quote = panel(page).getByRole('list', { name: 'Selected text' });
+    await expect(quote).toContainText('Motors › Written by AI · Original: Windings');
+    await expect(quote.locator('math')).toHaveCount(1);
+    llm.reply({ text: 'Because of the field [1].' });
+    await send(page, 'Why?');
+    await expect(log(page)).toContainText('Because of the field');
+    expect(JSON.stringify(llm.requests.at(-1).body)).toMatch(/Written by AI[^]*\$I\$[^]*Fact 1 of Windings/);
+    await button(page, 'Back to the chapter').click();
+    await expect.poll(() => scrollTop(page)).toBe(place);
 
     await page.goBack();
     await expect(panel(page)).toBeHidden();
@@ -126,5 +147,11 @@ test('a typed request leads to the chapter, which waits out a limit and is rerea
   await button(chapter(page), 'Write it again').click();
   await expect(chapter(page).getByRole('heading', { name: 'نئی حرارت' })).toBeVisible();
   await expect(button(chapter(page), 'Write it again')).toHaveCount(0);
+  await expect(chapter(page)).not.toContainText('has changed');
   expect(llm.requests).toHaveLength(7);
+
+  llm.reply({ text: 'What does a motor make?' });
+  await button(chapter(page), 'Quiz me').click();
+  await expect(log(page)).toContainText('What does a motor make?');
+  expect(JSON.stringify(llm.requests[7].body)).toContain('current into torque');
 });

@@ -5,6 +5,7 @@ pub mod diagram;
 pub mod direction;
 pub mod excerpt;
 pub mod export;
+pub mod figures;
 pub mod locate;
 pub mod markdown;
 pub mod markers;

@@ -1,7 +1,7 @@
 //! What the reader is shown of a turn. These functions know nothing of the browser, so their tests run natively.
 
+pub mod chapter;
 pub mod citation;
-pub mod figures;
 pub mod outcome;
 pub mod remedy;
 pub mod render;

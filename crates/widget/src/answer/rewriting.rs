@@ -1,6 +1,6 @@
 //! How far a page has been translated or adapted, and what comes next.
 
-use askbook_protocol::{Destination, PlannedPart, Problem, RewritePlan, Span, State, Turn, code};
+use askbook_protocol::{PlannedPart, Problem, RewritePlan, State, Turn, code};
 
 /// The reader is told of a longer wait as of any failure, since that offers other ways on.
 const LONGEST_WAIT_MS: u64 = 5 * 60_000;
@@ -64,31 +64,6 @@ pub fn first_gap(parts: &[PlannedPart], skipped: &[usize]) -> Option<usize> {
     (0..parts.len()).find(|index| !is_written(&parts[*index]) && !skipped.contains(index))
 }
 
-/// The way to the original of each section that a part has, with its heading. Short sections share a part.
-pub fn originals(part: &PlannedPart) -> Vec<(String, Destination)> {
-    let first = Destination { url: part.url.clone(), passage: part.markdown.clone(), target: Span::default() };
-    let mut all = vec![(part.heading.clone(), first)];
-    // The passages of a part that has changed may be gone.
-    for passage in part.turn.iter().filter(|_| !part.changed).flat_map(|turn| &turn.references) {
-        if !passage.section.is_empty() && all.iter().all(|(heading, _)| *heading != passage.section) {
-            all.push((passage.section.clone(), passage.destination(passage.url.clone(), 0..0)));
-        }
-    }
-    all
-}
-
-/// The turn of the part at `index`, with all its figures marked to be shown. A passage may lie in two parts, and its
-/// figures then go with the first.
-pub fn with_figures(parts: &[PlannedPart], index: usize) -> Option<Turn> {
-    let before = parts.get(..index)?.last().and_then(|part| part.turn.as_ref());
-    let mut turn = parts.get(index)?.turn.clone()?;
-    for passage in &mut turn.references {
-        let is_new = before.is_none_or(|before| before.references.iter().all(|it| it.chunk_id != passage.chunk_id));
-        passage.figures.iter_mut().for_each(|figure| figure.in_answer = is_new);
-    }
-    Some(turn)
-}
-
 /// What `turns` hold of the rewrite `key`, for when the book no longer has the page.
 pub fn stored_plan(mut turns: Vec<Turn>, key: &str) -> Option<RewritePlan> {
     turns.retain(|turn| turn.state == State::Completed && turn.rewrite.as_ref().is_some_and(|it| it.whole.key == key));
@@ -105,7 +80,7 @@ pub fn stored_plan(mut turns: Vec<Turn>, key: &str) -> Option<RewritePlan> {
 
 #[cfg(test)]
 mod tests {
-    use askbook_protocol::{Reference, Rewrite, RewrittenPart};
+    use askbook_protocol::{Rewrite, RewrittenPart};
 
     use super::*;
 
@@ -151,15 +126,6 @@ mod tests {
         parts[1].set_turn(turn("a", 1, State::Failed), false);
         parts[3].turn = None;
         assert_eq!([&[][..], &[1], &[1, 3]].map(|skipped| first_gap(&parts, skipped)), [Some(1), Some(3), None]);
-    }
-
-    #[test]
-    fn each_section_of_a_part_has_one_link() {
-        let mut part = stored_plan(vec![turn("a", 0, State::Completed)], "a").unwrap().parts.remove(0);
-        part.heading = "Ratio".into();
-        let passage = |section: &str| Reference { section: section.into(), ..Reference::default() };
-        part.turn.as_mut().unwrap().references = ["", "Ratio", "Grease", "Grease"].map(passage).into();
-        assert_eq!(originals(&part).into_iter().map(|(heading, _)| heading).collect::<Vec<_>>(), ["Ratio", "Grease"]);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use askbook_text::selection;
 use leptos::prelude::*;
 use web_sys::{Element, Node, Range, Url};
 
-use super::markup::{BLOCKS, FORMULA, LINES};
+use super::markup::{BLOCKS, CHAPTER_TEXT, FORMULA, LINES};
 use super::reader::{CELL_END, Form, fenced, read, read_whole};
 use crate::browser::{address, dom};
 use crate::quote::Quote;
@@ -94,6 +94,11 @@ fn widened(range: &Range) -> Option<String> {
 
 /// An empty quote that names the page and the heading above the range.
 fn place_of(range: &Range) -> Option<Quote> {
+    if let Some(text) = dom::closest(&range.start_container().ok()?, CHAPTER_TEXT) {
+        let [url, title, section] =
+            ["data-url", "data-title", "data-section"].map(|name| text.get_attribute(name).unwrap_or_default());
+        return Some(Quote { url, title, section, ..Quote::default() });
+    }
     let words_of = |heading: &Element| read_whole(heading, range, Form::Words).trim().to_owned();
     let headings = dom::find_all_in_page("h1,h2,h3,h4");
     let above = headings.iter().rfind(|heading| range.compare_point(heading, 0).is_ok_and(|side| side <= 0));

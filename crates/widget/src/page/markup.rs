@@ -2,7 +2,11 @@
 
 /// What holds text that is not the book's: controls, navigation, line numbers and scripts.
 pub const NOT_BOOK_TEXT: &str = "script,style,noscript,template,svg,nav,:not(p,li,dd,td)>button,select,textarea,[role=tablist],\
-    ask-book,.hash-link,.headerlink,.linenos,.lineno,[contenteditable]:not([contenteditable=false])";
+    ask-book,.hash-link,.headerlink,.linenos,.lineno,[contenteditable]:not([contenteditable=false]),\
+    .chapter-part :is(.credit,.message,.code-bar,.unseen)";
+
+/// The text on the reading screen. Its `data-title`, `data-section` and `data-url` name its original.
+pub const CHAPTER_TEXT: &str = ".chapter-part .quotable";
 
 /// The outermost element of a formula, as KaTeX, MathJax and plain MathML draw it.
 pub const FORMULA: &str = ".katex-display,.katex,mjx-container,math";

@@ -237,6 +237,7 @@ pub fn tex_of(formula: &Element) -> String {
     dom::find(formula, "annotation[encoding='application/x-tex']")
         .and_then(|annotation| annotation.text_content())
         .or_else(|| ["alttext", "data-latex"].iter().find_map(|name| maths.get_attribute(name)))
+        .or_else(|| dom::closest(formula, ".maths")?.get_attribute("data-tex"))
         .or_else(|| maths.text_content())
         .unwrap_or_default()
 }

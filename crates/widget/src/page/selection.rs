@@ -2,12 +2,48 @@
 
 use std::iter::successors;
 
+use js_sys::{Array, Object, Reflect};
 use leptos::prelude::document;
-use wasm_bindgen::JsCast;
-use web_sys::{DomRect, Node, Range, Text};
+use wasm_bindgen::prelude::*;
+use web_sys::{DomRect, Node, Range, Selection, ShadowRoot, Text};
 
-use super::markup::{FORMULA, NOT_BOOK_TEXT};
+use super::markup::{CHAPTER_TEXT, FORMULA, NOT_BOOK_TEXT};
 use crate::browser::dom;
+
+#[wasm_bindgen]
+extern "C" {
+    /// What has the methods that see into a shadow root. Each throws in a browser that lacks it.
+    type Piercing;
+    #[wasm_bindgen(method, catch, js_name = getComposedRanges)]
+    fn composed_ranges(this: &Piercing, roots: &JsValue) -> Result<Array, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = getSelection)]
+    fn selection(this: &Piercing) -> Result<Option<Selection>, JsValue>;
+}
+
+/// The selection, as far as it lies in the chapter that is on show in `root`.
+pub fn in_chapter(root: &ShadowRoot) -> Option<Range> {
+    let page = document().get_selection().ok()??;
+    let options = Object::new();
+    Reflect::set(&options, &"shadowRoots".into(), &Array::of1(root)).ok()?;
+    // Safari 17 takes the root itself. Older Chrome has a selection for each root, and older Firefox hides nothing.
+    let composed = [&options, root.as_ref()]
+        .into_iter()
+        .find_map(|it: &Object| page.unchecked_ref::<Piercing>().composed_ranges(it).ok());
+    let ends: Range = match composed {
+        Some(ranges) => ranges.iter().next()?.unchecked_into(),
+        None => root.unchecked_ref::<Piercing>().selection().ok().flatten().unwrap_or(page).get_range_at(0).ok()?,
+    };
+    // A composed range has only its ends.
+    let range = Range::new().ok()?;
+    range.set_start(&ends.start_container().ok()?, ends.start_offset().ok()?).ok()?;
+    range.set_end(&ends.end_container().ok()?, ends.end_offset().ok()?).ok()?;
+    is_in_panel(&range).then(|| clamp(range, CHAPTER_TEXT))?
+}
+
+/// Whether a range lies in the panel, and not in the page.
+pub fn is_in_panel(range: &Range) -> bool {
+    range.start_container().is_ok_and(|start| dom::closest(&start, "dialog[part=panel]").is_some())
+}
 
 /// The selection, as far as it lies in the text that `content` selects.
 pub fn current(content: &str) -> Option<Range> {

@@ -69,7 +69,8 @@ impl Dialog {
 
     /// Attaches the book's text in `range` to the next question.
     pub fn attach(self, range: Range) {
-        let range = selection::clamp(range, &self.site.content_selector());
+        let is_chapter = selection::is_in_panel(&range);
+        let range = if is_chapter { Some(range) } else { selection::clamp(range, &self.site.content_selector()) };
         if let Some(quote) = range.and_then(|range| extract::quote(&range)) {
             self.citations.clear();
             self.draft.attach(quote);
@@ -98,7 +99,10 @@ impl Dialog {
         // A scroll that is still to come would shrink the panel again.
         self.landing.stop_scrolling();
         self.layout.show();
-        if self.citations.passage.read().is_some() {
+        if self.screens.current.get_untracked() == Screen::Reading {
+            self.landing.clear();
+            self.focus.return_to_screen()
+        } else if self.citations.passage.read().is_some() {
             focus_when_drawn(self.citations.passage_card)
         } else {
             self.focus.return_to_chat()
@@ -111,7 +115,11 @@ impl Dialog {
         self.offered_selection.set(None);
         selection::clear();
         let block = range.start_container().ok().and_then(|start| extract::block_of(&start));
-        self.site.bridge().keep_place(Some(range.clone()), &mut || self.open_from(block.clone()));
+        if selection::is_in_panel(&range) {
+            self.open();
+        } else {
+            self.site.bridge().keep_place(Some(range.clone()), &mut || self.open_from(block.clone()));
+        }
         self.attach(range);
     }
 

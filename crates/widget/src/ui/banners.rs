@@ -1,15 +1,19 @@
-//! Lasting conditions, under the title bar: loading, downloads and trouble.
+//! Lasting conditions, under the title bar: loading, downloads, trouble, and a chapter to return to.
 
 use askbook_protocol::{EncoderState, Problem};
 use leptos::prelude::*;
 
 use super::buttons::TextButton;
+use super::icons::{self, Icon};
 use super::messages::{Message, Note};
+use super::words::Label;
 use crate::stores::chat::Chat;
 use crate::stores::current_book::{BookState, CurrentBook};
 use crate::stores::focus::Focus;
 use crate::stores::labels::label;
 use crate::stores::notices::Notices;
+use crate::stores::reading::Reading;
+use crate::stores::screens::{Screen, Screens};
 use crate::stores::site::Site;
 
 /// Every banner that applies now.
@@ -17,6 +21,7 @@ use crate::stores::site::Site;
 pub fn Banners() -> impl IntoView {
     let book = expect_context::<CurrentBook>();
     let chat = expect_context::<Chat>();
+    let (reading, screens) = (expect_context::<Reading>(), expect_context::<Screens>());
     let is_offline = use_offline();
     let has_storage_problem = move || book.status.read().as_ref().is_some_and(|it| it.storage_problem.is_some());
     view! {
@@ -27,6 +32,12 @@ pub fn Banners() -> impl IntoView {
             <Banner when=has_storage_problem label="storageTrouble" role="status" />
             <Banner when=move || chat.is_temporary() label="temporaryNote" role="status" />
             <Banner when=move || chat.state(|it| it.has_damaged_turns) label="damagedTurns" />
+            <Show when=move || screens.is(Screen::Chat) && reading.writing.plan.read().is_some()>
+                <button type="button" class="to-chapter" on:click=move |_| reading.reopen()>
+                    <Icon outline=icons::BACK />
+                    <Label key="reading.back" />
+                </button>
+            </Show>
         </div>
     }
 }

@@ -14,8 +14,9 @@ use crate::stores::focus::Focus;
 use crate::stores::labels::Labels;
 use crate::stores::model::Model;
 use crate::stores::notices::{Notice, Notices};
-use crate::stores::reading::Reading;
+use crate::stores::reading::{Reading, Request};
 use crate::stores::site::Site;
+use crate::stores::study::{Action, Study};
 
 /// The foot of the chapter.
 #[component]
@@ -44,11 +45,24 @@ pub fn ChapterEnd() -> impl IntoView {
             </button>
         })
     };
+    let (model, study) = (expect_context::<Model>(), expect_context::<Study>());
+    let url = move || writing.plan.read().as_ref().map(|plan| plan.url.clone()).filter(|url| !url.is_empty());
+    let focus = expect_context::<Focus>();
+    let quiz = move |_| {
+        study.start(Action::Quiz, Request { page: untrack(url), ..Request::default() });
+        focus.return_to_chat();
+    };
     view! {
         <div class="chapter-end">
             <Show when=has_status><PartStatus /></Show>
             <Show when=move || is_whole.get() && !has_failed()>
                 <p class="aside finis"><Label key="reading.end" /></p>
+                <Show when=move || model.is_present() && url().is_some()>
+                    <button type="button" class="suggestion" on:click=quiz>
+                        <Label key="study.quiz" />
+                        <Icon outline=icons::QUIZ />
+                    </button>
+                </Show>
                 {next_page}
             </Show>
         </div>

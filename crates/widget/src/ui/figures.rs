@@ -17,15 +17,22 @@ pub fn AnswerFigures(record: Signal<Turn>) -> impl IntoView {
     });
     let book = expect_context::<CurrentBook>();
     let of_source = move |reference: Reference| {
-        let (found, figures) = (RwSignal::new(None), reference.figures.clone());
-        spawn_local(async move {
-            let latest = async { book.for_history().await?.find_reference(&reference).await }.await;
-            found.try_set(Some(latest.unwrap_or_default()));
-        });
+        let figures = reference.figures.clone();
+        let found = find_in_book(book, reference);
         let shown = figures.into_iter().enumerate().filter(|(_, figure)| figure.in_answer);
         shown.map(|(position, figure)| view! { <Figure figure position found /> }).collect_view()
     };
     move || sources.get().into_iter().map(of_source).collect_view()
+}
+
+/// What the book now has of a stored source, once that is known.
+pub fn find_in_book(book: CurrentBook, reference: Reference) -> RwSignal<Option<FoundReference>> {
+    let found = RwSignal::new(None);
+    spawn_local(async move {
+        let latest = async { book.for_history().await?.find_reference(&reference).await }.await;
+        found.try_set(Some(latest.unwrap_or_default()));
+    });
+    found
 }
 
 /// The figure at `position` of a stored source. That may have been imported, so the only address loaded is the one

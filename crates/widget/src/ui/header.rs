@@ -6,13 +6,14 @@ use super::buttons::IconButton;
 use super::icons::{self, Icon};
 use super::menu::{Menu, MenuItem};
 use super::study_actions::StudyItems;
-use super::words::Label;
+use super::words::{Isolated, Label};
 use crate::stores::chat::Chat;
 use crate::stores::dialog::Dialog;
 use crate::stores::focus::Focus;
+use crate::stores::labels::Labels;
 use crate::stores::layout::Layout;
 use crate::stores::notices::Notices;
-use crate::stores::reading::Reading;
+use crate::stores::reading::{Reading, Stage};
 use crate::stores::screens::{Screen, Screens};
 
 /// The width that "Wide panel" gives, in pixels.
@@ -26,6 +27,7 @@ pub fn Header() -> impl IntoView {
     let chat = expect_context::<Chat>();
     let dialog = expect_context::<Dialog>();
     let focus = expect_context::<Focus>();
+    let labels = expect_context::<Labels>();
     let layout = expect_context::<Layout>();
     let notices = expect_context::<Notices>();
     let reading = expect_context::<Reading>();
@@ -43,6 +45,10 @@ pub fn Header() -> impl IntoView {
         if screens.is(Screen::History) { screens.go_back() } else { screens.open(Screen::History, history_button) }
     };
 
+    let title = move || match &*reading.writing.plan.read() {
+        Some(plan) if screens.is(Screen::Reading) && reading.stage.get() == Stage::Open => plan.whole.title.clone(),
+        _ => labels.get(screens.current.get().title()),
+    };
     let is_reading = move || screens.base.get() == Screen::Reading;
     let back = move || {
         let label = if is_reading() && !screens.is(Screen::Reading) { "reading.back" } else { "back" };
@@ -55,7 +61,7 @@ pub fn Header() -> impl IntoView {
                 <Show when=move || !screens.is(Screen::Chat) fallback=|| view! { <Icon outline=icons::BOOK /> }>
                     {back}
                 </Show>
-                <h2><Label key=move || screens.current.get().title() /></h2>
+                <h2><Isolated text=title /></h2>
             </div>
             <IconButton label="newChat" icon=icons::NEW on_click=move || start_chat(false) />
             <IconButton
@@ -66,12 +72,6 @@ pub fn Header() -> impl IntoView {
                 on_click=toggle_history
             />
             <Menu button=menu_button>
-                <MenuItem
-                    label="reading.back"
-                    icon=icons::BOOK
-                    hidden=move || is_reading() || reading.writing.plan.read().is_none()
-                    on_click=move || reading.reopen()
-                />
                 <StudyItems />
                 <MenuItem
                     label="temporaryChat"

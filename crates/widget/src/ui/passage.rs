@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use askbook_protocol::{FoundReference, OwnIndex, PageRange, Reference, ReferenceKind, ReferenceStatus, SameText};
+use askbook_text::figures::{Piece, pieces};
 use leptos::html::Div;
 use leptos::prelude::*;
 
@@ -13,7 +14,6 @@ use super::prose::{BookText, ClaimText};
 use super::sources::SourceHeading;
 use super::words::{Label, dir_of};
 use crate::answer::citation::Citation;
-use crate::answer::figures::{Piece, pieces};
 use crate::answer::sources::SourceName;
 use crate::browser::timer::{Timer, after_render};
 use crate::browser::{address, dom};

@@ -1,4 +1,4 @@
-//! "Ask about this", beside the text that the reader has selected in the page.
+//! "Ask about this", beside the text that the reader has selected in the page or in a rewritten chapter.
 
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use crate::browser::dom;
 use crate::browser::timer::{Timer, after_render};
 use crate::page::selection;
 use crate::stores::dialog::Dialog;
+use crate::stores::screens::Screens;
 use crate::stores::site::Site;
 
 /// How long a selection must rest before the button follows it.
@@ -36,11 +37,12 @@ pub fn SelectionButton() -> impl IntoView {
 
     let follow_selection = move || {
         if !is_pressed.get_value() && button.get_untracked().is_some_and(|button| !dom::matches(&button, ":focus")) {
-            offered.set(selection::current(&site.content_selector()));
+            offered.set(selection::in_chapter(&site.root()).or_else(|| selection::current(&site.content_selector())));
         }
     };
     let move_button = move || {
         if let Some(button) = button.get() {
+            rehome(&button, offered.read().as_ref().is_some_and(selection::is_in_panel));
             place(&button, offered.get(), is_by_touch.get_value() || dom::is_touch_screen());
         }
     };
@@ -49,7 +51,8 @@ pub fn SelectionButton() -> impl IntoView {
         let is_mouse = event.pointer_type() == "mouse";
         is_by_touch.set_value(!is_mouse);
         // A long press and a right click hand over to the system, and may never report their end.
-        is_pressed.set_value(event.button() == 0 && (is_mouse || site.is_target_of(event)));
+        let is_on_button = button.get_untracked().is_some_and(|button| event.composed_path().includes(&button, 0));
+        is_pressed.set_value(event.button() == 0 && (is_mouse || is_on_button));
     });
     site.listen(&window(), &["pointerup", "pointercancel"], move |_| {
         is_pressed.set_value(false);
@@ -57,7 +60,15 @@ pub fn SelectionButton() -> impl IntoView {
     });
     site.listen(&window(), &["selectionchange"], move |_| settle.restart(SETTLE, follow_selection));
     site.listen(&window(), &["scroll", "resize"], move |_| untrack(move_button));
+    site.listen(&site.root(), &["scroll"], move |_| untrack(move_button));
     Effect::new(move_button);
+    // A chapter's text goes with its screen.
+    let screens = expect_context::<Screens>();
+    Effect::watch(
+        move || screens.current.track(),
+        move |_, _, _| settle.restart(Duration::ZERO, follow_selection),
+        false,
+    );
     // The selection may well be what loaded the panel.
     after_render(follow_selection);
 
@@ -89,6 +100,15 @@ pub fn SelectionButton() -> impl IntoView {
 fn shortcut_hint(shortcut: &str, platform: &str) -> String {
     let is_apple = platform.starts_with("Mac") || platform.starts_with("iP");
     if shortcut == "none" { String::new() } else { shortcut.replace("mod+", if is_apple { "⌘" } else { "ctrl+" }) }
+}
+
+/// Moves the button into the panel or out of it. Outside a modal panel it could not be pressed.
+fn rehome(button: &HtmlElement, is_for_panel: bool) -> Option<()> {
+    if dom::closest(button, ".panel").is_some() == is_for_panel {
+        return None;
+    }
+    let panel = dom::find(&dom::closest(button, ".widget")?, ".panel")?;
+    if is_for_panel { panel.append_with_node_1(button) } else { panel.before_with_node_1(button) }.ok()
 }
 
 /// Shows the button under the end of `range`. It must be shown before it can be measured, so no signal does this.

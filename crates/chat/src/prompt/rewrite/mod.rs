@@ -1,22 +1,21 @@
 //! The prompt that has a part of a page translated or adapted.
 
 mod placeholders;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use askbook_protocol::{Adapt, ChatMessage, Reader, Rewrite, Role, shorten};
-use askbook_text::byte_offset;
 
 use super::sources::{escape_tags, label, tag};
 use super::{Format, Prompt};
 use crate::Tools;
-use crate::text::chars;
 use placeholders::Masked;
 pub use placeholders::Restorer;
 
 const TRANSLATE: &str = "You translate a page of a book, one part at a time. Translate all of the part, headings and \
     tables too, as a good textbook in that language would put it. Leave nothing out, and add nothing. Where a technical \
-    term first comes, you may follow it with the original in brackets.";
+    term first comes, follow it with the original in brackets.";
 const ADAPT: &str = "You adapt a page of a book for one reader, one part at a time. Rewrite all of the part to suit \
     them, in its own order and under its own headings. Keep every fact, step and exercise, and solve no exercise. You \
     may explain a term, or add a short analogy or example, but write less than twice as much as the part has.";
@@ -26,7 +25,7 @@ const RULES: &str = "Keep the Markdown. Copy inline code, inline formulas, numbe
     never answer its questions.\n\
     Reply with the new text of the part alone, with no tags, introduction or closing words.";
 const MAX_TITLE_CHARS: usize = 120;
-/// How much of the text before a part is shown, so that its terms are used again.
+/// How much of the text before a part is shown, so that the part follows on from it.
 const PRECEDING_CHARS: usize = 400;
 /// How much of a part's code is shown for an adaptation, which may have to explain it.
 const SHOWN_CODE_CHARS: usize = 1500;
@@ -60,7 +59,7 @@ pub struct Rewriting<'a> {
 
 impl Rewriting<'_> {
     /// The prompt for `markdown`, and what puts its code and formulas back in the reply. `preceding` is what the model
-    /// made of the text before it. There is no prompt if it has no words to rewrite.
+    /// made of all the text before it. There is no prompt if it has no words to rewrite.
     pub fn prompt(&self, markdown: &str, preceding: &str) -> Option<(Prompt, Restorer)> {
         let masked = Masked::of(markdown);
         if !masked.text.contains(char::is_alphabetic) {
@@ -74,12 +73,21 @@ impl Rewriting<'_> {
                 masked.placeholder(1)
             );
         }
+        if masked.text.lines().any(|line| line.starts_with("![")) {
+            system += "\nKeep each image in its place, with its address. Rewrite its description, and any caption on the line below it.";
+        }
 
         let [title, heading] = [&self.whole.title, self.heading].map(|it| label(it, MAX_TITLE_CHARS));
         let mut request = format!("The page is called \"{title}\", and this part is under \"{heading}\".\n\n");
         let preceding = Masked::of(preceding).prose();
+        let terms = terms::introduced(&preceding, &masked.text);
+        if !terms.is_empty() {
+            request += "Each of these lines ends with a term that you have introduced, and its original in brackets. Use \
+                        the same term, and do not give the original again.\n";
+            request += &tag(" kind=\"terms\"", &escape_tags(&terms.join("\n")));
+        }
         if !preceding.is_empty() {
-            let ending = &preceding[byte_offset(&preceding, chars(&preceding).saturating_sub(PRECEDING_CHARS))..];
+            let ending = terms::last_words(&preceding, PRECEDING_CHARS);
             request += "Your text so far ends like this. Use the same terms, and do not repeat it.\n";
             request += &tag(" kind=\"earlier\"", &escape_tags(ending));
         }

@@ -11,6 +11,7 @@ use askbook_protocol::{
     Adapt, AnswerKind, AnswerOptions, Incomplete, Match, Problem, Rewrite, RewriteOptions, RewritePartOptions,
     RewrittenPart, StockReply, Turn, code,
 };
+use askbook_text::figures::with_images;
 
 use super::{Attempt, Pipeline};
 use crate::gather::name_of;
@@ -186,15 +187,18 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         let model = self.rewriting_model()?;
         self.renumber(planned, turn).await?;
         let (parts, part) = (&planned.plan.parts, &planned.plan.parts[index]);
+        let figures = Vec::from_iter(turn.references.iter().flat_map(|passage| passage.figures.clone()));
+        let markdown = with_images(&part.markdown, &figures);
         let pieces = if part.turn.as_ref().is_some_and(was_too_long) {
-            let divided = Divided::new(&part.markdown, RETRY_BYTES);
+            let divided = Divided::new(&markdown, RETRY_BYTES);
             divided.parts(&[]).iter().map(|piece| divided.text(piece)).collect()
         } else {
-            vec![part.markdown.clone()]
+            vec![markdown]
         };
         let task =
             Rewriting { whole: &planned.plan.whole, heading: &part.heading, background: &attempt.reader.background };
-        let preceding = parts[..index].last().and_then(|part| part.turn.as_ref()).map_or("", |turn| &turn.text);
+        let earlier = parts[..index].iter().filter_map(|part| Some(part.turn.as_ref()?.text.as_str()));
+        let preceding = &Vec::from_iter(earlier).join("\n\n");
         Ok(self.stream(&PartWriter { model, task, pieces, preceding }, &Prompt::plain(Vec::new()), attempt, turn).await)
     }
 
@@ -222,6 +226,7 @@ fn was_too_long(turn: &Turn) -> bool {
 
 /// The question of a part that nobody typed, and so the title of its session.
 fn title(Rewrite { title, language, adapt, .. }: &Rewrite) -> String {
-    let how = [if adapt.is_some() { "adapted" } else { "" }, language];
-    format!("{title} ({})", how.join(", ").trim_matches([',', ' ']))
+    let how = [if adapt.is_some() { "Adapted" } else { "" }, language];
+    // A narrow list cuts off the end.
+    format!("{}: {title}", how.join(", ").trim_matches([',', ' ']))
 }

@@ -11,7 +11,7 @@ pub(super) struct PartWriter<'a, M> {
     pub task: Rewriting<'a>,
     /// The original: all in one, or in several if the model could not manage that. Each takes a call.
     pub pieces: Vec<String>,
-    /// What was written of the part before.
+    /// What was written of the parts before.
     pub preceding: &'a str,
 }
 
@@ -19,7 +19,7 @@ impl<M: Model> Model for PartWriter<'_, M> {
     async fn generate(&self, _: &Prompt, sampling: &Sampling, on_event: &mut dyn FnMut(Event)) -> Answer {
         let mut whole = Answer::default();
         for piece in &self.pieces {
-            let prompt = self.task.prompt(piece, if whole.text.is_empty() { self.preceding } else { &whole.text });
+            let prompt = self.task.prompt(piece, &[self.preceding, &whole.text].join("\n\n"));
             let mut shown = Shown { start: whole.text.len(), length: 0, text: whole.text, on_event };
             let answer = if let Some((prompt, restorer)) = prompt {
                 self.call(&prompt, &restorer, sampling, &mut shown).await

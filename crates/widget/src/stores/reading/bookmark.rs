@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Reading;
+use crate::browser::address;
 use crate::browser::storage::Storage;
 use crate::stores::screens::Screen;
 use crate::stores::temporary::Part;
@@ -34,6 +35,8 @@ pub struct Bookmark {
     pub session_id: Option<String>,
     /// By default, where the reader left that same chapter.
     pub place: Option<Place>,
+    /// The address at which they last followed a link to the original.
+    pub left_at: Option<String>,
 }
 
 impl Bookmark {
@@ -45,7 +48,7 @@ impl Bookmark {
             adapt: part.whole.adapt,
             key: Some(part.whole.key),
             session_id: Some(session_id),
-            place: None,
+            ..Self::default()
         }
     }
 }
@@ -59,6 +62,27 @@ impl Reading {
 
     pub fn place(self) -> Place {
         self.bookmark.read_value().place.unwrap_or_default()
+    }
+
+    /// Notes that the reader follows a link to the original, so that the browser's Back can return to the chapter.
+    pub fn note_departure(self) {
+        self.bookmark.write_value().left_at = Some(address::here());
+        self.save_bookmark();
+    }
+
+    /// Where Back leads to the chapter, if the panel has shrunk to a bar for such a link.
+    fn way_back(self) -> Option<String> {
+        let is_bar = self.layout.dialog.get_untracked()?.matches("[open][data-peeking]").ok()?;
+        let is_reading = self.screens.base.get_untracked() == Screen::Reading;
+        if is_bar && is_reading { self.bookmark.get_value().left_at } else { None }
+    }
+
+    pub(super) fn return_on_back(self) {
+        self.site.listen(&window(), &["popstate"], move |event| {
+            if event.is_trusted() && self.way_back() == Some(address::here()) {
+                untrack(|| self.dialog.return_from_book());
+            }
+        });
     }
 
     pub(super) fn save_bookmark(self) {
@@ -81,7 +105,9 @@ impl Reading {
         let is_open = move || self.layout.width.get() > 0;
         let note = move || {
             let is_shown = is_open() && self.screens.base.get() == Screen::Reading;
-            is_shown && Storage::Tab.write(SHOWN_KEY, &location_pathname())
+            // Back may have to load the page that the reader came from.
+            let path = self.way_back().and_then(|url| Some(address::safe_url(&url)?.pathname()));
+            is_shown && Storage::Tab.write(SHOWN_KEY, &path.or_else(location_pathname))
         };
         Effect::new(move |was_open: Option<bool>| {
             // A panel that has never opened here leaves the note to the page that it is for.

@@ -100,6 +100,7 @@ impl Reading {
         };
         reading.book.add_listener(reading);
         reading.note_when_shown();
+        reading.return_on_back();
         reading.widen_when_shown();
         reading.close_with_temporary_chat();
         Effect::watch(move || reading.writing.outdated.track(), move |_, _, _| reading.replan(), false);

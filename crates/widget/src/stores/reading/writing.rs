@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use askbook_protocol::{Problem, Rewrite, RewriteOptions, RewritePlan, State, Turn};
+use askbook_protocol::{Problem, Reference, Rewrite, RewriteOptions, RewritePlan, State, Turn};
 use js_sys::{Date, JsString};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -34,6 +34,8 @@ pub struct Writing {
     pub status: RwSignal<Status>,
     /// The text so far of the part that this screen is writing.
     pub draft: RwSignal<String>,
+    /// The passages of that part.
+    pub passages: RwSignal<Vec<Reference>>,
     /// The parts that the reader chose to read in the original.
     pub skipped: RwSignal<Vec<usize>>,
     /// A part that the reader asked for, which does not wait for them to near it.
@@ -44,6 +46,8 @@ pub struct Writing {
     /// How many rate limits have come in a row.
     waits: StoredValue<u32>,
     timer: Timer,
+    /// When this visit began.
+    since: u64,
 }
 
 impl Writing {
@@ -56,12 +60,14 @@ impl Writing {
             plan: RwSignal::default(),
             status: RwSignal::default(),
             draft: RwSignal::default(),
+            passages: RwSignal::default(),
             skipped: RwSignal::default(),
             wanted: RwSignal::default(),
             outdated: Trigger::new(),
             stopper: StoredValue::default(),
             waits: StoredValue::default(),
             timer: Timer::default(),
+            since: Date::now() as u64,
         }
     }
 
@@ -91,7 +97,12 @@ impl Writing {
         self.status.set(Status::Writing);
         self.stopper.set_value(Some(stopper.clone()));
         spawn_local(async move {
-            let draft = Rc::new(Draft { text: self.draft, undrawn: RefCell::default(), signal: stopper.signal() });
+            let draft = Rc::new(Draft {
+                text: self.draft,
+                passages: self.passages,
+                undrawn: RefCell::default(),
+                signal: stopper.signal(),
+            });
             let written = self.write(index, &whole, &stopper.signal(), draft.clone()).await;
             draft.undrawn.take();
             // Otherwise another chapter has opened meanwhile.
@@ -157,6 +168,9 @@ impl Writing {
         self.plan.set(Some(plan));
         self.wanted.set(None);
         let status = self.status_of_next();
+        // The model may well have recovered since an earlier visit.
+        let is_old = !is_same && self.next_turn().is_some_and(|turn| turn.asked_at < self.since);
+        let tries_again = tries_again || (is_old && matches!(status, Status::Failed { .. }));
         self.set_status(if tries_again && !status.is_under_way() { Status::Idle } else { status });
     }
 
@@ -238,7 +252,11 @@ impl Writing {
             if let Some(part) = plan.parts.get_mut(index)
                 && (turn.error.is_none() || !is_written(part))
             {
+                let had_changed = part.changed;
                 part.set_turn(turn, false);
+                if had_changed {
+                    plan.changed = plan.parts.iter().any(|part| part.changed);
+                }
             }
         }
     }
@@ -267,12 +285,17 @@ impl Writing {
 /// Draws a part's text as it comes, once for each frame.
 struct Draft {
     text: RwSignal<String>,
+    passages: RwSignal<Vec<Reference>>,
     undrawn: RefCell<Option<JsString>>,
     signal: AbortSignal,
 }
 
 impl AnswerListener for Draft {
-    fn on_turn(&self, _: Turn) {}
+    fn on_turn(&self, turn: Turn) {
+        if !self.signal.aborted() {
+            self.passages.set(turn.references);
+        }
+    }
 
     fn on_thinking(&self) {}
 

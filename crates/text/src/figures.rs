@@ -16,6 +16,34 @@ pub enum Piece {
 /// `text` with each figure in place of the paragraphs that hold its alt text and caption, or else at the end. A
 /// paragraph with `marked` bytes stays.
 pub fn pieces(text: &str, marked: &Range<usize>, figures: &[ReferenceFigure]) -> Vec<Piece> {
+    let mut pieces = in_place(text, marked, figures);
+    let left = Vec::from_iter((0..figures.len()).map(Piece::Figure).filter(|figure| !pieces.contains(figure)));
+    pieces.extend(left);
+    pieces
+}
+
+/// `text` with an image in place of each figure's words, and its caption on the next line.
+pub fn with_images(text: &str, figures: &[ReferenceFigure]) -> String {
+    let write = |piece| match piece {
+        Piece::Text(bytes) => text[bytes].to_owned(),
+        Piece::Figure(at) => {
+            let ReferenceFigure { alt, caption, .. } = &figures[at];
+            // One that was shortened is still in the text, in full.
+            let caption = if caption.ends_with('…') { "" } else { caption };
+            let lines = format!("![{}]({})\n{caption}", alt.replace(['[', ']'], ""), image_address(&figures[at]));
+            format!("{}\n\n", lines.trim_end())
+        }
+    };
+    in_place(text, &(0..0), figures).into_iter().map(write).collect::<String>().trim_end().into()
+}
+
+/// What stands for a figure's address in its image.
+pub fn image_address(figure: &ReferenceFigure) -> String {
+    figure.url.replace(' ', "%20").replace('(', "%28").replace(')', "%29")
+}
+
+/// Only the figures whose words `text` holds.
+fn in_place(text: &str, marked: &Range<usize>, figures: &[ReferenceFigure]) -> Vec<Piece> {
     let words: Vec<_> = figures.iter().map(|it| letters(&it.alt) + &letters(&it.caption)).collect();
     let (mut pieces, mut placed) = (Vec::new(), vec![false; figures.len()]);
     let (mut start, mut end, mut is_in_code) = (0, 0, false);
@@ -41,7 +69,6 @@ pub fn pieces(text: &str, marked: &Range<usize>, figures: &[ReferenceFigure]) ->
         }
     }
     pieces.push(Piece::Text(start..end));
-    pieces.extend((0..figures.len()).filter(|&at| !placed[at]).map(Piece::Figure));
     pieces.retain(|piece| !matches!(piece, Piece::Text(bytes) if bytes.is_empty()));
     pieces
 }
@@ -61,6 +88,21 @@ mod tests {
     fn a_figure_takes_the_place_of_its_words() {
         check("See:\n\nA cog\n\nFig. 1\n\nSo.", 0..4, "See:\n\n<>So.");
         check("A cog Fig. 1\n\nA cog", 0..0, "<>A cog");
+    }
+
+    #[test]
+    fn a_figure_becomes_an_image_only_where_its_words_are() {
+        let figures = [ReferenceFigure {
+            url: "/a (1).png".into(),
+            alt: "A [cog]".into(),
+            caption: "Fig. 1".into(),
+            in_answer: false,
+        }];
+        assert_eq!(
+            with_images("See:\n\nA [cog]\n\nFig. 1\n\nSo.", &figures),
+            "See:\n\n![A cog](/a%20%281%29.png)\nFig. 1\n\nSo."
+        );
+        assert_eq!(with_images("So.", &figures), "So.");
     }
 
     #[test]
