@@ -168,7 +168,7 @@ test('after the page has changed, only what changed is written, and the export r
   assert.equal((await edited.book.planRewrite('Gears', URDU)).changed, false);
 
   const markdown = await edited.book.sessions.export({ format: 'markdown' });
-  assert.match(markdown, /^# Gears \(Urdu\)\n[^]*translated into Urdu by a model/);
+  assert.match(markdown, /^# Urdu: Gears\n[^]*translated into Urdu by a model/);
   assert.deepEqual(markdown.match(/^## .*|(?<=Original:\* ).*/gm), [
     '## Teeth',
     '[Gears](</gears>)',
