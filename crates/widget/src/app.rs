@@ -116,7 +116,10 @@ impl App {
             _ => {}
         }
         if let Some(Note { landing, sign_in, .. }) = note {
-            if let Some(destination) = landing {
+            // Back may have led to the chapter before the last page had found its original.
+            if let Some(destination) = landing
+                && !self.reading.has_returned()
+            {
                 self.landing.begin(destination);
             }
             if let Some(sign_in) = sign_in {

@@ -70,6 +70,11 @@ impl Reading {
         self.save_bookmark();
     }
 
+    /// Whether this is the address at which they followed it.
+    pub fn has_returned(self) -> bool {
+        self.bookmark.read_value().left_at == Some(address::here())
+    }
+
     /// Where Back leads to the chapter, if the panel has shrunk to a bar for such a link.
     fn way_back(self) -> Option<String> {
         let is_bar = self.layout.dialog.get_untracked()?.matches("[open][data-peeking]").ok()?;
