@@ -38,7 +38,7 @@ test("a figure stands beside an answer that speaks of it, and only the book's ow
   await ask(page, QUESTION);
   llm.reply({ text: 'شکل ۱ میں دیکھیں کہ یہ کناروں سے گھستا ہے [1]۔' });
   await ask(page, QUESTION);
-  expect(JSON.stringify(llm.requests.at(-1).body)).toContain(`${CAPTION}; A ball valve (the reader is shown`);
+  expect(JSON.stringify(llm.requests.at(-1).body)).toContain(`${CAPTION}; A ball valve (name one`);
   await expect(figures).toHaveCount(1);
   await expect(figures).toContainText(CAPTION);
   const image = figures.getByRole('img', { name: 'A rotor in its housing' });

@@ -201,7 +201,9 @@ impl<R: Retriever> Research<'_, R> {
             let passages = unless_stopped(self.retriever.passages(page, 0..u32::MAX).await)?;
             let allowed = passages.into_iter().filter(|it| matches_filter(self.ranking.filter(), it));
             let known = [allowed.map(unscored).collect(), found.hits.clone()].concat();
-            if let Some(at) = selection.position_among(&known) {
+            // A quote of a rewritten page has none of the book's words, but links to its section.
+            let linked = || known.iter().position(|hit| !selection.url.is_empty() && hit.passage.url == selection.url);
+            if let Some(at) = selection.position_among(&known).or_else(linked) {
                 focus.push(known[at].passage.id.clone());
                 insert(&mut found.hits, 0, vec![known[at].clone()]);
             }
