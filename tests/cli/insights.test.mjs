@@ -107,11 +107,7 @@ test('a bad line is counted and skipped', async () => {
 });
 
 test("a reader's export counts like reports, and twice is once", async () => {
-  const folder = join(ROOT, 'tests/fixtures/history-export-v1');
-  const file = join(
-    folder,
-    readdirSync(folder).find((name) => name.endsWith('.json')),
-  );
+  const file = join(ROOT, 'tests/fixtures/history-export-v1/history.json');
   const { turns } = JSON.parse(readFileSync(file, 'utf8'));
   const found = await native.json(['insights', file, file], { cwd: tempFolder() });
   const read = Object.values(found.outcomes).reduce((sum, count) => sum + count);

@@ -86,7 +86,7 @@ fn judging_rules(marker: &str) -> String {
         "\nJudge the reader's reply to your last question by the sources that have a cite value. Judge its meaning, \
          not its wording. Start with one of these lines, in English:\n\
          {VERDICT}: right\n\
-         {VERDICT}: partly\n\
+         {VERDICT}: partly (if it is right but incomplete)\n\
          {VERDICT}: wrong\n\
          {VERDICT}: skipped (if they do not know, or want the next question)\n\
          {VERDICT}: hint (if they want help with it, or ask about an earlier question. Reply to that, with no citation \
@@ -101,7 +101,11 @@ fn judging_rules(marker: &str) -> String {
 
 fn asking_rules(step: &QuizStep) -> String {
     let (number, total) = step.position;
-    let lead = if step.judged.is_empty() { "Ask" } else { "Then write a line of three hyphens, and ask" };
+    let lead = if step.judged.is_empty() {
+        "Ask"
+    } else {
+        "After those four only, go on with a line of three hyphens, and ask"
+    };
     let sources = if step.next.iter().all(|next| is_judged(step, next)) { "" } else { " whose kind is \"next\"" };
     format!(
         "\n{lead} question {number} of {total}, with no number or introduction. Make it a new one that the sources\

@@ -34,7 +34,9 @@ impl Syllabus {
         let (location, request) = (research.meaning.location.clone(), research.meaning.quiz.as_ref());
         let words = match request {
             _ if location.is_some() => "",
-            Some(request) if request.subject.is_empty() => research.conversation.topic(),
+            Some(request) if request.subject.is_empty() && research.meaning.refers_back => {
+                research.conversation.topic()
+            }
             Some(request) => &request.subject,
             None => research.question,
         };

@@ -34,6 +34,14 @@ fn the_first_export_format_is_read_and_written_unchanged() {
 }
 
 #[test]
+fn choices_quizzes_figures_and_rewritten_pages_are_read_and_written_unchanged() {
+    let history = World::new().tab();
+    assert_eq!(import(&history, &fixture("with-study.json")), Ok(Imported { sessions: 2, turns: 4 }));
+    let records = |json: &str| serde_json::from_str::<Value>(json).unwrap();
+    assert_eq!(records(&export(&history)), records(&fixture("with-study.json")));
+}
+
+#[test]
 fn importing_merges_and_never_takes_back_what_is_newer() {
     let (world, elsewhere) = (World::new(), World::new());
     let history = world.tab();
