@@ -115,6 +115,12 @@ test("a reader's export counts like reports, and twice is once", async () => {
   assert.ok(wordings(found.mostAsked).flat().includes(turns[0].question));
 });
 
+test('the steps of a quiz and the parts of a translation are no questions', async () => {
+  const file = join(ROOT, 'tests/fixtures/history-export-v1/with-study.json');
+  const { questions, outcomes } = await native.json(['insights', file], { cwd: tempFolder() });
+  assert.deepEqual([questions, outcomes.smallTalk], [1, 3]);
+});
+
 test('a report with no outcome is judged by its other fields', async () => {
   const uncited = { citations: [], nearest: REPORT.citations[0] };
   for (const [change, outcome] of [

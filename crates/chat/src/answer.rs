@@ -223,7 +223,7 @@ impl<'a> AnswerWriter<'a> {
                 answer.incomplete = (!empty).then_some(Incomplete::Failed);
                 answer.error = Some(problem);
             }
-            _ if empty && !matches!(answer.decision, Decision::Answer | Decision::Hint) => {}
+            _ if empty && matches!(answer.decision, Decision::Decline | Decision::Look(_) | Decision::Stop) => {}
             _ if empty => answer.error = Some(empty_answer(ending == Ending::Length, self.thinking)),
             _ => {
                 answer.incomplete = (ending == Ending::Length).then_some(Incomplete::Length);

@@ -59,11 +59,13 @@ impl ReportOutcome {
         let should_cite = turn.kind == AnswerKind::Generated && option("citations") != Some(false);
         let cites_nothing = should_cite && turn.structured.is_none() && turn.claims.is_empty();
         let has_good_quotations = turn.kind == AnswerKind::Quotations && turn.quality == Some(Match::Good);
-        // An answer in a quiz is no question, and says nothing of what the book lacks.
-        let is_in_quiz = turn.error.is_none() && turn.is_quiz_step();
+        // None of these says anything of what the book lacks.
+        let is_study = turn.is_quiz_step() || turn.rewrite.is_some() || (turn.is_selection_only() && !turn.covered);
         if turn.is_unfinished() || matches!(turn.incomplete, Some(Incomplete::Stopped | Incomplete::Interrupted)) {
             Self::Stopped
-        } else if is_in_quiz || turn.stock_reply.is_some_and(|reply| reply != StockReply::OtherLanguage) {
+        } else if (is_study && turn.error.is_none())
+            || turn.stock_reply.is_some_and(|reply| reply != StockReply::OtherLanguage)
+        {
             Self::SmallTalk
         } else if turn.error.is_some() && !has_good_quotations {
             // The model might have found what search did not, as it does for a question in another language.

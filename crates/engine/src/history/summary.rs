@@ -13,7 +13,7 @@ impl History {
         let (mut cited, mut uncovered) = (BTreeMap::new(), Vec::new());
         for session in self.sessions().await? {
             for turn in self.stored_turns(&session.id).await? {
-                if !turn.covered {
+                if !turn.covered && !turn.is_selection_only() {
                     uncovered.push(UncoveredQuestion { question: turn.question, asked_at: turn.asked_at });
                 }
                 for reference in turn.references {
