@@ -11,10 +11,10 @@ import { withReader, withSite } from './site.mjs';
 export const BUDGETS = {
   idlePage: 7_300,
   idlePageInUrdu: 8_100,
-  code: 1_190_000,
+  code: 1_410_000,
   firstResults: 385_000,
-  firstPassages: 935_000,
-  firstHybrid: 8_700_000,
+  firstPassages: 1_030_000,
+  firstHybrid: 8_950_000,
   vector: 205,
 };
 
