@@ -238,7 +238,7 @@ fn how_much(extent: &Extent, prompt: &Prompt, packed: &Packed) -> String {
     }
 }
 
-fn quoted(name: &str) -> String {
+pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", label(name, MAX_TITLE_CHARS))
 }
 

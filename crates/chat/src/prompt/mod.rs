@@ -44,6 +44,20 @@ pub struct Prompt {
 }
 
 impl Prompt {
+    /// One whose reply is only text: it cites nothing, and none of its lines is a tool's.
+    pub fn plain(messages: Vec<ChatMessage>) -> Self {
+        let (sources, language) = Default::default();
+        Self {
+            messages,
+            sources,
+            format: Format::Text,
+            citations: false,
+            has_choices: false,
+            language,
+            tools: Tools::Off,
+        }
+    }
+
     /// Adds the model's `calls`, and what they found: the hits of `ask` that it has not seen, in at most `room`
     /// characters. The earlier messages and numbers stay as they are. Gives the room that was taken.
     pub fn extend(&mut self, calls: &[ToolCall], ask: &Ask, options: &PromptOptions, room: usize) -> usize {

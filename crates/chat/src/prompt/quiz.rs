@@ -109,8 +109,9 @@ fn asking_rules(step: &QuizStep) -> String {
     let sources = if step.next.iter().all(|next| is_judged(step, next)) { "" } else { " whose kind is \"next\"" };
     format!(
         "\n{lead} question {number} of {total}, with no number or introduction. Make it a new one that the sources\
-         {sources} answer, and that tests understanding of a main idea, not memory of a detail or of how the book is arranged. The reader cannot see \
-         the sources, so include any code or data that it needs. Do not give the answer away, and cite nothing in it.\n\
+         {sources} answer, and that tests understanding of a main idea, not memory of a detail or of how the book is \
+         arranged. The reader cannot see the sources, so include any code or data that it needs. Do not give the \
+         answer away, and cite nothing in it.\n\
          Unless the reader asked for another kind of question, end with three or four lines of the form \
          \"{CHOICE}: an option\", with no letters or numbers before the options. Exactly one is right, and the others \
          are plausible and as long."

@@ -37,6 +37,11 @@ pub fn leave(note: Note) -> bool {
     Storage::Tab.write(NOTE_KEY, &Note { at: Date::now(), ..note })
 }
 
+/// Leaves `note` unless the next page already has something to do.
+pub fn leave_if_none(note: Note) -> bool {
+    leave(take().unwrap_or(note))
+}
+
 /// The note that the last page left.
 pub fn take() -> Option<Note> {
     let note = Storage::Tab.read::<Note>(NOTE_KEY);

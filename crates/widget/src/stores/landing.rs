@@ -128,7 +128,7 @@ impl Landing {
     pub fn hand_over(self) -> bool {
         self.here().is_some_and(|(destination, _)| {
             let note = Note { landing: Some(destination), stays_closed: !self.layout.is_open(), ..Note::default() };
-            handover::leave(handover::take().unwrap_or(note))
+            handover::leave_if_none(note)
         })
     }
 

@@ -51,7 +51,7 @@ impl Study {
         let layout = expect_context::<Layout>();
         expect_context::<Site>().listen(&window(), &["pagehide"], move |_| {
             if untrack(|| layout.is_open() && study.is_quizzing()) {
-                handover::leave(handover::take().unwrap_or_default());
+                handover::leave_if_none(handover::Note::default());
             }
         });
         study
