@@ -183,14 +183,17 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         if let Some(answer) = self.quiz_if_asked(&research, attempt, turn).await? {
             return Ok(answer);
         }
-        let mut sources = research.selections_alone();
-        if attempt.uses_book() {
-            sources = on_one_edition(self.retriever, async || research.first_sources().await).await?;
-            if let Planning::Own(planner) = self.planning {
-                self.record(&sources, turn);
-                self.report(turn);
-                sources = self.planned(planner, &research, turn, sources).await?;
-            }
+        let mut sources = if attempt.uses_book() {
+            on_one_edition(self.retriever, async || research.first_sources().await).await?
+        } else {
+            research.selections_alone()
+        };
+        if let Planning::Own(planner) = self.planning
+            && attempt.uses_book()
+        {
+            self.record(&sources, turn);
+            self.report(turn);
+            sources = self.planned(planner, &research, turn, sources).await?;
         }
         self.record(&sources, turn);
         Answering { pipeline: self, attempt, research: &research, sources: &sources }.write(turn).await

@@ -31,7 +31,10 @@ struct Subject {
 impl Syllabus {
     /// That of a question whose words or whose `option` ask for a quiz.
     pub fn asked_for<R>(research: &Research<'_, R>, option: Option<bool>) -> Option<Self> {
-        let (location, request) = (research.meaning.location.clone(), research.meaning.quiz.as_ref());
+        let (location, request) = (&research.meaning.location, research.meaning.quiz.as_ref());
+        if !option.unwrap_or(request.is_some()) {
+            return None;
+        }
         let words = match request {
             _ if location.is_some() => "",
             Some(request) if request.subject.is_empty() && research.meaning.refers_back => {
@@ -41,8 +44,8 @@ impl Syllabus {
             None => research.question,
         };
         let open_page = (option == Some(true) || words.is_empty()).then(|| Location::whole(Scope::OpenPage));
-        let subjects = vec![Subject { location: location.or(open_page), words: words.into() }];
-        option.unwrap_or(request.is_some()).then(|| Self { subjects, questions: request.and_then(|it| it.questions) })
+        let subjects = vec![Subject { location: location.clone().or(open_page), words: words.into() }];
+        Some(Self { subjects, questions: request.and_then(|it| it.questions) })
     }
 
     /// That of a model's `calls`, such as `QUIZ: Gears; 3`, if any asks for a quiz.

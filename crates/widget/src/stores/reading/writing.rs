@@ -88,12 +88,9 @@ impl Writing {
 
     /// Writes it, if so.
     pub fn write_next(self) {
-        let (true, Some(index), Some(whole), Ok(stopper)) = untrack(|| {
-            let whole = self.plan.read().as_ref().map(|plan| plan.whole.clone());
-            (self.is_ready(), self.next(), whole, AbortController::new())
-        }) else {
-            return;
-        };
+        let Some(index) = untrack(|| self.next().filter(|_| self.is_ready())) else { return };
+        let whole = self.plan.read_untracked().as_ref().map(|plan| plan.whole.clone());
+        let (Some(whole), Ok(stopper)) = (whole, AbortController::new()) else { return };
         self.status.set(Status::Writing);
         self.stopper.set_value(Some(stopper.clone()));
         spawn_local(async move {
