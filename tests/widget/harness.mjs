@@ -120,6 +120,9 @@ export async function turnAfter(page, action) {
 export async function visit(page, url) {
   await page.goto(url);
   await page.locator('ask-book').waitFor({ state: 'attached' });
+  // Docusaurus draws its code blocks anew once it has hydrated. Until that has settled, its own code throws on a resize.
+  await page.locator('html:not([data-has-hydrated=false])').waitFor({ state: 'attached' });
+  await page.evaluate(() => document.documentElement.dataset.hasHydrated && new Promise(requestIdleCallback));
 }
 
 export const overlap = (a, b) =>
