@@ -18,7 +18,7 @@ export const TEMML = join(ROOT, 'node_modules', 'temml');
 const LABELS = join(ROOT, 'crates', 'widget', 'labels.json');
 
 /** No reader downloads these as they are, so they stay readable for the sake of stack traces. */
-const SERVER_SIDE = /^(cli|docusaurus|indexer|proxy|react)\//;
+const SERVER_SIDE = /^(cli|docusaurus|indexer|mcp|proxy|react)\//;
 
 /**
  * @param {boolean} dev

@@ -17,7 +17,7 @@ const ENTRIES = {
 };
 
 /** The Docusaurus plugin imports these too. */
-const SHARED = /^(options|protocol|widget\/locales)\//;
+const SHARED = /^(options\/|protocol\/|widget\/locales\/|widget\/markdown\.js)/;
 
 /** A relative address in `new URL()` or a lazy import. */
 const ADDRESS = /(?<=(?:new URL|import)\(')\.[^']+/g;

@@ -299,6 +299,7 @@ fn info(manifest: &Manifest) -> BookInfo {
         model: manifest.encoder.as_ref().map(|encoder| encoder.model.clone()),
         embeddings_endpoint: manifest.encoder.as_ref().and_then(|encoder| encoder.remote.as_ref()?.endpoint.clone()),
         indexed_at: manifest.indexed_at.map(|seconds| seconds as f64 * 1000.0),
+        llms: manifest.llms.clone(),
         topics: manifest.topics.clone(),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::bm25::Statistics;
 use crate::format::catalog::{Catalog, LEXICON_STEM, POSTINGS_STEM, TEXTS_STEM};
-use crate::format::container::read_frame;
+use crate::format::container::{check_file, read_frame};
 use crate::format::outline::OUTLINE_STEM;
 use crate::format::postings::PostingShard;
 use crate::format::vectors::Vectors;
@@ -148,6 +148,13 @@ impl<S: FileSource> Index<S> {
             }
         }
         stored
+    }
+
+    /// Fetches every file, and fails if one is missing or damaged.
+    pub async fn check_files(&self) -> Result<(), IndexError> {
+        let files = self.files();
+        let checks = files.iter().map(async |(_, it)| check_file(&it.path, &read(&self.source, &it.path).await?));
+        try_join_all(checks).await.map(drop)
     }
 
     /// Fetches the passages' vectors, if there are any, ahead of the first hybrid search.

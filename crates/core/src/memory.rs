@@ -71,9 +71,8 @@ impl MemoryIndex {
                 "" => detect_language(documents.values().map(|chunked| &chunked.document)),
                 given => given.to_owned(),
             },
-            indexed_at: None,
-            versions: Vec::new(),
             embeddings: dimensions(documents.values()).map(|_| Embeddings::default()),
+            ..BuildOptions::default()
         };
         build(&Vec::from_iter(documents.values()), &[], &options, *terms_version, false)
     }

@@ -20,7 +20,7 @@ pub mod store;
 
 pub use ask::{OwnPlanner, Pipeline, Planning, Settings, plan_rewrite};
 pub use encoder::{Encoder, LocalModel, ServiceAccess};
-pub use gather::{read, topics};
+pub use gather::{entries_under, find_entry, read, read_at, topics};
 pub use hits::{external_result, merge, sanitize_hit};
 pub use meaning::is_follow_up;
 pub use ports::{Clock, Model, Pages, Pending, RemoteModel, Retriever, Searcher, on_one_edition};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use askbook_chat::{Answer, Event, Prompt, Transport};
-use askbook_core::WeightedQuery;
+use askbook_core::{FileSource, Index, WeightedQuery};
 use askbook_protocol::{
     Filter, Hit, LlmEndpoint, OutlineEntry, Passage, Problem, RankingOptions, Reference, Sampling, SearchResult,
 };
@@ -20,6 +20,16 @@ pub trait Pages {
 
     /// The book's groups, pages and sections that `filter` lets through, in reading order.
     fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>>;
+}
+
+impl<S: FileSource> Pages for Index<S> {
+    fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>> {
+        Box::pin(async move { Ok(self.page_passages_in(page, range).await?.unwrap_or_default()) })
+    }
+
+    fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>> {
+        Box::pin(async { Ok(self.outline_within(filter).await?) })
+    }
 }
 
 /// Finds passages.

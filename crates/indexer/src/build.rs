@@ -1,11 +1,12 @@
 //! Builds an index: reads, cuts, embeds and writes.
 
-use askbook_core::{BuildOptions, ChunkedDocument, build_index, detect_language, primary_language};
+use askbook_core::{BuildOptions, ChunkedDocument, Index, MemoryFiles, build_index, detect_language, primary_language};
 use askbook_protocol::Problem;
 use askbook_protocol::indexing::{Link, Progress, Report};
 
 use crate::embed::EmbeddingStep;
 use crate::host::Host;
+use crate::llms::LlmsOutput;
 use crate::options::{IndexOptions, Input};
 use crate::output::Output;
 use crate::read::warnings::list_first;
@@ -24,6 +25,8 @@ pub async fn index(
     let now = recorded_time.unwrap_or((host.now_ms() / 1000.0) as u64);
     let corpus = read_pages(host, options, now)?;
     check_corpus(&corpus, options)?;
+    let llms =
+        options.llms.as_ref().map(|llms| LlmsOutput::open(host, llms, options, &corpus.documents)).transpose()?;
 
     let language = options.language.as_deref().map_or_else(|| detect_language(&corpus.documents), primary_language);
     let notes = notes(&corpus, options);
@@ -32,8 +35,21 @@ pub async fn index(
         corpus.documents.into_iter().map(|document| ChunkedDocument::new(document, &options.chunking)).collect();
     let embeddings = EmbeddingStep { host, options, report: &mut report, progress }.run(&mut documents).await?;
     report.model = embeddings.as_ref().map(|embeddings| embeddings.model.clone());
-    let build = BuildOptions { language, indexed_at: recorded_time, embeddings, versions: options.versions.clone() };
-    output.write(&build_index(&documents, &corpus.contents, &build)?).await?;
+    let build = BuildOptions {
+        language,
+        indexed_at: recorded_time,
+        embeddings,
+        versions: options.versions.clone(),
+        locales: options.locales.clone(),
+        site: options.site.clone(),
+        llms: llms.as_ref().map(LlmsOutput::address),
+    };
+    let files = build_index(&documents, &corpus.contents, &build)?;
+    output.write(&files).await?;
+    if let Some(llms) = llms {
+        let index = Index::open(MemoryFiles(files)).await?;
+        report.warnings.extend(llms.write(&documents, index.outline().await?)?);
+    }
 
     for passage in documents.iter().flat_map(|document| &document.passages) {
         let inner = passage.inner_headings.iter().map(|heading| passage.link_to(&heading.anchor));

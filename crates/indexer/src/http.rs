@@ -5,6 +5,9 @@ use url::Url;
 
 use crate::host::{Host, Request, Response};
 
+/// How many redirects a download follows.
+pub const MAX_REDIRECTS: usize = 8;
+
 /// Sends a GET, or with a `body` a POST, through the proxy that the environment names for it.
 pub async fn send<H: Host>(
     host: &H,
@@ -30,6 +33,19 @@ pub async fn send_as<H: Host>(
     headers.push(("user-agent", concat!("askbook/", env!("CARGO_PKG_VERSION")).into()));
     let method = method.unwrap_or(if body.is_some() { "POST" } else { "GET" });
     host.send(&Request { method, url, proxy: proxy.as_deref(), headers: &headers, body, timeout_ms }).await
+}
+
+/// Where a `Location` header in the reply from `url` points.
+pub fn redirected(url: &Url, location: &str) -> Result<Url, String> {
+    url.join(location).map_err(|error| format!("the server redirects to a malformed address ({error})"))
+}
+
+/// Why a download failed, in words.
+pub fn cause(fault: Fault) -> String {
+    match fault {
+        Fault::Network(cause) => cause,
+        _ => "the server stopped answering".into(),
+    }
 }
 
 fn proxy_for(url: &str, env: impl Fn(&str) -> Option<String>) -> Option<String> {
@@ -98,6 +114,18 @@ impl<H: Host> Transport for HostTransport<'_, H> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn redirects_may_be_relative() {
+        let url = Url::parse("https://a.test/x/y?z=1/2").unwrap();
+        let check = |location, expected| assert_eq!(redirected(&url, location).unwrap().as_str(), expected);
+        check("http://b.test/f", "http://b.test/f");
+        check("//b.test/f", "https://b.test/f");
+        check("/f", "https://a.test/f");
+        check("f", "https://a.test/x/f");
+        check("../f", "https://a.test/f");
+        assert!(redirected(&url, "https://[").is_err());
+    }
 
     #[test]
     fn the_proxy_follows_the_scheme_and_the_exceptions() {

@@ -25,9 +25,11 @@ mod init;
 mod insights;
 #[cfg(target_arch = "wasm32")]
 mod job;
+mod llms;
 mod local_model;
 mod lock;
 mod model;
+mod open;
 mod options;
 mod output;
 mod paths;
@@ -35,6 +37,8 @@ mod qdrant;
 mod read;
 mod score;
 mod searcher;
+mod site_url;
+mod tools;
 mod trust;
 mod utc;
 
@@ -44,3 +48,4 @@ pub use cli::run;
 pub use host::native::Native;
 pub use host::{EmbeddingJob, Entry, Files, Host, Request, Response};
 pub use options::{Encoder, IndexOptions, Input, LinkStyle, Tree};
+pub use tools::Tools;

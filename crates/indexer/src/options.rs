@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use askbook_protocol::indexing::{MarkdownFormat, Page, Remote};
-use askbook_protocol::{ChunkOptions, ContentsEntry, IndexedVersion};
+use askbook_protocol::indexing::{Llms, MarkdownFormat, Page, Remote};
+use askbook_protocol::{ChunkOptions, ContentsEntry, IndexedLocale, IndexedVersion};
 
 use crate::model::DEFAULT_MODEL;
 
@@ -34,6 +34,12 @@ pub struct IndexOptions {
     pub contents: Vec<ContentsEntry>,
     /// Every version of the site's docs.
     pub versions: Vec<IndexedVersion>,
+    /// Every locale of the site, if it has several.
+    pub locales: Vec<IndexedLocale>,
+    /// The address of the site's root.
+    pub site: Option<String>,
+    /// Where to write the book out for assistants.
+    pub llms: Option<Llms>,
     /// The built HTML file of a page, by the page's path.
     pub rendered: BTreeMap<String, String>,
     /// The paths of the pages that have `noindex` because their whole site or version does.

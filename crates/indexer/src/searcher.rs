@@ -1,50 +1,23 @@
-//! Searches an index in a folder exactly as a browser does, with the same quantized query encoder.
+//! Searches an index exactly as a browser does, with the same quantized query encoder.
 
-use std::io::ErrorKind;
 use std::rc::Rc;
 
 use askbook_chat::qdrant::{Qdrant, TIMEOUT_MS};
-use askbook_core::{Embedder, FileSource, Index, MANIFEST_NAME, ReadError, WeightedQuery};
+use askbook_core::{Embedder, Index, WeightedQuery};
 use askbook_engine::{Encoder, Searcher, ServiceAccess};
 use askbook_protocol::{Problem, QdrantCollection, RankingOptions, SearchResult};
 
 use crate::embed::KEY_VARIABLE;
-use crate::host::{Files, Host};
+use crate::host::Host;
 use crate::http::HostTransport;
 use crate::local_model::LinkedModel;
-use crate::{paths, qdrant, trust};
+use crate::open::Source;
+use crate::{qdrant, trust};
 
 const NO_ENDPOINT: &str = "note: the index holds no address of its embedding service, so it is searched by keywords, as \
     readers search it. To use its vectors, give --embeddings-endpoint.\n";
 
-/// The files of an index on disk.
-pub struct Folder<'a, F> {
-    files: &'a F,
-    path: &'a str,
-}
-
-impl<F: Files> FileSource for Folder<'_, F> {
-    async fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        self.files.read(&paths::within(self.path, path)).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => ReadError::NotFound,
-            _ => ReadError::Failed(error.to_string()),
-        })
-    }
-}
-
-/// Opens the index in the folder `path`.
-pub async fn open_index<'a, F: Files>(files: &'a F, path: &'a str) -> Result<Index<Folder<'a, F>>, Problem> {
-    let path = if paths::name(path) == MANIFEST_NAME { paths::parent(path) } else { path };
-    if files.entry(&paths::join(path, MANIFEST_NAME)).is_err() {
-        let message = format!(
-            "{path} holds no index: {MANIFEST_NAME} is missing. Make one with `askbook index DOCS --out {path}`."
-        );
-        return Err(Problem::new("index_missing", message));
-    }
-    Ok(Index::open(Folder { files, path }).await?)
-}
-
-type QuestionEncoder<'a, H> = Encoder<Folder<'a, H>, HostTransport<'a, H>>;
+type QuestionEncoder<'a, H> = Encoder<Source<'a, H>, HostTransport<'a, H>>;
 
 /// How to search an index.
 #[derive(Default)]
@@ -57,8 +30,8 @@ pub struct SearchMethod<'a> {
 }
 
 /// An open index with its encoder.
-pub struct DiskIndex<'a, H> {
-    pub index: Rc<Index<Folder<'a, H>>>,
+pub struct HostIndex<'a, H> {
+    pub index: Rc<Index<Source<'a, H>>>,
     /// If it did not load, each search falls back to keywords, with the problem as its notice.
     encoder: Result<Option<QuestionEncoder<'a, H>>, Problem>,
     /// Whether the user has a key, which the service that the index names is not given.
@@ -67,10 +40,9 @@ pub struct DiskIndex<'a, H> {
     host: &'a H,
 }
 
-impl<'a, H: Host> DiskIndex<'a, H> {
-    pub async fn open(host: &'a H, folder: &'a str, method: SearchMethod<'_>) -> Result<Self, Problem> {
+impl<'a, H: Host> HostIndex<'a, H> {
+    pub async fn of(host: &'a H, index: Rc<Index<Source<'a, H>>>, method: SearchMethod<'_>) -> Self {
         let SearchMethod { keywords_only, embeddings_endpoint, qdrant } = method;
-        let index = Rc::new(open_index(host, folder).await?);
         let service = index.manifest().encoder.as_ref().and_then(|encoder| encoder.remote.as_ref());
         let recorded = service.and_then(|service| service.endpoint.as_deref());
         let is_unnamed = embeddings_endpoint.is_none() && recorded.is_some_and(|it| !trust::was_named(host, it));
@@ -86,7 +58,12 @@ impl<'a, H: Host> DiskIndex<'a, H> {
         let model = async { Ok(Box::<LinkedModel>::default() as _) };
         let encoder =
             if keywords_only { Ok(None) } else { Encoder::of(&index, access, HostTransport::new(host), model).await };
-        Ok(Self { index, encoder, withholds_key, qdrant, host })
+        Self { index, encoder, withholds_key, qdrant, host }
+    }
+
+    /// Whether all that it needs has loaded.
+    pub fn is_whole(&self) -> bool {
+        self.encoder.is_ok()
     }
 
     /// Whether questions get vectors, unless that fails.
@@ -108,7 +85,7 @@ impl<'a, H: Host> DiskIndex<'a, H> {
     }
 }
 
-impl<H: Host> Searcher for DiskIndex<'_, H> {
+impl<H: Host> Searcher for HostIndex<'_, H> {
     fn language(&self) -> String {
         self.index.manifest().language.clone()
     }

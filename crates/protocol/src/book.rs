@@ -166,6 +166,9 @@ pub struct BookInfo {
     /// Milliseconds since 1970, if the index records its time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_at: Option<f64>,
+    /// The path of the book's `llms.txt` on its site, if the build wrote its pages as Markdown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub llms: Option<String>,
     /// Titles of sections from across the book, for suggesting first questions.
     pub topics: Vec<String>,
 }

@@ -49,6 +49,8 @@ pub struct Annotations {
     pub scopes: Vec<(Range<usize>, Scope)>,
     /// Each with the byte at which it stands.
     pub figures: Vec<(usize, Figure)>,
+    /// The words that are links, in order, each with its address as the page gives it.
+    pub links: Vec<(Range<usize>, String)>,
     /// The number that each page prints, such as `iv`. Empty if the pages simply count from 1.
     pub page_labels: Vec<String>,
 }

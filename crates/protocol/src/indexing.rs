@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::chunking::ChunkOptions;
 use crate::document::Metadata;
 use crate::outline::ContentsEntry;
-use crate::reference::IndexedVersion;
+use crate::reference::{IndexedLocale, IndexedVersion};
 
 /// An index to build from a list of pages.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -54,6 +54,26 @@ pub struct IndexJob {
     pub translation: Option<Translation>,
     /// Every version of the site's docs, so that a citation can be compared with its own.
     pub versions: Option<Vec<IndexedVersion>>,
+    /// Every locale of the site, if it has several.
+    pub locales: Option<Vec<IndexedLocale>>,
+    /// The address of the site's root, which is that of the locale.
+    pub site: Option<String>,
+    /// Also writes `llms.txt`, `llms-full.txt` and a Markdown file beside each page.
+    pub llms: Option<Llms>,
+}
+
+/// Where and how a book is written out for assistants.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Llms {
+    /// The folder of the built site.
+    pub root: String,
+    /// The route of the folder that takes `llms.txt`. By default, the site's root.
+    pub route: Option<String>,
+    /// The book's title. By default, that of its first page.
+    pub title: Option<String>,
+    /// What the book is, in a sentence.
+    pub summary: Option<String>,
 }
 
 /// What a site holds besides its docs, and how much of it the author wants. Paths are from the site's folder.

@@ -64,8 +64,8 @@ pub use prompt::{BuildPromptOptions, BuiltPrompt, EarlierTurn, PromptOptions, Pr
 pub use provider::{DIALECTS, Dialect, Provider};
 pub use qdrant::QdrantCollection;
 pub use reference::{
-    BookVersion, CitedText, FoundReference, IndexedVersion, OwnIndex, Reference, ReferenceFigure, ReferenceKind,
-    ReferenceStatus, SameText, selection_id,
+    BookVersion, CitedText, FoundReference, IndexedLocale, IndexedVersion, OwnIndex, Reference, ReferenceFigure,
+    ReferenceKind, ReferenceStatus, SameText, selection_id,
 };
 pub use report::{QuestionReport, REPORT_LIMITS, ReportLimits, ReportOutcome, ReportedPassage};
 pub use results::{Destination, MarkedText, ResultGroup, ResultRow};

@@ -133,6 +133,19 @@ pub struct IndexedVersion {
     pub index: String,
 }
 
+/// A language that a site is published in, and where it is searched.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct IndexedLocale {
+    /// Its code, such as `pt-BR`.
+    pub name: String,
+    /// What readers call it.
+    pub label: String,
+    /// How the links to its pages start. It ends with `/`.
+    pub route: String,
+    /// The way from the index that lists it to the same version's index in this locale.
+    pub index: String,
+}
+
 /// As much of a reference as it takes to look for it in the book.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

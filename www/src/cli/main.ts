@@ -20,5 +20,10 @@ if (argv[0] === 'proxy') {
   process.exitCode = await runProxy(argv.slice(1));
 } else {
   await loadWasm();
-  process.exitCode = await runCommand(createHost(), argv);
+  const host = createHost();
+  const serveTools = async (address: string, site?: string) =>
+    (await import('../mcp/stdio.js')).serveTools(host, address, site);
+  process.exitCode = await runCommand({ ...host, serveTools }, argv);
+  // The server may leave its input open, or a download running.
+  if (argv[0] === 'mcp') process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 }

@@ -14,7 +14,7 @@ export const LABELS_FILE = 'labels.json';
 
 const DIST = fileURLToPath(new URL('..', import.meta.url));
 const FOR_BROWSERS =
-  /^(?!(cli|docusaurus|indexer|options|protocol|proxy|react|types)\/|wasm\/indexer).*\.(js|wasm|css|json|txt)$/;
+  /^(?!(cli|docusaurus|indexer|mcp|options|protocol|proxy|react|types)\/|wasm\/indexer).*\.(js|wasm|css|json|txt)$/;
 
 const CODE = readdirSync(DIST, { recursive: true, encoding: 'utf8' })
   .map((path) => path.replaceAll(sep, '/'))

@@ -73,8 +73,11 @@ function mount({ base, loader, attributes, properties }: PageSettings, routes: R
 export function followRoutes(
   settings: PageSettings,
   routes: Route[],
-): (update: { location: { pathname: string } }) => void {
-  return ({ location: { pathname } }) => {
+): (update: { location: { pathname: string }; previousLocation?: { pathname: string } | null }) => void {
+  return ({ location: { pathname }, previousLocation }) => {
+    // The build put it there, to name the first page's Markdown.
+    if (previousLocation && previousLocation.pathname !== pathname)
+      document.querySelector('link[data-askbook]')?.remove();
     const element = document.querySelector('ask-book') ?? mount(settings, routes);
     const index = `${settings.base}${settings.indexes.find(([route]) => `${pathname}/`.startsWith(route))?.[1]}/`;
     if (element.getAttribute('index') !== index) element.setAttribute('index', index);

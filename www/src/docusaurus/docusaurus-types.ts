@@ -22,10 +22,12 @@ export interface Context {
     currentLocale: string;
     defaultLocale: string;
     locales: string[];
-    localeConfigs: Record<string, { htmlLang?: string; url?: string }>;
+    localeConfigs: Record<string, { htmlLang?: string; label?: string; url?: string; baseUrl?: string }>;
   };
   siteConfig: {
     title?: string;
+    tagline?: string;
+    url?: string;
     trailingSlash?: boolean;
     onBrokenLinks: Severity;
     onBrokenAnchors: Severity;

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, relative, resolve, sep } from 'node:path';
 import { buildIndex } from '../indexer/index.js';
 import type { IndexJob, IndexProgress, IndexReport } from '../indexer/types.js';
+import { assistantsJob } from './assistants.js';
 import { builtPages } from './built-pages.js';
 import type { Edition } from './editions.js';
 import { extrasJob } from './extras.js';
@@ -53,10 +54,11 @@ interface Target {
 }
 
 export async function indexEdition(
-  { name, pages, ownPages, hidden, contents }: Edition,
+  edition: Edition,
   site: Site,
   { outDir, encoderDir, isBuilt, signal }: Target,
 ): Promise<IndexReport> {
+  const { name, pages, ownPages, hidden, contents } = edition;
   const { options, context, extras } = site;
   const { siteDir, siteConfig } = context;
   const candidates = [...pages, ...extras.posts, ...extras.pages];
@@ -66,7 +68,7 @@ export async function indexEdition(
     extras: extrasJob(site.extras, site.options, site.context),
     contents: [...contents, ...extras.contents],
     ...languageJob(candidates, ownPages, site),
-    ...(isBuilt && builtPages(candidates, context)),
+    ...(isBuilt && { ...builtPages(candidates, context), ...assistantsJob(edition, site) }),
     outDir,
     siteDir,
     encoderDir: relative(outDir, encoderDir).replaceAll(sep, '/'),
@@ -76,8 +78,8 @@ export async function indexEdition(
     exclude: options.exclude?.flatMap((glob) => expandGlob(glob, extras.folders)),
     metadata: options.metadata,
     hidden,
-    versions: site.editions.flatMap((edition) =>
-      edition.versions.map((version) => ({ version, index: edition.name + suffix })),
+    versions: site.editions.flatMap((other) =>
+      other.versions.map((version) => ({ version, index: other.name + suffix })),
     ),
     chunking: options.chunking,
     format: siteConfig.markdown?.format ?? 'mdx',

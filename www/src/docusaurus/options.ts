@@ -49,6 +49,10 @@ export interface PluginOptions {
   selectionOnly?: boolean;
   /** True puts "Quiz me", "Translate" and "Adapt for me" at the top of each doc. A list says which, and in what order. */
   study?: boolean | StudyAction[];
+  /** True has a build write `llms.txt`, `llms-full.txt` and each page as Markdown, and gives docs "Copy as Markdown". */
+  llms?: boolean;
+  /** The address at which you serve `askbook/mcp`, which the widget then offers to readers. */
+  mcp?: string;
 }
 
 /** Stands in for the site, against which a browser resolves a path. */
@@ -99,6 +103,8 @@ const RULES = {
   suggestions: texts,
   selectionOnly: is.flag,
   study: (value, path) => (Array.isArray(value) ? studyList : studyFlag)(value, path),
+  llms: is.flag,
+  mcp: address,
   // Docusaurus adds this one.
   id: is.when('left out, since one instance serves all the docs', (value) => value === 'default'),
 } satisfies Record<keyof PluginOptions | 'id', is.Rule>;

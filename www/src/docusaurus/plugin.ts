@@ -30,7 +30,7 @@ export async function createPlugin(context: Context, givenOptions: unknown) {
   const { currentLocale, localeConfigs } = context.i18n;
   const shipped = await shippedLabels(localeConfigs[currentLocale]?.htmlLang ?? currentLocale, true);
   const src = base + (hasSearchBox(options) ? LOADER_WITH_SEARCH : LOADER);
-  const hasStudyRow = studyActions(options).length > 0;
+  const hasStudyRow = studyActions(options).length > 0 || options.llms === true;
   let site: Site | undefined;
   // Found once, so that the dev server does not wait for the indexer after each edit.
   let omitted: Promise<string[]> | undefined;

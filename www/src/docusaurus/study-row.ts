@@ -1,6 +1,7 @@
-/** Puts a row of actions, such as "Quiz me", at the top of each doc that is indexed. */
+/** Puts a row of actions, such as "Quiz me" and "Copy as Markdown", at the top of each doc that is indexed. */
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { STUDY_ACTIONS } from '../options/study.js';
 import type { StudyAction } from '../types/widget.js';
 import { FOLDER, writeIfChanged } from './assets.js';
@@ -15,6 +16,9 @@ import type { Site } from './site.js';
 const CONTENT = '@theme/DocItem/Content';
 /** Whichever component the site would show without the row. */
 const WRAPPED = '@askbook/DocItemContent';
+
+const COPIER = fileURLToPath(new URL('../widget/markdown.js', import.meta.url));
+const BUTTON = { type: 'button', className: 'button button--outline button--secondary' };
 
 // The buttons' rules have two classes' weight, since the bundler may put Infima's rules after these.
 const STYLES = `.askbook-actions { display: flex; flex-wrap: wrap; gap: 0.5rem; margin-bottom: 1rem; -webkit-user-select: none; user-select: none }
@@ -48,6 +52,21 @@ export async function findOmitted(site: Site): Promise<string[]> {
   return omitted;
 }
 
+/** The component `Copy`. Its button says for a moment how the copying went. */
+function copyButton(site: Site): string {
+  const labels = ['copyMarkdown', 'copied', 'copyMarkdownFailed'].map((key) => labelOf(key, site));
+  return `import { useState } from 'react';
+import { copyPageAsMarkdown } from ${JSON.stringify(COPIER)};
+function Copy() {
+  const [state, setState] = useState(0);
+  const onClick = async () => {
+    setState((await copyPageAsMarkdown()) ? 1 : 2);
+    setTimeout(setState, 3000, 0);
+  };
+  return createElement('button', { ...${JSON.stringify(BUTTON)}, 'aria-live': 'polite', onClick }, ${JSON.stringify(labels)}[state]);
+}`;
+}
+
 /** Generated within the site, the component finds the site's own React. The loader hears its buttons. */
 export function writeStudyRow(site: Site, omitted: string[]): void {
   const without = [...omitted, ...site.editions.flatMap(({ hiddenRoutes }) => hiddenRoutes)];
@@ -58,8 +77,7 @@ export function writeStudyRow(site: Site, omitted: string[]): void {
     'data-askbook-ignore': '',
   };
   const buttons = studyActions(site.options).map((action) => ({
-    type: 'button',
-    className: 'button button--outline button--secondary',
+    ...BUTTON,
     'aria-haspopup': 'dialog',
     'data-askbook-study': action,
     children: labelOf(`study.${action}`, site),
@@ -68,7 +86,8 @@ export function writeStudyRow(site: Site, omitted: string[]): void {
 import { matchPath, useLocation } from '@docusaurus/router';
 import Content from '${WRAPPED}';
 import './DocItemContent.css';
-const row = createElement('div', ${JSON.stringify(row)}, ...${JSON.stringify(buttons)}.map((props) => createElement('button', props)));
+${site.options.llms ? copyButton(site) : 'const Copy = Fragment;'}
+const row = createElement('div', ${JSON.stringify(row)}, ...${JSON.stringify(buttons)}.map((props) => createElement('button', props)), createElement(Copy));
 export default function ContentWithActions(props) {
   const isLeftOut = matchPath(useLocation().pathname, { path: ${JSON.stringify(without)}, exact: true });
   return createElement(Fragment, null, !isLeftOut && row, createElement(Content, props));
@@ -89,11 +108,11 @@ export function studyAliases(config: WebpackConfig, context: Context): Record<st
 }
 
 /** A theme, or a layout that the site has ejected, may draw its docs without that component. */
-export function checkStudyRow({ editions, context }: Site): void {
+export function checkStudyRow({ editions, context, options }: Site): void {
   const files = editions.flatMap(({ ownPages }) => ownPages.flatMap(({ page }) => builtFile(page.url, context) ?? []));
-  if (files.some((file) => readFileSync(file, 'utf8').includes('data-askbook-study'))) return;
+  if (files.some((file) => readFileSync(file, 'utf8').includes('askbook-actions'))) return;
   warn(
-    `The option "study" is on, but no built doc shows its buttons. Have the docs' layout render ${CONTENT}, ` +
+    `The option "${options.study ? 'study' : 'llms'}" is on, but no built doc shows its buttons. Have the docs' layout render ${CONTENT}, ` +
       'or add buttons of your own with the attribute data-askbook-study.',
   );
 }

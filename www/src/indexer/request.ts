@@ -48,10 +48,20 @@ function dispatcherFor({ url, proxy, timeoutMs }: Request): Dispatcher {
   });
 }
 
+/** These keep connections open, since an index is many small files. Only a GET can be repeated if one has gone stale. */
+const shared = new Map<string, Dispatcher>();
+
+function sharedDispatcher(asked: Request): Dispatcher | undefined {
+  if (asked.method !== 'GET' || asked.proxy !== null) return undefined;
+  const key = `${new URL(asked.url).protocol}${asked.timeoutMs}`;
+  return shared.get(key) ?? shared.set(key, dispatcherFor(asked)).get(key);
+}
+
 /** Sends a request, and waits for the reply's headers. */
 export async function send(asked: Request): Promise<Reply> {
-  const dispatcher = dispatcherFor(asked);
-  const close = (): void => void dispatcher.destroy();
+  const kept = sharedDispatcher(asked);
+  const dispatcher = kept ?? dispatcherFor(asked);
+  const close = (): void => void (kept || dispatcher.destroy());
   const { statusCode, headers, body } = await request(asked.url, {
     dispatcher,
     method: asked.method,
@@ -66,6 +76,9 @@ export async function send(asked: Request): Promise<Reply> {
     status: statusCode,
     headers: Object.entries(headers).map(([name, value]) => [name, String(value)]),
     next: async () => (await chunks.next()).value,
-    close,
+    close() {
+      body.on('error', () => {}).destroy();
+      close();
+    },
   };
 }

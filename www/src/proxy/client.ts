@@ -1,6 +1,6 @@
 /** Who is calling. */
 import { inTime } from './deadline.js';
-import type { Settings } from './settings.js';
+import type { Access } from './settings.js';
 
 /** The name of all the callers of a host that gives no address. */
 export const EVERYONE = 'unknown';
@@ -25,7 +25,7 @@ function trustedHeader(request: Request, peer = ''): string | undefined {
   return LOOPBACK.test(peer) ? 'x-forwarded-for' : undefined;
 }
 
-export async function clientOf(request: Request, host: unknown, { client }: Settings): Promise<string> {
+export async function clientOf(request: Request, host: unknown, { client }: Access): Promise<string> {
   if (typeof client === 'function') return inTime('client', client(request));
   const peer = (host as { remoteAddr?: { hostname?: string } } | undefined)?.remoteAddr?.hostname;
   const header = client ?? trustedHeader(request, peer);

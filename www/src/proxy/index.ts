@@ -2,8 +2,9 @@
  * The author's proxy: it keeps keys off the page, limits what readers can spend, and takes their reports.
  * It uses only web standards, so it runs on Cloudflare Workers, Vercel, Deno and Node.
  */
+import type { ProxyHandler } from './cors.js';
 import { type Environment, settingsFrom } from './environment.js';
-import { type ProxyHandler, handlerFor } from './handler.js';
+import { handlerFor } from './handler.js';
 import { describeBudget } from './limits.js';
 import type { BaseProxyOptions, ProxyOptions } from './options.js';
 import { checkOptions } from './settings.js';

@@ -2,10 +2,10 @@
 import { EVERYONE } from './client.js';
 import { inTime } from './deadline.js';
 import { Refusal } from './refusal.js';
-import type { Settings } from './settings.js';
+import type { Access } from './settings.js';
 
 /** Each kind's multiple of the limits. A question makes up to three reports, and a search box searches as one types. */
-const ALLOWANCE = { chat: 1, embeddings: 1, pass: 1, report: 3, search: 20 };
+const ALLOWANCE = { chat: 1, embeddings: 1, pass: 1, report: 3, search: 20, mcp: 1 };
 
 export type Kind = keyof typeof ALLOWANCE;
 
@@ -23,7 +23,7 @@ class Counter {
   readonly #secondsLeft: number;
 
   constructor(
-    private readonly settings: Settings,
+    private readonly settings: Access,
     name: string,
     private readonly window: number,
   ) {
@@ -43,7 +43,7 @@ class Counter {
   }
 }
 
-export async function checkRate(settings: Settings, kind: Kind, client: string): Promise<void> {
+export async function checkRate(settings: Access, kind: Kind, client: string): Promise<void> {
   const [counter, limit] = [new Counter(settings, `rate:${kind}:${client}`, MINUTE), settings.requestsPerMinute];
   if ((await counter.add(1)) > ALLOWANCE[kind] * limit) {
     throw counter.refusal('rate_limited', `This site allows ${ALLOWANCE[kind] * limit} requests a minute.`);
@@ -51,7 +51,7 @@ export async function checkRate(settings: Settings, kind: Kind, client: string):
 }
 
 /** The share comes first, so that a client which is over it takes nothing more from the others. */
-function budgets(settings: Settings, name: string, client: string, share: number, whole: number) {
+function budgets(settings: Access, name: string, client: string, share: number, whole: number) {
   const budget = (key: string, limit: number, what: string) => {
     const counter = new Counter(settings, key, DAY);
     const message = `${what} of ${name === 'tokens' ? name : 'requests'} renews at midnight UTC.`;
@@ -61,7 +61,7 @@ function budgets(settings: Settings, name: string, client: string, share: number
   return [...own, budget(`day:${name}`, whole, 'The budget')];
 }
 
-export async function spendRequest(settings: Settings, kind: Kind, client: string): Promise<void> {
+export async function spendRequest(settings: Access, kind: Kind, client: string): Promise<void> {
   const { requestsPerClientPerDay: share, requestsPerDay: whole } = settings;
   for (const { counter, limit, spent } of budgets(settings, kind, client, share, whole)) {
     if ((await counter.add(1)) > ALLOWANCE[kind] * limit) throw spent();
@@ -69,7 +69,7 @@ export async function spendRequest(settings: Settings, kind: Kind, client: strin
 }
 
 /** Takes the `most` that a call can cost from the budget, so that calls which run at once cannot overspend it. */
-export async function reserveTokens(settings: Settings, client: string, most: number): Promise<Settle> {
+export async function reserveTokens(settings: Access, client: string, most: number): Promise<Settle> {
   const { tokensPerDay: whole, requestsPerClientPerDay, requestsPerDay } = settings;
   const share = Math.max(LEAST_TOKEN_SHARE, (whole * requestsPerClientPerDay) / requestsPerDay);
   const reserved: Counter[] = [];
@@ -92,7 +92,7 @@ export async function reserveTokens(settings: Settings, client: string, most: nu
 }
 
 /** What the worst day can cost, in words. */
-export function describeBudget({ requestsPerDay, tokensPerDay }: Settings): string {
+export function describeBudget({ requestsPerDay, tokensPerDay }: Access): string {
   const [tokens, calls] = [tokensPerDay, requestsPerDay].map((limit) => limit.toLocaleString('en'));
   return `The worst day costs ${tokens} tokens, input and output together, in at most ${calls} calls of the model.`;
 }

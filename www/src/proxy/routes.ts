@@ -14,7 +14,10 @@ import { type Outgoing, forward } from './upstream.js';
 
 const REPORTS = /\/reports$/;
 const SEARCH = /\/collections\/([^/]+)\/points\/query\/batch$/;
-const ROUTES: [RegExp, Kind][] = [
+
+type Route = Exclude<Kind, 'mcp'>;
+
+const ROUTES: [RegExp, Route][] = [
   [/\/(chat\/completions|messages)$/, 'chat'],
   [/\/embeddings$/, 'embeddings'],
   [REPORTS, 'report'],
@@ -27,7 +30,7 @@ const OWN_BYTES = 2048;
 
 /** A request that is within its client's rate. */
 interface Call {
-  kind: Kind;
+  kind: Route;
   request: Request;
   body: Fields;
   client: string;

@@ -26,15 +26,17 @@ export interface ChatService extends Service {
 type Given = Partial<ProxyOptions>;
 export type Limit = keyof typeof LIMITS;
 
-type Unchanged = Pick<ProxyOptions, 'book' | 'client' | 'reports' | 'reportsKey' | 'botCheck'>;
+/** Who may call, and how much. The MCP handler has this too. */
+export interface Access extends Record<Limit, number>, Pick<ProxyOptions, 'client'> {
+  origins: string[];
+  store: CounterStore;
+}
 
-export interface Settings extends Record<Limit, number>, Unchanged {
+export interface Settings extends Access, Pick<ProxyOptions, 'book' | 'reports' | 'reportsKey' | 'botCheck'> {
   /** In the order in which they are tried. */
   models: ChatService[];
   embeddings: Service | undefined;
   qdrant: (Server & { collections: string[] }) | undefined;
-  origins: string[];
-  store: CounterStore;
 }
 
 const LIMITS = {
@@ -55,7 +57,7 @@ const OTHER_OPTIONS = [
 ];
 
 export function demand(condition: unknown, message: string): asserts condition {
-  if (!condition) throw new TypeError(`askbook proxy: ${message}`);
+  if (!condition) throw new TypeError(`askbook: ${message}`);
 }
 
 function server(address: string | undefined, apiKey: string | undefined, of: string, field = 'upstream'): Server {
@@ -95,9 +97,9 @@ function origin(given: string): string {
   return url.origin + anyPort;
 }
 
-function limitsOf(options: Given): Record<Limit, number> {
-  const tenth = Math.ceil((options.requestsPerDay ?? LIMITS.requestsPerDay) / 10);
-  const limits = { ...LIMITS, requestsPerClientPerDay: Math.max(LIMITS.requestsPerClientPerDay, tenth) };
+function limitsOf(options: Given, defaults: Record<Limit, number>): Record<Limit, number> {
+  const tenth = Math.ceil((options.requestsPerDay ?? defaults.requestsPerDay) / 10);
+  const limits = { ...defaults, requestsPerClientPerDay: Math.max(defaults.requestsPerClientPerDay, tenth) };
   for (const name of LIMIT_NAMES) {
     limits[name] = options[name] ?? limits[name];
     demand(Number.isSafeInteger(limits[name]) && limits[name] > 0, `${name} must be a whole number above 0.`);
@@ -139,19 +141,11 @@ function qdrantOf({ qdrant }: Given): Settings['qdrant'] {
   return { ...server(url, apiKey, 'qdrant.', 'url'), collections };
 }
 
-export function checkOptions(options: Given): Settings {
-  demand(typeof options === 'object' && options, 'createProxy takes { upstream, apiKey, model, origins }.');
-  const limits = limitsOf(options);
-  // A misspelt limit would silently leave the default in force.
-  const unknown = Object.keys(options).find((name) => !(name in limits) && !OTHER_OPTIONS.includes(name));
-  demand(!unknown, `there is no option "${unknown}". Remove it, or look up its name in docs/proxy.md.`);
-
-  const models = modelsOf(options);
-  const { origins, store = memoryStore(), book, client, reports, reportsKey, botCheck } = options;
-  demand(
-    Array.isArray(origins) && origins.length > 0,
-    "origins must list the book's sites, such as https://example.org.",
-  );
+/** `defaults` replace the proxy's own limits. */
+export function accessOf(options: Given, defaults: Partial<Record<Limit, number>> = {}): Access {
+  const limits = limitsOf(options, { ...LIMITS, ...defaults });
+  const { origins = [], store = memoryStore(), client } = options;
+  demand(Array.isArray(origins), 'origins must be a list of sites, such as https://example.org.');
   demand(
     options.store || !runsManyInstances(),
     'this host runs several instances, so without a shared store there would be no limit. Give it one, as the recipes ' +
@@ -159,12 +153,27 @@ export function checkOptions(options: Given): Settings {
   );
   demand(typeof store?.increment === 'function', 'store must have an increment(key, ttlSeconds, amount) method.');
   demand(
-    book === undefined || (typeof book === 'string' && book.length <= MAX_BOOK_CHARS),
-    `book must name the book in at most ${MAX_BOOK_CHARS} characters.`,
-  );
-  demand(
     client === undefined || typeof client === 'function' || /^[\w-]+$/.test(client),
     "client must be a header's name or a function.",
+  );
+  return { ...limits, origins: origins.map(origin), store, client };
+}
+
+export function checkOptions(options: Given): Settings {
+  demand(typeof options === 'object' && options, 'createProxy takes { upstream, apiKey, model, origins }.');
+  // A misspelt limit would silently leave the default in force.
+  const unknown = Object.keys(options).find((name) => !(name in LIMITS) && !OTHER_OPTIONS.includes(name));
+  demand(!unknown, `there is no option "${unknown}". Remove it, or look up its name in docs/proxy.md.`);
+
+  const models = modelsOf(options);
+  const { origins, book, reports, reportsKey, botCheck } = options;
+  demand(
+    Array.isArray(origins) && origins.length > 0,
+    "origins must list the book's sites, such as https://example.org.",
+  );
+  demand(
+    book === undefined || (typeof book === 'string' && book.length <= MAX_BOOK_CHARS),
+    `book must name the book in at most ${MAX_BOOK_CHARS} characters.`,
   );
   demand(
     reports === undefined || typeof reports === 'function',
@@ -181,5 +190,5 @@ export function checkOptions(options: Given): Settings {
   );
   const embeddings = options.embeddings && besideFirst(options.embeddings, models[0], 'embeddings.');
   const services = { models, embeddings, qdrant: qdrantOf(options) };
-  return { ...limits, ...services, origins: origins.map(origin), store, book, client, reports, reportsKey, botCheck };
+  return { ...accessOf(options), ...services, book, reports, reportsKey, botCheck };
 }

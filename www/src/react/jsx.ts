@@ -10,6 +10,7 @@ export interface AskBookAttributes {
   provider?: string;
   planner?: 'false';
   report?: string;
+  mcp?: string;
   'user-id'?: string;
   'book-id'?: string;
   'labels-url'?: string;

@@ -17,7 +17,7 @@ export interface StudyOptions {
 }
 
 /**
- * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `encoder`, `report`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
+ * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `encoder`, `report`, `mcp`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
  * it), `theme` (`light` or `dark`; the page's by default), `content` (a selector for the text that can be asked
  * about), `overlay` (the panel lies over the page and does not make room), `selection-only` (a question about a quote is
  * answered from that alone, until the reader switches it off) and `shortcut` (`mod+i` by default).

@@ -13,12 +13,13 @@ import { builtInModel, isReady } from './built-in-model.js';
 import { styleSheet } from './dom.js';
 import { LabelSource, languageOf } from './labels.js';
 import type { Labels } from './language.js';
+import { copyPageAsMarkdown } from './markdown.js';
 import { isHere, navigate } from './navigation.js';
 import { keepPlace } from './place.js';
 import { SHARING_KEY, hostOf, mayReport, noticeSeen, shares, toggleSharing } from './sharing.js';
 
 const ATTRIBUTES =
-  'index endpoint model provider planner encoder report user-id book-id labels-url overlay selection-only lang'.split(
+  'index endpoint model provider planner encoder report mcp user-id book-id labels-url overlay selection-only lang'.split(
     ' ',
   );
 const BLOCKED = 'This site’s Content Security Policy blocks the chat. It needs {directive}.';
@@ -100,6 +101,10 @@ class Bridge {
     this.addStyles(styles, document);
   }
 
+  index(): string | undefined {
+    return namedOptions(this.element).index?.toString();
+  }
+
   userId(): string {
     return namedOptions(this.element).userId ?? '';
   }
@@ -142,6 +147,7 @@ class Bridge {
   }
 
   isHere = isHere;
+  copyPageAsMarkdown = copyPageAsMarkdown;
   keepPlace = keepPlace;
 
   siteLlm(): Llm | undefined {

@@ -15,7 +15,7 @@ use crate::{
     Analyzer, ChunkedDocument, EncoderInfo, FileEntry, MANIFEST_NAME, Manifest, PartEntry, QuantizedVector,
     RemoteEncoder, content_hash, primary_language,
 };
-use askbook_protocol::{ContentsEntry, IndexError, IndexedVersion, Passage};
+use askbook_protocol::{ContentsEntry, IndexError, IndexedLocale, IndexedVersion, Passage};
 use inverter::Inverter;
 
 const TOPICS: usize = 8;
@@ -55,6 +55,12 @@ pub struct BuildOptions {
     pub embeddings: Option<Embeddings>,
     /// Every version of the site's docs.
     pub versions: Vec<IndexedVersion>,
+    /// Every locale of the site, if it has several.
+    pub locales: Vec<IndexedLocale>,
+    /// The site's address.
+    pub site: Option<String>,
+    /// The path of the book's `llms.txt` on its site.
+    pub llms: Option<String>,
 }
 
 /// The files of an index. The manifest comes last: write it last, and readers never see half an index.
@@ -128,6 +134,9 @@ pub(crate) fn build(
         indexed_at: options.indexed_at,
         topics: topics(&documents),
         versions: options.versions.clone(),
+        locales: options.locales.clone(),
+        site: options.site.clone(),
+        llms: options.llms.clone(),
         catalog,
         encoder,
         pieces: if is_for_host { pieces::split(&mut output.files) } else { Vec::new() },

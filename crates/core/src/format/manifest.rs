@@ -3,7 +3,7 @@
 use super::FORMAT_VERSION;
 use super::container::{is_index_file_name, is_web_page};
 use crate::parse_json;
-use askbook_protocol::{IndexError, IndexedVersion};
+use askbook_protocol::{IndexError, IndexedLocale, IndexedVersion};
 use serde::{Deserialize, Serialize};
 
 /// The name of the file that a reader fetches first.
@@ -82,6 +82,15 @@ pub struct Manifest {
     /// Every version of the site's docs, if its generator has such.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<IndexedVersion>,
+    /// Every locale of the site, if it has several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locales: Vec<IndexedLocale>,
+    /// The site's address, if the builder was told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub site: Option<String>,
+    /// The path of the book's `llms.txt` on its site, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub llms: Option<String>,
     pub(crate) catalog: FileEntry,
     /// Absent if the index has keywords only.
     #[serde(default, skip_serializing_if = "Option::is_none")]

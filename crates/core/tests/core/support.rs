@@ -75,9 +75,8 @@ pub fn files_of(documents: Vec<Document>) -> Vec<IndexFile> {
     let part = EncoderPart { name: "weights".into(), bytes: vec![1, 2, 3], eager: true };
     let options = BuildOptions {
         language: detect_language(&documents),
-        indexed_at: None,
-        versions: Vec::new(),
         embeddings: Some(Embeddings { model: "thesaurus".into(), parts: vec![part], ..Embeddings::default() }),
+        ..BuildOptions::default()
     };
     build_index(&documents.into_iter().map(embedded).collect::<Vec<_>>(), &[], &options).unwrap()
 }

@@ -12,11 +12,12 @@ mod topics;
 use askbook_protocol::Passage;
 pub(crate) use location::{Located, Whereabouts, locate};
 pub(crate) use neighbours::neighbours;
+pub use outline::entries_under;
 pub(crate) use outline::{boilerplate, named_sections, outline_text};
 pub(crate) use page::{Page, name_in_full, name_of, read_page};
 pub(crate) use procedure::procedure;
-pub use reading::read;
-pub(crate) use reading::{find_entry, read_entry};
+pub(crate) use reading::read_entry;
+pub use reading::{find_entry, read, read_at};
 pub(crate) use surroundings::{section_around, surround};
 pub use topics::topics;
 

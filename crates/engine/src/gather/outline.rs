@@ -80,7 +80,7 @@ pub(crate) fn named_sections<'a>(
 }
 
 /// The entries under the one at `at`.
-pub(super) fn entries_under(outline: &[OutlineEntry], at: usize) -> &[OutlineEntry] {
+pub fn entries_under(outline: &[OutlineEntry], at: usize) -> &[OutlineEntry] {
     let later = &outline[at + 1..];
     &later[..later.iter().take_while(|entry| entry.depth > outline[at].depth).count()]
 }

@@ -26,7 +26,8 @@ pub(super) fn not_found(name: &str) -> Problem {
     Problem::new("page_not_found", message)
 }
 
-pub(super) async fn read_at(book: &dyn Pages, outline: &[OutlineEntry], at: usize) -> Result<BookPart, Problem> {
+/// The entry at `at` of the outline, read whole.
+pub async fn read_at(book: &dyn Pages, outline: &[OutlineEntry], at: usize) -> Result<BookPart, Problem> {
     let entry = outline[at].clone();
     let parts = if entry.kind == OutlineKind::Group { pages_under(outline, at).collect() } else { vec![&entry] };
     let passages = try_join_all(parts.iter().map(|it| passages_of(book, it, u32::MAX))).await?;
@@ -86,7 +87,7 @@ fn section_in<'a>(text: &'a str, label: &str) -> Option<&'a str> {
 
 /// The position of the entry that `name` means: a label or a title, perhaps after its page's as in "Sensors › Encoders",
 /// or a path or a URL. Of several, a page wins over a section, and then what is on the pages `near`.
-pub(crate) async fn find_entry(
+pub async fn find_entry(
     book: &dyn Pages,
     outline: &[OutlineEntry],
     name: &str,

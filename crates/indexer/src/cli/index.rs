@@ -2,16 +2,20 @@
 
 use std::num::NonZeroUsize;
 
-use askbook_protocol::indexing::Remote;
+use askbook_protocol::indexing::{Llms, Remote};
 use askbook_protocol::{ChunkOptions, Problem};
+use url::Url;
 
+use super::address::web_address;
 use super::progress::ProgressBar;
 use super::show;
 use crate::build::index;
 use crate::host::Host;
 use crate::options::{Encoder, IndexOptions, Input, LinkStyle, Tree};
+use crate::site_url::{as_folder, without_credentials};
 use crate::utc;
 
+const LLMS: &str = "For assistants";
 const CHUNKING: &str = "Passages";
 const REMOTE: &str = "Embedding service (its key is read from ASKBOOK_EMBEDDINGS_KEY)";
 
@@ -28,9 +32,9 @@ pub struct Arguments {
     /// The book's language, such as en or pt-BR; it also picks one language of a built site [default: detected]
     #[arg(long, value_name = "TAG", value_parser = language_tag)]
     language: Option<String>,
-    /// Where the site serves DOCS, such as /docs/
-    #[arg(long, value_name = "URL", default_value = "/")]
-    base_url: String,
+    /// Where the site serves DOCS, such as /docs/ [default: the path of --site, or /]
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
     /// How a Markdown file's path becomes its link
     #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     links: LinkStyle,
@@ -55,6 +59,16 @@ pub struct Arguments {
     /// Show only warnings and errors
     #[arg(long, short)]
     quiet: bool,
+
+    /// Also write llms.txt, llms-full.txt and a Markdown file beside each page, into the built site's folder
+    #[arg(long, value_name = "SITE_ROOT", help_heading = LLMS)]
+    llms: Option<String>,
+    /// The book's title in llms.txt [default: that of its first page]
+    #[arg(long, value_name = "TEXT", help_heading = LLMS, requires = "llms")]
+    title: Option<String>,
+    /// Where SITE_ROOT is published, which makes links absolute there and in `askbook mcp`
+    #[arg(long, value_name = "URL", help_heading = LLMS, value_parser = web_address)]
+    site: Option<Url>,
 
     /// The most characters in a passage
     #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().max_chars)]
@@ -108,8 +122,12 @@ impl From<Arguments> for IndexOptions {
             }),
             None => Encoder::named(given.model),
         };
+        let site = given.site.as_ref().map(|site| without_credentials(&as_folder(site)));
+        let base_url = given.base_url.unwrap_or_else(|| site.as_ref().map_or("/", Url::path).into());
         Self {
-            input: Input::Tree(Tree { root: given.docs, base_url: given.base_url, links: given.links }),
+            input: Input::Tree(Tree { root: given.docs, base_url, links: given.links }),
+            site: site.map(Into::into),
+            llms: given.llms.map(|root| Llms { root, title: given.title, ..Llms::default() }),
             out: given.out,
             include: given.include,
             exclude: given.exclude,
@@ -155,5 +173,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         report.language,
     );
     show::text(host, &summary);
+    if let Some(Llms { root, .. }) = &options.llms {
+        show::text(host, &format!("Wrote the pages as Markdown into {root}.\n"));
+    }
     Ok(())
 }

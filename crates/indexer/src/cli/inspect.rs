@@ -1,13 +1,13 @@
 //! `askbook inspect`.
 
-use askbook_core::{FileRole, FileSource, MANIFEST_NAME, check_file};
+use askbook_core::FileRole;
 use askbook_protocol::{OutlineEntry, Passage, Problem};
 use serde::Serialize;
 use serde_json::json;
 
 use super::show;
 use crate::host::Host;
-use crate::searcher::open_index;
+use crate::open::open_index;
 use crate::utc;
 
 /// Each kind of file, and when a reader downloads it.
@@ -22,7 +22,7 @@ const DOWNLOADS: [(FileRole, &str, &str); 6] = [
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The index's folder
+    #[arg(value_name = "INDEX", help = super::address::INDEX)]
     dir: String,
     /// List every page too
     #[arg(long)]
@@ -72,7 +72,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         Download { kind, files: sizes.clone().count(), bytes: sizes.sum(), when }
     });
     downloads[0].files += 1;
-    downloads[0].bytes += index.source().read(MANIFEST_NAME).await.map_or(0, |bytes| bytes.len() as u64);
+    downloads[0].bytes += index.source().manifest.len() as u64;
     let downloads: Vec<_> = downloads.into_iter().filter(|download| download.files > 0).collect();
     let pages: Vec<PageSummary> = passages.chunk_by(|a, b| a.document_id == b.document_id).map(page).collect();
 
@@ -116,13 +116,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         show::text(host, &text);
     }
 
-    for (_, file) in &files {
-        let Ok(bytes) = index.source().read(&file.path).await else {
-            return Err(askbook_protocol::IndexError::Missing { file: file.path.clone() }.into());
-        };
-        check_file(&file.path, &bytes)?;
-    }
-    Ok(())
+    Ok(index.check_files().await?)
 }
 
 fn print_outline(host: &impl Host, outline: &[OutlineEntry], as_json: bool) {

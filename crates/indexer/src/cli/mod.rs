@@ -8,16 +8,16 @@ mod init;
 mod insights;
 mod inspect;
 mod llm;
+mod mcp;
 mod progress;
 mod qdrant;
 mod questions;
 mod search;
-mod show;
+pub mod show;
 
-use askbook_protocol::Problem;
 use clap::{Parser, Subcommand};
 
-use crate::host::Host;
+use crate::host::{Host, npm_only};
 
 /// npx keeps a `--help` for itself unless a command's name comes before it.
 const AFTER_HELP: &str = "Run `npx --no askbook help COMMAND` for a command's options.";
@@ -44,6 +44,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Show what an index holds and what readers download
     Inspect(inspect::Arguments),
+    /// Serve a book to an assistant or a coding agent, over MCP (npm package only)
+    Mcp(mcp::Arguments),
     /// Make a page of what readers ask, from reports or exported chats
     Insights(insights::Arguments),
     /// Load an index into Qdrant, for a book too large to search in the browser
@@ -76,12 +78,10 @@ pub async fn run(host: &impl Host, arguments: Vec<String>) -> u8 {
         Command::Ask(arguments) => ask::run(host, arguments).await,
         Command::Eval(arguments) => eval::run(host, arguments).await,
         Command::Inspect(arguments) => inspect::run(host, arguments).await,
+        Command::Mcp(arguments) => mcp::run(host, arguments).await,
         Command::Insights(arguments) => insights::run(host, arguments).await,
         Command::Qdrant(arguments) => qdrant::run(host, arguments).await,
-        Command::Proxy { .. } => Err(Problem::new(
-            "npm_only",
-            "The proxy is part of the npm package. Install that, and run `npx --no askbook proxy`.",
-        )),
+        Command::Proxy { .. } => Err(npm_only("The proxy", "proxy")),
     };
     let Err(problem) = result else { return 0 };
     show::log(host, &format!("error[{}]", problem.code), &problem.message);

@@ -9,12 +9,12 @@ use super::address::web_address;
 use super::progress::ProgressBar;
 use super::show;
 use crate::host::Host;
+use crate::open::open_index;
 use crate::qdrant::{Loaded, Server, load};
-use crate::searcher::open_index;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The index's folder
+    #[arg(value_name = "INDEX", help = super::address::INDEX)]
     dir: String,
     /// Qdrant's REST address; its key is read from ASKBOOK_QDRANT_KEY
     #[arg(long, value_parser = web_address)]

@@ -10,12 +10,13 @@ use serde_json::Value;
 
 use super::{questions, show};
 use crate::host::Host;
-use crate::searcher::{DiskIndex, SearchMethod};
+use crate::open::open_index;
+use crate::searcher::{HostIndex, SearchMethod};
 
 /// An index, and how to search it.
 #[derive(clap::Args)]
 pub struct IndexArguments {
-    /// The index's folder
+    #[arg(value_name = "INDEX", help = super::address::INDEX)]
     dir: String,
     /// The most hits from one page [default: 2 in a search, and any number in an answer]
     #[arg(long, value_name = "N")]
@@ -52,8 +53,8 @@ pub async fn open_searcher<'a, H: Host>(
     host: &'a H,
     dir: &'a str,
     method: SearchMethod<'_>,
-) -> Result<DiskIndex<'a, H>, Problem> {
-    let searcher = DiskIndex::open(host, dir, method).await?;
+) -> Result<HostIndex<'a, H>, Problem> {
+    let searcher = HostIndex::of(host, open_index(host, dir).await?.into(), method).await;
     if searcher.withholds_key {
         let message = "ASKBOOK_EMBEDDINGS_KEY is not sent to the service that this index names, since no build on this \
                        machine named it. `askbook inspect` shows its address. If you trust it, give it as --embeddings-endpoint.";
@@ -63,7 +64,7 @@ pub async fn open_searcher<'a, H: Host>(
 }
 
 impl IndexArguments {
-    pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<DiskIndex<'a, H>, Problem> {
+    pub async fn open<'a, H: Host>(&'a self, host: &'a H) -> Result<HostIndex<'a, H>, Problem> {
         let place = self.qdrant.clone().zip(self.collection.clone());
         let method = SearchMethod {
             keywords_only: self.keyword,
@@ -165,7 +166,7 @@ pub fn warn_of_fallback(host: &impl Host, notice: Option<&Problem>) {
 /// A line that fails gets a line of output too, so that input and output stay in step.
 async fn batch<H: Host>(
     host: &H,
-    searcher: &DiskIndex<'_, H>,
+    searcher: &HostIndex<'_, H>,
     path: &str,
     options: &SearchOptions,
 ) -> Result<(), Problem> {

@@ -3,7 +3,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
 #[cfg(target_arch = "wasm32")]
-mod node;
+pub mod node;
 
 use std::io;
 
@@ -118,6 +118,16 @@ pub trait Host: Files {
     async fn receive(&self, body: &mut Self::Body) -> Result<Option<Vec<u8>>, Fault>;
     /// Embeds every text, and calls `done` with the position and vector of each as it is ready.
     async fn embed(&self, job: &EmbeddingJob<'_>, done: &mut dyn FnMut(usize, Vec<f32>)) -> Result<(), Problem>;
+    /// Serves a book's tools over MCP on standard input and output, until the input ends. That takes the JavaScript SDK.
+    async fn serve_tools(&self, _address: &str, _site: Option<&str>) -> Result<(), Problem> {
+        Err(npm_only("The MCP server", "mcp"))
+    }
+}
+
+/// The problem of asking the native command for `what`, which `command` of the npm package runs.
+pub(crate) fn npm_only(what: &str, command: &str) -> Problem {
+    let message = format!("{what} is part of the npm package. Install that, and run `npx --no askbook {command}`.");
+    Problem::new("npm_only", message)
 }
 
 /// Ends the name of a file that is still being written.

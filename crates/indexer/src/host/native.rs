@@ -1,5 +1,7 @@
 //! The host of the native command. Its async methods block, so any executor will do.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, mpsc};
@@ -114,22 +116,7 @@ impl Host for Native {
     }
 
     async fn send(&self, request: &Request<'_>) -> Result<Response<Self::Body>, Fault> {
-        let timeout = Some(Duration::from_millis(request.timeout_ms.into()));
-        let mut config = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .proxy(request.proxy.map(ureq::Proxy::new).transpose().map_err(fault)?)
-            .timeout_resolve(timeout)
-            .timeout_connect(timeout)
-            .timeout_per_read(timeout)
-            .timeout_per_write(timeout);
-        if [request.url, request.proxy.unwrap_or_default()]
-            .iter()
-            .any(|url| !url.is_empty() && !url.starts_with("http:"))
-        {
-            config = config.tls_config(TLS.clone());
-        }
-        let agent = config.build().new_agent();
+        let agent = if request.method == "GET" { shared_agent(request)? } else { new_agent(request)? };
         let head = ureq::http::Request::builder().method(request.method).uri(request.url);
         let head = request.headers.iter().fold(head, |head, (name, value)| head.header(*name, value));
         let reply = match request.body {
@@ -169,6 +156,33 @@ impl Host for Native {
         });
         Ok(())
     }
+}
+
+fn new_agent(request: &Request) -> Result<ureq::Agent, Fault> {
+    let timeout = Some(Duration::from_millis(request.timeout_ms.into()));
+    let mut config = ureq::Agent::config_builder()
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .proxy(request.proxy.map(ureq::Proxy::new).transpose().map_err(fault)?)
+        .timeout_resolve(timeout)
+        .timeout_connect(timeout)
+        .timeout_per_read(timeout)
+        .timeout_per_write(timeout);
+    if [request.url, request.proxy.unwrap_or_default()].iter().any(|url| !url.is_empty() && !url.starts_with("http:")) {
+        config = config.tls_config(TLS.clone());
+    }
+    Ok(config.build().new_agent())
+}
+
+/// Keeps connections open, since an index is many small files. Only a GET can be repeated if one has gone stale.
+fn shared_agent(request: &Request) -> Result<ureq::Agent, Fault> {
+    type Settings = (bool, Option<String>, u32);
+    thread_local!(static AGENTS: RefCell<BTreeMap<Settings, ureq::Agent>> = const { RefCell::new(BTreeMap::new()) });
+    let settings = (request.url.starts_with("http:"), request.proxy.map(Into::into), request.timeout_ms);
+    AGENTS.with_borrow_mut(|agents| match agents.get(&settings) {
+        Some(agent) => Ok(agent.clone()),
+        None => Ok(agents.entry(settings).or_insert(new_agent(request)?).clone()),
+    })
 }
 
 /// Trusts the system's certificates, or Mozilla's on a system that has none.

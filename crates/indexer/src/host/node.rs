@@ -51,6 +51,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = embed)]
     fn js_embed(this: &Node, model_folder: &str, texts: Vec<String>, workers: usize) -> Stream;
 
+    #[wasm_bindgen(method, catch, js_name = serveTools)]
+    async fn js_serve_tools(this: &Node, address: &str, site: Option<&str>) -> Result<(), JsValue>;
+
     /// Values that arrive one by one: the chunks of a reply, or vectors.
     type Stream;
     #[wasm_bindgen(method, catch)]
@@ -72,7 +75,7 @@ fn field(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
-fn to_js(value: &impl Serialize) -> JsValue {
+pub fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&Serializer::json_compatible()).unwrap_or_else(JsValue::from)
 }
 
@@ -208,9 +211,17 @@ impl Host for Node {
         }
         Ok(())
     }
+
+    async fn serve_tools(&self, address: &str, site: Option<&str>) -> Result<(), Problem> {
+        let problem = |error| {
+            let code = field(&error, "code").as_string().unwrap_or(code::ENGINE_FAILED.into());
+            Problem::new(&code, message(&error))
+        };
+        self.js_serve_tools(address, site).await.map_err(problem)
+    }
 }
 
-fn js_error(problem: Problem) -> JsValue {
+pub fn js_error(problem: Problem) -> JsValue {
     let error = js_sys::Error::new(&problem.message);
     drop(Reflect::set(&error, &"code".into(), &JsValue::from_str(&problem.code)));
     error.into()

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::question::Source;
 use crate::host::Host;
-use crate::searcher::DiskIndex;
+use crate::searcher::HostIndex;
 
 /// A page of the book.
 #[derive(Clone, Serialize)]
@@ -24,7 +24,7 @@ pub struct Page {
 
 /// The book as it is now.
 pub struct Book<'a, H> {
-    searcher: DiskIndex<'a, H>,
+    searcher: HostIndex<'a, H>,
     /// By document id.
     pub(super) pages: BTreeMap<String, Page>,
     vectors: RefCell<HashMap<String, Option<Rc<[f32]>>>>,
@@ -32,7 +32,7 @@ pub struct Book<'a, H> {
 
 impl<'a, H: Host> Book<'a, H> {
     /// Links are resolved against `site`.
-    pub async fn new(searcher: DiskIndex<'a, H>, site: Option<&Url>) -> Result<Self, Problem> {
+    pub async fn new(searcher: HostIndex<'a, H>, site: Option<&Url>) -> Result<Self, Problem> {
         let page = |passage: Passage| {
             let link = Url::options().base_url(site).parse(&passage.link_to("")).ok();
             let url = link.filter(|url| !passage.url.is_empty() && matches!(url.scheme(), "http" | "https"));

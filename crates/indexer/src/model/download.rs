@@ -6,10 +6,9 @@ use url::Url;
 
 use super::checksum::sha256;
 use crate::host::{Host, Response};
-use crate::http;
+use crate::http::{self, MAX_REDIRECTS, redirected};
 
 const ATTEMPTS: u32 = 3;
-const MAX_REDIRECTS: usize = 8;
 const TIMEOUT_MS: u32 = 60_000;
 /// Several times the largest model that a browser could be asked to run, and what wasm can still hold.
 const MAX_FILE_BYTES: usize = 1 << 30;
@@ -43,10 +42,7 @@ impl DownloadError {
 
 impl From<Fault> for DownloadError {
     fn from(fault: Fault) -> Self {
-        Self::Transient(match fault {
-            Fault::Network(cause) => cause,
-            _ => "the server stopped answering".into(),
-        })
+        Self::Transient(http::cause(fault))
     }
 }
 
@@ -136,26 +132,4 @@ fn seconds_to_wait<B>(reply: &Response<B>) -> Option<u32> {
     let parts = reply.header("ratelimit").unwrap_or_default().split([';', ',']);
     let resets = parts.filter_map(|part| part.trim().strip_prefix("t=")?.parse().ok());
     resets.max().or_else(|| reply.header("retry-after")?.trim().parse().ok())
-}
-
-/// Where a `Location` header in the reply from `url` points.
-fn redirected(url: &Url, location: &str) -> Result<Url, String> {
-    url.join(location).map_err(|error| format!("the server redirects to a malformed address ({error})"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn redirects_may_be_relative() {
-        let url = Url::parse("https://a.test/x/y?z=1/2").unwrap();
-        let check = |location, expected| assert_eq!(redirected(&url, location).unwrap().as_str(), expected);
-        check("http://b.test/f", "http://b.test/f");
-        check("//b.test/f", "https://b.test/f");
-        check("/f", "https://a.test/f");
-        check("f", "https://a.test/x/f");
-        check("../f", "https://a.test/f");
-        assert!(redirected(&url, "https://[").is_err());
-    }
 }

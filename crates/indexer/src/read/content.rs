@@ -36,12 +36,13 @@ impl Content {
         Some(heading.title.clone())
     }
 
-    /// Takes out these bytes, which are in order, and the headings and scopes that start among them.
+    /// Takes out these bytes, which are in order, and the headings, scopes and links that start among them.
     pub fn remove(&mut self, ranges: &[Range<usize>]) {
         let next = |byte: usize| ranges.partition_point(|range| range.end <= byte);
         let stays = |byte: usize| ranges.get(next(byte)).is_none_or(|range| byte < range.start);
         self.headings.retain(|heading| stays(heading.offset));
         self.annotations.scopes.retain(|(range, _)| stays(range.start));
+        self.annotations.links.retain(|(range, _)| stays(range.start));
         // The place to which the start of each range moves, and then the end of the text.
         let (mut text, mut moved, mut done) = (String::new(), Vec::new(), 0);
         for range in ranges.iter().chain([&(self.text.len()..self.text.len())]) {
@@ -57,8 +58,9 @@ impl Content {
     }
 
     fn move_places(&mut self, to: impl Fn(usize) -> usize) {
-        let Annotations { scopes, figures, .. } = &mut self.annotations;
+        let Annotations { scopes, figures, links, .. } = &mut self.annotations;
         let ranges = scopes.iter_mut().map(|(range, _)| range).chain(&mut self.drawn_in_browser);
+        let ranges = ranges.chain(links.iter_mut().map(|(range, _)| range));
         let edges = ranges.flat_map(|Range { start, end }| [start, end]);
         let headings = self.headings.iter_mut().map(|heading| &mut heading.offset);
         edges.chain(headings).chain(figures.iter_mut().map(|(byte, _)| byte)).for_each(|byte| *byte = to(*byte));

@@ -1,13 +1,12 @@
 //! Gives a page's pictures the addresses that they have on the built site.
 
 use askbook_protocol::{Annotations, safe_link};
-use url::Url;
+
+use crate::site_url::SiteUrl;
 
 /// Bundlers put an image of up to 10 kB into the page, and it then has no other address.
 const MAX_INLINE_BYTES: usize = 14_000;
 const MAX_ADDRESS_BYTES: usize = 2000;
-/// Stands for the site, where its address is not known.
-const ANY_SITE: &str = "https://site.invalid";
 /// Starts the address of a file that Docusaurus serves under its `baseUrl`.
 pub const STATIC_FOLDER: &str = "@site/static/";
 
@@ -36,7 +35,6 @@ fn address(source: &str, page_url: &str) -> Option<String> {
     if source.is_empty() || is_unfinished || (is_relative && page_url.is_empty()) {
         return None;
     }
-    let url = Url::parse(ANY_SITE).and_then(|site| site.join(page_url)?.join(source)).ok()?;
-    let url = url.as_str().strip_prefix(ANY_SITE).filter(|path| path.starts_with('/')).unwrap_or(url.as_str());
-    (url.len() <= MAX_ADDRESS_BYTES).then(|| safe_link(url))
+    let url = SiteUrl::new(None).join(page_url)?.join(source)?.to_string();
+    (url.len() <= MAX_ADDRESS_BYTES).then(|| safe_link(&url))
 }

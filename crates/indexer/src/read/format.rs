@@ -7,10 +7,12 @@ use super::decode::normalize;
 use super::front_matter::FrontMatter;
 use super::html::HtmlFacts;
 use super::notebook::Notebook;
+use super::omitted::Reason;
 use super::reader::BookReader;
 use super::route::without_number_prefix;
 use super::{pdf, text};
 use crate::host::Files;
+use crate::llms::signature;
 use crate::paths;
 
 /// For files that hold many pages, or pictures beside their text.
@@ -88,6 +90,10 @@ impl<F: Files> BookReader<'_, F> {
         Ok(match format {
             Format::Markdown => {
                 let source = source()?;
+                if signature::is_signed(&source) {
+                    self.omit(path, Reason::Generated);
+                    return Ok(None);
+                }
                 self.markdown(file, path, &source).map(ParsedFile::from)
             }
             Format::Html => {

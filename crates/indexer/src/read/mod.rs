@@ -28,7 +28,7 @@ mod project;
 mod properties;
 mod reader;
 mod rendered;
-mod route;
+pub mod route;
 mod running_heads;
 #[cfg(target_arch = "wasm32")]
 pub mod site;
@@ -36,12 +36,13 @@ mod site_folder;
 mod skipped;
 mod text;
 mod tree;
-mod walk;
+pub mod walk;
 pub mod warnings;
 mod words;
 mod writer;
 
 use askbook_protocol::Problem;
+pub(crate) use format::Format;
 pub(crate) use json::{each_record, records};
 pub(crate) use project::inherited_settings;
 use reader::BookReader;

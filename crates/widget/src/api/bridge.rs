@@ -68,6 +68,14 @@ extern "C" {
     #[wasm_bindgen(method, js_name = addPageStyles)]
     pub fn add_page_styles(this: &Bridge, page: &str);
 
+    /// The address of the index, as the site gave it.
+    #[wasm_bindgen(method)]
+    pub fn index(this: &Bridge) -> Option<String>;
+
+    /// Resolves to whether the open page's Markdown is on the clipboard.
+    #[wasm_bindgen(method, js_name = copyPageAsMarkdown)]
+    pub fn copy_page_as_markdown(this: &Bridge) -> Promise;
+
     /// The site's id for its reader, or an empty string.
     #[wasm_bindgen(method, js_name = userId)]
     pub fn user_id(this: &Bridge) -> String;

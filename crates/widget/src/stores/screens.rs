@@ -14,6 +14,7 @@ pub enum Screen {
     Reading,
     History,
     Settings,
+    Assistant,
 }
 
 impl Screen {
@@ -24,6 +25,7 @@ impl Screen {
             Self::Reading => "reading",
             Self::History => "history",
             Self::Settings => "settings",
+            Self::Assistant => "assistant",
         }
     }
 }
@@ -34,7 +36,7 @@ pub struct Screens {
     focus: Focus,
     notices: Notices,
     pub current: RwSignal<Screen>,
-    /// The chat or the chapter, whichever History and Settings lie over.
+    /// The chat or the chapter, whichever the other screens lie over.
     pub base: RwSignal<Screen>,
     opener: StoredValue<Option<NodeRef<Button>>>,
 }
@@ -55,7 +57,7 @@ impl Screens {
         self.current.get() == screen
     }
 
-    /// Shows History or Settings, at the press of `opener`.
+    /// Shows a screen over the chat or the chapter, at the press of `opener`.
     pub fn open(self, screen: Screen, opener: NodeRef<Button>) {
         self.current.set(screen);
         self.opener.set_value(Some(opener));
@@ -81,7 +83,7 @@ impl Screens {
         self.show_base();
     }
 
-    /// Leaves History or Settings, and leaves the focus to the caller.
+    /// Leaves such a screen, and leaves the focus to the caller.
     pub fn show_base(self) {
         self.current.set(self.base.get_untracked());
     }

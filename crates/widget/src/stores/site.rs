@@ -89,6 +89,12 @@ impl Site {
         self.element().get_attribute("selection-only").is_some_and(|value| value != "false")
     }
 
+    /// Where the site serves its book over MCP, if it does.
+    pub fn mcp(self) -> Option<String> {
+        self.changed.track();
+        self.element().get_attribute("mcp").filter(|address| !address.is_empty())
+    }
+
     /// Whether the site provides a model.
     pub fn has_model(self) -> bool {
         self.changed.track();

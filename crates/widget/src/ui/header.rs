@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::assistant_screen::AssistantItems;
 use super::buttons::IconButton;
 use super::icons::{self, Icon};
 use super::menu::{Menu, MenuItem};
@@ -73,6 +74,7 @@ pub fn Header() -> impl IntoView {
             />
             <Menu button=menu_button>
                 <StudyItems />
+                <AssistantItems button=menu_button />
                 <MenuItem
                     label="temporaryChat"
                     icon=icons::TEMPORARY

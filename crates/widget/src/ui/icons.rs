@@ -19,6 +19,7 @@ pub const HISTORY: Outline = Outline("M3.5 12a8.5 8.5 0 1 0 2.6-6.1L3.5 8.5m0-4.
 pub const MORE: Outline = Outline("M5 11a1 1 0 1 0 .01 0M12 11a1 1 0 1 0 .01 0M19 11a1 1 0 1 0 .01 0");
 pub const NEW: Outline = Outline("M12 5v14M5 12h14");
 pub const ONWARD: Outline = Outline("M5 12h14m-6-6 6 6-6 6");
+pub const PLUG: Outline = Outline("M9 3v5m6-5v5M6 8h12v3a6 6 0 0 1-12 0zm6 9v4");
 pub const QUIZ: Outline = Outline("M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 4 2c-1 .7-1.5 1.2-1.5 2M12 16.5v.1");
 pub const REDO: Outline = Outline("M20 12a8 8 0 1 1-2.4-5.7L20 8.5m0-4.5v4.5h-4.5");
 pub const RENAME: Outline = Outline("m4 20 1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5");

@@ -1,5 +1,6 @@
 //! The components. They read the stores' signals and call their actions.
 
+mod assistant_screen;
 mod attached_quotes;
 mod banners;
 mod buttons;

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::assistant_screen::AssistantScreen;
 use super::history_screen::HistoryScreen;
 use super::reading_screen::ReadingScreen;
 use super::settings_screen::SettingsScreen;
@@ -16,6 +17,7 @@ pub fn OtherScreens() -> impl IntoView {
     let current = Memo::new(move |_| screens.current.get());
     move || match current.get() {
         Screen::Chat => None,
+        Screen::Assistant => Some(view! { <AssistantScreen /> }.into_any()),
         Screen::History => Some(view! { <HistoryScreen /> }.into_any()),
         Screen::Reading => Some(view! { <ReadingScreen /> }.into_any()),
         Screen::Settings => Some(view! { <SettingsScreen /> }.into_any()),

@@ -11,7 +11,7 @@ use askbook_protocol::{AskOptions, Problem, PromptOptions, RankingOptions, Sampl
 use super::llm::{self, LlmArguments};
 use super::search::{self, IndexArguments};
 use crate::host::Host;
-use ports::{DiskRetriever, HostClock, memory_history};
+use ports::{HostClock, HostRetriever, memory_history};
 use printer::Printer;
 
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub struct Arguments {
 }
 
 pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> {
-    let retriever = DiskRetriever::new(arguments.index.open(host).await?);
+    let retriever = HostRetriever::new(arguments.index.open(host).await?);
     let model =
         arguments.llm.model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() });
     let prompt = PromptOptions { max_context_chars: arguments.max_context_chars, ..PromptOptions::default() };

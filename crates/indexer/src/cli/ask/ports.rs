@@ -1,4 +1,4 @@
-//! What the command gives the engine: an index on disk, the host's clock, and a history that lasts for one run.
+//! What the command gives the engine: its index, the host's clock, and a history that lasts for one run.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -14,23 +14,23 @@ use askbook_engine::{Clock, Pages, Pending, Retriever, Searcher};
 use askbook_protocol::{Filter, OutlineEntry, Passage, Problem, RankingOptions, SearchResult, Turn};
 
 use crate::host::Host;
-use crate::searcher::DiskIndex;
+use crate::searcher::HostIndex;
 
 /// Remembers the passages that it gave, since the command shows what a turn does not keep: their paths, and links of any scheme.
-pub struct DiskRetriever<'a, H> {
-    pub searcher: DiskIndex<'a, H>,
+pub struct HostRetriever<'a, H> {
+    pub searcher: HostIndex<'a, H>,
     pub given: RefCell<Vec<Passage>>,
     /// The questions of an evaluation meet the same sentences again and again.
     vectors: RefCell<HashMap<String, Option<Vec<f32>>>>,
 }
 
-impl<'a, H> DiskRetriever<'a, H> {
-    pub fn new(searcher: DiskIndex<'a, H>) -> Self {
+impl<'a, H> HostRetriever<'a, H> {
+    pub fn new(searcher: HostIndex<'a, H>) -> Self {
         Self { searcher, given: RefCell::default(), vectors: RefCell::default() }
     }
 }
 
-impl<H: Host> Searcher for DiskRetriever<'_, H> {
+impl<H: Host> Searcher for HostRetriever<'_, H> {
     async fn retrieve(
         &self,
         queries: &[WeightedQuery],
@@ -47,7 +47,7 @@ impl<H: Host> Searcher for DiskRetriever<'_, H> {
     }
 }
 
-impl<H: Host> Retriever for DiskRetriever<'_, H> {
+impl<H: Host> Retriever for HostRetriever<'_, H> {
     fn index_version(&self) -> String {
         self.searcher.index.manifest().version.clone()
     }
@@ -57,17 +57,17 @@ impl<H: Host> Retriever for DiskRetriever<'_, H> {
     }
 }
 
-impl<H: Host> Pages for DiskRetriever<'_, H> {
+impl<H: Host> Pages for HostRetriever<'_, H> {
     fn passages<'a>(&'a self, page: &'a str, range: Range<u32>) -> Pending<'a, Vec<Passage>> {
         Box::pin(async move {
-            let passages = self.searcher.index.page_passages_in(page, range).await?.unwrap_or_default();
+            let passages = Pages::passages(&*self.searcher.index, page, range).await?;
             self.given.borrow_mut().extend(passages.iter().cloned());
             Ok(passages)
         })
     }
 
     fn outline<'a>(&'a self, filter: &'a Filter) -> Pending<'a, Rc<[OutlineEntry]>> {
-        Box::pin(async { Ok(self.searcher.index.outline_within(filter).await?) })
+        Pages::outline(&*self.searcher.index, filter)
     }
 }
 

@@ -9,7 +9,7 @@ use askbook_protocol::{
     AnswerKind, AskOptions, Match, Plan, PlanRequest, Problem, RankingOptions, Sampling, SearchOptions, Turn, one_line,
 };
 
-use crate::cli::ask::ports::{DiskRetriever, HostClock, memory_history};
+use crate::cli::ask::ports::{HostClock, HostRetriever, memory_history};
 use crate::host::Host;
 use crate::http::HostTransport;
 use crate::score::{Answers, Gold};
@@ -44,7 +44,7 @@ impl OwnPlanner for RecordedQueries<'_> {
 
 pub struct Evaluator<'a, H> {
     pub host: &'a H,
-    pub retriever: DiskRetriever<'a, H>,
+    pub retriever: HostRetriever<'a, H>,
     pub model: Option<RemoteModel<HostTransport<'a, H>>>,
     /// Whether that model may search and read.
     pub may_look: bool,

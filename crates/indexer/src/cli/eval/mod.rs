@@ -10,7 +10,7 @@ use askbook_protocol::{Problem, PromptOptions, Sampling};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::ask::ports::DiskRetriever;
+use super::ask::ports::HostRetriever;
 use super::llm::{self, LlmArguments};
 use super::questions::{self, Line};
 use super::search::IndexArguments;
@@ -90,7 +90,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let prompt = PromptOptions { max_context_chars: Some(arguments.max_context_chars), ..PromptOptions::default() };
     let evaluator = Evaluator {
         host,
-        retriever: DiskRetriever::new(arguments.index.open(host).await?),
+        retriever: HostRetriever::new(arguments.index.open(host).await?),
         model: arguments
             .llm
             .model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() }),

@@ -206,7 +206,9 @@ impl<'a> Converter<'a, '_> {
             "input" => with_element(element, |it| it.tick()).into_iter().for_each(|tick| self.writer.checkbox(tick)),
             "a" if element.attr("href").is_some() => {
                 self.writer.link();
+                self.writer.start_link(element.attr("href").unwrap_or_default());
                 self.children(element);
+                self.writer.end_link();
             }
             "svg" => self.drawing(element),
             _ if selector!("figure, div.figure, .imageblock").matches(&element) => {

@@ -30,6 +30,7 @@ use super::content::Content;
 use super::figures;
 use super::omitted::Reason;
 use super::writer::ContentWriter;
+use crate::site_url::SiteUrl;
 
 /// What was found in a page.
 pub struct HtmlPage {
@@ -110,6 +111,9 @@ pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<Html
     if let Some(base) = document.select(selector!("base[href^='/'], base[href*='://']")).find_map(|it| it.attr("href"))
     {
         figures::locate(&mut content.annotations, base, None);
+        if let Some(base) = SiteUrl::new(None).join(base) {
+            content.annotations.links.iter_mut().for_each(|(_, address)| *address = base.link(address));
+        }
     }
     Ok(HtmlPage {
         content,

@@ -23,6 +23,11 @@ pub fn render<S: Site>(page: &mut PageReader<S>, preprocessed: &Preprocessed) {
     Renderer::new(page, preprocessed).render(&preprocessed.text, 0);
 }
 
+/// Empty if part of the address is for a template to fill in.
+fn known_address(address: &str) -> &str {
+    if address.contains([MARKER_START, '{']) { "" } else { address }
+}
+
 /// What a Markdown heading's anchor is made from.
 #[derive(Default)]
 struct OpenHeading {
@@ -120,7 +125,13 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Event::Start(Tag::Strikethrough) => writer.start_span(&Inline::Struck),
             Event::End(TagEnd::Strikethrough) => writer.end_span(&Inline::Struck),
             Event::TaskListMarker(is_ticked) => writer.checkbox(is_ticked),
-            Event::Start(Tag::Link { .. }) | Event::FootnoteReference(_) => writer.link(),
+            Event::FootnoteReference(_) => writer.link(),
+            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+                writer.link();
+                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                writer.start_link(&format!("{scheme}{}", known_address(&dest_url)));
+            }
+            Event::End(TagEnd::Link) => writer.end_link(),
             Event::SoftBreak | Event::HardBreak => writer.text(" "),
             Event::Start(Tag::Heading { level, .. }) => {
                 writer.start_heading(level as u8);
@@ -144,8 +155,7 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             }
             Event::Start(Tag::Item) => writer.start_item(None),
             Event::Start(Tag::Image { dest_url, title, .. }) => {
-                // Part of the address is for a template to fill in.
-                let url = if dest_url.contains([MARKER_START, '{']) { String::new() } else { dest_url.to_string() };
+                let url = known_address(&dest_url).into();
                 self.image = Some(Figure { url, alt: String::new(), caption: title.to_string() });
             }
             Event::End(TagEnd::Image) => self.end_image(),
@@ -243,6 +253,8 @@ impl<'a, 'b, S: Site> Renderer<'a, 'b, S> {
             Token::StartSpan(span) => writer.start_span(span),
             Token::EndSpan(span) => writer.end_span(span),
             Token::Link => writer.link(),
+            Token::StartLink(address) => writer.start_link(known_address(address)),
+            Token::EndLink => writer.end_link(),
             Token::Checkbox(is_ticked) => writer.checkbox(*is_ticked),
             Token::RowGroup { is_head } => writer.start_row_group(*is_head),
             Token::Row => writer.start_row(),

@@ -49,7 +49,10 @@ impl Preprocessor {
             "BrowserOnly" | "ClientOnly" => Some(Region::DrawnInBrowser),
             _ => self.scope_kind(name, tag, is_alone).map(Region::Scope),
         };
+        let address =
+            ["href", "to"].iter().filter(|_| matches!(name, "a" | "Link")).find_map(|it| self.text_of(tag, it));
         let pairs = [
+            address.map(|address| (Token::StartLink(unescape(&address)), Token::EndLink)),
             span.map(|span| (Token::StartSpan(span.clone()), Token::EndSpan(span))),
             region.map(|region| (Token::StartRegion(region), Token::EndRegion)),
             (name == "figure").then_some((Token::StartFigure, Token::EndFigure)),

@@ -63,6 +63,9 @@ pub enum Token {
     StartSpan(Inline),
     EndSpan(Inline),
     Link,
+    /// With its address.
+    StartLink(String),
+    EndLink,
     Checkbox(bool),
     StartList(Option<Numbering>),
     /// With its own number, if it gives one.

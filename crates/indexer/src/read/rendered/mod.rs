@@ -61,6 +61,7 @@ impl<F: Files> BookReader<'_, F> {
             self.note(path, NOT_SHOWN);
             source.remove(&lacking);
         }
+        take_links(&mut source, &built);
 
         // The title and the theme's labels are no news on either side.
         let count_extra =
@@ -131,5 +132,19 @@ fn take_figures(source: &mut Content, built: &Content) {
         let start = section(&in_built, *byte);
         let place = places.get_mut(&(start, figure.alt.clone())).and_then(Vec::pop);
         source.annotations.figures.push((place.unwrap_or(start), figure.clone()));
+    }
+}
+
+/// The built page has each link's final address. Links are paired by their words, where both have as many of those.
+fn take_links(source: &mut Content, built: &Content) {
+    let mut by_words: BTreeMap<&str, (Vec<&mut String>, Vec<&String>)> = BTreeMap::new();
+    for (range, address) in &mut source.annotations.links {
+        by_words.entry(&source.text[range.clone()]).or_default().0.push(address);
+    }
+    for (range, address) in &built.annotations.links {
+        by_words.entry(&built.text[range.clone()]).or_default().1.push(address);
+    }
+    for (written, served) in by_words.into_values().filter(|(written, served)| written.len() == served.len()) {
+        written.into_iter().zip(served).for_each(|(written, served)| written.clone_from(served));
     }
 }

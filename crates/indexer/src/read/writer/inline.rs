@@ -2,6 +2,7 @@
 
 use askbook_protocol::markup::{Inline, is_tick_or_cross, spelled, with_fractions};
 
+use super::links::{LineLinks, MARKS, unmarked};
 use crate::read::code::longest_backtick_run;
 
 /// Stand for the backticks and the padding around code until the line is done, since a title goes without them.
@@ -28,18 +29,22 @@ pub struct InlineText {
     has_nameless_icon: bool,
     /// Something stood here, so the words on either side are two.
     needs_space: bool,
+    links: LineLinks,
+    /// A link has ended inside the open code span. It takes in the whole span, since code can hold no link.
+    link_ends_with_code: bool,
 }
 
 /// A finished line.
 pub struct FinishedText(String);
 
 impl FinishedText {
+    /// With the marks of its links.
     pub fn markdown(&self) -> String {
         self.0.replace(BACKTICK, "`").replace(PAD, " ")
     }
 
     pub fn plain(&self) -> String {
-        askbook_protocol::one_line(&self.0.replace([BACKTICK, PAD], ""))
+        askbook_protocol::one_line(&unmarked(&self.0).replace([BACKTICK, PAD], ""))
     }
 }
 
@@ -69,7 +74,7 @@ impl InlineText {
         }
         let is_word = |c: char| c.is_alphanumeric() || matches!(c, '✓' | '✗');
         // A soft hyphen would split a word for the analyzer and shows nothing.
-        for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | BACKTICK | PAD)) {
+        for character in text.chars().filter(|c| !matches!(*c, '\u{ad}' | BACKTICK | PAD) && !MARKS.contains(c)) {
             if std::mem::take(&mut self.needs_space)
                 && is_word(character)
                 && self.text.ends_with(|c: char| is_word(c) || c == BACKTICK || ".,;:!?)".contains(c))
@@ -96,6 +101,20 @@ impl InlineText {
             let pad = if code.contains('`') { PAD.to_string() } else { String::new() };
             format!("{ticks}{pad}{code}{pad}{ticks}")
         });
+        if std::mem::take(&mut self.link_ends_with_code) {
+            self.end_link();
+        }
+    }
+
+    pub fn start_link(&mut self, number: usize) {
+        self.links.open(self.code_start.unwrap_or(self.text.len()), number);
+    }
+
+    pub fn end_link(&mut self) {
+        match self.code_start {
+            Some(_) => self.link_ends_with_code = true,
+            None => self.links.close(&self.text),
+        }
     }
 
     pub fn start_span(&mut self, span: &Inline) {
@@ -132,6 +151,7 @@ impl InlineText {
         match self.spans.pop() {
             Some((Inline::Labelled(label), _)) if !self.text[start..].contains(char::is_alphanumeric) => {
                 if !label.is_empty() {
+                    self.links.forget_after(start);
                     self.text.truncate(start);
                 }
                 self.has_nameless_icon |= label.is_empty() && self.hidden_depth == 0;
@@ -139,6 +159,7 @@ impl InlineText {
             }
             Some((Inline::Labelled(_), _)) | None => {}
             Some((span, _)) => {
+                self.links.forget_after(start);
                 if self.text[start..].starts_with(' ') && self.text.len() > start + 1 {
                     self.text.remove(start);
                 }
@@ -159,7 +180,7 @@ impl InlineText {
         self.spans.clear();
         self.decoration.clear();
         self.has_nameless_icon = false;
-        FinishedText(with_fractions(std::mem::take(&mut self.text).trim()))
+        FinishedText(with_fractions(self.links.mark(&std::mem::take(&mut self.text)).trim()))
     }
 
     fn label(&mut self, label: &str) {

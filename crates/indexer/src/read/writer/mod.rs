@@ -2,6 +2,7 @@
 
 mod figures;
 mod inline;
+mod links;
 mod scopes;
 mod table;
 
@@ -9,6 +10,7 @@ use askbook_protocol::Heading;
 use askbook_protocol::markup::{CellShape, Inline, Numbering, tick_mark};
 use figures::Figures;
 use inline::InlineText;
+use links::{Links, unmarked};
 pub use scopes::Region;
 use scopes::Regions;
 use table::{MAX_REPEATED_BYTES, Table};
@@ -44,6 +46,7 @@ pub struct ContentWriter {
     lists: Vec<(Option<Numbering>, usize)>,
     regions: Regions,
     figures: Figures,
+    links: Links,
     table: Table,
     /// The open cell.
     cell: Option<CellShape>,
@@ -84,7 +87,7 @@ impl ContentWriter {
         self.has_hidden_text = true;
     }
 
-    /// Notes that a link starts.
+    /// Notes that a link or a note's mark starts.
     pub fn link(&mut self) {
         self.line.link();
     }
@@ -291,13 +294,14 @@ impl ContentWriter {
         let mut content = Content { text: self.content, headings: self.headings, ..Content::default() };
         content.has_hidden_text = self.has_hidden_text;
         content.annotations.figures = self.figures.finish(&content.text);
+        content.annotations.links = self.links.placed;
         self.regions.finish(&mut content);
         content
     }
 
     fn flush_line(&mut self) {
         let line = self.line.take().markdown();
-        if line.is_empty() || is_only_checkbox(&line) {
+        if line.is_empty() || is_only_checkbox(&unmarked(&line)) {
             return;
         }
         let BlockKind::Item(bullet) = std::mem::take(&mut self.block_kind) else {
@@ -305,7 +309,7 @@ impl ContentWriter {
             return;
         };
         if self.after_item {
-            self.content.extend(["\n", &bullet, &line]);
+            self.links.append(&mut self.content, &format!("\n{bullet}{line}"));
         } else {
             self.push_block(&(bullet + &line));
         }
@@ -319,8 +323,9 @@ impl ContentWriter {
         }
         self.after_item = false;
         self.block_kind = BlockKind::Paragraph;
-        self.content.push_str(block);
-        self.content.len() - block.len()
+        let start = self.content.len();
+        self.links.append(&mut self.content, block);
+        start
     }
 }
 

@@ -2,6 +2,8 @@
 
 use askbook_protocol::markup::{CellShape, Grid, Slot};
 
+use super::links::unmarked;
+
 /// How many bytes of merged cells one page may repeat.
 pub const MAX_REPEATED_BYTES: usize = 1_000_000;
 
@@ -110,7 +112,7 @@ fn joined(header: &[Vec<&str>]) -> Vec<String> {
     for row in header {
         columns.resize(columns.len().max(row.len()), Vec::new());
         for (column, text) in columns.iter_mut().zip(row) {
-            if !text.is_empty() && column.last() != Some(text) {
+            if !text.is_empty() && column.last().is_none_or(|above| unmarked(above) != unmarked(text)) {
                 column.push(text);
             }
         }

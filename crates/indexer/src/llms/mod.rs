@@ -1,0 +1,153 @@
+//! Writes a book out for assistants: `llms.txt`, `llms-full.txt`, and a Markdown file beside each page.
+
+mod alternate;
+mod images;
+mod layout;
+mod listing;
+mod page;
+pub mod signature;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use askbook_core::ChunkedDocument;
+use askbook_protocol::indexing::Llms;
+use askbook_protocol::{Document, OutlineEntry, OutlineKind, Problem};
+use images::Images;
+use layout::Layout;
+use listing::listing;
+use page::Pages;
+
+use crate::host::{Files, write_whole};
+use crate::options::{IndexOptions, Input};
+use crate::paths;
+use crate::read::walk::{is_hidden, walk};
+use crate::read::warnings::list_first;
+
+const LISTING: &str = "llms.txt";
+const FULL_TEXT: &str = "llms-full.txt";
+
+/// A built site that is fit to take the files.
+pub struct LlmsOutput<'a, F> {
+    files: &'a F,
+    options: &'a Llms,
+    layout: Layout,
+    /// A generator's own build starts from an empty folder, and its versions share one.
+    removes_stale: bool,
+}
+
+impl<'a, F: Files> LlmsOutput<'a, F> {
+    /// Checks the folder and the pages' addresses before any slow work is done.
+    pub fn open(files: &'a F, options: &'a Llms, index: &IndexOptions, pages: &[Document]) -> Result<Self, Problem> {
+        let layout = Layout::new(files, options, index, pages)?;
+        Ok(Self { files, options, layout, removes_stale: matches!(index.input, Input::Tree(_)) })
+    }
+
+    /// The path of `llms.txt` on the site.
+    pub fn address(&self) -> String {
+        self.layout.url_of(&self.layout.own_file(LISTING)).path().into()
+    }
+
+    /// Writes every file, and gives the warnings.
+    pub fn write(&self, documents: &[ChunkedDocument], outline: &[OutlineEntry]) -> Result<Vec<String>, Problem> {
+        let Self { files, layout, .. } = self;
+        let documents: BTreeMap<_, _> = documents.iter().map(|it| (it.document.id.as_str(), &it.document)).collect();
+        let in_order = outline.iter().filter(|entry| entry.kind == OutlineKind::Page);
+        let (pages, mut images) = (Pages::new(documents.values().copied(), &layout.root_url), Images::new(layout));
+        let (mut copies, mut full_text) = (BTreeMap::<String, (String, &str)>::new(), Vec::new());
+        for entry in in_order {
+            let text = pages.markdown(documents[entry.document_id.as_str()], &entry.title, &mut images);
+            if let Some(file) = layout.markdown_file(&entry.url) {
+                // Several records may be parts of one page.
+                let (copy, _) = copies.entry(file).or_insert((String::new(), &entry.url));
+                *copy += &format!("{text}\n\n");
+            }
+            full_text.push(text);
+        }
+
+        let mut foreign = BTreeSet::new();
+        for (file, (text, url)) in &copies {
+            if self.write_own(file, &signature::signed(text, ""), &mut foreign)? {
+                self.link(url, Some(file))?;
+            }
+        }
+        let link_of = |entry: &OutlineEntry| match layout.markdown_file(&entry.url) {
+            Some(file) if !foreign.contains(&file) => layout.url_of(&file).to_string(),
+            _ => layout.root_url.link(&entry.url),
+        };
+        let (head, sections) = listing(self.options, outline, &documents, &link_of);
+        let whole = [
+            (FULL_TEXT, signature::signed(&head, &(full_text.join("\n\n") + "\n"))),
+            (LISTING, signature::signed(&head, &sections)),
+        ];
+        for (name, text) in whole {
+            self.write_own(&layout.own_file(name), &text, &mut foreign)?;
+        }
+        for (file, bytes) in &images.files {
+            write_if_changed(*files, &layout.on_disk(file), bytes)?;
+        }
+        if self.removes_stale {
+            self.remove_stale(&|file| copies.contains_key(file) || images.files.contains_key(file))?;
+        }
+        let warning =
+            |names| format!("left as they are, since Askbook did not write them or they were edited: {names}");
+        Ok(Vec::from_iter((!foreign.is_empty()).then(|| warning(list_first(&Vec::from_iter(foreign), 10)))))
+    }
+
+    /// Writes a file unless another's is there, and says whether it did.
+    fn write_own(&self, file: &str, text: &str, foreign: &mut BTreeSet<String>) -> Result<bool, Problem> {
+        let path = self.layout.on_disk(file);
+        if self.files.entry(&path).is_ok() && !self.is_signed(file) {
+            foreign.insert(file.into());
+            return Ok(false);
+        }
+        write_if_changed(self.files, &path, text.as_bytes()).map(|()| true)
+    }
+
+    fn is_signed(&self, file: &str) -> bool {
+        let bytes = self.files.read(&self.layout.on_disk(file)).unwrap_or_default();
+        str::from_utf8(&bytes).is_ok_and(signature::is_signed)
+    }
+
+    /// Has the built page at `url`, if there is one, link to its Markdown `file` or to none.
+    fn link(&self, url: &str, file: Option<&str>) -> Result<(), Problem> {
+        let Some(path) = self.layout.built_page(self.files, url) else { return Ok(()) };
+        let html = self.files.read(&path).map_err(|error| unwritable(&path, &error))?;
+        let linked = alternate::linked(&html, file.map(|file| self.layout.url_of(file)).as_ref().map(|url| url.path()));
+        if linked == html {
+            Ok(())
+        } else {
+            write_whole(self.files, &path, &linked).map_err(|it| unwritable(&path, &it))
+        }
+    }
+
+    /// A page that has since been hidden must not stay public as Markdown.
+    fn remove_stale(&self, is_current: &dyn Fn(&str) -> bool) -> Result<(), Problem> {
+        // A folder with a list of its own is another book's.
+        let mut is_apart = |path: &str, is_folder| {
+            is_hidden(paths::name(path)) || (is_folder && self.is_signed(&paths::join(path, LISTING)))
+        };
+        for file in walk(self.files, &self.options.root, &mut is_apart).files.iter().filter(|it| !is_current(it)) {
+            let path = self.layout.on_disk(file);
+            let page = file.strip_suffix(".md").filter(|_| self.is_signed(file));
+            if page.is_some() || images::is_own(self.files, &path) {
+                self.files.remove(&path).map_err(|error| unwritable(&path, &error))?;
+            }
+            if let Some(page) = page {
+                self.link(self.layout.url_of(page).path(), None)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Leaves an equal file alone, so that a watcher or a sync sees no change.
+fn write_if_changed(files: &impl Files, path: &str, bytes: &[u8]) -> Result<(), Problem> {
+    if files.read(path).is_ok_and(|earlier| earlier == bytes) {
+        return Ok(());
+    }
+    write_whole(files, path, bytes).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &str, error: &std::io::Error) -> Problem {
+    Problem::new("output_unwritable", format!("cannot write {path}: {error}. The index itself was written."))
+}

@@ -1,0 +1,158 @@
+//! Finds an index from its own folder or address, from its site's, or from that of one of its pages.
+
+use askbook_core::{Index, MANIFEST_NAME, Manifest, ReadError, try_join_all};
+use askbook_protocol::{IndexError, Problem};
+use scraper::{Html, Selector};
+use url::Url;
+
+use super::{Editions, Location, download, open_at, stored};
+use crate::host::Host;
+use crate::paths;
+use crate::site_url::{SiteUrl, as_folder, web_url, without_credentials};
+
+/// Where the recipes and the Docusaurus plugin put an index, from the site's root.
+const USUAL_FOLDERS: [&str; 2] = ["askbook", "askbook/latest"];
+/// The plugin's scripts lie beside its indexes, in a folder whose name starts so.
+const PLUGIN_CODE: &str = "askbook/code.";
+/// The name, in the cache, of the note of where an address led.
+const NOTE: &str = "found-index";
+
+/// An index that has been found.
+pub struct Found {
+    pub location: Location,
+    pub manifest: Vec<u8>,
+    /// The page that names it, if one does. The index may then lie on another host than its site.
+    pub page: Option<Url>,
+}
+
+/// The index that `address` means.
+pub async fn find(host: &impl Host, address: &str) -> Result<Found, Problem> {
+    let is_manifest = paths::name(address) == MANIFEST_NAME;
+    let address = if is_manifest { paths::parent(address) } else { address };
+    let Some(url) = web_url(address) else {
+        let folder = Location::Folder(address.into());
+        return at_or_under(host, &folder).await?.ok_or_else(|| missing_on_disk(address));
+    };
+    let note = as_folder(&url).join(NOTE).unwrap_or_else(|_| url.clone());
+    if let Some(found) = as_noted(host, &url, &note).await? {
+        return Ok(found);
+    }
+    let found = match at_or_under(host, &Location::Web(as_folder(&url))).await? {
+        Some(found) => found,
+        None => from_page(host, &url).await?.ok_or_else(|| missing_on_web(&url))?,
+    };
+    if let Location::Web(folder) = &found.location {
+        let addresses = [Some(folder), found.page.as_ref()].into_iter().flatten().map(without_credentials);
+        stored::write(host, &note, Vec::from_iter(addresses.map(String::from)).join("\n").as_bytes());
+    }
+    Ok(found)
+}
+
+/// Where the address led last time. That takes one request, and works without a network.
+async fn as_noted(host: &impl Host, url: &Url, note: &Url) -> Result<Option<Found>, Problem> {
+    let text = String::from_utf8(stored::read(host, note).unwrap_or_default()).unwrap_or_default();
+    let mut addresses = text.lines().filter_map(web_url);
+    let Some(mut folder) = addresses.next() else { return Ok(None) };
+    if folder.origin() == url.origin() {
+        _ = (folder.set_username(url.username()), folder.set_password(url.password()));
+    }
+    let found = first_of(host, vec![Location::Web(folder)]).await?;
+    match (found, addresses.next()) {
+        (Some(found), Some(page)) => for_page(host, found, page).await.map(Some),
+        (found, _) => Ok(found),
+    }
+}
+
+async fn at_or_under(host: &impl Host, folder: &Location) -> Result<Option<Found>, Problem> {
+    first_of(host, [""].iter().chain(&USUAL_FOLDERS).map(|path| folder.join(path)).collect()).await
+}
+
+/// The first of `locations` that holds an index. All are asked at once.
+async fn first_of(host: &impl Host, locations: Vec<Location>) -> Result<Option<Found>, Problem> {
+    let manifests = try_join_all(locations.iter().map(async |it| Ok::<_, Problem>(it.manifest(host).await))).await?;
+    for (location, manifest) in locations.into_iter().zip(manifests) {
+        if let Some(manifest) = manifest?.filter(|bytes| is_ours(bytes)) {
+            return Ok(Some(Found { location, manifest, page: None }));
+        }
+    }
+    Ok(None)
+}
+
+/// Web apps have a `manifest.json` too, and many hosts answer any path with a page. A damaged one counts, to be reported.
+fn is_ours(manifest: &[u8]) -> bool {
+    let is_foreign = |json: serde_json::Value| json.get("formatVersion").is_none() && json["format"] != "askbook-index";
+    let is_page = matches!(Manifest::parse(manifest), Err(IndexError::WebPage { .. }));
+    let is_text = !manifest.is_empty() && !manifest.contains(&b'{');
+    !is_page && !is_text && !serde_json::from_slice(manifest).is_ok_and(is_foreign)
+}
+
+/// The index that the page at `url` names, or else one in a folder above it that holds the page.
+async fn from_page(host: &impl Host, url: &Url) -> Result<Option<Found>, Problem> {
+    let (page, html) = match download::get(host, url, download::PAGE).await {
+        Ok(reply) => (reply.url, reply.bytes),
+        Err(ReadError::NotFound) => (url.clone(), Vec::new()),
+        Err(ReadError::Failed(reason)) => {
+            return Err(IndexError::Unreachable { file: without_credentials(url).into(), reason }.into());
+        }
+    };
+    if let Some(found) = first_of(host, named_in(&String::from_utf8_lossy(&html), &page)).await? {
+        return for_page(host, found, page).await.map(Some);
+    }
+    let mut folder = Location::Web(as_folder(&page));
+    loop {
+        // One host may serve several books, each in a folder of its own.
+        if let Some(found) = at_or_under(host, &folder).await?
+            && has_pages_at(&open_at(host, found.location.clone(), found.manifest.clone()).await?, &page).await?
+        {
+            return Ok(Some(found));
+        }
+        let above = folder.join("..");
+        if std::mem::replace(&mut folder, above) == folder {
+            return Ok(None);
+        }
+    }
+}
+
+/// The indexes that a page's `<ask-book>` and the plugin's script point to.
+fn named_in(html: &str, page: &Url) -> Vec<Location> {
+    let selector = Selector::parse("ask-book[index], script[src]").expect("it is a selector");
+    let html = Html::parse_document(html);
+    let folders = html.select(&selector).filter_map(|element| match element.attr("index") {
+        Some(index) => Some(index.trim_end_matches(MANIFEST_NAME).to_owned()),
+        None => Some(format!("{}{}", element.attr("src")?.split_once(PLUGIN_CODE)?.0, USUAL_FOLDERS[1])),
+    });
+    let urls = folders.filter_map(|folder| web_url(page.join(&folder).ok()?.as_str()));
+    urls.take(2).map(|url| Location::Web(as_folder(&url))).collect()
+}
+
+async fn has_pages_at(index: &Index<impl askbook_core::FileSource>, address: &Url) -> Result<bool, Problem> {
+    let (site, wanted) = (SiteUrl::new(Some(address)), address.path().trim_end_matches("index.html"));
+    let mut pages = index.outline().await?.iter().filter(|entry| !entry.url.is_empty());
+    Ok(pages.any(|entry| site.join(&entry.url).is_some_and(|url| format!("{}/", url.path()).starts_with(wanted))))
+}
+
+/// The version that `page` belongs to, among those of the index that it names.
+async fn for_page(host: &impl Host, found: Found, page: Url) -> Result<Found, Problem> {
+    let editions = Manifest::parse(&found.manifest)?;
+    match Editions::new(&editions, &found.location).version_at(page.path()).filter(|own| *own != found.location) {
+        Some(location) => Ok(Found { manifest: location.expected_manifest(host).await?, location, page: Some(page) }),
+        None => Ok(Found { page: Some(page), ..found }),
+    }
+}
+
+fn missing_on_disk(path: &str) -> Problem {
+    let message = format!(
+        "{path} holds no index: {MANIFEST_NAME} is missing. Make one with `askbook index DOCS --out {path}`, or give a \
+         published site's address, starting with https://."
+    );
+    Problem::new("index_missing", message)
+}
+
+fn missing_on_web(url: &Url) -> Problem {
+    let message = format!(
+        "{} has no public Askbook index: there is no {MANIFEST_NAME} there or in askbook/, and the page names none. Give \
+         the address of the index's folder.",
+        without_credentials(url)
+    );
+    Problem::new("index_missing", message)
+}

@@ -1,0 +1,31 @@
+//! Cuts a long result into parts that a model takes one call at a time.
+
+use askbook_core::chunk;
+use askbook_protocol::{ChunkOptions, Document, Passage, Problem};
+
+/// Parts are filled to this length. A block of code, a table or a list may run on to twice as much.
+pub const PART_CHARS: usize = 10_000;
+
+/// A passage as Markdown that stands alone: with the fence, header or lead-in that its neighbours have.
+pub fn standing_alone(Passage { text, blocks, .. }: &Passage) -> String {
+    let (first, last) = (blocks.first().map(|it| &*it.opening), blocks.last().map(|it| &*it.closing));
+    [first.unwrap_or_default(), text, last.unwrap_or_default()].concat()
+}
+
+/// Part `number` of `text`, which is the first by default, and how to get the next from `tool`.
+pub fn part(text: String, number: Option<usize>, tool: &str) -> Result<String, Problem> {
+    // With no headings of its own, the chunker keeps theirs in the text and does not start a passage at each.
+    let document = Document { headings: Some(Vec::new()), ..Document::new("", text) };
+    let parts = chunk(&document, &ChunkOptions { max_chars: 2 * PART_CHARS, min_chars: 0, ..ChunkOptions::default() });
+    let (number, count) = (number.unwrap_or(1).max(1), parts.len());
+    let Some(text) = parts.get(number - 1).map(standing_alone) else {
+        return Err(Problem::new("part_not_found", format!("There is no part {number}. The last is part {count}.")));
+    };
+    Ok(match count {
+        1 => text,
+        _ if number == count => format!("{text}\n\n[Part {number} of {count}, the last.]"),
+        _ => {
+            format!("{text}\n\n[Part {number} of {count}. For the next, call {tool} again with part: {}.]", number + 1)
+        }
+    })
+}

@@ -1,0 +1,35 @@
+//! The tool `read`.
+
+use askbook_engine::read_at;
+use askbook_protocol::{BookPart, Figure, OutlineKind, Problem, ReferenceFigure, one_line};
+use askbook_text::figures::with_images;
+
+use super::definitions::ReadArguments;
+use super::outline::contents_of;
+use super::pieces;
+use super::shelf::Shelf;
+use crate::host::Host;
+use crate::site_url::SiteUrl;
+
+pub async fn read(shelf: &Shelf<'_, impl Host>, arguments: ReadArguments) -> Result<String, Problem> {
+    let ReadArguments { page, part, version, locale } = arguments;
+    let (edition, at) = shelf.find(page.trim(), &version, &locale).await?;
+    let outline = edition.index.outline().await?;
+    if outline[at].kind == OutlineKind::Group {
+        let pages = pieces::part(contents_of(outline, Some(at), &edition.site), part, "read")?;
+        return Ok(format!("This chapter has no text of its own. Read one of its pages.\n\n{pages}"));
+    }
+    let BookPart { entry, markdown, passages } = read_at(&*edition.index, outline, at).await?;
+    let page = edition.site.join(&entry.url).unwrap_or_else(|| edition.site.clone());
+    let figures = Vec::from_iter(passages.into_iter().flat_map(|it| it.figures).filter_map(|it| linked(it, &page)));
+    let text = pieces::part(with_images(&markdown, &figures), part, "read")?;
+
+    let name = if entry.kind == OutlineKind::Page { entry.title } else { format!("{} > {}", entry.title, entry.label) };
+    Ok(format!("{}\n{}\n\n{text}", one_line(&name), edition.site.link(&entry.url)))
+}
+
+/// A figure with its whole address, if it has one.
+fn linked(figure: Figure, page: &SiteUrl) -> Option<ReferenceFigure> {
+    let url = page.link(&figure.url);
+    (!url.is_empty()).then(|| Figure { url, ..figure }.into())
+}
