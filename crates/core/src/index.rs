@@ -119,6 +119,11 @@ impl<S: FileSource> Index<S> {
         &self.analyzer
     }
 
+    /// Every tag that a page has.
+    pub fn tags(&self) -> BTreeSet<&str> {
+        self.catalog.documents.iter().flat_map(|document| document.labels.tags.iter().map(String::as_str)).collect()
+    }
+
     /// Where the files come from.
     pub fn source(&self) -> &S {
         &self.source

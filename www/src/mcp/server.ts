@@ -7,9 +7,9 @@ export type ToolError = Error & { code?: string };
 
 /** The SDK makes a server for each connection or request. `explain` words a failure for the model. */
 export function createServer(tools: BookTools, explain = (error: ToolError) => error.message): McpServer {
-  const options = { capabilities: { tools: { listChanged: false } }, instructions: BookTools.instructions() };
+  const options = { capabilities: { tools: { listChanged: false } }, instructions: tools.instructions() };
   const mcp = new McpServer({ name: 'askbook', version: BookTools.version() }, options);
-  mcp.server.setRequestHandler('tools/list', () => ({ tools: BookTools.definitions() as Tool[] }));
+  mcp.server.setRequestHandler('tools/list', () => ({ tools: tools.definitions() as Tool[] }));
   mcp.server.setRequestHandler('tools/call', async ({ params }) => {
     try {
       return { content: [{ type: 'text', text: await tools.call(params.name, params.arguments ?? {}) }] };

@@ -72,7 +72,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         Download { kind, files: sizes.clone().count(), bytes: sizes.sum(), when }
     });
     downloads[0].files += 1;
-    downloads[0].bytes += index.source().manifest.len() as u64;
+    downloads[0].bytes += index.source().found.manifest.len() as u64;
     let downloads: Vec<_> = downloads.into_iter().filter(|download| download.files > 0).collect();
     let pages: Vec<PageSummary> = passages.chunk_by(|a, b| a.document_id == b.document_id).map(page).collect();
 

@@ -149,7 +149,7 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
         host.print("These passages are the nearest. They may not answer.\n\n");
     }
     for (hit, number) in result.hits.iter().zip(1..) {
-        let (place, link) = (show::place(&hit.passage), show::link(&hit.passage));
+        let (place, link) = (show::place(&hit.passage), show::link(&hit.passage, searcher.index.source().site()));
         let snippet = askbook_protocol::one_line(&hit.snippet);
         show::text(host, &format!("{number}. {place} ({:.2})\n   {link}\n   {snippet}\n\n", hit.score));
     }

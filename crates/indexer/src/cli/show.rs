@@ -1,8 +1,10 @@
 //! Writes for people and for programs.
 
 use askbook_protocol::{PageRange, Passage};
+use url::Url;
 
 use crate::host::Host;
+use crate::site_url::SiteUrl;
 
 /// Book text and model output must not be able to send commands to the terminal.
 fn sanitize(text: &str) -> String {
@@ -35,9 +37,10 @@ pub fn place(passage: &Passage) -> String {
     format!("{}{section}{pages}", passage.title)
 }
 
-/// A passage's link, or its path if it has none.
-pub fn link(passage: &Passage) -> &str {
-    if passage.url.is_empty() { &passage.path } else { &passage.url }
+/// A passage's link, made absolute if its `site` is known, or its path if it has none.
+pub fn link(passage: &Passage, site: Option<&Url>) -> String {
+    let link = site.map_or_else(|| passage.url.clone(), |site| SiteUrl::new(Some(site)).link(&passage.url));
+    if link.is_empty() { passage.path.clone() } else { link }
 }
 
 /// A size in decimal units.

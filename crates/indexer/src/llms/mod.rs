@@ -124,7 +124,8 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
     fn remove_stale(&self, is_current: &dyn Fn(&str) -> bool) -> Result<(), Problem> {
         // A folder with a list of its own is another book's.
         let mut is_apart = |path: &str, is_folder| {
-            is_hidden(paths::name(path)) || (is_folder && self.is_signed(&paths::join(path, LISTING)))
+            is_hidden(paths::name(path))
+                || (is_folder && [LISTING, FULL_TEXT].iter().any(|name| self.is_signed(&paths::join(path, name))))
         };
         for file in walk(self.files, &self.options.root, &mut is_apart).files.iter().filter(|it| !is_current(it)) {
             let path = self.layout.on_disk(file);

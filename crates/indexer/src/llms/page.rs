@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use askbook_protocol::{Document, Figure, one_line};
+use askbook_core::scan_blocks;
+use askbook_protocol::{BlockKind, Document, Figure, one_line};
 use percent_encoding::percent_decode_str;
 
 use super::images::Images;
@@ -36,6 +37,7 @@ impl<'a> Pages<'a> {
         Self { site, url_by_path: documents.map(|it| (it.path.as_str(), it.url.as_str())).collect() }
     }
 
+    /// The page under its title and its own address.
     pub fn markdown(&self, document: &Document, title: &str, images: &mut Images) -> String {
         let Document { content, annotations, .. } = document;
         let page = self.site.join(&document.url).unwrap_or_else(|| self.site.clone());
@@ -49,11 +51,13 @@ impl<'a> Pages<'a> {
         }
         let mut figures = Vec::from_iter(&annotations.figures);
         figures.sort_by_key(|(byte, _)| *byte);
-        let mut done = 0;
+        let (blocks, mut done) = (if figures.is_empty() { Vec::new() } else { scan_blocks(content) }, 0);
         for (byte, figure) in figures {
             let url = images.add(&figure.url).unwrap_or_else(|| page.link(&figure.url));
-            if !url.is_empty() {
-                done = insert_figure(content, done.max(*byte), figure, &destination(&url), &mut insertions);
+            let block = blocks.get(blocks.partition_point(|(range, _)| range.end < *byte)).or(blocks.last());
+            if let Some((block, kind)) = block.filter(|_| !url.is_empty()) {
+                let rest = done.max(*byte).clamp(block.start, block.end)..block.end;
+                done = insert_figure(content, rest, *kind, figure, &destination(&url), &mut insertions);
             }
         }
         // The label of a tab or an aside is its first paragraph.
@@ -64,7 +68,16 @@ impl<'a> Pages<'a> {
                 insertions.push((range.start + scope.label.len(), Mark::LabelEnd, "**".into()));
             }
         }
-        with_heading(&inserted(content, insertions), title, &self.site.link(&document.url))
+        let first = document.headings.iter().flatten().next().filter(|heading| heading.offset == 0);
+        let has_title = first.is_some_and(|heading| heading.level == 1 || heading.title == title);
+        let text = inserted(content, insertions).replace("\n\n\x0c", "").replace('\x0c', "\n");
+        let (heading, body) = match text.split_once('\n').unwrap_or((&text, "")) {
+            (line, body) if has_title => (line.trim_start_matches('#').trim().into(), body),
+            _ => (one_line(title), text.as_str()),
+        };
+        let url = self.site.link(&document.url);
+        let source = if url.is_empty() { url } else { format!("Source: {url}\n\n") };
+        format!("# {heading}\n\n{source}{}", body.trim_start_matches('\n')).trim_end().into()
     }
 
     /// Where a link leads on the site. It is empty for the source file of a page that the index does not hold.
@@ -82,28 +95,26 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// Makes an image of the figure's alt text in the block at `byte`, or else adds one after that block. Gives the byte
+/// Makes an image of the figure's alt text in the `rest` of a block, or else adds one after that block. Gives the byte
 /// from which to look for the next.
-fn insert_figure(content: &str, byte: usize, figure: &Figure, url: &str, insertions: &mut Insertions) -> usize {
-    let rest = content.get(byte..).unwrap_or_default();
-    let block = byte.min(content.len())..content.len() - rest.len() + rest.find("\n\n").unwrap_or(rest.len());
+fn insert_figure(
+    content: &str,
+    rest: Range<usize>,
+    kind: BlockKind,
+    figure: &Figure,
+    url: &str,
+    insertions: &mut Insertions,
+) -> usize {
     let alt = Some(figure.alt.as_str()).filter(|alt| fits_in_brackets(alt));
-    if let Some(text) = alt.and_then(|alt| find_in(content, &block, alt)) {
-        insertions.push((text.start, Mark::ImageStart, "![".into()));
-        insertions.push((text.end, Mark::ImageEnd, format!("]({url})")));
-        return text.end;
-    }
-    let image = format!("![{}]({url})", alt.unwrap_or_default());
-    // An image with no words that opens the page stands before the first block.
-    let (at, text) = if byte == 0 { (0, format!("{image}\n\n")) } else { (block.end, format!("\n\n{image}")) };
-    insertions.push((at, Mark::Paragraph, text));
-    byte
-}
-
-fn find_in(content: &str, block: &Range<usize>, text: &str) -> Option<Range<usize>> {
     let words =
-        content.get(block.clone()).filter(|words| !words.starts_with(['#', '$']) && !words.starts_with("```"))?;
-    words.find(text).map(|at| block.start + at..block.start + at + text.len())
+        content.get(rest.clone()).filter(|_| matches!(kind, BlockKind::Prose | BlockKind::List | BlockKind::Table));
+    if let Some((at, alt)) = alt.and_then(|alt| Some((rest.start + words?.find(alt)?, alt))) {
+        insertions.push((at, Mark::ImageStart, "![".into()));
+        insertions.push((at + alt.len(), Mark::ImageEnd, format!("]({url})")));
+        return at + alt.len();
+    }
+    insertions.push((rest.end, Mark::Paragraph, format!("\n\n![{}]({url})", alt.unwrap_or_default())));
+    rest.start
 }
 
 fn inserted(content: &str, mut insertions: Insertions) -> String {
@@ -118,17 +129,6 @@ fn inserted(content: &str, mut insertions: Insertions) -> String {
         text += &inserted;
     }
     text + &content[done..]
-}
-
-/// `text` under a title and the page's own address.
-fn with_heading(text: &str, title: &str, url: &str) -> String {
-    let text = text.replace("\n\n\x0c", "").replace('\x0c', "\n");
-    let (heading, body) = match text.starts_with("# ") {
-        true => text.split_once('\n').map_or((text.clone(), ""), |(heading, body)| (heading.into(), body)),
-        false => (format!("# {}", one_line(title)), text.as_str()),
-    };
-    let source = if url.is_empty() { String::new() } else { format!("Source: {url}\n\n") };
-    format!("{heading}\n\n{source}{}", body.trim_start_matches('\n')).trim_end().into()
 }
 
 fn fits_in_brackets(text: &str) -> bool {

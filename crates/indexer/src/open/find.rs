@@ -1,11 +1,11 @@
 //! Finds an index from its own folder or address, from its site's, or from that of one of its pages.
 
-use askbook_core::{Index, MANIFEST_NAME, Manifest, ReadError, try_join_all};
+use askbook_core::{FileSource, Index, MANIFEST_NAME, Manifest, ReadError, try_join_all};
 use askbook_protocol::{IndexError, Problem};
 use scraper::{Html, Selector};
 use url::Url;
 
-use super::{Editions, Location, download, open_at, stored};
+use super::{Editions, Location, download, open_found, stored};
 use crate::host::Host;
 use crate::paths;
 use crate::site_url::{SiteUrl, as_folder, web_url, without_credentials};
@@ -18,11 +18,19 @@ const PLUGIN_CODE: &str = "askbook/code.";
 const NOTE: &str = "found-index";
 
 /// An index that has been found.
+#[derive(Clone, PartialEq)]
 pub struct Found {
     pub location: Location,
     pub manifest: Vec<u8>,
     /// The page that names it, if one does. The index may then lie on another host than its site.
     pub page: Option<Url>,
+}
+
+impl Found {
+    /// What is now at `location`, which is this one's or that of another index of the same site.
+    pub async fn at(&self, host: &impl Host, location: Location) -> Result<Self, Problem> {
+        Ok(Self { manifest: location.expected_manifest(host).await?, location, page: self.page.clone() })
+    }
 }
 
 /// The index that `address` means.
@@ -102,7 +110,7 @@ async fn from_page(host: &impl Host, url: &Url) -> Result<Option<Found>, Problem
     loop {
         // One host may serve several books, each in a folder of its own.
         if let Some(found) = at_or_under(host, &folder).await?
-            && has_pages_at(&open_at(host, found.location.clone(), found.manifest.clone()).await?, &page).await?
+            && has_pages_at(&open_found(host, found.clone()).await?, &page).await?
         {
             return Ok(Some(found));
         }
@@ -125,7 +133,7 @@ fn named_in(html: &str, page: &Url) -> Vec<Location> {
     urls.take(2).map(|url| Location::Web(as_folder(&url))).collect()
 }
 
-async fn has_pages_at(index: &Index<impl askbook_core::FileSource>, address: &Url) -> Result<bool, Problem> {
+async fn has_pages_at(index: &Index<impl FileSource>, address: &Url) -> Result<bool, Problem> {
     let (site, wanted) = (SiteUrl::new(Some(address)), address.path().trim_end_matches("index.html"));
     let mut pages = index.outline().await?.iter().filter(|entry| !entry.url.is_empty());
     Ok(pages.any(|entry| site.join(&entry.url).is_some_and(|url| format!("{}/", url.path()).starts_with(wanted))))
@@ -133,10 +141,11 @@ async fn has_pages_at(index: &Index<impl askbook_core::FileSource>, address: &Ur
 
 /// The version that `page` belongs to, among those of the index that it names.
 async fn for_page(host: &impl Host, found: Found, page: Url) -> Result<Found, Problem> {
-    let editions = Manifest::parse(&found.manifest)?;
-    match Editions::new(&editions, &found.location).version_at(page.path()).filter(|own| *own != found.location) {
-        Some(location) => Ok(Found { manifest: location.expected_manifest(host).await?, location, page: Some(page) }),
-        None => Ok(Found { page: Some(page), ..found }),
+    let own = Editions::new(&Manifest::parse(&found.manifest)?, &found.location).version_at(page.path());
+    let found = Found { page: Some(page), ..found };
+    match own.filter(|own| *own != found.location) {
+        Some(location) => found.at(host, location).await,
+        None => Ok(found),
     }
 }
 

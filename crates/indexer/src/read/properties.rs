@@ -108,6 +108,10 @@ const FRAGMENTS: &[&str] = &[
     "<b role=tabpanel>",
     "<svg>",
     "</svg>",
+    "<a href=x>",
+    "</a>",
+    "[a](b)",
+    "&#xfdd5;",
     "<details>",
     "</details>",
     "<summary>",
@@ -215,6 +219,12 @@ fn read_markdown(file: &str, source: &str) -> Content {
 /// What the chunker relies on.
 fn check_invariants(content: Content) {
     assert!(content.annotations.scopes.iter().all(|(range, _)| content.text.get(range.clone()).is_some()));
+    let mut end = 0;
+    for (range, _) in &content.annotations.links {
+        let words = content.text.get(range.clone()).filter(|_| std::mem::replace(&mut end, range.end) <= range.start);
+        assert!(words.is_some_and(|words| !words.contains('\n')), "{range:?} in {:?}", content.text);
+    }
+    assert!(!content.text.contains(['\u{fdd5}', '\u{fdd6}', '\u{fdd7}']), "{:?}", content.text);
     for heading in &content.headings {
         assert!(content.text[heading.offset..].starts_with('#'), "{heading:?} in {:?}", content.text);
     }
@@ -234,6 +244,17 @@ proptest! {
         records(&source);
         front_matter::split(&format!("---\n{source}\n---\n"));
         front_matter::split(&format!("+++\n{source}\n+++\n"));
+    }
+
+    #[test]
+    fn a_link_keeps_to_its_own_words(template in nested(HTML_WRAPPERS, HTML_LEAVES, &[("", "")])) {
+        let (source, words) = with_words(&template);
+        let link_all = |source: String, word: &String| source.replace(&format!(">{word}<"), &format!("><a href={word}>{word}</a><"));
+        let content = html::read(&words.iter().fold(source.clone(), link_all)).unwrap().content;
+        prop_assert_eq!(&content.text, &html::read(&source).unwrap().content.text);
+        for (range, address) in &content.annotations.links {
+            prop_assert!(words_of(&content.text[range.clone()]).contains(address), "{address} in {source}");
+        }
     }
 
     #[test]

@@ -6,11 +6,9 @@ use wasm_bindgen::prelude::*;
 use super::Tools;
 use crate::host::node::{Node, js_error, to_js};
 
-type NodeTools = Tools<'static, Node>;
-
 /// As [`Tools`].
 #[wasm_bindgen]
-pub struct BookTools(NodeTools);
+pub struct BookTools(Tools<'static, Node>);
 
 #[wasm_bindgen]
 impl BookTools {
@@ -20,16 +18,16 @@ impl BookTools {
         Self(Tools::new(Box::leak(Box::new(host)), address, site.as_deref()))
     }
 
-    pub fn instructions() -> String {
-        NodeTools::INSTRUCTIONS.into()
+    pub fn instructions(&self) -> String {
+        self.0.instructions()
     }
 
     pub fn version() -> String {
         env!("CARGO_PKG_VERSION").into()
     }
 
-    pub fn definitions() -> JsValue {
-        to_js(&NodeTools::definitions())
+    pub fn definitions(&self) -> JsValue {
+        to_js(&self.0.definitions())
     }
 
     pub async fn open(&self) -> Result<(), JsValue> {

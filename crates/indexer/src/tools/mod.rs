@@ -15,33 +15,41 @@ use serde_json::Value;
 use shelf::Shelf;
 
 use crate::host::Host;
-use crate::site_url::web_url;
+use crate::site_url::{as_folder, web_url, without_credentials};
 
 /// The tools of one book.
-pub struct Tools<'a, H>(Shelf<'a, H>);
+pub struct Tools<'a, H> {
+    shelf: Shelf<'a, H>,
+    /// The web address that the user gave, if any.
+    name: Option<String>,
+}
 
 impl<'a, H: Host> Tools<'a, H> {
-    /// What a model is told of them all.
-    pub const INSTRUCTIONS: &'static str = definitions::INSTRUCTIONS;
-
     /// Reads nothing yet. `address` is a folder or a web address. Links start from `site`, if that is an address.
     pub fn new(host: &'a H, address: String, site: Option<&str>) -> Self {
-        Self(Shelf::new(host, address, site.and_then(web_url)))
+        let site = site.and_then(web_url);
+        let name = site.clone().or_else(|| web_url(&address)).map(|url| without_credentials(&as_folder(&url)).into());
+        Self { shelf: Shelf::new(host, address, site), name }
+    }
+
+    /// What a model is told of the tools together.
+    pub fn instructions(&self) -> String {
+        definitions::instructions(self.name.as_deref())
     }
 
     /// The tools, as MCP lists them.
-    pub fn definitions() -> Value {
-        definitions::definitions()
+    pub fn definitions(&self) -> Value {
+        definitions::definitions(self.name.as_deref())
     }
 
     /// Opens the index.
     pub async fn open(&self) -> Result<(), Problem> {
-        self.0.home().await.map(drop)
+        self.shelf.home().await.map(drop)
     }
 
     /// Loads what the first search will need, if the index is open.
     pub async fn prepare(&self) {
-        if let Some(edition) = self.0.last_used() {
+        if let Some(edition) = self.shelf.last_used() {
             edition.searcher().await;
         }
     }
@@ -49,15 +57,15 @@ impl<'a, H: Host> Tools<'a, H> {
     /// Runs a tool, and gives the text for the model.
     pub async fn call(&self, name: &str, arguments: &Value) -> Result<String, Problem> {
         let run = async || match name {
-            "search" => search::search(&self.0, parse(arguments)?).await,
-            "read" => read::read(&self.0, parse(arguments)?).await,
-            "outline" => outline::outline(&self.0, parse(arguments)?).await,
+            "search" => search::search(&self.shelf, parse(arguments)?).await,
+            "read" => read::read(&self.shelf, parse(arguments)?).await,
+            "outline" => outline::outline(&self.shelf, parse(arguments)?).await,
             _ => Err(Problem::new(code::INVALID_OPTION, "There is no such tool. Call search, read or outline.")),
         };
         match run().await {
             // A deploy may have taken a file away, or the whole index elsewhere, after the manifest was read.
             Err(problem) if problem.code.starts_with("index_") && problem.code != "index_unreachable" => {
-                self.0.forget().await;
+                self.shelf.forget().await;
                 run().await
             }
             outcome => outcome,

@@ -25,7 +25,7 @@ pub async fn outline(shelf: &Shelf<'_, impl Host>, arguments: OutlineArguments) 
     }
     let (manifest, editions) = (edition.index.manifest(), edition.editions());
     let size = format!("{}, in the language \"{}\".", count(manifest.documents as usize, "page"), manifest.language);
-    let choices = [("Versions", editions.versions()), ("Locales", editions.locales())];
+    let choices = [("Versions", editions.versions()), ("Locales", editions.locales()), ("Tags", edition.tags())];
     let choices: String =
         choices.iter().filter_map(|(kind, all)| Some(format!("\n{kind}: {}", all.as_ref()?))).collect();
     Ok(format!("{size}{choices}\n\n{list}"))

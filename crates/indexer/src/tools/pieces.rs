@@ -1,7 +1,7 @@
 //! Cuts a long result into parts that a model takes one call at a time.
 
-use askbook_core::chunk;
-use askbook_protocol::{ChunkOptions, Document, Passage, Problem};
+use askbook_core::{chunk, scan_blocks};
+use askbook_protocol::{BlockKind, ChunkOptions, Document, Passage, Problem};
 
 /// Parts are filled to this length. A block of code, a table or a list may run on to twice as much.
 pub const PART_CHARS: usize = 10_000;
@@ -21,11 +21,17 @@ pub fn part(text: String, number: Option<usize>, tool: &str) -> Result<String, P
     let Some(text) = parts.get(number - 1).map(standing_alone) else {
         return Err(Problem::new("part_not_found", format!("There is no part {number}. The last is part {count}.")));
     };
-    Ok(match count {
-        1 => text,
-        _ if number == count => format!("{text}\n\n[Part {number} of {count}, the last.]"),
-        _ => {
-            format!("{text}\n\n[Part {number} of {count}. For the next, call {tool} again with part: {}.]", number + 1)
-        }
-    })
+    if count == 1 {
+        return Ok(text);
+    }
+    let Document { content, .. } = &document;
+    let start = content.char_indices().nth(parts[number - 1].start as usize).map_or(0, |(byte, _)| byte);
+    let heading = scan_blocks(&content[..start]).into_iter().rfind(|(_, kind)| *kind == BlockKind::Heading);
+    let under =
+        heading.map(|(bytes, _)| format!(" It goes on under \"{}\".", content[bytes].trim_start_matches(['#', ' '])));
+    let end = match number < count {
+        true => format!("For the next part, call {tool} again with part: {}.", number + 1),
+        false => "This was the last part.".into(),
+    };
+    Ok(format!("[Part {number} of {count}.{}]\n\n{text}\n\n[{end}]", under.unwrap_or_default()))
 }

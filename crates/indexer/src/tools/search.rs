@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use askbook_core::trail_of;
 use askbook_engine::entries_under;
 use askbook_protocol::{
-    Correction, Filter, Match, Passage, Problem, RankingOptions, SearchOptions, SearchResult, one_line,
+    Correction, Filter, Hit, Match, OutlineEntry, OutlineKind, Passage, Problem, RankingOptions, SearchOptions,
+    SearchResult, one_line,
 };
 
 use super::definitions::SearchArguments;
@@ -13,6 +15,7 @@ use super::pieces::standing_alone;
 use super::shelf::{Edition, Shelf};
 use crate::cli::show::place;
 use crate::host::Host;
+use crate::site_url::SiteUrl;
 
 const MAX_HITS: usize = 20;
 /// As long as a reader's question may be.
@@ -31,15 +34,21 @@ pub async fn search<H: Host>(shelf: &Shelf<'_, H>, arguments: SearchArguments) -
         metadata: metadata.unwrap_or_default(),
     };
     if filter != Filter::default() && edition.index.outline_within(&filter).await?.is_empty() {
-        return Err(Problem::new("invalid_input", "No page has that tag and metadata. Search without them."));
+        let tags = edition.tags().map_or("The book has no tags.".into(), |tags| format!("The book's tags are {tags}."));
+        return Err(Problem::new("invalid_input", format!("No page passes these filters. Search with fewer. {tags}")));
     }
     let top_k = limit.map(|limit| limit.clamp(1, MAX_HITS));
     let ranking = RankingOptions { top_k, filter: Some(filter), ..RankingOptions::default() };
     let options = SearchOptions { ranking, ..SearchOptions::default() };
     let result = askbook_engine::search(&*edition.searcher().await, &query, &options).await?;
 
-    let hits = result.hits.iter().zip(1..).map(|(hit, number)| describe(&hit.passage, number, &edition));
-    Ok(caveats(&result).into_iter().chain(hits).collect::<Vec<_>>().join("\n\n"))
+    let (outline, mut parts) = (edition.index.outline().await?, caveats(&result));
+    for (at, Hit { passage, .. }) in result.hits.iter().enumerate() {
+        let twin = result.hits[..at].iter().position(|earlier| earlier.passage.text == passage.text);
+        let text = twin.map_or_else(|| standing_alone(passage), |twin| format!("(The same text as [{}].)", twin + 1));
+        parts.push(format!("[{}] {}\n{text}", at + 1, describe(passage, outline, &edition.site)));
+    }
+    Ok(parts.join("\n\n"))
 }
 
 /// The edition to search, and the paths of the pages that `path` means in it.
@@ -83,10 +92,18 @@ fn caveats(result: &SearchResult) -> Vec<String> {
     if lines.is_empty() { lines } else { vec![lines.join("\n")] }
 }
 
-fn describe<H>(passage: &Passage, number: usize, edition: &Edition<H>) -> String {
-    let link = edition.site.link(&passage.url);
-    let link = if link.is_empty() { &passage.path } else { &link };
-    let within = Vec::from_iter(passage.earlier_labels()).join(" > ");
-    let within = if within.is_empty() { within } else { format!(" (under \"{within}\")") };
-    format!("[{number}] {}{within}\n{link}\n{}", one_line(&place(passage)), standing_alone(passage))
+/// A hit, under a line that says where it is and how much of its section it holds.
+fn describe(passage: &Passage, outline: &[OutlineEntry], site: &SiteUrl) -> String {
+    let trail = trail_of(outline, passage);
+    let chapters = trail.iter().take_while(|entry| entry.document_id != passage.document_id);
+    let place = chapters.map(|entry| entry.label.clone() + " > ").collect::<String>() + &place(passage);
+    let mut notes = Vec::new();
+    if let Some(own) = trail.last().filter(|own| own.passage_count > 1) {
+        let whole = if own.kind == OutlineKind::Section { "section" } else { "page" };
+        notes.push(format!("piece {} of {} in this {whole}", passage.index - own.first_passage + 1, own.passage_count));
+    }
+    notes.extend(passage.earlier_labels().map(|label| format!("under \"{label}\"")));
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
+    let link = site.link(&passage.url);
+    format!("{}{notes}\n{}", one_line(&place), if link.is_empty() { &passage.path } else { &link })
 }

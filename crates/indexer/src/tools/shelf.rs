@@ -12,20 +12,22 @@ use url::Url;
 
 use super::given;
 use crate::host::Host;
-use crate::open::{Editions, Location, Source, find, open_at};
+use crate::open::{Editions, Found, Location, Source, find, open_found};
+use crate::read::warnings::list_first;
 use crate::searcher::{HostIndex, SearchMethod};
 use crate::site_url::{SiteUrl, as_folder, web_url};
 
 /// Each holds an encoder of its own.
 const KEPT_EDITIONS: usize = 4;
+const MOST_TAGS: usize = 50;
 
 /// The indexes of one site.
 pub struct Shelf<'a, H> {
     host: &'a H,
     address: String,
     site: Option<Url>,
-    /// Where the address leads, with the page that named that index.
-    home: Mutex<Option<(Location, Option<Url>)>>,
+    /// Where the address leads.
+    home: Mutex<Option<Found>>,
     /// The one that was used last comes last.
     open: RefCell<Vec<Rc<Edition<'a, H>>>>,
 }
@@ -48,15 +50,12 @@ impl<'a, H: Host> Shelf<'a, H> {
     /// The edition that the address leads to, as it is now.
     pub async fn home(&self) -> Result<Rc<Edition<'a, H>>, Problem> {
         let mut home = self.home.lock().await;
-        if let Some((location, page)) = home.clone() {
+        if let Some(found) = home.clone() {
             drop(home);
-            let manifest = location.expected_manifest(self.host).await?;
-            return self.edition(location, manifest, page).await;
+            return self.edition(found.at(self.host, found.location.clone()).await?).await;
         }
         let found = find(self.host, &self.address).await?;
-        let edition = self.edition(found.location.clone(), found.manifest, found.page.clone()).await?;
-        *home = Some((found.location, found.page));
-        Ok(edition)
+        self.edition(home.insert(found).clone()).await
     }
 
     pub fn last_used(&self) -> Option<Rc<Edition<'a, H>>> {
@@ -113,36 +112,27 @@ impl<'a, H: Host> Shelf<'a, H> {
         edition: &Rc<Edition<'a, H>>,
         other: Option<Location>,
     ) -> Result<Rc<Edition<'a, H>>, Problem> {
-        let Some(other) = other.filter(|other| *other != edition.index.source().location) else {
-            return Ok(edition.clone());
-        };
-        let manifest = other.expected_manifest(self.host).await?;
-        let page = self.home.lock().await.as_ref().and_then(|(_, page)| page.clone());
-        self.edition(other, manifest, page).await
+        let own = &edition.index.source().found;
+        match other.filter(|other| *other != own.location) {
+            Some(other) => self.edition(own.at(self.host, other).await?).await,
+            None => Ok(edition.clone()),
+        }
     }
 
-    async fn edition(
-        &self,
-        location: Location,
-        manifest: Vec<u8>,
-        page: Option<Url>,
-    ) -> Result<Rc<Edition<'a, H>>, Problem> {
-        let is_here = |edition: &Rc<Edition<H>>| edition.index.source().location == location;
-        let known = self.open.borrow().iter().find(|it| is_here(it) && it.index.source().manifest == manifest).cloned();
+    async fn edition(&self, found: Found) -> Result<Rc<Edition<'a, H>>, Problem> {
+        let location = found.location.clone();
+        let known = self.open.borrow().iter().find(|edition| edition.index.source().found == found).cloned();
         let edition = match known {
             Some(edition) => edition,
             None => {
-                let index = Rc::new(open_at(self.host, location.clone(), manifest).await?);
-                let published = match &location {
-                    Location::Web(folder) => page.or(Some(folder.clone())),
-                    Location::Folder(_) => index.manifest().site.as_deref().and_then(web_url),
-                };
-                let site = SiteUrl::new(self.site.as_ref().or(published.as_ref()));
+                let index = Rc::new(open_found(self.host, found).await?);
+                let recorded = index.manifest().site.as_deref().and_then(web_url);
+                let site = SiteUrl::new(self.site.as_ref().or(index.source().site()).or(recorded.as_ref()));
                 Rc::new(Edition { host: self.host, index, site, searcher: Mutex::default() })
             }
         };
         let mut open = self.open.borrow_mut();
-        open.retain(|edition| !is_here(edition));
+        open.retain(|edition| edition.index.source().found.location != location);
         if open.len() == KEPT_EDITIONS {
             open.remove(0);
         }
@@ -153,7 +143,13 @@ impl<'a, H: Host> Shelf<'a, H> {
 
 impl<'a, H: Host> Edition<'a, H> {
     pub fn editions(&self) -> Editions<'_> {
-        Editions::new(self.index.manifest(), &self.index.source().location)
+        Editions::new(self.index.manifest(), &self.index.source().found.location)
+    }
+
+    /// The first of its tags, as a list in words, if it has any.
+    pub fn tags(&self) -> Option<String> {
+        let tags = Vec::from_iter(self.index.tags().into_iter().map(|tag| format!("\"{}\"", preview(tag, 60))));
+        (!tags.is_empty()).then(|| list_first(&tags, MOST_TAGS))
     }
 
     /// The index with its encoder and vectors, which only a search needs. If they fail to load, the next tries again.

@@ -52,7 +52,8 @@ pub async fn run(host: &impl Host, arguments: Arguments) -> Result<(), Problem> 
     let model =
         arguments.llm.model(host, Sampling { max_tokens: arguments.max_tokens.map(u32::from), ..Sampling::default() });
     let prompt = PromptOptions { max_context_chars: arguments.max_context_chars, ..PromptOptions::default() };
-    let (clock, printer) = (HostClock(host), Printer::new(host, arguments.json));
+    let (clock, printer) =
+        (HostClock(host), Printer::new(host, arguments.json, retriever.searcher.index.source().site()));
     let pipeline = Pipeline {
         retriever: &retriever,
         model: model.as_ref(),

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use askbook_protocol::{AnswerKind, Incomplete, NOT_COVERED, Passage, Problem, Progress, Reference, State, Turn};
 use serde_json::json;
+use url::Url;
 
 use crate::cli::{search, show};
 use crate::host::Host;
@@ -14,14 +15,15 @@ const NO_MATCH: &str = "No passage of the book matches this question.";
 pub struct Printer<'a, H> {
     host: &'a H,
     wants_json: bool,
+    site: Option<&'a Url>,
     /// Who answers, once that is decided.
     kind: Cell<Option<AnswerKind>>,
     printed: RefCell<String>,
 }
 
 impl<'a, H: Host> Printer<'a, H> {
-    pub fn new(host: &'a H, wants_json: bool) -> Self {
-        Self { host, wants_json, kind: Cell::default(), printed: RefCell::default() }
+    pub fn new(host: &'a H, wants_json: bool, site: Option<&'a Url>) -> Self {
+        Self { host, wants_json, site, kind: Cell::default(), printed: RefCell::default() }
     }
 
     pub fn follow(&self, progress: Progress) {
@@ -88,7 +90,10 @@ impl<'a, H: Host> Printer<'a, H> {
         }
         self.host.print(if citations.is_empty() { "\n" } else { "\n\nSources:\n" });
         for (Reference { number, .. }, passage) in citations {
-            show::text(self.host, &format!("[{number}] {}\n    {}\n", show::place(passage), show::link(passage)));
+            show::text(
+                self.host,
+                &format!("[{number}] {}\n    {}\n", show::place(passage), show::link(passage, self.site)),
+            );
         }
     }
 
