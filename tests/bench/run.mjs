@@ -26,6 +26,7 @@ const FOR_EACH_BOOK = {
   scaling: false,
   history: false,
   proxy: false,
+  assistants: true,
 };
 
 const USAGE = `usage: npm run bench -- [DOCS QUESTIONS.jsonl]... [--only SECTION,...] [--no-build]
