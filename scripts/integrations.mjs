@@ -37,6 +37,9 @@ export const INTEGRATIONS = {
   python: () => pythonWith(join(home, 'python'), ['mkdocs==1.6.1', 'qdrant-client==1.21.0', 'qdrant-edge-py==0.9.0']),
   /** Gives a project that has Cloudflare's runtime and Vercel's builder. */
   edgeHosts: () => fromNpm('edge-hosts', ['workerd@1.20261211.1', 'esbuild@0.28.2', '@vercel/node@31.0.0']),
+  /** The script of MCP's Inspector, which needs Node 22. */
+  inspector: () =>
+    join(fromNpm('inspector', ['@modelcontextprotocol/inspector@2.19.0']), 'node_modules/.bin/mcp-inspector'),
   /** Cloudflare's command, in its last version for Node 20. */
   wrangler: () => join(fromNpm('wrangler', ['wrangler@4.86.0']), 'node_modules/wrangler/bin/wrangler.js'),
 };

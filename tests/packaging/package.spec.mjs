@@ -38,11 +38,13 @@ test.describe('the tarball', () => {
     expect(await run(folder, tool('tsc', '--module', 'preserve', '--moduleResolution', 'bundler'))).toBe('');
   });
 
-  test('brings one other package, no install script, and its licences', async () => {
+  test('brings only undici and the MCP SDK, no install script, and its licences', async () => {
     const installed = join(await project(), 'node_modules/askbook');
     const { packages } = JSON.parse(readFileSync(join(await project(), 'package-lock.json'), 'utf8'));
-    expect(Object.keys(packages)).toEqual(['', 'node_modules/askbook', 'node_modules/undici']);
-    expect(packages['node_modules/askbook'].hasInstallScript).toBeUndefined();
+    const names = Object.keys(packages).map((path) => path.replace('node_modules/', ''));
+    const sdk = ['@modelcontextprotocol/core', '@modelcontextprotocol/server', '@opentelemetry/api', 'zod'];
+    expect(names.sort()).toEqual(['', 'askbook', 'undici', ...sdk].sort());
+    expect(Object.values(packages).filter((it) => it.hasInstallScript)).toEqual([]);
 
     const files = listFiles(installed);
     expect(files).toEqual(expect.arrayContaining(['LICENSE-APACHE', 'LICENSE-MIT', 'README.md']));
@@ -76,7 +78,7 @@ test.describe('the tarball', () => {
 
 test.describe('Node', () => {
   test('every entry can be imported during server rendering', async () => {
-    const imports = ['', '/widget', '/search', '/docusaurus', '/proxy', '/proxy/node', '/qdrant'].map(
+    const imports = ['', '/widget', '/search', '/docusaurus', '/proxy', '/proxy/node', '/mcp', '/qdrant'].map(
       (entry) => `import 'askbook${entry}';`,
     );
     expect(await runScript(`${imports.join('\n')} console.log('imported');`)).toBe('imported\n');

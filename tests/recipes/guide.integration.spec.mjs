@@ -10,6 +10,7 @@ import { freePort, startProgram } from '../support/programs.mjs';
 import { serve } from '../support/server.mjs';
 import { BACKLASH, ask, badge, expect, log, openChat, test, visit } from '../widget/harness.mjs';
 import { BOOK } from '../widget/site.mjs';
+import { OFFLINE } from './support.mjs';
 
 const [KEY, REPORTS_KEY] = ['the-free-key-of-the-author', 'a-password-of-my-own'];
 const DECLINED = 'How much does a gearbox cost?';
@@ -23,9 +24,6 @@ const CONFIG = `export default {
   presets: [['classic', { docs: { routeBasePath: '/' }, blog: false, pages: false }]],
 };
 `;
-
-/** Wrangler would otherwise call Cloudflare and npm. */
-const OFFLINE = { CLOUDFLARE_CF_FETCH_ENABLED: 'false', WRANGLER_SEND_METRICS: 'false', WRANGLER_HIDE_BANNER: 'true' };
 
 test('the guide leads to a written answer, a spent budget and a gap on the insights page', async ({ page, llm }) => {
   test.setTimeout(900_000);

@@ -13,6 +13,13 @@ export async function fromRecipe(name, folder = newProject(), ...packages) {
   return folder;
 }
 
+/** Wrangler would otherwise call Cloudflare and npm. */
+export const OFFLINE = {
+  CLOUDFLARE_CF_FETCH_ENABLED: 'false',
+  WRANGLER_SEND_METRICS: 'false',
+  WRANGLER_HIDE_BANNER: 'true',
+};
+
 export const requireHost = (name) => createRequire(join(INTEGRATIONS.edgeHosts(), 'package.json'))(name);
 
 /**
