@@ -74,7 +74,7 @@ test('the address of a page leads to its own book and version', async (t) => {
     extendManifest(index, { versions: [version('latest', '/d/'), version('old', '/d/1.0/')] });
   const cdn = await publish(t, { '/files/': await book('elsewhere', '/cdn/') });
   const pages = tempFolder({
-    'manifest.json': '{ "name": "A web app" }',
+    'manifest.json': '\ufeff{ "name": "A web app", }',
     'cdn/lidar.html': `<ask-book index="${cdn.url}/files/"></ask-book>`,
     'd/1.0/lidar.html': '<script type=module src=/d/askbook/code.1234abcd/widget.js></script>',
     'other/index.html': '<p>Another project',
@@ -109,7 +109,7 @@ test('each way in which a site can fail has its own message, with no password in
     [/./, { status: 500 }, 'index_unreachable', /answered 500/],
     [/./, { status: 302, headers: { location: '/again' } }, 'index_unreachable', /too many redirects/],
     [/askbook\/manifest/, ({ file }) => file.subarray(0, 80), 'index_truncated', /cut short/],
-    [/askbook\/manifest/, '{"formatVersion":99}\n', 'index_too_new', /Update askbook/],
+    [/askbook\/manifest/, '{"format":"askbook-index","formatVersion":99}\n', 'index_too_new', /Update askbook/],
     [/catalog/, { status: 404 }, 'index_missing', /catalog-/],
   ];
   for (const [pattern, reply, code, message] of failures) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Lexer, walkTokens } from 'marked';
+import { Lexer, marked, walkTokens } from 'marked';
 import { listFiles } from '../../scripts/lib/files.mjs';
 import { tempFolder } from '../support/books.mjs';
 import { assertHolds, caseFolder, native, npm, snapshot } from './commands.mjs';
@@ -111,11 +111,20 @@ test('a page keeps its links and figures, and nothing that the index left out', 
     text('drive/gears.md'),
     'See here, and [here]',
     '| Cog | Yes |',
-    '**Hot**\n\nWait.',
+    '**Hot**\n\nWait.\n\n<!-- end of: Hot -->\n\n## Oil',
     '\n[not a link](x.md)\n',
   );
   assert.doesNotMatch(listFiles(root).map(text).join(), /quokkaberry|narwhalcake|draft\.md|javascript/);
   assert.match((await write(BOOK)).text('drive/gears.md'), /\[here]\(\/start#top\)/);
+});
+
+test('words that look like HTML or a link stay words, and code and formulas stay as they are', async () => {
+  const words = '&lt;script>alert(1)&lt;/script>\n\nA Vec&lt;T> and \\[this](javascript:x), but `Vec<T>` and $a<b>c$.';
+  const { root, text } = await write({ 'a.md': `---\ntitle: <b>Types</b>\ndescription: <img src=x>\n---\n${words}` });
+  for (const path of listFiles(root)) {
+    assert.doesNotMatch(marked.parse(text(path).replace(/\$.*\$/, '')), /<(script|T|b|img)\b|href="javascript/, path);
+  }
+  assertHolds(text('a.md'), 'A Vec\\<T> and', '`Vec<T>` and $a<b>c$.');
 });
 
 test('text that a book keeps private is in no file', async () => {
@@ -132,7 +141,7 @@ test('text that a book keeps private is in no file', async () => {
       listFiles(root)
         .map(text)
         .join()
-        .replace(/<!-- askbook.*|^Source:|^## Pages|\.md\)/gm, ' '),
+        .replace(/<!-- (askbook.*|end of)|^Source:|^## Pages|\.md\)/gm, ' '),
     );
     assert.ok(written.size > 0);
     assert.deepEqual(

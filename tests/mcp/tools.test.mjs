@@ -49,7 +49,7 @@ describe('the sample book', async () => {
             linksOf(text),
             hits.map((hit) => SITE + hit.url),
           );
-          assertHolds(text, ...hits.map((hit) => hit.text));
+          assertHolds(text.replace(/\n\n<!-- end of.*/g, ''), ...hits.map((hit) => hit.text));
         }
         assert.match(await call('search', { query: 'Who painted the Sistine Chapel?' }), /does not seem to answer/);
       });
@@ -71,6 +71,7 @@ describe('a book with chapters', async () => {
       '---\ntags: [metal]\n---\n# Gears\n\nA gearbox trades speed for torque.\n\n![Two cogs](cogs.png)\n\n' +
       `## Backlash\n\n${'Backlash is the play between teeth. '.repeat(5)}\n\n## Oil\n\n${OIL}`,
     'drive/ремни.md': `# Ремни\n\n## Натяжение\n\nA belt also gives torque, if it is tight. ${'A slack one slips. '.repeat(5)}\n\n## Oil\n\n${OIL}`,
+    'setup.md': '# Setup\n\n=== "Windows"\n\n    Run setup.exe.\n\n=== "Linux"\n\n    Run make.\n\nThen reboot.',
     'long.md': `# Assembly\n\n${sentences.join('\n\n')}\n\n\`\`\`js\n${lines.join('\n')}\n\`\`\``,
     ...Object.fromEntries(flat),
   });
@@ -112,6 +113,12 @@ describe('a book with chapters', async () => {
     assertHolds(await call('read', { page: 'oil' }), `also at: ${new URL('/drive/ремни#oil', site.url)}`);
   });
 
+  test('a tab is seen to end', async () => {
+    const tabs = 'Run setup.exe.\n\nLinux\n\nRun make.\n\n<!-- end of: Linux -->\n\nThen reboot.';
+    assertHolds(await call('search', { query: 'reboot' }), tabs);
+    assertHolds(await call('read', { page: 'Setup' }), tabs);
+  });
+
   test('a long page comes whole in parts, with its code fenced in each', async () => {
     const count = Number(/Part 1 of (\d+)/.exec(await call('read', { page: 'Assembly' }))[1]);
     const parts = await Promise.all(
@@ -125,7 +132,7 @@ describe('a book with chapters', async () => {
 
   test('the outline goes as deep as fits, and opens a chapter or a page', async () => {
     const whole = await call('outline', {});
-    assertHolds(whole, '404 pages', 'Tags: "metal"', '- parts  (400 pages inside)', `- Assembly  ${site.url}/long`);
+    assertHolds(whole, '405 pages', 'Tags: "metal"', '- parts  (400 pages inside)', `- Assembly  ${site.url}/long`);
     assert.ok(whole.length < 1000 && !whole.includes('Versions'), whole);
     assertHolds(await call('outline', { page: 'drive' }), `    - Backlash  ${site.url}/drive/gears#backlash`);
     assertHolds(await call('outline', { page: 'parts' }), 'Spare part number 0 ', 'call outline again with part: 2');

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use askbook_protocol::indexing::Llms;
 use askbook_protocol::{Document, OutlineEntry, OutlineKind, one_line, preview};
 
-use super::page::destination;
+use super::page::{as_text, destination};
 
 const MAX_DESCRIPTION_CHARS: usize = 200;
 
@@ -18,7 +18,7 @@ pub fn listing(
 ) -> (String, String) {
     let entries = Vec::from_iter(outline.iter().filter(|entry| entry.kind != OutlineKind::Section));
     let first_title = || entries.iter().find(|entry| entry.kind == OutlineKind::Page).map(|page| &page.title);
-    let mut head = format!("# {}\n\n", one_line(options.title.as_ref().or_else(first_title).map_or("", |it| it)));
+    let mut head = format!("# {}\n\n", name(options.title.as_ref().or_else(first_title).map_or("", |it| it)));
     if let Some(summary) = options.summary.as_deref().map(one_line).filter(|summary| !summary.is_empty()) {
         head += &format!("> {summary}\n\n");
     }
@@ -34,12 +34,12 @@ pub fn listing(
             let link = link_of(entry);
             if let Some(document) = documents.get(entry.document_id.as_str()).filter(|_| !link.is_empty()) {
                 let description = document.metadata.get("description").map(|it| preview(it, MAX_DESCRIPTION_CHARS));
-                let note = description.map(|text| format!(": {text}")).unwrap_or_default();
+                let note = description.map(|text| format!(": {}", as_text(&text))).unwrap_or_default();
                 lines += &format!("- [{}]({}){note}\n", name(&trail.join(" › ")), destination(&link));
             }
         }
         if !lines.is_empty() {
-            sections.push(format!("## {}\n\n{lines}", if is_flat { "Pages".into() } else { one_line(&part[0].label) }));
+            sections.push(format!("## {}\n\n{lines}", if is_flat { "Pages".into() } else { name(&part[0].label) }));
         }
     }
     (head, sections.join("\n"))
@@ -47,5 +47,5 @@ pub fn listing(
 
 /// Programs read these lines with a pattern that knows no escapes, so a name has no square brackets at all.
 fn name(label: &str) -> String {
-    one_line(label).replace('[', "(").replace(']', ")").replace('\\', "\\\\").replace('<', "\\<")
+    as_text(&one_line(label).replace('[', "(").replace(']', ")").replace('\\', "\\\\"))
 }

@@ -16,6 +16,7 @@ use images::Images;
 use layout::Layout;
 use listing::listing;
 use page::Pages;
+pub use page::end_of;
 
 use crate::host::{Files, write_whole};
 use crate::options::{IndexOptions, Input};

@@ -1,11 +1,12 @@
 //! Makes a page's Markdown: the text that the index read, with its links and figures put back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use askbook_core::scan_blocks;
-use askbook_protocol::{BlockKind, Document, Figure, one_line};
+use askbook_protocol::{BlockKind, Document, Figure, Scope, one_line};
 use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::images::Images;
 use crate::paths;
@@ -28,6 +29,7 @@ enum Mark {
     LabelStart,
     LinkStart,
     ImageStart,
+    Escape,
 }
 
 type Insertions = Vec<(usize, Mark, String)>;
@@ -41,7 +43,7 @@ impl<'a> Pages<'a> {
     pub fn markdown(&self, document: &Document, title: &str, images: &mut Images) -> String {
         let Document { content, annotations, .. } = document;
         let page = self.site.join(&document.url).unwrap_or_else(|| self.site.clone());
-        let mut insertions = Insertions::new();
+        let mut insertions = escapes(content);
         for (range, link) in &annotations.links {
             let (text, url) = (content.get(range.clone()).unwrap_or_default(), self.target(link, document, &page));
             if !url.is_empty() && text != url && fits_in_brackets(text) {
@@ -61,11 +63,12 @@ impl<'a> Pages<'a> {
             }
         }
         // The label of a tab or an aside is its first paragraph.
-        for (range, scope) in &annotations.scopes {
+        for (range, scope) in annotations.scopes.iter().rev() {
             let rest = content.get(range.start..).and_then(|text| text.strip_prefix(&scope.label));
             if rest.is_some_and(|rest| rest.starts_with("\n\n")) {
                 insertions.push((range.start, Mark::LabelStart, "**".into()));
                 insertions.push((range.start + scope.label.len(), Mark::LabelEnd, "**".into()));
+                insertions.push((range.end, Mark::Paragraph, end_of(scope)));
             }
         }
         let first = document.headings.iter().flatten().next().filter(|heading| heading.offset == 0);
@@ -73,7 +76,7 @@ impl<'a> Pages<'a> {
         let text = inserted(content, insertions).replace("\n\n\x0c", "").replace('\x0c', "\n");
         let (heading, body) = match text.split_once('\n').unwrap_or((&text, "")) {
             (line, body) if has_title => (line.trim_start_matches('#').trim().into(), body),
-            _ => (one_line(title), text.as_str()),
+            _ => (as_text(&one_line(title)), text.as_str()),
         };
         let url = self.site.link(&document.url);
         let source = if url.is_empty() { url } else { format!("Source: {url}\n\n") };
@@ -93,6 +96,17 @@ impl<'a> Pages<'a> {
         let url = candidates.iter().find_map(|it| self.url_by_path.get(paths::clean(it).trim_start_matches('/')));
         url.filter(|url| !url.is_empty()).map(|url| self.site.link(&format!("{url}{rest}"))).unwrap_or_default()
     }
+}
+
+/// Keeps words that a renderer would take for HTML or a link, such as `Vec<T>`, the text that they are on the page.
+fn escapes(content: &str) -> Insertions {
+    let mut marks = BTreeSet::new();
+    for (event, range) in Parser::new_ext(content, Options::ENABLE_TABLES | Options::ENABLE_MATH).into_offset_iter() {
+        if matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. })) {
+            marks.extend(content[range.clone()].match_indices(['<', '[']).map(|(at, _)| range.start + at));
+        }
+    }
+    marks.into_iter().map(|at| (at, Mark::Escape, "\\".into())).collect()
 }
 
 /// Makes an image of the figure's alt text in the `rest` of a block, or else adds one after that block. Gives the byte
@@ -129,6 +143,16 @@ fn inserted(content: &str, mut insertions: Insertions) -> String {
         text += &inserted;
     }
     text + &content[done..]
+}
+
+/// A paragraph for the end of a tab or an aside. Without it, what follows would seem to hold only under that label.
+pub fn end_of(scope: &Scope) -> String {
+    format!("\n\n<!-- end of: {} -->", scope.label.replace(['<', '>'], " "))
+}
+
+/// `line` with its [`escapes`].
+pub fn as_text(line: &str) -> String {
+    inserted(line, escapes(line))
 }
 
 fn fits_in_brackets(text: &str) -> bool {

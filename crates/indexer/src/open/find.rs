@@ -38,8 +38,7 @@ pub async fn find(host: &impl Host, address: &str) -> Result<Found, Problem> {
     let is_manifest = paths::name(address) == MANIFEST_NAME;
     let address = if is_manifest { paths::parent(address) } else { address };
     let Some(url) = web_url(address) else {
-        let folder = Location::Folder(address.into());
-        return at_or_under(host, &folder).await?.ok_or_else(|| missing_on_disk(address));
+        return in_folder(host, address).await;
     };
     let note = as_folder(&url).join(NOTE).unwrap_or_else(|_| url.clone());
     if let Some(found) = as_noted(host, &url, &note).await? {
@@ -54,6 +53,16 @@ pub async fn find(host: &impl Host, address: &str) -> Result<Found, Problem> {
         stored::write(host, &note, Vec::from_iter(addresses.map(String::from)).join("\n").as_bytes());
     }
     Ok(found)
+}
+
+async fn in_folder(host: &impl Host, path: &str) -> Result<Found, Problem> {
+    let location = Location::Folder(path.into());
+    if let Some(found) = at_or_under(host, &location).await? {
+        return Ok(found);
+    }
+    // Opening it will say what is wrong with it.
+    let manifest = location.manifest(host).await?.ok_or_else(|| missing_on_disk(path))?;
+    Ok(Found { location, manifest, page: None })
 }
 
 /// Where the address led last time. That takes one request, and works without a network.
@@ -78,20 +87,19 @@ async fn at_or_under(host: &impl Host, folder: &Location) -> Result<Option<Found
 /// The first of `locations` that holds an index. All are asked at once.
 async fn first_of(host: &impl Host, locations: Vec<Location>) -> Result<Option<Found>, Problem> {
     let manifests = try_join_all(locations.iter().map(async |it| Ok::<_, Problem>(it.manifest(host).await))).await?;
+    let mut failure = None;
     for (location, manifest) in locations.into_iter().zip(manifests) {
-        if let Some(manifest) = manifest?.filter(|bytes| is_ours(bytes)) {
-            return Ok(Some(Found { location, manifest, page: None }));
+        match manifest {
+            Ok(Some(manifest)) if is_ours(&manifest) => return Ok(Some(Found { location, manifest, page: None })),
+            other => failure = failure.or(other.err()),
         }
     }
-    Ok(None)
+    failure.map_or(Ok(None), Err)
 }
 
-/// Web apps have a `manifest.json` too, and many hosts answer any path with a page. A damaged one counts, to be reported.
+/// Web apps have a `manifest.json` too, and many hosts answer any path with a page. One that is cut short still counts.
 fn is_ours(manifest: &[u8]) -> bool {
-    let is_foreign = |json: serde_json::Value| json.get("formatVersion").is_none() && json["format"] != "askbook-index";
-    let is_page = matches!(Manifest::parse(manifest), Err(IndexError::WebPage { .. }));
-    let is_text = !manifest.is_empty() && !manifest.contains(&b'{');
-    !is_page && !is_text && !serde_json::from_slice(manifest).is_ok_and(is_foreign)
+    String::from_utf8_lossy(manifest).contains("\"askbook-index\"")
 }
 
 /// The index that the page at `url` names, or else one in a folder above it that holds the page.

@@ -30,7 +30,7 @@ pub struct SearchArguments {
     pub path: Option<String>,
     /// Search only the pages with this tag, which `outline` names.
     pub tag: Option<String>,
-    /// Search only the passages with these values, such as {"hasCode": "true"}.
+    /// Search only the passages with these values, such as {"hasCode": "true"}. Every book has hasCode, hasTable and hasMath.
     pub metadata: Option<Metadata>,
     /// One of the versions that `outline` names.
     pub version: Option<String>,

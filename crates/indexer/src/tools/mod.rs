@@ -6,6 +6,7 @@ mod definitions;
 mod outline;
 mod pieces;
 mod read;
+mod scopes;
 mod search;
 mod shelf;
 

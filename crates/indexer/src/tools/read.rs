@@ -8,6 +8,7 @@ use askbook_text::figures::with_images;
 use super::definitions::ReadArguments;
 use super::outline::contents_of;
 use super::pieces;
+use super::scopes::with_ends;
 use super::shelf::Shelf;
 use crate::host::Host;
 use crate::read::warnings::list_first;
@@ -23,6 +24,7 @@ pub async fn read(shelf: &Shelf<'_, impl Host>, arguments: ReadArguments) -> Res
         return Ok(format!("This chapter has no text of its own. Read one of its pages.\n\n{pages}"));
     }
     let BookPart { entry, markdown, passages } = read_at(&*edition.index, outline, at).await?;
+    let markdown = with_ends(&markdown, &passages);
     let page = edition.site.join(&entry.url).unwrap_or_else(|| edition.site.clone());
     let figures = Vec::from_iter(passages.into_iter().flat_map(|it| it.figures).filter_map(|it| linked(it, &page)));
     let text = pieces::part(with_images(&markdown, &figures), part, "read")?;

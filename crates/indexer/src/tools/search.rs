@@ -1,6 +1,7 @@
 //! The tool `search`.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use askbook_core::trail_of;
 use askbook_engine::entries_under;
@@ -12,6 +13,7 @@ use askbook_protocol::{
 use super::definitions::SearchArguments;
 use super::given;
 use super::pieces::standing_alone;
+use super::scopes::with_ends;
 use super::shelf::{Edition, Shelf};
 use crate::cli::show::place;
 use crate::host::Host;
@@ -45,7 +47,10 @@ pub async fn search<H: Host>(shelf: &Shelf<'_, H>, arguments: SearchArguments) -
     let (outline, mut parts) = (edition.index.outline().await?, caveats(&result));
     for (at, Hit { passage, .. }) in result.hits.iter().enumerate() {
         let twin = result.hits[..at].iter().position(|earlier| earlier.passage.text == passage.text);
-        let text = twin.map_or_else(|| standing_alone(passage), |twin| format!("(The same text as [{}].)", twin + 1));
+        let text = twin.map_or_else(
+            || with_ends(&standing_alone(passage), from_ref(passage)),
+            |twin| format!("(The same text as [{}].)", twin + 1),
+        );
         parts.push(format!("[{}] {}\n{text}", at + 1, describe(passage, outline, &edition.site)));
     }
     Ok(parts.join("\n\n"))
@@ -78,8 +83,9 @@ fn caveats(result: &SearchResult) -> Vec<String> {
         format!("The book has no \"{typed}\", so \"{searched}\" was searched for.")
     };
     let mut lines = Vec::from_iter(result.corrections.iter().map(corrected));
-    if !result.missing_words.is_empty() {
-        lines.push(format!("The book never uses these words: {}.", result.missing_words.join(", ")));
+    let missing = Vec::from_iter(result.missing_words.iter().filter(|it| it.contains(char::is_alphanumeric)).cloned());
+    if !missing.is_empty() {
+        lines.push(format!("The book never uses these words: {}.", missing.join(", ")));
     }
     lines.extend(result.notice.iter().map(|notice| format!("Only keywords were searched. {}", notice.message)));
     let verdict = match result.quality {
