@@ -36,8 +36,10 @@ def on_post_build(config):
         raise PluginError(f"Askbook needs Node and its npm package. Run `npm install` in {project}.")
 
     site = Path(config.site_dir)
-    base = os.environ.get("BASE") or urlsplit(config.site_url or "").path or "/"
-    arguments = map(str, config.extra.get("askbook_args") or [])
+    url = urlsplit(config.site_url or "")
+    base = os.environ.get("BASE") or url.path or "/"
+    about = [f"--title={config.site_name}", *([f"--site={url.scheme}://{url.netloc}"] if url.netloc else [])]
+    arguments = [*about, *map(str, config.extra.get("askbook_args") or [])]
     index = [node, code / "cli/main.js", "index", site, "--out", site / "askbook", "--base-url", base, *arguments]
     if subprocess.run(index, cwd=project).returncode != 0:
         raise PluginError("Askbook could not index the site, for the reason above.")

@@ -90,7 +90,11 @@ test('the address of a page leads to its own book and version', async (t) => {
     '/docs/': 'root',
     '/docs/lidar?a=1#b': 'root',
     '/askbook/manifest.json': 'root',
+    '/llms.txt': 'root',
+    '/docs/lidar.md': 'root',
     '/d': 'new',
+    '/d/1.0/llms.txt': 'old',
+    '/d/1.0/lidar.md': 'old',
     '/d/1.0/lidar': 'old',
     '/cdn/lidar': 'elsewhere',
   };
@@ -99,6 +103,7 @@ test('the address of a page leads to its own book and version', async (t) => {
     assertHolds((await native.run(['search', site.url + path, 'lidar'])).stdout, `It is ${name}.`, `   ${site.url}/`);
   }
   await native.fails(['search', `${site.url}/other/`, 'lidar'], 'index_missing', [/has no public Askbook index/]);
+  await native.fails(['search', `${site.url}/typo/`, 'lidar'], 'index_missing', [/no such page either/]);
 });
 
 test('each way in which a site can fail has its own message, with no password in it', async (t) => {

@@ -119,12 +119,18 @@ test('a page keeps its links and figures, and nothing that the index left out', 
 });
 
 test('words that look like HTML or a link stay words, and code and formulas stay as they are', async () => {
-  const words = '&lt;script>alert(1)&lt;/script>\n\nA Vec&lt;T> and \\[this](javascript:x), but `Vec<T>` and $a<b>c$.';
+  const words =
+    '&lt;script>alert(1)&lt;/script>\n\nA Vec&lt;T> and \\[this](javascript:x), but `Vec<T>` and $a<b>c$.' +
+    '\n\n\\# of \\_\\_init\\_\\_ calls: 2 * 3 * a_b_c, \\*really\\*, in `*a*`.\n\n\\> 5\n\n$$\n*a* <b>\n$$';
   const { root, text } = await write({ 'a.md': `---\ntitle: <b>Types</b>\ndescription: <img src=x>\n---\n${words}` });
   for (const path of listFiles(root)) {
-    assert.doesNotMatch(marked.parse(text(path).replace(/\$.*\$/, '')), /<(script|T|b|img)\b|href="javascript/, path);
+    assert.doesNotMatch(
+      marked.parse(text(path).replace(/\$\$[^]*\$\$|\$.*\$/g, '')),
+      /<(script|T|b|img|em|strong|blockquote)\b|<h1>of|href="javascript/,
+      path,
+    );
   }
-  assertHolds(text('a.md'), 'A Vec\\<T> and', '`Vec<T>` and $a<b>c$.');
+  assertHolds(text('a.md'), 'A Vec\\<T> and', '`Vec<T>` and $a<b>c$.', '2 * 3 * a_b_c', '`*a*`', '\n*a* <b>\n');
 });
 
 test('text that a book keeps private is in no file', async () => {
@@ -183,6 +189,14 @@ test('a built site links to its copies, is not changed by a second build, and lo
   assert.ok(!existsSync(join(root, 'gears/index.md')));
   assert.deepEqual(alternate('gears/index.html'), []);
   assert.doesNotMatch(text('llms.txt') + text('llms-full.txt'), /Gears/);
+});
+
+test('a front page that repeats the first chapter links to its copy, and a folder with no pages is pointed out', async () => {
+  const root = tempFolder({ 'index.html': html('Start', '<p>Read on.'), 'start.html': html('Start', '<p>Read on.') });
+  const { text, stderr } = await write(BOOK, ['--links', 'html'], { root });
+  assert.match(text('index.html'), /text\/markdown" href="\/start\.md"/);
+  assert.doesNotMatch(stderr, /none of the built pages/);
+  assert.match((await write(BOOK)).stderr, /holds none of the built pages/);
 });
 
 test('another tool’s files, edited ones and another book’s are never touched', async () => {

@@ -96,6 +96,7 @@ describe('a book with chapters', async () => {
     assert.match(await call('read', { page: `${site.url}/` }), /Welcome to the workshop/);
     const backlash = await call('read', { page: `${site.url}/drive/gears#backlash` });
     assert.ok(backlash.includes('play between teeth') && !backlash.includes('Oil the gearbox'), backlash);
+    assert.match(await call('read', { page: '/drive/gears#nope' }), /No section has that fragment/);
     const [belt] = linksOf(await call('search', { query: 'belt' }));
     for (const page of [belt, decodeURI(belt)]) assert.match(await call('read', { page }), /^Ремни > Натяжение/);
     assertHolds(await call('read', { page: 'drive' }), 'Read one of its pages', `${site.url}/drive/gears`);
@@ -157,6 +158,7 @@ describe('a book with chapters', async () => {
       ['search', { query: 'oil', tag: 'wood' }, /No page passes these filters.*tags are "metal"/],
       ['search', { query: 'oil', path: 'nowhere' }, /no page or section "nowhere"/],
       ['search', { query: 'oil', version: '2.0' }, /only one, so leave `version` out/],
+      ['read', { page: 'Gears', part: 'two' }, /part: invalid type/],
       ['read', { page: '' }, /no page or section/],
       ['read', { page: '../../etc/passwd' }, /no page or section/],
       ['write', {}, /Call search, read or outline/],

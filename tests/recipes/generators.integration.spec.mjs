@@ -32,11 +32,11 @@ const chapters = (folder) => ({
   [`${folder}/solutions.md`]: '# Solutions\n\nA walrus is not listed.\n',
 });
 
-const BUILD_SCRIPT = ['sh', 'build.sh', '--model', 'none', '--strict'];
+const BUILD_SCRIPT = ['sh', 'build.sh', '--model', 'none', '--strict', '--llms'];
 const MKDOCS_YML = `site_name: Machines
 theme: { name: mkdocs, highlightjs: false }
 extra:
-  askbook_args: [--model, none, --strict]
+  askbook_args: [--model, none, --strict, --llms]
 `;
 const MKDOCS_URL = 'site_url: https://example.org/machines/\n';
 
@@ -170,6 +170,13 @@ for (const [name, site] of Object.entries(SITES)) {
     const { stdout: passages } = await askbook(['inspect', join(out, 'askbook'), '--passages']);
     expect(passages).not.toContain('walrus');
     await expectSiteToWork(page, out, site.start);
+    const text = (path) => readFileSync(join(out, path), 'utf8');
+    for (const built of ['index.html', site.start.replace(/\/$/, '/index.html')]) {
+      const [, copy] = /text\/markdown" href="\/machines\/(.*?)"/.exec(text(built));
+      expect(text('llms.txt')).toContain(`/machines/${copy})`);
+      expect(text(copy)).toMatch(/^# /);
+    }
+    expect(text('llms-full.txt')).not.toContain('walrus');
 
     const workflow = lintWorkflow(repository);
     expect(workflow).toContain('working-directory: site\n');

@@ -10,11 +10,11 @@ const html = (title, body) => `<!doctype html><html lang="en"><head><meta charse
 
 test('a site that wrote its pages as Markdown offers them, and its addresses', async ({ page }) => {
   const root = tempFolder({
-    'gears.html': html('Gears', '<p>Gears trade speed for <a href="torque.html">torque</a>.'),
+    'gears.html': html('Gears', '<p>Gears trade speed for <a href="torque.html">torque</a>, <code>[a](/b)</code>.'),
     'torque.html': html('Torque', '<p>Torque turns things.'),
     'private.html': html('Private', '<meta name="askbook" content="false"><p>Not for assistants.'),
   });
-  await buildIndex(root, { out: `${root}/askbook`, args: ['--llms', root, '--site', 'https://example.org'] });
+  await buildIndex(root, { out: `${root}/askbook`, args: ['--llms'] });
   const site = await serve({ '/': root, '/dist/': DIST });
   try {
     await visit(page, `${site.url}/gears.html`);
@@ -22,7 +22,7 @@ test('a site that wrote its pages as Markdown offers them, and its addresses', a
     await choose(page, 'Copy as Markdown');
     await expect(panel(page).getByText('Copied').first()).toBeVisible();
     expect(await clipboard(page)).toBe(
-      '# Gears\n\nSource: https://example.org/gears.html\n\nGears trade speed for [torque](https://example.org/torque.html).\n',
+      `# Gears\n\nSource: ${site.url}/gears.html\n\nGears trade speed for [torque](${site.url}/torque.html), \`[a](/b)\`.\n`,
     );
 
     // A router moves on, and leaves the first page's link in the document.

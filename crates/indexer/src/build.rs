@@ -48,7 +48,7 @@ pub async fn index(
     output.write(&files).await?;
     if let Some(llms) = llms {
         let index = Index::open(MemoryFiles(files)).await?;
-        report.warnings.extend(llms.write(&documents, index.outline().await?)?);
+        llms.write(&documents, index.outline().await?, &mut report)?;
     }
 
     for passage in documents.iter().flat_map(|document| &document.passages) {

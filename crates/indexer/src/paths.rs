@@ -25,6 +25,12 @@ pub fn parent(path: &str) -> &str {
     path.rfind(SLASHES).map_or("", |slash| &path[..slash.max(1)])
 }
 
+/// The folder that holds `folder`, which need not exist yet.
+pub fn above(folder: &str) -> String {
+    let path = within(folder, "../.");
+    path.strip_suffix("/.").filter(|path| !path.is_empty()).unwrap_or(&path).into()
+}
+
 /// `folder`, and then each folder above it.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| Some(parent(folder)).filter(|up| up != folder))

@@ -61,6 +61,11 @@ pub fn as_folder(url: &Url) -> Url {
     folder
 }
 
+/// The address of a page or of its Markdown copy, cut to what all ways of writing it have in common.
+pub fn without_file_ending(address: &str) -> &str {
+    ["index.html", "index.md", ".md"].iter().find_map(|ending| address.strip_suffix(ending)).unwrap_or(address)
+}
+
 /// `url`, fit to be shown.
 pub fn without_credentials(url: &Url) -> Url {
     let mut url = url.clone();

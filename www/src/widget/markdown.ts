@@ -17,7 +17,9 @@ async function pageMarkdown(): Promise<string> {
   const text = await download(new URL(href.replaceAll('&amp;', '&'), location.href));
   if (/^\s*<(!doctype|html)/i.test(text)) throw new Error('A web page came in place of the Markdown.');
   // The comment only tells a later build whose file this is.
-  return text.replace(/\s*<!-- askbook \w+ -->\s*$/, '\n');
+  const page = text.replace(/\s*<!-- askbook \w+ -->\s*$/, '\n');
+  // A build that was not told the site's address wrote paths, which lead nowhere from a chat. Code stays as it is.
+  return page.replace(/(`+)[^]*?\1|(\]\(|^Source: )(?=\/(?!\/))/gm, (all, ticks) => (ticks ? all : all + origin));
 }
 
 /** Call it within a click. It resolves to whether the page is on the clipboard. */

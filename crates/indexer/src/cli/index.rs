@@ -13,7 +13,7 @@ use crate::build::index;
 use crate::host::Host;
 use crate::options::{Encoder, IndexOptions, Input, LinkStyle, Tree};
 use crate::site_url::{as_folder, without_credentials};
-use crate::utc;
+use crate::{paths, utc};
 
 const LLMS: &str = "For assistants";
 const CHUNKING: &str = "Passages";
@@ -60,14 +60,15 @@ pub struct Arguments {
     #[arg(long, short)]
     quiet: bool,
 
-    /// Also write llms.txt, llms-full.txt and a Markdown file beside each page, into the built site's folder
+    /// Also write llms.txt, llms-full.txt and a Markdown file beside each page, into the built site's folder [default:
+    /// the one above DIR]
     #[arg(long, value_name = "SITE_ROOT", help_heading = LLMS)]
-    llms: Option<String>,
+    llms: Option<Option<String>>,
     /// The book's title in llms.txt [default: that of its first page]
-    #[arg(long, value_name = "TEXT", help_heading = LLMS, requires = "llms")]
+    #[arg(long, value_name = "TEXT", help_heading = LLMS, overrides_with = "title")]
     title: Option<String>,
     /// Where SITE_ROOT is published, which makes links absolute there and in `askbook mcp`
-    #[arg(long, value_name = "URL", help_heading = LLMS, value_parser = web_address)]
+    #[arg(long, value_name = "URL", help_heading = LLMS, value_parser = web_address, overrides_with = "site")]
     site: Option<Url>,
 
     /// The most characters in a passage
@@ -123,11 +124,12 @@ impl From<Arguments> for IndexOptions {
             None => Encoder::named(given.model),
         };
         let site = given.site.as_ref().map(|site| without_credentials(&as_folder(site)));
+        let root = given.llms.map(|root| root.unwrap_or_else(|| paths::above(&given.out)));
         let base_url = given.base_url.unwrap_or_else(|| site.as_ref().map_or("/", Url::path).into());
         Self {
             input: Input::Tree(Tree { root: given.docs, base_url, links: given.links }),
             site: site.map(Into::into),
-            llms: given.llms.map(|root| Llms { root, title: given.title, ..Llms::default() }),
+            llms: root.map(|root| Llms { root, title: given.title, ..Llms::default() }),
             out: given.out,
             include: given.include,
             exclude: given.exclude,

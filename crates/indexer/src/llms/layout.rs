@@ -63,7 +63,8 @@ impl Layout {
     /// The Markdown file beside the page at `link`.
     pub fn markdown_file(&self, link: &str) -> Option<String> {
         let file = self.file_at(link)?;
-        let page = [".html", ".htm", ".md"].iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(&file);
+        let is_replaced = matches!(paths::extension(&file).as_str(), "html" | "htm" | "md");
+        let page = file.rsplit_once('.').filter(|_| is_replaced).map_or(file.as_str(), |(page, _)| page);
         Some(format!("{page}{}.md", if paths::name(page).is_empty() { "index" } else { "" }))
     }
 

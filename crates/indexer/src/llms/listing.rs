@@ -33,7 +33,12 @@ pub fn listing(
             trail.push(entry.label.as_str());
             let link = link_of(entry);
             if let Some(document) = documents.get(entry.document_id.as_str()).filter(|_| !link.is_empty()) {
-                let description = document.metadata.get("description").map(|it| preview(it, MAX_DESCRIPTION_CHARS));
+                // MkDocs's own theme writes this where a site has no description.
+                let description = document
+                    .metadata
+                    .get("description")
+                    .filter(|text| *text != "None")
+                    .map(|it| preview(it, MAX_DESCRIPTION_CHARS));
                 let note = description.map(|text| format!(": {}", as_text(&text))).unwrap_or_default();
                 lines += &format!("- [{}]({}){note}\n", name(&trail.join(" › ")), destination(&link));
             }

@@ -10,7 +10,7 @@ pub mod signature;
 use std::collections::{BTreeMap, BTreeSet};
 
 use askbook_core::ChunkedDocument;
-use askbook_protocol::indexing::Llms;
+use askbook_protocol::indexing::{Llms, Report};
 use askbook_protocol::{Document, OutlineEntry, OutlineKind, Problem};
 use images::Images;
 use layout::Layout;
@@ -21,11 +21,12 @@ pub use page::end_of;
 use crate::host::{Files, write_whole};
 use crate::options::{IndexOptions, Input};
 use crate::paths;
+use crate::read::html;
 use crate::read::walk::{is_hidden, walk};
 use crate::read::warnings::list_first;
 
-const LISTING: &str = "llms.txt";
-const FULL_TEXT: &str = "llms-full.txt";
+pub const LISTING: &str = "llms.txt";
+pub const FULL_TEXT: &str = "llms-full.txt";
 
 /// A built site that is fit to take the files.
 pub struct LlmsOutput<'a, F> {
@@ -48,8 +49,13 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
         self.layout.url_of(&self.layout.own_file(LISTING)).path().into()
     }
 
-    /// Writes every file, and gives the warnings.
-    pub fn write(&self, documents: &[ChunkedDocument], outline: &[OutlineEntry]) -> Result<Vec<String>, Problem> {
+    /// Writes every file, and tells `report` of what the author should know.
+    pub fn write(
+        &self,
+        documents: &[ChunkedDocument],
+        outline: &[OutlineEntry],
+        report: &mut Report,
+    ) -> Result<(), Problem> {
         let Self { files, layout, .. } = self;
         let documents: BTreeMap<_, _> = documents.iter().map(|it| (it.document.id.as_str(), &it.document)).collect();
         let in_order = outline.iter().filter(|entry| entry.kind == OutlineKind::Page);
@@ -71,6 +77,13 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
                 self.link(url, Some(file))?;
             }
         }
+        let first = outline.iter().find(|entry| entry.kind == OutlineKind::Page);
+        if let Some((first, file)) = first.and_then(|it| Some((it, layout.markdown_file(&it.url)?)))
+            && !foreign.contains(&file)
+            && self.front_page_repeats(&first.url)
+        {
+            self.link(layout.root_url.path(), Some(&file))?;
+        }
         let link_of = |entry: &OutlineEntry| match layout.markdown_file(&entry.url) {
             Some(file) if !foreign.contains(&file) => layout.url_of(&file).to_string(),
             _ => layout.root_url.link(&entry.url),
@@ -89,9 +102,28 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
         if self.removes_stale {
             self.remove_stale(&|file| copies.contains_key(file) || images.files.contains_key(file))?;
         }
-        let warning =
-            |names| format!("left as they are, since Askbook did not write them or they were edited: {names}");
-        Ok(Vec::from_iter((!foreign.is_empty()).then(|| warning(list_first(&Vec::from_iter(foreign), 10)))))
+        if !foreign.is_empty() {
+            let names = list_first(&Vec::from_iter(foreign), 10);
+            report
+                .warnings
+                .push(format!("left as they are, since Askbook did not write them or they were edited: {names}"));
+        }
+        if copies.values().all(|(_, url)| layout.built_page(*files, url).is_none()) {
+            let (root, url) = (&self.options.root, &layout.root_url);
+            report.notes.push(format!(
+                "{root} holds none of the built pages, so none links to its Markdown; it is taken to be published at {url}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether the site's front page is a copy of the one at `url`, as mdBook makes of the first chapter.
+    fn front_page_repeats(&self, url: &str) -> bool {
+        let text_at = |url: &str| {
+            let bytes = self.files.read(&self.layout.built_page(self.files, url)?).ok()?;
+            Some(html::read(&String::from_utf8_lossy(&bytes)).ok()?.content.text)
+        };
+        text_at(self.layout.root_url.path()).is_some_and(|front| text_at(url) == Some(front))
     }
 
     /// Writes a file unless another's is there, and says whether it did.

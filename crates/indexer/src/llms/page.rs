@@ -43,7 +43,14 @@ impl<'a> Pages<'a> {
     pub fn markdown(&self, document: &Document, title: &str, images: &mut Images) -> String {
         let Document { content, annotations, .. } = document;
         let page = self.site.join(&document.url).unwrap_or_else(|| self.site.clone());
-        let mut insertions = escapes(content);
+        let (blocks, mut insertions) = (scan_blocks(content), Insertions::new());
+        let headings: BTreeSet<_> = document.headings.iter().flatten().map(|heading| heading.offset).collect();
+        for (block, kind) in blocks.iter().filter(|(_, kind)| !matches!(kind, BlockKind::Code | BlockKind::Formula)) {
+            insertions.extend(escapes(&content[block.clone()], block.start));
+            if *kind == BlockKind::Heading && document.headings.is_some() && !headings.contains(&block.start) {
+                insertions.push((block.start, Mark::Escape, "\\".into()));
+            }
+        }
         for (range, link) in &annotations.links {
             let (text, url) = (content.get(range.clone()).unwrap_or_default(), self.target(link, document, &page));
             if !url.is_empty() && text != url && fits_in_brackets(text) {
@@ -53,7 +60,7 @@ impl<'a> Pages<'a> {
         }
         let mut figures = Vec::from_iter(&annotations.figures);
         figures.sort_by_key(|(byte, _)| *byte);
-        let (blocks, mut done) = (if figures.is_empty() { Vec::new() } else { scan_blocks(content) }, 0);
+        let mut done = 0;
         for (byte, figure) in figures {
             let url = images.add(&figure.url).unwrap_or_else(|| page.link(&figure.url));
             let block = blocks.get(blocks.partition_point(|(range, _)| range.end < *byte)).or(blocks.last());
@@ -98,12 +105,22 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// Keeps words that a renderer would take for HTML or a link, such as `Vec<T>`, the text that they are on the page.
-fn escapes(content: &str) -> Insertions {
-    let mut marks = BTreeSet::new();
-    for (event, range) in Parser::new_ext(content, Options::ENABLE_TABLES | Options::ENABLE_MATH).into_offset_iter() {
-        if matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. })) {
-            marks.extend(content[range.clone()].match_indices(['<', '[']).map(|(at, _)| range.start + at));
+/// Keeps what a renderer would take for markup, such as `Vec<T>` or `__init__`, the text that it is on the page.
+/// `words` stand at the byte `start`.
+fn escapes(words: &str, start: usize) -> Insertions {
+    let (mut marks, indent) = (BTreeSet::new(), words.len() - words.trim_start().len());
+    // An item that is indented would pass for code.
+    let (words, start) = (&words[indent..], start + indent);
+    for (event, range) in Parser::new_ext(words, Options::ENABLE_TABLES | Options::ENABLE_MATH).into_offset_iter() {
+        let (Range { start, end }, text) = (start + range.start..start + range.end, &words[range]);
+        match event {
+            Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }) => {
+                marks.extend(text.match_indices(['<', '[']).map(|(at, _)| start + at));
+            }
+            Event::Start(Tag::Emphasis) => marks.extend([start, end - 1]),
+            Event::Start(Tag::Strong) => marks.extend([start, start + 1, end - 2, end - 1]),
+            Event::Start(Tag::BlockQuote(_)) => marks.extend([start]),
+            _ => {}
         }
     }
     marks.into_iter().map(|at| (at, Mark::Escape, "\\".into())).collect()
@@ -152,7 +169,7 @@ pub fn end_of(scope: &Scope) -> String {
 
 /// `line` with its [`escapes`].
 pub fn as_text(line: &str) -> String {
-    inserted(line, escapes(line))
+    inserted(line, escapes(line, 0))
 }
 
 fn fits_in_brackets(text: &str) -> bool {

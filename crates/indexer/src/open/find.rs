@@ -7,8 +7,9 @@ use url::Url;
 
 use super::{Editions, Location, download, open_found, stored};
 use crate::host::Host;
+use crate::llms::{FULL_TEXT, LISTING};
 use crate::paths;
-use crate::site_url::{SiteUrl, as_folder, web_url, without_credentials};
+use crate::site_url::{SiteUrl, as_folder, web_url, without_credentials, without_file_ending};
 
 /// Where the recipes and the Docusaurus plugin put an index, from the site's root.
 const USUAL_FOLDERS: [&str; 2] = ["askbook", "askbook/latest"];
@@ -35,8 +36,8 @@ impl Found {
 
 /// The index that `address` means.
 pub async fn find(host: &impl Host, address: &str) -> Result<Found, Problem> {
-    let is_manifest = paths::name(address) == MANIFEST_NAME;
-    let address = if is_manifest { paths::parent(address) } else { address };
+    let names_folder = [MANIFEST_NAME, LISTING, FULL_TEXT].contains(&paths::name(address));
+    let address = if names_folder { paths::parent(address) } else { address };
     let Some(url) = web_url(address) else {
         return in_folder(host, address).await;
     };
@@ -46,7 +47,7 @@ pub async fn find(host: &impl Host, address: &str) -> Result<Found, Problem> {
     }
     let found = match at_or_under(host, &Location::Web(as_folder(&url))).await? {
         Some(found) => found,
-        None => from_page(host, &url).await?.ok_or_else(|| missing_on_web(&url))?,
+        None => from_page(host, &url).await?,
     };
     if let Location::Web(folder) = &found.location {
         let addresses = [Some(folder), found.page.as_ref()].into_iter().flatten().map(without_credentials);
@@ -103,7 +104,7 @@ fn is_ours(manifest: &[u8]) -> bool {
 }
 
 /// The index that the page at `url` names, or else one in a folder above it that holds the page.
-async fn from_page(host: &impl Host, url: &Url) -> Result<Option<Found>, Problem> {
+async fn from_page(host: &impl Host, url: &Url) -> Result<Found, Problem> {
     let (page, html) = match download::get(host, url, download::PAGE).await {
         Ok(reply) => (reply.url, reply.bytes),
         Err(ReadError::NotFound) => (url.clone(), Vec::new()),
@@ -112,19 +113,20 @@ async fn from_page(host: &impl Host, url: &Url) -> Result<Option<Found>, Problem
         }
     };
     if let Some(found) = first_of(host, named_in(&String::from_utf8_lossy(&html), &page)).await? {
-        return for_page(host, found, page).await.map(Some);
+        return for_page(host, found, page).await;
     }
     let mut folder = Location::Web(as_folder(&page));
     loop {
-        // One host may serve several books, each in a folder of its own.
-        if let Some(found) = at_or_under(host, &folder).await?
-            && has_pages_at(&open_found(host, found.clone()).await?, &page).await?
-        {
-            return Ok(Some(found));
+        if let Some(found) = at_or_under(host, &folder).await? {
+            let found = for_page(host, found, page.clone()).await?;
+            // One host may serve several books, each in a folder of its own.
+            if has_pages_at(&open_found(host, found.clone()).await?, &page).await? {
+                return Ok(found);
+            }
         }
         let above = folder.join("..");
         if std::mem::replace(&mut folder, above) == folder {
-            return Ok(None);
+            return Err(missing_on_web(url, !html.is_empty()));
         }
     }
 }
@@ -142,7 +144,7 @@ fn named_in(html: &str, page: &Url) -> Vec<Location> {
 }
 
 async fn has_pages_at(index: &Index<impl FileSource>, address: &Url) -> Result<bool, Problem> {
-    let (site, wanted) = (SiteUrl::new(Some(address)), address.path().trim_end_matches("index.html"));
+    let (site, wanted) = (SiteUrl::new(Some(address)), without_file_ending(address.path()));
     let mut pages = index.outline().await?.iter().filter(|entry| !entry.url.is_empty());
     Ok(pages.any(|entry| site.join(&entry.url).is_some_and(|url| format!("{}/", url.path()).starts_with(wanted))))
 }
@@ -159,17 +161,16 @@ async fn for_page(host: &impl Host, found: Found, page: Url) -> Result<Found, Pr
 
 fn missing_on_disk(path: &str) -> Problem {
     let message = format!(
-        "{path} holds no index: {MANIFEST_NAME} is missing. Make one with `askbook index DOCS --out {path}`, or give a \
-         published site's address, starting with https://."
+        "{path} holds no index: {MANIFEST_NAME} is missing. For a published site, give its address, starting with \
+         https://. For a folder, make an index with `askbook index DOCS --out {path}`."
     );
     Problem::new("index_missing", message)
 }
 
-fn missing_on_web(url: &Url) -> Problem {
-    let message = format!(
-        "{} has no public Askbook index: there is no {MANIFEST_NAME} there or in askbook/, and the page names none. Give \
-         the address of the index's folder.",
-        without_credentials(url)
-    );
-    Problem::new("index_missing", message)
+fn missing_on_web(url: &Url, is_page: bool) -> Problem {
+    let remedy = match is_page {
+        true => "Give the address of the book's front page or, if you are its author, of the index's folder.",
+        false => "The server has no such page either, so check the address.",
+    };
+    Problem::new("index_missing", format!("{} has no public Askbook index. {remedy}", without_credentials(url)))
 }

@@ -12,7 +12,7 @@ mod format;
 mod front_matter;
 mod git;
 mod globs;
-mod html;
+pub mod html;
 mod javascript;
 mod json;
 mod jsonl;

@@ -75,7 +75,7 @@ impl<'a, H: Host> Tools<'a, H> {
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T, Problem> {
-    T::deserialize(arguments)
+    serde_path_to_error::deserialize(arguments)
         .map_err(|error| Problem::new(code::INVALID_OPTION, format!("The arguments are wrong: {error}.")))
 }
 

@@ -29,9 +29,19 @@ pub async fn read(shelf: &Shelf<'_, impl Host>, arguments: ReadArguments) -> Res
     let figures = Vec::from_iter(passages.into_iter().flat_map(|it| it.figures).filter_map(|it| linked(it, &page)));
     let text = pieces::part(with_images(&markdown, &figures), part, "read")?;
 
-    let namesakes = namesakes(outline, at, name, &edition.site);
+    let note = match name.split_once('#') {
+        Some((page, fragment))
+            if entry.kind == OutlineKind::Page
+                && page.contains('/')
+                && !fragment.is_empty()
+                && !entry.url.contains('#') =>
+        {
+            "No section has that fragment, so this is the whole page. `outline` lists its sections.\n".into()
+        }
+        _ => namesakes(outline, at, name, &edition.site),
+    };
     let name = if entry.kind == OutlineKind::Page { entry.title } else { format!("{} > {}", entry.title, entry.label) };
-    Ok(format!("{}\n{}\n{namesakes}\n{text}", one_line(&name), edition.site.link(&entry.url)))
+    Ok(format!("{}\n{}\n{note}\n{text}", one_line(&name), edition.site.link(&entry.url)))
 }
 
 /// A line with the links of the other entries that have `name` as their title, if there are any.

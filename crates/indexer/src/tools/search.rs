@@ -83,9 +83,14 @@ fn caveats(result: &SearchResult) -> Vec<String> {
         format!("The book has no \"{typed}\", so \"{searched}\" was searched for.")
     };
     let mut lines = Vec::from_iter(result.corrections.iter().map(corrected));
-    let missing = Vec::from_iter(result.missing_words.iter().filter(|it| it.contains(char::is_alphanumeric)).cloned());
+    let is_news =
+        |word: &&String| word.contains(char::is_alphanumeric) && result.corrections.iter().all(|it| it.typed != **word);
+    let missing = Vec::from_iter(result.missing_words.iter().filter(is_news).cloned());
     if !missing.is_empty() {
-        lines.push(format!("The book never uses these words: {}.", missing.join(", ")));
+        lines.push(format!(
+            "The book never uses these words, though it may have others for them: {}.",
+            missing.join(", ")
+        ));
     }
     lines.extend(result.notice.iter().map(|notice| format!("Only keywords were searched. {}", notice.message)));
     let verdict = match result.quality {

@@ -15,7 +15,7 @@ use crate::host::Host;
 use crate::open::{Editions, Found, Location, Source, find, open_found};
 use crate::read::warnings::list_first;
 use crate::searcher::{HostIndex, SearchMethod};
-use crate::site_url::{SiteUrl, as_folder, web_url};
+use crate::site_url::{SiteUrl, as_folder, web_url, without_file_ending};
 
 /// Each holds an encoder of its own.
 const KEPT_EDITIONS: usize = 4;
@@ -178,8 +178,7 @@ impl<'a, H: Host> Edition<'a, H> {
             outline.iter().position(|it| !it.url.is_empty() && self.site.join(&it.url).as_ref() == Some(&link))
         };
         // That of a page's Markdown copy leads to the page.
-        let page = name.strip_suffix("index.md").or(name.strip_suffix(".md"));
-        for name in [name].into_iter().chain(page).filter(|name| !name.is_empty()) {
+        for name in [name, without_file_ending(name)].into_iter().filter(|name| !name.is_empty()) {
             let found = match as_given(name) {
                 None => find_entry(&*self.index, outline, name, &[]).await?,
                 found => found,
