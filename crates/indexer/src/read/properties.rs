@@ -253,7 +253,7 @@ proptest! {
         let content = html::read(&words.iter().fold(source.clone(), link_all)).unwrap().content;
         prop_assert_eq!(&content.text, &html::read(&source).unwrap().content.text);
         for (range, address) in &content.annotations.links {
-            prop_assert!(words_of(&content.text[range.clone()]).contains(address), "{address} in {source}");
+            prop_assert!(words_of(&content.text[range.clone()]).contains(&address.as_str()), "{address} in {source}");
         }
     }
 
