@@ -37,6 +37,7 @@ mod qdrant;
 mod read;
 mod score;
 mod searcher;
+mod signature;
 mod site_url;
 mod tools;
 mod trust;

@@ -44,8 +44,9 @@ fn markdown(outline: &[OutlineEntry], entry: &OutlineEntry, passages: &[Passage]
     for passage in passages {
         let has_heading =
             |label: &str| passage.text.lines().any(|it| it.starts_with('#') && plain_words(it) == plain_words(label));
-        let opened = on_page.iter().filter(|it| it.kind == OutlineKind::Section && it.first_passage == passage.index);
-        for section in opened.filter(|it| !has_heading(&it.label)) {
+        let later = &on_page[on_page.partition_point(|it| it.first_passage < passage.index)..];
+        let opened = later.iter().take_while(|it| it.first_passage == passage.index);
+        for section in opened.filter(|it| it.kind == OutlineKind::Section && !has_heading(&it.label)) {
             let level = 1 + section.depth.saturating_sub(on_page[0].depth) as usize;
             text += &format!("{}{} {}", if text.is_empty() { "" } else { "\n\n" }, "#".repeat(level), section.label);
         }

@@ -5,7 +5,6 @@ mod images;
 mod layout;
 mod listing;
 mod page;
-pub mod signature;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,10 +19,10 @@ pub use page::end_of;
 
 use crate::host::{Files, write_whole};
 use crate::options::{IndexOptions, Input};
-use crate::paths;
 use crate::read::html;
 use crate::read::walk::{is_hidden, walk};
 use crate::read::warnings::list_first;
+use crate::{paths, signature};
 
 pub const LISTING: &str = "llms.txt";
 pub const FULL_TEXT: &str = "llms-full.txt";

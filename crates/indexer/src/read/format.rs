@@ -12,8 +12,7 @@ use super::reader::BookReader;
 use super::route::without_number_prefix;
 use super::{pdf, text};
 use crate::host::Files;
-use crate::llms::signature;
-use crate::paths;
+use crate::{paths, signature};
 
 /// For files that hold many pages, or pictures beside their text.
 const MAX_BULK_BYTES: u64 = 200_000_000;

@@ -18,6 +18,9 @@ pub fn part(text: String, number: Option<usize>, tool: &str) -> Result<String, P
     let document = Document { headings: Some(Vec::new()), ..Document::new("", text) };
     let parts = chunk(&document, &ChunkOptions { max_chars: 2 * PART_CHARS, min_chars: 0, ..ChunkOptions::default() });
     let (number, count) = (number.unwrap_or(1).max(1), parts.len());
+    if count == 0 {
+        return Ok("(It has no text.)".into());
+    }
     let Some(text) = parts.get(number - 1).map(standing_alone) else {
         return Err(Problem::new("part_not_found", format!("There is no part {number}. The last is part {count}.")));
     };

@@ -7,7 +7,7 @@ use askbook_core::Index;
 use askbook_engine::find_entry;
 use askbook_protocol::{OutlineEntry, Problem, preview};
 use async_lock::Mutex;
-use futures_util::future::join;
+use futures_util::future::join3;
 use url::Url;
 
 use super::given;
@@ -158,9 +158,9 @@ impl<'a, H: Host> Edition<'a, H> {
         if let Some(searcher) = &*kept {
             return searcher.clone();
         }
-        // The search meets any failure of the vectors again, and reports it.
+        // The search meets any failure of the vectors or the outline again, and reports it.
         let searcher = HostIndex::of(self.host, self.index.clone(), SearchMethod::default());
-        let searcher = Rc::new(join(searcher, self.index.load_vectors()).await.0);
+        let searcher = Rc::new(join3(searcher, self.index.load_vectors(), self.index.outline()).await.0);
         *kept = Some(searcher.clone()).filter(|searcher| searcher.is_whole());
         searcher
     }
