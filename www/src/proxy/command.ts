@@ -183,7 +183,7 @@ export async function runProxy(argv: string[]): Promise<number> {
     return await listen(createServer(nodeListener(handlerFor(settings))), host, Number(port), flags, settings);
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    const message = error.message.replace('askbook proxy: ', '').replace(/^((max|requests|tokens)\w+|book)/, asFlag);
+    const message = error.message.replace('askbook: ', '').replace(/^((max|requests|tokens)\w+|book)/, asFlag);
     console.error(`error: ${message}\nRun \`askbook proxy --help\` for the options.`);
     return 2;
   }

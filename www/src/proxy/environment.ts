@@ -50,7 +50,7 @@ export function settingsFrom(env: Environment, options: Partial<ProxyOptions>): 
   try {
     return checkOptions({ ...given, ...options });
   } catch (error) {
-    throw new TypeError((error as Error).message.replace(/(?<=^askbook proxy: )(fallbacks\[\d+\]\.)?\w+/, rename), {
+    throw new TypeError((error as Error).message.replace(/(?<=^askbook: )(fallbacks\[\d+\]\.)?\w+/, rename), {
       cause: error,
     });
   }

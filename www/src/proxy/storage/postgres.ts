@@ -25,9 +25,7 @@ end $$`;
 /** Gives what runs statements on a table, which it first makes and secures if that is needed. */
 function onTable(query: PostgresQuery, table: string, columns: string) {
   if (typeof query !== 'function') {
-    throw new TypeError(
-      'askbook proxy: give PostgreSQL as a function such as (text, values) => pool.query(text, values).',
-    );
+    throw new TypeError('askbook: give PostgreSQL as a function such as (text, values) => pool.query(text, values).');
   }
   let isSetUp = false;
   return async function run<Row>(statement: string, ...values: string[]): Promise<Row[]> {
