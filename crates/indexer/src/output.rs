@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use askbook_core::{IndexFile, MANIFEST_NAME, check_file, is_index_file_name};
 use askbook_protocol::Problem;
 
-use crate::host::{Entry, Host, TEMPORARY_SUFFIX, write_whole};
+use crate::host::{Entry, Host, TEMPORARY_SUFFIX, write_if_changed};
 use crate::lock::Lock;
 use crate::paths;
 
@@ -67,10 +67,7 @@ impl<'a, F: Host> Output<'a, F> {
 
     fn write_file(&self, file: &IndexFile) -> Result<(), Problem> {
         let path = self.path(&file.path);
-        if self.files.read(&path).is_ok_and(|bytes| bytes == file.bytes) {
-            return Ok(());
-        }
-        write_whole(self.files, &path, &file.bytes).map_err(|error| unwritable(&path, &error))
+        write_if_changed(self.files, &path, &file.bytes).map_err(|error| unwritable(&path, &error))
     }
 
     /// Files with the names that the indexer gives.

@@ -139,3 +139,11 @@ pub(crate) fn write_whole(files: &impl Files, path: &str, bytes: &[u8]) -> io::R
     let written = files.write(&temporary, bytes).and_then(|()| files.rename(&temporary, path));
     written.inspect_err(|_| drop(files.remove(&temporary)))
 }
+
+/// Like [`write_whole`], but leaves an equal file alone, so that a watcher or a sync sees no change.
+pub(crate) fn write_if_changed(files: &impl Files, path: &str, bytes: &[u8]) -> io::Result<()> {
+    if files.read(path).is_ok_and(|earlier| earlier == bytes) {
+        return Ok(());
+    }
+    write_whole(files, path, bytes)
+}

@@ -11,7 +11,6 @@ use crate::read::route;
 use crate::site_url::{SiteUrl, web_url};
 
 /// A folder, and where it is served. A "file" here is a path from that folder.
-#[derive(Clone)]
 pub struct Layout {
     root: String,
     pub root_url: SiteUrl,

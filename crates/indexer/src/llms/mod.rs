@@ -17,7 +17,7 @@ use listing::listing;
 use page::Pages;
 pub use page::end_of;
 
-use crate::host::{Files, write_whole};
+use crate::host::{Files, write_if_changed, write_whole};
 use crate::options::{IndexOptions, Input};
 use crate::read::html;
 use crate::read::walk::{is_hidden, walk};
@@ -77,7 +77,8 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
             }
         }
         let first = outline.iter().find(|entry| entry.kind == OutlineKind::Page);
-        if let Some((first, file)) = first.and_then(|it| Some((it, layout.markdown_file(&it.url)?)))
+        if let Some(first) = first
+            && let Some(file) = layout.markdown_file(&first.url)
             && !foreign.contains(&file)
             && self.front_page_repeats(&first.url)
         {
@@ -96,7 +97,7 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
             self.write_own(&layout.own_file(name), &text, &mut foreign)?;
         }
         for (file, bytes) in &images.files {
-            write_if_changed(*files, &layout.on_disk(file), bytes)?;
+            self.write_file(file, bytes)?;
         }
         if self.removes_stale {
             self.remove_stale(&|file| copies.contains_key(file) || images.files.contains_key(file))?;
@@ -127,12 +128,16 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
 
     /// Writes a file unless another's is there, and says whether it did.
     fn write_own(&self, file: &str, text: &str, foreign: &mut BTreeSet<String>) -> Result<bool, Problem> {
-        let path = self.layout.on_disk(file);
-        if self.files.entry(&path).is_ok() && !self.is_signed(file) {
+        if self.files.entry(&self.layout.on_disk(file)).is_ok() && !self.is_signed(file) {
             foreign.insert(file.into());
             return Ok(false);
         }
-        write_if_changed(self.files, &path, text.as_bytes()).map(|()| true)
+        self.write_file(file, text.as_bytes()).map(|()| true)
+    }
+
+    fn write_file(&self, file: &str, bytes: &[u8]) -> Result<(), Problem> {
+        let path = self.layout.on_disk(file);
+        write_if_changed(self.files, &path, bytes).map_err(|error| unwritable(&path, &error))
     }
 
     fn is_signed(&self, file: &str) -> bool {
@@ -171,14 +176,6 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
         }
         Ok(())
     }
-}
-
-/// Leaves an equal file alone, so that a watcher or a sync sees no change.
-fn write_if_changed(files: &impl Files, path: &str, bytes: &[u8]) -> Result<(), Problem> {
-    if files.read(path).is_ok_and(|earlier| earlier == bytes) {
-        return Ok(());
-    }
-    write_whole(files, path, bytes).map_err(|error| unwritable(path, &error))
 }
 
 fn unwritable(path: &str, error: &std::io::Error) -> Problem {

@@ -33,17 +33,37 @@ pub struct Reply {
     pub bytes: Vec<u8>,
 }
 
+enum Failure {
+    /// The reply did not arrive whole.
+    Transport(Fault),
+    /// It did, and holds no file to use.
+    Reply(ReadError),
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Transport(fault)
+    }
+}
+
+fn unusable(cause: String) -> Failure {
+    Failure::Reply(ReadError::Failed(cause))
+}
+
 /// The file at `url`.
 pub async fn get(host: &impl Host, url: &Url, limits: Limits) -> Result<Reply, ReadError> {
     let outcome = match attempt(host, url, limits).await {
         // The server may just have closed a connection that was kept open.
-        Err(Fault::Network(_)) => attempt(host, url, limits).await,
+        Err(Failure::Transport(Fault::Network(_))) => attempt(host, url, limits).await,
         outcome => outcome,
     };
-    outcome.map_err(|fault| ReadError::Failed(http::cause(fault)))?
+    outcome.map_err(|failure| match failure {
+        Failure::Transport(fault) => ReadError::Failed(http::cause(fault)),
+        Failure::Reply(error) => error,
+    })
 }
 
-async fn attempt<H: Host>(host: &H, url: &Url, limits: Limits) -> Result<Result<Reply, ReadError>, Fault> {
+async fn attempt<H: Host>(host: &H, url: &Url, limits: Limits) -> Result<Reply, Failure> {
     let fresh = [("accept-encoding", "gzip".into()), ("cache-control", "no-cache".into())];
     let headers = if limits.may_change { &fresh[..] } else { &[] };
     let mut url = url.clone();
@@ -51,16 +71,13 @@ async fn attempt<H: Host>(host: &H, url: &Url, limits: Limits) -> Result<Result<
         let response = http::send(host, url.as_str(), headers, None, limits.silence_ms).await?;
         match (response.status, response.header("location")) {
             (200, _) => return receive(host, url, response, limits.megabytes).await,
-            (301..=308, Some(location)) => match http::redirected(&url, location) {
-                Ok(next) => url = next,
-                Err(cause) => return Ok(Err(ReadError::Failed(cause))),
-            },
+            (301..=308, Some(location)) => url = http::redirected(&url, location).map_err(unusable)?,
             // Storage services say "forbidden" of a file that they do not have.
-            (400 | 403 | 404 | 410, _) => return Ok(Err(ReadError::NotFound)),
-            (status, _) => return Ok(Err(ReadError::Failed(format!("the server answered {status}")))),
+            (400 | 403 | 404 | 410, _) => return Err(Failure::Reply(ReadError::NotFound)),
+            (status, _) => return Err(unusable(format!("the server answered {status}"))),
         }
     }
-    Ok(Err(ReadError::Failed("too many redirects".into())))
+    Err(unusable("too many redirects".into()))
 }
 
 async fn receive<H: Host>(
@@ -68,7 +85,7 @@ async fn receive<H: Host>(
     url: Url,
     mut response: Response<H::Body>,
     megabytes: usize,
-) -> Result<Result<Reply, ReadError>, Fault> {
+) -> Result<Reply, Failure> {
     let (most, mut bytes) = (megabytes << 20, Vec::new());
     while bytes.len() <= most
         && let Some(chunk) = host.receive(&mut response.body).await?
@@ -81,8 +98,8 @@ async fn receive<H: Host>(
         unpacked.map_err(|error| Fault::Network(error.to_string()))?;
     }
     if bytes.len() > most {
-        return Ok(Err(ReadError::Failed(format!("it is larger than {megabytes} MB"))));
+        return Err(unusable(format!("it is larger than {megabytes} MB")));
     }
     let is_html = response.header("content-type").is_some_and(|kind| kind.contains("html"));
-    Ok(Ok(Reply { url, is_html, bytes }))
+    Ok(Reply { url, is_html, bytes })
 }

@@ -10,7 +10,7 @@ use crate::paths;
 use crate::site_url::without_credentials;
 
 /// A folder, on disk or on the web.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Location {
     Folder(String),
     /// Its path ends with `/`.

@@ -15,9 +15,10 @@ const MAX_LABEL_CHARS: usize = 100;
 
 pub async fn outline(shelf: &Shelf<'_, impl Host>, arguments: OutlineArguments) -> Result<String, Problem> {
     let OutlineArguments { page, part, version, locale } = arguments;
+    let home = shelf.home().await?;
     let (edition, at) = match given(&page) {
-        Some(page) => shelf.find(page, &version, &locale).await.map(|(edition, at)| (edition, Some(at)))?,
-        None => (shelf.chosen(shelf.home().await?, &version, &locale).await?, None),
+        Some(page) => shelf.find(home, page, &version, &locale).await.map(|(edition, at)| (edition, Some(at)))?,
+        None => (shelf.chosen(home, &version, &locale).await?, None),
     };
     let list = pieces::part(contents_of(edition.index.outline().await?, at, &edition.site), part, "outline")?;
     if at.is_some() {
@@ -57,8 +58,9 @@ fn list(entries: &[OutlineEntry], pages: u32, sections: Option<u32>, site: &Site
             link => link,
         };
         text += format!("{indent}- {}  {link}", preview(&entry.label, MAX_LABEL_CHARS)).trim_end();
-        let inside = entries_under(entries, at).iter().filter(|it| it.kind == OutlineKind::Page).count();
-        if entry.depth == pages && inside > 0 {
+        let folded = if entry.depth == pages { entries_under(entries, at) } else { &[] };
+        let inside = folded.iter().filter(|it| it.kind == OutlineKind::Page).count();
+        if inside > 0 {
             text += &format!("  ({} inside)", count(inside, "page"));
         }
         text.push('\n');

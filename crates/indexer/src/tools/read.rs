@@ -17,7 +17,7 @@ use crate::site_url::SiteUrl;
 pub async fn read(shelf: &Shelf<'_, impl Host>, arguments: ReadArguments) -> Result<String, Problem> {
     let ReadArguments { page: name, part, version, locale } = arguments;
     let name = name.trim();
-    let (edition, at) = shelf.find(name, &version, &locale).await?;
+    let (edition, at) = shelf.find(shelf.home().await?, name, &version, &locale).await?;
     let outline = edition.index.outline().await?;
     if outline[at].kind == OutlineKind::Group {
         let pages = pieces::part(contents_of(outline, Some(at), &edition.site), part, "read")?;

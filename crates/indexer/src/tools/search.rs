@@ -63,13 +63,14 @@ async fn scope<'a, H: Host>(
     version: &Option<String>,
     locale: &Option<String>,
 ) -> Result<(Rc<Edition<'a, H>>, Vec<String>), Problem> {
-    let edition = shelf.chosen(shelf.home().await?, version, locale).await?;
+    let home = shelf.home().await?;
+    let edition = shelf.chosen(home.clone(), version, locale).await?;
     let Some(path) = path else { return Ok((edition, Vec::new())) };
     let as_folder = Filter { paths: vec![path.into()], ..Filter::default() };
     if !edition.index.outline_within(&as_folder).await?.is_empty() {
         return Ok((edition, as_folder.paths));
     }
-    let (edition, at) = shelf.find(path, version, locale).await?;
+    let (edition, at) = shelf.find(home, path, version, locale).await?;
     let outline = edition.index.outline().await?;
     let entries = [&outline[at]].into_iter().chain(entries_under(outline, at));
     let mut paths = Vec::from_iter(entries.map(|entry| entry.path.clone()).filter(|path| !path.is_empty()));

@@ -85,11 +85,11 @@ impl<'a, H: Host> Shelf<'a, H> {
     /// others are asked for.
     pub async fn find(
         &self,
+        home: Rc<Edition<'a, H>>,
         name: &str,
         version: &Option<String>,
         locale: &Option<String>,
     ) -> Result<(Rc<Edition<'a, H>>, usize), Problem> {
-        let home = self.home().await?;
         let Some(link) = home.as_link(name) else {
             let edition = self.chosen(home, version, locale).await?;
             let at = edition.position_of(name).await?;
