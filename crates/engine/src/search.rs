@@ -45,8 +45,20 @@ pub async fn search(
             meaning => topic = next_topic(if meaning.is_follow_up() { &topic } else { "" }, earlier, &meaning),
         }
     }
-    let topic = if question.trim().is_empty() { "" } else { &topic };
-    Ok(Search { question, meaning: &meaning_of(question), topic, options }.run(searcher).await?.0)
+    if topic.is_empty() || question.trim().is_empty() {
+        return with_further(searcher, vec![question.into()], options).await;
+    }
+    Ok(Search { question, meaning: &meaning_of(question), topic: &topic, options }.run(searcher).await?.0)
+}
+
+/// What `searcher` finds for `queries` and the further ones that `options` has.
+async fn with_further(
+    searcher: &impl Searcher,
+    mut queries: Vec<WeightedQuery>,
+    options: &SearchOptions,
+) -> Result<SearchResult, Problem> {
+    queries.extend(options.queries.iter().filter(|it| !it.trim().is_empty()).map(|it| it.as_str().into()));
+    retrieve(searcher, &queries, &options.ranking, &options.history).await
 }
 
 /// What a conversation is about once `question` has followed up on `topic`, which is "" if it stood alone.
@@ -74,21 +86,18 @@ impl Search<'_> {
     /// The result, and whether the question was taken for a follow-up.
     pub async fn run(&self, searcher: &impl Searcher) -> Result<(SearchResult, bool), Problem> {
         let Self { question, meaning, topic, options } = *self;
-        let with_further = async |mut queries: Vec<WeightedQuery>| {
-            queries.extend(options.queries.iter().filter(|it| !it.trim().is_empty()).map(|it| it.as_str().into()));
-            retrieve(searcher, &queries, &options.ranking, &options.history).await
-        };
+        let search = |queries| with_further(searcher, queries, options);
         if topic.is_empty() || searcher.is_external() {
-            return Ok((with_further(vec![question.into()]).await?, !topic.is_empty() && meaning.is_follow_up()));
+            return Ok((search(vec![question.into()]).await?, !topic.is_empty() && meaning.is_follow_up()));
         }
         let alone = match meaning.subject.is_empty() {
             true => SearchResult::default(),
-            false => with_further(vec![question.into()]).await?,
+            false => search(vec![question.into()]).await?,
         };
         let asked = alone.borrowed_words.as_deref().unwrap_or(question);
         let joint =
             [format!("{asked} {topic}").as_str().into(), WeightedQuery { text: topic.into(), weight: TOPIC_WEIGHT }];
-        let joint = with_further(joint.into()).await?;
+        let joint = search(joint.into()).await?;
         let Some(quality) = self.as_follow_up(&alone, &joint, &searcher.language()) else { return Ok((alone, false)) };
         let SearchResult { missing_words, corrections, borrowed_words, .. } = alone;
         Ok((SearchResult { missing_words, corrections, borrowed_words, ..joint }.with_match(quality), true))

@@ -71,25 +71,27 @@ fn are_apart(words: &[&QueryTerm]) -> bool {
 pub(super) fn revise(quality: Match, query: &Query, hits: &[Hit], analyzer: &Analyzer) -> Match {
     let Some(Hit { passage: first, .. }) = hits.first() else { return Match::None };
     let (words, count) = (query.words(), query.words().count());
-    let held = analyzer.terms_and_variants(&format!("{} {}", first.section, first.text));
-    let (is_held, is_subject) =
-        (|it: &QueryTerm| held.contains(&it.text), |it: &QueryTerm| is_about(first, &it.surface));
-    // Such a question scores low however well it is answered.
-    let is_answered = count <= FEW_WORDS
-        && (words.clone().any(|it| it.is_code() && is_held(it))
-            || (words.clone().all(is_held) && words.clone().any(is_subject)));
+    let is_subject = |it: &QueryTerm| is_about(first, &it.surface);
+    let is_answered = || {
+        let held = analyzer.terms_and_variants(&format!("{} {}", first.section, first.text));
+        let is_held = |it: &QueryTerm| held.contains(&it.text);
+        words.clone().any(|it| it.is_code() && is_held(it))
+            || (words.clone().all(is_held) && words.clone().any(is_subject))
+    };
     // "Robot", "arm" and "cost" may each be in a sentence on something else.
-    let has_two_words = |Hit { passage, .. }: &Hit| {
-        sentences(&passage.text).into_iter().any(|sentence| {
-            let terms = analyzer
-                .terms_and_variants(&format!("{} {} {}", passage.title, passage.section, &passage.text[sentence]));
+    let has_two_words = || {
+        sentences(&first.text).into_iter().any(|sentence| {
+            let terms =
+                analyzer.terms_and_variants(&format!("{} {} {}", first.title, first.section, &first.text[sentence]));
             words.clone().filter(|it| terms.contains(&it.text)).count() > 1
         })
     };
     let is_named = |it: &QueryTerm| it.idf.is_some() && (it.is_code() || (query.vector.is_none() && is_subject(it)));
     match quality {
-        _ if is_answered => Match::Good,
-        Match::Good if (FEW_WORDS..2 * FEW_WORDS).contains(&count) && !has_two_words(&hits[0]) => Match::Weak,
+        Match::Good if !(FEW_WORDS..2 * FEW_WORDS).contains(&count) || has_two_words() => Match::Good,
+        // A question of few words scores low however well it is answered.
+        _ if count <= FEW_WORDS && is_answered() => Match::Good,
+        Match::Good => Match::Weak,
         Match::None if words.clone().any(is_named) => Match::Weak,
         _ => quality,
     }

@@ -133,6 +133,9 @@ impl Query {
     /// The words that the book has, if the text seems to be in a language that only borrows those, as "IMU kya hai" does:
     /// the book lacks most of its words, and it has hardly any of the book's small ones.
     pub(super) fn borrowed_words(&self, analyzer: &Analyzer) -> Option<String> {
+        if self.words().all(|word| word.idf.is_some()) {
+            return None;
+        }
         let is_missing = |term: &String| self.words().any(|it| it.text == *term && it.idf.is_none());
         let is_corrected = |word: &str| self.corrections.iter().any(|it| word.contains(&it.searched));
         let (mut borrowed, mut missing, mut corrected, mut small) = (Vec::new(), 0, 0, 0);

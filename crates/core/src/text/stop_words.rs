@@ -9,7 +9,8 @@ const CONSTRUCTS: &str = "block clause condition expression keyword loop operato
 
 /// Whether `word` is one of the words of `list`, which are parted by spaces.
 pub fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    // Splitting bytes is several times as fast as splitting text, which sets up a search for each short word.
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// The term for `word` as a subject. It differs from the bare word, which any heading may hold in passing.
