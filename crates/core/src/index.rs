@@ -12,11 +12,11 @@ use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, MANIFEST_NAME, Manifest, try_join_all};
 use askbook_protocol::{IndexError, OutlineEntry, Passage};
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-/// About 2 MB of text. A long session must not come to hold a whole large book.
-const KEPT_TEXT_SHARDS: usize = 128;
+/// A few megabytes of text. A long session must not come to hold a whole large book.
+const KEPT_TEXT_SHARDS: usize = 256;
 
 /// Why a [`FileSource`] has no bytes for a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +70,13 @@ async fn read(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexErro
         ReadError::NotFound => IndexError::Missing { file: path.to_owned() },
         ReadError::Failed(reason) => IndexError::Unreachable { file: path.to_owned(), reason },
     })
+}
+
+/// In order, with no repeats.
+fn distinct(mut numbers: Vec<usize>) -> Vec<usize> {
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
 }
 
 /// The checked content of the file at `path`, whether it is stored whole or in pieces.
@@ -217,7 +224,7 @@ impl<S: FileSource> Index<S> {
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
-        let shards: BTreeSet<_> = terms.iter().filter_map(|term| self.posting_shard_of(term)).collect();
+        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)).collect());
         try_join_all(shards.into_iter().map(|at| self.posting_shard(at))).await.map(drop)
     }
 
@@ -231,23 +238,29 @@ impl<S: FileSource> Index<S> {
         shard.map_or(&[], |shard| shard.postings(term))
     }
 
-    /// The terms that begin with `start`, as far as the shard that was loaded for it holds them.
-    pub(crate) fn terms_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
-        let shard = self.posting_shard_of(start).and_then(|at| self.postings[at].get());
-        shard.into_iter().flat_map(move |shard| shard.terms_starting_with(start))
+    /// The first `most` terms that begin with `start`. Their postings are then loaded.
+    pub(crate) async fn terms_starting_with(&self, start: &str, most: usize) -> Result<Vec<&str>, IndexError> {
+        let (shards, mut terms) = (&self.catalog.posting_shards, Vec::new());
+        for (at, (first_term, _)) in shards.iter().enumerate().skip(self.posting_shard_of(start).unwrap_or(0)) {
+            if terms.len() == most || (first_term.as_str() > start && !first_term.starts_with(start)) {
+                break;
+            }
+            terms.extend(self.posting_shard(at).await?.terms_starting_with(start).take(most - terms.len()));
+        }
+        Ok(terms)
     }
 
     /// The passages with these numbers, whose shards are fetched all at once.
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =
             |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
-        let needed: BTreeSet<_> = numbers.iter().map(|&number| shard_of(number)).collect();
+        let needed = distinct(numbers.iter().map(|&number| shard_of(number)).collect());
         let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
-        let shards: BTreeMap<_, _> = needed.into_iter().zip(shards).collect();
         let passage = |&number: &usize| {
             let at = shard_of(number);
             let (first, shard) = self.catalog.text_shards[at];
-            let stored = number.checked_sub(first).and_then(|offset| shards[&at].get(offset));
+            let texts = &shards[needed.partition_point(|&other| other < at)];
+            let stored = number.checked_sub(first).and_then(|offset| texts.get(offset));
             let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
             Ok(self.with_document(stored.clone(), number))
         };

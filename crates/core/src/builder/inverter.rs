@@ -102,11 +102,11 @@ impl Inverter {
         self.open_headings = passage.trail.iter().chain(inner).cloned().collect();
     }
 
-    pub(super) fn posting_shards(&self) -> Vec<(String, Vec<u8>)> {
+    pub(super) fn posting_shards(&self, shard_bytes: usize) -> Vec<(String, Vec<u8>)> {
         let TermTable { terms, postings, .. } = &self.table;
         let mut terms: Vec<_> = terms.iter().map(|(term, &slot)| (term.as_str(), &postings[slot][..])).collect();
         terms.sort_unstable_by_key(|&(term, _)| term);
-        postings::write(&terms)
+        postings::write(&terms, shard_bytes)
     }
 
     pub(super) fn lexicon(&self) -> Vec<u8> {

@@ -107,11 +107,12 @@ pub(crate) fn build(
         });
     }
     catalog.lexicon = output.shard(LEXICON_STEM, FIRST_VERSION, &inverter.lexicon());
-    for (first_term, payload) in inverter.posting_shards() {
+    let shard_bytes = crate::format::shard_bytes(passages.len());
+    for (first_term, payload) in inverter.posting_shards(shard_bytes) {
         catalog.posting_shards.push((first_term, output.shard(POSTINGS_STEM, SECOND_VERSION, &payload)));
     }
     let hashes: Vec<u32> = documents.iter().flat_map(|document| section_hashes(&document.passages)).collect();
-    for (first_passage, payload) in texts::write(&passages, &hashes) {
+    for (first_passage, payload) in texts::write(&passages, &hashes, shard_bytes) {
         catalog.text_shards.push((first_passage, output.shard(TEXTS_STEM, FORMAT_VERSION, &payload)));
     }
     let entries = crate::outline::entries(&documents, contents);

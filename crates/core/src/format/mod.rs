@@ -19,3 +19,11 @@ pub(crate) const FORMAT_VERSION: u32 = 3;
 pub(crate) const FIRST_VERSION: u32 = 1;
 /// Stamped on those that format 2 was the last to change.
 pub(crate) const SECOND_VERSION: u32 = 2;
+
+/// The size, before compression, at which a shard of text or of postings is closed.
+///
+/// A question fetches a shard for each of its terms and each of its hits, so small ones answer sooner. But hosts limit
+/// the number of files, so a very large book gets larger ones.
+pub(crate) fn shard_bytes(passage_count: usize) -> usize {
+    if passage_count <= 20_000 { 8_000 } else { 20_000 }
+}

@@ -6,9 +6,6 @@
 use super::codec::{ByteReader, ByteWriter};
 use std::ops::Range;
 
-/// A question fetches one shard for each of its terms.
-const SHARD_BYTES: usize = 24_000;
-
 /// What one use of a term in running text counts for. Other weights are relative to it.
 pub(crate) const PROSE_WEIGHT: u8 = 4;
 
@@ -20,14 +17,14 @@ pub(crate) const WHOLE_TITLE: u8 = 2;
 pub(crate) type Posting = (u32, u8);
 
 /// The payloads for terms given in sorted order, each with its first term.
-pub(crate) fn write(terms: &[(&str, &[Posting])]) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn write(terms: &[(&str, &[Posting])], shard_bytes: usize) -> Vec<(String, Vec<u8>)> {
     let mut shards = Vec::new();
     let (mut start, mut size) = (0, 0);
     for (at, (term, postings)) in terms.iter().enumerate() {
         size += term.len() + 2 * postings.len();
         // A very common term starts a shard of its own, so that its neighbours do not pay for it.
-        let next_is_large = terms.get(at + 1).is_none_or(|(_, next)| 2 * next.len() > SHARD_BYTES);
-        if size >= SHARD_BYTES || next_is_large {
+        let next_is_large = terms.get(at + 1).is_none_or(|(_, next)| 2 * next.len() > shard_bytes);
+        if size >= shard_bytes || next_is_large {
             shards.push((terms[start].0.to_owned(), write_shard(&terms[start..=at])));
             (start, size) = (at + 1, 0);
         }
@@ -87,7 +84,7 @@ impl PostingShard {
         self.terms.iter().map(|(term, range)| (term.as_str(), &self.postings[range.clone()]))
     }
 
-    pub(crate) fn terms_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn terms_starting_with<'a>(&'a self, start: &str) -> impl Iterator<Item = &'a str> {
         let rest = &self.terms[self.terms.partition_point(|(term, _)| term.as_str() < start)..];
         rest.iter().map(|(term, _)| term.as_str()).take_while(move |term| term.starts_with(start))
     }

@@ -4,16 +4,13 @@ use super::codec::{ByteReader, ByteWriter};
 use super::{FIRST_VERSION, SECOND_VERSION, blocks};
 use askbook_protocol::{Figure, Heading, PageRange, Passage};
 
-/// Smaller shards deflate worse and make more files; larger ones make each hit cost more.
-const SHARD_BYTES: usize = 16_000;
-
 /// The payloads for the index's passages, each with the number of its first. The hashes follow the passages.
-pub(crate) fn write(passages: &[&Passage], section_hashes: &[u32]) -> Vec<(usize, Vec<u8>)> {
+pub(crate) fn write(passages: &[&Passage], section_hashes: &[u32], shard_bytes: usize) -> Vec<(usize, Vec<u8>)> {
     let mut shards = Vec::new();
     let (mut first, mut size) = (0, 0);
     for (at, passage) in passages.iter().enumerate() {
         size += passage.text.len() + passage.figures.iter().map(|figure| figure.url.len()).sum::<usize>();
-        if size >= SHARD_BYTES || at + 1 == passages.len() {
+        if size >= shard_bytes || at + 1 == passages.len() {
             let mut writer = ByteWriter::default();
             writer.count(at + 1 - first);
             passages[first..=at].iter().for_each(|passage| write_passage(passage, &mut writer));

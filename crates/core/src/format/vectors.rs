@@ -111,6 +111,8 @@ impl Vectors {
     }
 
     /// The cosine of every passage to `query`, if it [`is_comparable`].
+    ///
+    /// At book size a full scan takes less time than embedding the question, and needs no graph to download.
     pub(crate) fn cosines(&self, query: &[f32]) -> Option<Vec<f32>> {
         if !is_comparable(query, self.dimensions) {
             return None;

@@ -134,7 +134,7 @@ impl<S: FileSource> Index<S> {
         let is_name =
             |term: &QueryTerm| term.kind == TermKind::Name || term.text.contains(|c: char| c.is_ascii_digit());
         for term in query.terms.iter_mut().filter(|term| is_name(term) && query.text.ends_with(&term.surface)) {
-            for completion in self.terms_starting_with(&term.text.clone()).take(MAX_COMPLETIONS) {
+            for completion in self.terms_starting_with(&term.text, MAX_COMPLETIONS).await? {
                 term.merge_postings(self.postings(completion), 1);
             }
         }

@@ -2,6 +2,8 @@
 //!
 //! Every part is on an absolute scale, not scaled to the question's best hit, so the sum means the same from one
 //! question to the next. Keywords count squared: a few common words yield to meaning, and a full match leads it.
+//! Scaling each kind between its best and 100th hit found less on readers' questions. The weights were chosen on Ray's
+//! documentation, the Rust book and Git's manual, and checked on PostgreSQL's.
 
 use std::collections::BTreeSet;
 
