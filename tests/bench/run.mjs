@@ -14,6 +14,7 @@ import { printTargets } from './lib/report.mjs';
 
 /** Those that are false run on the first book only. */
 const FOR_EACH_BOOK = {
+  waits: true,
   quality: true,
   ranking: true,
   bytes: false,
