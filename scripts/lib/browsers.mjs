@@ -12,7 +12,10 @@ export const CHROMIUM_FLAGS = [
   '--no-first-run',
 ];
 
-/** Chromium reads only the last list of features to disable, so ours must repeat Playwright's. */
+/**
+ * Chromium reads only the last list of features to disable, so ours must repeat Playwright's.
+ * Compare the two when you update Playwright.
+ */
 const DISABLED_BY_PLAYWRIGHT = `AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnnecessaryBeforeUnloadCheckSync
   DestroyProfileOnBrowserClose HttpsFirstBalancedModeAutoEnable HttpsUpgrades LensOverlay MediaRouter
   NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch SuppressFullscreenFromUnfocusedView

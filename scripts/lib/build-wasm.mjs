@@ -22,6 +22,7 @@ export const WASM_MODULES = {
   indexer: { crate: 'askbook', embeds: ['recipes'], isForNode: true },
   client: { crate: 'askbook-client' },
   widget: { crate: 'askbook-widget' },
+  // It links `core`, as the client does. Calling one module from the other would serialize every hit twice.
   search: { crate: 'askbook-search' },
   extras: { crate: 'askbook-extras' },
   embedder: { crate: 'askbook-embedder' },

@@ -18,6 +18,7 @@ export type { AskBookElement, AskBookEventMap, ElementAskOptions, StudyAction, S
 
 // The corner belongs to the page's back-to-top button, so the launcher stands beside it. On a narrow page text fills
 // the width, so it is a tab as thin as the margin, with a wider target for a finger. Its layer is under those of menus.
+// A round button would lie on that text wherever it stood, and one that hides on scrolling cannot be found.
 const STYLES =
   ':host{display:contents}' +
   '.base{color:color-mix(in lab,currentColor,currentColor)}' +
@@ -176,6 +177,7 @@ function define(): void {
       return (await this._load()).ask(`${question ?? ''}`, options);
     }
 
+    // One method serves all three actions, since `HTMLElement` already has a property `translate`.
     async study(action: StudyAction, options?: StudyOptions): Promise<void> {
       this.#open();
       (await this._load()).study(action, options);

@@ -1,4 +1,6 @@
 //! Tells the text files that Askbook wrote from all others. Each has a comment with the hash of the rest of it.
+//!
+//! A list of them kept elsewhere could be lost, and the copy of a page that has since been hidden would stay public.
 
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -78,6 +78,7 @@ export async function indexEdition(
     exclude: options.exclude?.flatMap((glob) => expandGlob(glob, extras.folders)),
     metadata: options.metadata,
     hidden,
+    // These go in the manifest, which is revalidated for each question. A page's script may be from before a release.
     versions: site.editions.flatMap((other) =>
       other.versions.map((version) => ({ version, index: other.name + suffix })),
     ),

@@ -88,7 +88,8 @@ function checkedSize({ body }: Outgoing, { maxBodyBytes }: Settings): number {
 async function callModel(requests: Outgoing[], maxTokens: number, call: Call, settings: Settings): Promise<Response> {
   const { kind, request, client } = call;
   if (settings.botCheck) await checkPass(settings.botCheck, request, client);
-  // No text makes more tokens than it has bytes.
+  // There is no tokenizer here, but no text makes more tokens than it has bytes. They are reserved beforehand, since
+  // calls that run at once would overspend a budget that is charged afterwards.
   const most = checkedSize(requests[0]!, settings) + maxTokens;
   // Last, so that requests which cost nothing cannot use the budget up.
   await spendRequest(settings, kind, client);

@@ -115,6 +115,7 @@ pub(super) fn reader_rule(reader: &Reader) -> Option<String> {
     (*reader != Reader::default()).then(|| rule.into())
 }
 
+/// A block quote stays apart from the book's facts in any Markdown renderer, in a copy and in an export.
 fn own_work_rule() -> String {
     format!(
         "Where it helps the reader to understand or apply the sources, you may add work of your own: a calculation, \

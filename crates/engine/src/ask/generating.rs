@@ -56,6 +56,7 @@ impl<R: Retriever, M: Model, C: Clock> Answering<'_, R, M, C> {
                     continue;
                 }
                 Decision::Look(calls) if !answer.is_broken_off() => calls,
+                // The reader has something to read, and the turn still fails, so a program finds the cause in `error`.
                 _ if settings.quotes_on_failure && answer.error.is_some() && answer.text.is_empty() => {
                     return Ok(self.quote_instead(turn, answer, Ask { hits: &in_turn(found), ..ask }));
                 }

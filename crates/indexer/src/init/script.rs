@@ -1,4 +1,7 @@
 //! Reads the object that a JavaScript or TypeScript config exports, without running it.
+//!
+//! It takes a real parser: a comment, a string or a nested option can look like `plugins`, and a wrong guess would drop
+//! an author's plugin.
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::{

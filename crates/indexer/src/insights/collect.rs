@@ -1,4 +1,6 @@
 //! Reads reports and readers' exports into one record for each question.
+//!
+//! A question's reports are joined here, so that a sink only ever adds rows and needs no update.
 
 use askbook_protocol::{QuestionReport, REPORT_LIMITS, Turn};
 use serde::de::DeserializeOwned;

@@ -1,4 +1,6 @@
 //! Makes a page's Markdown: the text that the index read, with its links and figures put back.
+//!
+//! Links are noted beside the text and are in no index: only this copy needs them, so readers are spared them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

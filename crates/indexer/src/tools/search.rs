@@ -1,4 +1,7 @@
 //! The tool `search`.
+//!
+//! It gives whole passages, since a snippet would cost most questions a further call. They come as one text, since some
+//! clients give a model both the text and any structured copy.
 
 use std::rc::Rc;
 use std::slice::from_ref;

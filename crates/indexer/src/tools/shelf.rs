@@ -1,4 +1,6 @@
 //! Keeps the indexes of one site open between calls, and follows them across deploys.
+//!
+//! Each call asks for the manifest again. That is one round trip beside a model's seconds, and no answer is then stale.
 
 use std::cell::RefCell;
 use std::rc::Rc;

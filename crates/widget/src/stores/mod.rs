@@ -2,7 +2,7 @@
 //!
 //! A store is a `Copy` struct of signals with small methods, for one concern. Components and other stores take it
 //! from the context. `app.rs` provides them in the order in which they depend on each other.
-//! Those that a first answer does not need, such as `History` and `Settings`, are made by the code that comes on demand.
+//! Those that a first answer does not need, such as `History` and `Settings`, are made by the screens that use them.
 
 pub mod answering;
 pub mod asking;

@@ -3,6 +3,9 @@
 //! Browsers write `sessionStorage` to disk. So a temporary chat's text goes there encrypted, and its key is a
 //! cookie that ends with the chat. Text is written as it changes, since a page that returns from the
 //! back-forward cache may be shown before the one that it replaces is hidden.
+//!
+//! Nothing else suits the key: `sessionStorage` and IndexedDB would keep it beside the text with no end, a shared
+//! worker ends between pages, and `window.name` is the page's own.
 
 use js_sys::Date;
 use leptos::prelude::*;

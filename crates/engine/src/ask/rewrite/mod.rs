@@ -188,6 +188,7 @@ impl<R: Retriever, M: Model, C: Clock> Pipeline<'_, R, M, C> {
         self.renumber(planned, turn).await?;
         let (parts, part) = (&planned.plan.parts, &planned.plan.parts[index]);
         let figures = Vec::from_iter(turn.references.iter().flat_map(|passage| passage.figures.clone()));
+        // Models keep a Markdown image in its place, even when they adapt the paragraphs around it.
         let markdown = with_images(&part.markdown, &figures);
         let pieces = if part.turn.as_ref().is_some_and(was_too_long) {
             let divided = Divided::new(&markdown, RETRY_BYTES);

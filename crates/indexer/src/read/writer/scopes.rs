@@ -58,6 +58,8 @@ impl ContentWriter {
     }
 
     /// Ends the label of the innermost scope, unless it has one.
+    ///
+    /// The label stays in the text, for whoever reads only that. As a field, it reaches a quotation of one sentence.
     pub fn end_label(&mut self) {
         self.end_block();
         let Some((range, _, label @ None)) = self.regions.open.last().map(|&at| &mut self.regions.all[at]) else {

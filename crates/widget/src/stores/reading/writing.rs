@@ -86,7 +86,7 @@ impl Writing {
         *self.status.read() == Status::Idle && self.next().is_some() && self.model.is_present()
     }
 
-    /// Writes it, if so.
+    /// Writes it, if so. The screen calls this and the store never does, so only a screen in view can spend a call.
     pub fn write_next(self) {
         let Some(index) = untrack(|| self.next().filter(|_| self.is_ready())) else { return };
         let whole = self.plan.read_untracked().as_ref().map(|plan| plan.whole.clone());
