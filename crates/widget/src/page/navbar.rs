@@ -1,5 +1,7 @@
 //! Docusaurus's navigation beside the open panel. `page.css` leaves the navbar its full width, and makes a drawer of
 //! a sidebar that has no room.
+//!
+//! A squeezed navbar would overlap itself, and React draws its menu for phones only in a narrow window.
 
 use leptos::prelude::document;
 use web_sys::Event;
