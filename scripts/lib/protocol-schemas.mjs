@@ -23,13 +23,36 @@ function withoutNull({ anyOf, ...schema }) {
   return Array.isArray(schema.type) ? { ...schema, type: schema.type.find((type) => type !== 'null') } : schema;
 }
 
+/** @param {unknown} value */
+const inWords = (value) => (typeof value === 'string' ? `\`'${value}'\`` : Object(value).toLocaleString('en'));
+
+/**
+ * A comment with what the schema knows besides: the meaning of each choice, the default and the range.
+ * @param {Schema} schema
+ */
+function describe({ description, oneOf, anyOf, default: initial, minimum, maximum, exclusiveMinimum }) {
+  const choices = (oneOf ?? anyOf ?? []).filter((choice) => choice.description);
+  const list = choices.map((choice) => {
+    const word = choice.const ?? choice.properties?.type?.const;
+    return `- ${word ? `${inWords(word)}: ` : ''}${choice.description?.replaceAll('\n', ' ')}`;
+  });
+  const range =
+    (maximum !== undefined && `${inWords(minimum ?? 0)} to ${inWords(maximum)}`) ||
+    (exclusiveMinimum !== undefined && `above ${inWords(exclusiveMinimum)}`) ||
+    (minimum && `${inWords(minimum)} or more`);
+  const hasDefault = initial !== undefined && initial !== '' && typeof initial !== 'object';
+  const facts = [hasDefault && `Default: ${inWords(initial)}.`, range && `Range: ${range}.`];
+  return description && [description, ...facts, ...list].filter(Boolean).join('\n');
+}
+
 /**
  * Names other types by `tsType`, makes a choice of words an `enum`, and keeps only what types and checks need.
  * @param {Schema} schema
  * @returns {Schema}
  */
 function simplify(schema) {
-  const { description, $ref, items, properties, required } = schema;
+  const { $ref, items, properties, required } = schema;
+  const description = describe(schema);
   const [tsType, choices] = [schema.tsType ?? $ref?.split('/').at(-1), schema.oneOf ?? schema.anyOf];
   if (tsType) return { description, tsType };
   if (schema.const) return { description, type: 'string', enum: [schema.const] };
@@ -66,7 +89,9 @@ export function readProtocolSchemas() {
   if (!json) throw new ScriptError(`The schema cannot be printed. \`cargo ${command.join(' ')}\` shows why.`);
   const printed = JSON.parse(json);
   const { Request = {}, ...inputs } = mapValues(printed.inputs, simplify);
-  const { Reply = {}, ...outputs } = mapValues(printed.outputs, simplify);
+  // A default says nothing of what is written.
+  const written = JSON.parse(json, (key, value) => (key === 'default' ? undefined : value)).outputs;
+  const { Reply = {}, ...outputs } = mapValues(written, simplify);
   return {
     inputs: { Requests: byVariant(Request), ...inputs },
     outputs: { Replies: byVariant(Reply), ...outputs },

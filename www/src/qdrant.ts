@@ -5,7 +5,10 @@ import type { Retriever } from './types/search.js';
 
 export type * from './types/qdrant.js';
 
-/** Give the result to `openBook` or to the widget as `retriever`. With an `index`, it can also be called by itself. */
+/**
+ * Makes a retriever for a book that `askbook qdrant` has loaded. Give it to `openBook` or to the widget's `options` as
+ * `retriever`. If `options` has an `index`, you can also call the retriever yourself.
+ */
 export function qdrantRetriever(options: QdrantOptions): QdrantRetriever {
   let opening: Promise<Book> | undefined;
   // Imported late, so that a page on which nobody asks does not get the library.

@@ -13,27 +13,29 @@ use crate::turn::Turn;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TurnOptions {
-    /// Answer from the selection alone.
+    /// True answers from the selected text alone, and gives the model nothing else of the book. It needs `selectedText`
+    /// or `selections`. Default: false.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selection_only: Option<bool>,
     /// True starts a quiz: on the selection, on the part of the book that the question names, or else on the open page.
-    /// False says that the question neither starts one nor answers one. By default its words and the conversation decide.
+    /// False makes this an ordinary question, which neither starts a quiz nor answers one. Default: decided by the
+    /// question's words and the conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quiz: Option<bool>,
-    /// False asks the model with no passages. Default true.
+    /// False skips the search, and asks the model with no passages. That needs a model. Default: true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retrieval: Option<bool>,
-    /// False asks for an answer without markers. Default true.
+    /// False asks the model for an answer without citation markers such as `[1]`. Default: true.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub citations: Option<bool>,
-    /// Answer even if the book does not seem to cover the question.
+    /// True asks for an answer even if the book does not seem to cover the question. Default: false.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub force: Option<bool>,
-    /// Ask for JSON, and parse it into the turn's `structured`.
+    /// Asks the model to answer in JSON, which is parsed into the turn's `structured`. Default: false.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<JsonRequest>")]
     pub json: Option<Value>,
-    /// Which passages to answer from.
+    /// Chooses the passages to answer from. Each field that is set replaces the same field of the book's `search`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub search: Option<RankingOptions>,
 }
@@ -43,9 +45,9 @@ pub struct TurnOptions {
 #[schemars(untagged, deny_unknown_fields)]
 #[expect(dead_code, reason = "it only says which JSON the option may be, and the prompt takes that as it is")]
 enum JsonRequest {
-    /// Any JSON, or none.
+    /// `true` asks for `{ "answer": …, "confidence": … }`, and `false` for an ordinary answer.
     Wanted(bool),
-    /// JSON that fits a schema.
+    /// `{ schema }` asks for JSON that fits your JSON Schema. Askbook does not check the answer against the schema.
     Shaped {
         /// A JSON Schema.
         #[schemars(extend("tsType" = "Json"))]
@@ -63,7 +65,7 @@ pub struct AnswerOptions {
     /// Overrides the endpoint's own.
     #[serde(flatten)]
     pub sampling: Sampling,
-    /// Who is reading. What is blank here is taken from the book's own `reader`.
+    /// The reader's background and language, for this question. A blank field is taken from the book's `reader`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reader: Option<Reader>,
 }
@@ -73,39 +75,42 @@ pub struct AnswerOptions {
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct AskOptions {
-    /// The conversation to continue. By default, a new one.
+    /// The id of the conversation to continue, such as an earlier turn's `sessionId`. Its questions then inform the
+    /// search, and its turns go into the prompt. Default: a new conversation.
     pub session_id: Option<String>,
-    /// Text to ask about. It becomes source 1.
+    /// Text that the question is about. It becomes source 1. All the selected texts of a question must have 10 to 5,000
+    /// characters together.
     pub selected_text: Option<String>,
-    /// Where the selection stands. What is left out is taken from the hits.
+    /// Where in the book `selectedText` comes from. A field that is left out is taken from the passage that holds the
+    /// text, if the search finds that passage.
     pub selection_source: Option<SelectionPlace>,
-    /// Further texts to ask about. Each becomes a source of its own, after `selectedText`.
+    /// Further texts that the question is about. Each becomes a source of its own, after `selectedText`.
     pub selections: Option<Vec<SelectedPart>>,
     /// How to answer.
     #[serde(flatten)]
     pub answer: AnswerOptions,
 }
 
-/// One of several selections.
+/// One of several selected texts that a question is about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct SelectedPart {
-    /// What was selected.
+    /// The selected text.
     pub text: String,
-    /// Where it stands.
+    /// Where in the book the text comes from.
     pub source: Option<SelectionPlace>,
 }
 
-/// Where selected text stands.
+/// Where in the book a selected text comes from, for its citation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub struct SelectionPlace {
-    /// The link to it.
+    /// The link to the text.
     pub url: String,
-    /// The title of its page.
+    /// The title of the text's page.
     pub title: String,
-    /// Its nearest heading.
+    /// The nearest heading above the text.
     pub section: String,
 }
 

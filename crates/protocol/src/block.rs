@@ -12,17 +12,17 @@ pub enum BlockKind {
     Prose,
     /// Items with bullets or numbers.
     List,
-    /// Fenced lines.
+    /// A fenced code block.
     Code,
-    /// Rows between pipes.
+    /// A Markdown table.
     Table,
-    /// Display TeX.
+    /// A display formula in TeX.
     Formula,
     /// A heading inside the passage.
     Heading,
 }
 
-/// What kind of part of a page limits the facts in it.
+/// The kind of box around some text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ScopeKind {
@@ -32,12 +32,12 @@ pub enum ScopeKind {
     Aside,
 }
 
-/// A tab or an aside. What it says is true only under its label.
+/// A tab or an aside around some text. The text holds only under its label.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Scope {
-    /// Which of the two it is.
+    /// Whether this is a tab or an aside.
     pub kind: ScopeKind,
-    /// Such as `Windows` or `Deprecated`. It is also the first paragraph inside.
+    /// The label, such as `Windows` or `Deprecated`, of up to 120 characters. It is also the first paragraph inside.
     pub label: String,
 }
 
@@ -45,25 +45,26 @@ pub struct Scope {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Block {
-    /// What it holds.
+    /// What the block holds.
     pub kind: BlockKind,
-    /// The character of the passage's text at which it starts.
+    /// Where the block starts in the passage's `text`.
     pub start: u32,
-    /// The character after its last.
+    /// The position after the block's last character.
     pub end: u32,
-    /// The language of code.
+    /// The language of a code block, from its fence.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub language: String,
-    /// The title of code.
+    /// The title of a code block, from a fence that has `title="timer.py"` or the like.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub title: String,
-    /// The Markdown to put before it, if an earlier passage has its start: a table's header, a fence or a list's lead-in.
+    /// The Markdown to put before the block if an earlier passage has its start: a table's header, a code fence or the
+    /// sentence that leads into a list.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub opening: String,
-    /// The Markdown to put after it, if it does not end in its closing fence.
+    /// The Markdown to put after the block if it does not end in its closing fence.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub closing: String,
-    /// The tabs and asides that it stands in, outermost first.
+    /// The tabs and asides around the block, outermost first. There are at most four.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scopes: Vec<Scope>,
 }

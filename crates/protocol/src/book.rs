@@ -14,116 +14,125 @@ use crate::turn::Turn;
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct BookOptions {
-    /// The index folder's URL, or its path in Node. Optional only with `retriever`.
+    /// The URL of the folder that `askbook index` wrote, or its path in Node. It is required unless you give a
+    /// `retriever`.
     #[schemars(extend("tsType" = "Address"))]
     pub index: Option<String>,
-    /// Where questions are embedded, for an index built with remote embeddings.
+    /// The service that turns questions into vectors, for an index that was built with an embedding service. Without
+    /// any address, search uses keywords alone. Default: the public endpoint that the index records.
     pub embeddings: Option<EmbeddingService>,
-    /// `auto` (the default) downloads the encoder after the first search, unless the reader saves data, or searches are
-    /// planned and the link is slow or metered. `always` does so on any link. `manual` waits for `loadEncoder`.
+    /// When to download the encoder, the small model that lets the browser search by meaning. Until it has loaded,
+    /// search uses keywords alone. Default: `'auto'`.
     pub encoder: Option<EncoderLoading>,
-    /// How every prompt is built.
+    /// How much of the book the model is sent, and what it is told to do.
     pub prompt: Option<PromptOptions>,
-    /// Stands in for the default of `prompt.maxContextChars` while the model is an endpoint other than Ollama or
-    /// llama.cpp. The widget sets it to 12,000.
+    /// The default of `prompt.maxContextChars` while the model is hosted, which means any endpoint whose provider is
+    /// not `ollama` or `llama.cpp`. Default: none, but 12,000 in the widget and the Docusaurus plugin.
     #[schemars(range(min = 1))]
     pub hosted_context_chars: Option<usize>,
-    /// Gives a turn quotations as its text, beside its `error`, when the model fails before it writes. The widget sets it.
+    /// True answers with quotations from the book when the model fails before it has written anything. The turn still
+    /// has its `error`. Default: false, but true in the widget.
     pub quote_on_failure: Option<bool>,
-    /// The defaults for the `search` option of every question.
+    /// The defaults for the `search` option of every question, such as a filter.
     pub search: Option<RankingOptions>,
-    /// Who is reading, so that answers suit them.
+    /// The reader's background and language, so that answers suit them.
     pub reader: Option<Reader>,
-    /// What prompts call the book.
+    /// The book's title, which prompts tell the model. Default: none, but the site's title in the widget.
     pub title: Option<String>,
-    /// Keeps one user's history from another's.
+    /// The id of the signed-in user, each of whom gets a separate history. It does not protect users from each other,
+    /// since any script of the same origin can read every history.
     #[schemars(length(min = 1))]
     pub user_id: Option<String>,
-    /// Names the history. Defaults to the index's address.
+    /// The name under which the history is stored. Set it to share one history between indexes, or to keep apart two
+    /// books of one origin that have a `retriever` and no index. Default: the index's address, or else `retriever`.
     #[schemars(length(min = 1))]
     pub book_id: Option<String>,
-    /// Where history is kept: by default in IndexedDB, or in memory under Node.
+    /// Where conversations are kept. Default: `'indexeddb'`, or `'memory'` in Node.
     pub storage: Option<Storage>,
-    /// Sessions idle for longer are deleted. By default they are kept.
+    /// Deletes each conversation that has been idle for more than this many days, archived or not, when the book opens.
+    /// Default: never.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub expire_after_days: Option<f64>,
-    /// How long a question may be.
+    /// The shortest and the longest question that is accepted.
     pub question_chars: Option<QuestionChars>,
 }
 
-/// Where questions are embedded, in place of the endpoint that the index names.
+/// A service that turns questions into vectors, in place of the one that the index records.
 #[derive(Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct EmbeddingService {
-    /// A base URL such as `https://example.org/v1`.
+    /// The base URL of an OpenAI-compatible `/embeddings` service, such as `https://example.org/v1`.
     #[schemars(length(min = 1))]
     pub endpoint: String,
-    /// Sent to that endpoint and nowhere else.
+    /// The service's key, which is sent to `endpoint` and nowhere else. Never put the author's key in a page.
     pub api_key: Option<String>,
 }
 
-/// What starts the encoder's download.
+/// When the encoder, the small model that lets the browser search by meaning, is downloaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum EncoderLoading {
-    /// The first search, if the link allows.
+    /// After the first search. The download waits for the reader's consent if their browser asks to save data, or if
+    /// `planner` is on and the connection is slow or metered.
     #[default]
     Auto,
-    /// The first search, on any link.
+    /// After the first search, on any connection.
     Always,
-    /// Only `loadEncoder`.
+    /// Only when `book.loadEncoder()` is called. The widget never calls it, so there this turns the encoder off.
     Manual,
 }
 
-/// How to load the encoder.
+/// The options of `book.loadEncoder`.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub struct LoadEncoderOptions {
-    /// Download it even though it is `waiting`.
+    /// True downloads the encoder even though its status is `waiting`. Set it once the reader has agreed.
     pub force: bool,
 }
 
-/// A place for history.
+/// Where conversations are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Storage {
-    /// It outlasts the page.
+    /// In the browser's IndexedDB, so they outlast the page.
     #[default]
     IndexedDb,
-    /// It does not.
+    /// In memory, so they are lost when the page or the process ends.
     Memory,
 }
 
-/// The lengths between which a question is accepted.
+/// The lengths between which a question is accepted. Any other is rejected with `question_too_short` or
+/// `question_too_long`.
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct QuestionChars {
-    /// Default 1.
+    /// The fewest characters. It does not apply to follow-up questions, or to those in Chinese, Japanese or Thai.
+    /// Default: 1.
     #[schemars(range(min = 1))]
     pub min: Option<usize>,
-    /// Default 4,000, which leaves room for code.
+    /// The most characters, counting any code that the reader pastes. Default: 4,000.
     #[schemars(range(min = 1))]
     pub max: Option<usize>,
 }
 
-/// How far the encoder has loaded.
+/// How far the encoder, the small model that lets the browser search by meaning, has loaded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum EncoderState {
-    /// The index has keywords only.
+    /// The index has keywords only, so there is nothing to load.
     #[default]
     None,
-    /// It has not been asked for.
+    /// The download has not started.
     Idle,
-    /// It needs the reader's consent, since data is to be saved.
+    /// The download is held back to save the reader's data. `loadEncoder({ force: true })` starts it.
     Waiting,
-    /// It is on its way.
+    /// The download is under way.
     Loading,
-    /// Search is hybrid.
+    /// Search uses both keywords and meaning.
     Ready,
-    /// Search goes on with keywords.
+    /// The encoder could not be loaded, and search goes on with keywords.
     Failed,
 }
 
@@ -131,16 +140,16 @@ pub enum EncoderState {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BookStatus {
-    /// `waiting` means that data is to be saved, so only `loadEncoder({ force: true })` downloads it.
+    /// How far the encoder has loaded.
     pub encoder: EncoderState,
-    /// From 0 to 1 while the encoder loads.
+    /// The share of the encoder that has been downloaded, from 0 to 1.
     pub progress: f64,
-    /// Why the encoder failed.
+    /// Why the encoder failed to load, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoder_problem: Option<Problem>,
-    /// Where new turns go.
+    /// Where new turns are stored. It becomes `memory` if IndexedDB fails.
     pub storage: Storage,
-    /// Why history is in memory, if that was not asked for.
+    /// Why the history is in memory, if that was not asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub storage_problem: Option<Problem>,
 }
@@ -149,21 +158,21 @@ pub struct BookStatus {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BookInfo {
-    /// Changes whenever the index does.
+    /// An id of this build of the index. It changes whenever the index does.
     pub version: String,
-    /// A tag such as `de`.
+    /// The book's language, as a tag such as `de`.
     pub language: String,
-    /// How many documents it has.
+    /// The number of documents in the index.
     pub documents: u32,
-    /// How many passages it has.
+    /// The number of passages in the index.
     pub passages: u32,
-    /// The embedding model, unless it has keywords only.
+    /// The name of the embedding model. It is absent if the index has keywords only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// The service to which the index has questions sent for embedding, if it names one.
+    /// The embedding service that questions are sent to, if the index records one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub embeddings_endpoint: Option<String>,
-    /// Milliseconds since 1970, if the index records its time.
+    /// When the index was built, if `SOURCE_DATE_EPOCH` was set for the build.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_at: Option<f64>,
     /// The path of the book's `llms.txt` on its site, if the build wrote its pages as Markdown.
@@ -173,18 +182,19 @@ pub struct BookInfo {
     pub topics: Vec<String>,
 }
 
-/// What `onEvent` is told.
+/// What the `onEvent` option of `openBook` is called with. `type` tells the events apart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum BookEvent {
-    /// The book's status changed.
+    /// `book.status` changed.
     Status { status: BookStatus },
-    /// `search` resolved.
+    /// A call of `book.search` resolved.
     Search { question: String, result: SearchResult },
-    /// `ask` or `regenerate` resolved.
+    /// A call of `book.ask` or `book.regenerate` resolved.
     Answer { turn: Turn },
-    /// The reader rated an answer, or added a comment to a rating.
+    /// The reader rated an answer, or added a comment to a rating. `includeAnswer` says whether they chose to send the
+    /// answer too.
     Rating {
         turn: Turn,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -193,9 +203,9 @@ pub enum BookEvent {
         #[serde(skip_serializing_if = "Option::is_none")]
         include_answer: Option<bool>,
     },
-    /// `botToken` was called, or is no longer waited for. Meanwhile the reader may need to reach its box.
+    /// A bot check began or ended. While `isRunning` is true, the reader may need to reach the check's box.
     BotCheck { is_running: bool },
-    /// History changed, here or in another tab. Without `sessionId`, any session may have.
+    /// The stored conversations changed, in this tab or in another. Without a `sessionId`, any of them may have.
     History {
         #[serde(skip_serializing_if = "Option::is_none")]
         session_id: Option<String>,

@@ -5,21 +5,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::index_error::IndexError;
 
-/// How long passages are. Lengths count characters.
+/// How documents are cut into passages, the pieces that are found and cited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct ChunkOptions {
-    /// No passage is longer. Code, tables and formulas stay whole up to this length; prose is cut sooner.
+    /// The most characters in a passage. Code, tables and formulas stay whole up to this length. Prose is cut sooner,
+    /// at about 1,000 characters by default.
     #[schemars(range(min = 1))]
     pub max_chars: usize,
-    /// No passage is shorter, unless its whole document is.
+    /// The fewest characters in a passage, unless its whole document is shorter. It may not exceed `maxChars`.
     pub min_chars: usize,
-    /// How much of the passage before it, in the same section, a passage repeats.
+    /// How many characters a passage repeats from the passage before it in the same section. It may be at most half of
+    /// `maxChars`.
     pub overlap_chars: usize,
-    /// Keep paragraphs whole. Without it, passages are fuller and may end within a paragraph.
+    /// True keeps paragraphs whole. With false, passages are fuller and may end within a paragraph.
     pub prefer_paragraphs: bool,
-    /// Cut a paragraph between sentences. Without it, any gap between words will do.
+    /// True cuts a long paragraph between sentences. With false, it may be cut between any two words.
     pub prefer_sentences: bool,
 }
 
@@ -47,31 +49,32 @@ impl ChunkOptions {
 #[derive(Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct MemoryIndexOptions {
-    /// A tag such as `de`. By default it is detected.
+    /// The documents' language, as a tag such as `de`. Default: detected.
     #[schemars(length(min = 1))]
     pub language: Option<String>,
-    /// How documents are cut.
+    /// How documents are cut into passages.
     pub chunking: Option<ChunkOptions>,
-    /// Bytes from `serialize`, to start from. They hold their own language and chunking.
+    /// The bytes that `serialize()` gave, to restore an index from. They hold its language, chunking and vectors, but
+    /// you must give `embeddings` again.
     #[serde(default, deserialize_with = "serde_bytes::deserialize")]
     #[schemars(extend("tsType" = "Uint8Array"))]
     pub from: Option<Vec<u8>>,
-    /// Adds meaning to keywords.
+    /// What turns text into vectors, so that the index is searched by meaning too. Default: keywords alone.
     pub embeddings: Option<MemoryEmbeddings>,
 }
 
-/// What gives an index in memory its vectors.
+/// What turns text into vectors for an index in memory.
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(deny_unknown_fields)]
 pub enum MemoryEmbeddings {
-    /// The encoder of a built index.
+    /// `{ index }` borrows the encoder of a built index, given by its folder's URL, or its path in Node.
     Index {
         /// The index folder's URL, or its path in Node.
         #[schemars(extend("tsType" = "Address"))]
         index: String,
     },
-    /// An OpenAI-compatible service.
+    /// An `EmbeddingModel` calls an OpenAI-compatible service.
     Service(EmbeddingModel),
 }
 
@@ -80,17 +83,18 @@ pub enum MemoryEmbeddings {
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct EmbeddingModel {
-    /// A base URL such as `https://example.org/v1`.
+    /// The service's base URL, such as `https://example.org/v1`.
     #[schemars(length(min = 1))]
     pub endpoint: String,
-    /// The model's name there.
+    /// The model's name at that service.
     #[schemars(length(min = 1))]
     pub model: String,
-    /// Sent to the endpoint and nowhere else.
+    /// The service's key, which is sent to `endpoint` and nowhere else.
     pub api_key: Option<String>,
-    /// Vectors are cut to this width.
+    /// Shortens each vector to this many numbers. Use it only with a model that is trained for that. Default: the
+    /// model's full width.
     #[schemars(range(min = 1))]
     pub dimensions: Option<usize>,
-    /// Put before each question. By default, the prefix that the model's family is known to need.
+    /// Text to put before each question. Default: the usual prefix for Qwen3-Embedding, E5 and nomic-embed-text.
     pub query_prefix: Option<String>,
 }

@@ -12,27 +12,27 @@ use crate::block::{Block, Scope};
 /// Labels on a document or a passage.
 pub type Metadata = BTreeMap<String, String>;
 
-/// One page or article.
+/// One page or article, for an index in memory or for `chunkDocument`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(extend("required" = ["id", "content"]))]
 pub struct Document {
-    /// Unique within an index.
+    /// The document's id, which must be unique within an index.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// The source file, with `/` between folders. When empty, the id serves.
+    /// The path of the source file, with `/` between folders. Default: the `id`.
     pub path: String,
-    /// When empty, the first heading serves, or else the id.
+    /// The document's title. Default: its first heading, or else the `id`.
     pub title: String,
-    /// When empty, the title serves.
+    /// The chapter that the document belongs to. Default: the `title`.
     pub chapter: String,
-    /// Where a reader finds the document.
+    /// The link to the document, which its citations lead to.
     pub url: String,
-    /// Markdown or plain text. Form feeds mark page breaks.
+    /// The text, as Markdown or plain text. Form feed characters mark page breaks.
     pub content: String,
-    /// Labels to filter by.
+    /// Labels that `filter.tags` can choose the document by.
     pub tags: Vec<String>,
-    /// Named values to filter by.
+    /// Named values that `filter.metadata` can choose the document by.
     pub metadata: Metadata,
     /// The headings of `content`, in order. With `None`, they are read from its `#` lines.
     #[serde(skip)]
@@ -55,15 +55,16 @@ pub struct Annotations {
     pub page_labels: Vec<String>,
 }
 
-/// A picture of the book.
+/// An image in a passage.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Figure {
-    /// The image's address on the built site. Empty if that is not known.
+    /// The image's address on the built site. A relative address starts at the page's link. It is empty if the address
+    /// is unknown or unsafe.
     pub url: String,
-    /// What it shows, in words.
+    /// The image's alternative text, of up to 500 characters.
     pub alt: String,
-    /// What stands beneath it.
+    /// The image's caption, of up to 500 characters.
     pub caption: String,
 }
 
@@ -97,16 +98,16 @@ pub struct Heading {
     pub anchor: String,
 }
 
-/// The first and last page of a passage, counted from 1.
+/// The first and last page of a passage in a document with page breaks, such as a PDF, counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct PageRange {
     /// The page on which the passage starts.
     #[schemars(range(min = 1))]
     pub first: u32,
-    /// The page on which it ends.
+    /// The page on which the passage ends.
     #[schemars(range(min = 1))]
     pub last: u32,
-    /// The numbers that those two pages print, if a PDF numbers its pages in another way.
+    /// The numbers that are printed on those two pages, such as `iv`, if the PDF numbers its pages in another way.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub labels: Option<[String; 2]>,
 }
@@ -122,41 +123,42 @@ impl PageRange {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Passage {
-    /// Made from the document's id and `index`, so edits to other documents leave it alone.
+    /// The passage's id. It is made from the document's id and `index`, so edits to other documents do not change it.
     #[schemars(length(min = 1))]
     pub id: String,
-    /// The id of its document.
+    /// The id of the passage's document.
     pub document_id: String,
-    /// The path of its document.
+    /// The path of the document's source file.
     pub path: String,
-    /// The title of its document.
+    /// The document's title.
     pub title: String,
-    /// The chapter of its document.
+    /// The chapter that the document belongs to.
     pub chapter: String,
-    /// The nearest heading, or the title above the first one.
+    /// The nearest heading above the passage, or else the document's title.
     pub section: String,
-    /// Its position among the document's passages, from 0.
+    /// The passage's position among those of its document, from 0.
     pub index: u32,
-    /// The character of the document's content at which `text` starts.
+    /// Where `text` starts in the document's content. For a file, that is the text read from it and not its source.
     pub start: u32,
-    /// The character after its last.
+    /// The position after the last character of `text` in the document's content.
     pub end: u32,
-    /// The encoder's tokens in `text`. Where no encoder has counted them, its words.
+    /// How many of the encoder's tokens `text` has. Where no encoder has counted them, how many words.
     pub token_count: u32,
-    /// Present if the document has page breaks.
+    /// The pages that the passage is on, if the document has page breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pages: Option<PageRange>,
-    /// The document's link, with the section's anchor.
+    /// The link to the passage's section. It is relative, `http:` or `https:`, and any other link is replaced by an
+    /// empty string.
     pub url: String,
-    /// The text, exactly as the document's content has it.
+    /// The passage's text, exactly as the document's content has it.
     pub text: String,
-    /// The structure of `text`, in order. An index of format 1 has none.
+    /// The paragraphs, lists, code, tables and formulas that make up `text`, in order. An index of format 1 has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub blocks: Vec<Block>,
-    /// The pictures that stand in it.
+    /// The images in the passage.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<Figure>,
-    /// The tags of its document.
+    /// The document's tags.
     pub tags: Arc<Vec<String>>,
     /// The document's metadata, plus `hasCode`, `hasTable` and `hasMath` where they apply.
     pub metadata: Arc<Metadata>,

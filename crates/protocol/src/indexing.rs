@@ -139,22 +139,25 @@ pub struct Page {
     pub metadata: Option<Metadata>,
 }
 
-/// An OpenAI-compatible `/embeddings` service. Its key is read from `ASKBOOK_EMBEDDINGS_KEY`.
+/// An OpenAI-compatible `/embeddings` service that a build uses in place of a local model. Its key is read from the
+/// environment variable `ASKBOOK_EMBEDDINGS_KEY`.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Remote {
-    /// The base URL that the build calls. No index records it.
+    /// The base URL that the build calls. It is not recorded in the index or published with the site.
     #[schemars(length(min = 1))]
     pub endpoint: String,
-    /// The model's name there.
+    /// The model's name at that service.
     #[schemars(length(min = 1))]
     pub model: String,
-    /// The width to shorten vectors to.
+    /// Shortens each vector to this many numbers. Use it only with a model that is trained for that. Default: the
+    /// model's full width.
     #[schemars(range(min = 1))]
     pub dimensions: Option<usize>,
-    /// Put before each question. By default, what the model's family is known to need.
+    /// Text to put before each question. Default: the usual prefix for Qwen3-Embedding, E5 and nomic-embed-text.
     pub query_prefix: Option<String>,
-    /// The base URL that readers call. Without one they search by keywords, unless their page gives an address.
+    /// The base URL that readers' browsers call to embed their questions, such as your proxy. Without one, they search
+    /// by keywords, unless their page gives `openBook` an `embeddings.endpoint`.
     pub public_endpoint: Option<String>,
 }
 

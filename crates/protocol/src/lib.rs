@@ -9,6 +9,9 @@
 //! | `#[schemars(length(min = 1))]` | The text is not blank. |
 //! | `#[schemars(deny_unknown_fields)]` | An unknown field is a mistake. Otherwise it is left out. |
 //! | `#[schemars(extend("tsType" = …))]` | The value is of a type that only JavaScript can check. |
+//!
+//! `npm run reference` makes `docs/reference.md` of the same comments, so write them for a newcomer. End an option's
+//! comment with a sentence such as `Default: 5.`, unless serde supplies the default. The build adds that, and the range.
 
 #![warn(missing_docs)]
 

@@ -10,23 +10,27 @@ use crate::provider::Provider;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Sampling {
-    /// The most tokens to write, reasoning included.
+    /// The most tokens that the model may write, reasoning included. An answer that reaches the limit has
+    /// `incomplete: 'length'`. Default: the server's limit, or 4,096 for OpenRouter and Anthropic.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub max_tokens: Option<u32>,
-    /// From 0 to 2.
+    /// How much the model's wording may vary. Recent OpenAI and Anthropic models refuse this setting. Default: the
+    /// server's.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = 2))]
     pub temperature: Option<f64>,
-    /// How many of the likeliest tokens to choose among. It has nothing to do with the number of passages.
+    /// The model's sampling setting: how many of the likeliest tokens it chooses among. To choose how many passages are
+    /// found, set `search.topK`. It is not sent to OpenAI, Gemini or Ollama. Default: the server's.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub top_k: Option<u32>,
-    /// Seeds the sampler.
+    /// The seed of the model's random choices. It is not sent to Gemini or Anthropic.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 0, max = MAX_SAFE_INTEGER))]
     pub seed: Option<i64>,
-    /// Stands for a temperature of 0 and a seed of 0, where those are not set.
+    /// True sets `temperature` and `seed` to 0, unless you set them too. No provider promises the same text twice, even
+    /// so. Default: false.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deterministic: Option<bool>,
 }
@@ -37,23 +41,26 @@ pub struct Sampling {
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct LlmEndpoint {
-    /// A base URL such as `https://example.org/v1`.
+    /// The API's base URL, such as `https://example.org/v1`. A query string in it is kept.
     #[schemars(length(min = 1))]
     pub endpoint: String,
-    /// May be left out for a proxy, or a server with one model.
+    /// The model's name. Leave it out for Askbook's proxy, or for a server that has only one model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// Guessed from the endpoint when left out.
+    /// Whose API the endpoint has, which decides the fields that it is sent. Default: guessed from `endpoint`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provider: Option<Provider>,
-    /// The reader's own key. Never put the author's key in a page.
+    /// The reader's own key. It is sent to `endpoint` and nowhere else, and the history never holds it. Never put the
+    /// author's key in a page.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api_key: Option<String>,
-    /// How long the server may stay silent before the answer counts as stalled.
+    /// How many milliseconds the server may stay silent before the answer fails with `llm_stalled`. It gets three times
+    /// as long while it sends keep-alive comments. Default: 60,000.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub timeout_ms: Option<u32>,
-    /// Further attempts after a passing failure, made only before the first text. Default 2.
+    /// How many times to try again after a temporary failure, such as a rate limit. Nothing is retried once the
+    /// answer's text has begun. Default: 2.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 10))]
     pub max_retries: Option<u32>,
@@ -87,31 +94,32 @@ pub enum Role {
 /// One message of a prompt.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct ChatMessage {
-    /// Who it is from.
+    /// Who the message is from.
     pub role: Role,
-    /// What it says.
+    /// The message's text.
     pub content: String,
 }
 
-/// What the application's own model is asked.
+/// What your own model function is asked. A sampling setting is present only if the question was given it. The defaults
+/// below are those of endpoints, and are not filled in.
 #[derive(Serialize, JsonSchema)]
 pub struct LlmRequest<'a> {
-    /// The prompt.
+    /// The prompt: the system message, the earlier turns, and then the sources with the question.
     pub messages: &'a [ChatMessage],
     /// What the question's options say of sampling.
     #[serde(flatten)]
     pub sampling: Sampling,
 }
 
-/// How to begin OpenRouter's sign-in.
+/// The options of `book.startSignIn`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct SignInOptions {
-    /// The full address that the reader comes back to.
+    /// The full address of the page that OpenRouter sends the reader back to. It must be on https or localhost.
     #[schemars(length(min = 1))]
     pub return_url: String,
-    /// By default, OpenRouter's API.
+    /// The base URL of the API to sign in to. Default: OpenRouter's.
     #[schemars(length(min = 1))]
     pub endpoint: Option<String>,
 }
@@ -119,13 +127,13 @@ pub struct SignInOptions {
 /// A sign-in that has begun. Keep it in `sessionStorage`, and send the reader to `url`.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PendingSignIn {
-    /// Where to send the reader.
+    /// The address of the sign-in page, to send the reader to.
     #[serde(default)]
     pub url: String,
     /// The secret which proves that whoever trades the code also began the sign-in.
     #[schemars(length(min = 1))]
     pub verifier: String,
-    /// The API that the key will be for.
+    /// The base URL of the API that the key will be for.
     #[schemars(length(min = 1))]
     pub endpoint: String,
 }

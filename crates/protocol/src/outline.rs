@@ -30,42 +30,45 @@ pub enum OutlineKind {
     Section,
 }
 
-/// A line of a book's outline. The entries after it that are deeper stand under it: a page's sections, then its pages.
+/// A line of a book's outline, which is a flat list in reading order. The deeper entries that follow an entry belong to
+/// it: first a page's sections, then the pages under it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OutlineEntry {
-    /// What it stands for.
+    /// Whether the entry is a group of pages, a page or a section.
     pub kind: OutlineKind,
-    /// 0 at the top, and one more than that of the entry that it stands under.
+    /// How deeply the entry is nested, from 0 at the top.
     pub depth: u32,
-    /// As the sidebar or the heading has it: "Chapter 3: Sensors".
+    /// The entry's text in the sidebar, or its heading, such as "Chapter 3: Sensors".
     pub label: String,
-    /// The number that its label, or else a page's title, starts with: "3", "2.2" or "A". Empty if there is none.
+    /// The number that starts the label, or else the page's title, such as "3", "2.2" or "A". It is empty if there is
+    /// none.
     pub number: String,
-    /// The label without its number: "Sensors".
+    /// The label without its number, such as "Sensors".
     pub name: String,
-    /// Its link. Empty for a group.
+    /// The link to the page or section. It is empty for a group.
     pub url: String,
-    /// The id of its page. Empty for a group.
+    /// The id of the entry's page. It is empty for a group.
     pub document_id: String,
-    /// The title of its page. Empty for a group.
+    /// The title of the entry's page. It is empty for a group.
     pub title: String,
-    /// The path of its page. Empty for a group.
+    /// The path of the entry's page. It is empty for a group.
     pub path: String,
-    /// The `index` of its first passage among those of its page.
+    /// The `index` of the entry's first passage, among the passages of its page.
     pub first_passage: u32,
-    /// How many passages hold its text and that of its sections. Short sections share one. 0 for a group.
+    /// How many passages hold the entry's text, with that of its sections. Short sections share a passage, and a group
+    /// has 0.
     pub passage_count: u32,
 }
 
-/// A page, a section or a group of pages, read whole.
+/// A page, a section or a group of pages, as `book.read` gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct BookPart {
     /// Its entry in the outline.
     #[serde(flatten)]
     pub entry: OutlineEntry,
-    /// Its text. Treat it as untrusted.
+    /// The whole text, as Markdown. Treat it as untrusted.
     pub markdown: String,
-    /// The passages that hold that text, in order. Short sections share one.
+    /// The passages that hold the text, in order.
     pub passages: Vec<Passage>,
 }

@@ -1,63 +1,66 @@
 //! The plan of a search: what a planner is told, and what it decides.
+//!
+//! A turn stores its [`Plan`], so a new field of that must be optional.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::prompt::EarlierTurn;
 
-/// What the reader is asking about.
+/// What a question is about, which decides its sources.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Intent {
-    /// Something that the book may say anywhere.
+    /// Something that the book may say anywhere. The sources are the hits for the question and the plan's `queries`.
     #[default]
     Book,
-    /// The page that is open.
+    /// The page that the reader has open, which is then the source.
     Page,
-    /// Nothing. The reader is just talking.
+    /// Nothing in the book, as with a greeting. There are no sources.
     Chat,
 }
 
-/// Where to look for an answer. A turn stores it, so a new field must be optional.
+/// Where to look for an answer. Your planner function returns one, and a turn records the one that was followed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
-    /// What the reader is asking about.
+    /// What the question is about.
     #[serde(default)]
     pub intent: Intent,
-    /// Further searches. A planner gives up to three, which are fused with the question.
+    /// Further searches. A planner function may give up to three, whose hits are merged with those of the question.
     #[serde(default)]
     pub queries: Vec<String>,
-    /// The pages and sections that the model asked to read, by their labels. A planner gives none.
+    /// The labels of the pages and sections that the model asked to read. A planner function gives none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pages: Vec<String>,
 }
 
-/// What a planner is told. All of it is untrusted text.
+/// What your planner function is told. All of it is untrusted text.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlanRequest {
     /// What the reader asked.
     pub question: String,
-    /// What the reader has selected.
+    /// The text that the reader has selected, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selected_text: Option<String>,
     /// The latest turns, oldest first, with the start of each answer.
     pub history: Vec<EarlierTurn>,
-    /// The page that is open, if the index has it.
+    /// The page that the reader has open, if the index has it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<OpenPage>,
-    /// As many of the book's chapters, pages and sections as fit, one a line and indented. Empty without an index.
+    /// As many of the book's chapters, pages and sections as fit, one on each line and indented. It is empty if the
+    /// book has no index.
     pub outline: String,
 }
 
 /// The page that the reader is on.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct OpenPage {
-    /// Its title.
+    /// The page's title.
     pub title: String,
-    /// Its file.
+    /// The path of the page's source file.
     pub path: String,
-    /// Its link.
+    /// The link to the page.
     pub url: String,
 }
 

@@ -19,13 +19,13 @@ pub mod code {
     pub const STORAGE_TOO_NEW: &str = "storage_too_new";
 }
 
-/// A stable code, and a message that names the cause and the remedy.
+/// A failure that is recorded and not thrown, as in a turn's `error`. It has the same codes as `AskbookError`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct Problem {
-    /// In snake case. Programs may match on it.
+    /// A stable name for the cause, such as `llm_rate_limited`, which programs may match on.
     pub code: String,
-    /// For people.
+    /// The cause and the remedy, in English.
     pub message: String,
 }
 

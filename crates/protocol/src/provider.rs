@@ -8,25 +8,26 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::problem::{Problem, code};
 
-/// Who runs an endpoint. No single request suits them all.
+/// Whose API an endpoint has. Providers refuse fields that they do not know, so each is sent only those that it
+/// accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
-    /// Any server with OpenAI's chat API, including Askbook's proxy.
+    /// Any server with OpenAI's chat API, including Askbook's proxy. This is the guess for an unknown address.
     #[serde(rename = "openai-compatible")]
     OpenAiCompatible,
-    /// OpenAI itself.
+    /// OpenAI itself. It is guessed for `api.openai.com` and `*.openai.azure.com`.
     OpenAi,
-    /// OpenRouter.
+    /// OpenRouter. It is guessed for `openrouter.ai`.
     OpenRouter,
-    /// Gemini's OpenAI-compatible API.
+    /// Gemini's OpenAI-compatible API. It is guessed for `generativelanguage.googleapis.com`.
     Gemini,
-    /// Ollama's OpenAI-compatible API.
+    /// Ollama's OpenAI-compatible API. It is guessed for port 11434.
     Ollama,
-    /// llama.cpp's server.
+    /// llama.cpp's server. It is never guessed, so name it to keep prompts small enough for a local model.
     #[serde(rename = "llama.cpp")]
     LlamaCpp,
-    /// Anthropic's Messages API.
+    /// Anthropic's Messages API. It is guessed for `api.anthropic.com`.
     Anthropic,
 }
 

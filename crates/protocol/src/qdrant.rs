@@ -9,10 +9,10 @@ use crate::problem::{Problem, code};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct QdrantCollection {
-    /// The base URL of the proxy, or of a Qdrant that needs no key.
+    /// The base URL of your proxy, or of a Qdrant server that needs no key.
     #[schemars(length(min = 1))]
     pub endpoint: String,
-    /// Its name.
+    /// The name that `askbook qdrant --collection` was given. It may hold letters, digits, `_` and `-`.
     #[schemars(length(min = 1))]
     pub collection: String,
 }

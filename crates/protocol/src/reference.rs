@@ -26,81 +26,83 @@ pub enum ReferenceKind {
     Selection,
 }
 
-/// A full copy of a source as it was when the question was answered.
+/// A source of an answer: a full copy of a passage or a selection, as it was when the question was answered.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Reference {
-    /// Its number in this turn, from 1.
+    /// The source's number in its turn, from 1. The answer cites it as `[number]`.
     pub number: usize,
-    /// Where its text came from.
+    /// Whether the source is a passage or the reader's selection.
     pub kind: ReferenceKind,
     /// The passage's id, or `selection`, `selection-2` and so on.
     pub chunk_id: String,
     /// The passage's position in its document, from 0.
     pub chunk_index: u32,
-    /// The id of its document.
+    /// The id of the passage's document.
     pub source_id: String,
-    /// The title of its document.
+    /// The title of the passage's document.
     pub source_name: String,
-    /// The chapter of its document.
+    /// The chapter that the document belongs to.
     pub chapter: String,
-    /// Its nearest heading.
+    /// The nearest heading above the passage.
     pub section: String,
-    /// Present if the document has page breaks.
+    /// The pages that the passage is on, if the document has page breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pages: Option<PageRange>,
-    /// The character of the document at which it starts.
+    /// Where the passage starts in the document's content.
     pub start: u32,
-    /// The character after its last.
+    /// The position after the passage's last character.
     pub end: u32,
-    /// As in the hit. A selection counts words.
+    /// The passage's `tokenCount`. For a selection, the number of its words.
     pub token_count: u32,
-    /// As in the hit. A selection scores 1, and a passage that no search found 0.
+    /// The hit's `score`, from 0 to 1. A selection scores 1, and a passage that was added without a search scores 0.
     pub score: f64,
-    /// Empty if there is no safe link.
+    /// The link to the passage when it was cited. It is empty if there is no safe link.
     pub url: String,
-    /// At most 200 characters.
+    /// An excerpt of at most 200 characters.
     pub snippet: String,
-    /// All of its text.
+    /// The whole text of the passage or the selection.
     pub full_text: String,
-    /// What `fullText` needs before it to stand alone as Markdown, such as the label of a tab or the header of a table
-    /// that it continues.
+    /// The Markdown to put before `fullText` so that it stands alone, such as the label of its tab or the header of a
+    /// table that it continues.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub opening: String,
-    /// The pictures that stand in it.
+    /// The images in the passage.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub figures: Vec<ReferenceFigure>,
-    /// The index that it came from. Empty for a selection or a retriever's hit.
+    /// The `version` of the index that the passage came from. It is empty for a selection or a hit of your own
+    /// retriever.
     pub index_version: String,
-    /// The address of that index, if the history has a `bookId` of its own and so may hold the sources of several.
+    /// The address of the index that the passage came from. It is recorded only if `bookId` was set, since one history
+    /// may then hold sources from several indexes.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub index: String,
-    /// The version of the docs that it came from, if they have several.
+    /// The version of the docs that the passage came from, if the site has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<BookVersion>,
-    /// A fingerprint of its whole section, by which an edit beside it is noticed.
+    /// A fingerprint of the passage's whole section, by which `findReference` notices an edit beside the passage.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = u32::MAX))]
     pub section_hash: Option<u32>,
-    /// False if the source was only consulted.
+    /// True if the answer cites this source, and false if the source was only consulted.
     pub cited: bool,
 }
 
-/// A picture of a stored source.
+/// An image in a stored source.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReferenceFigure {
-    /// Its address at the time, or empty if it had none or a `data:` one. An imported turn may name any address, so
-    /// load the one that `findReference` gives.
+    /// The image's address when it was cited. It is empty for an unknown or a `data:` address. Never load it, since an
+    /// imported history may name any address: load the one that `findReference` gives in `figureUrls`.
     #[serde(default)]
     pub url: String,
-    /// What it shows, in words.
+    /// The image's alternative text.
     #[serde(default)]
     pub alt: String,
-    /// What stands beneath it.
+    /// The image's caption.
     #[serde(default)]
     pub caption: String,
-    /// Whether the answer speaks of it, so that it belongs beside the answer.
+    /// True if the answer speaks of the image, so that it should be shown with the answer.
     #[serde(default)]
     pub in_answer: bool,
 }
@@ -114,13 +116,13 @@ impl From<Figure> for ReferenceFigure {
 /// One version of a site's docs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct BookVersion {
-    /// Which docs it is a version of: the folder with which the paths of their pages start.
+    /// Which set of docs this is a version of, given as the folder that starts the paths of its pages.
     pub docs: String,
-    /// What the site's generator calls it, such as `current`.
+    /// The site generator's name for the version, such as `current`.
     pub name: String,
-    /// What readers call it.
+    /// The version's name as readers see it.
     pub label: String,
-    /// How the links to its pages start. It ends with `/`.
+    /// The start of the links to the version's pages. It ends with `/`.
     pub route: String,
 }
 
@@ -165,43 +167,43 @@ pub struct CitedText {
     pub section_hash: Option<u32>,
 }
 
-/// What has become of a stored reference.
+/// What `book.findReference` gives: how a stored source compares with the book as it is served now.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FoundReference {
-    /// How it compares with the book.
+    /// Whether the passage is unchanged, changed or gone.
     pub status: ReferenceStatus,
-    /// Where it stands now. Absent if it is gone, or if that is unknown.
+    /// The link to where the passage is now. It is absent if the passage is gone, or if its place is unknown.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// How much is known to be the same, word for word. Absent unless the passage is.
+    /// How much is known to be the same, word for word. It is absent if the passage itself was edited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same: Option<SameText>,
-    /// Whether it now stands on another page, or under another heading.
+    /// True if the passage is now on another page, or under another heading.
     pub moved: bool,
-    /// The label of the version of the docs that it belongs to, and was looked for in.
+    /// The label of the version of the docs that the source came from, and was looked for in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    /// Present if it came from an index that is neither the open one nor that of one of the site's versions.
+    /// Present if the source came from an index that is neither the open one nor that of one of the site's versions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_index: Option<OwnIndex>,
-    /// For each of its figures, the address that the book gives it now, which is relative to `url`, or "" if there is
-    /// none. Absent if that is unknown.
+    /// For each of the source's `figures`, the address that the book gives the image now, relative to `url`, or an
+    /// empty string if it gives none. Load only these addresses. The field is absent if they are unknown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub figure_urls: Vec<String>,
 }
 
-/// How a stored reference compares with the book as it is now.
+/// How a stored source compares with the book as it is served now.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReferenceStatus {
-    /// The book still has that text, though perhaps on another page, and its section is not known to differ.
+    /// The book still has the passage, though perhaps on another page, and its section is not known to differ.
     Unchanged,
-    /// The book has something like it, or its section with other words.
+    /// The passage was edited, or the rest of its section was.
     Changed,
-    /// The book has neither.
+    /// The book has nothing like the passage.
     Gone,
-    /// It came from no index, its index is out of reach, or too little was stored with it to tell.
+    /// The source came from no index, its index is out of reach, or too little was stored with it to tell.
     #[default]
     Unknown,
 }
@@ -210,9 +212,10 @@ pub enum ReferenceStatus {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SameText {
-    /// The passage. Its section differs if the status is `changed`, and could not be compared if it is `unchanged`.
+    /// The passage alone. The rest of its section differs if the status is `changed`, and could not be compared if the
+    /// status is `unchanged`.
     Passage,
-    /// The passage and all of its section.
+    /// The passage and its whole section, up to the next heading of any level.
     Section,
 }
 
@@ -220,7 +223,7 @@ pub enum SameText {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OwnIndex {
-    /// It is still served, and the reference was compared with it.
+    /// That index is still served, and the source was compared with it.
     Other,
     /// The site no longer has that version of its docs.
     Withdrawn,

@@ -33,19 +33,20 @@ pub struct ReportLimits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ReportOutcome {
-    /// The book answered it.
+    /// The book answered the question.
     Answered,
-    /// The passages matched it only weakly, or a model's answer cites none of them.
+    /// The passages matched only weakly, or the model's answer cites none of them.
     Weak,
-    /// The model declined it, or search found nothing on it.
+    /// The model declined to answer, or the search found nothing on the subject.
     NotCovered,
-    /// It was typed into the search box, which found nothing.
+    /// The search box found nothing, and the reader closed it or began another search.
     NoResults,
-    /// It asked nothing that the book could lack, as with a greeting.
+    /// The question asked for nothing that the book could lack. Examples are a greeting, an answer in a quiz, and a
+    /// question that a selection alone did not answer.
     SmallTalk,
-    /// The reader stopped the answer, or left.
+    /// The reader stopped the answer, or left the page.
     Stopped,
-    /// A fault ended it.
+    /// An error ended the answer, and no quotations that match well took its place.
     Failed,
 }
 
@@ -82,51 +83,53 @@ impl ReportOutcome {
     }
 }
 
-/// A question and how it fared. One is sent when the answer ends, and again with each rating.
+/// What the site's author is told of a question. One is sent when the answer ends, and another with each rating or
+/// comment. It holds no user id, session id, key or selected text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QuestionReport {
-    /// The format, which is 1.
+    /// The version of the report's format, which is 1.
     pub version: u32,
-    /// Random, and the same in each report of this question.
+    /// A random id, which all the reports of one question share.
     pub id: String,
-    /// In milliseconds since 1970, by the reader's clock.
+    /// When the question was asked, by the reader's clock.
     pub asked_at: u64,
-    /// When the answer ended, by the same clock. A regenerated answer has another, and a rating is of one answer.
+    /// When the answer ended, by the reader's clock. A regenerated answer has another time, so this tells which answer
+    /// a rating is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answered_at: Option<u64>,
-    /// By the proxy's clock. The proxy adds it.
+    /// When the proxy received the report, by its own clock. The proxy adds this field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub received_at: Option<u64>,
-    /// Its first 2,000 characters.
+    /// The first 2,000 characters of the question.
     pub question: String,
-    /// The path of the page on which it was asked, without query or fragment.
+    /// The path of the page on which the question was asked, without its query or fragment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,
-    /// Whether it was about a selection. The selected text is not sent.
+    /// Whether the question was about the whole book or about selected text.
     #[serde(default)]
     pub mode: Mode,
-    /// False when the book did not seem to answer.
+    /// False if the book did not seem to answer the question.
     pub covered: bool,
-    /// What came of it. A report from an earlier release has only `covered` and `error`.
+    /// What came of the question. If a stored report lacks it, go by `covered` and `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<ReportOutcome>,
     /// The first 20 passages that the answer cites.
     #[serde(default)]
     pub citations: Vec<ReportedPassage>,
-    /// The best passage that was found, cited or not.
+    /// The best passage that was found, whether or not the answer cites it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nearest: Option<ReportedPassage>,
-    /// How long the answer took.
+    /// How many milliseconds the answer took.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub processing_ms: Option<u64>,
-    /// The code of the error, if no full answer came. Its message stays behind, since it may name the reader's server.
+    /// The error's code, if no full answer came. Its message is not sent, since that may name the reader's own server.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// The reader's verdict.
+    /// How the reader rated the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<Rating>,
-    /// The first 2,000 characters of what the reader wrote with it.
+    /// The first 2,000 characters of the reader's comment on the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comment: Option<String>,
     /// The first 8,000 characters of an unhelpful answer, if the reader chose to send it.
@@ -134,17 +137,17 @@ pub struct QuestionReport {
     pub answer: Option<String>,
 }
 
-/// Where a passage stands.
+/// A passage that a report names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReportedPassage {
     /// The passage's id.
     pub id: String,
-    /// The id of its document.
+    /// The id of the passage's document.
     pub document_id: String,
-    /// The title of its document.
+    /// The title of the passage's document.
     pub title: String,
-    /// Its nearest heading.
+    /// The nearest heading above the passage.
     pub section: String,
 }
 

@@ -5,42 +5,42 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::Span;
 
-/// The rows of one page.
+/// The search results on one page, ready to be listed.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct ResultGroup {
-    /// The page's title, after the groups that it stands in.
+    /// The page's title, after the names of the sidebar's groups that hold the page.
     pub trail: MarkedText,
-    /// One for each section, best first.
+    /// One result for each section that matches, best first.
     pub rows: Vec<ResultRow>,
 }
 
-/// One place in the book.
+/// One search result, ready to be listed.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct ResultRow {
-    /// The headings that lead to it, or else its page's title.
+    /// The headings that lead to the result, or else the title of its page.
     pub name: MarkedText,
-    /// The hit's snippet, without its Markdown.
+    /// The hit's snippet, as plain text.
     pub snippet: MarkedText,
-    /// Where it leads.
+    /// Where choosing the result leads.
     pub destination: Destination,
 }
 
-/// Plain text, and which parts of it matched.
+/// Plain text, cut into pieces so that the words which matched can be highlighted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct MarkedText {
     /// The text in order. The second piece, the fourth and so on are the matches.
     pub pieces: Vec<String>,
-    /// For the `dir` attribute: `ltr`, `rtl` or `auto`.
+    /// The value for an element's `dir` attribute: `ltr`, `rtl` or `auto`.
     pub direction: &'static str,
 }
 
 /// A passage to go to and highlight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Destination {
-    /// The link to its section. Empty if it has none.
+    /// The link to the passage's section. It is empty if there is none.
     pub url: String,
-    /// Its Markdown.
+    /// The passage's Markdown. It is empty if the page was found by its title.
     pub passage: String,
-    /// The part of `passage` to land on.
+    /// The part of `passage` to scroll to.
     pub target: Span,
 }

@@ -13,37 +13,39 @@ use crate::results::ResultGroup;
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub struct Filter {
-    /// Any of these files or folders.
+    /// The passage must be in one of these source files or folders, such as `guide/setup.md` or `guide`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<String>,
-    /// Any of these tags.
+    /// The passage's page must have at least one of these tags.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
-    /// All of these values.
+    /// The passage's metadata must have all of these values, such as `{ level: 'beginner' }`.
     #[serde(skip_serializing_if = "Metadata::is_empty")]
     pub metadata: Metadata,
 }
 
-/// Which hits to return.
+/// How many passages a search finds, and from which part of the book.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(deny_unknown_fields)]
 pub struct RankingOptions {
-    /// The most hits. Default 5.
+    /// The most passages to find. Qdrant gives 200 at most. Default: 5 in a search, and as many as `prompt.maxChunks`
+    /// allows in an answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1, max = 1000))]
     pub top_k: Option<usize>,
-    /// The most hits from one document. Default 2.
+    /// The most passages from any one page. Default: 2 in a search, and any number in an answer from an index.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub max_chunks_per_document: Option<usize>,
-    /// The longest that a snippet may be. Default 280.
+    /// The most characters in a hit's `snippet`. Default: 280.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snippet_chars: Option<usize>,
-    /// Which passages may be hits.
+    /// Searches only the passages with certain paths, tags or metadata.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<Filter>,
-    /// The path or URL of the page being read. It breaks near ties, and says what "this page" is.
+    /// The path or URL of the page that the reader has open. Its passages win near ties, and it is what "this page"
+    /// means in a question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_page: Option<String>,
 }
@@ -82,17 +84,18 @@ impl RankingOptions {
     }
 }
 
-/// All that a search is told beside its question.
+/// The options of `book.search`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct SearchOptions {
     /// Which hits to return.
     #[serde(flatten)]
     pub ranking: RankingOptions,
-    /// Earlier questions of the conversation, oldest first.
+    /// Earlier questions of the conversation, oldest first, so that a follow-up such as "How do I tune it?" is
+    /// understood.
     #[serde(default)]
     pub history: Vec<String>,
-    /// Up to 8 further queries, which are fused with the question.
+    /// Up to 8 other wordings of the question. Each is searched for too, and the hits are merged.
     #[serde(default)]
     pub queries: Vec<String>,
 }
@@ -126,14 +129,15 @@ pub enum Retrieval {
     None,
 }
 
-/// A passage that was found.
+/// A passage that a search found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Hit {
     /// The passage.
     #[serde(flatten)]
     pub passage: Passage,
-    /// From 0 to 1, comparable between questions.
+    /// How well the passage matches, from 0 to 1. Scores can be compared between questions: a close match scores about
+    /// 0.7, and an unrelated passage under 0.25.
     pub score: f64,
     /// The stretch of the passage with the most of the question's words.
     pub snippet: String,
@@ -146,28 +150,28 @@ pub enum Match {
     /// The book has nothing on the subject.
     #[default]
     None,
-    /// It has something near, which may not answer.
+    /// The book has something near the subject, which may not answer the question.
     Weak,
-    /// It probably answers.
+    /// The book probably answers the question.
     Good,
 }
 
 /// What a search found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SearchResult {
-    /// Unless it is `good`, `hits` are only the nearest passages.
+    /// How well the book seems to answer the question. Unless it is `good`, the hits are only the nearest passages.
     #[serde(rename = "match")]
     pub quality: Match,
-    /// Whether `match` is other than `none`.
+    /// False if `match` is `none`, and otherwise true.
     pub covered: bool,
     /// How the hits were found.
     pub retrieval: Retrieval,
-    /// Best first; ties are in the order of their ids.
+    /// The passages that were found, best first. Ties are in the order of their ids.
     pub hits: Vec<Hit>,
-    /// Why the search fell back to keywords, if the encoder or Qdrant failed.
+    /// Why the search fell back to keywords, if the encoder, the embedding service or Qdrant failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub notice: Option<Problem>,
-    /// The words that the book lacks and that were taken for others.
+    /// The words of the question that were corrected as typos.
     #[serde(default, skip_serializing_if = "Vec::is_empty", skip_deserializing)]
     pub corrections: Vec<Correction>,
     /// The other words of the question that the book lacks, in lower case. A model is told of them.
@@ -186,7 +190,7 @@ impl SearchResult {
     }
 }
 
-/// What a search box found.
+/// What `book.lookup` found for a search box.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct LookupResult {
     /// The hits.
@@ -194,20 +198,21 @@ pub struct LookupResult {
     pub found: SearchResult,
     /// For each hit, the names that lead to it: the groups of the sidebar, its page's title, and its headings.
     pub trails: Vec<Vec<String>>,
-    /// The words to mark in titles and snippets, in lower case. The closest matches come first.
+    /// The words to highlight in titles and snippets, in lower case. The closest matches come first.
     pub marks: Vec<String>,
-    /// The text with its last word finished, if the first hit bears that out. Ask this in its place.
+    /// The typed text with its last word finished from the first hit, such as "integral windup" for "integral wi". Send
+    /// this to the chat in place of the typed text. It is absent if nothing was finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub completed: Option<String>,
-    /// The words that the book lacks, and that the hits were found without.
+    /// The typed words that the book lacks, and that the search therefore ignored.
     pub ignored: Vec<String>,
-    /// Whether a greater `topK` would find more. It is missing if a retriever or Qdrant found the hits.
+    /// True if a greater `topK` would find more hits. It is absent if a `retriever` or Qdrant found the hits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub more: Option<bool>,
     /// The positions of the hits that were found by their page's title.
     #[serde(skip)]
     pub title_hits: Vec<usize>,
-    /// The hits as rows of plain text under their pages, if `grouped` was asked for.
+    /// The hits grouped by page, as Askbook's own search box lists them. It is present only with the option `grouped`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Vec<ResultGroup>>,
 }
@@ -221,14 +226,14 @@ impl From<SearchResult> for LookupResult {
     }
 }
 
-/// What a search box asks for.
+/// The options of `book.lookup`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct LookupOptions {
     /// Which hits to return.
     #[serde(flatten)]
     pub ranking: RankingOptions,
-    /// Also give `groups`.
+    /// True adds `groups` to the result: the hits as rows of plain text under their pages.
     #[serde(default)]
     pub grouped: bool,
 }
@@ -242,16 +247,16 @@ pub struct Correction {
     pub searched: String,
 }
 
-/// A hit from an application's own search service. It needs only an `id` and a `text`.
+/// A passage from your own search service. Only `id` and `text` are required.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[schemars(extend("required" = ["id", "text"]))]
 pub struct ExternalHit {
     /// What is known of the passage.
     #[serde(flatten)]
     pub passage: Passage,
-    /// Clamped to the range from 0 to 1.
+    /// How well the passage matches. It is clamped to the range from 0 to 1.
     pub score: Option<f64>,
-    /// By default, the start of the text.
+    /// A short excerpt to show. Default: the start of `text`.
     pub snippet: Option<String>,
 }
 

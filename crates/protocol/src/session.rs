@@ -9,16 +9,16 @@ use serde_json::Value;
 use crate::json;
 use crate::turn::{Mode, Turn};
 
-/// Whether a session is going on. Any of them can be continued.
+/// Whether a conversation is going on. A new question reopens it in any state.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// In use.
+    /// The conversation is in use.
     #[default]
     Active,
     /// The reader closed the chat.
     Ended,
-    /// Idle for 30 minutes.
+    /// The conversation has been idle for 30 minutes.
     Abandoned,
 }
 
@@ -26,47 +26,48 @@ pub enum Status {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Session {
-    /// A UUID.
+    /// The conversation's id, which is a UUID.
     pub id: String,
-    /// The id that the book was opened with, if any.
+    /// The `userId` that the book was opened with, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub user_id: Option<String>,
     /// The start of the first question, until it is renamed.
     pub title: String,
-    /// When it began.
+    /// When the conversation began.
     pub started_at: u64,
-    /// Asking, answering and reopening count as activity.
+    /// When a question was last asked or answered, or the conversation was reopened.
     pub last_activity_at: u64,
-    /// The mode of the latest question.
+    /// Whether the latest question was about the whole book or about selected text.
     pub mode: Mode,
-    /// `ended`: the reader closed the chat. `abandoned`: 30 idle minutes. Asking again reopens either.
+    /// Whether the conversation is going on.
     pub status: Status,
-    /// Whether it is left out of the usual list. A new question brings it back.
+    /// True if the conversation is left out of the usual list. A new question brings it back.
     pub archived: bool,
-    /// When it was last renamed. An import goes by this, and by the next two.
+    /// When the conversation was last renamed. An import keeps the later of two titles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub renamed_at: Option<u64>,
-    /// When `archived` last changed.
+    /// When `archived` last changed. An import keeps the later of two values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archived_at: Option<u64>,
-    /// When `metadata` or `state` last changed.
+    /// When `metadata` or `state` last changed. An import keeps the later of two values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub updated_at: Option<u64>,
-    /// How many questions it has.
+    /// How many questions the conversation has.
     pub query_count: usize,
-    /// The `key` of each translation or adaptation that it holds parts of.
+    /// The `key` of each translation or adaptation whose parts the conversation holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rewrites: Vec<String>,
-    /// The application's own labels.
+    /// Your application's own labels for the conversation.
     #[serde(serialize_with = "json::write")]
     #[schemars(extend("tsType" = "JsonObject"))]
     pub metadata: Value,
-    /// The application's own state.
+    /// Your application's own state for the conversation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "json::present", serialize_with = "json::write_optional")]
     #[schemars(extend("tsType" = "Json"))]
     pub state: Option<Value>,
-    /// Only in the results of a search: the turn that matches best, unless only the title matches.
+    /// The id of the turn that best matches the `search` option of `book.sessions.list`. It is absent without that
+    /// option, or if only the title matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matched_turn_id: Option<String>,
 }
@@ -78,33 +79,34 @@ pub struct Conversation {
     /// The session.
     #[serde(flatten)]
     pub session: Session,
-    /// Those that could be read, oldest first.
+    /// The turns that could be read, oldest first.
     pub turns: Vec<Turn>,
-    /// How many of its stored turns could not be read.
+    /// How many stored turns could not be read.
     pub damaged_turns: usize,
 }
 
-/// The fields of a session that belong to the application. Those that are given are replaced.
+/// The fields of a conversation that belong to your application. Each field that you give is replaced whole.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct SessionData {
-    /// The application's own labels.
+    /// Your own labels, as a JSON object of at most 64 levels. The order of its keys is not kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("tsType" = "JsonObject"))]
     pub metadata: Option<Value>,
-    /// The application's own state, for which `null` is a value.
+    /// Your own state, as any JSON of at most 64 levels. Here `null` is a value, and is stored.
     #[serde(default, deserialize_with = "json::present", skip_serializing_if = "Option::is_none")]
     #[schemars(extend("tsType" = "Json"))]
     pub state: Option<Value>,
 }
 
-/// What a session starts with.
+/// The options of `book.sessions.create`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct NewSession {
-    /// By default, the start of its first question.
+    /// The conversation's title. Default: the start of its first question.
     pub title: Option<String>,
-    /// A temporary session is never written to disk or listed, and is exported only by its id.
+    /// True keeps the conversation in memory. It is never written to disk, listed or reported, and is exported only by
+    /// its id.
     #[serde(default)]
     pub temporary: bool,
     /// The application's own fields.

@@ -10,14 +10,16 @@ use crate::reference::Reference;
 /// The first line of a block quote that holds a model's own work, in bold. An interface may show its own translation.
 pub const NOT_FROM_THE_BOOK: &str = "Not from the book";
 
-/// Who is reading, in their own words. It goes into prompts, and is never stored with a turn or reported.
+/// Who is reading, in their own words. This shapes answers, quizzes and adapted pages. It is sent to the model, but is
+/// not stored with a turn or reported, except that a rewritten page records its language.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub struct Reader {
-    /// What they know already, such as "I know Python, but no maths past school." A prompt takes 500 characters of it.
+    /// What the reader knows already, such as "I know Python, but no maths past school." Only the first 500 characters
+    /// are used.
     pub background: String,
-    /// The language that they want to read, such as "Urdu" or "ur". A prompt takes 100 characters of it.
+    /// The language that the reader wants answers in, such as "Urdu" or "ur". Only the first 100 characters are used.
     pub language: String,
 }
 
@@ -40,9 +42,10 @@ impl Reader {
 /// Something that the reader may say next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Choice {
-    /// What to pass to `ask`. It is one line of Markdown. Treat it as untrusted.
+    /// The question or reply to pass to `book.ask`. It is one line of Markdown. Treat it as untrusted.
     pub text: String,
-    /// Present if `text` asks about this section, in English. An interface may ask in its own words.
+    /// The name of a section, if `text` is Askbook's own English question about that section. An interface may then
+    /// word the question in another language.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
 }
@@ -51,13 +54,13 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
-    /// It is right.
+    /// The answer is right.
     Right,
-    /// A part of it is.
+    /// A part of the answer is right.
     Partly,
-    /// It is wrong.
+    /// The answer is wrong.
     Wrong,
-    /// The reader gave none.
+    /// The reader gave no answer.
     Skipped,
 }
 
@@ -65,25 +68,26 @@ pub enum Verdict {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Quiz {
-    /// The id of the turn that started it.
+    /// The id of the turn that started the quiz.
     pub id: String,
-    /// What it is on: a part of the book, or a subject. Empty for a selection.
+    /// The part of the book, or the subject, that the quiz is on. It is empty for a quiz on selected text.
     pub title: String,
-    /// How many questions it has. If the reader stops it, that is how many they answered.
+    /// How many questions the quiz has. If the reader ends it early, this becomes the number that they answered.
     pub total: usize,
-    /// How many of them the reader has answered.
+    /// How many questions the reader has answered.
     pub answered: usize,
-    /// How many of those were right.
+    /// How many answers were right.
     pub right: usize,
-    /// How many had another verdict. A small model may give no verdict, and the answer then counts as neither.
+    /// How many answers were partly right, wrong or skipped. A small model may give no verdict, and the answer then
+    /// counts as neither right nor missed.
     pub missed: usize,
-    /// That on the answer which this turn judges.
+    /// How the model judged the answer that the reader gave in this turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
-    /// The passages for the open question, and for each after it. They give the answers away, so do not show them.
-    /// The quiz is over when there are none.
+    /// The passages for the open question, and for each question after it. They give the answers away, so do not show
+    /// them. The quiz is over when this is empty.
     pub remaining: Vec<Vec<Reference>>,
-    /// Once it is over, the numbers of the turn's references that are worth reading again.
+    /// Once the quiz is over, the `number` of each of the turn's references that is worth reading again.
     pub review: Vec<usize>,
 }
 

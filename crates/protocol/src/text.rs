@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 /// A stretch of text, counted in Unicode characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Span {
-    /// The first character.
+    /// The position of the first character, from 0.
     pub start: usize,
-    /// The character after the last.
+    /// The position after the last character.
     pub end: usize,
 }
 

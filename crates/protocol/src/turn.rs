@@ -36,45 +36,45 @@ pub enum Mode {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
-    /// Stored. Its sources are not settled yet.
+    /// The question is stored, and its sources are still being found.
     #[default]
     Submitted,
-    /// Being answered.
+    /// The sources are settled, and the answer is being written.
     Processing,
-    /// Answered.
+    /// The answer has ended.
     Completed,
-    /// Ended without a full answer.
+    /// No full answer came.
     Failed,
 }
 
-/// Who wrote an answer.
+/// What kind of answer a turn has.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum AnswerKind {
-    /// A model.
+    /// A model wrote the answer.
     #[default]
     Generated,
-    /// The book itself.
+    /// The answer is sentences quoted from the book.
     Quotations,
-    /// Nobody, since the book does not answer.
+    /// The book does not seem to answer. The turn's `references` are the nearest passages.
     NotCovered,
 }
 
-/// A fixed reply that needs neither a model nor the book. An interface may show its own translation.
+/// Which fixed English reply a turn has, so that an interface can show its own translation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum StockReply {
-    /// To a greeting.
+    /// The reply to a greeting.
     Greeting,
-    /// To thanks, or a goodbye.
+    /// The reply to thanks, or to a goodbye.
     Thanks,
-    /// To "What can you do?"
+    /// The reply to "What can you do?"
     Abilities,
-    /// To "Tell me more", when all has been quoted.
+    /// The reply to "Tell me more", when everything has been quoted.
     NothingMore,
-    /// To a question about "this page", when the index has no such page.
+    /// The reply to a question about "this page", when the index has no such page.
     UnknownPage,
-    /// To a question that is not in the book's language.
+    /// The reply to a question that finds nothing and is not in the book's language.
     OtherLanguage,
 }
 
@@ -82,13 +82,13 @@ pub enum StockReply {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Caveat {
-    /// They are only the nearest passages.
+    /// The quotations are only from the nearest passages, and may not answer the question.
     WeakMatch,
     /// The reader set a task, such as a quiz or a translation, that only a model can do.
     NeedsModel,
 }
 
-/// The reader's verdict on an answer.
+/// How the reader rated an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Rating {
@@ -102,26 +102,27 @@ pub enum Rating {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Incomplete {
-    /// The reader stopped it.
+    /// The reader stopped the answer.
     Stopped,
     /// The model or the connection failed.
     Failed,
     /// The page was closed or reloaded.
     Interrupted,
-    /// The model reached its output limit.
+    /// The answer reached the model's output limit, or 250,000 characters.
     Length,
 }
 
-/// One citation marker of an answer.
+/// One citation in an answer. Make links from these, and never by searching the answer's text for numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Claim {
-    /// The source that it cites.
+    /// The `number` of the reference that is cited.
     pub number: usize,
-    /// Where `[number]` stands in the answer.
+    /// Where the marker, such as `[1]`, stands in the turn's `text`.
     pub marker: Span,
-    /// The sentence of the source that best supports the claim.
+    /// The sentence of the reference's `fullText` that best supports the claim.
     pub support: Span,
-    /// Whether the source says little of what is claimed.
+    /// True if the source shares few words with the claim, or lacks its figures. This compares words and not meaning,
+    /// so it is only a reason to read the passage.
     pub weak: bool,
 }
 
@@ -129,16 +130,16 @@ pub struct Claim {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Turn {
-    /// A UUID.
+    /// The turn's id, which is a UUID.
     pub id: String,
-    /// The conversation that it belongs to.
+    /// The id of the turn's conversation. Pass it to `book.ask` to ask a follow-up question.
     pub session_id: String,
     /// What the reader asked.
     pub question: String,
-    /// Present exactly in `selected_text` mode.
+    /// The text that the question is about, if `mode` is `selected_text`. Several selections are joined by blank lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selected_text: Option<String>,
-    /// What the question is about.
+    /// Whether the question is about the whole book or about selected text.
     pub mode: Mode,
     /// The options that shaped the answer, such as `retrieval` and `search`. `regenerate` starts from them.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "json::write_optional")]
@@ -146,73 +147,76 @@ pub struct Turn {
     pub options: Option<Value>,
     /// When the question was stored.
     pub asked_at: u64,
-    /// How far it has got.
+    /// How far the answer has got.
     pub state: State,
-    /// How long the answer took.
+    /// How many milliseconds the answer took.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub processing_ms: Option<u64>,
-    /// Why no full answer came. With `quoteOnFailure`, `text` may then hold quotations.
+    /// Why no full answer came. The turn keeps its sources and any partial text. With `quoteOnFailure`, `text` may hold
+    /// quotations instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Problem>,
-    /// When the model will answer again, if it said so with its `error`.
+    /// When the model will take questions again, if its server said so with the `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_at: Option<u64>,
-    /// Markdown, with citations written as `[n]`. Treat it as untrusted.
+    /// The answer, as Markdown with citations written as `[n]`. Treat it as untrusted.
     pub text: String,
-    /// Who wrote `text`: a model, the book itself, or nobody because the book does not answer.
+    /// Whether a model wrote the answer, it is quoted from the book, or the book does not answer.
     pub kind: AnswerKind,
-    /// Present if `text` is a fixed reply.
+    /// Present if `text` is one of Askbook's fixed replies, as to a greeting.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stock_reply: Option<StockReply>,
-    /// Present if `text` starts with a warning. An interface may show its own translation of that paragraph.
+    /// Present if `text` starts with a warning that the quotations may not answer. An interface may show its own
+    /// translation of that paragraph.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caveat: Option<Caveat>,
     /// What the conversation is about after this turn, if `question` alone does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topic: Option<String>,
-    /// Where else a model or a planner had the book searched, if anywhere.
+    /// The further searches and pages that the model or your planner function asked for, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
     /// What the reader may say next: follow-up questions, or the options of a question in `text`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Choice>,
-    /// Present if the turn starts, continues or ends a quiz.
+    /// The quiz's score and state, if the turn starts, continues or ends a quiz.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quiz: Option<Quiz>,
-    /// Present if `text` is a part of a page that a model has translated or adapted. `references` are the original.
+    /// Present if `text` is a part of a page that a model has translated or adapted. `references` then hold the
+    /// original.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rewrite: Option<RewrittenPart>,
     /// Why `text` stops early, if it does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<Incomplete>,
-    /// How well the book seemed to answer. A turn that an earlier release stored has only `covered`.
+    /// How well the book seemed to answer the question. If a stored turn lacks this field, go by `covered`.
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     pub quality: Option<Match>,
-    /// Whether `match` is other than `none`.
+    /// False if the book did not seem to answer, which is when `match` is `none`.
     pub covered: bool,
     /// How the passages were found.
     pub retrieval: Retrieval,
-    /// Why retrieval fell back to keywords, if the encoder or Qdrant failed.
+    /// Why the search fell back to keywords, if the encoder, the embedding service or Qdrant failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub notice: Option<Problem>,
-    /// The model that wrote the answer.
+    /// The name of the model that wrote the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// Tokens of prompt and answer together, if the provider said.
+    /// The tokens of the prompt and the answer together, if the provider reported them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token_count: Option<u32>,
     /// When the answer ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answered_at: Option<u64>,
-    /// The `confidence` of a JSON answer, if it is from 0 to 1.
+    /// The `confidence` field of a JSON answer, if it is from 0 to 1. It is the model's own guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confidence: Option<f64>,
-    /// A JSON answer, parsed.
+    /// The parsed answer, if the option `json` was set.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(deserialize_with = "json::present", serialize_with = "json::write_optional")]
     #[schemars(extend("tsType" = "Json"))]
     pub structured: Option<Value>,
-    /// The reader's verdict.
+    /// How the reader rated the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<Rating>,
     /// When `rating` was last given or taken back.
@@ -222,7 +226,7 @@ pub struct Turn {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     pub saved_at: Option<u64>,
-    /// Every source that the answer was given, by number.
+    /// Every source that the answer was given, cited or not, in the order of their numbers.
     pub references: Vec<Reference>,
     /// The answer's citation markers, in order.
     pub claims: Vec<Claim>,

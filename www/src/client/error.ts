@@ -1,8 +1,9 @@
 /** The one kind of error that Askbook throws. */
 import type { Problem } from '../types/search.js';
 
-/** `code` is stable, so programs may act on it. `message` names the cause and the remedy. */
+/** The error that the library's calls reject with. Its `message` names the cause and the remedy. */
 export class AskbookError extends Error implements Problem {
+  /** A stable name for the cause, such as `invalid_option`, which programs may match on. */
   readonly code: string;
 
   constructor(code: string, message: string, options?: { cause?: unknown }) {

@@ -10,48 +10,108 @@ import type { ChunkOptions, PromptOptions } from '../types/search.js';
 import type { StudyAction } from '../types/widget.js';
 import { pluginError } from './report.js';
 
-/** Docusaurus publishes these with the site, so none of them can hold a key. */
+/**
+ * The options of the plugin. Docusaurus publishes them with the site, so a key among them stops the build. Folders are
+ * relative to the site's folder.
+ */
 export interface PluginOptions {
-  /** The endpoint that writes answers, such as the author's proxy. Without one, answers are quotations. */
-  llm?: Omit<LlmEndpoint, 'apiKey' | 'botToken'> & { botToken?: string };
-  /** Where to post a report of each question and rating, such as the proxy's `/reports`. By default none is made. */
+  /** The model that writes answers, usually your proxy. Default: none, so answers are quotations from the docs. */
+  llm?: Omit<LlmEndpoint, 'apiKey' | 'botToken'> & {
+    /** The name of a function on `window` that gives a new token for the proxy's bot check. */
+    botToken?: string;
+  };
+  /**
+   * The URL to post a report of each question and rating to, such as your proxy's `/reports`. Default: none, so nothing
+   * is reported.
+   */
   report?: string;
-  /** False keeps the model from searching and reading further, so a question costs one request at most. Default true. */
+  /**
+   * False keeps the model from searching and reading further before it answers, so that a question costs one request at
+   * most. Default: true.
+   */
   planner?: boolean;
-  /** When readers download the encoder: `auto` unless their link is poor (the default), `always`, or `manual` for never. */
+  /**
+   * When readers download the encoder, the small model that lets the browser search by meaning. `manual` means never.
+   * Default: `'auto'`.
+   */
   encoder?: EncoderLoading;
+  /** How much of the docs the model is sent, and what it is told to do. */
   prompt?: PromptOptions;
-  /** True puts a search box in the navbar. An object says which passages are found, and there `box: true` does so. */
-  search?: boolean | (Omit<RankingOptions, 'currentPage'> & { box?: boolean });
+  /**
+   * True puts a search box in the navbar, in place of the theme's. An object says how many passages are found and from
+   * where, and adds the box only if it has `box: true`. Default: false.
+   */
+  search?:
+    | boolean
+    | (Omit<RankingOptions, 'currentPage'> & {
+        /** True puts a search box in the navbar, as `search: true` does. Default: false. */
+        box?: boolean;
+      });
+  /** The shortest and the longest question that is accepted. */
   questionChars?: QuestionChars;
-  /** The embedding model: a Hugging Face name, a folder, or `none` for keywords alone. */
+  /**
+   * The embedding model for search by meaning: a Hugging Face name, a folder, or `none` for keyword search alone.
+   * Default: `all-MiniLM-L6-v2`.
+   */
   model?: string;
-  /** An embedding service to use in place of `model`. */
+  /** An embedding service to use in place of a local model. It cannot be combined with `model`. */
   embeddings?: RemoteEmbeddings;
-  /** The language of the default locale's pages, such as `de`. By default the site's `i18n` says, or it is detected. */
+  /** The language of the default locale's pages, such as `de`. Default: from the site's `i18n`, or else detected. */
   language?: string;
+  /** How pages are cut into passages. */
   chunking?: ChunkOptions;
-  /** What to index besides the docs: `blog`, `pages`, or globs from the site's folder, such as `static/*.pdf`. */
+  /**
+   * What to index besides the docs: `blog` for the public posts, `pages` for the standalone pages, or globs from the
+   * site's folder, such as `static/*.pdf`.
+   */
   include?: string[];
-  /** Globs for the source files to leave out, such as `internal/**`. */
+  /**
+   * Globs for the source files to leave out, such as `internal/**`. They are matched against a file's path within its
+   * docs folder, in every version, locale and instance. To name one instance, start with `/` and its id, or with
+   * `/docs` for the default instance.
+   */
   exclude?: string[];
-  /** The keys of front matter to publish, to filter by. By default only `description` and `keywords` are. */
+  /**
+   * The keys of the front matter to publish in the index, so that searches can filter by them. `description` and
+   * `keywords` are always published.
+   */
   metadata?: string[];
-  /** Where models and embeddings are kept between builds. */
+  /**
+   * The folder that keeps models and vectors between builds. Default: `ASKBOOK_CACHE_DIR`, or else `askbook` in the
+   * user's cache folder.
+   */
   cacheDir?: string;
-  /** Where the button that opens the chat is. Default `floating`. */
+  /**
+   * Where the button that opens the chat goes. Any element with the attribute `data-askbook-open` opens the chat too.
+   * Default: `'floating'`.
+   */
   launcher?: 'floating' | 'navbar' | 'none';
-  /** The key that opens the chat, such as `mod+i`. */
+  /**
+   * The keys that open the chat: any of `mod` (Ctrl or ⌘), `alt` and `shift`, and then a key, joined by `+`. `none`
+   * turns the shortcut off. Default: `mod+i`.
+   */
   shortcut?: string;
-  /** First questions to offer. */
+  /**
+   * The questions that an empty chat offers. An empty list shows none. Default: made from the open page's section
+   * titles.
+   */
   suggestions?: string[];
-  /** True answers a question about selected text from that alone, until the reader switches it off. */
+  /**
+   * True answers a question about selected text from that text alone, until the reader switches this off. Default:
+   * false.
+   */
   selectionOnly?: boolean;
-  /** True puts "Quiz me", "Translate" and "Adapt for me" at the top of each doc. A list says which, and in what order. */
+  /**
+   * True puts "Quiz me", "Translate" and "Adapt for me" above the title of each doc. A list chooses among them, and
+   * sets their order. Each needs a model. Default: false.
+   */
   study?: boolean | StudyAction[];
-  /** True has a build write `llms.txt`, `llms-full.txt` and each page as Markdown, and gives docs "Copy as Markdown". */
+  /**
+   * True has `docusaurus build` write `llms.txt`, `llms-full.txt` and each page as Markdown, for readers' own
+   * assistants. Each doc also gets a "Copy as Markdown" button. Default: false.
+   */
   llms?: boolean;
-  /** The address at which you serve `askbook/mcp`, which the widget then offers to readers. */
+  /** The address of your MCP server, which the menu's "Connect an assistant" then gives to readers. */
   mcp?: string;
 }
 

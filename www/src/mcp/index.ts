@@ -8,7 +8,10 @@ import type { McpOptions } from './options.js';
 
 export type { McpOptions };
 
-/** Makes a `fetch` handler. It throws a `TypeError` if an option is wrong; the handler itself always responds. */
+/**
+ * Makes a `fetch` handler that serves a book to assistants over MCP, at any path. It throws a `TypeError` if an option
+ * is wrong. The handler itself always responds.
+ */
 export function createMcpHandler(options: McpOptions): ProxyHandler {
   return handlerFor(options, async () => {
     await loadWasm();

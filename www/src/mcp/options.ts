@@ -2,20 +2,28 @@
 import type { BaseProxyOptions } from '../proxy/options.js';
 import { type Access, accessOf, demand } from '../proxy/settings.js';
 
+/** The options of `createMcpHandler`. Each limit is a whole number above 0. */
 export interface McpOptions extends Pick<BaseProxyOptions, 'store' | 'client'> {
-  /** The address of the published site or of its index. Where there are files, also a folder. */
+  /** The address of the published site or of its index. On a host with a file system, it may also be a folder. */
   index: string;
-  /** The site's address, which makes links absolute. By default, where the index is published. */
+  /** The site's address, which makes the links in results absolute. Default: where the index is published. */
   site?: string;
-  /** The web pages that may call, such as `https://example.org`. Assistants send no origin, and are always served. */
+  /**
+   * The web pages that may call from a browser, such as `https://example.org`. Assistants send no origin, and are
+   * always served. Default: none.
+   */
   origins?: string[];
-  /** The largest request. Default 131,072. */
+  /** The most bytes in one request. Default: 131,072. */
   maxBodyBytes?: number;
-  /** For each client, with the handshake. Default 120. */
+  /** The most requests that one client may make in a minute. Connecting takes up to three. Default: 120. */
   requestsPerMinute?: number;
-  /** The daily budget of tool calls, for all clients together, from midnight UTC. Default 10,000. */
+  /** The most tool calls in a day, from midnight UTC, for all clients together. Default: 10,000. */
   requestsPerDay?: number;
-  /** One client's share of that budget. By default a tenth, and at least 100. */
+  /**
+   * The most tool calls that one client may make in a day. A hosted assistant calls for all its users from a few
+   * addresses, so raise this and `requestsPerMinute` if many readers use one. Default: a tenth of `requestsPerDay`, and
+   * at least 100.
+   */
   requestsPerClientPerDay?: number;
 }
 

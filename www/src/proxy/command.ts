@@ -18,34 +18,41 @@ const USAGE = `Serves a model or Qdrant to a book's readers without giving them 
 
 Usage: askbook proxy [--upstream URL --model NAME] [--reports FILE] [--qdrant URL --collection NAME] [options]
 
-Keys are read from ASKBOOK_API_KEY, ASKBOOK_FALLBACK_KEY, ASKBOOK_EMBEDDINGS_KEY and ASKBOOK_QDRANT_KEY.
-
 Options:
   --upstream URL             The provider's base URL, such as https://openrouter.ai/api/v1
-  --model NAME               The model that answers; repeat for those to try when it is busy or down
-  --fallback-upstream URL    Another provider, to try after those
-  --fallback-model NAME      A model there; repeat for more
-  --book TEXT                The book's title and subject, for the rule that keeps the model to it
-  --provider NAME            Guessed from the upstream by default
-  --origin URL               A site that may call; repeat for more [default: any port of localhost]
-  --host ADDRESS             [default: 127.0.0.1]
-  --port N                   0 takes a free one [default: 8787]
-  --max-tokens N             The longest answer, reasoning included [default: 4096]
-  --max-body-bytes N         The largest request [default: 131072]
-  --requests-per-minute N    For each client [default: 10]
-  --requests-per-day N       For all clients together [default: 1000]
+  --model NAME               The model that answers; repeat it to name models to try when that one is busy or down
+  --fallback-upstream URL    The base URL of a second provider, to try after every --model
+  --fallback-model NAME      A model of the second provider; may be repeated
+  --book TEXT                The book's title and subject in up to 200 characters, so that the model keeps to it
+  --provider NAME            Whose API the upstream has [default: guessed from the URL]
+  --origin URL               A site that may call, such as https://example.org; may be repeated
+                             [default: any port of localhost]
+  --host ADDRESS             The address to listen on [default: 127.0.0.1]
+  --port N                   The port to listen on; 0 takes a free one [default: 8787]
+  --max-tokens N             The most tokens in one answer, reasoning included [default: 4096]
+  --max-body-bytes N         The most bytes in one request [default: 131072]
+  --requests-per-minute N    The most calls that one client may make in a minute [default: 10]
+  --requests-per-day N       The most calls in a day, for all clients together [default: 1000]
   --requests-per-client-per-day N
-                             One client's share [default: a tenth, and at least 100]
-  --tokens-per-day N         For all clients together, input and output [default: 5000000]
-  --counters FILE            Where the day's counts are kept [default: in ~/.local/state/askbook]
+                             The most calls that one client may make in a day
+                             [default: a tenth of --requests-per-day, and at least 100]
+  --tokens-per-day N         The most tokens in a day, input and output, for all clients together [default: 5000000]
+  --counters FILE            The file that keeps the day's counts through a restart
+                             [default: one in askbook/ under XDG_STATE_HOME or ~/.local/state]
   --client-header NAME       The header in which a reverse proxy passes the client's address
                              [default: x-forwarded-for, if the connection is from this machine]
-  --embeddings-model NAME    Also forward embeddings, with this model
-  --embeddings-upstream URL  [default: the upstream]
-  --reports FILE             Take reports, and append them to this JSONL file
+  --embeddings-model NAME    Also forward requests for embeddings, to this model
+  --embeddings-upstream URL  The embedding service's base URL [default: the same as --upstream]
+  --reports FILE             Take readers' reports, and append them to this JSONL file
   --qdrant URL               Also forward searches to this Qdrant
-  --collection NAME          A collection that may be searched; repeat for more
-  -h, --help                 Print this help`;
+  --collection NAME          A collection of that Qdrant which may be searched; may be repeated
+  -h, --help                 Print this help
+
+Environment:
+  ASKBOOK_API_KEY            The key for --upstream
+  ASKBOOK_FALLBACK_KEY       The key for --fallback-upstream
+  ASKBOOK_EMBEDDINGS_KEY     The key for --embeddings-upstream
+  ASKBOOK_QDRANT_KEY         The key for --qdrant`;
 
 const text = { type: 'string' } as const;
 const list = { type: 'string', multiple: true } as const;

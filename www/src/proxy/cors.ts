@@ -1,7 +1,10 @@
 /** Tells browsers which pages may call, and answers whatever happens. */
 import { Refusal } from './refusal.js';
 
-/** `host` is whatever the host passes after the request. Deno's holds the reader's address. */
+/**
+ * A standard handler of requests. `host` is whatever the host passes after the request, which on Deno holds the
+ * reader's address.
+ */
 export type ProxyHandler = (request: Request, host?: unknown) => Promise<Response>;
 
 /** `respond` is told whether the caller is one of `origins`, and may throw a `Refusal`. */

@@ -17,12 +17,18 @@ export { type DurableSql, durableObjectSink, durableObjectStore } from './storag
 export { memoryStore } from './storage/memory.js';
 export { type PostgresQuery, postgresSink, postgresStore } from './storage/postgres.js';
 
-/** Makes the handler. It throws a `TypeError` if an option is wrong; the handler itself always responds. */
+/**
+ * Makes the proxy as a `fetch` handler. It throws a `TypeError` if an option is wrong or unknown. The handler itself
+ * always responds.
+ */
 export function createProxy(options: ProxyOptions | BaseProxyOptions): ProxyHandler {
   return handlerFor(checkOptions(options));
 }
 
-/** As `createProxy`, with the options that a host's variables hold, and then `options`. It logs the budget. */
+/**
+ * Makes the proxy from the `ProxyVariables` in `env`, and logs what the worst day can cost. `options` win over the
+ * variables.
+ */
 export function createProxyFromEnv(env: Environment, options: Partial<ProxyOptions> = {}): ProxyHandler {
   const settings = settingsFrom(env, options);
   if (settings.models.length > 0) console.log(describeBudget(settings));

@@ -40,7 +40,10 @@ async function serve(handler: ProxyHandler, incoming: IncomingMessage, outgoing:
   void request.signal;
 }
 
-/** A stream that fails breaks the connection, so that the reader's page can tell that the answer was cut. */
+/**
+ * Turns a handler into a listener for Node's `createServer`. A stream that fails breaks the connection, so that the
+ * reader's page can tell that the answer was cut.
+ */
 export function nodeListener(handler: ProxyHandler): RequestListener {
   return (incoming, outgoing) => void serve(handler, incoming, outgoing).catch(() => outgoing.destroy());
 }

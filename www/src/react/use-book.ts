@@ -3,13 +3,18 @@ import { useEffect, useState } from 'react';
 import type { AskbookError, Book, BookOptions } from '../index.js';
 import { useStable } from './use-stable.js';
 
-/** Both are absent while the book opens. */
+/** What `useBook` returns. Both fields are absent while the book opens. */
 export interface BookState {
+  /** The book, once it has opened. */
   book?: Book;
+  /** Why the book could not be opened. */
   error?: AskbookError;
 }
 
-/** Opens a book, and closes it when the component leaves or the data in `options` changes. */
+/**
+ * Opens a book for an interface of your own. It closes the book when the component unmounts, and opens it again when
+ * the data in `options` changes. Options may be written inline.
+ */
 export function useBook(options: BookOptions): BookState {
   const stable = useStable(options);
   const [opened, setOpened] = useState<{ options: BookOptions; state: BookState }>();

@@ -3,22 +3,33 @@ import type { LlmEndpoint as Endpoint, LlmRequest, Plan, PlanRequest } from '../
 
 export type { PendingSignIn, Plan, Provider, Sampling } from '../protocol/types.js';
 
-/** A proxy that has a `botCheck`. */
+/** A proxy that serves only those who pass its bot check. */
 export interface CheckedProxy {
+  /** The proxy's base URL. */
   endpoint: string;
-  /** Gives a new token of that check. A string names such a function on `window`. */
+  /**
+   * A function that gives a new token for the proxy's bot check, such as one from Turnstile, or the name of such a
+   * function on `window`.
+   */
   botToken: string | (() => string | Promise<string>);
 }
 
-/** A model behind an HTTP API. */
+/** A model behind an HTTP API, such as your proxy. Its sampling settings are the defaults for every question. */
 export interface LlmEndpoint extends Endpoint, Partial<Pick<CheckedProxy, 'botToken'>> {}
 
-/** A model of the application's own. It returns the answer whole or in pieces. */
+/**
+ * Your own model. It returns the answer whole, or in pieces as it is written. It is never retried, and fails with
+ * `llm_stalled` after five silent minutes.
+ */
 export type LlmFunction = (
   request: LlmRequest & { signal: AbortSignal },
 ) => AsyncIterable<string> | Promise<string | AsyncIterable<string>> | string;
 
+/** The model that writes answers. */
 export type Llm = LlmEndpoint | LlmFunction;
 
-/** Says where to look for an answer. If it throws, or takes more than four seconds, the question goes on without it. */
+/**
+ * Your own function that chooses the searches for a question. It needs no `llm`. If it throws, returns a malformed plan
+ * or takes more than four seconds, the question goes on without a plan.
+ */
 export type Planner = (request: PlanRequest & { signal: AbortSignal }) => Promise<Plan> | Plan;

@@ -2,9 +2,14 @@
 import type { QdrantCollection } from '../protocol/types.js';
 import type { Retriever } from './search.js';
 
+/** The options of `qdrantRetriever`. */
 export interface QdrantOptions extends QdrantCollection {
-  /** The index's folder, from which the encoder comes. By default, that of the book which is given the retriever. */
+  /**
+   * The URL of the published index's folder, from which the encoder is downloaded. Default: the `index` of the book
+   * that is given the retriever.
+   */
   index?: string | URL;
 }
 
+/** A retriever that searches Qdrant. */
 export type QdrantRetriever = Retriever & { readonly qdrant: QdrantOptions };

@@ -32,14 +32,23 @@ export type {
 /** Labels on a document. They are copied to its passages and can be filtered on. */
 export type Metadata = Record<string, string>;
 
+/** The options of `book.search`. */
 export interface SearchOptions extends protocol.SearchOptions {
+  /** Makes the search reject with `aborted` when it is aborted. */
   signal?: AbortSignal;
 }
 
+/** The options of `book.lookup`. */
 export interface LookupOptions extends protocol.LookupOptions {
+  /** Makes the search reject with `aborted` when it is aborted. */
   signal?: AbortSignal;
 }
 
+/**
+ * Your own search. It returns passages, best first, of which Askbook keeps the first `topK`. Applying `filter` is its
+ * job. No hits, `match: 'none'` or `covered: false` means that the book does not answer. An error, a malformed reply or
+ * 60 seconds of silence is `retriever_failed`.
+ */
 export type Retriever = (
   question: string,
   options: SearchOptions,

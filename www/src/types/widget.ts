@@ -3,52 +3,82 @@ import type { AskOptions, Reader } from '../protocol/types.js';
 import type { BookOptions } from './book.js';
 import type { Turn } from './history.js';
 
-/** The data options of `book.ask`, less those that the widget decides. */
+/**
+ * The options of the element's `ask`. They are those of `book.ask`, without `sessionId`, `reader`, `json`, `signal` and
+ * the callbacks. Any other is rejected with `invalid_option`.
+ */
 export type ElementAskOptions = Omit<AskOptions, 'sessionId' | 'reader' | 'json'>;
 
 /** A quiz on a page, its translation, or a version of it for the reader's background. */
 export type StudyAction = 'quiz' | 'translate' | 'adapt';
 
+/** The options of the element's `study`. */
 export interface StudyOptions {
-  /** The page's path or URL. By default, the open page. */
+  /** The path or URL of the page to study. Default: the open page. */
   page?: string;
-  /** The language to translate or adapt into, such as "Urdu" or "ur". By default, the reader's. */
+  /**
+   * The language to translate or adapt into, such as "Urdu" or "ur". A quiz does not take this option. Default: the
+   * reader's language.
+   */
   language?: string;
 }
 
 /**
- * Attributes: `index`, `endpoint`, `model`, `provider`, `planner` (`false` turns planning off), `encoder`, `report`, `mcp`, `user-id`, `book-id`, `labels-url`, `launcher` (`none` hides
- * it), `theme` (`light` or `dark`; the page's by default), `content` (a selector for the text that can be asked
- * about), `overlay` (the panel lies over the page and does not make room), `selection-only` (a question about a quote is
- * answered from that alone, until the reader switches it off) and `shortcut` (`mod+i` by default).
- * Changing `index` moves an open chat to that index.
+ * The properties and methods of `<ask-book>`. The properties may be set before the element is defined. Its attributes
+ * are those of `AskBookAttributes`.
  */
 export interface AskBookElement extends HTMLElement {
-  /** Options for `openBook`, beyond those that have attributes. */
+  /**
+   * The options for `openBook`. An attribute wins over the option of the same meaning. Assigning options that hold
+   * other data or other functions opens the book again.
+   */
   options?: BookOptions;
-  /** Labels by key. They win over those of `labels-url`, and those of the page's language. */
+  /**
+   * Your own texts for the widget, by the keys in `crates/widget/labels.json`. They win over those of `labels-url`, and
+   * over those that are shipped for the page's language.
+   */
   labels?: Record<string, string>;
-  /** First questions to offer. */
+  /**
+   * The questions that an empty chat offers. An empty list shows none. Default: made from the open page's section
+   * titles.
+   */
   suggestions?: string[];
-  /** Who is signed in. It wins over `options.reader`, and what the reader writes in Settings wins over both. */
+  /**
+   * The signed-in reader's background and language. It wins over `options.reader`, and what the reader writes in
+   * Settings wins over both.
+   */
   reader?: Reader;
-  /** Rejects if the chat's code cannot be loaded. */
+  /**
+   * Opens the chat, as a click on any element with the attribute `data-askbook-open` does. It rejects if the chat's
+   * code cannot be loaded.
+   */
   open(): Promise<void>;
+  /** Closes the chat. */
   close(): void;
-  /** Opens the chat and asks, after any answer under way. Rejects if the question is not accepted. */
+  /** Opens the chat and asks a question, after any answer under way. It rejects if the question is not accepted. */
   ask(question: string, options?: ElementAskOptions): Promise<Turn>;
-  /** Opens the chat and starts an action. It resolves once that has begun, or the reader has been told why it cannot. */
+  /**
+   * Opens the chat and starts a quiz, a translation or an adaptation. It resolves once that has begun, or once the
+   * reader has been told why it cannot. A button does the same with the attributes `data-askbook-study`,
+   * `data-askbook-page` and `data-askbook-language`.
+   */
   study(action: StudyAction, options?: StudyOptions): Promise<void>;
 }
 
-/** Each bubbles from the element. */
+/** The events of `<ask-book>`. Each bubbles from the element, and has its data in `event.detail`. */
 export interface AskBookEventMap {
+  /** The chat opened. */
   'askbook:open': CustomEvent<null>;
+  /** The chat closed. */
   'askbook:close': CustomEvent<null>;
+  /** An answer ended, whether it is complete, stopped or failed. */
   'askbook:answer': CustomEvent<{ turn: Turn }>;
   /** The reader gave a rating, took it back, or sent a comment with it. */
   'askbook:rating': CustomEvent<{ turn: Turn; comment?: string }>;
-  /** The reader chose "Open in book" or a search result. Cancel it to go to `url` through a router, with `replace` in place of the history's current entry. */
+  /**
+   * The reader chose "Open in book" or a search result. Cancel the event to go to `url` through your own router. If
+   * `replace` is true, replace the current entry of the browser's history instead of adding one.
+   */
   'askbook:navigate': CustomEvent<{ url: string; replace: boolean }>;
   /** The reader wanted the chat, and its code or its book could not be loaded. */
   'askbook:error': CustomEvent<{ error: Error }>;

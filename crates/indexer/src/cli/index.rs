@@ -26,34 +26,40 @@ pub struct Arguments {
     /// The folder to write the index to
     #[arg(long, short, value_name = "DIR")]
     out: String,
-    /// A Hugging Face model, a folder that holds one, or "none" for keywords alone [default: all-MiniLM-L6-v2]
+    /// The embedding model: a Hugging Face name with an optional @revision, a folder that holds a model, or "none" for
+    /// keyword search alone [default: all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME|FOLDER|none")]
     model: Option<String>,
-    /// The book's language, such as en or pt-BR; it also picks one language of a built site [default: detected]
+    /// The book's language, such as en or pt-BR; it also picks one language of a built site [default: detected from the
+    /// pages]
     #[arg(long, value_name = "TAG", value_parser = language_tag)]
     language: Option<String>,
-    /// Where the site serves DOCS, such as /docs/ [default: the path of --site, or /]
+    /// The path or URL at which the site serves DOCS, such as /docs/; every citation's link starts with it [default:
+    /// the path of --site, or /]
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
     /// How a Markdown file's path becomes its link
     #[arg(long, value_name = "STYLE", value_enum, default_value_t)]
     links: LinkStyle,
-    /// Read matching files that are left out unless named, such as '*.pdf' or '*.ipynb'; may be repeated
+    /// Also read matching files that are otherwise left out, such as '*.pdf' or '*.ipynb'; may be repeated
     #[arg(long, value_name = "GLOB")]
     include: Vec<String>,
-    /// Leave out matching files and folders; may be repeated
+    /// Leave out matching files and folders; a glob with a slash starts at DOCS, and one without matches a name at any
+    /// depth; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
-    /// Publish this key of the front matter, to filter by; may be repeated
+    /// Publish this key of the front matter in the index, so that searches can filter by it; may be repeated
     #[arg(long, value_name = "KEY")]
     metadata: Vec<String>,
-    /// Where the browser's encoder files go, relative to DIR; indexes can share one [default: model]
+    /// The folder for the encoder, the model that readers download, relative to DIR; indexes can share one, such as
+    /// ../model [default: model]
     #[arg(long, value_name = "PATH")]
     encoder_dir: Option<String>,
-    /// How many threads embed [default: one for each core]
+    /// How many threads embed passages [default: one for each core, and under npm at most one for each 500 MB of
+    /// memory]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-    /// Fail, and write nothing, if any file earns a warning
+    /// Fail, and write nothing, if reading any file gives a warning
     #[arg(long)]
     strict: bool,
     /// Show only warnings and errors
@@ -67,17 +73,17 @@ pub struct Arguments {
     /// The book's title in llms.txt [default: that of its first page]
     #[arg(long, value_name = "TEXT", help_heading = LLMS, overrides_with = "title")]
     title: Option<String>,
-    /// Where SITE_ROOT is published, which makes links absolute there and in `askbook mcp`
+    /// The address at which SITE_ROOT is published, which makes links absolute in those files and in `askbook mcp`
     #[arg(long, value_name = "URL", help_heading = LLMS, value_parser = web_address, overrides_with = "site")]
     site: Option<Url>,
 
-    /// The most characters in a passage
+    /// The most characters in a passage; code, tables and formulas stay whole up to this length
     #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().max_chars)]
     max_chars: usize,
     /// The fewest characters in a passage, unless its page is shorter
     #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().min_chars)]
     min_chars: usize,
-    /// How many characters a passage repeats from the one before it
+    /// How many characters a passage repeats from the one before it, up to half of --max-chars
     #[arg(long, value_name = "N", help_heading = CHUNKING, default_value_t = ChunkOptions::default().overlap_chars)]
     overlap_chars: usize,
     /// Let a passage end within a paragraph
@@ -93,13 +99,15 @@ pub struct Arguments {
     /// The model's name at that service
     #[arg(long, value_name = "NAME", help_heading = REMOTE, requires = "embeddings_endpoint")]
     embeddings_model: Option<String>,
-    /// Shorten its vectors to this width
+    /// Shorten each vector to this many numbers; only for a model that is trained for that [default: the model's full
+    /// width]
     #[arg(long, value_name = "N", help_heading = REMOTE, requires = "embeddings_endpoint")]
     embeddings_dimensions: Option<NonZeroUsize>,
-    /// Put this before each question [default: what the model's family needs]
+    /// Text to put before each question [default: the usual prefix for Qwen3-Embedding, E5 and nomic-embed-text]
     #[arg(long, value_name = "TEXT", help_heading = REMOTE, requires = "embeddings_endpoint")]
     query_prefix: Option<String>,
-    /// The base URL that readers call, such as your proxy [default: none, so they search by keywords]
+    /// The base URL that readers' browsers call to embed their questions, such as your proxy [default: none, so they
+    /// search by keywords]
     #[arg(long, value_name = "URL", help_heading = REMOTE, requires = "embeddings_endpoint")]
     public_endpoint: Option<String>,
 }

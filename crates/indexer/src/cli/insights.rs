@@ -19,16 +19,16 @@ pub struct Arguments {
     /// The book's index, to group questions by meaning and to list the pages that are never cited
     #[arg(long, value_name = "DIR")]
     index: Option<String>,
-    /// The book's address, to link to its pages
+    /// The address of the published book, so that the page can link to it
     #[arg(long, value_name = "URL", requires = "index", value_parser = web_address)]
     site: Option<Url>,
-    /// Embed questions here, and not at the service that the index records
+    /// The base URL of the embedding service to call for questions [default: the one that the index records]
     #[arg(long, value_name = "URL", requires = "index")]
     embeddings_endpoint: Option<String>,
-    /// The page to write; the same figures go into a .json file beside it
+    /// The HTML page to write; the same figures go into a .json file beside it
     #[arg(long, value_name = "PAGE.html", default_value = "insights.html", value_parser = page_name)]
     out: String,
-    /// Also add the rated and the unanswered questions to a file for `askbook eval`; its lines are kept
+    /// Also add the rated and the unanswered questions to this file, for `askbook eval`; lines already in it are kept
     #[arg(long, value_name = "QUESTIONS.jsonl", value_parser = file_name)]
     questions: Option<String>,
     /// Also print the figures as JSON

@@ -24,7 +24,7 @@ const DOWNLOADS: [(FileRole, &str, &str); 6] = [
 pub struct Arguments {
     #[arg(value_name = "INDEX", help = super::address::INDEX)]
     dir: String,
-    /// List every page too
+    /// Also list every page
     #[arg(long)]
     pages: bool,
     /// Print every passage as a line of JSON, and nothing else

@@ -13,19 +13,21 @@ pub const HEADING: &str = "LLM (its key is read from ASKBOOK_API_KEY)";
 
 #[derive(clap::Args)]
 pub struct LlmArguments {
-    /// An OpenAI-style base URL
+    /// The base URL of the model that writes answers, such as http://localhost:11434/v1 [default: none, so answers are
+    /// quotations]
     #[arg(long, value_name = "URL", help_heading = HEADING)]
     endpoint: Option<String>,
-    /// The model's name there
+    /// The model's name at that endpoint; leave it out for Askbook's proxy
     #[arg(long, value_name = "NAME", help_heading = HEADING, requires = "endpoint")]
     model: Option<String>,
-    /// Whose API the endpoint has [default: guessed from the URL]
+    /// Whose API the endpoint has: openai-compatible, openai, openrouter, gemini, ollama, llama.cpp or anthropic
+    /// [default: guessed from the URL]
     #[arg(long, value_name = "NAME", help_heading = HEADING, requires = "endpoint")]
     provider: Option<Provider>,
-    /// Call as a page of this site does, for a proxy that serves only its author's sites
+    /// Send this site as the request's origin, for a proxy that serves only its author's sites
     #[arg(long, value_name = "URL", help_heading = HEADING, requires = "endpoint", value_parser = web_address)]
     origin: Option<Url>,
-    /// What prompts call the book
+    /// The book's title, which prompts tell the model
     #[arg(long, help_heading = HEADING, requires = "endpoint")]
     title: Option<String>,
 }

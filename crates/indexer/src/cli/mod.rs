@@ -20,7 +20,25 @@ use clap::{Parser, Subcommand};
 use crate::host::{Host, npm_only};
 
 /// npx keeps a `--help` for itself unless a command's name comes before it.
-const AFTER_HELP: &str = "Run `npx --no askbook help COMMAND` for a command's options.";
+const AFTER_HELP: &str = "\
+Environment:
+  ASKBOOK_API_KEY         The key of the model that writes answers
+  ASKBOOK_EMBEDDINGS_KEY  The key of the embedding service
+  ASKBOOK_QDRANT_KEY      The key of Qdrant
+  ASKBOOK_CACHE_DIR       The folder for downloaded models, vectors and sites' indexes
+                          [default: askbook in XDG_CACHE_HOME, or else in the system's cache folder]
+  HF_ENDPOINT             A mirror to download models from [default: https://huggingface.co]
+  HF_TOKEN                A Hugging Face token, for private models and a higher rate limit;
+                          it is not passed on when a download redirects to another host
+  HTTPS_PROXY, HTTP_PROXY, ALL_PROXY, NO_PROXY
+                          An HTTP proxy that allows CONNECT, and the hosts that bypass it;
+                          lower-case names win, and localhost, 127.0.0.1 and [::1] are never proxied
+  SSL_CERT_FILE           Certificates to trust in place of the system's; the npm command also trusts Node's own
+                          and NODE_EXTRA_CA_CERTS, and needs Node 22.15 to read those of Windows and macOS
+  SOURCE_DATE_EPOCH       The time to record in the index, and to compare with the dates of pages,
+                          in seconds since 1970 [default: the clock's time, which is not recorded]
+
+Run `npx --no askbook help COMMAND` for a command's options.";
 
 /// Index a book, and ask it questions.
 #[derive(Parser)]
@@ -34,7 +52,7 @@ struct Arguments {
 enum Command {
     /// Add Askbook to a Docusaurus, mdBook, MkDocs or VitePress site
     Init(init::Arguments),
-    /// Turn Markdown, MDX, HTML, JSONL or text files into an index
+    /// Turn Markdown, MDX, HTML, PDF, notebooks, JSONL or text files into an index
     Index(index::Arguments),
     /// Find the passages that answer a question, as the browser does
     Search(search::Arguments),

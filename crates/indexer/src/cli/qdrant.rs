@@ -19,7 +19,7 @@ pub struct Arguments {
     /// Qdrant's REST address; its key is read from ASKBOOK_QDRANT_KEY
     #[arg(long, value_parser = web_address)]
     url: Url,
-    /// The name under which readers find the book
+    /// The name by which the proxy and the retriever find the book; letters, digits, _ and - only
     #[arg(long, value_name = "NAME")]
     collection: String,
     /// How many passages to send in one request

@@ -30,16 +30,17 @@ pub struct IndexArguments {
     /// Search only passages with this metadata; may be repeated
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     metadata: Vec<(String, String)>,
-    /// Search as a reader does before the encoder has arrived
+    /// Search by keywords alone, as a reader's browser does until it has downloaded the encoder
     #[arg(long)]
     keyword: bool,
-    /// Embed questions here, and not at the service that the index records
+    /// The base URL of the embedding service to call for questions [default: the one that the index records]
     #[arg(long, value_name = "URL")]
     embeddings_endpoint: Option<String>,
-    /// Search the copy that `askbook qdrant` loaded there; its key is read from ASKBOOK_QDRANT_KEY
+    /// Search the copy of the index that `askbook qdrant` loaded into this Qdrant; its key is read from
+    /// ASKBOOK_QDRANT_KEY
     #[arg(long, value_name = "URL", requires = "collection")]
     qdrant: Option<String>,
-    /// The name of that copy
+    /// The name of the book's collection in that Qdrant
     #[arg(long, value_name = "NAME", requires = "qdrant")]
     collection: Option<String>,
 }
@@ -93,19 +94,20 @@ impl IndexArguments {
 pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
-    /// The question
+    /// The question to search for; leave it out with --batch
     #[arg(required_unless_present = "batch", conflicts_with = "batch", allow_hyphen_values = true, value_parser = question)]
     question: Option<String>,
-    /// Search for each line of a JSONL file, or of standard input for "-", and print a line of JSON for each
+    /// Search for each line of this file, or of standard input for "-", and print a line of JSON for each; a line is
+    /// {"question", "id"?, "history"?, "queries"?}
     #[arg(long, value_name = "QUESTIONS.jsonl")]
     batch: Option<String>,
-    /// How many hits to list
+    /// The most hits to list
     #[arg(long, value_name = "N", default_value = "5")]
     top_k: NonZeroUsize,
     /// An earlier question of the conversation; may be repeated, oldest first
     #[arg(long, value_name = "QUESTION")]
     history: Vec<String>,
-    /// Print the result as JSON
+    /// Print the result as JSON, with the fields that the library's `book.search` gives
     #[arg(long)]
     json: bool,
 }

@@ -29,7 +29,7 @@ pub struct Options {
     /// Add proxy/, a server that keeps your LLM key and takes reports [default HOST: cloudflare]
     #[arg(long, value_name = "HOST", num_args = 0..=1, default_missing_value = "cloudflare")]
     proxy: Option<ProxyHost>,
-    /// The generator to set up, in a folder that has several
+    /// The site generator to set up, if the folder has several
     #[arg(long, value_name = "NAME")]
     generator: Option<Generator>,
 }

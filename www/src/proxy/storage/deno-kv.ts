@@ -38,6 +38,7 @@ async function retrying<T>(write: () => Promise<T | undefined>): Promise<T> {
   throw new Error('Too many requests wrote to Deno KV at once.');
 }
 
+/** A `store` that counts in Deno KV. Give it what `Deno.openKv()` resolves to. */
 export function denoKvStore(kv: DenoKv): CounterStore {
   return {
     // KV's own `sum` neither returns the sum nor lets it expire.
@@ -56,6 +57,7 @@ export function denoKvStore(kv: DenoKv): CounterStore {
   };
 }
 
+/** A sink for `reports` that keeps them in Deno KV. */
 export function denoKvSink(kv: DenoKv): ReportSink {
   const sink: ReportSink = (report) =>
     retrying(() => kv.set([...REPORTS, Date.now(), crypto.randomUUID()], JSON.stringify(report)));

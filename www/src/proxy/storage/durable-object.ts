@@ -8,6 +8,7 @@ export interface DurableSql {
   exec(statement: string, ...values: (string | number)[]): { toArray(): unknown[] };
 }
 
+/** A `store` that counts in a Cloudflare Durable Object's database. Give it `ctx.storage.sql`. */
 export function durableObjectStore(sql: DurableSql): CounterStore {
   // With a rowid, the key's index would double the rows written, which the free plan counts.
   sql.exec('create table if not exists counters (key text primary key, count integer, expires integer) without rowid');
@@ -22,6 +23,7 @@ export function durableObjectStore(sql: DurableSql): CounterStore {
   };
 }
 
+/** A sink for `reports` that keeps them in a Cloudflare Durable Object's database. */
 export function durableObjectSink(sql: DurableSql): ReportSink {
   sql.exec('create table if not exists reports (id integer primary key, report text not null)');
   const sink: ReportSink = (report) => sql.exec('insert into reports (report) values (?)', JSON.stringify(report));

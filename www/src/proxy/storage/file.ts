@@ -20,7 +20,10 @@ function readCounters(path: string): Counters {
   return counters;
 }
 
-/** Appends each change to the file at `path`, before the request goes on. Give each process a file of its own. */
+/**
+ * A `store` that appends each change to the file at `path`, before the request goes on. Give each process a file of its
+ * own.
+ */
 export function fileStore(path: string): CounterStore {
   mkdirSync(dirname(path), { recursive: true });
   const counters = readCounters(path);

@@ -14,7 +14,10 @@ async function endsInMidLine(path: string): Promise<boolean> {
   }
 }
 
-/** Appends each report to the file at `path`, as a line of JSON. The file may be moved away at any time. */
+/**
+ * A sink for `reports` that appends each to the file at `path`, as a line of JSON. The file may be moved away at any
+ * time.
+ */
 export function jsonlSink(path: string): ReportSink {
   if (typeof path !== 'string' || !path) throw new TypeError("askbook: jsonlSink takes a file's path.");
   let last: Promise<unknown> = Promise.resolve();

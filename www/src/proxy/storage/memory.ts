@@ -6,7 +6,10 @@ const SWEEP_MS = 60_000;
 
 export type Counters = Map<string, { count: number; expires: number }>;
 
-/** The default store. It limits nothing where a host runs several instances, and forgets at a restart. */
+/**
+ * The default `store`, which counts in memory. It forgets at a restart, and limits nothing where a host runs several
+ * instances.
+ */
 export function memoryStore(counters: Counters = new Map()): CounterStore {
   const sweep = sweeper(() => {
     const now = Date.now();

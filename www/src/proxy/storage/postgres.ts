@@ -44,7 +44,10 @@ function onTable(query: PostgresQuery, table: string, columns: string) {
   };
 }
 
-/** Counts in the table `askbook_counters`. */
+/**
+ * A `store` that counts in the PostgreSQL table `askbook_counters`, which it makes. Give it
+ * `(text, values) => pool.query(text, values)`.
+ */
 export function postgresStore(query: PostgresQuery): CounterStore {
   const run = onTable(
     query,
@@ -63,7 +66,10 @@ export function postgresStore(query: PostgresQuery): CounterStore {
   };
 }
 
-/** Adds a row to the table `askbook_reports` for each report. */
+/**
+ * A sink for `reports` that adds a row for each to the PostgreSQL table `askbook_reports`. It makes the table if its
+ * role may.
+ */
 export function postgresSink(query: PostgresQuery): ReportSink {
   const columns = `id bigint generated always as identity primary key,
     received_at timestamptz not null default now(), report jsonb not null`;

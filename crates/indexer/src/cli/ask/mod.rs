@@ -18,28 +18,29 @@ use printer::Printer;
 pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
-    /// The question
+    /// The question to answer
     #[arg(allow_hyphen_values = true, value_parser = search::question)]
     question: String,
     /// The most passages to answer from [default: 5, and more with a larger --max-context-chars]
     #[arg(long, value_name = "N")]
     top_k: Option<NonZeroUsize>,
-    /// The path or URL of the page that "this page" means
+    /// The path or URL of the page that "this page" means in the question
     #[arg(long)]
     page: Option<String>,
-    /// Answer even if the book does not seem to
+    /// Answer even if the book does not seem to cover the question
     #[arg(long)]
     insist: bool,
-    /// Print the finished answer as JSON
+    /// Print the finished answer as JSON: kind, match, covered, retrieval, text, citations, incomplete, error, plan and
+    /// choices
     #[arg(long)]
     json: bool,
 
     #[command(flatten)]
     llm: LlmArguments,
-    /// Let the model search and read further before it answers
+    /// Let the model search and read further before it answers, in up to three calls
     #[arg(long, help_heading = llm::HEADING, requires = "endpoint")]
     plan: bool,
-    /// The most tokens to write
+    /// The most tokens that the model may write, reasoning included
     #[arg(long, value_name = "N", help_heading = llm::HEADING, requires = "endpoint")]
     max_tokens: Option<NonZeroU32>,
     /// The most characters of passages to send [default: 4000]

@@ -25,35 +25,37 @@ const THRESHOLDS: &str = "Thresholds, from 0 to 1; the command fails if one is m
 pub struct Arguments {
     #[command(flatten)]
     index: IndexArguments,
-    /// Lines of {"question", "gold": [{"path", "text"?}], "id"?, "kind"?, "history"?, "queries"?, "searches"?}
+    /// A file with a question on each line, and in "gold" the places that answer it: {"question", "gold": [{"path",
+    /// "text"?}], "id"?, "kind"?, "history"?, "queries"?, "searches"?}
     #[arg(value_name = "QUESTIONS.jsonl")]
     questions: String,
-    /// Print figures and misses as JSON
+    /// Print the figures and the missed questions as JSON: all, kinds and misses
     #[arg(long)]
     json: bool,
-    /// The size of the prompts that are scored. The widget sends this much to a hosted model
+    /// The most characters of passages in the prompts that are scored; the default is what the widget sends to a hosted
+    /// model
     #[arg(long, value_name = "N", default_value_t = 12_000)]
     max_context_chars: usize,
 
     #[command(flatten)]
     llm: LlmArguments,
-    /// Have the model answer from the first sources, with no further search
+    /// Have the model answer from the first passages, in one call with no further search
     #[arg(long, help_heading = llm::HEADING, requires = "endpoint")]
     no_plan: bool,
-    /// The most tokens to write in one call
+    /// The most tokens that the model may write in one call
     #[arg(long, value_name = "N", help_heading = llm::HEADING, requires = "endpoint")]
     max_tokens: Option<NonZeroU32>,
 
-    /// The lowest hit@5
+    /// The lowest hit@5, the share of answerable questions with a right passage among the first five hits
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
     min_hit: Option<f64>,
-    /// The lowest MRR@10
+    /// The lowest MRR@10, the mean of 1 / the rank of the first right hit, which counts as 0 past the tenth
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
     min_mrr: Option<f64>,
-    /// The lowest share of unanswerable questions that are refused
+    /// The lowest share of unanswerable questions that search reports as not covered
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
     min_rightly_refused: Option<f64>,
-    /// The highest share of answerable questions that are refused
+    /// The highest share of answerable questions that search reports as not covered
     #[arg(long, value_name = "SHARE", help_heading = THRESHOLDS, value_parser = share)]
     max_wrongly_refused: Option<f64>,
 }
