@@ -31,11 +31,7 @@ impl Job for Attend<'_> {
             for ((input, scales), output) in blocks.zip(output.chunks_mut(LANES * width)) {
                 head.load_queries(&input[start / 2..], token_length, scales);
                 head.mix::<V>();
-                for (lane, row) in (0..LANES).zip(output.chunks_exact_mut(width)) {
-                    for (block, value) in head.mixed.iter().zip(&mut row[start..]) {
-                        *value = block.0[lane];
-                    }
-                }
+                head.store_mixed(output, width, start);
             }
         }
     }
@@ -86,12 +82,24 @@ impl<'a> Head<'a> {
         }
     }
 
+    // Inlined into AVX-512's kernel, this and the next would become scatters and gathers, which are slower than moves.
+    #[inline(never)]
     fn load_queries(&mut self, input: &[[i16; 2]], token_length: usize, scales: &[[f32; 3]]) {
         let sharpness = LOG2_E / (self.mixed.len() as f32).sqrt();
         for (lane, (row, [scale, ..])) in (0..LANES).zip(input.chunks(token_length).zip(scales)) {
             self.query_scales.0[lane] = scale * sharpness;
             for (step, &pair) in self.queries.iter_mut().zip(row) {
                 step.0[lane] = pair;
+            }
+        }
+    }
+
+    /// Writes each query's result from column `start` of its row. Rows are `width` long.
+    #[inline(never)]
+    fn store_mixed(&self, output: &mut [f32], width: usize, start: usize) {
+        for (lane, row) in (0..LANES).zip(output.chunks_exact_mut(width)) {
+            for (block, value) in self.mixed.iter().zip(&mut row[start..]) {
+                *value = block.0[lane];
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The innermost loops on bytes: the dot products of a span's two groups, for several rows at once.
 
+use std::array::from_fn;
+
 use bytemuck::cast;
 
 use super::quantize::RowSpan;
@@ -46,22 +48,18 @@ impl<V: ByteVector> GroupDots<V> for InPairs {
 pub struct InQuads;
 
 impl InQuads {
+    #[inline(always)]
     pub fn arrange_input(input: &RowSpan) -> RowSpan {
-        let mut arranged = *input;
-        for step in 0..HALF {
-            let ([a, b, c, d], [e, f, g, h]) = (input.steps[step], input.steps[HALF + step]);
-            (arranged.steps[step], arranged.steps[HALF + step]) = ([a, b, e, f], [c, d, g, h]);
-        }
-        arranged
+        let steps: [[u16; 2]; STEPS] = cast(input.steps);
+        let arranged: [[u16; 2]; STEPS] =
+            from_fn(|at| [steps[at % HALF][at / HALF], steps[HALF + at % HALF][at / HALF]]);
+        RowSpan { steps: cast(arranged), ..*input }
     }
 
     /// The dot products of one group, in the low half of each lane.
     #[inline(always)]
     fn group<V: QuadVector, const ROWS: usize>(inputs: &[RowSpan; ROWS], span: &Span, group: usize) -> [V; ROWS] {
         let mut tile = [V::splat(0.0); ROWS];
-        for (sums, input) in tile.iter_mut().zip(inputs) {
-            *sums = V::splat_pair([input.corrections[group]; 2]);
-        }
         for step in group * HALF..(group + 1) * HALF {
             let weights = V::load_quads(&span.steps[step]);
             for (sums, input) in tile.iter_mut().zip(inputs) {
@@ -86,9 +84,9 @@ impl<V: QuadVector> GroupDots<V> for InQuads {
 
     #[inline(always)]
     fn dots<const ROWS: usize>(inputs: &[RowSpan; ROWS], span: &Span) -> [V; ROWS] {
-        let mut tile = Self::group::<V, ROWS>(inputs, span, 0);
-        for (first, second) in tile.iter_mut().zip(Self::group(inputs, span, 1)) {
-            *first = first.trade_halves(second)[0];
+        let (mut tile, second) = (Self::group::<V, ROWS>(inputs, span, 0), Self::group::<V, ROWS>(inputs, span, 1));
+        for row in 0..ROWS {
+            tile[row] = tile[row].trade_halves(second[row])[0].add_pairs(V::splat_pair(inputs[row].corrections));
         }
         tile
     }

@@ -67,9 +67,11 @@ fn add_tiles<'a, V: ByteVector, D: GroupDots<V>, const ROWS: usize>(
 ) -> (&'a [RowSpan], &'a mut [Block]) {
     let ((inputs, inputs_left), (totals, totals_left)) = (inputs.as_chunks::<ROWS>(), totals.as_chunks_mut::<ROWS>());
     for (inputs, totals) in inputs.iter().zip(totals) {
-        for ((sums, input), total) in D::dots(inputs, span).into_iter().zip(inputs).zip(totals) {
-            let multipliers = V::load_pairs(&span.multipliers).multiply_pairs(V::splat_pair(input.multipliers));
-            *total = V::load(total).add_dots(sums, multipliers).store();
+        let sums = D::dots(inputs, span);
+        // With zipped iterators here, the compiler keeps the loop and its state in memory, and spills the sums.
+        for row in 0..ROWS {
+            let multipliers = V::load_pairs(&span.multipliers).multiply_pairs(V::splat_pair(inputs[row].multipliers));
+            totals[row] = V::load(&totals[row]).add_dots(sums[row], multipliers).store();
         }
     }
     (inputs_left, totals_left)

@@ -158,6 +158,10 @@ impl QuadVector for Avx512 {
         whole!(_mm512_dpbusd_epi32, self, small, signed)
     }
     #[inline(always)]
+    fn add_pairs(self, other: Self) -> Self {
+        whole!(_mm512_add_epi16, self, other)
+    }
+    #[inline(always)]
     fn trade_halves(self, other: Self) -> [Self; 2] {
         /// The truth table that takes the second operand's bits where the first has ones, and else the third's.
         const SELECT: i32 = 0xca;

@@ -164,6 +164,8 @@ pub trait ByteVector: Vector {
 pub trait QuadVector: ByteVector {
     /// Adds the dot product of each four bytes in `signed` and `small` to an integer lane, wrapping.
     fn add_quad_dots(self, signed: Self, small: Self) -> Self;
+    /// Adds 16-bit integers, wrapping.
+    fn add_pairs(self, other: Self) -> Self;
     /// In each lane, the low halves of `self` and `other` as a pair, and then their high halves.
     fn trade_halves(self, other: Self) -> [Self; 2];
 }

@@ -167,6 +167,10 @@ impl QuadVector for Neon {
         quarters!(sdot, self, signed, small)
     }
     #[inline(always)]
+    fn add_pairs(self, other: Self) -> Self {
+        quarters!(vaddq_s16, self, other)
+    }
+    #[inline(always)]
     fn trade_halves(self, other: Self) -> [Self; 2] {
         [quarters!(vtrn1q_s16, self, other), quarters!(vtrn2q_s16, self, other)]
     }
