@@ -113,6 +113,14 @@ impl OpenBook {
         }
     }
 
+    /// Downloads what `question` would need. A failure is left for the question itself to meet.
+    pub async fn prefetch(&self, question: &str, call: &Call) {
+        // The reader has not sent these words, so they must reach no service.
+        if self.own_index().is_some_and(Loader::searches_locally) {
+            _ = askbook_engine::prefetch(&self.retriever(call), &self.settings, question).await;
+        }
+    }
+
     /// Titles from `page`, or else from across the book.
     pub async fn topics(&self, page: &str, call: &Call) -> Result<Vec<String>, Problem> {
         let retriever = self.retriever(call);

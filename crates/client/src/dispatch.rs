@@ -31,6 +31,7 @@ impl Dispatcher {
                 Reply::Search(self.book()?.search(&question, &options, call).await?)
             }
             Request::Lookup { text, options } => Reply::Lookup(self.book()?.lookup(&text, options, call).await?),
+            Request::Prefetch { question } => done(self.book()?.prefetch(&question, call).await),
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
             Request::Outline {} => Reply::Outline(self.book()?.outline(call).await?),
             Request::Read { page } => Reply::Read(self.book()?.read(&page, call).await?),
@@ -58,7 +59,9 @@ impl Dispatcher {
             Request::FinishSignIn { pending, url } => Reply::FinishSignIn(sign_in::finish(pending, &url).await?),
 
             Request::ListSessions { options } => Reply::ListSessions(self.history()?.list(&options).await?),
-            Request::GetSession { id } => Reply::GetSession(self.history()?.conversation(&id).await?),
+            Request::GetSession { id, options } => {
+                Reply::GetSession(self.history()?.end_of_conversation(&id, options.last.unwrap_or(usize::MAX)).await?)
+            }
             Request::CreateSession { options: NewSession { title, temporary, data } } => {
                 let fields = SessionChanges { title, ..data.into() };
                 Reply::CreateSession(self.history()?.create(&fields, temporary).await?)

@@ -162,6 +162,12 @@ impl Loader {
         Ok(result)
     }
 
+    /// Whether a search does without Qdrant and an embedding service.
+    pub fn searches_locally(self: &Rc<Self>) -> bool {
+        let edition = self.edition();
+        self.qdrant.is_none() && edition.index.manifest().encoder.as_ref().is_none_or(|it| it.remote.is_none())
+    }
+
     /// Serves a search box. It needs no encoder, and does not start its download.
     pub async fn lookup(self: &Rc<Self>, text: &str, ranking: &RankingOptions) -> Result<LookupResult, Problem> {
         let look_up = async |Edition { index, .. }: &Edition| {

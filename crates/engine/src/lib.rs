@@ -18,7 +18,7 @@ pub mod question;
 mod search;
 pub mod store;
 
-pub use ask::{OwnPlanner, Pipeline, Planning, Settings, plan_rewrite};
+pub use ask::{OwnPlanner, Pipeline, Planning, Settings, plan_rewrite, prefetch};
 pub use encoder::{Encoder, LocalModel, ServiceAccess};
 pub use gather::{entries_under, find_entry, read, read_at, topics};
 pub use hits::{external_result, merge, sanitize_hit};

@@ -9,7 +9,7 @@ use crate::ask::{AnswerOptions, AskOptions};
 use crate::book::{BookOptions, LoadEncoderOptions};
 use crate::chunking::{ChunkOptions, MemoryIndexOptions};
 use crate::document::{Document, Passage};
-use crate::history::{ExportOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary};
+use crate::history::{ExportOptions, GetSessionOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary};
 use crate::llm::{Llm, LlmEndpoint, LlmRequest, PendingSignIn, SignInOptions};
 use crate::outline::{BookPart, OutlineEntry};
 use crate::plan::{PlanRequest, Planner};
@@ -38,6 +38,9 @@ pub enum Request {
     Lookup {
         text: String,
         options: LookupOptions,
+    },
+    Prefetch {
+        question: String,
     },
     Topics {
         page: Option<String>,
@@ -94,6 +97,7 @@ pub enum Request {
     },
     GetSession {
         id: String,
+        options: GetSessionOptions,
     },
     CreateSession {
         options: NewSession,

@@ -19,6 +19,16 @@ pub struct ListOptions {
     pub search: Option<String>,
 }
 
+/// The options of `book.sessions.get`.
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub struct GetSessionOptions {
+    /// Gives only this many of the latest turns. Up to 20 are read without reading the rest, and `damagedTurns` then
+    /// leaves the rest out. Default: all.
+    #[schemars(range(min = 1))]
+    pub last: Option<usize>,
+}
+
 /// The format of exported conversations.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -54,8 +54,8 @@ pub use calls::{Callback, Opening, RatingOrNone, Reply, Request};
 pub use chunking::{ChunkOptions, EmbeddingModel, MemoryEmbeddings, MemoryIndexOptions};
 pub use document::{Annotations, Document, Figure, Heading, Metadata, PageRange, Passage, link_to};
 pub use history::{
-    CitedPassage, ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, RateOptions, Summary,
-    UncoveredQuestion,
+    CitedPassage, ExportFormat, ExportOptions, GetSessionOptions, ImportOptions, Imported, ListOptions, RateOptions,
+    Summary, UncoveredQuestion,
 };
 pub use index_error::IndexError;
 pub use link::{safe_image, safe_link};

@@ -70,6 +70,10 @@ pub struct Session {
     /// option, or if only the title matches.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matched_turn_id: Option<String>,
+    /// The ids of the latest turns, oldest first. Only the store's own row has them.
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub latest_turn_ids: Vec<String>,
 }
 
 /// A session with its turns.

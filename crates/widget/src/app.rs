@@ -19,6 +19,7 @@ use crate::stores::layout::Layout;
 use crate::stores::model::Model;
 use crate::stores::navigation::Navigation;
 use crate::stores::notices::Notices;
+use crate::stores::prefetch::prefetch_while_typing;
 use crate::stores::profile::Profile;
 use crate::stores::reading::Reading;
 use crate::stores::screens::Screens;
@@ -70,6 +71,7 @@ impl App {
         provide_context(Dialog::new());
         provide_context(Reading::new());
         provide_context(Study::new());
+        prefetch_while_typing();
         Self {
             dialog: expect_context(),
             answering: expect_context(),

@@ -211,6 +211,7 @@ export async function openBook(bookOptions: BookOptions): Promise<Book> {
       const { signal, ...options } = args.options;
       return engine.send('lookup', { ...args, options }, signal, { onCallback: answerCallbacks({ retriever }) });
     },
+    prefetch: async (question) => (savesData() ? undefined : engine.call('prefetch', { question })),
     topics: (page) => engine.call('topics', { page }),
     outline: () => engine.call('outline', {}),
     read: (page) => engine.call('read', { page }),

@@ -15,8 +15,8 @@ export function withCitations(turn: protocol.Turn): Turn {
 export function createSessions(engine: Connection, emit: (event: BookEvent) => Promise<boolean>): Sessions {
   return {
     list: (options = {}) => engine.call('listSessions', { options }),
-    async get(id) {
-      const conversation = await engine.call('getSession', { id });
+    async get(id, options = {}) {
+      const conversation = await engine.call('getSession', { id, options });
       return conversation ? { ...conversation, turns: conversation.turns.map(withCitations) } : undefined;
     },
     create: (options = {}) => engine.call('createSession', { options }),

@@ -133,6 +133,12 @@ export interface Book {
    */
   lookup(text: string, options?: LookupOptions): Promise<LookupResult>;
   /**
+   * Downloads the parts of the index that a question will need, so that asking it waits less. Call it as the reader
+   * types. It does nothing under Save-Data, or if a search would send the words to a service: your `retriever`, Qdrant
+   * or an embedding service.
+   */
+  prefetch(question: string): Promise<void>;
+  /**
    * Gives titles to suggest asking about: the sections of the page with this path or URL, or else pages from across the
    * book.
    */

@@ -34,7 +34,7 @@ export interface Sessions {
   /** Lists conversations without their turns, the most recently active first. */
   list(options?: ListOptions): Promise<Session[]>;
   /** Gives a conversation with its turns, or `undefined` if none has this id. */
-  get(id: string): Promise<Conversation | undefined>;
+  get(id: string, options?: protocol.GetSessionOptions): Promise<Conversation | undefined>;
   /**
    * Starts an empty conversation, such as a temporary one. `book.ask` starts an ordinary one by itself when it is given
    * no `sessionId`.

@@ -58,14 +58,15 @@ pub struct History {
     answering: RefCell<Vec<String>>,
     /// By session, what searches have read of its turns.
     search_texts: RefCell<BTreeMap<String, search::SearchText>>,
-    recent: RefCell<recent::Recent>,
+    /// The id of the session that was last read or asked in, where a turn is looked for first.
+    current_session: RefCell<String>,
 }
 
 impl History {
     /// History in `store`, which must hold no other user's or book's.
     pub fn new(store: FallbackStore, user_id: Option<String>, environment: Box<dyn Environment>) -> Self {
-        let (temporary, last_timestamp, answering, search_texts, recent) = Default::default();
-        Self { store, temporary, user_id, environment, last_timestamp, answering, search_texts, recent }
+        let (temporary, last_timestamp, answering, search_texts, current_session) = Default::default();
+        Self { store, temporary, user_id, environment, last_timestamp, answering, search_texts, current_session }
     }
 
     /// Reads from the store once, so that any trouble with it is known before the first question.

@@ -1,86 +1,62 @@
-//! The turns that a new question follows. The parts of a rewritten page are not among them.
+//! A session's latest turns: those that a chat opens with, and that a new question follows.
 //!
-//! Keys say nothing of time, so finding a session's latest turns means reading all of it. That is done once, and their
-//! keys are kept. The turns themselves are read for each question, since another tab may have changed them.
+//! Keys say nothing of time, so a session's row lists its latest turns. Where that list is not full, the session is
+//! short or was stored without one, and all of it is read.
 
+use askbook_core::try_join_all;
 use askbook_protocol::{Problem, Session, Turn};
 
-use super::rows::turn_key;
+use super::rows::key_of_turn;
 use super::turns::read_turn;
 use super::validation::is_id;
 use super::{History, session_not_found};
 
-/// How many earlier turns bear on a question.
-const RECENT_TURNS: usize = 20;
-
-/// The latest turns of the session that was last read or asked in.
-#[derive(Default)]
-pub(super) struct Recent {
-    session_id: String,
-    /// If the session's own count is another, turns have been added elsewhere.
-    query_count: usize,
-    /// Oldest first.
-    pub keys: Vec<String>,
-}
+/// How many earlier turns bear on a question, and how many a session lists.
+pub(super) const RECENT_TURNS: usize = 20;
 
 impl History {
-    /// The latest turns of a session, oldest first.
+    /// The latest turns of a session, oldest first. The parts of a rewritten page are not among them.
     pub async fn turns_so_far(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
         let session = match self.session(session_id).await? {
             Some(session) => session,
             None if self.store.is_unreachable() && is_id(session_id) => return Ok(Vec::new()),
             None => return Err(session_not_found()),
         };
-        // One read is quicker for a short session.
-        let keys = if session.query_count > RECENT_TURNS { self.recent_keys(&session) } else { None };
-        let Some(keys) = keys else {
-            let turns = self.stored_turns(session_id).await?;
-            self.remember_recent(&session, &turns);
-            return Ok(latest(questions(turns)));
-        };
-        let mut turns = Vec::new();
-        for key in keys {
-            turns.extend(read_turn(self.store_of(session_id), &key).await?);
+        match self.listed_turns(&session).await? {
+            Some(turns) if turns.iter().all(|turn| turn.rewrite.is_none()) => Ok(turns),
+            _ => Ok(latest_questions(self.stored_turns(session_id).await?)),
         }
-        Ok(questions(turns))
     }
 
     /// The latest of the turns that came before `turn`, oldest first.
     pub async fn turns_before(&self, turn: &Turn) -> Result<Vec<Turn>, Problem> {
         let mut turns = self.stored_turns(&turn.session_id).await?;
         turns.retain(|other| other.asked_at < turn.asked_at);
-        Ok(latest(questions(turns)))
+        Ok(latest_questions(turns))
     }
 
-    fn recent_keys(&self, session: &Session) -> Option<Vec<String>> {
-        let recent = self.recent.borrow();
-        (recent.session_id == session.id && recent.query_count == session.query_count).then(|| recent.keys.clone())
-    }
-
-    /// Takes note of all of a session's `turns`.
-    pub(super) fn remember_recent(&self, session: &Session, turns: &[Turn]) {
-        let keys = latest(turns.iter().filter(|turn| turn.rewrite.is_none()).map(turn_key).collect());
-        self.recent.replace(Recent { session_id: session.id.clone(), query_count: session.query_count, keys });
-    }
-
-    /// Takes note of a question that has just been stored.
-    pub(super) fn remember_question(&self, turn: &Turn) {
-        let mut recent = self.recent.borrow_mut();
-        if recent.session_id != turn.session_id {
-            *recent = Recent { session_id: turn.session_id.clone(), ..Recent::default() };
+    /// The turns that `session` lists, if its list is full and they can all be read.
+    pub(super) async fn listed_turns(&self, session: &Session) -> Result<Option<Vec<Turn>>, Problem> {
+        if session.latest_turn_ids.len() != RECENT_TURNS {
+            return Ok(None);
         }
-        recent.query_count += 1;
-        recent.keys.extend(turn.rewrite.is_none().then(|| turn_key(turn)));
-        recent.keys = latest(std::mem::take(&mut recent.keys));
+        let read = async |id: &String| read_turn(self.store_of(&session.id), &key_of_turn(&session.id, id)).await;
+        Ok(try_join_all(session.latest_turn_ids.iter().map(read)).await?.into_iter().collect())
     }
 }
 
-fn questions(mut turns: Vec<Turn>) -> Vec<Turn> {
-    turns.retain(|turn| turn.rewrite.is_none());
-    turns
+/// Lists `turn` as the latest of `session`.
+pub(super) fn record_latest(session: &mut Session, turn: &Turn) {
+    session.latest_turn_ids.push(turn.id.clone());
+    keep_last(&mut session.latest_turn_ids, RECENT_TURNS);
 }
 
-fn latest<T>(mut all: Vec<T>) -> Vec<T> {
-    all.drain(..all.len().saturating_sub(RECENT_TURNS));
-    all
+pub(super) fn keep_last<T>(all: &mut Vec<T>, count: usize) {
+    all.drain(..all.len().saturating_sub(count));
+}
+
+fn latest_questions(mut turns: Vec<Turn>) -> Vec<Turn> {
+    turns.retain(|turn| turn.rewrite.is_none());
+    keep_last(&mut turns, RECENT_TURNS);
+    turns
 }

@@ -2,6 +2,7 @@
 
 use askbook_core::{parse_json, to_json};
 use askbook_protocol::{Session, Turn};
+use serde::Serialize;
 
 use super::validation::{is_valid_session, is_valid_turn, sanitize};
 use crate::store::{Change, Row, Table};
@@ -11,11 +12,23 @@ pub fn session_key(id: &str) -> String {
 }
 
 pub fn turn_key(turn: &Turn) -> String {
-    format!("{}/{}/", turn.session_id, turn.id)
+    key_of_turn(&turn.session_id, &turn.id)
+}
+
+pub fn key_of_turn(session_id: &str, turn_id: &str) -> String {
+    format!("{session_id}/{turn_id}/")
 }
 
 pub fn put_session(session: &Session) -> Change {
-    Change::Put(Table::Sessions, Row { key: session_key(&session.id), json: to_json(session) })
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Stored<'a> {
+        #[serde(flatten)]
+        session: &'a Session,
+        latest_turn_ids: &'a [String],
+    }
+    let json = to_json(&Stored { session, latest_turn_ids: &session.latest_turn_ids });
+    Change::Put(Table::Sessions, Row { key: session_key(&session.id), json })
 }
 
 pub fn put_turn(turn: &Turn) -> Change {

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use askbook_protocol::{ListOptions, Problem, Session, SessionChanges, Status, Turn, preview};
 use serde_json::{Map, Value};
 
+use super::recent::record_latest;
 use super::rewrites::record_rewrite;
 use super::rows::{self, parse_session, put_session, session_key};
 use super::validation::is_id;
@@ -68,6 +69,7 @@ pub(super) fn record_question(session: &mut Session, turn: &Turn) {
     }
     set_archived(session, false, turn.asked_at);
     record_rewrite(session, turn);
+    record_latest(session, turn);
     session.mode = turn.mode;
     session.query_count = session.query_count.saturating_add(1);
     record_activity(session, turn.asked_at);

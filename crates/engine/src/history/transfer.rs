@@ -7,7 +7,9 @@ use askbook_protocol::{Conversation, ExportFormat, ImportOptions, Imported, Prob
 use serde::Deserialize;
 
 use super::merging::{Records, merge};
+use super::recent::record_latest;
 use super::rows::{self, put_session, put_turn, session_key, turn_key};
+use super::turns::oldest_first;
 use super::validation::{is_valid_session, is_valid_turn, sanitize};
 use super::{History, markdown, session_not_found};
 use crate::store::Change;
@@ -93,7 +95,6 @@ impl History {
             self.temporary.apply(promoted);
         }
         self.search_texts.take();
-        self.recent.take();
         self.environment.changed(None, !temporary);
         Ok(imported)
     }
@@ -106,7 +107,10 @@ impl History {
             None => imported,
         };
         let stays_in_its_store = self.is_temporary(&id) == temporary;
+        let turns = oldest_first(turns);
+        session.latest_turn_ids.clear();
         for turn in &turns {
+            record_latest(&mut session, turn);
             if !(stays_in_its_store && known.contains(turn)) {
                 changes.push(put_turn(turn));
             }

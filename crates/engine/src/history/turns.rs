@@ -4,11 +4,12 @@ use std::cell::Cell;
 
 use askbook_protocol::{AnswerKind, Conversation, Problem, QuestionReport, RateOptions, Rating, Turn};
 
+use super::recent::{RECENT_TURNS, keep_last};
 use super::rewrites::record_rewrite;
-use super::rows::{parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
+use super::rows::{key_of_turn, parse_session, parse_turn, put_session, put_turn, session_key, turn_key};
 use super::sessions::{edit_time, record_question};
 use super::{History, session_not_found};
-use crate::store::{Row, Store, Table};
+use crate::store::{Store, Table};
 
 impl History {
     /// Gives a new turn its id, and a new session's id if it names none. Nothing is stored yet.
@@ -36,7 +37,7 @@ impl History {
         };
         self.store_of(&turn.session_id).transact(Table::Sessions, &key, &transaction).await?;
         turn.asked_at = asked_at.get().ok_or_else(session_not_found)?;
-        self.remember_question(turn);
+        self.current_session.replace(turn.session_id.clone());
         self.announce(&turn.session_id);
         Ok(())
     }
@@ -82,38 +83,43 @@ impl History {
 
     /// A session with its turns. A turn that no tab is answering any more is shown as interrupted.
     pub async fn conversation(&self, id: &str) -> Result<Option<Conversation>, Problem> {
+        self.end_of_conversation(id, usize::MAX).await
+    }
+
+    /// The same, with only the `last` so many turns.
+    pub async fn end_of_conversation(&self, id: &str, last: usize) -> Result<Option<Conversation>, Problem> {
         let Some(session) = self.session(id).await? else { return Ok(None) };
-        let rows = self.store_of(id).read(Table::Turns, &session_key(id)).await?;
-        let (mut turns, mut damaged_turns) = (Vec::new(), 0);
-        for Row { key, json } in rows {
-            let Some(mut turn) = parse_turn(&key, &json) else {
-                damaged_turns += 1;
-                continue;
-            };
-            if turn.is_unfinished() && !self.is_live(&turn, &session).await {
+        let listed = if last <= RECENT_TURNS { self.listed_turns(&session).await? } else { None };
+        let (mut turns, damaged_turns) = match listed {
+            Some(turns) => (turns, 0),
+            None => self.all_turns(id).await?,
+        };
+        keep_last(&mut turns, last);
+        for turn in &mut turns {
+            if turn.is_unfinished() && !self.is_live(turn, &session).await {
                 // Its tab may have finished it between the two looks.
-                turn = read_turn(self.store_of(id), &key).await?.unwrap_or(turn);
+                if let Some(latest) = read_turn(self.store_of(id), &turn_key(turn)).await? {
+                    *turn = latest;
+                }
                 if turn.is_unfinished() {
                     turn.interrupt();
                 }
             }
-            turns.push(Turn { saved_at: None, ..turn });
+            turn.saved_at = None;
         }
-        let turns = oldest_first(turns);
-        self.remember_recent(&session, &turns);
+        self.current_session.replace(id.into());
         Ok(Some(Conversation { session, turns, damaged_turns }))
     }
 
     /// The turn with this id, as it is stored.
     pub async fn turn(&self, id: &str) -> Result<Turn, Problem> {
+        let session_id = self.current_session.borrow().clone();
+        if let Some(turn) = read_turn(self.store_of(&session_id), &key_of_turn(&session_id, id)).await? {
+            return Ok(turn);
+        }
         let ending = format!("/{id}/");
-        let recent_key = self.recent.borrow().keys.iter().find(|key| key.ends_with(&ending)).cloned();
         for store in [&self.temporary, self.persistent()] {
-            let key = match &recent_key {
-                Some(key) => Some(key.clone()),
-                None => store.keys(Table::Turns).await?.into_iter().find(|key| key.ends_with(&ending)),
-            };
-            if let Some(key) = key
+            if let Some(key) = store.keys(Table::Turns).await?.into_iter().find(|key| key.ends_with(&ending))
                 && let Some(turn) = read_turn(store, &key).await?
             {
                 return Ok(turn);
@@ -158,12 +164,19 @@ impl History {
 
     /// A session's readable turns, oldest first.
     pub(super) async fn stored_turns(&self, session_id: &str) -> Result<Vec<Turn>, Problem> {
+        Ok(self.all_turns(session_id).await?.0)
+    }
+
+    /// The same, and how many more are damaged.
+    async fn all_turns(&self, session_id: &str) -> Result<(Vec<Turn>, usize), Problem> {
         let rows = self.store_of(session_id).read(Table::Turns, &session_key(session_id)).await?;
-        Ok(oldest_first(rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect()))
+        let turns = oldest_first(rows.iter().filter_map(|row| parse_turn(&row.key, &row.json)).collect());
+        let damaged = rows.len() - turns.len();
+        Ok((turns, damaged))
     }
 }
 
-fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
+pub(super) fn oldest_first(mut turns: Vec<Turn>) -> Vec<Turn> {
     turns.sort_by_key(|turn| turn.asked_at);
     turns
 }

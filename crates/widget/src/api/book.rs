@@ -32,6 +32,8 @@ extern "C" {
     fn js_status(this: &Book) -> JsValue;
     #[wasm_bindgen(method, js_name = topics)]
     fn js_topics(this: &Book, page: &str) -> Promise;
+    #[wasm_bindgen(method, js_name = prefetch)]
+    fn js_prefetch(this: &Book, question: &str) -> Promise;
     #[wasm_bindgen(method, js_name = read)]
     fn js_read(this: &Book, page: &str) -> Promise;
     #[wasm_bindgen(method, js_name = ask)]
@@ -84,6 +86,11 @@ impl Book {
     /// Titles to suggest to a reader on `page`.
     pub async fn topics(&self, page: &str) -> JsResult<Vec<String>> {
         resolved(self.js_topics(page)).await
+    }
+
+    /// Downloads what `question` will need. Nothing is lost if that fails.
+    pub async fn prefetch(&self, question: &str) {
+        _ = JsFuture::from(self.js_prefetch(question)).await;
     }
 
     /// Whether the book has a page at this URL.

@@ -1,7 +1,8 @@
 //! `book.sessions` of the JavaScript API.
 
 use askbook_protocol::{
-    ExportFormat, ExportOptions, ImportOptions, Imported, ListOptions, NewSession, RateOptions, Rating, Session, Turn,
+    ExportFormat, ExportOptions, GetSessionOptions, ImportOptions, Imported, ListOptions, NewSession, RateOptions,
+    Rating, Session, Turn,
 };
 use js_sys::{Array, Promise, Reflect};
 use serde::Deserialize;
@@ -17,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = list)]
     fn js_list(this: &Sessions, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = get)]
-    fn js_get(this: &Sessions, id: &str) -> Promise;
+    fn js_get(this: &Sessions, id: &str, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = create)]
     fn js_create(this: &Sessions, options: JsValue) -> Promise;
     #[wasm_bindgen(method, js_name = rename)]
@@ -81,8 +82,9 @@ impl Sessions {
         Ok(self.latest().await?.is_none() && self.list(&archived).await?.is_empty())
     }
 
-    pub async fn get(&self, id: &str) -> JsResult<Option<StoredChat>> {
-        resolved(self.js_get(id)).await
+    /// A session with its `last` so many turns, or with all.
+    pub async fn get(&self, id: &str, last: Option<usize>) -> JsResult<Option<StoredChat>> {
+        resolved(self.js_get(id, to_js(&GetSessionOptions { last })?)).await
     }
 
     /// Resolves to its id.

@@ -161,7 +161,7 @@ impl History {
             return self.open_chat(session);
         }
         self.book.run(async move |book| {
-            match book.sessions().get(&session.id).await?.and_then(|stored| chapter_of(&session, &stored)) {
+            match book.sessions().get(&session.id, None).await?.and_then(|stored| chapter_of(&session, &stored)) {
                 Some(bookmark) => self.reading.open_at(bookmark),
                 None => self.open_chat(session),
             }

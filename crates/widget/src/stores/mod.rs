@@ -20,6 +20,7 @@ pub mod layout;
 pub mod model;
 pub mod navigation;
 pub mod notices;
+pub mod prefetch;
 pub mod profile;
 pub mod reading;
 mod refresher;

@@ -16,6 +16,8 @@ pub struct ThreadState {
     pub has_damaged_turns: bool,
     /// The stored turns from before those that have been read.
     pub earlier: Option<StoredChat>,
+    /// Whether the store may have still earlier ones, since only the latest were asked for.
+    pub has_unread_turns: bool,
     pub is_drawing_earlier: bool,
     /// A question that is shown before the book has stored it. Empty if there is none.
     pub pending_question: String,

@@ -18,7 +18,8 @@ const COMPARED_PER_TASK: usize = 50;
 impl Chat {
     /// Gives `thread` a session's latest turns, and renews any that it has. The result is false if there is no such session.
     pub(super) async fn load(self, book: &Book, thread: &Thread, id: String) -> JsResult<bool> {
-        let Some(stored) = book.sessions().get(&id).await? else { return Ok(false) };
+        let last = thread.turns.oldest_id().is_none().then_some(TURNS_AT_A_TIME);
+        let Some(stored) = book.sessions().get(&id, last).await? else { return Ok(false) };
         self.enter_session(thread, id);
         thread.state.write().has_damaged_turns = stored.damaged_turns > 0;
         thread.state.write().earlier = None;
@@ -37,6 +38,7 @@ impl Chat {
                 next_task().await;
             }
         }
+        thread.state.write().has_unread_turns = last == Some(count);
         thread.state.write().earlier = Some(stored);
         self.show_earlier();
         Ok(true)
@@ -45,8 +47,11 @@ impl Chat {
     /// Draws more of a long conversation, if the reader is near the top of what is drawn.
     pub fn show_earlier(self) {
         let thread = self.thread();
-        if !thread.has_earlier() || thread.state.read_untracked().is_drawing_earlier || !self.scroll.is_near_start() {
+        if thread.state.read_untracked().is_drawing_earlier || !self.scroll.is_near_start() {
             return;
+        }
+        if !thread.has_earlier() {
+            return self.read_earlier();
         }
         thread.state.write().is_drawing_earlier = true;
         spawn_local(async move {
@@ -64,9 +69,20 @@ impl Chat {
         });
     }
 
+    /// Reads the rest of a conversation of which only the end was read.
+    fn read_earlier(self) {
+        let thread = self.thread();
+        if thread.state.read_untracked().has_unread_turns {
+            thread.state.write().has_unread_turns = false;
+            self.reload();
+        }
+    }
+
     /// Draws the conversation that was just opened as far back as a turn.
     pub async fn draw_back_to(self, turn_id: &str) {
         let thread = self.thread();
+        self.reloads.finished().await;
+        self.read_earlier();
         self.reloads.finished().await;
         while thread.state.read_untracked().is_drawing_earlier {
             next_task().await;

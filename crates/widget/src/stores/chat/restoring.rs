@@ -55,7 +55,7 @@ impl Chat {
         let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
         let is_it = |turn: Turn| turn.asked_at as f64 >= at && letters(&turn.question) == letters(&sent.question);
         for id in [thread.session_id(), book.sessions().latest().await?].into_iter().flatten() {
-            if book.sessions().get(&id).await?.and_then(|stored| stored.pop()?.ok()).is_some_and(is_it) {
+            if book.sessions().get(&id, Some(1)).await?.and_then(|stored| stored.pop()?.ok()).is_some_and(is_it) {
                 self.draft.set(self.draft.get().without(&sent.draft));
                 if thread.session_id().is_none() && !thread.is_temporary() {
                     self.load(book, &thread, id).await?;

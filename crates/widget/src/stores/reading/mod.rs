@@ -275,7 +275,7 @@ impl Reading {
     async fn stored_plan(self) -> Option<RewritePlan> {
         let Bookmark { key, session_id, .. } = self.bookmark.get_value();
         let (key, session_id) = key.zip(session_id)?;
-        let stored = self.book.for_history().await.ok()?.sessions().get(&session_id).await.ok()??;
+        let stored = self.book.for_history().await.ok()?.sessions().get(&session_id, None).await.ok()??;
         rewriting::stored_plan(std::iter::from_fn(|| stored.pop()).flatten().collect(), &key)
     }
 
