@@ -51,7 +51,11 @@ async function library({ index, passages }, asked) {
 
 async function widget(visit, site, [first, ...further]) {
   const page = await visit(`${site.url}/widget`);
-  const opened = await timed(() => launcher(page).click().then(() => ask(page, first)));
+  const opened = await timed(() =>
+    launcher(page)
+      .click()
+      .then(() => ask(page, first)),
+  );
   await site.settled();
   return { 'open and get a first answer': opened, 'a further answer': await typical(further, (it) => ask(page, it)) };
 }
