@@ -79,6 +79,53 @@ templates_path = ['a.md']`;
       });
   });
 
+  test("Docusaurus's start at the path of their own instance", async () => {
+    const config = `const old = ['old/**'];
+const docs = { exclude: ['internal/**', '**/*.tmp.{md,mdx}', 'api', ...old] };
+export default async function createConfig() {
+  return {
+    presets: [['classic', { docs, pages: false, blog: { path: 'news', exclude: ['b.md'] }, sitemap: { exclude: ['a.md'] } } satisfies Options]],
+    plugins: [
+      [require.resolve('@docusaurus/plugin-content-docs'), { id: 'api', path: './docs/api', exclude: ['b.md'] }],
+      ['content-pages', { exclude: ['b.md'] }],
+      ['askbook/docusaurus', { exclude: ['**/a.md', computed()] }],
+      ['other', { docs: { exclude: ['a.md'] } }],
+    ],
+  };
+}`;
+    const settings = { 'docusaurus.config.ts': config };
+    const stderr = await check(settings, '.', {
+      shown: ['docs/a.md', 'docs/api/a.md', 'docs/b.md', 'docs/c/internal/a.md', 'news/a.md', 'news/old/a.md'],
+      hidden: [
+        ...['docs/api/b.md', 'docs/c/d.tmp.md', 'docs/internal/a.md', 'docs/old/a.md', 'news/b.md', 'src/pages/b.md'],
+        ...['api_versioned_docs/version-1/b.md', 'versioned_docs/version-1/internal/a.md'],
+        'i18n/de/docusaurus-plugin-content-docs/current/internal/a.md',
+      ],
+    });
+    assert.doesNotMatch(stderr, /cannot be read/);
+    await check(settings, 'docs', { shown: ['a.md', 'api/a.md'], hidden: ['api/b.md', 'internal/a.md'] });
+    const only = "export default { plugins: [['content-docs', { include: ['open/**'] }]] }";
+    await check({ 'docusaurus.config.js': only }, 'docs', { shown: ['open/a.md'], hidden: ['b.md'] });
+    const beside = "module.exports = { presets: [['classic', { docs: { path: '../docs', exclude: ['b.md'] } }]] }";
+    await check({ 'website/docusaurus.config.cjs': beside }, 'docs', { shown: ['a.md'], hidden: ['b.md'] });
+  });
+
+  test("what Docusaurus's config computes is noted", async () => {
+    for (const [docs, hidden, code = ''] of [
+      ["{ exclude: live ? [...more, 'b.md'] : [] }", ['b.md']],
+      ["{ exclude: ['@(c|d).md', 'b.md'] }", ['b.md']],
+      ['{ exclude }', ['b.md'], "const exclude = ['b.md']; exclude.push(more);"],
+      ["{ path: find(), exclude: ['a.md'] }", []],
+      ["{ include: [...more, 'b.md'] }", []],
+      ['imported', []],
+    ]) {
+      const settings = {
+        'docusaurus.config.mjs': `${code} export default { presets: [['classic', { docs: ${docs} }]] }`,
+      };
+      assert.match(await check(settings, 'docs', { shown: ['a.md'], hidden }), /cannot be read/);
+    }
+  });
+
   test('a computed one is noted, fails no build, and costs no other', async () => {
     const python = "exclude_patterns = [os.path.join('a', 'x'), 'a' + x, f'{x}', 'b.md'] + find('a') + ['[', '{']";
     const script = "export default { srcExclude: live\n ? [...more, `a${x}`, 'b.md']\n : [] }";

@@ -6,6 +6,7 @@ use gix_ignore::glob::wildmatch::Mode;
 
 use super::{Generator, Project};
 use crate::read::decode::normalize;
+use crate::read::format::Format;
 
 /// A star that matches slashes too, even in the middle of a name.
 const ANYTHING: &str = "{*,*/**/*}";
@@ -20,6 +21,8 @@ pub struct Exclusions {
     globs: Vec<String>,
     /// Files that are published in spite of the globs.
     kept: Vec<String>,
+    /// If there are any, a Markdown file must match one of these globs.
+    only: Vec<String>,
 }
 
 impl Exclusions {
@@ -33,9 +36,10 @@ impl Exclusions {
                 Self { ignore_lists, ..Self::default() }
             }
             Generator::Sphinx => Self { globs: sphinx.collect(), ..Self::default() },
-            Generator::VitePress => {
-                let globs = list("srcExclude").filter(|glob| !glob.starts_with('!'));
-                Self { globs: globs.collect(), ..Self::default() }
+            Generator::VitePress | Generator::Docusaurus => {
+                let globs = list("srcExclude").chain(list("exclude")).filter(|glob| !glob.starts_with('!'));
+                let only = list("include").filter(|glob| !glob.starts_with('!')).collect();
+                Self { globs: globs.collect(), only, ..Self::default() }
             }
             Generator::Jekyll => {
                 let kept: Vec<_> = list("include").collect();
@@ -60,8 +64,19 @@ impl Exclusions {
                 || self.globs.iter().any(|glob| fast_glob::glob_match(glob.trim_end_matches('/'), part))
         };
         let mut parts = file.match_indices('/').map(|(slash, _)| &file[..slash]).chain([file.as_str()]);
-        parts.find(excludes).filter(|_| !self.kept.contains(&file)).map(Into::into)
+        let is_left_over = Format::of(&file) == Some(Format::Markdown)
+            && !self.only.is_empty()
+            && !self.only.iter().any(|glob| fast_glob::glob_match(glob, &file));
+        let part = parts.find(excludes).or(is_left_over.then_some(&file));
+        part.filter(|_| !self.kept.contains(&file)).map(Into::into)
     }
+}
+
+/// Whether `project` is an instance of a Docusaurus plugin that makes a page of `file`.
+pub fn is_served(project: &Project, file: &str) -> bool {
+    project.generator == Generator::Docusaurus
+        && !project.has_unread_rules
+        && Exclusions::of(project).excluded_part(file).is_none()
 }
 
 fn from_root(pattern: &str) -> String {

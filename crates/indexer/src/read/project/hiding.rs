@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::exclusions::Exclusions;
-use super::{Inheritance, Project, schedule, text};
+use super::exclusions::{Exclusions, is_served};
+use super::{Generator, Inheritance, Project, docusaurus, schedule, text};
 use crate::host::Files;
 use crate::paths;
 use crate::read::format::Format;
@@ -12,16 +12,17 @@ use crate::read::globs;
 use crate::read::omitted::Reason;
 use crate::read::reader::BookReader;
 
-const UNREAD_RULES: &str = "the site's settings exclude pages by code or a regular expression, which cannot be read; \
+const UNREAD_RULES: &str = "the site's settings exclude pages by code or a pattern that cannot be read; \
     check that no such page is indexed";
 
 impl<F: Files> BookReader<'_, F> {
     /// Takes out of `pages`, which start at `folder`, those that a pattern, inherited front matter or a date hides.
     pub fn remove_hidden_by_project(&mut self, folder: &str, pages: &mut Vec<String>) {
         let (mut hidden, mut inheritance) = (BTreeSet::new(), Inheritance::default());
-        for project in self.projects(folder, pages) {
-            let own: Vec<_> = pages.iter().filter_map(|path| Some((path, self.path_in(&project, path)?))).collect();
-            let exclusions = Exclusions::of(&project);
+        let projects = self.projects(folder, pages);
+        for project in &projects {
+            let own: Vec<_> = pages.iter().filter_map(|path| Some((path, self.path_in(project, path)?))).collect();
+            let exclusions = Exclusions::of(project);
             // The author has named a folder that is excluded as a whole, as a build's output is.
             let is_named = paths::within_folder(&project.root, &self.book_folder).is_some_and(|below| {
                 let excludes = |path: &str| exclusions.excluded_part(path).is_some();
@@ -34,11 +35,14 @@ impl<F: Files> BookReader<'_, F> {
             for (path, in_project) in own {
                 let is_excluded = exclusions.excluded_part(&in_project).is_some_and(|part| {
                     let asks = |glob: &String| globs::names(glob, paths::name(&part)) && globs::includes(glob, path);
-                    !is_named && !self.options.include.iter().any(asks)
+                    // One instance often excludes the folder of another.
+                    let serves = |other| self.path_in(other, path).is_some_and(|file| is_served(other, &file));
+                    let is_shared = project.generator == Generator::Docusaurus && projects.iter().any(serves);
+                    !is_named && !is_shared && !self.options.include.iter().any(asks)
                 });
                 let hides = |mut page: FrontMatter| {
-                    inheritance.complete(self, &project, &in_project, &mut page);
-                    page.hidden().is_some() || schedule::is_off_site(&project, &in_project, &page, self.now)
+                    inheritance.complete(self, project, &in_project, &mut page);
+                    page.hidden().is_some() || schedule::is_off_site(project, &in_project, &page, self.now)
                 };
                 if is_excluded || self.open_front_matter(&paths::join(folder, path)).is_some_and(hides) {
                     hidden.insert(path.clone());
@@ -59,7 +63,7 @@ impl<F: Files> BookReader<'_, F> {
             paths::ancestors(&self.book_folder).map(Into::into).chain(beside).chain(inside).collect();
         let (mut around, mut projects): (Vec<_>, Vec<_>) = folders
             .iter()
-            .flat_map(|folder| Project::all_in(self, folder))
+            .flat_map(|folder| Project::all_in(self, folder).chain(docusaurus::projects(self, folder)))
             .partition(|project| paths::within_folder(&project.root, &self.book_folder).is_some());
         match around.iter().map(|project| project.root.len()).max() {
             Some(nearest) => around.retain(|project| project.root.len() == nearest),

@@ -1,6 +1,7 @@
 //! Finds the project of a site generator, and reads its settings.
 
 mod code;
+mod docusaurus;
 mod exclusions;
 mod hiding;
 mod inheritance;
@@ -22,6 +23,7 @@ enum Generator {
     Sphinx,
     Hugo,
     Jekyll,
+    Docusaurus,
     #[default]
     Other,
 }
