@@ -126,6 +126,17 @@ export default async function createConfig() {
     }
   });
 
+  test("Hugo's are regular expressions, found anywhere in the path of a file or a folder", async () => {
+    const config = String.raw`ignorefiles = ['\.tmp\.md$', 'content/old/', '/v\d+$', '(?i)readme']`;
+    const stderr = await check({ 'hugo.toml': config }, 'content', {
+      shown: ['a/old/a.md', 'a-tmp.md', 'v2.md'],
+      hidden: ['README.md', 'a/b.tmp.md', 'old/a.md', 'v2/a.md'],
+    });
+    assert.doesNotMatch(stderr, /cannot be read/);
+    const broken = { 'hugo.yaml': "ignoreFiles: ['(', '/b[.]md']" };
+    assert.match(await check(broken, 'content', { shown: ['a.md'], hidden: ['b.md'] }), /cannot be read/);
+  });
+
   test('a computed one is noted, fails no build, and costs no other', async () => {
     const python = "exclude_patterns = [os.path.join('a', 'x'), 'a' + x, f'{x}', 'b.md'] + find('a') + ['[', '{']";
     const script = "export default { srcExclude: live\n ? [...more, `a${x}`, 'b.md']\n : [] }";

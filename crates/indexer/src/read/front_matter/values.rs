@@ -96,7 +96,12 @@ impl FrontMatter {
 
     /// The value of `key` as Hugo finds it, whatever its case.
     pub fn in_any_case(&self, key: &str) -> Option<&str> {
-        self.pairs().find(|(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+        self.all_in_any_case(key).next()
+    }
+
+    /// Each value of `key`, whatever its case.
+    pub fn all_in_any_case<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.pairs().filter(move |(own, _)| own.eq_ignore_ascii_case(key)).map(|(_, value)| value)
     }
 
     /// The value of `key`.

@@ -3,6 +3,7 @@
 use gix_ignore::glob::Pattern;
 use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::wildmatch::Mode;
+use regex_automata::nfa::thompson::pikevm::PikeVM;
 
 use super::{Generator, Project};
 use crate::read::decode::normalize;
@@ -23,6 +24,11 @@ pub struct Exclusions {
     kept: Vec<String>,
     /// If there are any, a Markdown file must match one of these globs.
     only: Vec<String>,
+    /// These are matched against a whole path, which starts with `root`.
+    regexes: Vec<PikeVM>,
+    root: String,
+    /// Whether a pattern could not be understood.
+    pub is_incomplete: bool,
 }
 
 impl Exclusions {
@@ -47,7 +53,13 @@ impl Exclusions {
                 // Jupyter Book has a file of the same name, and hands its patterns to Sphinx.
                 Self { globs: excluded.map(jekyll_glob).chain(sphinx).collect(), kept, ..Self::default() }
             }
-            Generator::Hugo | Generator::Other => Self::default(),
+            Generator::Hugo => {
+                let patterns: Vec<_> = project.settings.all_in_any_case("ignoreFiles").map(normalize).collect();
+                let regexes: Vec<_> = patterns.iter().filter_map(|pattern| PikeVM::new(pattern).ok()).collect();
+                let root = normalize(&project.root.replace('\\', "/"));
+                Self { is_incomplete: regexes.len() < patterns.len(), regexes, root, ..Self::default() }
+            }
+            Generator::Other => Self::default(),
         }
     }
 
@@ -60,8 +72,10 @@ impl Exclusions {
                 let (name_at, mode) = (part.rfind('/').map(|slash| slash + 1), Mode::NO_MATCH_SLASH_LITERAL);
                 rule.matches_repo_relative_path((*part).into(), name_at, Some(is_folder), Case::Sensitive, mode)
             };
+            let finds = |regex: &PikeVM| regex.is_match(&mut regex.create_cache(), &format!("{}/{part}", self.root));
             self.ignore_lists.iter().any(|rules| rules.iter().rfind(matches).is_some_and(|rule| !rule.is_negative()))
                 || self.globs.iter().any(|glob| fast_glob::glob_match(glob.trim_end_matches('/'), part))
+                || self.regexes.iter().any(finds)
         };
         let mut parts = file.match_indices('/').map(|(slash, _)| &file[..slash]).chain([file.as_str()]);
         let is_left_over = Format::of(&file) == Some(Format::Markdown)

@@ -29,7 +29,8 @@ impl<F: Files> BookReader<'_, F> {
                 !below.is_empty() && excludes(&format!("{below}/\u{1}")) && own.iter().all(|(_, path)| excludes(path))
             });
             let has_sources = own.iter().any(|(path, _)| Format::of(path) != Some(Format::Html));
-            if project.has_unread_rules && has_sources && !self.corpus.notes.iter().any(|it| it == UNREAD_RULES) {
+            let has_unread_rules = project.has_unread_rules || exclusions.is_incomplete;
+            if has_unread_rules && has_sources && !self.corpus.notes.iter().any(|it| it == UNREAD_RULES) {
                 self.corpus.notes.push(UNREAD_RULES.into());
             }
             for (path, in_project) in own {

@@ -102,11 +102,7 @@ fn read_settings(reader: &BookReader<impl Files>, generator: Generator, marker: 
                 files.chain(inside(paths::join(marker, "config"))).map(|it| text(reader, &it)).collect();
             code::settings(&scripts.join("\n"), false, &["srcDir", "srcExclude"])
         }
-        _ => {
-            let settings = inherited_settings(marker, |file| text(reader, file));
-            let has_regexes = generator == Generator::Hugo && settings.in_any_case("ignoreFiles").is_some();
-            (settings, has_regexes)
-        }
+        _ => (inherited_settings(marker, |file| text(reader, file)), false),
     }
 }
 
