@@ -120,3 +120,41 @@ test("an index holds a site's main language or the one that is asked for, and na
   const german = await publish(caseFolder('mixed-languages'), ['--language', 'de-AT']);
   assert.deepEqual([german.paths, german.passages[0].url], [['de/docker/index.html'], '/de/docker/']);
 });
+
+test('what a linked style sheet hides is left out, unless a click or some screen shows it', async () => {
+  const theme = `@charset "utf-8"; @import url("more.css"); @import 'print.css' print;
+    section, .text .note { display: block } .staff, a::-moz-x, .note.old { display: none }
+    @layer theme { @media screen { .layered { display: none } } }
+    @media print { .screen { display: none } } @media (max-width: 40em) { .wide { display: none } }
+    .phone { display: none } @media (max-width: 40em) { .phone { display: block } }
+    .tab-pane, .slide, .faq .answer, .fold:not(.show), .no-js .scripted, .modal { display: none }
+    .slide.active, input:checked ~ .answer { display: block }`;
+  const links = `<link rel="stylesheet" href="../css/theme.css?v=1"><link rel="stylesheet" href="/base/css/own%20rules.css">
+    <link rel="stylesheet" href="../css/print.css" media="print"><link rel="stylesheet" href="missing.css">
+    <link rel="alternate stylesheet" href="../css/print.css">`;
+  const shown = [
+    'screen',
+    'wide',
+    'phone',
+    'tab-pane',
+    'slide',
+    'answer',
+    'fold',
+    'scripted',
+    'modal',
+    'note',
+    'paper',
+  ];
+  const hidden = ['staff', 'note old', 'layered', 'imported', 'own'];
+  const sections = [...shown, ...hidden].map(
+    (name) => `<section class="${name}">A ${hidden.includes(name) ? 'walrus' : name}.</section>`,
+  );
+  const { passages } = await publish({
+    'a/index.html': `<html class="no-js">${links}<main class="text faq">${sections.join('')}</main>`,
+    'css/theme.css': theme,
+    'css/more.css': '@import "theme.css"; .imported { display: none }',
+    'css/own rules.css': '.own{display:none!important}',
+    'css/print.css': '.paper { display: none }',
+  });
+  assert.equal(passages.map(({ text }) => text).join('\n\n'), shown.map((name) => `A ${name}.`).join('\n\n'));
+});

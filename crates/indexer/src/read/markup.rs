@@ -60,11 +60,12 @@ impl<F: Files> BookReader<'_, F> {
         }
         let source = "\n".repeat(front_matter.lines) + body;
         let entry = self.site_search.entry(self.files, &self.book_folder, file);
-        Ok(self.html_document(path, html::read_as_searched(&source, &entry)?))
+        let page = html::read_as_searched(&source, &entry, &mut |address| self.linked_sheets(file, address))?;
+        Ok(self.html_document(path, page))
     }
 
     /// Whether the file at this real path lies in the book or its site, under no hidden name.
-    fn may_publish(&self, file: &str) -> bool {
+    pub fn may_publish(&self, file: &str) -> bool {
         let site = self.site_folder.as_deref().and_then(|site| self.files.real_path(site).ok()).unwrap_or_default();
         [&self.book_folder, &site].iter().any(|folder| !folder.is_empty() && is_visible_in(folder, file))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use askbook_protocol::{ContentsEntry, Document, one_line};
 
-use super::built::SiteSearch;
+use super::built::{LinkedSheets, SiteSearch};
 use super::content::Content;
 use super::decode;
 use super::markdown::Dialect;
@@ -41,6 +41,7 @@ pub struct BookReader<'a, F> {
     /// The real path of the folder that is being read. Empty for a list of pages.
     pub book_folder: String,
     pub site_search: SiteSearch,
+    pub sheets: LinkedSheets,
     pub dialect: Dialect,
     ids: BTreeSet<String>,
     pub corpus: Corpus,
@@ -55,6 +56,7 @@ impl<'a, F: Files> BookReader<'a, F> {
             site_folder: options.site_folder.clone(),
             book_folder: String::new(),
             site_search: SiteSearch::default(),
+            sheets: LinkedSheets::new(),
             dialect: Dialect {
                 format: options.format,
                 has_directives: true,

@@ -1,11 +1,13 @@
 //! Decides which pages of a built site belong in its index, by what no single page shows.
 
 mod languages;
+mod linked_sheets;
 mod site_search;
 mod sources;
 
 use std::collections::BTreeMap;
 
+pub use linked_sheets::LinkedSheets;
 pub use site_search::{SearchEntry, SiteSearch};
 use sources::Sources;
 

@@ -14,19 +14,24 @@ use super::names::is_block;
 use super::parse::ParsedHtml;
 use super::scopes::{Tabs, aside_title};
 use super::select::{selector, with_element};
-use super::style_sheets::StyleSheets;
+use super::style_sheets::{LoadSheets, StyleSheets};
 use crate::read::decode::normalize;
 use crate::read::figures;
 use crate::read::writer::{ContentWriter, Region};
 
 /// Writes the text of `roots`, in order, and gives the warnings.
-pub fn convert<'a>(page: &'a ParsedHtml, roots: &[ElementRef<'a>], writer: &mut ContentWriter) -> Vec<String> {
+pub fn convert<'a>(
+    page: &'a ParsedHtml,
+    roots: &[ElementRef<'a>],
+    load: LoadSheets,
+    writer: &mut ContentWriter,
+) -> Vec<String> {
     let mut converter = Converter {
         page,
         writer,
         warnings: page.warnings.clone(),
         is_whole_body: roots.first().is_some_and(|root| root.value().name() == "body"),
-        style_sheets: StyleSheets::of(&page.document),
+        style_sheets: StyleSheets::of(&page.document, load),
         opened_by_click: BTreeSet::new(),
         tabs: Tabs::default(),
         code_titles: VecDeque::new(),

@@ -24,6 +24,8 @@ pub use names::{is_block, is_inline};
 use parse::parse;
 pub use parse::{MAX_ATTRIBUTES, too_many_attributes};
 use select::{selector, with_element};
+use style_sheets::LoadSheets;
+pub use style_sheets::StyleSheet;
 
 use super::built::SearchEntry;
 use super::content::Content;
@@ -61,11 +63,11 @@ pub struct HtmlFacts {
 
 /// Reads a whole page.
 pub fn read(source: &str) -> Result<HtmlPage, String> {
-    read_as_searched(source, &SearchEntry::Searched)
+    read_as_searched(source, &SearchEntry::Searched, &mut |_| Vec::new())
 }
 
-/// Reads a page, less the parts that its site's own search leaves out.
-pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<HtmlPage, String> {
+/// Reads a page, less the parts that its site's own search leaves out or its linked style sheets hide.
+pub fn read_as_searched(source: &str, search_entry: &SearchEntry, load: LoadSheets) -> Result<HtmlPage, String> {
     let mut page = parse(source)?;
     let has_unsearched_parts =
         matches!(search_entry, SearchEntry::Text(text) if unsearched::remove(&mut page.document, text));
@@ -106,7 +108,7 @@ pub fn read_as_searched(source: &str, search_entry: &SearchEntry) -> Result<Html
     let no_index = document.select(selector!("meta")).any(|meta| with_element(meta, |it| it.forbids_indexing()));
     let metadata = ["description", "keywords"].map(|name| (name.to_owned(), meta(name)));
     let mut writer = ContentWriter::default();
-    let warnings = convert::convert(&page, &main_content(document), &mut writer);
+    let warnings = convert::convert(&page, &main_content(document), load, &mut writer);
     let mut content = Content { no_index, warnings, ..writer.finish() };
     if let Some(base) = document.select(selector!("base[href^='/'], base[href*='://']")).find_map(|it| it.attr("href"))
     {
@@ -144,7 +146,8 @@ fn tags(document: &Html, declared: &str) -> Vec<String> {
 /// Writes a piece of HTML that stands in another kind of page, and gives the first thing that is wrong with it.
 pub fn write_fragment(html: &str, writer: &mut ContentWriter) -> Result<(), String> {
     let page = parse(&format!("<x-fragment>{html}"))?;
-    let warnings = convert::convert(&page, &Vec::from_iter(page.document.select(selector!("x-fragment"))), writer);
+    let roots = Vec::from_iter(page.document.select(selector!("x-fragment")));
+    let warnings = convert::convert(&page, &roots, &mut |_| Vec::new(), writer);
     warnings.into_iter().next().map_or(Ok(()), Err)
 }
 
