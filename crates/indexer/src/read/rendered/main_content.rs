@@ -1,6 +1,6 @@
 //! Cuts a page that Docusaurus built down to what its author wrote.
 
-use scraper::{ElementRef, Html};
+use scraper::Html;
 
 use crate::read::html::select::selector;
 
@@ -17,8 +17,8 @@ pub struct MainContent {
     pub html: String,
     /// The text in it that names a box, a tab or an API field. The theme may supply that, or word it its own way.
     pub labels: String,
-    /// False if the page is an empty shell, which the browser fills.
-    pub is_built: bool,
+    /// False if no element marks the content, as in an empty shell that the browser fills.
+    pub is_marked: bool,
 }
 
 pub fn main_content(page: &str, source: SourceKind) -> MainContent {
@@ -45,17 +45,19 @@ pub fn main_content(page: &str, source: SourceKind) -> MainContent {
         }
     };
     let main = candidates.iter().find_map(|candidate| root.select(candidate).next());
+    let is_marked = main.is_some();
+    let main = main.or_else(|| root.select(selector!("#__docusaurus_skipToContent_fallback")).next());
     let head: String = root.select(selector!("head > title, meta")).map(|element| element.html()).collect();
-    let body = main.as_ref().map(ElementRef::inner_html).unwrap_or_default();
+    let body = match main {
+        // The attribute keeps the HTML reader from choosing some part of the content.
+        Some(main) => format!("<body><div data-pagefind-body>{}</div>", main.inner_html()),
+        // The HTML reader takes away the site's header, sidebar and footer.
+        None => root.select(selector!("body")).map(|body| body.html()).collect(),
+    };
     let label = selector!(
         "[class*=admonitionHeading], [class*=codeBlockTitle], [role=tab], summary, [class*=openapi-schema], \
          [class*=openapi-params]"
     );
-    let labels = main.iter().flat_map(|main| main.select(label)).flat_map(|label| label.text().chain([" "]));
-    MainContent {
-        // The attribute keeps the HTML reader from choosing some part of the content.
-        html: format!("<!doctype html><head>{head}</head><body><div data-pagefind-body>{body}</div>"),
-        labels: labels.collect(),
-        is_built: main.is_some(),
-    }
+    let labels = main.unwrap_or(root).select(label).flat_map(|label| label.text().chain([" "]));
+    MainContent { html: format!("<!doctype html><head>{head}</head>{body}"), labels: labels.collect(), is_marked }
 }

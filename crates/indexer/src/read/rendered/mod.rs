@@ -39,7 +39,7 @@ impl<F: Files> BookReader<'_, F> {
             let main = main_content(&decoded.text, SourceKind::Markdown);
             Ok((html::read(&main.html)?, main))
         });
-        let (built, MainContent { labels, is_built, .. }) = match built {
+        let (built, MainContent { labels, is_marked, .. }) = match built {
             Ok(built) => built,
             Err(cause) => {
                 self.warn(path, [format!("its built HTML was not compared with it: {cause}")]);
@@ -50,7 +50,7 @@ impl<F: Files> BookReader<'_, F> {
             self.omit(path, built.hidden.unwrap_or(Reason::OptOut));
             return None;
         }
-        if !is_built {
+        if !is_marked && built.content.text.trim().is_empty() && !built.content.has_hidden_text {
             self.note(path, ONLY_A_SHELL);
             return Some(source);
         }
@@ -146,5 +146,38 @@ fn take_links(source: &mut Content, built: &Content) {
     }
     for (written, served) in by_words.into_values().filter(|(written, served)| written.len() == served.len()) {
         written.into_iter().zip(served).for_each(|(written, served)| written.clone_from(served));
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use crate::host::native::Native;
+    use crate::options::IndexOptions;
+    use crate::read::reader::BookReader;
+
+    #[track_caller]
+    fn check(body: &str, expected: &str) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.html");
+        std::fs::write(&file, format!("<body><div id=__docusaurus>{body}</div>")).unwrap();
+        let rendered = [("a.mdx".into(), file.to_str().unwrap().into())].into();
+        let options = IndexOptions { rendered, ..IndexOptions::default() };
+        let source = "The tide turns.\n\n<Staff>Feed the walrus.</Staff>";
+        let (document, _) = BookReader::new(&Native, &options, 0).markdown("a.mdx", "a.mdx", source).unwrap();
+        assert_eq!(document.content.trim_end(), expected);
+    }
+
+    #[test]
+    fn a_page_without_landmarks_is_compared_with_its_body() {
+        check("<nav>Home</nav><p>The tide turns.</p><footer>Made by the harbour office</footer>", "The tide turns.");
+        check(
+            "<a href=#a>Skip</a><div id=__docusaurus_skipToContent_fallback>The tide turns.</div>",
+            "The tide turns.",
+        );
+    }
+
+    #[test]
+    fn an_empty_shell_keeps_its_source() {
+        check("<nav>Home</nav>", "The tide turns.\n\nFeed the walrus.");
     }
 }
