@@ -1,6 +1,6 @@
 /** `askbook index --llms`: `llms.txt`, `llms-full.txt`, and each page as Markdown. */
 import assert from 'node:assert/strict';
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Lexer, marked, walkTokens } from 'marked';
@@ -211,12 +211,25 @@ test('another tool’s files, edited ones and another book’s are never touched
   const { stderr, text } = await write(BOOK, [], { root });
   assert.match(stderr, /warning: left as they are.*: llms\.txt, start\.md/);
   appendFileSync(join(root, 'drive/index.md'), 'My own note.');
-  await write({ 'new.md': '# New\n\nAll else is gone.' }, [], { root });
+  const later = await write({ 'new.md': '# New\n\nAll else is gone.' }, [], { root });
+  assert.deepEqual(later.stderr.match(/(?<=warning: )\S+(?=: still public)/g), ['drive/index.md']);
   for (const [path, content] of Object.entries(theirs)) assert.equal(text(path), content);
   assert.deepEqual(
     listFiles(root).filter((path) => !(path in theirs)),
     ['drive/index.md', 'llms-full.txt', 'new.md', 'v1/llms-full.txt', 'v1/llms.txt', 'v1/old.md'],
   );
+});
+
+test('an edited copy among built pages is named, and not indexed, once its page is gone', async () => {
+  const root = tempFolder({ 'index.html': html('Start', '<p>Read on.'), 'pay.html': html('Pay', '<p>A walrus.') });
+  const build = () => native.index(root, ['--model', 'none', '--llms', root, '--site', SITE]);
+  await build();
+  appendFileSync(join(root, 'pay.md'), 'My own note.');
+  rmSync(join(root, 'pay.html'));
+  const { out, stderr } = await build();
+  assert.match(stderr, /warning: pay\.md: still public/);
+  assert.doesNotMatch(JSON.stringify(await native.passages(out)), /walrus/);
+  assert.ok(existsSync(join(root, 'pay.md')));
 });
 
 test('no link in a book leads a file out of the site, and a wrong folder or address is refused', async () => {

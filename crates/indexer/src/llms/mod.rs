@@ -19,9 +19,9 @@ pub use page::end_of;
 
 use crate::host::{Files, write_if_changed, write_whole};
 use crate::options::{IndexOptions, Input};
-use crate::read::html;
 use crate::read::walk::{is_hidden, walk};
 use crate::read::warnings::list_first;
+use crate::read::{html, was_signed};
 use crate::{paths, signature};
 
 pub const LISTING: &str = "llms.txt";
@@ -100,7 +100,11 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
             self.write_file(file, bytes)?;
         }
         if self.removes_stale {
-            self.remove_stale(&|file| copies.contains_key(file) || images.files.contains_key(file))?;
+            let edited = self.remove_stale(&|file| copies.contains_key(file) || images.files.contains_key(file))?;
+            // Each is named, since each may be a leak.
+            report.warnings.extend(edited.iter().map(|file| {
+                format!("{file}: still public, since it was edited, though its page is hidden or gone; delete it")
+            }));
         }
         if !foreign.is_empty() {
             let names = list_first(&Vec::from_iter(foreign), 10);
@@ -157,13 +161,14 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
         }
     }
 
-    /// A page that has since been hidden must not stay public as Markdown.
-    fn remove_stale(&self, is_current: &dyn Fn(&str) -> bool) -> Result<(), Problem> {
+    /// A page that has since been hidden must not stay public as Markdown. Gives the edited copies, which stay.
+    fn remove_stale(&self, is_current: &dyn Fn(&str) -> bool) -> Result<Vec<String>, Problem> {
         // A folder with a list of its own is another book's.
         let mut is_apart = |path: &str, is_folder| {
             is_hidden(paths::name(path))
                 || (is_folder && [LISTING, FULL_TEXT].iter().any(|name| self.is_signed(&paths::join(path, name))))
         };
+        let mut edited = Vec::new();
         for file in walk(self.files, &self.options.root, &mut is_apart).files.iter().filter(|it| !is_current(it)) {
             let path = self.layout.on_disk(file);
             let page = file.strip_suffix(".md").filter(|_| self.is_signed(file));
@@ -172,9 +177,18 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
             }
             if let Some(page) = page {
                 self.link(self.layout.url_of(page).path(), None)?;
+            } else if file.ends_with(".md") && self.was_own(file) {
+                edited.push(file.clone());
             }
         }
-        Ok(())
+        Ok(edited)
+    }
+
+    /// Whether `file` still has the line with its page's address, or the signature, that a copy is written with.
+    fn was_own(&self, file: &str) -> bool {
+        let bytes = self.files.read(&self.layout.on_disk(file)).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        was_signed(&text) || text.contains(&format!("\nSource: {}", self.layout.root_url))
     }
 }
 
