@@ -198,10 +198,14 @@ test("pages that open with their book's name are called by their own headings", 
 
 test("a vault's comments are left out, and the same marks are text anywhere else", async () => {
   const page = 'Fire %%walrus%% slowly to 90% of `%%a%%`.\n\n%%\n# Walrus\n\nwalrus\n%%\n\nCool 100%%.';
-  for (const marker of ['.obsidian/app.json', 'quartz.config.ts']) {
+  for (const marker of ['.obsidian/app.json', 'notes/.obsidian/app.json', 'quartz.config.ts', 'quartz.config.yaml']) {
     const { all } = await read({ [marker]: '{}', 'notes/a.md': page });
     assert.equal(all, 'Fire slowly to 90% of `%%a%%`.\n\nCool 100%%.');
   }
+  const mkdocs = async (plugin) =>
+    (await read({ 'mkdocs.yml': `site_name: obsidian\nplugins: [${plugin}]`, 'docs/a.md': page })).all;
+  assert.doesNotMatch(await mkdocs('obsidian-support'), /walrus/i);
+  assertHolds(await mkdocs('search'), 'Fire %%walrus%% slowly');
   assertHolds((await read({ 'a.md': page })).all, 'Fire %%walrus%% slowly');
   const unclosed = await read({ '.obsidian/app.json': '{}', 'a.md': 'Shown.\n\n%% walrus\n\nwalrus' });
   assert.equal(unclosed.all, 'Shown.');

@@ -7,6 +7,7 @@ use super::discover::DiscoveredFiles;
 use super::format::{Format, ParsedFile};
 use super::omitted::Reason;
 use super::order::ReadingOrder;
+use super::project::Vaults;
 use super::reader::BookReader;
 use super::site_folder::find_site;
 use super::{copies, git, route, running_heads, skipped};
@@ -14,14 +15,12 @@ use crate::host::{Entry, Files};
 use crate::options::{LinkStyle, Tree};
 use crate::paths;
 
-/// What lies at the top of a vault, or of the site that Quartz makes of one.
-const OBSIDIAN_MARKERS: [&str; 2] = [".obsidian", "quartz.config.ts"];
-
 struct TreeReader<'a, 'b, F> {
     reader: &'a mut BookReader<'b, F>,
     tree: &'a Tree,
     folder: &'a str,
     order: ReadingOrder<'a>,
+    vaults: Vaults,
 }
 
 impl<F: Files> BookReader<'_, F> {
@@ -39,9 +38,8 @@ impl<F: Files> BookReader<'_, F> {
         self.site_folder.get_or_insert_with(|| find_site(self.files, folder));
         self.book_folder = self.files.real_path(if folder.is_empty() { "." } else { folder }).unwrap_or_default();
         self.dialect.has_directives = matches!(tree.links, LinkStyle::Route);
-        self.dialect.is_obsidian = paths::ancestors(&self.book_folder)
-            .any(|folder| OBSIDIAN_MARKERS.iter().any(|name| self.files.entry(&paths::join(folder, name)).is_ok()));
-        let mut reader = TreeReader { reader: self, tree, folder, order: ReadingOrder::new(folder) };
+        let mut reader =
+            TreeReader { reader: self, tree, folder, order: ReadingOrder::new(folder), vaults: Vaults::default() };
         let mut pages =
             if entry == Entry::Folder { reader.published_files() } else { vec![paths::name(&tree.root).into()] };
         reader.reader.remove_hidden_by_project(folder, &mut pages);
@@ -82,6 +80,7 @@ impl<F: Files> TreeReader<'_, '_, F> {
 
     fn file(&mut self, path: String) -> Option<Candidate> {
         let known = self.reader.corpus.documents.len();
+        self.reader.dialect.is_obsidian = self.vaults.hold(self.reader, &path);
         let Some(mut parsed) = self.reader.read_file(&paths::join(self.folder, &path), &path) else {
             self.order.add_records(&path, &self.reader.corpus.documents[known..]);
             return None;

@@ -6,8 +6,10 @@ mod exclusions;
 mod hiding;
 mod inheritance;
 mod schedule;
+mod vaults;
 
 pub use inheritance::Inheritance;
+pub use vaults::Vaults;
 
 use super::content::MAX_PAGE_BYTES;
 use super::front_matter::{self, FrontMatter};
