@@ -1,12 +1,15 @@
 //! Finds the project of a site generator, and reads its settings.
 
 mod code;
+mod docusaurus;
 mod exclusions;
 mod hiding;
 mod inheritance;
 mod schedule;
+mod vaults;
 
 pub use inheritance::Inheritance;
+pub use vaults::Vaults;
 
 use super::content::MAX_PAGE_BYTES;
 use super::front_matter::{self, FrontMatter};
@@ -22,6 +25,7 @@ enum Generator {
     Sphinx,
     Hugo,
     Jekyll,
+    Docusaurus,
     #[default]
     Other,
 }
@@ -100,11 +104,7 @@ fn read_settings(reader: &BookReader<impl Files>, generator: Generator, marker: 
                 files.chain(inside(paths::join(marker, "config"))).map(|it| text(reader, &it)).collect();
             code::settings(&scripts.join("\n"), false, &["srcDir", "srcExclude"])
         }
-        _ => {
-            let settings = inherited_settings(marker, |file| text(reader, file));
-            let has_regexes = generator == Generator::Hugo && settings.in_any_case("ignoreFiles").is_some();
-            (settings, has_regexes)
-        }
+        _ => (inherited_settings(marker, |file| text(reader, file)), false),
     }
 }
 
