@@ -152,3 +152,18 @@ test('an element that leaves the page gives it back, and works when it returns',
   await openChat(chat);
   await expect(log(chat)).toContainText(BACKLASH);
 });
+
+test('the passages download while a question is typed, but not under Save-Data', async ({ page, site }) => {
+  const isShard = (path) => /\/terms-/.test(path);
+  await page.goto(`${site.url}/gears`);
+  await page.evaluate(() => Object.defineProperty(navigator, 'connection', { value: { saveData: true } }));
+  await openChat(page);
+  await expect(page.locator('.suggestion').first()).toBeVisible();
+  await questionField(page).pressSequentially('What is backlash in ', { delay: 20 });
+  expect(ours(site).filter(isShard)).toEqual([]);
+
+  await page.evaluate(() => (navigator.connection.saveData = false));
+  await questionField(page).pressSequentially('a gearbox?');
+  await expect.poll(() => ours(site).some(isShard)).toBe(true);
+  await expect(log(page)).toBeEmpty();
+});

@@ -22,6 +22,11 @@ pub fn is_signed(text: &str) -> bool {
     })
 }
 
+/// Whether Askbook wrote `text`, which may have been edited since.
+pub fn was_signed(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with(START) && line.ends_with(" -->"))
+}
+
 /// Git may give the lines other endings.
 fn comment(head: &str, tail: &str) -> String {
     format!("{START}{:016x} -->", xxh3_64([head, tail].concat().replace('\r', "").as_bytes()))

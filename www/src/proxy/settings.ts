@@ -163,7 +163,7 @@ export function checkOptions(options: Given): Settings {
   demand(typeof options === 'object' && options, 'createProxy takes { upstream, apiKey, model, origins }.');
   // A misspelt limit would silently leave the default in force.
   const unknown = Object.keys(options).find((name) => !(name in LIMITS) && !OTHER_OPTIONS.includes(name));
-  demand(!unknown, `there is no option "${unknown}". Remove it, or look up its name in docs/proxy.md.`);
+  demand(!unknown, `there is no option "${unknown}". Remove it, or look up its name in docs/reference.md.`);
 
   const models = modelsOf(options);
   const { origins, book, reports, reportsKey, botCheck } = options;

@@ -87,3 +87,16 @@ proptest! {
         prop_assert!(result.completed.is_none_or(|completed| !completed.is_empty()));
     }
 }
+
+#[test]
+fn a_name_is_completed_wherever_a_shard_ends() {
+    let name = |number: usize| format!("robot.{number:04}_{}", "x".repeat(40));
+    let pages = (0..600).map(|number| page(&format!("{number:04}.md"), &format!("Call `{}`.", name(number))));
+    let index = open(pages.collect());
+    assert!(index.files().iter().filter(|(_, file)| file.path.starts_with("terms")).count() > 3);
+    let options = RankingOptions { top_k: Some(10), ..RankingOptions::default() };
+    for tens in 0..60 {
+        let hits = pollster::block_on(index.lookup(&format!("robot.{tens:03}"), &options)).unwrap().found.hits;
+        assert_eq!(hits.iter().filter(|hit| hit.passage.path.starts_with(&format!("{tens:03}"))).count(), 10);
+    }
+}

@@ -19,9 +19,9 @@ pub use page::end_of;
 
 use crate::host::{Files, write_if_changed, write_whole};
 use crate::options::{IndexOptions, Input};
+use crate::read::html;
 use crate::read::walk::{is_hidden, walk};
 use crate::read::warnings::list_first;
-use crate::read::{html, was_signed};
 use crate::{paths, signature};
 
 pub const LISTING: &str = "llms.txt";
@@ -188,7 +188,7 @@ impl<'a, F: Files> LlmsOutput<'a, F> {
     fn was_own(&self, file: &str) -> bool {
         let bytes = self.files.read(&self.layout.on_disk(file)).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes);
-        was_signed(&text) || text.contains(&format!("\nSource: {}", self.layout.root_url))
+        signature::was_signed(&text) || text.contains(&format!("\nSource: {}", self.layout.root_url))
     }
 }
 

@@ -54,11 +54,6 @@ impl Format {
     }
 }
 
-/// Whether Askbook wrote `text`, which may have been edited since.
-pub fn was_signed(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with("<!-- askbook ") && line.ends_with(" -->"))
-}
-
 /// The document in a file, still without its link.
 pub struct ParsedFile {
     pub document: Document,
@@ -96,7 +91,7 @@ impl<F: Files> BookReader<'_, F> {
                 let source = source()?;
                 // Among built pages, an edited copy would keep a page in the index after it was hidden.
                 let is_built_site = || self.files.entry(&paths::join(&self.book_folder, "index.html")).is_ok();
-                if signature::is_signed(&source) || (was_signed(&source) && is_built_site()) {
+                if signature::is_signed(&source) || (signature::was_signed(&source) && is_built_site()) {
                     self.omit(path, Reason::Generated);
                     return Ok(None);
                 }

@@ -42,7 +42,7 @@ mod words;
 mod writer;
 
 use askbook_protocol::Problem;
-pub(crate) use format::{Format, was_signed};
+pub(crate) use format::Format;
 pub(crate) use json::{each_record, records};
 pub(crate) use project::inherited_settings;
 use reader::BookReader;

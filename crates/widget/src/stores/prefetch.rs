@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::current_book::{BookState, CurrentBook};
+use super::current_book::CurrentBook;
 use super::draft::Draft;
 use super::layout::Layout;
 use super::refresher::Refresher;
@@ -14,8 +14,8 @@ pub fn prefetch_while_typing() {
     // Half a word would be taken for a typo, and correcting that costs a further download.
     let finished_words = Memo::new(move |_| draft.text.read().trim_end_matches(char::is_alphanumeric).to_owned());
     Effect::new(move || {
-        let is_open = layout.is_open() && matches!(*book.state.read(), BookState::Open(_));
-        if is_open && !finished_words.read().trim().is_empty() {
+        book.state.track();
+        if !finished_words.read().trim().is_empty() && layout.is_open() {
             prefetches.run(async move || {
                 if let Some(book) = book.if_open() {
                     book.prefetch(&finished_words.get_untracked()).await;
