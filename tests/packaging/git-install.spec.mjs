@@ -41,7 +41,9 @@ test('npm installs the package from a git URL', async () => {
 
 test("the README's own steps lead from a fresh clone to a cited answer", async ({ page }) => {
   const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
-  const blocks = marked.lexer(readme.slice(0, readme.indexOf('## Run and test'))).filter(({ type }) => type === 'code');
+  const blocks = marked
+    .lexer(readme.replace(/^## Run and test[^]*?(?=^## )/m, ''))
+    .filter(({ type }) => type === 'code');
   const written = (language) => blocks.filter(({ lang }) => lang === language).map(({ text }) => text);
   const folder = tempFolder({ 'my-site/package.json': '{ "private": true }' });
   cpSync(join(SAMPLE_BOOK, '03-sensors.md'), join(folder, 'my-site/docs/sensors.md'));

@@ -6,6 +6,8 @@ import { ISOLATED, memoryOf, withReader, withSite } from '../lib/site.mjs';
 import { conversationOf, fillStore } from '../lib/stores.mjs';
 
 const MOST_GROWTH = 12;
+/** These should not grow at all. The margin is for noise. */
+const FLAT = { 'Open a chat: until it is usable': 1.2, 'A further question': 1.2 };
 const PIECE = /[^]{1,20}/g;
 
 const inTime = (value) => ({ value, text: time(value) });
@@ -84,7 +86,6 @@ async function chat({ visit, site, asked }, length) {
       return performance.now() - start;
     });
   });
-  if (length === 500) atMost('Until a chat of 500 turns is usable', usable, 1000, time);
   const scrolling = await busyTime(page, () =>
     page.evaluate(async (length) => {
       const root = document.querySelector('ask-book').shadowRoot;
@@ -148,7 +149,7 @@ export default async function ({ mounts, questions }) {
     for (const [name, { value, text }] of Object.entries(small)) {
       const growth = large[name].value / value;
       rows.push({ Measure: name, At: `${amount} ${unit}`, Cost: text, 'At ten times that': large[name].text });
-      atMost(`${name}, at ten times the size`, growth, MOST_GROWTH, (it) => `${it.toFixed(1)}x`);
+      atMost(`${name}, at ten times the size`, growth, FLAT[name] ?? MOST_GROWTH, (it) => `${it.toFixed(1)}x`);
     }
   }
   try {

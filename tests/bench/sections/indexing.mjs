@@ -6,12 +6,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { INTEGRATIONS } from '../../../scripts/integrations.mjs';
 import { publish } from '../../../scripts/lib/files.mjs';
-import { tempFolder } from '../../support/books.mjs';
+import { MODEL, tempFolder } from '../../support/books.mjs';
 import { embeddingText } from '../lib/book.mjs';
 import { buildIndex } from '../lib/command.mjs';
 import { F32_MODEL, INT8_MODEL, embedOnAllCores, tokenIds, uncutTokenCount } from '../lib/onnx.mjs';
+import { RELEASE_DIST } from '../lib/paths.mjs';
 import { sample } from '../lib/questions.mjs';
-import { atMost, faster, sum, time, timed } from '../lib/report.mjs';
+import { atMost, faster, printTable, sum, time, timed } from '../lib/report.mjs';
 
 /** Askbook's whole command with an empty cache, against no more than onnxruntime's forward passes. */
 async function native(book) {
@@ -44,8 +45,12 @@ async function fromNpm(book) {
     const script = fileURLToPath(new URL('../lib/wasm-race.mjs', import.meta.url));
     const { version, tokens, ours, theirs } = JSON.parse(execFileSync(node, [script], { input }));
     const measure = `Indexing from npm on Node ${version}, per core (a passage of ${Math.round(tokens)} tokens)`;
-    faster(measure, ours, 'onnxruntime-web', theirs, parseInt(version) < 22 ? 1.3 : 2);
+    faster(measure, ours, 'onnxruntime-web', theirs, 2);
   }
+  const args = ['index', book.docs, '--out', tempFolder(), '--model', MODEL, '--quiet'];
+  const env = { ...process.env, ASKBOOK_CACHE_DIR: tempFolder() };
+  const ms = await timed(() => execFileSync(process.execPath, [join(RELEASE_DIST, 'cli/main.js'), ...args], { env }));
+  printTable('The npm command, with an empty cache', [{ Book: book.name, Node: process.version, Time: time(ms) }]);
 }
 
 export default async function (book) {

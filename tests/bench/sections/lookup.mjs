@@ -59,7 +59,7 @@ async function longTasksInBox(page, field, texts) {
 export default async function (book) {
   const searches = shortSearches(book.passages);
   const texts = searches.map(([text]) => text);
-  const [rows, keystrokes] = [[], {}];
+  const [rows, keystrokes, downloads] = [[], {}, {}];
   await withSite(await book.peerMounts(), { headers: ISOLATED }, async (site) => {
     for (const [system, box] of Object.entries(BOXES)) {
       site.forget();
@@ -69,7 +69,7 @@ export default async function (book) {
         await field.fill(texts[0]);
         await page.locator(box.result).first().waitFor();
         await site.settled();
-        const bytes = site.bytes();
+        const bytes = (downloads[system] = site.bytes());
         if (system === 'askbook') {
           const count = await longTasksInBox(page, field, texts.slice(1, 11));
           atMost('Main-thread tasks over 50 ms while typing in the search box', count, 0, String);
@@ -91,6 +91,7 @@ export default async function (book) {
     }
   });
   printTable(`${book.name}: ${searches.length} searches of two words`, rows);
+  atMost("Bytes to the search box's first results, beside Pagefind's", downloads.askbook, downloads.pagefind, size);
   for (const count of RESULTS) {
     const [ours, theirs] = Object.keys(BOXES).map((system) => keystrokes[`${system} ${count}`]);
     faster(`A keystroke with ${count} results, files cached`, ours, 'Pagefind', theirs, 3);

@@ -47,5 +47,5 @@ export default async function (book) {
     withReader(async (visit) => (await visit(`${site.url}/blank`)).evaluate(race, cases)),
   );
   faster(`Hybrid ranking, given the vector, on ${book.name}`, mean(times.hybrid), 'Orama', mean(times.orama), 10);
-  faster(`Keyword ranking on ${book.name}`, mean(times.keyword), 'MiniSearch', mean(times.miniSearch), 10);
+  faster(`Keyword ranking on ${book.name}`, mean(times.keyword), 'MiniSearch', mean(times.miniSearch), 12);
 }
