@@ -272,15 +272,19 @@ describe('figures', () => {
 });
 
 describe('the link check', () => {
+  // A page that showed other text would be indexed from its HTML, whose anchors cannot be wrong.
+  const pageWith = (attributes) =>
+    `<h1>Bread</h1><h2 ${attributes}>Rye &amp; spelt</h2><p>${PAGE.split('\n\n').at(-1)}</p>`;
+
   for (const attribute of ['id="rye--spelt"', 'id=rye--spelt', "id='rye--spelt'"]) {
     test(`finds ${attribute}`, async () => {
-      await build(contextOf(), {}, { html: `<h2 class=anchor ${attribute}>Rye</h2>` });
+      await build(contextOf(), {}, { html: pageWith(`class=anchor ${attribute}`) });
       assert.equal(warned(), '');
     });
   }
 
   test('warns of a missing anchor, even if the text or another attribute mentions it', async () => {
-    await build(contextOf(), {}, { html: '<h2 data-id="rye--spelt">Rye</h2><code> id="rye--spelt"</code>' });
+    await build(contextOf(), {}, { html: `${pageWith('data-id="rye--spelt"')}<code> id="rye--spelt"</code>` });
     assert.match(warned(), /\/site\/docs\/bread#rye--spelt \(from docs\/bread.md\)/);
   });
 
@@ -298,7 +302,7 @@ describe('the link check', () => {
   test('agrees with anchors that keep their case', async () => {
     const context = { ...contextOf({ onBrokenAnchors: 'throw' }) };
     context.siteConfig.markdown = { anchors: { maintainCase: true } };
-    await build(context, {}, { html: '<h2 id="Rye--spelt">Rye</h2>' });
+    await build(context, {}, { html: pageWith('id="Rye--spelt"') });
     assert.ok(existsSync(join(context.outDir, 'askbook/latest/manifest.json')));
   });
 });
