@@ -31,7 +31,10 @@ impl Dispatcher {
                 Reply::Search(self.book()?.search(&question, &options, call).await?)
             }
             Request::Lookup { text, options } => Reply::Lookup(self.book()?.lookup(&text, options, call).await?),
-            Request::Prefetch { question } => done(self.book()?.prefetch(&question, call).await),
+            Request::Prefetch { question } => {
+                self.book()?.prefetch(&question, call).await;
+                Reply::Done {}
+            }
             Request::Topics { page } => Reply::Topics(self.book()?.topics(&page.unwrap_or_default(), call).await?),
             Request::Outline {} => Reply::Outline(self.book()?.outline(call).await?),
             Request::Read { page } => Reply::Read(self.book()?.read(&page, call).await?),
