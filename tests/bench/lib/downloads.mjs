@@ -12,8 +12,8 @@ export const BUDGETS = {
   idlePage: 7_300,
   idlePageInUrdu: 8_100,
   code: 1_410_000,
-  firstResults: 385_000,
-  firstPassages: 1_030_000,
+  firstResults: 345_000,
+  firstPassages: 980_000,
   firstHybrid: 8_950_000,
   vector: 205,
 };
