@@ -12,7 +12,7 @@ use super::content::{Content, MAX_PAGE_BYTES};
 use super::html::{self, HtmlFacts};
 use super::omitted::Reason;
 use super::reader::BookReader;
-use super::words::Words;
+use super::words::{Words, words};
 use crate::host::Files;
 use lacking::lacking;
 use main_content::{MainContent, SourceKind, main_content};
@@ -50,7 +50,7 @@ impl<F: Files> BookReader<'_, F> {
             self.omit(path, built.hidden.unwrap_or(Reason::OptOut));
             return None;
         }
-        if !is_marked && built.content.text.trim().is_empty() && !built.content.has_hidden_text {
+        if !is_marked && is_stand_in(&built.content, &source) {
             self.note(path, ONLY_A_SHELL);
             return Some(source);
         }
@@ -109,6 +109,14 @@ impl<F: Files> BookReader<'_, F> {
     fn note(&mut self, path: &str, fact: &str) {
         self.corpus.notes.push(format!("{path}: {fact}"));
     }
+}
+
+/// Whether `built` is not the page at all, but an empty shell, a spinner or the error that its server rendering met.
+/// Those may share words with the source, but no whole line.
+fn is_stand_in(built: &Content, source: &Content) -> bool {
+    let shown = words(&built.text);
+    let is_shown = |line: Vec<String>| line.len() >= FEW_WORDS && shown.windows(line.len()).any(|run| run == line);
+    !built.has_hidden_text && !source.text.lines().map(words).any(is_shown)
 }
 
 /// Only the built page knows its pictures' addresses. Each goes where its section of the source has its alt text, or
@@ -177,7 +185,9 @@ mod tests {
     }
 
     #[test]
-    fn an_empty_shell_keeps_its_source() {
-        check("<nav>Home</nav>", "The tide turns.\n\nFeed the walrus.");
+    fn a_shell_keeps_its_source_whatever_it_shows_meanwhile() {
+        for shown in ["", "<p>Loading the page</p>", "<h1>This page crashed</h1><p>The exports are not defined.</p>"] {
+            check(&format!("<nav>Home</nav>{shown}"), "The tide turns.\n\nFeed the walrus.");
+        }
     }
 }
