@@ -37,8 +37,8 @@ const INHERITED: f32 = 0.6;
 
 /// Each unit is compared with every term, and a selection can have hundreds.
 const MAX_TERMS: usize = 64;
-/// Each costs a run of the encoder, and together they are most of an answer's time. More chose no better quotations.
-const EMBEDDED_UNITS: usize = 16;
+/// Each costs a run of the encoder, and together they are most of an answer's time. Fewer quote follow-ups worse.
+const EMBEDDED_UNITS: usize = 24;
 const EMBEDDED_CHARS: usize = 300;
 /// What follows a term that is being defined.
 const DEFINING_WORDS: &str = "is are means refers describes";
