@@ -12,7 +12,7 @@ use crate::text::require_stemmer;
 use crate::{Analyzer, FileEntry, MANIFEST_NAME, Manifest, try_join_all};
 use askbook_protocol::{IndexError, OutlineEntry, Passage};
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 
 /// A few megabytes of text. A long session must not come to hold a whole large book.
@@ -70,13 +70,6 @@ async fn read(source: &impl FileSource, path: &str) -> Result<Vec<u8>, IndexErro
         ReadError::NotFound => IndexError::Missing { file: path.to_owned() },
         ReadError::Failed(reason) => IndexError::Unreachable { file: path.to_owned(), reason },
     })
-}
-
-/// In order, with no repeats.
-fn distinct(mut numbers: Vec<usize>) -> Vec<usize> {
-    numbers.sort_unstable();
-    numbers.dedup();
-    numbers
 }
 
 /// The checked content of the file at `path`, whether it is stored whole or in pieces.
@@ -224,7 +217,7 @@ impl<S: FileSource> Index<S> {
     /// Fetches, all at once, the shards that [`Self::postings`] needs for `terms`.
     pub(crate) async fn load_postings(&self, terms: &[&str]) -> Result<(), IndexError> {
         require_stemmer(&self.catalog.language)?;
-        let shards = distinct(terms.iter().filter_map(|term| self.posting_shard_of(term)).collect());
+        let shards: BTreeSet<_> = terms.iter().filter_map(|term| self.posting_shard_of(term)).collect();
         try_join_all(shards.into_iter().map(|at| self.posting_shard(at))).await.map(drop)
     }
 
@@ -254,13 +247,13 @@ impl<S: FileSource> Index<S> {
     pub(crate) async fn passages(&self, numbers: &[usize]) -> Result<Vec<Passage>, IndexError> {
         let shard_of =
             |number: usize| self.catalog.text_shards.partition_point(|&(first, _)| first <= number).max(1) - 1;
-        let needed = distinct(numbers.iter().map(|&number| shard_of(number)).collect());
+        let needed: BTreeSet<_> = numbers.iter().map(|&number| shard_of(number)).collect();
         let shards = try_join_all(needed.iter().map(|&at| self.text_shard(at))).await?;
+        let shards: BTreeMap<_, _> = needed.into_iter().zip(shards).collect();
         let passage = |&number: &usize| {
             let at = shard_of(number);
             let (first, shard) = self.catalog.text_shards[at];
-            let texts = &shards[needed.partition_point(|&other| other < at)];
-            let stored = number.checked_sub(first).and_then(|offset| texts.get(offset));
+            let stored = number.checked_sub(first).and_then(|offset| shards[&at].get(offset));
             let stored = stored.ok_or_else(|| IndexError::corrupt(&shard.entry(TEXTS_STEM).path))?;
             Ok(self.with_document(stored.clone(), number))
         };

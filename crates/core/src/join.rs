@@ -1,6 +1,6 @@
 //! Waits for several reads at once.
 
-use std::iter::repeat_with;
+use std::collections::BTreeMap;
 
 use futures_util::stream::FuturesUnordered;
 use futures_util::{TryFutureExt, TryStreamExt};
@@ -12,12 +12,8 @@ where
 {
     // Past 30 futures, the library's function of this name holds an error back until all before it have finished.
     let numbered = futures.into_iter().enumerate().map(|(at, future)| future.map_ok(move |value| (at, value)));
-    let mut running: FuturesUnordered<_> = numbered.collect();
-    let mut results: Vec<Option<T>> = repeat_with(|| None).take(running.len()).collect();
-    while let Some((at, value)) = running.try_next().await? {
-        results[at] = Some(value);
-    }
-    Ok(results.into_iter().flatten().collect())
+    let results: BTreeMap<_, _> = numbered.collect::<FuturesUnordered<_>>().try_collect().await?;
+    Ok(results.into_values().collect())
 }
 
 #[cfg(test)]
