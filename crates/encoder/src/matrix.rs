@@ -8,6 +8,8 @@
 //! about 2^7.5, so a group's dot product fits in an `i16`. With their multipliers, no row of weights is longer than
 //! 2^16 and no row of inputs longer than 2^15, so a whole dot product fits in an `i32`.
 
+use std::array::from_fn;
+
 use crate::simd::{Block, CODEBOOK, LANES, Pairs, Quads, Vector, floats, floats_mut};
 
 /// How many neighbouring columns hold two groups.
@@ -27,6 +29,17 @@ pub struct Span {
     pub multipliers: Pairs,
     /// Each is [`WEIGHT_OFFSET`](crate::simd::WEIGHT_OFFSET) more than the weight's small integer.
     pub steps: [Quads; STEPS],
+}
+
+/// Starts to bring a span into the cache. Spans are read in bursts that are too short for the processor to foresee.
+#[cfg(all(feature = "build", target_arch = "x86_64"))]
+#[inline(always)]
+fn prefetch(span: *const Span) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    for line in (0..size_of::<Span>()).step_by(size_of::<Block>()) {
+        // SAFETY: every x86-64 processor has this instruction, which is harmless at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(span.cast::<i8>().wrapping_add(line)) };
+    }
 }
 
 /// A span with four bits for each weight: two multipliers for each row, then the codes of each step.
@@ -62,23 +75,29 @@ impl Weights {
                 buffer
             }
             #[cfg(feature = "build")]
-            Self::Bytes(spans) => &spans[index],
+            Self::Bytes(spans) => {
+                #[cfg(target_arch = "x86_64")]
+                prefetch(spans.as_ptr().wrapping_add(index + 1));
+                &spans[index]
+            }
         }
     }
 
-    /// One weight of a span, less its row's scale.
-    fn integer(&self, index: usize, lane: usize, column: usize) -> i16 {
+    /// One row's weights in a span, less the row's scale.
+    fn integers(&self, index: usize, lane: usize) -> [i16; SPAN] {
         match self {
-            Self::Packed(spans) => {
+            Self::Packed(spans) => from_fn(|column| {
                 let (span, (byte, shift)) = (&spans[index], code_position(lane, column));
                 let multiplier = span[2 * lane + group_of(column)] as i8;
                 i16::from(CODEBOOK[usize::from(span[byte] >> shift & 15)]) * i16::from(multiplier)
-            }
+            }),
             #[cfg(feature = "build")]
             Self::Bytes(spans) => {
                 let Span { multipliers, steps } = &spans[index];
-                let weight = steps[column / 4].0[lane][column % 4] - crate::simd::WEIGHT_OFFSET;
-                i16::from(weight) * multipliers.0[lane][group_of(column)]
+                let weights: [i8; SPAN] = bytemuck::cast(steps.each_ref().map(|step| step.0[lane]));
+                from_fn(|column| {
+                    i16::from(weights[column] - crate::simd::WEIGHT_OFFSET) * multipliers.0[lane][group_of(column)]
+                })
             }
         }
     }
@@ -96,8 +115,8 @@ impl Matrix {
     /// Writes one row as floats.
     pub fn read_row(&self, row: usize, output: &mut [Block]) {
         let (first, lane, scale) = (row / LANES * self.columns / SPAN, row % LANES, floats(&self.scales)[row]);
-        for (column, value) in floats_mut(output).iter_mut().enumerate() {
-            *value = f32::from(self.weights.integer(first + column / SPAN, lane, column % SPAN)) * scale;
+        for (index, values) in floats_mut(output).as_chunks_mut().0.iter_mut().enumerate() {
+            *values = self.weights.integers(first + index, lane).map(|weight| f32::from(weight) * scale);
         }
     }
 }

@@ -49,11 +49,11 @@ pub struct InQuads;
 
 impl InQuads {
     #[inline(always)]
-    pub fn arrange_input(input: &RowSpan) -> RowSpan {
+    pub fn arrange_input(input: &mut RowSpan) {
         let steps: [[u16; 2]; STEPS] = cast(input.steps);
         let arranged: [[u16; 2]; STEPS] =
             from_fn(|at| [steps[at % HALF][at / HALF], steps[HALF + at % HALF][at / HALF]]);
-        RowSpan { steps: cast(arranged), ..*input }
+        input.steps = cast(arranged);
     }
 
     /// The dot products of one group, in the low half of each lane.

@@ -3,6 +3,9 @@
 //! A processor that multiplies bytes sums each group in 16 bits, and applies the multipliers afterwards. Any other
 //! applies them first and multiplies in 16 bits, with twice the instructions. Both reach the same integers.
 
+use std::convert::identity;
+use std::mem::take;
+
 use super::groups::{GroupDots, InPairs, InQuads};
 use super::quantize::{ByteRows, RowSpan};
 use super::tile::Products;
@@ -17,12 +20,15 @@ pub struct Multiply<'a> {
 }
 
 impl Multiply<'_> {
-    /// Writes one row's dot products with one panel.
+    /// Writes each row's dot products with one panel, and clears their `totals`.
     #[inline(always)]
-    fn finish<V: Vector>(&mut self, row: usize, panel: usize, sums: V) {
+    fn finish<V: Vector>(&mut self, panel: usize, totals: &mut [Block], to_floats: impl Fn(V) -> V) {
         let Linear { matrix, bias, .. } = self.linear;
-        let scale = V::load(&matrix.scales[panel]).mul(V::splat(self.input.scales[row]));
-        self.output[row * bias.len() + panel] = sums.mul(scale).add(V::load(&bias[panel])).store();
+        let (rows, scales, bias) =
+            (self.output.chunks_exact_mut(bias.len()), V::load(&matrix.scales[panel]), V::load(&bias[panel]));
+        for ((row, total), &scale) in rows.zip(totals).zip(&self.input.scales) {
+            row[panel] = to_floats(V::load(&take(total))).mul(scales.mul(V::splat(scale))).add(bias).store();
+        }
     }
 
     /// Multiplies bytes. `row_spans` are the input's, in the order that `D` reads.
@@ -37,9 +43,7 @@ impl Multiply<'_> {
                 let (inputs, totals) = add_tiles::<V, D, ROWS>(inputs, span, &mut totals);
                 add_tiles::<V, D, 1>(inputs, span, totals);
             }
-            for (row, total) in totals.iter_mut().enumerate() {
-                self.finish(row, panel, V::load(&std::mem::take(total)).integers_to_floats());
-            }
+            self.finish(panel, &mut totals, V::integers_to_floats);
         }
     }
 }
@@ -53,7 +57,10 @@ impl ByteJob for Multiply<'_> {
 
     #[inline(always)]
     fn run_on_quads<V: QuadVector, const ROWS: usize>(self) {
-        let arranged: Vec<RowSpan> = self.input.spans.iter().map(InQuads::arrange_input).collect();
+        let mut arranged = self.input.spans.clone();
+        for span in &mut arranged {
+            InQuads::arrange_input(span);
+        }
         self.on_bytes::<V, InQuads, ROWS>(&arranged);
     }
 }
@@ -100,9 +107,7 @@ impl Job for Multiply<'_> {
                 }
             }
             V::run(Products { inputs: bytemuck::cast_slice(&inputs), panel: &wide, output: &mut totals });
-            for (row, total) in totals.iter().enumerate() {
-                self.finish(row, panel, V::load(total));
-            }
+            self.finish::<V>(panel, &mut totals, identity);
         }
     }
 }

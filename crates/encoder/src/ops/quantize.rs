@@ -104,7 +104,7 @@ impl Job for RoundToBytes<'_> {
                     let scaled = V::load(block).mul(V::load(scale));
                     (squares, peaks) = (squares.add(scaled.mul(scaled)), peaks.max(scaled.mul(scaled)));
                 }
-                let (squares, peaks) = (by_group(squares, |a, b| a + b), largest_by_group(peaks));
+                let (squares, peaks) = (by_group(squares, |a, b| a + b), by_group(peaks, larger));
                 *finest = from_fn(|group| {
                     larger(squares[group].sqrt() * GROUP_LENGTH.recip(), peaks[group].sqrt() * inverse_largest)
                 });
@@ -140,17 +140,6 @@ impl Job for RoundToBytes<'_> {
 fn by_group<V: Vector>(lanes: V, combine: impl Fn(f32, f32) -> f32) -> [f32; 2] {
     let [a, b, c, d] = lanes.fold_to_four(&combine);
     [combine(a, b), combine(c, d)]
-}
-
-/// The largest of each group's lanes, none of which is negative.
-#[inline(always)]
-fn largest_by_group<V: Vector>(lanes: V) -> [f32; 2] {
-    let bits: [i32; LANES] = bytemuck::cast(lanes.store());
-    from_fn(|group| {
-        f32::from_bits(
-            (0..LANES).map(|lane| if group_of(lane) == group { bits[lane] } else { 0 }).fold(0, i32::max) as u32
-        )
-    })
 }
 
 /// For numbers that are not negative, whose bits have the same order. Wasm engines compare floats with a branch.
