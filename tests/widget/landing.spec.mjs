@@ -87,6 +87,44 @@ test('after a deploy, a card that is open leads to the page as it is now', async
   }
 });
 
+test('a slow router gets its full time, however soon one landing follows another', async ({ page, site, llm }) => {
+  const WAX = 'Wax the chain once a month in a dry summer.';
+  servePage(site, '/oil', tag('p', OIL));
+  servePage(site, '/wax', tag('p', WAX));
+  site.mounts['/askbook/'] = await buildIndex({ 'oil.md': `# Oil\n\n${OIL}`, 'wax.md': `# Wax\n\n${WAX}` });
+  await page.clock.install();
+  // The clock's timer ids overflow the 32 bits that Rust keeps, so it could cancel none.
+  await page.addInitScript(() => {
+    const [ids, set, clear] = [[], setTimeout, clearTimeout];
+    window.setTimeout = (...args) => ids.push(set(...args));
+    window.clearTimeout = (id) => clear(ids[id - 1]);
+  });
+  await visit(page, `${site.url}/oil`);
+  await openChat(page);
+  llm.reply({ text: `${OIL} [1][2] ${WAX} [1][2]` });
+  await ask(page, 'When is the chain oiled in the rain, or waxed?');
+  await page.evaluate(() =>
+    addEventListener('askbook:navigate', (event) => {
+      event.preventDefault();
+      history.pushState(null, '', event.detail.url);
+    }),
+  );
+  const requested = [];
+  page.on('request', (request) => requested.push(new URL(request.url()).pathname));
+
+  await page.clock.pauseAt(Date.now() + 60_000);
+  for (const name of ['Oil', 'Wax']) {
+    await button(page, new RegExp(`^\\d ${name}`)).click();
+    await button(page, 'Open in book').click();
+    await expect(page).toHaveURL(`${site.url}/${name.toLowerCase()}`);
+    await page.clock.runFor(1000);
+  }
+  await page.locator('main').evaluate((main, text) => (main.textContent = text), WAX);
+  await page.clock.resume();
+  await expect.poll(() => page.evaluate(highlightedSentence).catch(String)).toBe(WAX);
+  expect(requested).not.toContain('/wax');
+});
+
 test('a passage that was corrected is shown as corrected, even in a tab from before', async ({ page, site, llm }) => {
   const deploy = async (text) => {
     servePage(site, '/care', tag('p', text));

@@ -8,6 +8,7 @@ use askbook_protocol::Destination;
 use askbook_text::locate::{PageText, locate};
 use js_sys::Array;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{MutationObserver, MutationObserverInit, Url};
@@ -26,6 +27,8 @@ use crate::page::reveal::reveal;
 const BATCH: Duration = Duration::from_millis(50);
 /// How long the right page may take to draw the passage before the reader is told that it is not there.
 const SEARCH_TIMEOUT: Duration = Duration::from_secs(4);
+/// How long a router has to show a passage before the page is suspected of being out of date.
+const ROUTER_PATIENCE: Duration = Duration::from_millis(1200);
 /// Routers scroll to the anchor, and tabs and details take a moment to open. So the scroll is made again after this.
 const SETTLE: Duration = Duration::from_millis(350);
 /// A page may hide the passage again by redrawing it. One that insists is left alone.
@@ -57,6 +60,7 @@ pub struct Landing {
     /// How often the page may yet be opened and scrolled to the passage.
     reveals_left: StoredValue<u32>,
     timeout: Timer,
+    patience: Timer,
     second_scroll: Timer,
 }
 
@@ -72,6 +76,7 @@ impl Landing {
             is_search_planned: StoredValue::default(),
             reveals_left: StoredValue::default(),
             timeout: Timer::default(),
+            patience: Timer::default(),
             second_scroll: Timer::default(),
         };
         // A router that finds its page's code gone after a deploy loads the page in full.
@@ -98,6 +103,7 @@ impl Landing {
         self.destination.set_value(None);
         self.stage.set_value(Stage::Travelling);
         self.timeout.cancel();
+        self.patience.cancel();
         if let Some(observer) = self.observer.write_value().take() {
             observer.disconnect();
         }
@@ -110,8 +116,18 @@ impl Landing {
         self.reveals_left.set_value(0);
     }
 
+    /// Calls `action` if this landing's router has had its time, and only the server's copy of the page has the passage.
+    pub fn if_page_is_stale(self, action: impl FnOnce() + 'static) {
+        let check = async move {
+            if self.is_page_stale().await {
+                action();
+            }
+        };
+        self.patience.restart(ROUTER_PATIENCE, || spawn_local(check));
+    }
+
     /// Whether the server's copy of this page has what the one on screen lacks, as in a tab that a deploy has left behind.
-    pub async fn is_page_stale(self) -> bool {
+    async fn is_page_stale(self) -> bool {
         let Some(destination) = self.here().map(|(destination, _)| destination).filter(|_| self.is_incomplete()) else {
             return false;
         };

@@ -1,19 +1,13 @@
 //! The way from a citation into the book.
 
-use std::time::Duration;
-
 use askbook_protocol::{Destination, Storage};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use super::answering::Answering;
 use super::chat::Chat;
 use super::current_book::CurrentBook;
 use super::landing::Landing;
 use super::site::Site;
-
-/// How long a router has to show a passage before the page is suspected of being out of date.
-const ROUTER_PATIENCE: Duration = Duration::from_millis(1200);
 
 /// "Open in book".
 #[derive(Clone, Copy)]
@@ -51,12 +45,7 @@ impl Navigation {
     /// Lands on a passage that takes no page load, unless it turns out that only the server's copy of the page has it.
     pub fn land(self, destination: Destination) {
         self.landing.begin(destination);
-        let reload_if_stale = async move {
-            if self.landing.is_page_stale().await {
-                self.reload();
-            }
-        };
-        set_timeout(|| spawn_local(reload_if_stale), ROUTER_PATIENCE);
+        self.landing.if_page_is_stale(move || self.reload());
     }
 
     fn reload(self) {
