@@ -81,13 +81,16 @@ impl Chat {
     /// Draws the conversation that was just opened as far back as a turn.
     pub async fn draw_back_to(self, turn_id: &str) {
         let thread = self.thread();
+        let is_drawn = || untrack(|| thread.turns.get()).iter().any(|turn| turn.id == turn_id);
         self.reloads.finished().await;
-        self.read_earlier();
-        self.reloads.finished().await;
+        if !is_drawn() {
+            self.read_earlier();
+            self.reloads.finished().await;
+        }
         while thread.state.read_untracked().is_drawing_earlier {
             next_task().await;
         }
-        if untrack(|| thread.turns.get()).iter().any(|turn| turn.id == turn_id) {
+        if is_drawn() {
             return;
         }
         thread.state.write().is_drawing_earlier = true;
