@@ -2,7 +2,7 @@
 import { cpSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached, fingerprint } from '../../scripts/lib/files.mjs';
-import { docusaurus, workspace } from '../packaging/docusaurus-site.mjs';
+import { build, workspace } from '../packaging/docusaurus-site.mjs';
 import { copyFixture, shared } from '../packaging/project.mjs';
 import { DIST, ROOT } from '../support/books.mjs';
 import { serve } from '../support/server.mjs';
@@ -15,7 +15,8 @@ const built = shared(() =>
   cached('docusaurus-host', fingerprint(null, INPUTS), async (out) => {
     const site = copyFixture('machines', mkdtempSync(join(await workspace(), 'site-')));
     cpSync(BOOK, join(site, 'docs'), { recursive: true });
-    await docusaurus(site, {}, ['build', '--out-dir', out]);
+    // Under the checkout's "type": "module", Docusaurus could not load its own server bundle to render the pages.
+    cpSync((await build(site, {})).out, out, { recursive: true });
   }),
 );
 
