@@ -120,7 +120,7 @@ test.describe('on a phone', () => {
 
   test('Back closes the sheet or the search box, and then leaves the page', async ({ page, site }) => {
     site.hasSearch = true;
-    const back = () => page.evaluate(() => history.back());
+    const back = () => page.goBack({ waitUntil: 'commit' });
     const settled = () => page.waitForFunction(() => !history.state?.askbookDialog);
     const held = () => page.waitForFunction(() => history.state?.askbookDialog);
     await visit(page, `${site.url}/sensors`);
@@ -155,7 +155,7 @@ test.describe('on a phone', () => {
     await expect(button(page, 'Back to the chat')).toBeVisible();
     await expect(page).toHaveURL(/sensors#ranging$/);
     for (const title of ['Gears', 'Sensors']) {
-      await page.evaluate(() => history.back());
+      await page.goBack({ waitUntil: 'commit' });
       await expect(page.locator('h1')).toHaveText(title);
     }
   });
