@@ -112,6 +112,23 @@ test('the shortcut keeps its selection for a question that is sent early', async
   await expect(page.getByRole('list', { name: 'Selected text' }).getByRole('listitem')).toHaveCount(1);
 });
 
+for (const isSent of [false, true]) {
+  test(`closing returns the focus to text that was ${isSent ? 'asked about' : 'attached'} early`, async ({
+    page,
+    site,
+  }) => {
+    const release = hold(site, WIDGET);
+    await page.goto(`${site.url}/gears`);
+    await page.evaluate(selectText, ['Grease keeps the teeth']);
+    await page.keyboard.press('Control+i');
+    if (isSent) await send(page, 'Why is that?');
+    release();
+    await expect(button(page, 'History')).toBeVisible();
+    await page.keyboard.press('Escape');
+    await expect(page.locator('#last')).toBeFocused();
+  });
+}
+
 test('the page makes room at once, and a double click on Send does not stop', async ({ page, site }) => {
   const arrive = await openEarly(page, site);
   const width = () => page.evaluate(() => document.body.offsetWidth);

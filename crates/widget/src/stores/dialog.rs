@@ -56,7 +56,20 @@ impl Dialog {
 
     /// Opens the chat. On closing, the focus returns to where it is now.
     pub fn open(self) {
-        self.open_from(None);
+        if !self.layout.has_focus() {
+            self.opener.set_value(self.site.root().active_element().or_else(|| document().active_element()));
+        }
+        let was_open = self.layout.is_open();
+        self.screens.show_chat();
+        self.layout.show();
+        // At once, for keys that are already on their way, and again in case the field has yet to be shown.
+        self.focus.question_field.get_untracked().inspect(|field| dom::focus(field));
+        focus_when_drawn(self.focus.question_field);
+        if !was_open {
+            self.scroll.follow();
+            self.book.wake();
+            self.site.emit(SiteEvent::Open);
+        }
     }
 
     /// Opens the chat, about `range` if that holds text of the book.
@@ -67,11 +80,15 @@ impl Dialog {
         }
     }
 
-    /// Attaches the book's text in `range` to the next question.
+    /// Attaches the book's text in `range` to the next question. On closing, the focus returns to it in the page.
     pub fn attach(self, range: Range) {
         let is_chapter = selection::is_in_panel(&range);
         let range = if is_chapter { Some(range) } else { selection::clamp(range, &self.site.content_selector()) };
-        if let Some(quote) = range.and_then(|range| extract::quote(&range)) {
+        let Some(range) = range else { return };
+        if !is_chapter && let Some(block) = range.start_container().ok().and_then(|start| extract::block_of(&start)) {
+            self.opener.set_value(Some(block));
+        }
+        if let Some(quote) = extract::quote(&range) {
             self.citations.clear();
             self.draft.attach(quote);
         }
@@ -79,7 +96,8 @@ impl Dialog {
 
     /// Takes the place of the loader's stand-in, which has `early_field` and was opened from `opener`.
     pub fn replace_stand_in(self, early_field: &HtmlTextAreaElement, opener: Option<Element>) {
-        self.opener.set_value(opener);
+        // Text that was attached there comes first.
+        self.opener.set_value(self.opener.get_value().filter(|known| !is_body(known)).or(opener));
         self.layout.skip_entrance();
         let typed = early_field.value();
         // At once, since the reader may be in the middle of a word.
@@ -114,11 +132,10 @@ impl Dialog {
         let range = range.clone_range();
         self.offered_selection.set(None);
         selection::clear();
-        let block = range.start_container().ok().and_then(|start| extract::block_of(&start));
         if selection::is_in_panel(&range) {
             self.open();
         } else {
-            self.site.bridge().keep_place(Some(range.clone()), &mut || self.open_from(block.clone()));
+            self.site.bridge().keep_place(Some(range.clone()), &mut || self.open());
         }
         self.attach(range);
     }
@@ -128,7 +145,6 @@ impl Dialog {
         if !self.layout.is_open() {
             return;
         }
-        let is_body = |element: &Element| dom::matches(element, "body");
         let had_focus = self.layout.has_focus() || document().active_element().as_ref().is_some_and(is_body);
         self.citations.preview.set(None);
         self.layout.hide();
@@ -156,22 +172,8 @@ impl Dialog {
             self.close();
         }
     }
+}
 
-    fn open_from(self, origin: Option<Element>) {
-        let focused = self.site.root().active_element().or_else(|| document().active_element());
-        if let Some(opener) = origin.or(if self.layout.has_focus() { None } else { focused }) {
-            self.opener.set_value(Some(opener));
-        }
-        let was_open = self.layout.is_open();
-        self.screens.show_chat();
-        self.layout.show();
-        // At once, for keys that are already on their way, and again in case the field has yet to be shown.
-        self.focus.question_field.get_untracked().inspect(|field| dom::focus(field));
-        focus_when_drawn(self.focus.question_field);
-        if !was_open {
-            self.scroll.follow();
-            self.book.wake();
-            self.site.emit(SiteEvent::Open);
-        }
-    }
+fn is_body(element: &Element) -> bool {
+    dom::matches(element, "body")
 }
