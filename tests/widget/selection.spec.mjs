@@ -51,6 +51,14 @@ test('a selection made by keyboard is asked about by keyboard', async ({ page })
   await expect(page.locator('#last')).toBeFocused();
 });
 
+test('a quote names its section without the permalink, however the theme marks that', async ({ page }) => {
+  await page.locator('#lubrication').evaluate((heading) => {
+    heading.innerHTML = '<a href="#lubrication">Lubrication in C#</a> <a href="#lubrication">¶</a>';
+  });
+  await attach(page, 'Grease keeps the teeth');
+  expect((await ask(page, 'Why?')).references[0].section).toBe('Lubrication in C#');
+});
+
 test('a word is widened to its sentence, and stays the focus', async ({ page }) => {
   const sentence = 'Backlash is the free play between meshing teeth.';
   await page.locator('#intro b').dblclick();

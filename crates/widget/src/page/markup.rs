@@ -15,6 +15,9 @@ pub const FORMULA: &str = ".katex-display,.katex,mjx-container,math";
 pub const BLOCKS: &str = "p,div,h1,h2,h3,h4,h5,h6,ul,ol,dl,table,blockquote,pre,section,article,figure,details,header";
 pub const LINES: &str = "li,tr,dt,dd,summary,figcaption";
 
+/// A link from a heading to its own page. One with no words is a permalink.
+pub const HEADING_LINK: &str = ":is(h1,h2,h3,h4,h5,h6)>a[href^='#']";
+
 /// The links to notes that have no `<sup>` around them.
 pub const NOTE_MARK: &str = "[data-footnote-ref],.footnote-reference,.footnote-ref";
 

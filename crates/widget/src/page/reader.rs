@@ -5,7 +5,7 @@ use askbook_text::export;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, Node, Range, Text};
 
-use super::markup::{BLOCKS, FORMULA, LINES, NOT_BOOK_TEXT, NOTE_MARK};
+use super::markup::{BLOCKS, FORMULA, HEADING_LINK, LINES, NOT_BOOK_TEXT, NOTE_MARK};
 use super::selection::offsets_in;
 use crate::browser::dom;
 
@@ -126,7 +126,8 @@ impl RangeReader<'_> {
 
     fn content(&mut self, element: &Element) {
         let is = |selector: &str| dom::matches(element, selector);
-        if is(NOT_BOOK_TEXT) || is(NOTE_MARK) {
+        let has_words = || element.text_content().is_some_and(|text| text.contains(char::is_alphanumeric));
+        if is(NOT_BOOK_TEXT) || is(NOTE_MARK) || (is(HEADING_LINK) && !has_words()) {
             return;
         } else if meaning(element, |it| it.tick()).is_some() {
             return self.label(tick_mark(element.unchecked_ref::<HtmlInputElement>().checked()));
