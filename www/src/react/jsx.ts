@@ -4,8 +4,8 @@ import type { EncoderLoading } from '../protocol/types.js';
 import type { AskBookElement } from '../types/widget.js';
 
 /**
- * The attributes of `<ask-book>`. The element also sets `open` on itself while the chat is open, for your CSS. Setting
- * that attribute yourself does nothing.
+ * The attributes of `<ask-book>`. The element also sets `open` on itself while the chat is loaded and open, for your
+ * CSS. Setting that attribute yourself does nothing.
  */
 export interface AskBookAttributes {
   /**
