@@ -1,6 +1,7 @@
 /** Opening the chat costs the reader neither their place in the page, nor its menus, nor the Back button. */
 import { BACKLASH, LIDAR, PHONE, ask, attach, button, expect, launcher, openChat, openInBook } from './harness.mjs';
-import { overlap, panel, test, visit } from './harness.mjs';
+import { hold, overlap, panel, questionField, test, visit } from './harness.mjs';
+import { selectText } from './site.mjs';
 
 /** Gives the page 150 long paragraphs, and scrolls the hundredth to just under the site's header. */
 async function readFarDown(page) {
@@ -105,6 +106,32 @@ test('Tab reaches “Ask about code”, and goes on from its block', async ({ pa
   await page.keyboard.press('Enter');
   await expect(panel(page).locator('.quotes')).toContainText('output_torque');
 });
+
+for (const isLoaded of [true, false]) {
+  test(`closing ${isLoaded ? 'the panel' : 'its stand-in'} returns to the text that was being read`, async ({
+    page,
+    site,
+  }) => {
+    if (!isLoaded) hold(site, /widget_bg.*\.wasm$/);
+    await visit(page, `${site.url}/gears`);
+    const [text, code] = [page.locator('main p', { hasText: 'Grease keeps' }), page.locator('main pre')];
+    if (isLoaded) {
+      await openChat(page);
+      await page.keyboard.press('Escape');
+    }
+    for (const [place, start] of [
+      [text, () => text.click()],
+      [code, () => code.press('Tab')],
+      [text, () => page.evaluate(selectText, ['Grease keeps'])],
+    ]) {
+      await start();
+      await page.keyboard.press('Control+i');
+      await expect(questionField(page)).toBeFocused();
+      await page.keyboard.press('Escape');
+      await expect(place).toBeFocused();
+    }
+  });
+}
 
 test.describe('on a phone', () => {
   test.use(PHONE);

@@ -307,6 +307,7 @@ function define(): void {
       if (matches && !target.isContentEditable && (/mod|alt/.test(`${keys}`) || !target.matches('input,textarea'))) {
         event.preventDefault();
         if (target.closest('.early,.panel')?.getRootNode() === this.#root) this.close();
+        else if (target === this.#code.button) target.click();
         else this.#open(subjectOf(target));
       }
     };

@@ -38,6 +38,9 @@ interface Question {
 const line = (className: string, text: string): HTMLElement => create('p', { className, dir: 'auto' }, text);
 const quoteLines = (quotes: Range[]): HTMLElement[] => quotes.map((range) => line('quoted', `${range}`));
 
+const textAt = (node?: Node | null): HTMLElement | null | undefined =>
+  (node instanceof Element ? node : node?.parentElement)?.closest('pre,p,li,td,dd,h1,h2,h3,h4');
+
 function makeRoom(width: string, subject?: Range): void {
   keepPlace(subject, () => (document.documentElement.style.paddingInlineEnd = width));
 }
@@ -49,11 +52,13 @@ export class EarlyPanel {
   sent: Question[] = [];
   /** What is attached to the next one. */
   quotes: Range[] = [];
-  /** Where the focus was before it opened. */
+  /** Where the focus goes on closing. */
   opener?: Element;
   /** Present while an input method is composing a word, which a change of field would break off. */
   composed?: Promise<unknown>;
 
+  /** The text that the reader came from, unless they came from a control. */
+  #place?: HTMLElement | null;
   #title = create('span');
   #close = create('button', { onclick: () => this.close() }, icon(CLOSE_ICON));
   #questions = create('div');
@@ -131,7 +136,9 @@ export class EarlyPanel {
     const isSheet = innerWidth < 800;
     if (quote) this.quotes.push(quote);
     if (!dialog.open) {
-      this.opener = root.activeElement ?? document.activeElement ?? undefined;
+      const focused = root.activeElement ?? document.activeElement ?? undefined;
+      this.#place = textAt(quote?.startContainer ?? (focused === document.body ? getSelection()?.anchorNode : null));
+      this.opener = this.#place ?? focused;
       dialog[isSheet ? 'showModal' : 'show']();
       if (!isSheet && !root.host.hasAttribute('overlay')) makeRoom(`${dialog.offsetWidth}px`, quote);
     }
@@ -140,8 +147,13 @@ export class EarlyPanel {
   }
 
   close(): void {
+    const place = this.dialog.matches(':focus-within') && this.#place;
     if (this.dialog.open) makeRoom('');
     this.dialog.close();
+    if (!place) return;
+    // The browser returns the focus only to a control, and Tab would start again from the end of the page.
+    if (place.tabIndex < 0) place.tabIndex = -1;
+    place.focus({ preventScroll: true });
   }
 
   /** Adds a question to the field, below anything else that is there. */

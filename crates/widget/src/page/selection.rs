@@ -52,6 +52,11 @@ pub fn current(content: &str) -> Option<Range> {
     clamp(range.clone_range(), content)
 }
 
+/// The text in which the reader last clicked, or began to select.
+pub fn caret() -> Option<Text> {
+    document().get_selection().ok()??.anchor_node()?.dyn_into().ok()
+}
+
 /// Cuts a range down to the text that `content` selects. A triple click on the last paragraph runs on into the footer.
 pub fn clamp(range: Range, content: &str) -> Option<Range> {
     if range.collapsed() {

@@ -54,10 +54,12 @@ impl Dialog {
         }
     }
 
-    /// Opens the chat. On closing, the focus returns to where it is now.
+    /// Opens the chat. On closing, the focus returns to where it is now, or else to the text last clicked.
     pub fn open(self) {
         if !self.layout.has_focus() {
-            self.opener.set_value(self.site.root().active_element().or_else(|| document().active_element()));
+            let focused = self.site.root().active_element().or_else(|| document().active_element());
+            let at_caret = || extract::block_of(&selection::caret()?.into());
+            self.opener.set_value(focused.filter(|it| !is_body(it)).or_else(at_caret));
         }
         let was_open = self.layout.is_open();
         self.screens.show_chat();
@@ -97,7 +99,7 @@ impl Dialog {
     /// Takes the place of the loader's stand-in, which has `early_field` and was opened from `opener`.
     pub fn replace_stand_in(self, early_field: &HtmlTextAreaElement, opener: Option<Element>) {
         // Text that was attached there comes first.
-        self.opener.set_value(self.opener.get_value().filter(|known| !is_body(known)).or(opener));
+        self.opener.set_value(self.opener.get_value().or(opener));
         self.layout.skip_entrance();
         let typed = early_field.value();
         // At once, since the reader may be in the middle of a word.
